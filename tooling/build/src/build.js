@@ -1,0 +1,35 @@
+#!/usr/bin/env node
+import { existsSync } from 'node:fs';
+import { readFile, rm } from 'node:fs/promises';
+import { build } from 'esbuild';
+import { compileKernel } from './compile-kernel.js';
+import { runTsc } from './tsc.js';
+
+/**
+ * Every `./dist/x.js` that the manifest offers is built from `src/x.ts`.
+ * @param {{ exports?: unknown, bin?: unknown, main?: unknown }} manifest
+ * @returns {string[]}
+ */
+function entryPointsOf(manifest) {
+  const offered = JSON.stringify([manifest.exports, manifest.bin, manifest.main]);
+  return [...new Set([...offered.matchAll(/"\.\/dist\/([^"]+)\.js"/g)].map((match) => `src/${match[1]}.ts`))];
+}
+
+const manifest = JSON.parse(await readFile('package.json', 'utf8'));
+if (existsSync('kernel/index.ts')) await compileKernel();
+await rm('dist', { recursive: true, force: true });
+await build({
+  entryPoints: entryPointsOf(manifest),
+  outbase: 'src',
+  outdir: 'dist',
+  bundle: true,
+  // Entry points share one copy of each module, so module state such as a WeakMap exists once.
+  splitting: true,
+  packages: 'external',
+  format: 'esm',
+  platform: 'neutral',
+  target: 'es2022',
+  sourcemap: true,
+  logLevel: 'warning',
+});
+if (manifest.exports) runTsc(['--noEmit', 'false', '--emitDeclarationOnly', '--outDir', 'dist']);

@@ -1,0 +1,4 @@
+#!/usr/bin/env node
+import { runTsc } from './tsc.js';
+
+runTsc([]);

@@ -1,0 +1,36 @@
+const foundation = ['maths', 'fixed-point', 'runtime'];
+const simulationFamilies = [
+  ['atmos-core', 'api', 'api-dangerous'],
+  ['physics'],
+  ['ecs'],
+  ['fire-core', 'fire-gpu', 'fire-host'],
+  ['sand'],
+];
+const foundationOnly = ['serialization', 'levels', 'lockstep'];
+const top = ['couplings', 'scenes', 'sim-drawer', 'workbench', 'viewer'];
+const apps = ['cli', 'studio', 'breach'];
+
+/** @type {string[]} */
+export const withoutZod = ['maths', 'fixed-point', 'runtime', 'ecs', 'physics'];
+
+/**
+ * Packages that only show a world or drive it from outside, so the determinism bans do not apply.
+ * @type {string[]}
+ */
+export const presentation = ['sim-drawer', 'workbench', 'viewer', 'cli', 'studio'];
+
+/**
+ * The workspace packages that `name` may import, or undefined if it has no place in the layering.
+ * @param {string} name A package's folder name.
+ * @returns {string[] | undefined}
+ */
+export function allowedImports(name) {
+  const everything = [...foundation, ...simulationFamilies.flat(), ...foundationOnly, ...top, ...apps];
+  const chains = [
+    ...simulationFamilies.map((family) => [...foundation, ...family]),
+    ...foundationOnly.map((only) => [...foundation, only]),
+    everything,
+  ];
+  const chain = chains.find((candidate) => candidate.includes(name));
+  return chain?.slice(0, chain.indexOf(name));
+}

@@ -1,0 +1,21 @@
+import { findNonDeterminism } from './determinism.js';
+import { productFolders, readText, sourcesOf } from './files.js';
+import { findImportViolations, findManifestViolations } from './layering.js';
+import { presentation } from './layers.js';
+
+const findings = [];
+let fileCount = 0;
+for (const folder of productFolders()) {
+  findings.push(...findManifestViolations(folder, JSON.parse(readText(`${folder}/package.json`))));
+  const isSimulation = !presentation.some((name) => folder.endsWith(`/${name}`));
+  for (const file of sourcesOf(folder)) {
+    const source = readText(file);
+    findings.push(...findImportViolations(file, source));
+    if (isSimulation) findings.push(...findNonDeterminism(file, source));
+    fileCount++;
+  }
+}
+
+for (const finding of findings) console.error(finding);
+console.log(`Layering and determinism: ${fileCount} files, ${findings.length} findings.`);
+if (findings.length > 0) process.exitCode = 1;

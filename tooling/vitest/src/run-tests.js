@@ -1,0 +1,28 @@
+#!/usr/bin/env node
+import { spawnSync } from 'node:child_process';
+import { createRequire } from 'node:module';
+import { dirname, join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+
+const require = createRequire(import.meta.url);
+
+/**
+ * @param {string} script
+ * @param {string[]} args
+ */
+function runScript(script, args) {
+  const { status } = spawnSync(process.execPath, [script, ...args], { stdio: 'inherit' });
+  if (status !== 0) process.exit(status ?? 1);
+}
+
+// Tests load built packages. Turborepo has built them already; `pnpm --filter x test` has not.
+if (!process.env.TURBO_HASH) {
+  runScript(require.resolve('turbo/bin/turbo'), ['run', 'build', '--output-logs=errors-only']);
+}
+runScript(join(dirname(require.resolve('vitest/package.json')), 'vitest.mjs'), [
+  'run',
+  '--root=.',
+  `--config=${fileURLToPath(new URL('config.js', import.meta.url))}`,
+  '--configLoader=native',
+  ...process.argv.slice(2),
+]);
