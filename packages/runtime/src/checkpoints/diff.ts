@@ -1,0 +1,89 @@
+import { arrayKindOf, type Data, isRecord } from '../data/plain-data.js';
+import { requireInteger } from '../require.js';
+import type { Block, Checkpoint } from './checkpoint.js';
+import { hashBlock } from './hash.js';
+
+export interface Difference {
+  /** The stack member, with nested names joined by `:`. Empty for the outermost simulation. */
+  readonly member: string;
+  /** A path such as `tickCount`, `state.score` or `<block key>.energy[12]`. */
+  readonly field: string;
+  /** Undefined where that side lacks the field. A member or block that only one side has is `'present'`. */
+  readonly left: Data | undefined;
+  readonly right: Data | undefined;
+}
+
+type Found = Generator<Difference>;
+
+function* pairUp<T>(
+  left: readonly T[],
+  right: readonly T[],
+  keyOf: (item: T) => string,
+): Generator<[string, T | undefined, T | undefined]> {
+  const unmatched = new Map(right.map((item) => [keyOf(item), item]));
+  for (const item of left) {
+    yield [keyOf(item), item, unmatched.get(keyOf(item))];
+    unmatched.delete(keyOf(item));
+  }
+  for (const [key, item] of unmatched) yield [key, undefined, item];
+}
+
+const listKindOf = (value: unknown): string | undefined =>
+  Array.isArray(value) ? 'Array' : arrayKindOf(value);
+
+function* diffData(member: string, field: string, left: unknown, right: unknown): Found {
+  if (left === right) return;
+  if (isRecord(left) && isRecord(right)) {
+    for (const key of new Set([...Object.keys(left), ...Object.keys(right)])) {
+      yield* diffData(member, field ? `${field}.${key}` : key, left[key], right[key]);
+    }
+  } else if (listKindOf(left) && listKindOf(left) === listKindOf(right)) {
+    const [a, b] = [left, right] as [unknown[], unknown[]];
+    for (let i = 0; i < Math.max(a.length, b.length); i++) {
+      if (a[i] !== b[i]) yield* diffData(member, `${field}[${i}]`, a[i], b[i]);
+    }
+  } else {
+    yield { member, field, left: left as Data, right: right as Data };
+  }
+}
+
+function presence(member: string, field: string, left: unknown, right: unknown): Difference {
+  return { member, field, left: left ? 'present' : undefined, right: right ? 'present' : undefined };
+}
+
+function* diffBlocks(member: string, left: readonly Block[], right: readonly Block[]): Found {
+  for (const [key, a, b] of pairUp(left, right, (block) => block.key)) {
+    if (!a || !b) {
+      yield presence(member, key, a, b);
+    } else if (a !== b && hashBlock(a) !== hashBlock(b)) {
+      yield* diffData(member, key, a.fields, b.fields);
+      yield* diffData(member, key, a.header ?? null, b.header ?? null);
+    }
+  }
+}
+
+function* diffMember(member: string, left: Checkpoint, right: Checkpoint): Found {
+  yield* diffData(member, 'kind', left.info.kind, right.info.kind);
+  yield* diffData(member, 'tickCount', left.tickCount, right.tickCount);
+  yield* diffData(member, '', left.header, right.header);
+  yield* diffBlocks(member, left.blocks, right.blocks);
+  for (const [name, a, b] of pairUp(left.members, right.members, (entry) => entry.name)) {
+    const path = member ? `${member}:${name}` : name;
+    if (a && b) yield* diffMember(path, a.checkpoint, b.checkpoint);
+    else yield presence(path, '', a, b);
+  }
+}
+
+/** The places where two checkpoints differ, with both values: at most `limit`, by default 64. */
+export function diffCheckpoints(
+  left: Checkpoint,
+  right: Checkpoint,
+  options: { readonly limit?: number } = {},
+): Difference[] {
+  const limit = requireInteger('diffCheckpoints', 'limit', options.limit ?? 64, 1);
+  const differences: Difference[] = [];
+  for (const difference of diffMember('', left, right)) {
+    if (differences.push(difference) === limit) break;
+  }
+  return differences;
+}

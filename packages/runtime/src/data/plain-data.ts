@@ -1,0 +1,131 @@
+import type { NumericArray } from '@orrery/maths';
+import { OrreryError, show } from '../errors.js';
+
+/** What commands, systems and checkpoints may hold. Numbers are finite; an undefined property counts as absent. */
+export type Data =
+  | null
+  | boolean
+  | number
+  | bigint
+  | string
+  | NumericArray
+  | readonly Data[]
+  | { readonly [key: string]: Data | undefined };
+
+const MAX_DEPTH = 64;
+
+/** The name of a typed array's type, also for one from another realm. */
+export function arrayKindOf(value: unknown): string | undefined {
+  const kind = ArrayBuffer.isView(value) ? (value as NumericArray)[Symbol.toStringTag] : undefined;
+  return kind?.endsWith('Array') ? kind : undefined;
+}
+
+/** Whether a value is a plain object, also one from another realm. */
+export function isRecord(value: unknown): value is Record<string, unknown> {
+  if (typeof value !== 'object' || value === null) return false;
+  const prototype = Object.getPrototypeOf(value);
+  return prototype === null || Object.getPrototypeOf(prototype) === null;
+}
+
+/** Orders by UTF-16 code unit, which no locale changes. */
+export function compareText(a: string, b: string): number {
+  return a < b ? -1 : a > b ? 1 : 0;
+}
+
+type Mode = 'in-place' | 'copy' | 'frozen-copy';
+
+class DataWalk {
+  readonly #operation: string;
+  readonly #mode: Mode;
+  readonly #path: (string | number)[];
+
+  constructor(operation: string, name: string, mode: Mode) {
+    this.#operation = operation;
+    this.#mode = mode;
+    this.#path = [name];
+  }
+
+  visit(value: unknown): unknown {
+    if (typeof value === 'number') return Number.isFinite(value) ? value + 0 : this.#refuse(show(value));
+    if (
+      value === null ||
+      typeof value === 'string' ||
+      typeof value === 'boolean' ||
+      typeof value === 'bigint'
+    ) {
+      return value;
+    }
+    if (this.#path.length > MAX_DEPTH) this.#refuse(`nested more than ${MAX_DEPTH} deep, or contains itself`);
+    if (arrayKindOf(value)) return this.#visitNumbers(value as NumericArray);
+    if (!Array.isArray(value) && !isRecord(value)) this.#refuse(show(value));
+    const result = Array.isArray(value) ? this.#visitArray(value) : this.#visitRecord(value);
+    return this.#mode === 'frozen-copy' ? Object.freeze(result) : result;
+  }
+
+  #visitChild(key: string | number, value: unknown): unknown {
+    this.#path.push(key);
+    const result = this.visit(value);
+    this.#path.pop();
+    return result;
+  }
+
+  #visitArray(values: unknown[]): unknown[] {
+    const result = this.#mode === 'in-place' ? values : [];
+    for (let i = 0; i < values.length; i++) {
+      const child = this.#visitChild(i, values[i]);
+      if (!Object.is(result[i], child)) result[i] = child;
+    }
+    return result;
+  }
+
+  #visitRecord(record: Record<string, unknown>): Record<string, unknown> {
+    const result = this.#mode === 'in-place' ? record : {};
+    for (const key of Object.keys(record)) {
+      if (key === '__proto__') this.#refuse('an object with the key "__proto__"');
+      if (record[key] === undefined) {
+        delete result[key];
+        continue;
+      }
+      const child = this.#visitChild(key, record[key]);
+      if (!Object.is(result[key], child)) result[key] = child;
+    }
+    return result;
+  }
+
+  #visitNumbers(values: NumericArray): NumericArray {
+    // Not `values.slice()`, which on a Node Buffer shares memory.
+    const result =
+      this.#mode === 'in-place' ? values : (Uint8Array.prototype.slice.call(values) as NumericArray);
+    if (!arrayKindOf(result)!.startsWith('Float')) return result;
+    for (let i = 0; i < result.length; i++) {
+      if (result[i] === 0) result[i] = 0;
+      else if (!Number.isFinite(result[i])) this.#visitChild(i, result[i]);
+    }
+    return result;
+  }
+
+  #refuse(found: string): never {
+    const [name, ...steps] = this.#path.slice(0, 10);
+    const path = name + steps.map((step) => (typeof step === 'number' ? `[${step}]` : `.${step}`)).join('');
+    throw new OrreryError(
+      'invalid-argument',
+      this.#operation,
+      `${path} is ${found}. Use plain data: finite numbers, strings, booleans, null, bigints, arrays, typed arrays and plain objects.`,
+    );
+  }
+}
+
+/** A deep copy with -0 turned into 0. Refuses anything but plain data, naming its path from `name`. */
+export function cloneData<T>(operation: string, name: string, value: T): T {
+  return new DataWalk(operation, name, 'copy').visit(value) as T;
+}
+
+/** Like `cloneData`, with every object and array frozen. */
+export function frozenCopy<T>(operation: string, name: string, value: T): T {
+  return new DataWalk(operation, name, 'frozen-copy').visit(value) as T;
+}
+
+/** Makes `value` what its clone would be, so that a run behaves the same with and without a restore. */
+export function normalizeData(operation: string, name: string, value: object): void {
+  new DataWalk(operation, name, 'in-place').visit(value);
+}

@@ -1,0 +1,65 @@
+import type { Command } from '../simulation.js';
+
+/** A recorder, as the engines see it. */
+export interface Journal {
+  /** Before each tick or command that arrives from outside. */
+  before(operation: string): void;
+  /** After one that succeeded. A tick passes no command. */
+  after(command?: Command): void;
+}
+
+/** A game command in progress, which must leave nothing behind if it throws. */
+export interface Transaction {
+  /** The engines whose earlier state `undo` already covers. */
+  readonly saved: Set<object>;
+  /** Run last to first. */
+  readonly undo: (() => void)[];
+}
+
+/** What the outermost simulation and everything inside it share. */
+export interface Scope {
+  /** Ticks and commands in progress. What arrives while it is 0 comes from outside. */
+  depth: number;
+  replayDepth: number;
+  journal: Journal | undefined;
+  transaction: Transaction | undefined;
+  fault: { readonly cause: unknown } | undefined;
+  /** To call once the outermost tick or command has succeeded. */
+  readonly whenIdle: Set<() => void>;
+}
+
+export function createScope(): Scope {
+  return {
+    depth: 0,
+    replayDepth: 0,
+    journal: undefined,
+    transaction: undefined,
+    fault: undefined,
+    whenIdle: new Set(),
+  };
+}
+
+/** Runs `change` and undoes what it did if it throws. */
+export function transact<T>(scope: Scope, change: () => T): T {
+  const transaction: Transaction = { saved: new Set(), undo: [] };
+  scope.transaction = transaction;
+  try {
+    return change();
+  } catch (error) {
+    scope.transaction = undefined;
+    for (const undo of transaction.undo.reverse()) undo();
+    throw error;
+  } finally {
+    scope.transaction = undefined;
+  }
+}
+
+/** Ends a successful tick or command that came from outside. */
+export function finishOutermost(scope: Scope, command?: Command): void {
+  scope.journal?.after(command);
+  if (scope.whenIdle.size === 0) return;
+  for (const callback of scope.whenIdle) {
+    scope.whenIdle.delete(callback);
+    callback();
+  }
+}

@@ -1,0 +1,26 @@
+export type { NumericArray } from '@orrery/maths';
+export type { Block, Checkpoint } from './checkpoints/checkpoint.js';
+export { type Difference, diffCheckpoints } from './checkpoints/diff.js';
+export { hashCheckpoint } from './checkpoints/hash.js';
+export { FixedStepClock, type FixedStepClockOptions } from './clock.js';
+export type { Data } from './data/plain-data.js';
+export { isOrreryError, type OrreryError } from './errors.js';
+export { type Recorder, type RecorderOptions, type Recording, startRecording } from './recording/recorder.js';
+export { replay } from './recording/replay.js';
+export type { Command, Simulation, SimulationInfo } from './simulation.js';
+export {
+  type CommandDefinition,
+  defineCommand,
+  defineEffect,
+  defineMember,
+  defineSystem,
+  type EffectDefinition,
+  type Member,
+  type MemberKey,
+  type StackAccess,
+  type SystemContext,
+  type SystemDefinition,
+} from './stacks/definitions.js';
+export type { Effect, EffectListener } from './stacks/effects.js';
+export { defineGame, type Game, type GameOptions, type GameSetup } from './stacks/game.js';
+export { Stack, type StackOptions } from './stacks/stack.js';

@@ -1,0 +1,72 @@
+import { OrreryError, show, showChoices } from '../errors.js';
+import { requireFunction, requireInteger, requireName, requireOptions } from '../require.js';
+import type { Simulation } from '../simulation.js';
+import type { CommandDefinition, Member, MemberKey, SystemDefinition } from './definitions.js';
+import { Stack, type StackOptions } from './stack.js';
+
+export interface GameSetup {
+  readonly seed: number;
+  /** One of the engines that the game was started with, such as a scene's. */
+  get<T extends Simulation>(member: MemberKey<T>): T;
+}
+
+export interface GameOptions {
+  readonly id: string;
+  /** Raise it when saves or peers of the old version no longer fit. */
+  readonly version: number;
+  /** Builds fresh members. The same seed must give the same state on every peer. */
+  create(setup: GameSetup): Pick<StackOptions, 'members' | 'tickRate' | 'effectMemoryTicks'>;
+  readonly commands?: readonly CommandDefinition[];
+}
+
+export interface Game extends GameOptions {
+  /** A new stack of `members`, if any are given, followed by the game's own. The seed defaults to 0. */
+  start(options?: {
+    readonly seed?: number;
+    readonly members?: readonly (Member | SystemDefinition)[];
+  }): Stack;
+}
+
+function engineIn<T extends Simulation>(
+  members: readonly (Member | SystemDefinition)[],
+  key: MemberKey<T>,
+): T {
+  const engines = members.filter((member) => 'simulation' in member);
+  const found = engines.find(({ name }) => name === key.name);
+  if (found) return found.simulation as T;
+  const given = showChoices(engines.map(({ name }) => name));
+  throw new OrreryError(
+    'unknown-member',
+    'start',
+    `the game needs the engine ${show(key.name)}, but was given ${given}.`,
+  );
+}
+
+/** The code that peers share, and that `orrery run --game` loads. */
+export function defineGame(game: GameOptions): Game {
+  requireOptions('defineGame', game, ['id', 'version', 'create', 'commands']);
+  const id = requireName('defineGame', 'id', game.id);
+  const version = requireInteger('defineGame', 'version', game.version, 0);
+  requireFunction('defineGame', 'create', game.create);
+  const start: Game['start'] = (options = {}) => {
+    const { seed = 0, members = [] } = requireOptions('start', options, ['seed', 'members']);
+    const own = game.create({
+      seed: requireInteger('start', 'seed', seed),
+      get: (key) => engineIn(members, key),
+    });
+    if (!Array.isArray(own?.members)) {
+      throw new OrreryError(
+        'invalid-argument',
+        'start',
+        `create must return { members }, but returned ${show(own)}.`,
+      );
+    }
+    return new Stack({
+      ...own,
+      members: [...members, ...own.members],
+      commands: game.commands,
+      game: { id, version },
+    });
+  };
+  return Object.freeze({ ...game, start });
+}

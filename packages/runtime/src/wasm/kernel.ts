@@ -1,0 +1,62 @@
+import { OrreryError } from '../errors.js';
+import { Heap } from './heap.js';
+import { PAGE_BYTES, type WasmModule, wasm } from './platform.js';
+
+export interface KernelInstance<Exports> {
+  readonly exports: Exports;
+  readonly heap: Heap;
+  readonly module: WasmModule;
+}
+
+export interface Kernel<Exports> {
+  /** A new instance with a memory of its own. `imports` go by AssemblyScript module name. */
+  instantiate(options?: { readonly shared?: boolean; readonly imports?: object }): KernelInstance<Exports>;
+}
+
+const ALPHABET = 'ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/';
+
+// Some engines that games embed have neither atob nor Buffer.
+function decodeBase64(text: string): Uint8Array {
+  const digits = text.replace(/=+$/, '');
+  const bytes = new Uint8Array(Math.floor((digits.length * 3) / 4));
+  for (let i = 0; i < bytes.length; i++) {
+    const at = Math.floor((i * 4) / 3);
+    const pair = (ALPHABET.indexOf(digits[at]!) << 6) | ALPHABET.indexOf(digits[at + 1]!);
+    bytes[i] = pair >> (4 - 2 * (i % 3));
+  }
+  return bytes;
+}
+
+// The import entry `env.memory`, up to its limit flags, of which 1 means "has a maximum" and 2 "shared".
+const MEMORY_IMPORT = [3, 101, 110, 118, 6, 109, 101, 109, 111, 114, 121, 2, 1];
+
+/** One flag is all that differs in a threaded build, so packages ship a single binary. */
+function markMemoryShared(binary: Uint8Array): Uint8Array {
+  const start = binary.findIndex((_, at) => MEMORY_IMPORT.every((byte, i) => binary[at + i] === byte));
+  return binary.with(start + MEMORY_IMPORT.length - 1, 3);
+}
+
+function compile(base64: string, shared: boolean): WasmModule {
+  const binary = decodeBase64(base64);
+  try {
+    return new (wasm().Module)(shared ? markMemoryShared(binary) : binary);
+  } catch (cause) {
+    const problem =
+      "WebAssembly with SIMD is not available here. In a page, the content-security policy must allow 'wasm-unsafe-eval'.";
+    throw new OrreryError('unsupported', 'load kernel', problem, { cause });
+  }
+}
+
+/** Wraps the text that `orrery-build` makes of `kernel/index.ts`. It compiles on first use, synchronously. */
+export function defineKernel<Exports>(base64: string): Kernel<Exports> {
+  const modules = new Map<boolean, WasmModule>();
+  return {
+    instantiate({ shared = false, imports = {} } = {}) {
+      const module = modules.get(shared) ?? compile(base64, shared);
+      modules.set(shared, module);
+      const memory = new (wasm().Memory)({ initial: 1, maximum: Heap.MAX_BYTES / PAGE_BYTES, shared });
+      const { exports } = new (wasm().Instance)(module, { ...imports, env: { memory } });
+      return { exports: exports as Exports, heap: new Heap(memory), module };
+    },
+  };
+}

@@ -1,0 +1,3 @@
+export { builtInScenes } from './built-in.js';
+export type { Scene, SceneOptions } from './scene.js';
+export { startScene } from './start.js';
