@@ -1,9 +1,21 @@
 // For Orrery's own packages. Nothing here is promised to users.
 
 export { BlockCache, type BlockContents, type BlockSlot } from './checkpoints/block-cache.js';
-export { badCheckpoint, incompatibleCheckpoint, requireField } from './checkpoints/validate.js';
+export {
+  badCheckpoint,
+  incompatibleCheckpoint,
+  requireCheckpointFor,
+  requireField,
+} from './checkpoints/validate.js';
 export { hashData } from './data/hash-data.js';
-export { arrayKindOf, cloneData, compareText, frozenCopy, isRecord } from './data/plain-data.js';
+export {
+  arrayKindOf,
+  cloneData,
+  compareText,
+  frozenCopy,
+  isRecord,
+  normalizeData,
+} from './data/plain-data.js';
 export { EngineCore, type EngineRules, type EngineState, type RestorePlan } from './engine/core.js';
 export { coreOf, Engine } from './engine/engine.js';
 export { OrreryError, show, showChoices } from './errors.js';
@@ -12,3 +24,4 @@ export { Listeners } from './listeners.js';
 export { requireFunction, requireInteger, requireName, requireNumber, requireOptions } from './require.js';
 export { Heap } from './wasm/heap.js';
 export { defineKernel, type Kernel, type KernelInstance } from './wasm/kernel.js';
+export { WorkerPool } from './wasm/worker-pool.js';

@@ -1,9 +1,9 @@
 /** A position or size on a grid, in whole numbers. */
-export interface Int3 {
+export type Int3 = {
   readonly x: number;
   readonly y: number;
   readonly z: number;
-}
+};
 
 // Adding zero turns -0 into 0, so that equal positions are also deeply equal.
 const floorDivide = (a: number, b: number): number => Math.floor(a / b) + 0;

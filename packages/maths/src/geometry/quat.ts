@@ -3,12 +3,12 @@ import { cos, sin } from '../elementary/trigonometry.js';
 import { Vec3, writeVec3 } from './vec3.js';
 
 /** A rotation, as a unit quaternion. Rotations are right-handed. */
-export interface Quat {
+export type Quat = {
   x: number;
   y: number;
   z: number;
   w: number;
-}
+};
 
 function write(out: Quat | undefined, x: number, y: number, z: number, w: number): Quat {
   if (!out) return { x, y, z, w };

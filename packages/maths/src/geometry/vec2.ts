@@ -1,9 +1,9 @@
 import { cos, sin } from '../elementary/trigonometry.js';
 
-export interface Vec2 {
+export type Vec2 = {
   x: number;
   y: number;
-}
+};
 
 function write(out: Vec2 | undefined, x: number, y: number): Vec2 {
   if (!out) return { x, y };

@@ -1,8 +1,8 @@
-export interface Vec3 {
+export type Vec3 = {
   x: number;
   y: number;
   z: number;
-}
+};
 
 export function writeVec3(out: Vec3 | undefined, x: number, y: number, z: number): Vec3 {
   if (!out) return { x, y, z };

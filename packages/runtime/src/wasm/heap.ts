@@ -35,6 +35,10 @@ export class Heap {
     this.#refreshViews();
   }
 
+  get isPinned(): boolean {
+    return this.#pins > 0;
+  }
+
   /** The most that `reserve` could promise. */
   get headroomBytes(): number {
     return Heap.MAX_BYTES - this.#top;
