@@ -1,0 +1,59 @@
+import type { AtmosChunk, AtmosWorld, CellRef, SolverContext } from '@orrery/api';
+import { backstageOf, type Chunk } from '@orrery/atmos-core/internal';
+import { OrreryError, requireFunction, show } from '@orrery/runtime/internal';
+import { DangerousChunk } from './chunk-view.js';
+
+export interface DangerousAccess {
+  /** The live storage of a chunk, or of the chunk that holds a cell. */
+  getChunk(target: AtmosChunk | CellRef): DangerousChunk;
+}
+
+/**
+ * Lends live views of gas storage to `use`, and returns its result. Pass a solver's context inside a tick, or the
+ * world between ticks. The views never move while `use` runs, and must not be kept after it.
+ */
+export function withDangerousAccess<T>(
+  owner: AtmosWorld | SolverContext,
+  use: (access: DangerousAccess) => T,
+): T {
+  const operation = 'withDangerousAccess';
+  const backstage = backstageOf(owner);
+  if (!backstage) {
+    const problem = `${show(owner)} is neither a world nor a solver's context of the installed @orrery/api.`;
+    throw new OrreryError('invalid-argument', operation, problem);
+  }
+  requireFunction(operation, 'the callback', use);
+  backstage.beforeRawWrite(operation);
+  const { gas } = backstage;
+  const world = 'world' in owner ? owner.world : owner;
+  const views = new Map<Chunk, DangerousChunk>();
+  let isOpen = true;
+
+  function requireOpen(name: string): void {
+    if (!isOpen)
+      throw new OrreryError('stale-handle', name, 'live views last only until their callback returns.');
+  }
+
+  function getChunk(target: AtmosChunk | CellRef): DangerousChunk {
+    requireOpen('getChunk');
+    // The supported API does the checking, so that bad handles give its errors.
+    const cell = target && 'origin' in target ? target.getCell(0) : target;
+    const simulation =
+      target && 'origin' in target ? target.simulation : world.getSimulation(cell?.simulation);
+    if (simulation?.world !== world) {
+      throw new OrreryError('foreign-handle', 'getChunk', 'that is not a chunk or cell of this world.');
+    }
+    const chunk = gas.gridWithId(simulation.id)!.chunkOf(simulation.getCell(cell))!;
+    if (!views.has(chunk)) views.set(chunk, new DangerousChunk(chunk, requireOpen));
+    return views.get(chunk)!;
+  }
+
+  if (!gas.store.heap.isPinned) gas.reserveForEveryGas(operation);
+  gas.store.heap.pin();
+  try {
+    return use({ getChunk });
+  } finally {
+    isOpen = false;
+    gas.store.heap.unpin();
+  }
+}

@@ -1,0 +1,138 @@
+import * as api from '@orrery/api';
+import { startRecording } from '@orrery/runtime';
+import { expectError } from '@orrery/vitest';
+import { expect, it } from 'vitest';
+import { withDangerousAccess } from '../src/index.js';
+
+const { AtmosSimulation, classificationCodes, quantaPerJoule, quantaPerMole } = api;
+const origin = { x: 0, y: 0, z: 0 };
+
+function createAsleep(chunkSize = { x: 3, y: 3, z: 3 }, gasCount = 2) {
+  const gases = Array.from({ length: gasCount }, (_, id) => ({ name: `gas${id}`, molarHeatCapacity: 20 }));
+  const simulation = new AtmosSimulation({ config: { gases }, chunkSize });
+  const chunk = simulation.createChunk(origin);
+  simulation.editBox({ min: origin, max: chunkSize, gases: { gas0: 2 }, gasTemperature: 300 });
+  simulation.tick();
+  return { simulation, chunk, world: simulation.world };
+}
+
+it('shows live storage, by chunk or by cell', () => {
+  const { simulation, chunk, world } = createAsleep();
+  simulation.setClassification({ x: 2, y: 2, z: 2 }, 'solid');
+  simulation.addGas(origin, { gas: 'gas0', moles: 5, temperature: 300 });
+  world.tick();
+  const cell = simulation.getCell({ x: 1, y: 0, z: 0 });
+  const result = withDangerousAccess(world, ({ getChunk }) => {
+    const view = getChunk(cell);
+    const [slot, amounts] = [view.slotOf(cell), view.getAmounts('gas0')];
+    expect([getChunk(chunk), view.slots[1], view.slots[10] - slot]).toEqual([view, slot, view.strides[2]]);
+    expect([view.classification[view.slots[26]], view.getFlow(0)[slot] !== 0]).toEqual([
+      classificationCodes.solid,
+      true,
+    ]);
+    simulation.getMixture(cell).setMoles('gas0', 9);
+    return [amounts[slot] / quantaPerMole, view.energy[slot] / quantaPerJoule];
+  });
+  expect(result).toEqual([9, simulation.getMixture(cell).energy]);
+});
+
+it('leaves marking, waking and booking to the caller', () => {
+  const { simulation, chunk, world } = createAsleep();
+  const [hash, { revision }] = [world.computeStateHash(), chunk];
+  const onChunk = (use) => withDangerousAccess(world, ({ getChunk }) => use(getChunk(chunk)));
+  onChunk((view) => {
+    view.getAmounts(1)[view.slots[0]] = quantaPerMole;
+  });
+  expect([world.computeStateHash(), chunk.revision]).toEqual([hash, revision]);
+  onChunk((view) => view.markChanged());
+  expect([world.computeStateHash() === hash, chunk.revision > revision, chunk.isAwake]).toEqual([
+    false,
+    true,
+    false,
+  ]);
+  onChunk((view) => view.wake());
+  onChunk((view) => view.book({ amounts: { gas1: quantaPerMole } }));
+  world.tick();
+  expect(simulation.sampleMoles({ x: 1, y: 0 }, 'gas1')).toBeGreaterThan(0);
+  expect(world.getLedger().added).toEqual(world.getTotals());
+});
+
+it('works inside a solver, also while recording, and rewinds', () => {
+  const { chunk, world } = createAsleep();
+  const contexts = [];
+  world.solvers.register('heater', (context) => {
+    contexts.push(context);
+    withDangerousAccess(context, ({ getChunk }) => {
+      const view = getChunk(chunk);
+      for (const slot of view.slots) view.energy[slot] += 40 * quantaPerJoule;
+      view.markChanged();
+      view.wake();
+    });
+  });
+  const recorder = startRecording(world);
+  world.tick();
+  expect(chunk.getTemperature(5)).toBeCloseTo(301);
+  expectError(() => withDangerousAccess(world, () => {}), 'unrecorded-write');
+  expectError(() => withDangerousAccess(contexts[0], () => {}), 'not-in-tick');
+  world.restoreCheckpoint(recorder.stop().start);
+  expect(chunk.getTemperature(5)).toBeCloseTo(300);
+});
+
+it('never moves a view during its callback, however much gas arrives', () => {
+  const { simulation, chunk, world } = createAsleep({ x: 32, y: 32, z: 32 }, 30);
+  withDangerousAccess(world, ({ getChunk }) => {
+    const { energy, slots } = getChunk(chunk);
+    for (let gas = 1; gas < 30; gas++) simulation.addGas(origin, { gas, moles: 1, temperature: 300 });
+    expect(energy[slots[0]] / quantaPerJoule).toBe(31 * 20 * 300);
+    for (const misuse of [() => chunk.destroy(), () => world.tick(), () => world.captureCheckpoint()])
+      expectError(misuse, 'busy');
+  });
+});
+
+it('ends with its callback, even one that throws', () => {
+  const { chunk, world } = createAsleep();
+  const kept = {};
+  expect(() =>
+    withDangerousAccess(world, (access) => {
+      Object.assign(kept, { access, view: access.getChunk(chunk) });
+      throw new Error('boom');
+    }),
+  ).toThrow('boom');
+  expectError(() => kept.view.energy, 'stale-handle');
+  expectError(() => kept.access.getChunk(chunk), 'stale-handle');
+  world.tick();
+});
+
+it('refuses what is not of this world', () => {
+  const { chunk, world } = createAsleep();
+  expectError(() => withDangerousAccess({}, () => {}), 'invalid-argument');
+  withDangerousAccess(world, ({ getChunk }) => {
+    expectError(() => getChunk(createAsleep().chunk), 'foreign-handle');
+    expectError(() => getChunk({ ...chunk.getCell(0), x: 99 }), 'out-of-range');
+    expectError(() => getChunk(chunk).getAmounts('argon'), 'unknown-gas');
+  });
+});
+
+it('cannot be reached through anything that the supported API exports or returns', () => {
+  const { simulation, chunk, world } = createAsleep();
+  const memory = withDangerousAccess(world, ({ getChunk }) => getChunk(chunk).energy.buffer);
+  const roots = [
+    api,
+    world,
+    chunk,
+    simulation.getMixture(origin),
+    simulation.getChunkSnapshot(chunk),
+    world.captureCheckpoint(),
+  ];
+  world.solvers.register('spy', (context) => roots.push(context));
+  world.tick();
+  const seen = new Set(roots);
+  for (const object of seen) {
+    if (ArrayBuffer.isView(object)) {
+      expect(object.buffer === memory).toBe(false);
+      continue;
+    }
+    for (const value of Object.values(object)) if (Object(value) === value) seen.add(value);
+  }
+  expect(seen.size).toBeGreaterThan(50);
+});

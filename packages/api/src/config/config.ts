@@ -1,0 +1,84 @@
+import type { GasRules } from '@orrery/atmos-core/internal';
+import { Hasher } from '@orrery/maths';
+import { hashData, OrreryError, show, showChoices } from '@orrery/runtime/internal';
+import { GasRegistry } from './gas-registry.js';
+import type { AtmosConfigOptions, ReactionOptions } from './options.js';
+import { type ConfigData, parseConfig } from './schema.js';
+import type { SolverSettings, SolverSettingsEntry } from './solver-settings.js';
+
+/** The gases and rules of a world. It is checked when made, and never changes. */
+export class AtmosConfig {
+  readonly gases: GasRegistry;
+  readonly reactions: readonly ReactionOptions[];
+  /** m³. */
+  readonly voxelVolume: number;
+  readonly substeps: number;
+  readonly sleep: boolean;
+  /** In order of key. */
+  readonly solverSettings: readonly SolverSettingsEntry[];
+  readonly #data: ConfigData;
+  readonly #decoded = new Map<SolverSettings<never, unknown>, Map<string, unknown>>();
+
+  constructor(options: AtmosConfigOptions = {}) {
+    const data = parseConfig(options);
+    this.#data = data;
+    this.gases = new GasRegistry(
+      data.gases.map((gas, id) => ({
+        ...gas,
+        id,
+        molarHeatCapacity: gas.molarHeatCapacity ?? data.defaultMolarHeatCapacity,
+      })),
+    );
+    this.reactions = data.reactions;
+    this.voxelVolume = data.voxelVolume;
+    this.substeps = data.substeps;
+    this.sleep = data.sleep;
+    this.solverSettings = data.solverSettings;
+    Object.freeze(this);
+  }
+
+  /** A copy with some options replaced. To add a gas: `config.with({ gases: [...config.gases, gas] })`. */
+  with(changes: AtmosConfigOptions): AtmosConfig {
+    return new AtmosConfig({ ...this.#data, ...changes });
+  }
+
+  /** A solver's settings, or undefined. Without `key`, it throws if the definition has several entries. */
+  getSettings<Applied>(settings: SolverSettings<never, Applied>, key?: string): Applied | undefined {
+    const entries = this.solverSettings.filter(
+      (entry) => entry.type === settings.key && entry.key === (key ?? entry.key),
+    );
+    if (entries.length > 1) {
+      const keys = showChoices(entries.map((entry) => entry.key));
+      throw new OrreryError(
+        'ambiguous',
+        'getSettings',
+        `${show(settings.key)} has the entries ${keys}. Pass one key.`,
+      );
+    }
+    const [entry] = entries;
+    if (!entry) return undefined;
+    const decoded = this.#decoded.get(settings) ?? new Map<string, unknown>();
+    this.#decoded.set(settings, decoded);
+    if (!decoded.has(entry.key)) decoded.set(entry.key, settings.decode(entry.data, this.gases));
+    return decoded.get(entry.key) as Applied;
+  }
+
+  equals(other: AtmosConfig): boolean {
+    const hashOf = (config: AtmosConfig): bigint => hashData(new Hasher(), config.toJSON()).digest();
+    return hashOf(this) === hashOf(other);
+  }
+
+  /** Plain options that make an equal configuration. */
+  toJSON(): AtmosConfigOptions {
+    return this.#data;
+  }
+}
+
+/** Accepts a configuration, also one from another installed copy of this package, or its options. */
+export function optionsOf(config: AtmosConfig | AtmosConfigOptions): AtmosConfigOptions {
+  return (config as Partial<AtmosConfig> | undefined)?.toJSON?.() ?? (config as AtmosConfigOptions);
+}
+
+export function rulesOf(config: AtmosConfig): GasRules {
+  return { ...(config.toJSON() as ConfigData), gases: [...config.gases] };
+}

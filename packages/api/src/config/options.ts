@@ -1,0 +1,75 @@
+import type { SolverSettingsEntry } from './solver-settings.js';
+
+export interface GasOptions {
+  /** Exact and case-sensitive. */
+  readonly name: string;
+  /** J/(mol·K) at constant volume, from 1 to 10,000. Default: the configuration's `defaultMolarHeatCapacity`. */
+  readonly molarHeatCapacity?: number | undefined;
+  /** The share of a difference in mole fraction that crosses a face in a substep, below 1/24. Default 0.02. */
+  readonly diffusion?: number | undefined;
+  /** Set for a vapour: its boiling point at one atmosphere in K, and its latent heat in J/mol. */
+  readonly condensation?: { readonly boilingPoint: number; readonly latentHeat: number } | undefined;
+}
+
+/** A registered gas, with its defaults filled in. */
+export interface Gas extends GasOptions {
+  /** Its place in the registry. It changes when the registry is reordered, and stored gas follows its name. */
+  readonly id: number;
+  readonly molarHeatCapacity: number;
+  readonly diffusion: number;
+}
+
+/** A straight line through two points, never below zero. */
+export interface LineOptions {
+  readonly from: readonly [x: number, y: number];
+  readonly to: readonly [x: number, y: number];
+  /** Before `from`. Default `'zero'`. */
+  readonly below?: 'zero' | 'hold' | 'extrapolate';
+  /** After `to`. Default `'hold'`. */
+  readonly above?: 'zero' | 'hold' | 'extrapolate';
+}
+
+/** A rate in mol/(m³·s). Concentrations are in mol/m³. */
+export type RateOptions =
+  | {
+      /** `factor · exp(-activationEnergy / RT) · Π concentration^order`. */
+      readonly type: 'arrhenius';
+      readonly factor: number;
+      /** J/mol. */
+      readonly activationEnergy: number;
+      /** By gas. Default: 1 for each input. */
+      readonly orders?: Readonly<Record<string, number>>;
+    }
+  | {
+      /** A line over temperature, times a line over the concentration of each gas in `gases`. */
+      readonly type: 'linear';
+      readonly temperature: LineOptions;
+      readonly gases?: Readonly<Record<string, LineOptions>>;
+    };
+
+export interface ReactionOptions {
+  readonly name: string;
+  /** Moles of each gas that a mole of reaction uses. */
+  readonly inputs: Readonly<Record<string, number>>;
+  readonly outputs?: Readonly<Record<string, number>>;
+  /** Joules that a mole of reaction releases; negative absorbs. Default 0. */
+  readonly heat?: number;
+  /** K. Nothing reacts below it, which lets a cold mixture sleep. Default 0. */
+  readonly minTemperature?: number;
+  readonly rate: RateOptions;
+}
+
+export interface AtmosConfigOptions {
+  /** Default: none. */
+  readonly gases?: readonly GasOptions[] | undefined;
+  readonly reactions?: readonly ReactionOptions[] | undefined;
+  /** m³. Default 1. */
+  readonly voxelVolume?: number | undefined;
+  /** Flow steps a tick, from 1 to 256: more makes rooms vent faster, and costs as much more. Default 4. */
+  readonly substeps?: number | undefined;
+  /** False keeps every chunk awake, which changes the cost and never the gas. Default true. */
+  readonly sleep?: boolean | undefined;
+  /** J/(mol·K), for gases that state none. Default 5R/2, an ideal diatomic gas. */
+  readonly defaultMolarHeatCapacity?: number | undefined;
+  readonly solverSettings?: readonly SolverSettingsEntry[] | undefined;
+}

@@ -1,0 +1,40 @@
+import { gasConstant } from '@orrery/atmos-core';
+import type { GasOptions, ReactionOptions } from './options.js';
+
+/** K. */
+export const ROOM_TEMPERATURE = 293.15;
+
+/** Eight common gases, with their heat capacities at room temperature. Only water vapour condenses. */
+export const realGases: readonly GasOptions[] = [
+  { name: 'oxygen', molarHeatCapacity: 21.1 },
+  { name: 'nitrogen', molarHeatCapacity: 20.8 },
+  { name: 'carbon-dioxide', molarHeatCapacity: 28.8 },
+  {
+    name: 'water-vapor',
+    molarHeatCapacity: 25.3,
+    condensation: { boilingPoint: 373.15, latentHeat: 40_660 },
+  },
+  { name: 'methane', molarHeatCapacity: 27.4 },
+  { name: 'hydrogen', molarHeatCapacity: 20.5 },
+  { name: 'helium', molarHeatCapacity: 12.5 },
+  { name: 'argon', molarHeatCapacity: 12.5 },
+];
+
+/** CH₄ + 2 O₂ → CO₂ + 2 H₂O among `realGases`. Its heat and ignition point are real; its rate suits metre voxels. */
+export const methaneCombustion: ReactionOptions = {
+  name: 'methane-combustion',
+  inputs: { methane: 1, oxygen: 2 },
+  outputs: { 'carbon-dioxide': 1, 'water-vapor': 2 },
+  heat: 802_000,
+  minTemperature: 810,
+  rate: { type: 'arrhenius', factor: 2000, activationEnergy: 60_000 },
+};
+
+/** The moles of 21% oxygen and 79% nitrogen in a volume. Defaults: 101,325 Pa, 293.15 K and 1 m³. */
+export function airMoles(
+  options: { readonly pressure?: number; readonly temperature?: number; readonly volume?: number } = {},
+): { oxygen: number; nitrogen: number } {
+  const { pressure = 101_325, temperature = ROOM_TEMPERATURE, volume = 1 } = options;
+  const moles = (pressure * volume) / (gasConstant * temperature);
+  return { oxygen: 0.21 * moles, nitrogen: 0.79 * moles };
+}

@@ -1,0 +1,141 @@
+import { gasConstant } from '@orrery/atmos-core';
+import { type GasRules, MAX_OUTFLOW, type ReactionSpec } from '@orrery/atmos-core/internal';
+import { compareText, frozenCopy, OrreryError, show, showChoices } from '@orrery/runtime/internal';
+import * as z from 'zod/mini';
+import english from 'zod/v4/locales/en.js';
+import type { AtmosConfigOptions, GasOptions } from './options.js';
+import type { SolverSettingsEntry } from './solver-settings.js';
+
+/** Checked options with their defaults, as checkpoints and commands hold them. */
+export interface ConfigData extends Omit<GasRules, 'gases'> {
+  /** An unstated heat capacity stays unstated, so that it follows a later change of the default. */
+  readonly gases: readonly (GasOptions & { readonly diffusion: number })[];
+  readonly defaultMolarHeatCapacity: number;
+  readonly solverSettings: readonly SolverSettingsEntry[];
+}
+
+const MAX_ENTRIES = 4096;
+const OPERATION = 'AtmosConfig';
+
+function createSchema() {
+  const within = (min: number, max: number) => z.number().check(z.gte(min), z.lte(max));
+  const list = <T extends z.ZodMiniType>(item: T) =>
+    z._default(z.array(item).check(z.maxLength(MAX_ENTRIES)), []);
+  const name = z.string().check(
+    z.minLength(1),
+    z.maxLength(256),
+    z.refine((text) => text !== '__proto__', 'this name is reserved'),
+  );
+  const heatCapacity = within(1, 10_000);
+  const diffusion = z.number().check(
+    z.gte(0),
+    z.refine(
+      (value) => MAX_OUTFLOW + 6 * value < 1,
+      'expected less than 1/24, or a voxel could give more than it holds',
+    ),
+  );
+  const condensation = z.strictObject({ boilingPoint: within(1, 1e6), latentHeat: within(1, 1e9) });
+  const point = z.tuple([z.number(), z.number().check(z.gte(0))]);
+  const end = z.enum(['zero', 'hold', 'extrapolate']);
+  const line = z
+    .strictObject({ from: point, to: point, below: z._default(end, 'zero'), above: z._default(end, 'hold') })
+    .check(z.refine(({ from, to }) => from[0] < to[0], 'expected "from" to lie before "to"'));
+  const counts = z.record(name, within(0.001, 1000));
+  const rate = z.discriminatedUnion('type', [
+    z.strictObject({
+      type: z.literal('arrhenius'),
+      factor: z.number().check(z.gte(0)),
+      activationEnergy: z.number().check(z.gte(0)),
+      orders: z.optional(z.record(name, within(0, 10))),
+    }),
+    z.strictObject({
+      type: z.literal('linear'),
+      temperature: line,
+      gases: z._default(z.record(name, line), {}),
+    }),
+  ]);
+  return z.strictObject({
+    gases: list(
+      z.strictObject({
+        // Accepted and ignored, so that a registry's gases can be passed back in.
+        id: z.optional(z.number()),
+        name,
+        molarHeatCapacity: z.optional(heatCapacity),
+        diffusion: z._default(diffusion, 0.02),
+        condensation: z.optional(condensation),
+      }),
+    ),
+    reactions: list(
+      z.strictObject({
+        name,
+        inputs: counts.check(
+          z.refine((inputs) => Object.keys(inputs).length > 0, 'expected at least one input'),
+        ),
+        outputs: z._default(counts, {}),
+        heat: z._default(within(-1e9, 1e9), 0),
+        minTemperature: z._default(within(0, 1e9), 0),
+        rate,
+      }),
+    ),
+    voxelVolume: z._default(within(0.001, 10_000), 1),
+    substeps: z._default(z.int().check(z.gte(1), z.lte(256)), 4),
+    sleep: z._default(z.boolean(), true),
+    defaultMolarHeatCapacity: z._default(heatCapacity, 2.5 * gasConstant),
+    solverSettings: list(z.strictObject({ key: name, type: name, data: z.unknown() })),
+  });
+}
+
+let schema: ReturnType<typeof createSchema> | undefined;
+
+function refuse(path: string, problem: string): never {
+  throw new OrreryError('invalid-config', OPERATION, `${path || 'the options'}: ${problem}.`);
+}
+
+function requireUnique(list: string, names: readonly string[]): void {
+  const index = names.findIndex((name, at) => names.indexOf(name) !== at);
+  if (index >= 0) refuse(`${list}[${index}]`, `${show(names[index])} appears twice`);
+}
+
+function requireKnownGases(reaction: ReactionSpec, index: number, known: readonly string[]): void {
+  const { inputs, outputs, rate } = reaction;
+  const used = Object.keys({ ...inputs, ...outputs, ...(rate.type === 'linear' ? rate.gases : rate.orders) });
+  const unknown = used.find((name) => !known.includes(name));
+  if (unknown === undefined) return;
+  refuse(
+    `reactions[${index}]`,
+    `${show(unknown)} is not a registered gas. The gases are ${showChoices(known)}`,
+  );
+}
+
+export function parseConfig(options: AtmosConfigOptions): ConfigData {
+  schema ??= createSchema();
+  const result = z.safeParse(schema, options, { error: english().localeError, reportInput: true });
+  if (!result.success) {
+    const { path, message, input } = result.error.issues[0]!;
+    const steps = path.map((step) => (typeof step === 'number' ? `[${step}]` : `.${String(step)}`));
+    refuse(
+      steps.join('').replace(/^\./, ''),
+      typeof input === 'object' ? message : `${message}, but got ${show(input)}`,
+    );
+  }
+  const gases = result.data.gases.map(({ id, ...gas }) => gas);
+  const reactions = result.data.reactions.map(({ rate, ...reaction }): ReactionSpec => {
+    if (rate.type === 'linear') return { ...reaction, rate };
+    const firstOrder = Object.fromEntries(Object.keys(reaction.inputs).map((input) => [input, 1]));
+    return { ...reaction, rate: { ...rate, orders: rate.orders ?? firstOrder } };
+  });
+  const { solverSettings } = result.data;
+  const names = gases.map((gas) => gas.name);
+  requireUnique('gases', names);
+  requireUnique(
+    'reactions',
+    reactions.map((reaction) => reaction.name),
+  );
+  requireUnique(
+    'solverSettings',
+    solverSettings.map((entry) => entry.key),
+  );
+  for (const [index, reaction] of reactions.entries()) requireKnownGases(reaction, index, names);
+  solverSettings.sort((a, b) => compareText(a.key, b.key));
+  return frozenCopy(OPERATION, 'config', { ...result.data, gases, reactions });
+}

@@ -1,0 +1,56 @@
+import type { LinkSet } from '@orrery/atmos-core/internal';
+import { OrreryError, requireInteger, requireNumber, requireOptions, show } from '@orrery/runtime/internal';
+import { cellOf, requireVoxel, unknownId } from '../engine/lookup.js';
+import type { Commands, WorldEngine } from '../engine/world-engine.js';
+import type { CellRef } from '../positions.js';
+import { type LinkOptions, linkFlags } from './link-set.js';
+
+export interface LinkRequest {
+  readonly first: CellRef;
+  readonly second: CellRef;
+  readonly flags?: number | undefined;
+}
+
+export function linkCommands({ gas }: WorldEngine): Commands {
+  function setWith(operation: string, id: number): LinkSet {
+    const set = gas.links.get(id);
+    if (set) return set;
+    throw unknownId(operation, 'link set', id);
+  }
+
+  return {
+    createLinks(args: LinkOptions & { links: readonly LinkRequest[] }) {
+      const operation = 'createLinks';
+      const {
+        links,
+        flags = linkFlags.all,
+        openFraction = 1,
+      } = requireOptions(operation, args, ['links', 'flags', 'openFraction']);
+      if (!Array.isArray(links) || links.length === 0) {
+        throw new OrreryError(
+          'invalid-argument',
+          operation,
+          `pass an array of at least one link, not ${show(links)}.`,
+        );
+      }
+      const checked = links.map((link: LinkRequest) => ({
+        first: cellOf(requireVoxel(operation, gas, link?.first)),
+        second: cellOf(requireVoxel(operation, gas, link?.second)),
+        flags: requireInteger(operation, 'flags', link.flags ?? flags, 1, 2 ** 31 - 1),
+      }));
+      return gas.links.create(
+        operation,
+        checked,
+        requireNumber(operation, 'openFraction', openFraction, 0, 1),
+      );
+    },
+    destroyLinks: ({ id }: { id: number }) => gas.links.destroy(setWith('destroy', id)),
+    setOpenFraction({ id, openFraction }: { id: number; openFraction: number }) {
+      const operation = 'setOpenFraction';
+      gas.links.setOpenFraction(
+        setWith(operation, id),
+        requireNumber(operation, 'openFraction', openFraction, 0, 1),
+      );
+    },
+  };
+}

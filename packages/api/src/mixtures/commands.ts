@@ -1,0 +1,134 @@
+import { quantaPerJoule } from '@orrery/atmos-core';
+import {
+  type Container,
+  exchange,
+  type Parcel,
+  transfer,
+  type Vessel,
+  VoxelVessel,
+} from '@orrery/atmos-core/internal';
+import { OrreryError, requireNumber, requireOptions } from '@orrery/runtime/internal';
+import { type GasKey, requireGas } from '../config/gas-registry.js';
+import { ROOM_TEMPERATURE } from '../config/presets.js';
+import { requireVoxel, unknownId } from '../engine/lookup.js';
+import type { Commands, WorldEngine } from '../engine/world-engine.js';
+import type { CellRef } from '../positions.js';
+import {
+  type GasAddition,
+  type GasParcel,
+  type GasPortion,
+  parcelOf,
+  readParcel,
+  requireTemperature,
+  takePortion,
+  toQuanta,
+} from './quantities.js';
+
+/** How a command names a mixture: a voxel, or a container's id. */
+export type Place = CellRef | number;
+
+type At<Args> = Args & { readonly place: Place };
+
+function setAmount(contents: Parcel, id: number, quanta: number): void {
+  if (contents.amounts[id] === quanta) return;
+  const temperature = contents.temperature || ROOM_TEMPERATURE;
+  contents.amounts[id] = quanta;
+  contents.temperature = temperature;
+}
+
+function isSamePlace(a: Vessel, b: Vessel): boolean {
+  return (
+    a === b ||
+    (a instanceof VoxelVessel && b instanceof VoxelVessel && a.chunk === b.chunk && a.slot === b.slot)
+  );
+}
+
+export function mixtureCommands(engine: WorldEngine): Commands {
+  const { gas: world } = engine;
+  const { store } = world;
+
+  function containerWith(operation: string, id: number): Container {
+    const container = world.containers.get(id);
+    if (container) return container;
+    throw unknownId(operation, 'container', id);
+  }
+  const vesselAt = (operation: string, place: Place): Vessel =>
+    typeof place === 'number' ? containerWith(operation, place) : requireVoxel(operation, world, place);
+  const change = <T>(operation: string, place: Place, alter: (contents: Parcel) => T): T =>
+    exchange(store, operation, vesselAt(operation, place), alter);
+  const idOf = (operation: string, key: GasKey): number => requireGas(operation, engine.config.gases, key).id;
+  const requireVolume = (operation: string, volume: number): number =>
+    requireNumber(operation, 'volume', volume, 1e-6, 1e9);
+
+  return {
+    createContainer(args: { volume: number }) {
+      const { volume } = requireOptions('createContainer', args, ['volume']);
+      return world.containers.create(requireVolume('createContainer', volume), store.rules.gases);
+    },
+    destroyContainer: ({ place }: { place: number }) =>
+      world.removeContainer(containerWith('destroy', place)),
+    setVolume({ place, volume }: { place: number; volume: number }) {
+      const container = containerWith('setVolume', place);
+      container.volume = requireVolume('setVolume', volume);
+      container.slot.markChanged();
+    },
+    addGas(args: At<GasAddition>) {
+      const { place, gas, moles, temperature } = requireOptions('addGas', args, [
+        'place',
+        'gas',
+        'moles',
+        'temperature',
+      ]);
+      const parcel = parcelOf('addGas', engine, [[gas, moles]], temperature);
+      change('addGas', place, (contents) => contents.add(parcel));
+    },
+    addParcel: ({ place, parcel }: At<{ parcel: GasParcel }>) =>
+      change('add', place, (contents) => contents.add(readParcel('add', engine, parcel))),
+    setMoles: ({ place, gas, moles }: At<{ gas: GasKey; moles: number }>) =>
+      change('setMoles', place, (contents) =>
+        setAmount(contents, idOf('setMoles', gas), toQuanta('setMoles', 'moles', moles)),
+      ),
+    adjustMoles: ({ place, gas, moles }: At<{ gas: GasKey; moles: number }>) =>
+      change('adjustMoles', place, (contents) => {
+        const id = idOf('adjustMoles', gas);
+        setAmount(
+          contents,
+          id,
+          Math.max(0, contents.amounts[id]! + toQuanta('adjustMoles', 'moles', moles, -Infinity)),
+        );
+      }),
+    setTemperature: ({ place, temperature }: At<{ temperature: number }>) =>
+      change('setTemperature', place, (contents) => {
+        contents.temperature = requireTemperature('setTemperature', 'temperature', temperature);
+      }),
+    addHeat: ({ place, joules }: At<{ joules: number }>) =>
+      change('addHeat', place, (contents) => {
+        const quanta = Math.round(requireNumber('addHeat', 'joules', joules) * quantaPerJoule);
+        if (contents.amount === 0) return;
+        // Gas with no energy has no pressure, and would be cleaned up as vacuum.
+        const coldest = contents.clone();
+        coldest.temperature = Math.min(1, contents.temperature);
+        contents.energy = Math.max(coldest.energy, contents.energy + quanta);
+      }),
+    removeGas({ place, portion = {} }: At<{ portion?: GasPortion }>) {
+      const vessel = vesselAt('remove', place);
+      return exchange(store, 'remove', vessel, (contents) =>
+        takePortion('remove', engine, contents, vessel.volume, portion),
+      );
+    },
+    transferGas({ place, to, portion = {} }: At<{ to: Place; portion?: GasPortion }>) {
+      const operation = 'transferTo';
+      const [source, target] = [vesselAt(operation, place), vesselAt(operation, to)];
+      if (isSamePlace(source, target)) {
+        throw new OrreryError(
+          'invalid-argument',
+          operation,
+          'the source and the target are one mixture. Pass another.',
+        );
+      }
+      return transfer(store, operation, source, target, (contents) =>
+        takePortion(operation, engine, contents, source.volume, portion),
+      );
+    },
+  };
+}

@@ -1,0 +1,150 @@
+import { quantaPerJoule, quantaPerMole } from '@orrery/atmos-core';
+import type { Container, Parcel, Vessel } from '@orrery/atmos-core/internal';
+import { type GasKey, requireGas } from '../config/gas-registry.js';
+import { foreignHandle, staleHandle } from '../engine/lookup.js';
+import type { WorldEngine } from '../engine/world-engine.js';
+import type { Place } from './commands.js';
+import { describeParcel, type GasAddition, type GasParcel, type GasPortion } from './quantities.js';
+
+export type ContainerId = number & { readonly __brand: 'gas-container' };
+
+/** What a mixture's handle stands on. */
+export interface MixtureBinding {
+  readonly engine: WorldEngine;
+  readonly vessel: Vessel;
+  readonly place: Place;
+  /** The chunk or container whose end is the handle's end. */
+  readonly owner: { readonly isAlive: boolean };
+}
+
+/** The gas of a voxel or a container, live. Every change is a command, and either happens whole or throws. */
+export class GasMixture {
+  readonly #binding: MixtureBinding;
+
+  /** @internal */
+  constructor(binding: MixtureBinding) {
+    this.#binding = binding;
+  }
+
+  get isAlive(): boolean {
+    return this.#binding.owner.isAlive && !this.#binding.engine.core.isDisposed;
+  }
+
+  /** m³. */
+  get volume(): number {
+    return this.#live('volume').vessel.volume;
+  }
+
+  /** K, and 0 when empty. */
+  get temperature(): number {
+    return this.#read('temperature').temperature;
+  }
+
+  /** Pa. */
+  get pressure(): number {
+    return this.#read('pressure').pressureIn(this.volume);
+  }
+
+  get totalMoles(): number {
+    return this.#read('totalMoles').amount / quantaPerMole;
+  }
+
+  /** J. */
+  get energy(): number {
+    return this.#read('energy').energy / quantaPerJoule;
+  }
+
+  /** J/K. */
+  get heatCapacity(): number {
+    return this.#read('heatCapacity').capacity / quantaPerMole;
+  }
+
+  getMoles(gas: GasKey): number {
+    const { id } = requireGas('getMoles', this.#binding.engine.config.gases, gas);
+    return this.#read('getMoles').amounts[id]! / quantaPerMole;
+  }
+
+  /** Mixes gas in, with the energy that it has at its own temperature. */
+  addGas(addition: GasAddition): void {
+    this.run('addGas', addition);
+  }
+
+  /** Mixes in what `remove` returned. */
+  add(parcel: GasParcel): void {
+    this.run('addParcel', { parcel });
+  }
+
+  /** Keeps the temperature. An empty mixture starts at 293.15 K. */
+  setMoles(gas: GasKey, moles: number): void {
+    this.run('setMoles', { gas, moles });
+  }
+
+  /** Like `setMoles`, relative to what is there. It stops at zero. */
+  adjustMoles(gas: GasKey, moles: number): void {
+    this.run('adjustMoles', { gas, moles });
+  }
+
+  /** In K. An empty mixture stays as it is. */
+  setTemperature(temperature: number): void {
+    this.run('setTemperature', { temperature });
+  }
+
+  /** Negative cools, down to 1 K. An empty mixture stays as it is. */
+  addHeat(joules: number): void {
+    this.run('addHeat', { joules });
+  }
+
+  /** Takes gas out of the world with its heat, by default all of it. */
+  remove(portion?: GasPortion): GasParcel {
+    return describeParcel(this.run('removeGas', { portion }));
+  }
+
+  /** Moves gas with its heat, by default all of it, and returns what moved. */
+  transferTo(target: GasMixture, portion?: GasPortion): GasParcel {
+    if (
+      !(Object(target) === target && #binding in target) ||
+      target.#binding.engine !== this.#binding.engine
+    ) {
+      throw foreignHandle('transferTo', 'mixture', 'world');
+    }
+    return describeParcel(this.run('transferGas', { to: target.#live('transferTo').place, portion }));
+  }
+
+  /** @internal */
+  protected run<Result>(type: string, args: object): Result {
+    const { engine, place } = this.#live(type);
+    return engine.core.run(type, { ...args, place });
+  }
+
+  #live(operation: string): MixtureBinding {
+    this.#binding.engine.core.requireAlive(operation);
+    if (!this.#binding.owner.isAlive) throw staleHandle(operation, 'mixture');
+    return this.#binding;
+  }
+
+  #read(operation: string): Parcel {
+    const { engine, vessel } = this.#live(operation);
+    return vessel.read(engine.sampler.parcel);
+  }
+}
+
+/** Gas outside the grid, such as a canister's. It reacts and condenses, and is in checkpoints. */
+export class GasContainer extends GasMixture {
+  readonly id: ContainerId;
+
+  /** @internal */
+  constructor(engine: WorldEngine, container: Container) {
+    super({ engine, vessel: container, place: container.id, owner: container });
+    this.id = container.id as ContainerId;
+  }
+
+  /** In m³. The temperature stays. */
+  setVolume(volume: number): void {
+    this.run('setVolume', { volume });
+  }
+
+  /** Its gas is booked as removed. */
+  destroy(): void {
+    this.run('destroyContainer', {});
+  }
+}

@@ -1,0 +1,61 @@
+import { fieldTypes } from '@orrery/atmos-core/internal';
+import {
+  OrreryError,
+  requireInteger,
+  requireName,
+  requireOptions,
+  show,
+  showChoices,
+} from '@orrery/runtime/internal';
+
+interface FieldArrays {
+  i8: Int8Array;
+  u8: Uint8Array;
+  i16: Int16Array;
+  u16: Uint16Array;
+  i32: Int32Array;
+  u32: Uint32Array;
+  f32: Float32Array;
+  f64: Float64Array;
+}
+
+export type FieldType = keyof FieldArrays;
+export type FieldArray<Type extends FieldType> = FieldArrays[Type];
+
+export interface ChunkFieldOptions<Type extends FieldType = FieldType> {
+  /** Its name in saves. Prefix it with your game's or mod's. */
+  readonly key: string;
+  readonly type: Type;
+  /** Values a chunk. Default: one a voxel. */
+  readonly length?: number | undefined;
+  /** Puts it in checkpoints and hashes. Otherwise it is scratch, and zero after every restore. Default false. */
+  readonly rollback?: boolean;
+  /** Zeroes it when its chunk falls asleep. */
+  readonly clearOnSleep?: boolean;
+  /** Zeroes a voxel's value when the voxel empties, or a fixed-length field when the whole chunk does. */
+  readonly clearOnVacuum?: boolean;
+}
+
+export interface ChunkField<Type extends FieldType = FieldType>
+  extends Required<Omit<ChunkFieldOptions<Type>, 'length'>> {
+  readonly length: number | undefined;
+}
+
+/** Defines an array that solvers keep on each chunk. It starts as zeros. */
+export function defineChunkField<Type extends FieldType>(options: ChunkFieldOptions<Type>): ChunkField<Type> {
+  const operation = 'defineChunkField';
+  const { key, type, length } = options;
+  requireOptions(operation, options, ['key', 'type', 'length', 'rollback', 'clearOnSleep', 'clearOnVacuum']);
+  if (!Object.hasOwn(fieldTypes, type)) {
+    const problem = `type must be one of ${showChoices(Object.keys(fieldTypes))}, but is ${show(type)}.`;
+    throw new OrreryError('invalid-argument', operation, problem);
+  }
+  return Object.freeze({
+    key: requireName(operation, 'key', key),
+    type,
+    length: length === undefined ? undefined : requireInteger(operation, 'length', length, 1, 2 ** 20),
+    rollback: options.rollback === true,
+    clearOnSleep: options.clearOnSleep === true,
+    clearOnVacuum: options.clearOnVacuum === true,
+  });
+}

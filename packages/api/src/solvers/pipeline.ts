@@ -1,0 +1,110 @@
+import { builtInStages } from '@orrery/atmos-core/internal';
+import { OrreryError, requireFunction, requireName, requireOptions, show } from '@orrery/runtime/internal';
+import type { WorldEngine } from '../engine/world-engine.js';
+import { CustomStage } from './custom-stage.js';
+import type { AtmosSolver, SolverContext, SolverOptions } from './solver.js';
+import { defaultStages } from './stages.js';
+
+/** The names of the built-in stages, in their default order. */
+export const builtInSolvers = {
+  /** Flow, diffusion and vacuum clean-up between ordinary neighbours. */
+  advection: 'advection',
+  explicitGasTransport: 'explicit-gas-transport',
+  /** Conduction between ordinary neighbours. */
+  thermodynamics: 'thermodynamics',
+  explicitThermalTransport: 'explicit-thermal-transport',
+  condensation: 'condensation',
+  gasReactions: 'gas-reactions',
+} as const;
+
+/** For profilers. It may read the world but not change it. */
+export interface StageObserver {
+  onStageStart?(name: string): void;
+  onStageEnd?(name: string): void;
+}
+
+/** The stages that a world runs each tick. Solvers are code, so they cannot be added or removed while recording. */
+export class SolverPipeline {
+  readonly #engine: WorldEngine;
+
+  /** @internal */
+  constructor(engine: WorldEngine) {
+    this.#engine = engine;
+  }
+
+  /** In the order in which they run. */
+  get stages(): readonly {
+    readonly name: string;
+    readonly isEnabled: boolean;
+    readonly isBuiltIn: boolean;
+  }[] {
+    return this.#engine.stages.list.map(({ name, isEnabled, custom }) => ({
+      name,
+      isEnabled,
+      isBuiltIn: !custom,
+    }));
+  }
+
+  /** Checkpoints know a solver by `name` alone, so it may switch between function and class. */
+  register(
+    name: string,
+    solver: AtmosSolver | ((context: SolverContext) => void),
+    options: SolverOptions = {},
+  ): void {
+    const operation = 'solvers.register';
+    const { core, stages } = this.#engine;
+    core.requireSetUp(operation);
+    requireName(operation, 'the name', name);
+    const instance = typeof solver === 'function' ? { solve: solver } : solver;
+    requireFunction(operation, "the solver's solve", instance?.solve);
+    const { before, after, neighbors } = requireOptions(operation, options, ['before', 'after', 'neighbors']);
+    if (neighbors !== undefined) {
+      requireOptions(operation, neighbors, ['key', 'includeCartesian', 'links']);
+      requireName(operation, 'neighbors.key', neighbors.key);
+      if (neighbors.links !== undefined) requireFunction(operation, 'neighbors.links', neighbors.links);
+    }
+    if (Object.hasOwn(builtInStages, name) || stages.list.some((stage) => stage.name === name)) {
+      throw new OrreryError('duplicate', operation, `the name ${show(name)} is taken. Choose another.`);
+    }
+    if (before !== undefined && after !== undefined) {
+      throw new OrreryError('invalid-argument', operation, 'give before or after, not both.');
+    }
+    let index = stages.list.length;
+    if (before !== undefined) index = stages.indexOf(operation, before);
+    if (after !== undefined) index = stages.indexOf(operation, after) + 1;
+    const custom = new CustomStage(this.#engine, name, instance, neighbors);
+    stages.replace(stages.list.toSpliced(index, 0, { name, isEnabled: true, custom }));
+  }
+
+  /** Removes a stage, built-in or not, and returns whether there was one. */
+  unregister(name: string): boolean {
+    const { core, stages } = this.#engine;
+    core.requireSetUp('solvers.unregister');
+    const others = stages.list.filter((stage) => stage.name !== name);
+    if (others.length === stages.list.length) return false;
+    stages.replace(others);
+    return true;
+  }
+
+  /** Leaves the built-in stages alone in the pipeline, all enabled. */
+  resetToDefaults(): void {
+    this.#engine.core.requireSetUp('solvers.resetToDefaults');
+    this.#engine.stages.replace(defaultStages());
+  }
+
+  /** Inside a tick, it takes effect at the next. */
+  setEnabled(name: string, isEnabled: boolean): void {
+    this.#engine.core.run('setSolverEnabled', { name, isEnabled });
+  }
+
+  /** Fills in the enabled solvers' dependencies now, so that a missing one throws here and not from `tick`. */
+  resolveDependencies(): void {
+    this.#engine.core.requireIdle('solvers.resolveDependencies');
+    this.#engine.stages.resolveDependencies();
+  }
+
+  /** Returns the function that unsubscribes. */
+  observe(observer: StageObserver): () => void {
+    return this.#engine.stages.observers.add(observer);
+  }
+}

@@ -1,0 +1,44 @@
+import type { AtmosChunk } from '../chunk.js';
+import type { AtmosConfig } from '../config/config.js';
+import type { CellRef } from '../positions.js';
+import type { AtmosSimulation } from '../simulation.js';
+import type { AtmosWorld } from '../world.js';
+import type { ServiceKey } from './services.js';
+import type { NeighborSelection, Topology } from './topology.js';
+
+/** What a solver is given each tick. */
+export interface SolverContext {
+  readonly world: AtmosWorld;
+  /** The same order on every machine. */
+  readonly simulations: readonly AtmosSimulation[];
+  /** As it was when the tick started. */
+  readonly config: AtmosConfig;
+  /** Completed ticks. */
+  readonly tickCount: number;
+  readonly deltaSeconds: number;
+  /** Skip output to the host while this is true. */
+  readonly isReplaying: boolean;
+  /** Empty unless the solver was registered with `neighbors`. */
+  readonly topology: Topology;
+  /** A cell's chunk, and its index there. */
+  locate(cell: CellRef): { readonly chunk: AtmosChunk; readonly index: number };
+}
+
+/** A solver as an object. The world never checkpoints, copies or disposes it, so keep only scratch in it. */
+export interface AtmosSolver {
+  solve(context: SolverContext): void;
+  /** Called after every restore, enabled or not, and possibly more than once. Clear scratch here. */
+  onRestored?(): void;
+  /** The result of `declareDependencies`. */
+  readonly dependencies?: object;
+  /** Tokens by which other solvers may depend on this one, besides its class. */
+  readonly provides?: readonly ServiceKey<unknown>[];
+}
+
+export interface SolverOptions {
+  /** The stage to run directly before. With neither this nor `after`, it runs last. */
+  readonly before?: string;
+  /** The stage to run directly after. */
+  readonly after?: string;
+  readonly neighbors?: NeighborSelection;
+}

@@ -1,0 +1,129 @@
+import { builtInStages, type StageName } from '@orrery/atmos-core/internal';
+import type { Data } from '@orrery/runtime';
+import {
+  badCheckpoint,
+  incompatibleCheckpoint,
+  Listeners,
+  OrreryError,
+  show,
+  showChoices,
+} from '@orrery/runtime/internal';
+import type { WorldEngine } from '../engine/world-engine.js';
+import type { CustomStage } from './custom-stage.js';
+import { injectDependencies } from './dependencies.js';
+import type { StageObserver } from './pipeline.js';
+
+export interface Stage {
+  readonly name: string;
+  readonly isEnabled: boolean;
+  /** Undefined for a built-in stage. */
+  readonly custom: CustomStage | undefined;
+}
+
+type SavedStage = { name: string; isEnabled: boolean; isBuiltIn: boolean; neighbors: string | null };
+
+export function defaultStages(): Stage[] {
+  return Object.keys(builtInStages).map((name) => ({ name, isEnabled: true, custom: undefined }));
+}
+
+function save({ name, isEnabled, custom }: Stage): SavedStage {
+  return { name, isEnabled, isBuiltIn: !custom, neighbors: custom?.selection?.key ?? null };
+}
+
+/** The stages of a world, in order. */
+export class Stages {
+  readonly observers: Listeners<StageObserver> = new Listeners();
+  readonly #engine: WorldEngine;
+  /** Replaced, never changed, so a tick runs the list that it started with. */
+  #list: readonly Stage[] = defaultStages();
+  #injected: { list: readonly Stage[]; servicesVersion: number } | undefined;
+
+  constructor(engine: WorldEngine) {
+    this.#engine = engine;
+  }
+
+  get list(): readonly Stage[] {
+    return this.#list;
+  }
+
+  indexOf(operation: string, name: string): number {
+    const index = this.#list.findIndex((stage) => stage.name === name);
+    if (index >= 0) return index;
+    const problem = `there is no stage ${show(name)}. The stages are ${showChoices(this.#list.map((stage) => stage.name))}.`;
+    throw new OrreryError('unknown-solver', operation, problem);
+  }
+
+  /** What was at rest under the old stages may not be under the new, so everything wakes. */
+  replace(list: readonly Stage[]): void {
+    this.#list = list;
+    this.#engine.gas.wakeAll();
+  }
+
+  setEnabled(name: string, isEnabled: boolean): void {
+    const index = this.indexOf('setEnabled', name);
+    if (typeof isEnabled !== 'boolean') {
+      throw new OrreryError('invalid-argument', 'setEnabled', `pass true or false, not ${show(isEnabled)}.`);
+    }
+    const stage = this.#list[index]!;
+    if (stage.isEnabled !== isEnabled) this.replace(this.#list.with(index, { ...stage, isEnabled }));
+  }
+
+  resolveDependencies(): void {
+    const { services } = this.#engine;
+    if (this.#injected?.list === this.#list && this.#injected.servicesVersion === services.version) return;
+    const enabled = this.#list.flatMap(({ isEnabled, custom }) => (isEnabled && custom ? [custom] : []));
+    injectDependencies(enabled, services, this.#solvers());
+    this.#injected = { list: this.#list, servicesVersion: services.version };
+  }
+
+  run(): void {
+    for (const { name, isEnabled, custom } of this.#list) {
+      if (!isEnabled) continue;
+      this.#notify('onStageStart', name);
+      if (custom) custom.run();
+      else builtInStages[name as StageName](this.#engine.gas);
+      this.#notify('onStageEnd', name);
+    }
+  }
+
+  save(): Data {
+    return this.#list.map(save);
+  }
+
+  /** Built-in stages can be recreated. A host's cannot, so the checkpoint must name exactly those registered. */
+  planRestore(saved: unknown): () => void {
+    if (!Array.isArray(saved)) throw badCheckpoint('it has no solver pipeline');
+    const list = saved.map((entry: SavedStage): Stage => {
+      const { name, isEnabled, isBuiltIn, neighbors } = entry ?? {};
+      if (isBuiltIn && Object.hasOwn(builtInStages, name)) return { name, isEnabled, custom: undefined };
+      const own = this.#list.find((stage) => stage.custom && stage.name === name);
+      if (!own)
+        throw incompatibleCheckpoint(`the checkpoint needs the solver ${show(name)}. Register it first.`);
+      if (save(own).neighbors === neighbors) return { ...own, isEnabled };
+      throw incompatibleCheckpoint(
+        `the checkpoint's solver ${show(name)} selects the neighbours ${show(neighbors)}, but this one ${show(save(own).neighbors)}.`,
+      );
+    });
+    const extra = this.#list.find(({ custom }) => custom && !list.some((stage) => stage.custom === custom));
+    if (extra)
+      throw incompatibleCheckpoint(
+        `the checkpoint lacks the solver ${show(extra.name)}. Unregister it first.`,
+      );
+    return () => {
+      this.#list = list;
+    };
+  }
+
+  notifyRestored(): void {
+    for (const solver of this.#solvers()) this.#engine.readOnly(() => solver.onRestored?.());
+  }
+
+  #solvers(): Set<CustomStage['solver']> {
+    return new Set(this.#list.flatMap(({ custom }) => custom?.solver ?? []));
+  }
+
+  #notify(event: keyof StageObserver, name: string): void {
+    if (this.observers.isEmpty) return;
+    this.#engine.readOnly(() => this.observers.forEach((observer) => void observer[event]?.(name)));
+  }
+}

@@ -1,0 +1,132 @@
+import { type Chunk, type GasWorld, VoxelVessel } from '@orrery/atmos-core/internal';
+import { frozenCopy } from '@orrery/runtime/internal';
+import { type AtmosChunk, requireOwnChunk, requireSlot } from '../chunk.js';
+import { cellOf } from '../engine/lookup.js';
+import type { WorldEngine } from '../engine/world-engine.js';
+import type { AtmosLink } from '../links/link-set.js';
+import type { CellRef } from '../positions.js';
+
+/** Which neighbours a solver sees. */
+export interface NeighborSelection {
+  /** Names the selection in checkpoints. Change it when `links` changes its meaning. */
+  readonly key: string;
+  /** Includes the ordinary neighbours of every voxel, which costs a walk over the whole world. Default false. */
+  readonly includeCartesian?: boolean;
+  /** Picks links. It runs only when topology or registration changes, so it must be pure. Default: all. */
+  readonly links?: (link: AtmosLink) => boolean;
+}
+
+export interface NeighborEdge {
+  readonly first: CellRef;
+  readonly second: CellRef;
+  /** Undefined between ordinary neighbours. */
+  readonly link: AtmosLink | undefined;
+  /** The link set's, and 1 between ordinary neighbours. */
+  readonly openFraction: number;
+}
+
+export interface Neighbor {
+  readonly cell: CellRef;
+  readonly chunk: AtmosChunk;
+  readonly index: number;
+  /** Undefined for an ordinary neighbour. */
+  readonly link: AtmosLink | undefined;
+}
+
+export interface ChunkTopology {
+  getNeighborCount(index: number): number;
+  /** Ordinary neighbours in the order -x, +x, -y, +y, -z, +z, and then linked ones. */
+  getNeighbors(index: number): Neighbor[];
+}
+
+/** Adjacency, whatever the voxels are: a solver must skip solid and void ones itself. */
+export interface Topology {
+  /** Each adjacency once: ordinary ones, and then links in canonical order. */
+  getOwnedEdges(): Iterable<NeighborEdge>;
+  forChunk(chunk: AtmosChunk): ChunkTopology;
+}
+
+type Network = GasWorld['links']['network'];
+type Incidence = Map<number, { readonly other: VoxelVessel; readonly link: AtmosLink }[]>;
+
+/** One solver's view of one state of the links. */
+export class CompiledTopology implements Topology {
+  readonly network: Network;
+  readonly #engine: WorldEngine;
+  readonly #includesCartesian: boolean;
+  readonly #edges: NeighborEdge[] = [];
+  /** Only for chunks with a selected endpoint, by slot. */
+  readonly #incidence = new Map<Chunk, Incidence>();
+
+  constructor(engine: WorldEngine, selection: NeighborSelection | undefined) {
+    this.#engine = engine;
+    this.network = engine.gas.links.network;
+    this.#includesCartesian = selection?.includeCartesian === true;
+    if (!selection) return;
+    const { cells, edges } = this.network;
+    for (const { first, second, set, link: stored } of edges) {
+      const link = frozenCopy('tick', 'link', stored) as AtmosLink;
+      if (!engine.readOnly(() => selection.links?.(link) ?? !selection.links)) continue;
+      this.#edges.push({
+        first: link.first,
+        second: link.second,
+        link,
+        get openFraction() {
+          return set.openFraction;
+        },
+      });
+      this.#connect(cells[first]!, cells[second]!, link);
+      this.#connect(cells[second]!, cells[first]!, link);
+    }
+  }
+
+  *getOwnedEdges(): Generator<NeighborEdge> {
+    for (const grid of this.#includesCartesian ? this.#engine.gas.grids : []) {
+      const positiveSides = grid.layout.sides.filter(({ index }) => index & 1);
+      for (const chunk of grid.chunks) {
+        for (const slot of grid.layout.slots) {
+          const voxel = new VoxelVessel(chunk, slot);
+          const first = cellOf(voxel);
+          for (const side of positiveSides) {
+            const other = voxel.across(side);
+            if (other) yield { first, second: cellOf(other), link: undefined, openFraction: 1 };
+          }
+        }
+      }
+    }
+    yield* this.#edges;
+  }
+
+  forChunk(handle: AtmosChunk): ChunkTopology {
+    const chunk = requireOwnChunk('forChunk', this.#engine, handle);
+    const sides = this.#includesCartesian ? chunk.layout.sides : [];
+    const incidence = this.#incidence.get(chunk);
+    const describe = (voxel: VoxelVessel, link: AtmosLink | undefined): Neighbor => ({
+      cell: cellOf(voxel),
+      chunk: this.#engine.handleOf(voxel.chunk),
+      index: voxel.chunk.layout.indexOf(voxel.slot),
+      link,
+    });
+    return {
+      getNeighborCount(index) {
+        const slot = requireSlot('getNeighborCount', chunk, index);
+        let count = incidence?.get(slot)?.length ?? 0;
+        for (const side of sides)
+          if (chunk.neighbors[side.index] || !chunk.layout.isAlong(slot, side)) count++;
+        return count;
+      },
+      getNeighbors(index) {
+        const voxel = new VoxelVessel(chunk, requireSlot('getNeighbors', chunk, index));
+        return [
+          ...sides.flatMap((side) => voxel.across(side) ?? []).map((other) => describe(other, undefined)),
+          ...(incidence?.get(voxel.slot) ?? []).map(({ other, link }) => describe(other, link)),
+        ];
+      },
+    };
+  }
+
+  #connect({ chunk, slot }: VoxelVessel, other: VoxelVessel, link: AtmosLink): void {
+    const incidence: Incidence = this.#incidence.get(chunk) ?? new Map();
+    this.#incidence.set(chunk, incidence.set(slot, [...(incidence.get(slot) ?? []), { other, link }]));
+  }
+}

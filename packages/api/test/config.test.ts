@@ -1,0 +1,176 @@
+import { expectError } from '@orrery/vitest';
+import { describe, expect, it } from 'vitest';
+import { AtmosConfig, AtmosSimulation, AtmosWorld, defineSolverSettings, gasConstant } from '../src/index.js';
+import { addRoom, at, createWorld, expectBalanced, gases, runUntilAsleep } from './rooms.js';
+
+describe('a configuration', () => {
+  it('starts with no gases, and gives id 0 to the first registered', () => {
+    expect(new AtmosConfig().gases.count).toBe(0);
+    const registry = new AtmosConfig({ gases }).gases;
+    expect([registry.get('oxygen').id, registry.get(2).name, registry.get('Oxygen')]).toEqual([
+      0,
+      'plasma',
+      undefined,
+    ]);
+  });
+
+  it('is a detached copy that cannot change', () => {
+    const options = { gases: [{ name: 'a' }] };
+    const world = new AtmosWorld({ config: options });
+    options.gases.push({ name: 'b' });
+    expect(world.config.gases.count).toBe(1);
+    expect(() => Object.assign(world.config, { substeps: 9 })).toThrow(TypeError);
+    expect(() => Object.assign(world.config.gases.get('a'), { diffusion: 1 })).toThrow(TypeError);
+  });
+
+  it('falls back to a default heat capacity', () => {
+    const config = new AtmosConfig({ gases: [{ name: 'a' }] });
+    expect(config.gases.get('a').molarHeatCapacity).toBe(2.5 * gasConstant);
+    expect(config.with({ defaultMolarHeatCapacity: 30 }).gases.get('a').molarHeatCapacity).toBe(30);
+  });
+
+  it('survives JSON', () => {
+    const config = new AtmosConfig({ gases, substeps: 2 });
+    expect(new AtmosConfig(JSON.parse(JSON.stringify(config))).equals(config)).toBe(true);
+    expect(config.with({ substeps: 3 }).equals(config)).toBe(false);
+  });
+
+  const burn = {
+    name: 'burn',
+    inputs: { oxygen: 1 },
+    rate: { type: 'arrhenius', factor: 1, activationEnergy: 0 },
+  };
+  it.each([
+    [{ gases: [{ name: 'a' }, { name: 'a' }] }, 'gases[1]: "a" appears twice'],
+    [{ gases: [{ name: '' }] }, 'gases[0].name'],
+    [{ gases: [{ name: 'a', molarHeatCapacity: Number.NaN }] }, /gases\[0\].molarHeatCapacity.*NaN/],
+    [{ gases: [{ name: 'a', diffusion: 0.05 }] }, /diffusion.*1\/24.*0.05/],
+    [{ substeps: 1.5 }, 'substeps'],
+    [{ subSteps: 2 }, 'subSteps'],
+    [{ reactions: [burn] }, 'reactions[0]: "oxygen" is not a registered gas'],
+    [{ gases, reactions: [{ ...burn, inputs: {} }] }, 'at least one input'],
+    [null, 'the options'],
+  ])('refuses %j', (options, message) => {
+    expectError(() => new AtmosConfig(options), 'invalid-config', message);
+  });
+});
+
+describe('a change of configuration', () => {
+  it('reaches every simulation, through the world or any of them', () => {
+    const world = createWorld();
+    const [station, shuttle] = [addRoom(world), addRoom(world)];
+    station.setConfig(station.config.with({ gases: [...station.config.gases, { name: 'argon' }] }));
+    shuttle.addGas(at(0), { gas: 'argon', moles: 1 });
+    expect(shuttle.config).toBe(world.config);
+    expect(shuttle.sampleMoles(at(0), 3)).toBe(1);
+  });
+
+  it('never relabels stored gas', () => {
+    const world = createWorld();
+    const room = addRoom(world, { fill: { oxygen: 2, plasma: 5 } });
+    const tank = world.createContainer({ volume: 1 });
+    tank.addGas({ gas: 'plasma', moles: 7 });
+    const [digest, checkpoint] = [room.computeDigest(), world.captureCheckpoint()];
+    world.setConfig({ gases: [gases[2], { name: 'argon' }, gases[0]] });
+    expect(room.computeDigest()).toBe(digest);
+    world.tick();
+    expect([room.getVoxelSnapshot(at(1)).moles, tank.getMoles(0)]).toEqual([{ oxygen: 2, plasma: 5 }, 7]);
+    expectBalanced(world);
+    world.restoreCheckpoint(checkpoint);
+    expect([room.sampleMoles(at(1), 0), tank.getMoles(2), world.config.gases.get('argon')]).toEqual([
+      2,
+      7,
+      undefined,
+    ]);
+  });
+
+  it('cannot drop a gas that the world holds', () => {
+    const world = createWorld();
+    const room = addRoom(world, { fill: { plasma: 5 } });
+    const tank = world.createContainer({ volume: 1 });
+    const dropPlasma = () => world.setConfig({ gases: gases.slice(0, 2) });
+    expectError(dropPlasma, 'gas-in-use', '"plasma"');
+    room.getMixture(at(0)).transferTo(tank);
+    room.editBox({ min: at(0), max: at(3, 3), clearGas: true });
+    expectError(dropPlasma, 'gas-in-use');
+    tank.remove();
+    dropPlasma();
+    expectBalanced(world);
+  });
+
+  it('wakes what slept under the old rules, unless nothing changed', () => {
+    const world = createWorld();
+    const room = addRoom(world, { fill: { oxygen: 2 } });
+    runUntilAsleep(world);
+    world.setConfig({ gases });
+    expect(room.awakeChunkCount).toBe(0);
+    world.setConfig({ gases, substeps: 1 });
+    expect(room.awakeChunkCount).toBe(1);
+  });
+
+  it('waits for the next tick when made inside one', () => {
+    const simulation = new AtmosSimulation({ config: { gases } });
+    const seen = [];
+    simulation.world.solvers.register('first', ({ world, config }) =>
+      world.setConfig(config.with({ substeps: 9 })),
+    );
+    simulation.world.solvers.register('second', ({ config }) =>
+      seen.push(config.substeps, simulation.config.substeps),
+    );
+    simulation.tick();
+    simulation.tick();
+    expect(seen).toEqual([4, 4, 9, 9]);
+  });
+});
+
+describe('solver settings', () => {
+  const fire = defineSolverSettings({ key: 'mod/fire' });
+  const fuels = defineSolverSettings({
+    key: 'mod/fuels',
+    encode: (names) => [...names].sort(),
+    decode: (names, registry) => names.map((name) => registry.get(name).id),
+  });
+  const hashWith = (...solverSettings) => createWorld({ solverSettings }).computeStateHash();
+
+  it('are detached, immutable snapshots', () => {
+    const settings = { ignition: 600 };
+    const config = new AtmosConfig({ solverSettings: [fire.entry(settings)] });
+    settings.ignition = 1;
+    expect(config.getSettings(fire)).toEqual({ ignition: 600 });
+    expect(Object.isFrozen(config.getSettings(fire))).toBe(true);
+    expect(config.getSettings(fuels)).toBeUndefined();
+  });
+
+  it('go through their codec, which sees the registry', () => {
+    const config = new AtmosConfig({ gases, solverSettings: [fuels.entry(new Set(['plasma', 'oxygen']))] });
+    expect(config.getSettings(fuels)).toEqual([0, 2]);
+    expect(config.getSettings(fuels)).toBe(config.getSettings(fuels));
+    expect(config.with({ gases: gases.toReversed() }).getSettings(fuels)).toEqual([2, 0]);
+    expectError(() => fire.entry(new Set()), 'invalid-argument', 'instance of Set');
+  });
+
+  it('are hashed by value and key, in any order', () => {
+    const [a, b] = [fire.entry({ ignition: 600 }), fuels.entry(['plasma'])];
+    expect(hashWith(a, b)).toBe(hashWith(b, a));
+    expect(hashWith(a)).not.toBe(hashWith(fire.entry({ ignition: 601 })));
+  });
+
+  it('need a key when one definition has several entries', () => {
+    const config = new AtmosConfig({ solverSettings: [fire.entry(1, 'deck'), fire.entry(2, 'hold')] });
+    expectError(() => config.getSettings(fire), 'ambiguous', '"deck", "hold"');
+    expect([config.getSettings(fire, 'hold'), config.getSettings(fuels, 'hold')]).toEqual([2, undefined]);
+  });
+
+  it('have unique, non-empty keys', () => {
+    expectError(() => hashWith(fire.entry(1), fire.entry(2)), 'invalid-config', 'twice');
+    expectError(() => hashWith(fire.entry(1, '')), 'invalid-config', 'key');
+  });
+
+  it('rewind with the world', () => {
+    const world = createWorld({ solverSettings: [fire.entry(600)] });
+    const checkpoint = world.captureCheckpoint();
+    world.setConfig(world.config.with({ solverSettings: [fire.entry(700)] }));
+    world.restoreCheckpoint(checkpoint);
+    expect(world.config.getSettings(fire)).toBe(600);
+  });
+});

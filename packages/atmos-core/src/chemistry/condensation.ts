@@ -1,0 +1,71 @@
+import { exp } from '@orrery/maths';
+import type { Parcel } from '../gas/parcel.js';
+import type { GasRules } from '../gas/rules.js';
+import { gasConstant, quantaPerJoule, quantaPerMole } from '../gas/units.js';
+
+const ATMOSPHERE = 101_325;
+/** Pa. Less than this above saturation stays in the air, which lets a chunk come to rest. */
+const SUPERSATURATION = 0.25;
+const BISECTIONS = 24;
+
+interface Vapor {
+  readonly id: number;
+  readonly molarHeatCapacity: number;
+  readonly boilingPoint: number;
+  readonly latentHeat: number;
+}
+
+/** How far a vapour's partial pressure is above saturation, in pascals. */
+function excessPressure(vapor: Vapor, moles: number, temperature: number, volume: number): number {
+  const exponent = (-vapor.latentHeat / gasConstant) * (1 / temperature - 1 / vapor.boilingPoint);
+  return (moles * gasConstant * temperature) / volume - ATMOSPHERE * exp(exponent);
+}
+
+/** Removes half of what it would take to reach saturation, and returns whether there was any. */
+function condenseVapor(vapor: Vapor, gas: Parcel, volume: number): boolean {
+  const held = gas.amounts[vapor.id]! / quantaPerMole;
+  if (held === 0) return false;
+  const temperature = Math.max(gas.temperature, 1);
+  if (excessPressure(vapor, held, temperature, volume) <= SUPERSATURATION) return false;
+
+  const capacity = gas.capacity / quantaPerMole;
+  const released = Math.max(0, vapor.latentHeat - gasConstant * temperature);
+  let low = 0;
+  let high = held;
+  for (let i = 0; i < BISECTIONS; i++) {
+    const moles = (low + high) / 2;
+    const warmed = temperature + (moles * released) / (capacity - moles * vapor.molarHeatCapacity);
+    if (excessPressure(vapor, held - moles, warmed, volume) > 0) low = moles;
+    else high = moles;
+  }
+  const quanta = Math.trunc((low / 2) * quantaPerMole);
+  gas.energy += Math.trunc(
+    quanta * ((released * quantaPerJoule) / quantaPerMole - vapor.molarHeatCapacity * gas.heat),
+  );
+  gas.amounts[vapor.id]! -= quanta;
+  return quanta > 0;
+}
+
+/** Turns vapour above its saturation pressure into liquid, which leaves the simulation. */
+export class Condensation {
+  readonly #vapors: readonly Vapor[];
+
+  constructor({ gases }: GasRules) {
+    this.#vapors = gases.flatMap(({ molarHeatCapacity, condensation }, id) =>
+      condensation ? [{ id, molarHeatCapacity, ...condensation }] : [],
+    );
+  }
+
+  /** Whether any of some gases, given by id as non-zero entries, can condense. */
+  canHappenAmong(present: ArrayLike<number>): boolean {
+    for (const { id } of this.#vapors) if (present[id] !== 0) return true;
+    return false;
+  }
+
+  /** Advances `gas` by one tick, and returns whether anything condensed. */
+  apply(gas: Parcel, volume: number): boolean {
+    let hasCondensed = false;
+    for (const vapor of this.#vapors) if (condenseVapor(vapor, gas, volume)) hasCondensed = true;
+    return hasCondensed;
+  }
+}

@@ -1,0 +1,66 @@
+import { Int3 } from '@orrery/maths';
+import { MAX_QUANTA, Parcel } from '../gas/parcel.js';
+import { Chunk } from '../storage/chunk.js';
+import type { Grid } from '../storage/grid.js';
+import type { VoxelVessel } from '../storage/voxel.js';
+
+interface Doomed {
+  readonly voxel: VoxelVessel;
+  /** Steps to the nearest voxel that stays open, or Infinity. */
+  depth: number;
+}
+
+function neighborsOf(voxel: VoxelVessel): VoxelVessel[] {
+  return voxel.chunk.layout.sides.flatMap((side) => voxel.across(side) ?? []);
+}
+
+/** The most memory that displacing gas out of these chunks could take. */
+export function bytesToDisplace({ layout, store }: Grid, chunks: readonly Chunk[]): number {
+  const gasIds = new Set(chunks.flatMap((chunk) => chunk.gasIds));
+  let missing = 0;
+  for (const chunk of new Set(chunks.flatMap((own) => [own, ...own.neighbors]))) {
+    for (const id of gasIds) if (chunk && !chunk.amounts[id]) missing++;
+  }
+  return missing * Chunk.bytesPerGas(layout, store.rules.gases.length);
+}
+
+/**
+ * Pushes the gas out of open voxels that are about to become solid, layer by layer toward the nearest voxels that
+ * stay open, as a closing door would. Gas with no way out is booked as walled in.
+ */
+export function displaceGas({ store }: Grid, voxels: readonly VoxelVessel[]): void {
+  const keyOf = ({ chunk, slot }: VoxelVessel): number => chunk.record + slot;
+  const doomed = new Map(voxels.map((voxel) => [keyOf(voxel), { voxel, depth: Infinity }]));
+  const depthOf = (voxel: VoxelVessel): number =>
+    doomed.get(keyOf(voxel))?.depth ?? (voxel.chunk.holdsGasAt(voxel.slot) ? 0 : Infinity);
+
+  const queue: Doomed[] = [...doomed.values()].filter(({ voxel }) =>
+    neighborsOf(voxel).some((n) => depthOf(n) === 0),
+  );
+  for (const entry of queue) entry.depth = 1;
+  for (const { voxel, depth } of queue) {
+    for (const neighbor of neighborsOf(voxel)) {
+      const entry = doomed.get(keyOf(neighbor));
+      if (entry?.depth !== Infinity) continue;
+      entry.depth = depth + 1;
+      queue.push(entry);
+    }
+  }
+
+  const [contents, received] = [new Parcel(store.rules.gases), new Parcel(store.rules.gases)];
+  // Deepest first, and then by position, so that the result does not depend on chunk size.
+  const order = [...doomed.values()]
+    .map((entry) => ({ ...entry, position: entry.voxel.position }))
+    .sort((a, b) => b.depth - a.depth || Int3.compare(a.position, b.position));
+  for (const { voxel, depth } of order) {
+    if (voxel.read(contents).isNothing) continue;
+    const exits = neighborsOf(voxel).filter((neighbor) => depthOf(neighbor) < depth);
+    exits.forEach((exit, done) => {
+      const share = contents.takeShare(1 / (exits.length - done));
+      if (exit.read(received).add(share).fitsWithin(MAX_QUANTA)) exit.write(received);
+      else store.ledger.book('walledIn', share);
+    });
+    store.ledger.book('walledIn', contents);
+    voxel.write(contents.clear());
+  }
+}

@@ -1,0 +1,130 @@
+import type { Data } from '@orrery/runtime';
+import { badCheckpoint, isRecord } from '@orrery/runtime/internal';
+import type { Parcel } from './parcel.js';
+import type { GasSpec } from './rules.js';
+
+export type Account = 'added' | 'removed' | 'vented' | 'cleanedUp' | 'walledIn' | 'condensed' | 'reacted';
+
+const accounts: readonly Account[] = [
+  'added',
+  'removed',
+  'vented',
+  'cleanedUp',
+  'walledIn',
+  'condensed',
+  'reacted',
+];
+
+/** Quanta. Gases go by name, so that the ledger outlives edits of the registry. */
+export interface Balance {
+  readonly amounts: Map<string, bigint>;
+  energy: bigint;
+}
+
+type Balances = Record<Account, Balance>;
+
+function byAccount<T>(make: (account: Account) => T): Record<Account, T> {
+  return Object.fromEntries(accounts.map((account) => [account, make(account)])) as Record<Account, T>;
+}
+
+// One booking is below 2^52, so a running sum that is settled past this stays exact.
+const SETTLE_ABOVE = 2 ** 52;
+
+/** Everything that has entered or left the world. What it holds is `added` minus every other account. */
+export class Ledger {
+  #balances: Balances = byAccount(() => ({ amounts: new Map(), energy: 0n }));
+  #gases: readonly GasSpec[] = [];
+  /** Recent bookings as doubles, because BigInt is slow: energy, then each gas. */
+  #recent = byAccount(() => new Float64Array(1));
+  #hasRecent = false;
+
+  static load(saved: unknown): Balances {
+    return byAccount((account) => {
+      const entry = isRecord(saved) ? saved[account] : undefined;
+      const amounts = isRecord(entry) && isRecord(entry.amounts) ? Object.entries(entry.amounts) : undefined;
+      const energy = isRecord(entry) ? entry.energy : undefined;
+      if (typeof energy !== 'bigint' || !amounts?.every(([, quanta]) => typeof quanta === 'bigint')) {
+        throw badCheckpoint(`the ledger's account ${account} is malformed`);
+      }
+      return { amounts: new Map(amounts as [string, bigint][]), energy };
+    });
+  }
+
+  get balances(): Readonly<Balances> {
+    this.#settle();
+    return this.#balances;
+  }
+
+  set balances(balances: Balances) {
+    this.#settle();
+    this.#balances = balances;
+  }
+
+  setGases(gases: readonly GasSpec[]): void {
+    this.#settle();
+    this.#gases = gases;
+    this.#recent = byAccount(() => new Float64Array(1 + gases.length));
+  }
+
+  book(account: Account, parcel: Parcel): void {
+    this.#addRecent(account, 0, parcel.energy);
+    for (let id = 0; id < parcel.amounts.length; id++) this.#addRecent(account, 1 + id, parcel.amounts[id]!);
+  }
+
+  /** Books what a place has lost, or as a negative amount what it has gained. */
+  bookLoss(account: Account, before: Parcel, after: Parcel): void {
+    for (let row = 0; row <= after.amounts.length; row++)
+      this.#addRecent(account, row, -gainOf(row, before, after));
+  }
+
+  /** Books a host's edit: whatever rose as added, and whatever fell as removed. */
+  bookEdit(before: Parcel, after: Parcel): void {
+    for (let row = 0; row <= after.amounts.length; row++) {
+      const gain = gainOf(row, before, after);
+      this.#addRecent(gain > 0 ? 'added' : 'removed', row, Math.abs(gain));
+    }
+  }
+
+  /** Row 0 is energy, and row 1 + id a gas. */
+  bookRow(account: Account, row: number, quanta: bigint): void {
+    if (quanta === 0n) return;
+    const balance = this.#balances[account];
+    if (row === 0) {
+      balance.energy += quanta;
+      return;
+    }
+    const { name } = this.#gases[row - 1]!;
+    const sum = (balance.amounts.get(name) ?? 0n) + quanta;
+    if (sum === 0n) balance.amounts.delete(name);
+    else balance.amounts.set(name, sum);
+  }
+
+  save(): Data {
+    const { balances } = this;
+    return byAccount((account) => ({
+      amounts: Object.fromEntries(balances[account].amounts),
+      energy: balances[account].energy,
+    }));
+  }
+
+  #addRecent(account: Account, row: number, quanta: number): void {
+    if (quanta === 0) return;
+    const recent = this.#recent[account];
+    recent[row]! += quanta;
+    this.#hasRecent = true;
+    if (Math.abs(recent[row]!) > SETTLE_ABOVE) this.#settle();
+  }
+
+  #settle(): void {
+    if (!this.#hasRecent) return;
+    this.#hasRecent = false;
+    for (const account of accounts) {
+      for (const [row, quanta] of this.#recent[account].entries()) this.bookRow(account, row, BigInt(quanta));
+      this.#recent[account].fill(0);
+    }
+  }
+}
+
+function gainOf(row: number, before: Parcel, after: Parcel): number {
+  return row === 0 ? after.energy - before.energy : after.amounts[row - 1]! - before.amounts[row - 1]!;
+}

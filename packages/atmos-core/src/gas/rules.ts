@@ -1,0 +1,48 @@
+// A checked configuration, as the engine needs it. `api` does the checking.
+
+export type GasSpec = {
+  readonly name: string;
+  /** J/(mol·K), at constant volume. At least 1. */
+  readonly molarHeatCapacity: number;
+  readonly diffusion: number;
+  readonly condensation?: { readonly boilingPoint: number; readonly latentHeat: number } | undefined;
+};
+
+/** A straight line through two points, and what happens beyond each. */
+export type Line = {
+  readonly from: readonly [x: number, y: number];
+  readonly to: readonly [x: number, y: number];
+  readonly below: 'zero' | 'hold' | 'extrapolate';
+  readonly above: 'zero' | 'hold' | 'extrapolate';
+};
+
+/** Gives mol/(m³·s). */
+export type RateLaw =
+  | {
+      readonly type: 'arrhenius';
+      readonly factor: number;
+      readonly activationEnergy: number;
+      readonly orders: Readonly<Record<string, number>>;
+    }
+  | { readonly type: 'linear'; readonly temperature: Line; readonly gases: Readonly<Record<string, Line>> };
+
+export type ReactionSpec = {
+  readonly name: string;
+  readonly inputs: Readonly<Record<string, number>>;
+  readonly outputs: Readonly<Record<string, number>>;
+  readonly heat: number;
+  readonly minTemperature: number;
+  readonly rate: RateLaw;
+};
+
+export type GasRules = {
+  readonly gases: readonly GasSpec[];
+  readonly reactions: readonly ReactionSpec[];
+  readonly voxelVolume: number;
+  readonly substeps: number;
+  readonly sleep: boolean;
+};
+
+export function gasIdOf(rules: GasRules, name: string): number {
+  return rules.gases.findIndex((gas) => gas.name === name);
+}

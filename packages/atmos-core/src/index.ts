@@ -1,0 +1,1 @@
+export { gasConstant, quantaPerJoule, quantaPerMole } from './gas/units.js';

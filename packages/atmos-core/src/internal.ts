@@ -1,0 +1,29 @@
+// For Orrery's own packages. Nothing here is promised to users.
+
+export { type Backstage, backstageOf, setBackstage } from './backstage.js';
+export { type BoxEdit, editBox } from './edits/box.js';
+export { exchange, transfer } from './edits/exchange.js';
+export type { Container } from './gas/containers.js';
+export type { Account } from './gas/ledger.js';
+export { MAX_OUTFLOW } from './gas/model.js';
+export { Parcel, type Vessel } from './gas/parcel.js';
+export type { GasRules, GasSpec, Line, RateLaw, ReactionSpec } from './gas/rules.js';
+export { GasWorld } from './gas-world.js';
+export {
+  type CellRef,
+  GAS_TRANSPORT,
+  type Link,
+  type LinkSet,
+  THERMAL_TRANSPORT,
+} from './links/link.js';
+export { builtInStages, type StageName } from './stages/built-in.js';
+export { packClassification } from './state/chunk-blocks.js';
+export { computeDigest } from './state/digest.js';
+export { captureGrid, planGridRestore, planWorldRestore } from './state/restore.js';
+export { measureTotals, type Totals } from './state/totals.js';
+export type { Chunk } from './storage/chunk.js';
+export { type FieldSpec, type FieldType, fieldTypes, requireSameField } from './storage/fields.js';
+export type { Grid } from './storage/grid.js';
+export { MAX_COORDINATE } from './storage/layout.js';
+export { OPEN, SOLID, VOID } from './storage/records.js';
+export { VoxelVessel } from './storage/voxel.js';

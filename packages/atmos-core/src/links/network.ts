@@ -1,0 +1,34 @@
+import type { Grid } from '../storage/grid.js';
+import { VoxelVessel } from '../storage/voxel.js';
+import { type CellRef, compareLinks, describeCell, type Link, type LinkSet } from './link.js';
+
+export interface Edge {
+  readonly link: Link;
+  readonly set: LinkSet;
+  /** Indexes into the network's cells. */
+  readonly first: number;
+  readonly second: number;
+}
+
+/** The links in force, resolved to storage, in an order that does not depend on how they were created. */
+export class LinkNetwork {
+  readonly cells: VoxelVessel[] = [];
+  readonly edges: readonly Edge[];
+
+  constructor(sets: readonly LinkSet[], gridWithId: (id: number) => Grid | undefined) {
+    const indexes = new Map<string, number>();
+    const indexOf = (cell: CellRef): number => {
+      const key = describeCell(cell);
+      if (!indexes.has(key)) {
+        const grid = gridWithId(cell.simulation)!;
+        const chunk = grid.chunkOf(cell)!;
+        indexes.set(key, this.cells.push(new VoxelVessel(chunk, grid.slotOf(chunk, cell))) - 1);
+      }
+      return indexes.get(key)!;
+    };
+    this.edges = sets
+      .flatMap((set) => set.links.map((link) => ({ link, set })))
+      .sort((a, b) => compareLinks(a.link, b.link))
+      .map(({ link, set }) => ({ link, set, first: indexOf(link.first), second: indexOf(link.second) }));
+  }
+}

@@ -1,0 +1,161 @@
+// Both stages read every cell, work out every edge from that unchanged state, and then write each cell once.
+import {
+  CONDUCTION,
+  CONDUCTION_THRESHOLD,
+  DIFFUSION_THRESHOLD,
+  FLOW_FRICTION,
+  KELVIN_SCALE,
+  MAX_OUTFLOW,
+  SMALLEST_DIFFUSION,
+} from '../gas/model.js';
+import { capacityScaleOf, Parcel } from '../gas/parcel.js';
+import type { GasRules } from '../gas/rules.js';
+import { GAS_TRANSPORT, THERMAL_TRANSPORT } from './link.js';
+import type { Edge, LinkNetwork } from './network.js';
+
+/** The share of a pressure difference that an open link closes in a tick, on each side. */
+const LINK_GAIN = 0.125;
+/** A cell with more links than this shares their strength, or it would overshoot and ring for ever. */
+const FULL_STRENGTH_LINKS = 6;
+
+/** A network's working memory, kept between ticks. */
+class Exchange {
+  readonly before: Parcel[];
+  readonly changes: Parcel[];
+  /** What each cell's edges ask it for, by gas. */
+  readonly demands: Parcel[];
+  /** By edge and gas, positive from first to second. */
+  readonly requests: Float64Array;
+  readonly degrees: Int32Array;
+  readonly network: LinkNetwork;
+  readonly rules: GasRules;
+
+  constructor(network: LinkNetwork, rules: GasRules) {
+    const parcels = (): Parcel[] => network.cells.map(() => new Parcel(rules.gases));
+    this.before = parcels();
+    this.changes = parcels();
+    this.demands = parcels();
+    this.requests = new Float64Array(network.edges.length * rules.gases.length);
+    this.degrees = new Int32Array(network.cells.length);
+    this.network = network;
+    this.rules = rules;
+  }
+
+  isOpen({ link, set, first, second }: Edge, flag: number): boolean {
+    const a = this.network.cells[first]!;
+    const b = this.network.cells[second]!;
+    const isShut = (link.flags & flag) === 0 || (flag === GAS_TRANSPORT && set.openFraction === 0);
+    return !isShut && a.chunk.holdsGasAt(a.slot) && b.chunk.holdsGasAt(b.slot);
+  }
+
+  strengthOf({ first, second }: Edge): number {
+    return Math.min(1, FULL_STRENGTH_LINKS / Math.max(this.degrees[first]!, this.degrees[second]!));
+  }
+
+  begin(flag: number): void {
+    const { cells, edges } = this.network;
+    for (let i = 0; i < cells.length; i++) {
+      cells[i]!.read(this.before[i]!);
+      this.changes[i]!.clear();
+      this.demands[i]!.clear();
+    }
+    this.degrees.fill(0);
+    for (const edge of edges) {
+      if (!this.isOpen(edge, flag)) continue;
+      this.degrees[edge.first]!++;
+      this.degrees[edge.second]!++;
+    }
+  }
+
+  commit(): void {
+    const { cells } = this.network;
+    for (let i = 0; i < cells.length; i++) {
+      const change = this.changes[i]!;
+      if (!change.isNothing) cells[i]!.write(change.add(this.before[i]!));
+    }
+  }
+}
+
+const exchanges = /* @__PURE__ */ new WeakMap<LinkNetwork, Exchange>();
+
+/** Undefined while every linked chunk sleeps, which they only do once the links have moved nothing. */
+function beginExchange(network: LinkNetwork, rules: GasRules, flag: number): Exchange | undefined {
+  if (!network.cells.some(({ chunk }) => chunk.isAwake)) return undefined;
+  let exchange = exchanges.get(network);
+  if (exchange?.rules !== rules) {
+    exchange = new Exchange(network, rules);
+    exchanges.set(network, exchange);
+  }
+  exchange.begin(flag);
+  return exchange;
+}
+
+function requestGas(exchange: Exchange, edge: Edge, row: number): void {
+  const { gases, voxelVolume } = exchange.rules;
+  const a = exchange.before[edge.first]!;
+  const b = exchange.before[edge.second]!;
+  const [amountA, amountB] = [a.amount, b.amount];
+  const opening = edge.set.openFraction * exchange.strengthOf(edge);
+  const drop = a.pressureIn(voxelVolume) - b.pressureIn(voxelVolume);
+  const perPascal = capacityScaleOf(voxelVolume) / Math.max(a.temperature, b.temperature, 1);
+  const flow =
+    Math.sign(drop) * opening * LINK_GAIN * perPascal * Math.max(0, Math.abs(drop) - FLOW_FRICTION);
+  for (let id = 0; id < gases.length; id++) {
+    const fractionA = a.amounts[id]! / Math.max(amountA, 1);
+    const fractionB = b.amounts[id]! / Math.max(amountB, 1);
+    const diffused = Math.trunc(
+      opening * gases[id]!.diffusion * (fractionA - fractionB) * Math.min(amountA, amountB),
+    );
+    const diffuses =
+      Math.abs(fractionA - fractionB) > DIFFUSION_THRESHOLD && Math.abs(diffused) >= SMALLEST_DIFFUSION;
+    const request = Math.trunc(flow * (flow > 0 ? fractionA : fractionB)) + (diffuses ? diffused : 0);
+    exchange.requests[row + id] = request;
+    exchange.demands[request > 0 ? edge.first : edge.second]!.amounts[id]! += Math.abs(request);
+  }
+}
+
+function grantGas({ rules, before, demands, requests, changes }: Exchange, edge: Edge, row: number): void {
+  let energy = 0;
+  for (let id = 0; id < rules.gases.length; id++) {
+    const request = requests[row + id]!;
+    if (request === 0) continue;
+    const source = request > 0 ? edge.first : edge.second;
+    const allowed = MAX_OUTFLOW * before[source]!.amounts[id]!;
+    const moved = Math.trunc(request * Math.min(1, allowed / demands[source]!.amounts[id]!));
+    changes[edge.first]!.amounts[id]! -= moved;
+    changes[edge.second]!.amounts[id]! += moved;
+    energy += moved * rules.gases[id]!.molarHeatCapacity * before[source]!.heat;
+  }
+  changes[edge.first]!.energy -= Math.trunc(energy);
+  changes[edge.second]!.energy += Math.trunc(energy);
+}
+
+/** Pressure flow and diffusion, with the heat that the gas carries. */
+export function moveGasThroughLinks(network: LinkNetwork, rules: GasRules): void {
+  const exchange = beginExchange(network, rules, GAS_TRANSPORT);
+  if (!exchange) return;
+  for (const step of [requestGas, grantGas]) {
+    for (let i = 0; i < network.edges.length; i++) {
+      if (exchange.isOpen(network.edges[i]!, GAS_TRANSPORT))
+        step(exchange, network.edges[i]!, i * rules.gases.length);
+    }
+  }
+  exchange.commit();
+}
+
+/** Conduction. A cell's links share a strength that closes under half of any gap, so no new extreme appears. */
+export function conductThroughLinks(network: LinkNetwork, rules: GasRules): void {
+  const exchange = beginExchange(network, rules, THERMAL_TRANSPORT);
+  if (!exchange) return;
+  for (const edge of network.edges) {
+    const a = exchange.before[edge.first]!;
+    const b = exchange.before[edge.second]!;
+    const drop = a.temperature - b.temperature;
+    if (Math.abs(drop) <= CONDUCTION_THRESHOLD || !exchange.isOpen(edge, THERMAL_TRANSPORT)) continue;
+    const conductance =
+      (exchange.strengthOf(edge) * CONDUCTION * Math.min(a.capacity, b.capacity)) / KELVIN_SCALE;
+    exchange.changes[edge.first]!.energy -= Math.trunc(conductance * drop);
+    exchange.changes[edge.second]!.energy += Math.trunc(conductance * drop);
+  }
+  exchange.commit();
+}

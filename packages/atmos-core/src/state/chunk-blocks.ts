@@ -1,0 +1,103 @@
+// A chunk is two blocks, because its classification changes far less often than its gas.
+import type { Block } from '@orrery/runtime';
+import { type BlockContents, badCheckpoint, isRecord, requireField } from '@orrery/runtime/internal';
+import { amountField, gasIdsIn, requireQuanta } from '../gas/containers.js';
+import type { GasSpec } from '../gas/rules.js';
+import type { Chunk, SleepState } from '../storage/chunk.js';
+import type { Layout } from '../storage/layout.js';
+import { VOID } from '../storage/records.js';
+
+const FLOW_FIELDS = ['flowX', 'flowY', 'flowZ'];
+const sleepStates: readonly unknown[] = ['awake', 'asleep', 'lightlyAsleep'] satisfies SleepState[];
+
+/** The fields of blocks whose values need no scan, because they were captured here or have been scanned. */
+const soundFields = /* @__PURE__ */ new WeakSet<object>();
+
+function sound(contents: BlockContents): BlockContents {
+  soundFields.add(contents.fields);
+  return contents;
+}
+
+export function packClassification({ store, layout, cells }: Chunk): Int32Array {
+  const { i32 } = store.heap;
+  const packed = new Int32Array(layout.voxelCount);
+  for (let index = 0; index < packed.length; index++)
+    packed[index] = i32[(cells >> 2) + layout.slots[index]!]!;
+  return packed;
+}
+
+export function readCellsBlock(chunk: Chunk): BlockContents {
+  return sound({
+    header: { sleep: chunk.sleepState },
+    fields: { classification: packClassification(chunk) },
+  });
+}
+
+function gasFieldsOf(chunk: Chunk): [name: string, pointer: number][] {
+  const { layout, store } = chunk;
+  return [
+    ['energy', chunk.energy],
+    ...layout.strides.map((_, axis): [string, number] => [
+      FLOW_FIELDS[axis]!,
+      chunk.flow + axis * layout.arrayBytes,
+    ]),
+    ...chunk.gasIds.map((id): [string, number] => [
+      amountField(store.rules.gases[id]!.name),
+      chunk.amounts[id]!,
+    ]),
+  ];
+}
+
+/** Fields of zeros are left out, so that what happens to be allocated never shows in a hash. */
+export function readGasBlock(chunk: Chunk): BlockContents | undefined {
+  const fields: Record<string, Float64Array> = {};
+  for (const [name, pointer] of gasFieldsOf(chunk)) {
+    const values = chunk.grid.pack(pointer);
+    if (values) fields[name] = values.slice();
+  }
+  return Object.keys(fields).length > 0 ? sound({ fields }) : undefined;
+}
+
+function checkOnce(block: Block, voxelCount: number, scan: () => void): void {
+  const fits = Object.values(block.fields).every((values) => values?.length === voxelCount);
+  if (fits && soundFields.has(block.fields)) return;
+  scan();
+  soundFields.add(block.fields);
+}
+
+export function checkCellsBlock(block: Block, { voxelCount }: Layout): void {
+  if (!isRecord(block.header) || !sleepStates.includes(block.header.sleep)) {
+    throw badCheckpoint(`${block.key} has no sleep state`);
+  }
+  checkOnce(block, voxelCount, () => {
+    if (requireField(block, 'classification', Int32Array, voxelCount).some((value) => value < VOID)) {
+      throw badCheckpoint(`${block.key} has an unknown classification`);
+    }
+  });
+}
+
+/** Returns the ids of the gases that it holds. */
+export function checkGasBlock(block: Block, { voxelCount }: Layout, gases: readonly GasSpec[]): number[] {
+  checkOnce(block, voxelCount, () => {
+    for (const name of Object.keys(block.fields)) requireQuanta(block, name, voxelCount);
+  });
+  return gasIdsIn(block, gases);
+}
+
+export function loadCellsBlock(chunk: Chunk, block: Block): void {
+  const { store, layout, cells } = chunk;
+  const { i32 } = store.heap;
+  const values = block.fields.classification as Int32Array;
+  for (let index = 0; index < values.length; index++)
+    i32[(cells >> 2) + layout.slots[index]!] = values[index]!;
+  chunk.setSleepState((block.header as { sleep: SleepState }).sleep);
+  chunk.cellsSlot.adopt(block);
+}
+
+export function loadGasBlock(chunk: Chunk, block: Block | undefined, gasIds: readonly number[]): void {
+  for (const id of gasIds) chunk.ensureGas(id, 'restoreCheckpoint');
+  for (const [name, pointer] of gasFieldsOf(chunk)) {
+    chunk.grid.unpack(pointer, block?.fields[name] as Float64Array | undefined);
+  }
+  chunk.gasSlot.adopt(block);
+}

@@ -1,0 +1,237 @@
+import { Int3 } from '@orrery/maths';
+import { type BlockSlot, Heap } from '@orrery/runtime/internal';
+import type { Parcel } from '../gas/parcel.js';
+import { readCellsBlock, readGasBlock } from '../state/chunk-blocks.js';
+import { ChunkFields } from './fields.js';
+import type { Grid } from './grid.js';
+import type { Layout } from './layout.js';
+import {
+  CHUNK_BYTES,
+  CHUNK_CELLS,
+  CHUNK_ENERGY,
+  CHUNK_FLOW,
+  CHUNK_GAS_COUNT,
+  CHUNK_GASES,
+  CHUNK_GRID,
+  GAS_AMOUNTS,
+  GAS_BYTES,
+  GAS_DIFFUSION,
+  GAS_HEAT_CAPACITY,
+  GAS_ID,
+  OPEN,
+} from './records.js';
+import type { Store } from './store.js';
+
+/**
+ * A chunk sleeps lightly if its outflow limiter was at work when it came to rest. Its fixed point then depends on
+ * what its seams request, so any awake neighbour wakes it.
+ */
+export type SleepState = 'awake' | 'asleep' | 'lightlyAsleep';
+
+// Fields start 8 bytes into their allocation, which aligns the first real voxel of each row to 16.
+const FIELD_OFFSET = 8;
+
+/** One chunk's storage. Pointers are byte offsets into the world's memory. */
+export class Chunk {
+  readonly grid: Grid;
+  readonly store: Store;
+  readonly layout: Layout;
+  readonly position: Int3;
+  /** The global coordinates of its first voxel. */
+  readonly origin: Int3;
+  readonly blockPrefix: string;
+  readonly record: number;
+  readonly energy: number;
+  /** One field for each axis, holding the flow through each voxel's face on the positive side. */
+  readonly flow: number;
+  readonly cells: number;
+  readonly emptiedMap: number;
+  /** By gas id, and 0 until that gas arrives. */
+  amounts: number[] = [];
+  /** The gases that have an array, in ascending order. */
+  gasIds: number[] = [];
+  readonly neighbors: (Chunk | undefined)[] = [
+    undefined,
+    undefined,
+    undefined,
+    undefined,
+    undefined,
+    undefined,
+  ];
+  readonly fields: ChunkFields = new ChunkFields(this);
+  readonly cellsSlot: BlockSlot;
+  readonly gasSlot: BlockSlot;
+  sleepState: SleepState = 'asleep';
+  hasChangedThisTick: boolean = false;
+  wasLimited: boolean = false;
+  isListed: boolean = false;
+  isAlive: boolean = true;
+  revision: number;
+  #gasList = 0;
+
+  /** What a chunk takes before any gas arrives. */
+  static bytesFor(layout: Layout): number {
+    return Heap.footprint(64 + (1 + layout.strides.length) * layout.arrayBytes + 5 * layout.slotCount + 16);
+  }
+
+  /** The most that giving a chunk one more gas takes. */
+  static bytesPerGas(layout: Layout, gasCount: number): number {
+    return layout.arrayBytes + Heap.footprint(gasCount * GAS_BYTES);
+  }
+
+  constructor(grid: Grid, position: Int3) {
+    const { store, layout } = grid;
+    this.record = store.heap.allocate(Chunk.bytesFor(layout), 'createChunk');
+    this.grid = grid;
+    this.store = store;
+    this.layout = layout;
+    this.position = Object.freeze({ x: position.x, y: position.y, z: position.z });
+    this.origin = Object.freeze(Int3.mul(position, layout.size));
+    this.energy = this.record + Heap.footprint(CHUNK_BYTES) + FIELD_OFFSET;
+    this.flow = this.energy + layout.arrayBytes;
+    this.cells = this.flow + layout.strides.length * layout.arrayBytes;
+    this.emptiedMap = this.cells + 4 * layout.slotCount + 8;
+    this.amounts = store.rules.gases.map(() => 0);
+    this.revision = store.nextRevision();
+
+    const { i32 } = store.heap;
+    i32[(this.record + CHUNK_GRID) >> 2] = grid.record;
+    i32[(this.record + CHUNK_CELLS) >> 2] = this.cells;
+    i32[(this.record + CHUNK_ENERGY) >> 2] = this.energy;
+    i32[(this.record + CHUNK_FLOW) >> 2] = this.flow;
+
+    this.blockPrefix = `${grid.blockPrefix}${position.x},${position.y},${position.z}/`;
+    this.cellsSlot = store.cache.add(`${this.blockPrefix}cells`, () => readCellsBlock(this));
+    this.gasSlot = store.cache.add(`${this.blockPrefix}gas`, () => readGasBlock(this));
+  }
+
+  get isAwake(): boolean {
+    return this.sleepState === 'awake';
+  }
+
+  classificationAt(slot: number): number {
+    return this.store.heap.i32[(this.cells >> 2) + slot]!;
+  }
+
+  /** Whether a voxel is neither solid nor void. */
+  holdsGasAt(slot: number): boolean {
+    return this.classificationAt(slot) >= OPEN;
+  }
+
+  /** The index in the heap's doubles of the flow through a voxel's positive face. */
+  flowIndex(axis: number, slot: number): number {
+    return ((this.flow + axis * this.layout.arrayBytes) >> 3) + slot;
+  }
+
+  read(slot: number, out: Parcel): Parcel {
+    const { f64 } = this.store.heap;
+    for (let id = 0; id < this.amounts.length; id++) {
+      const amounts = this.amounts[id]!;
+      out.amounts[id] = amounts ? f64[(amounts >> 3) + slot]! : 0;
+    }
+    out.energy = f64[(this.energy >> 3) + slot]!;
+    return out;
+  }
+
+  /** The voxel must be one that holds gas, unless `contents` is empty. */
+  write(slot: number, contents: Parcel): void {
+    this.ensureGasesOf(contents, 'write');
+    const { f64 } = this.store.heap;
+    let before = 0;
+    for (const id of this.gasIds) {
+      const at = (this.amounts[id]! >> 3) + slot;
+      before += f64[at]!;
+      f64[at] = contents.amounts[id]!;
+    }
+    f64[(this.energy >> 3) + slot] = contents.energy;
+    this.markGasChanged();
+    if (this.fields.watchesVacuum && before > 0 && contents.amount === 0) {
+      this.fields.onVoxelEmptied(this.layout.indexOf(slot));
+      this.fields.onVoxelsEmptied();
+    }
+  }
+
+  holds(id: number): boolean {
+    const amounts = this.amounts[id]!;
+    return amounts !== 0 && this.grid.pack(amounts) !== undefined;
+  }
+
+  isEmpty(): boolean {
+    return !this.gasIds.some((id) => this.holds(id));
+  }
+
+  markGasChanged(): void {
+    this.gasSlot.markChanged();
+    this.revision = this.store.nextRevision();
+    this.keepAwake();
+  }
+
+  markCellsChanged(): void {
+    this.cellsSlot.markChanged();
+    this.markGasChanged();
+  }
+
+  /** Wakes it for at least one whole tick. */
+  keepAwake(): void {
+    this.hasChangedThisTick = true;
+    this.setSleepState('awake');
+  }
+
+  setSleepState(state: SleepState): void {
+    if (state === this.sleepState) return;
+    this.sleepState = state;
+    this.cellsSlot.markChanged();
+    this.revision = this.store.nextRevision();
+    if (!this.isAwake || this.isListed) return;
+    this.isListed = true;
+    this.store.awake.push(this);
+  }
+
+  ensureGasesOf(contents: Parcel, operation: string): void {
+    for (let id = 0; id < this.amounts.length; id++)
+      if (contents.amounts[id] !== 0) this.ensureGas(id, operation);
+  }
+
+  ensureGas(id: number, operation: string): void {
+    if (this.amounts[id]) return;
+    const { heap } = this.store;
+    const count = this.gasIds.length + 1;
+    heap.reserve(Chunk.bytesPerGas(this.layout, count), operation);
+    this.#gasList = heap.reallocate(this.#gasList, count * GAS_BYTES);
+    this.amounts[id] = heap.allocate(this.layout.arrayBytes) + FIELD_OFFSET;
+    this.#writeGasList();
+  }
+
+  /** After the registry has changed. `oldIds` has each gas's former id, or -1. Gases left out are dropped. */
+  renumberGases(oldIds: readonly number[]): void {
+    for (const id of this.gasIds)
+      if (!oldIds.includes(id)) this.store.heap.free(this.amounts[id]! - FIELD_OFFSET);
+    this.amounts = oldIds.map((oldId) => this.amounts[oldId] ?? 0);
+    this.#writeGasList();
+    this.revision = this.store.nextRevision();
+  }
+
+  release(): void {
+    this.renumberGases([]);
+    if (this.#gasList) this.store.heap.free(this.#gasList);
+    this.store.heap.free(this.record);
+    this.fields.restore([]);
+    this.cellsSlot.remove();
+    this.gasSlot.remove();
+    this.isAlive = false;
+  }
+
+  #writeGasList(): void {
+    const { heap, rules } = this.store;
+    this.gasIds = [...this.amounts.keys()].filter((id) => this.amounts[id]);
+    this.gasIds.forEach((id, place) => {
+      const gas = this.#gasList + place * GAS_BYTES;
+      heap.i32[(gas + GAS_AMOUNTS) >> 2] = this.amounts[id]!;
+      heap.i32[(gas + GAS_ID) >> 2] = id;
+      heap.f64[(gas + GAS_HEAT_CAPACITY) >> 3] = rules.gases[id]!.molarHeatCapacity;
+      heap.f64[(gas + GAS_DIFFUSION) >> 3] = rules.gases[id]!.diffusion;
+    });
+    heap.i32[(this.record + CHUNK_GASES) >> 2] = this.#gasList;
+    heap.i32[(this.record + CHUNK_GAS_COUNT) >> 2] = this.gasIds.length;
+  }
+}

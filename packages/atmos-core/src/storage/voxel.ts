@@ -1,0 +1,57 @@
+import { Int3 } from '@orrery/maths';
+import { OrreryError } from '@orrery/runtime/internal';
+import type { Parcel, Vessel } from '../gas/parcel.js';
+import type { Chunk } from './chunk.js';
+import type { Side } from './layout.js';
+import { SOLID } from './records.js';
+
+/** One voxel, seen as a place that holds gas. */
+export class VoxelVessel implements Vessel {
+  readonly chunk: Chunk;
+  readonly slot: number;
+
+  constructor(chunk: Chunk, slot: number) {
+    this.chunk = chunk;
+    this.slot = slot;
+  }
+
+  get volume(): number {
+    return this.chunk.store.rules.voxelVolume;
+  }
+
+  /** Its global coordinates. */
+  get position(): Int3 {
+    const { layout, origin } = this.chunk;
+    return Int3.add(origin, Int3.fromIndex(layout.indexOf(this.slot), layout.size));
+  }
+
+  /** The ordinary neighbour on one side, unless no chunk holds it. */
+  across(side: Side): VoxelVessel | undefined {
+    const { chunk, slot } = this;
+    if (!chunk.layout.isAlong(slot, side)) return new VoxelVessel(chunk, slot + side.toHalo);
+    const beyond = chunk.neighbors[side.index];
+    return beyond && new VoxelVessel(beyond, slot + side.toNeighbor);
+  }
+
+  read(out: Parcel): Parcel {
+    return this.chunk.read(this.slot, out);
+  }
+
+  prepare(operation: string, contents: Parcel): void {
+    const { chunk, slot } = this;
+    if (!chunk.holdsGasAt(slot) && contents.amount > 0) {
+      const { x, y, z } = this.position;
+      const kind = chunk.classificationAt(slot) === SOLID ? 'solid' : 'void';
+      throw new OrreryError(
+        'closed-voxel',
+        operation,
+        `voxel ${x},${y},${z} is ${kind} and cannot hold gas. Open it first.`,
+      );
+    }
+    chunk.ensureGasesOf(contents, operation);
+  }
+
+  write(contents: Parcel): void {
+    this.chunk.write(this.slot, contents);
+  }
+}
