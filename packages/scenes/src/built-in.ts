@@ -1,3 +1,6 @@
+import { docking } from './atmos/docking.js';
+import { gasFire } from './atmos/gas-fire.js';
+import { stationBreach } from './atmos/station-breach.js';
 import type { Scene } from './scene.js';
 
-export const builtInScenes: readonly Scene[] = [];
+export const builtInScenes: readonly Scene[] = [stationBreach, docking, gasFire];

@@ -1,3 +1,4 @@
+import type { Int3 } from '@orrery/maths';
 import type { Member, SystemDefinition } from '@orrery/runtime';
 
 /** What a caller may vary. A scene lists the options that it takes besides `seed`, and others are refused. */
@@ -8,6 +9,11 @@ export interface SceneOptions {
   readonly workers?: number | undefined;
   /** False keeps everything awake. */
   readonly sleep?: boolean | undefined;
+  /** Of gas chunks. The gas behaves the same for any. A flat scene is one voxel deep, whatever `z` is. */
+  readonly chunkSize?: Int3 | undefined;
+  /** Walls to remove before the first tick. */
+  readonly breaches?: readonly Int3[] | undefined;
+  readonly openDoors?: boolean | undefined;
 }
 
 /** A world described once, for tests, benchmarks and the command line. */

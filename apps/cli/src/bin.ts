@@ -1,0 +1,30 @@
+#!/usr/bin/env node
+import { readFileSync } from 'node:fs';
+import { Command, CommanderError } from 'commander';
+import { addInspectCommand } from './commands/inspect.js';
+import { addRunCommand } from './commands/run.js';
+import { addScenesCommand } from './commands/scenes.js';
+import { describeFailure } from './failure.js';
+
+const { version } = JSON.parse(readFileSync(new URL('../package.json', import.meta.url), 'utf8'));
+const program = new Command('orrery')
+  .description('Runs simulated worlds that give the same bits on every machine.')
+  .version(version)
+  .exitOverride();
+addRunCommand(program);
+addScenesCommand(program);
+addInspectCommand(program);
+
+// A reader such as `head` may leave early.
+process.stdout.on('error', () => process.exit());
+
+try {
+  await program.parseAsync();
+} catch (error) {
+  if (error instanceof CommanderError) {
+    process.exitCode = error.exitCode === 0 ? 0 : 2;
+  } else {
+    console.error(`error: ${describeFailure(error)}`);
+    process.exitCode = 1;
+  }
+}

@@ -1,0 +1,147 @@
+import { constants } from 'node:fs';
+import { access, writeFile } from 'node:fs/promises';
+import { dirname } from 'node:path';
+import type { AtmosWorld } from '@orrery/api';
+import { formatHash, type Int3 } from '@orrery/maths';
+import type { Game, Stack } from '@orrery/runtime';
+import { type Scene, type SceneOptions, startScene } from '@orrery/scenes';
+import type { Command } from 'commander';
+import { fileError, InputError } from '../failure.js';
+import { addCommonFlags, type CommonFlags, parsePoint, parseSize, wholeNumber } from '../flags.js';
+import { reportGas } from '../gas/report.js';
+import { loadGame, loadScene, sceneOfGame } from '../load.js';
+import { formatNumber, formatTable, printResult } from '../output.js';
+import type { EngineReport, Terminal } from '../report.js';
+import { describeTerminal, ProgressDisplay } from '../terminal.js';
+
+interface RunFlags extends CommonFlags {
+  readonly ticks?: number;
+  readonly seed?: number;
+  readonly workers?: number;
+  readonly png?: string;
+  readonly layer?: number;
+  readonly watch?: boolean;
+  readonly breach?: Int3[];
+  readonly openDoors?: boolean;
+  readonly chunk?: Int3;
+  readonly sleep: boolean;
+}
+
+function sceneOptionsOf(scene: Scene, flags: RunFlags): SceneOptions {
+  const given: [keyof SceneOptions, flag: string, unknown][] = [
+    // Threads never change a result, so a scene that cannot use them may ignore the flag.
+    ['workers', '--workers', scene.options.includes('workers') ? flags.workers : undefined],
+    ['sleep', '--no-sleep', flags.sleep ? undefined : false],
+    ['chunkSize', '--chunk', flags.chunk],
+    ['breaches', '--breach', flags.breach],
+    ['openDoors', '--open-doors', flags.openDoors],
+  ];
+  for (const [option, flag, value] of given) {
+    if (value !== undefined && !scene.options.includes(option))
+      throw new InputError(`${flag} does not apply to ${scene.name}.`);
+  }
+  return Object.fromEntries([['seed', flags.seed], ...given.map(([option, , value]) => [option, value])]);
+}
+
+function reportsOn(stack: Stack, flags: RunFlags): EngineReport[] {
+  const gas = stack.engines.find(({ simulation }) => simulation.info.kind === 'atmos');
+  return gas ? [reportGas(gas.simulation as AtmosWorld, flags.layer)] : [];
+}
+
+/** Returns the milliseconds spent in ticks. */
+async function simulate(stack: Stack, ticks: number, display: ProgressDisplay): Promise<number> {
+  let milliseconds = 0;
+  try {
+    await display.show(0);
+    for (let tick = 1; tick <= ticks; tick++) {
+      const start = performance.now();
+      await stack.whenReady?.();
+      stack.tick();
+      milliseconds += performance.now() - start;
+      await display.show(tick);
+    }
+  } finally {
+    display.finish();
+  }
+  return milliseconds;
+}
+
+/** Fails before the run rather than after it, and returns the function that saves. */
+async function preparePicture(
+  path: string,
+  scene: Scene,
+  reports: EngineReport[],
+): Promise<() => Promise<void>> {
+  const artist = reports.find((report) => report.drawPicture);
+  if (!artist) throw new InputError(`--png has nothing to draw in ${scene.name}.`);
+  const fail = (error: unknown): never => {
+    throw fileError('write', path, error);
+  };
+  await access(dirname(path), constants.W_OK).catch(fail);
+  return () => writeFile(path, artist.drawPicture!().toPng()).catch(fail);
+}
+
+async function runScene(scene: Scene, game: Game | undefined, flags: RunFlags): Promise<void> {
+  const stack = startScene(scene, { ...sceneOptionsOf(scene, flags), game });
+  try {
+    const reports = reportsOn(stack, flags);
+    const savePicture = flags.png === undefined ? undefined : await preparePicture(flags.png, scene, reports);
+    const draw = (terminal: Terminal): string =>
+      reports.flatMap((report) => report.drawText?.(terminal) ?? []).join('\n');
+    const ticks = flags.ticks ?? scene.ticks;
+    if (flags.watch) console.error(`${scene.name}: ${scene.description}\n`);
+    const display = new ProgressDisplay(ticks, stack.info.tickRate, flags.watch ? draw : undefined);
+    const milliseconds = await simulate(stack, ticks, display);
+    await savePicture?.();
+
+    const hash = formatHash(stack.computeStateHash());
+    const result = { scene: scene.name, tick: stack.tickCount, hash };
+    printResult(flags.json, Object.assign(result, ...reports.map((report) => report.toJson())), () => {
+      const simulated = formatNumber(ticks / stack.info.tickRate, 1);
+      const summary = formatTable([
+        ['scene', scene.name],
+        [
+          'ticks',
+          `${formatNumber(ticks)} (${simulated} s, computed in ${formatNumber(milliseconds / 1000, 2)} s)`,
+        ],
+        ...reports.flatMap((report) => report.toRows()),
+        ['state hash', hash],
+      ]);
+      return [flags.watch ? draw(describeTerminal(process.stdout)) : '', summary]
+        .filter(Boolean)
+        .join('\n\n');
+    });
+  } finally {
+    stack.dispose();
+  }
+}
+
+export function addRunCommand(program: Command): void {
+  const command = program
+    .command('run')
+    .description('simulate a built-in scene, a level file or a game')
+    .argument('[scene]', 'a name from "orrery scenes", or a level file; a game can run without one')
+    .option('--ticks <n>', "how many ticks to run (default: the scene's own length)", wholeNumber(0))
+    .option('--seed <n>', 'the seed of whatever is random (default: 0)', wholeNumber(Number.MIN_SAFE_INTEGER))
+    .option('--workers <n>', 'threads to use; results never depend on it (default: 1)', wholeNumber(1, 64))
+    .option('--watch', 'show the world in the terminal as it runs')
+    .option('--png <file>', 'draw the final pressure map')
+    .option(
+      '--layer <z>',
+      'the layer to draw (default: the middle one)',
+      wholeNumber(Number.MIN_SAFE_INTEGER),
+    )
+    .option('--breach <x,y[,z]>', 'remove that wall; may be repeated', (text, earlier: Int3[] = []) => [
+      ...earlier,
+      parsePoint(text),
+    ])
+    .option('--open-doors', 'start with every door open')
+    .option('--chunk <WxHxD>', 'the size of gas chunks (default: 16x16x1)', parseSize)
+    .option('--no-sleep', 'keep everything awake');
+  addCommonFlags(command).action(async (name: string | undefined, flags: RunFlags) => {
+    const game = await loadGame(flags.game);
+    if (game && (name ?? game.id) === game.id) return runScene(sceneOfGame(game), game, flags);
+    if (name === undefined) return command.error('error: name a scene or a level file, or give --game.');
+    return runScene(await loadScene(name), game, flags);
+  });
+}

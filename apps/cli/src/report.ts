@@ -1,0 +1,18 @@
+import type { Picture } from './pictures/picture.js';
+
+/** What `run` shows of one engine. It is made before the first tick, so it can compare with the start. */
+export interface EngineReport {
+  /** Keys to add to the JSON result. */
+  toJson(): object;
+  toRows(): (readonly [label: string, value: string])[];
+  /** The present state, for a terminal. */
+  drawText?(terminal: Terminal): string;
+  drawPicture?(): Picture;
+}
+
+export interface Terminal {
+  readonly columns: number;
+  readonly rows: number;
+  /** Bits: 24, 8, or less for plain text. */
+  readonly colorDepth: number;
+}

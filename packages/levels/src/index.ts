@@ -1,0 +1,2 @@
+export type { Int3 } from '@orrery/maths';
+export { type DeckPlan, deckTiles, readDeckPlan } from './deck-plan.js';

@@ -1,0 +1,93 @@
+import { deepStrictEqual, strictEqual } from 'node:assert';
+import type { AtmosSimulation } from '@orrery/api';
+import { Int3 } from '@orrery/maths';
+import { copyToScalar } from '../../../../integration/test/atmos/scalar-copy.js';
+import { race, type Suite } from '../../measure.js';
+import { CHUNK_SIZE, CHUNK_VOXELS, createOneAwake, createStirred, requireAwake } from './worlds.js';
+
+const MILLION_VOXELS = { x: 8, y: 8, z: 4 };
+
+const nanosecondsEach = (milliseconds: number, chunks: number): number =>
+  (milliseconds * 1e6) / (chunks * CHUNK_VOXELS);
+
+export const suite: Suite = {
+  'awake-3d'() {
+    const counts = { x: 4, y: 4, z: 4 };
+    const size = Int3.mul(counts, CHUNK_SIZE);
+    const simulation = createStirred(counts);
+    const scalar = copyToScalar(simulation, size);
+    const source = new Uint8Array(simulation.world.memoryBytes).fill(1);
+    const target = source.slice();
+    const times = race(
+      { ours: () => simulation.tick(), baseline: () => scalar.tick(), copy: () => target.set(source) },
+      { warmUps: 5, rounds: 21 },
+    );
+    requireAwake(simulation, 64);
+    deepStrictEqual(copyToScalar(simulation, size).energy, scalar.energy);
+    return {
+      unit: 'ms a tick',
+      ours: times.ours,
+      baseline: times.baseline,
+      baselineName: 'the scalar statement',
+      target: 0.2,
+      details: {
+        'ns a voxel a tick': nanosecondsEach(times.ours, 64),
+        'ns a voxel a substep': nanosecondsEach(times.ours, 64) / simulation.config.substeps,
+        'times a memory copy of the state': times.ours / times.copy,
+      },
+    };
+  },
+
+  asleep() {
+    const [crowded, alone] = [createOneAwake({ x: 7, y: 11, z: 13 }), createOneAwake({ x: 1, y: 1, z: 1 })];
+    const step = ({ world }: AtmosSimulation): void => {
+      world.tick();
+      world.computeStateHash();
+      world.captureCheckpoint();
+    };
+    const times = race(
+      { ours: () => step(crowded), baseline: () => step(alone) },
+      { warmUps: 40, rounds: 101 },
+    );
+    requireAwake(crowded, 1);
+    requireAwake(alone, 1);
+    return {
+      unit: 'ms a tick, hash and checkpoint',
+      ...times,
+      baselineName: 'the awake chunk alone',
+      target: 1.5,
+    };
+  },
+
+  scale() {
+    const [large, small] = [createStirred(MILLION_VOXELS), createStirred({ x: 5, y: 5, z: 1 })];
+    const options = { warmUps: 3, rounds: 15 };
+    // One after the other, because taking turns would flush the small world from the cache and flatter the ratio.
+    const { ours } = race({ ours: () => large.tick() }, options);
+    const { baseline } = race({ baseline: () => small.tick() }, options);
+    requireAwake(large, 256);
+    requireAwake(small, 25);
+    return {
+      unit: 'ns a voxel a tick',
+      ours: nanosecondsEach(ours, 256),
+      baseline: nanosecondsEach(baseline, 25),
+      baselineName: '25 chunks',
+      target: 1.5,
+      details: {
+        'ms a tick': ours,
+        'bytes a voxel (at most 80)': large.world.memoryBytes / (256 * CHUNK_VOXELS),
+      },
+    };
+  },
+
+  async 'workers-2'() {
+    const [two, one] = [createStirred(MILLION_VOXELS, 2), createStirred(MILLION_VOXELS, 1)];
+    await two.world.whenWorkersStarted();
+    const times = race({ ours: () => two.tick(), baseline: () => one.tick() }, { warmUps: 3, rounds: 21 });
+    requireAwake(two, 256);
+    strictEqual(two.world.workerCount, 2);
+    strictEqual(two.world.computeStateHash(), one.world.computeStateHash());
+    two.dispose();
+    return { unit: 'ms a tick', ...times, baselineName: 'one worker', target: 0.7 };
+  },
+};
