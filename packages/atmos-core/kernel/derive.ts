@@ -12,10 +12,9 @@ import {
   GRID_PLANE_BYTES,
   GRID_PRESSURE_SCALE,
   GRID_SHEET_BYTES,
-  SOLID,
 } from '../src/storage/records';
-import { gasesEnd, pointerAt } from './records';
-import { pressureOf, quantaPerPascal, share, temperatureOf, zero } from './rules';
+import { gasesEnd, holdsTwoGases, pointerAt } from './records';
+import { pressureOf, quantaPerPascal, share, solidMask, temperatureOf, zero } from './rules';
 
 /** Sheets: pressure, quanta per pascal (0 in a solid, which closes its faces), amount. */
 export const FOR_REQUESTS = 0;
@@ -24,13 +23,20 @@ export const FOR_TRANSPORT = 1;
 /** Sheets: heat capacity, temperature. */
 export const FOR_CONDUCTION = 2;
 
-/** Returns whether a voxel has outgrown exact arithmetic, which only FOR_REQUESTS looks for. */
+/**
+ * Returns whether a voxel has outgrown exact arithmetic, which only FOR_REQUESTS looks for. `isPair` promises
+ * exactly two gases, and compiles to a loop with no loop over gases inside it.
+ */
 // @inline
-export function derivePlane(purpose: i32, chunk: usize, plane: usize, set: usize): bool {
+function derivePlane(purpose: i32, isPair: bool, chunk: usize, plane: usize, set: usize): bool {
   const grid = pointerAt(chunk, CHUNK_GRID);
   const sheet = pointerAt(grid, GRID_SHEET_BYTES);
   const firstGas = pointerAt(chunk, CHUNK_GASES);
   const lastGas = gasesEnd(chunk);
+  const firstAmounts = isPair ? pointerAt(firstGas, GAS_AMOUNTS) : 0;
+  const secondAmounts = isPair ? pointerAt(firstGas + GAS_BYTES, GAS_AMOUNTS) : 0;
+  const firstHeatCapacity = v128.load64_splat(firstGas, GAS_HEAT_CAPACITY);
+  const secondHeatCapacity = v128.load64_splat(firstGas + GAS_BYTES, GAS_HEAT_CAPACITY);
   const energies = pointerAt(chunk, CHUNK_ENERGY);
   const cells = pointerAt(chunk, CHUNK_CELLS);
   const pressureScale = v128.load64_splat(grid, GRID_PRESSURE_SCALE);
@@ -39,9 +45,13 @@ export function derivePlane(purpose: i32, chunk: usize, plane: usize, set: usize
   let largest = zero();
   // Slot 0 is a corner that nothing reads, and slot 1 is aligned.
   for (let at = plane + 8, out = set + 8; at < end; at += 16, out += 16) {
-    let amount = zero();
-    let capacity = zero();
-    for (let gas = firstGas; gas < lastGas; gas += GAS_BYTES) {
+    const first = isPair ? v128.load(firstAmounts + at) : zero();
+    const second = isPair ? v128.load(secondAmounts + at) : zero();
+    let amount = f64x2.add(first, second);
+    let capacity = isPair
+      ? f64x2.add(f64x2.mul(first, firstHeatCapacity), f64x2.mul(second, secondHeatCapacity))
+      : zero();
+    for (let gas = firstGas; !isPair && gas < lastGas; gas += GAS_BYTES) {
       const held = v128.load(pointerAt(gas, GAS_AMOUNTS) + at);
       amount = f64x2.add(amount, held);
       capacity = f64x2.add(capacity, f64x2.mul(held, v128.load64_splat(gas, GAS_HEAT_CAPACITY)));
@@ -49,16 +59,23 @@ export function derivePlane(purpose: i32, chunk: usize, plane: usize, set: usize
     const energy = v128.load(energies + at);
     const heat = share(energy, capacity);
     if (purpose === FOR_REQUESTS) {
-      const isSolid = i32x4.eq(v128.load32x2_s(cells + (at >> 1)), i32x4.splat(SOLID));
-      const solidMask = i32x4.shuffle(isSolid, isSolid, 0, 0, 2, 2);
+      const solid = solidMask(v128.load32x2_s(cells + (at >> 1)));
       v128.store(out, pressureOf(amount, heat, pressureScale));
-      v128.store(out + sheet, v128.andnot(quantaPerPascal(heat, capacityScale), solidMask));
-      v128.store(out + 2 * sheet, amount);
+      v128.store(out + sheet, v128.andnot(quantaPerPascal(heat, capacityScale), solid));
+      v128.store(out + sheet * 2, amount);
       largest = f64x2.pmax(largest, f64x2.pmax(amount, energy));
     } else if (purpose === FOR_TRANSPORT) {
       v128.store(out, amount);
       v128.store(out + sheet, heat);
-      for (let gas = firstGas, to = out + 2 * sheet; gas < lastGas; gas += GAS_BYTES, to += sheet) {
+      if (isPair) {
+        v128.store(out + sheet * 2, share(first, amount));
+        v128.store(out + sheet * 3, share(second, amount));
+      }
+      for (
+        let gas = firstGas, to = out + sheet * 2;
+        !isPair && gas < lastGas;
+        gas += GAS_BYTES, to += sheet
+      ) {
         v128.store(to, share(v128.load(pointerAt(gas, GAS_AMOUNTS) + at), amount));
       }
     } else {
@@ -67,4 +84,22 @@ export function derivePlane(purpose: i32, chunk: usize, plane: usize, set: usize
     }
   }
   return v128.any_true(f64x2.gt(largest, f64x2.splat(OVERFLOW_QUANTA)));
+}
+
+export type Derive = (chunk: usize, plane: usize, set: usize) => bool;
+
+/** Each case is a function of its own, which leaves its loop all the registers. */
+export function deriveFor(purpose: i32, target: usize): Derive {
+  if (holdsTwoGases(target)) {
+    if (purpose === FOR_REQUESTS)
+      return (chunk, plane, set) => derivePlane(FOR_REQUESTS, true, chunk, plane, set);
+    if (purpose === FOR_TRANSPORT)
+      return (chunk, plane, set) => derivePlane(FOR_TRANSPORT, true, chunk, plane, set);
+    return (chunk, plane, set) => derivePlane(FOR_CONDUCTION, true, chunk, plane, set);
+  }
+  if (purpose === FOR_REQUESTS)
+    return (chunk, plane, set) => derivePlane(FOR_REQUESTS, false, chunk, plane, set);
+  if (purpose === FOR_TRANSPORT)
+    return (chunk, plane, set) => derivePlane(FOR_TRANSPORT, false, chunk, plane, set);
+  return (chunk, plane, set) => derivePlane(FOR_CONDUCTION, false, chunk, plane, set);
 }

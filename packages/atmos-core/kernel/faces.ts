@@ -3,6 +3,7 @@
 import {
   CHUNK_GASES,
   CHUNK_GRID,
+  COMMON_SHEET_BYTES,
   GAS_BYTES,
   GAS_DIFFUSION,
   GAS_HEAT_CAPACITY,
@@ -12,26 +13,37 @@ import {
   GRID_SHEET_BYTES,
   GRID_WIDTH,
 } from '../src/storage/records';
-import { FOR_REQUESTS, FOR_TRANSPORT } from './derive';
+import { FOR_CONDUCTION, FOR_REQUESTS, FOR_TRANSPORT } from './derive';
 import { gasesEnd, pointerAt } from './records';
-import { anyNonZero, conducted, diffused, requestedFlow, zero } from './rules';
+import { anyNonZero, conducted, diffused, diffusionWanted, pairDiffuses, requestedFlow, zero } from './rules';
+import { isCommonChunk, loadSheet } from './sheets';
 
 /** The lesser of two voxels' values. Every rule scales with one, so a 0 in the spare lane of a row's end idles it. */
 // @inline
-function lesser(a: usize, b: usize, isHalf: bool): v128 {
-  return f64x2.pmin(isHalf ? v128.load64_zero(a) : v128.load(a), v128.load(b));
+function lesser(a: v128, b: v128, isHalf: bool): v128 {
+  return f64x2.pmin(isHalf ? f64x2.replace_lane(a, 1, 0) : a, b);
 }
 
 // @inline
-function drop(a: usize, b: usize): v128 {
-  return f64x2.sub(v128.load(a), v128.load(b));
-}
-
-// @inline
-function requestFaces(a: usize, b: usize, flow: usize, sheet: usize, gain: v128, isHalf: bool): v128 {
+function requestFaces(
+  a: usize,
+  b: usize,
+  flow: usize,
+  sheet: usize,
+  gain: v128,
+  isCommon: bool,
+  isHalf: bool,
+): v128 {
   const previous = v128.load(flow);
-  v128.store(flow, requestedFlow(previous, lesser(a + sheet, b + sheet, isHalf), drop(a, b), gain));
+  const perPascal = lesser(loadSheet(a, 1, sheet, isCommon), loadSheet(b, 1, sheet, isCommon), isHalf);
+  v128.store(flow, requestedFlow(previous, perPascal, f64x2.sub(v128.load(a), v128.load(b)), gain));
   return previous;
+}
+
+/** With one of `forward` and `backward` zero, this picks the upwind side without a select. */
+// @inline
+function fromUpwind(forward: v128, backward: v128, a: v128, b: v128): v128 {
+  return f64x2.trunc(f64x2.add(f64x2.mul(forward, a), f64x2.mul(backward, b)));
 }
 
 // @inline
@@ -41,47 +53,95 @@ function transportFaces(
   flow: usize,
   out: usize,
   sheet: usize,
-  firstGas: usize,
-  lastGas: usize,
+  chunk: usize,
   isHalf: bool,
 ): v128 {
+  const firstGas = pointerAt(chunk, CHUNK_GASES);
+  const lastGas = gasesEnd(chunk);
+  const smallerAmount = lesser(v128.load(a), v128.load(b), isHalf);
+  let most = zero();
+  let least = zero();
+  for (let gas = firstGas, field = sheet; gas < lastGas; gas += GAS_BYTES, field += sheet) {
+    const drop = f64x2.sub(v128.load(a + sheet + field), v128.load(b + sheet + field));
+    const moved = diffused(v128.load64_splat(gas, GAS_DIFFUSION), drop, smallerAmount);
+    v128.store(out + field, moved);
+    most = f64x2.pmax(most, moved);
+    least = f64x2.pmin(least, moved);
+  }
+  const isExchange = f64x2.lt(f64x2.mul(most, least), zero());
   const requested = v128.load(flow);
   const forward = f64x2.pmax(requested, zero());
   const backward = f64x2.sub(requested, forward);
-  const smallerAmount = lesser(a, b, isHalf);
   let anyCarried = zero();
   let capacityForward = zero();
   let capacityBackward = zero();
   for (let gas = firstGas, field = sheet; gas < lastGas; gas += GAS_BYTES, field += sheet) {
-    const fractionA = v128.load(a + sheet + field);
-    const fractionB = v128.load(b + sheet + field);
-    // One product is zero, so this picks the upwind side without a select.
-    const carried = f64x2.trunc(f64x2.add(f64x2.mul(forward, fractionA), f64x2.mul(backward, fractionB)));
-    const coefficient = v128.load64_splat(gas, GAS_DIFFUSION);
-    const moved = f64x2.add(carried, diffused(coefficient, f64x2.sub(fractionA, fractionB), smallerAmount));
+    const carried = fromUpwind(forward, backward, v128.load(a + sheet + field), v128.load(b + sheet + field));
+    const moved = f64x2.add(carried, v128.and(v128.load(out + field), isExchange));
     v128.store(out + field, moved);
     const capacity = f64x2.mul(moved, v128.load64_splat(gas, GAS_HEAT_CAPACITY));
     anyCarried = v128.or(anyCarried, carried);
     capacityForward = f64x2.add(capacityForward, f64x2.pmax(capacity, zero()));
     capacityBackward = f64x2.add(capacityBackward, f64x2.pmin(capacity, zero()));
   }
-  const energyForward = f64x2.mul(capacityForward, v128.load(a + sheet));
-  v128.store(out, f64x2.trunc(f64x2.add(energyForward, f64x2.mul(capacityBackward, v128.load(b + sheet)))));
-  v128.store(flow, v128.andnot(requested, f64x2.eq(anyCarried, zero())));
+  v128.store(out, fromUpwind(capacityForward, capacityBackward, v128.load(a + sheet), v128.load(b + sheet)));
+  v128.store(flow, v128.and(requested, f64x2.ne(anyCarried, zero())));
   return v128.or(anyCarried, v128.or(capacityForward, capacityBackward));
+}
+
+/** `transportFaces` for the common case. It must give the same bits. */
+// @inline
+function transportPairFaces(a: usize, b: usize, flow: usize, out: usize, gases: usize, isHalf: bool): v128 {
+  const smallerAmount = lesser(v128.load(a), v128.load(b), isHalf);
+  const requested = v128.load(flow);
+  const forward = f64x2.pmax(requested, zero());
+  const backward = f64x2.sub(requested, forward);
+
+  const firstA = loadSheet(a, 2, 0, true);
+  const firstB = loadSheet(b, 2, 0, true);
+  const firstCarried = fromUpwind(forward, backward, firstA, firstB);
+  const firstDrop = f64x2.sub(firstA, firstB);
+  const secondA = loadSheet(a, 3, 0, true);
+  const secondB = loadSheet(b, 3, 0, true);
+  const secondCarried = fromUpwind(forward, backward, secondA, secondB);
+  const secondDrop = f64x2.sub(secondA, secondB);
+  const anyCarried = v128.or(firstCarried, secondCarried);
+  v128.store(flow, v128.and(requested, f64x2.ne(anyCarried, zero())));
+
+  const firstDiffused = diffusionWanted(v128.load64_splat(gases, GAS_DIFFUSION), firstDrop, smallerAmount);
+  const secondDiffused = diffusionWanted(
+    v128.load64_splat(gases, GAS_BYTES + GAS_DIFFUSION),
+    secondDrop,
+    smallerAmount,
+  );
+  const isExchange = pairDiffuses(firstDrop, secondDrop, firstDiffused, secondDiffused);
+  const firstMoved = f64x2.add(firstCarried, v128.and(firstDiffused, isExchange));
+  const secondMoved = f64x2.add(secondCarried, v128.and(secondDiffused, isExchange));
+  v128.store(out, firstMoved, COMMON_SHEET_BYTES);
+  v128.store(out, secondMoved, 2 * COMMON_SHEET_BYTES);
+  const firstCapacity = f64x2.mul(firstMoved, v128.load64_splat(gases, GAS_HEAT_CAPACITY));
+  const secondCapacity = f64x2.mul(secondMoved, v128.load64_splat(gases, GAS_BYTES + GAS_HEAT_CAPACITY));
+  const capacityForward = f64x2.add(f64x2.pmax(firstCapacity, zero()), f64x2.pmax(secondCapacity, zero()));
+  const capacityBackward = f64x2.add(f64x2.pmin(firstCapacity, zero()), f64x2.pmin(secondCapacity, zero()));
+  v128.store(
+    out,
+    fromUpwind(capacityForward, capacityBackward, loadSheet(a, 1, 0, true), loadSheet(b, 1, 0, true)),
+  );
+  return v128.or(anyCarried, isExchange);
 }
 
 // @inline
 function conductFaces(a: usize, b: usize, out: usize, sheet: usize, isHalf: bool): v128 {
-  const moved = conducted(lesser(a, b, isHalf), drop(a + sheet, b + sheet));
+  const drop = f64x2.sub(v128.load(a + sheet), v128.load(b + sheet));
+  const moved = conducted(lesser(v128.load(a), v128.load(b), isHalf), drop);
   v128.store(out, moved);
   return moved;
 }
 
-/** Writes what crosses each face to the set `out` (energy, then each gas), and returns whether anything changed. */
 // @inline
-export function sweepFaces(
+function sweepFaces(
   purpose: i32,
+  isCommon: bool,
   chunk: usize,
   axis: i32,
   a: usize,
@@ -93,45 +153,30 @@ export function sweepFaces(
   const sheet = pointerAt(grid, GRID_SHEET_BYTES);
   const rowBytes = pointerAt(grid, GRID_ROW_BYTES);
   const gain = v128.load64_splat(grid, GRID_FLOW_GAIN);
-  const firstGas = pointerAt(chunk, CHUNK_GASES);
-  const lastGas = gasesEnd(chunk);
+  const gases = pointerAt(chunk, CHUNK_GASES);
   // Along its own axis, a sweep starts in the halo to take in the seam.
   const firstColumn: usize = axis === 0 ? 0 : 8;
   const lastColumn = pointerAt(grid, GRID_WIDTH) * 8;
   const lastRow = rowBytes * pointerAt(grid, GRID_HEIGHT);
   let activity = zero();
   for (let row: usize = axis === 1 ? 0 : rowBytes; row <= lastRow; row += rowBytes) {
-    const last = row + lastColumn;
-    let at = row + firstColumn;
-    for (; at < last; at += 16) {
-      const changes = stepFaces(
-        purpose,
-        a + at,
-        b + at,
-        flow + at,
-        out + at,
-        sheet,
-        gain,
-        firstGas,
-        lastGas,
-        false,
+    const start = row + firstColumn;
+    const last = flow + row + lastColumn;
+    let from = a + start;
+    let to = b + start;
+    let face = flow + start;
+    let result = out + start;
+    for (; face < last; from += 16, to += 16, face += 16, result += 16) {
+      activity = v128.or(
+        activity,
+        stepFaces(purpose, isCommon, false, chunk, gases, from, to, face, result, sheet, gain),
       );
-      activity = v128.or(activity, changes);
     }
-    if (at === last) {
-      const changes = stepFaces(
-        purpose,
-        a + at,
-        b + at,
-        flow + at,
-        out + at,
-        sheet,
-        gain,
-        firstGas,
-        lastGas,
-        true,
+    if (face === last) {
+      activity = v128.or(
+        activity,
+        stepFaces(purpose, isCommon, true, chunk, gases, from, to, face, result, sheet, gain),
       );
-      activity = v128.or(activity, changes);
     }
   }
   return anyNonZero(activity);
@@ -140,17 +185,39 @@ export function sweepFaces(
 // @inline
 function stepFaces(
   purpose: i32,
+  isCommon: bool,
+  isHalf: bool,
+  chunk: usize,
+  gases: usize,
   a: usize,
   b: usize,
   flow: usize,
   out: usize,
   sheet: usize,
   gain: v128,
-  firstGas: usize,
-  lastGas: usize,
-  isHalf: bool,
 ): v128 {
-  if (purpose === FOR_REQUESTS) return requestFaces(a, b, flow, sheet, gain, isHalf);
-  if (purpose === FOR_TRANSPORT) return transportFaces(a, b, flow, out, sheet, firstGas, lastGas, isHalf);
-  return conductFaces(a, b, out, sheet, isHalf);
+  if (purpose === FOR_REQUESTS) return requestFaces(a, b, flow, sheet, gain, isCommon, isHalf);
+  if (purpose === FOR_CONDUCTION) return conductFaces(a, b, out, sheet, isHalf);
+  if (isCommon) return transportPairFaces(a, b, flow, out, gases, isHalf);
+  return transportFaces(a, b, flow, out, sheet, chunk, isHalf);
+}
+
+/** Writes what crosses each face to the set `out` (energy, then each gas), and returns whether anything changed. */
+export type Sweep = (chunk: usize, axis: i32, a: usize, b: usize, flow: usize, out: usize) => bool;
+
+/** Each case is a function of its own, which leaves its loop all the registers. */
+export function sweepFor(purpose: i32, target: usize): Sweep {
+  if (purpose === FOR_CONDUCTION) {
+    return (chunk, axis, a, b, flow, out) => sweepFaces(FOR_CONDUCTION, false, chunk, axis, a, b, flow, out);
+  }
+  if (purpose === FOR_REQUESTS && isCommonChunk(target)) {
+    return (chunk, axis, a, b, flow, out) => sweepFaces(FOR_REQUESTS, true, chunk, axis, a, b, flow, out);
+  }
+  if (purpose === FOR_REQUESTS) {
+    return (chunk, axis, a, b, flow, out) => sweepFaces(FOR_REQUESTS, false, chunk, axis, a, b, flow, out);
+  }
+  if (isCommonChunk(target)) {
+    return (chunk, axis, a, b, flow, out) => sweepFaces(FOR_TRANSPORT, true, chunk, axis, a, b, flow, out);
+  }
+  return (chunk, axis, a, b, flow, out) => sweepFaces(FOR_TRANSPORT, false, chunk, axis, a, b, flow, out);
 }

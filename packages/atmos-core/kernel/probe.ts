@@ -45,19 +45,21 @@ function wouldFlow(chunk: usize, at: usize, neighbor: usize, facing: usize): boo
     pressureOf(amountB, heatB, pressureScale),
   );
   // A sleeping chunk's faces remember no flow.
-  let moved = requestedFlow(zero(), perPascal, drop, v128.load64_splat(grid, GRID_FLOW_GAIN));
+  if (anyNonZero(requestedFlow(zero(), perPascal, drop, v128.load64_splat(grid, GRID_FLOW_GAIN))))
+    return true;
+  let most = zero();
+  let least = zero();
   // The awake chunk has been given an array for every gas at its open seams, so its list is complete.
   for (let gas = pointerAt(chunk, CHUNK_GASES); gas < gasesEnd(chunk); gas += GAS_BYTES) {
     const theirs = findAmounts(neighbor, load<i32>(gas, GAS_ID));
     const fractionA = share(v128.load64_splat(pointerAt(gas, GAS_AMOUNTS) + at), amountA);
     const fractionB = theirs ? share(v128.load64_splat(theirs + facing), amountB) : zero();
     const coefficient = v128.load64_splat(gas, GAS_DIFFUSION);
-    moved = v128.or(
-      moved,
-      diffused(coefficient, f64x2.sub(fractionA, fractionB), f64x2.pmin(amountA, amountB)),
-    );
+    const moved = diffused(coefficient, f64x2.sub(fractionA, fractionB), f64x2.pmin(amountA, amountB));
+    most = f64x2.pmax(most, moved);
+    least = f64x2.pmin(least, moved);
   }
-  return anyNonZero(moved);
+  return anyNonZero(most) && anyNonZero(least);
 }
 
 function wouldConduct(chunk: usize, at: usize, neighbor: usize, facing: usize): bool {

@@ -36,3 +36,8 @@ export function findAmounts(chunk: usize, id: i32): usize {
   }
   return 0;
 }
+
+// @inline
+export function holdsTwoGases(chunk: usize): bool {
+  return load<i32>(chunk, CHUNK_GAS_COUNT) === 2;
+}

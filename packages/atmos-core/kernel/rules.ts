@@ -10,36 +10,36 @@ import {
   SMALLEST_DIFFUSION,
 } from '../src/gas/model';
 
-// V8 rebuilds a vector literal from integer registers on every use, so constants are loaded from this table.
-const CONSTANTS = memory.data<f64>(
-  [
-    1,
-    1,
-    KELVIN_SCALE,
-    KELVIN_SCALE,
-    FLOW_MEMORY,
-    FLOW_MEMORY,
-    FLOW_FRICTION,
-    FLOW_FRICTION,
-    FLOW_CUTOFF,
-    FLOW_CUTOFF,
-    DIFFUSION_THRESHOLD,
-    DIFFUSION_THRESHOLD,
-    SMALLEST_DIFFUSION,
-    SMALLEST_DIFFUSION,
-    CONDUCTION / KELVIN_SCALE,
-    CONDUCTION / KELVIN_SCALE,
-    CONDUCTION_THRESHOLD,
-    CONDUCTION_THRESHOLD,
-    -0.0,
-    -0.0,
-  ],
-  16,
-);
+import { SOLID, VOID } from '../src/storage/records';
 
+// V8 rebuilds a vector literal from integer registers on every use, so constants are loaded from memory.
+const ONE = memory.data<f64>([1, 1], 16);
+const KELVINS = memory.data<f64>([KELVIN_SCALE, KELVIN_SCALE], 16);
+const MEMORY = memory.data<f64>([FLOW_MEMORY, FLOW_MEMORY], 16);
+const FRICTION = memory.data<f64>([FLOW_FRICTION, FLOW_FRICTION], 16);
+const CUTOFF = memory.data<f64>([FLOW_CUTOFF, FLOW_CUTOFF], 16);
+const STEEP_FORWARD = memory.data<f64>([DIFFUSION_THRESHOLD, DIFFUSION_THRESHOLD], 16);
+const STEEP_BACKWARD = memory.data<f64>([-DIFFUSION_THRESHOLD, -DIFFUSION_THRESHOLD], 16);
+const ENOUGH_FORWARD = memory.data<f64>([SMALLEST_DIFFUSION, SMALLEST_DIFFUSION], 16);
+const ENOUGH_BACKWARD = memory.data<f64>([-SMALLEST_DIFFUSION, -SMALLEST_DIFFUSION], 16);
+const CONDUCTANCE = memory.data<f64>([CONDUCTION / KELVIN_SCALE, CONDUCTION / KELVIN_SCALE], 16);
+const WARMER = memory.data<f64>([CONDUCTION_THRESHOLD, CONDUCTION_THRESHOLD], 16);
+const ALL_BUT_SIGN = memory.data<i64>([i64.MAX_VALUE, i64.MAX_VALUE], 16);
+const KINDS = memory.data<i64>([SOLID, SOLID, VOID, VOID], 16);
+
+/** From two classifications, widened to 64 bits. */
 // @inline
-function constant(index: i32): v128 {
-  return v128.load(CONSTANTS + index * 16);
+export function solidMask(kinds: v128): v128 {
+  return i64x2.eq(kinds, v128.load(KINDS));
+}
+
+/** A quick test that finds every void or near-vacuum voxel, and a few others. */
+// @inline
+export function mayNeedEmptying(energy: v128, safeEnergy: v128, kinds: v128): v128 {
+  return v128.andnot(
+    v128.or(f64x2.lt(energy, safeEnergy), i64x2.eq(kinds, v128.load(KINDS, 16))),
+    solidMask(kinds),
+  );
 }
 
 // @inline
@@ -49,7 +49,7 @@ export function zero(): v128 {
 
 // @inline
 function magnitude(value: v128): v128 {
-  return v128.andnot(value, constant(9));
+  return v128.and(value, v128.load(ALL_BUT_SIGN));
 }
 
 /** Whether any lane of a union of doubles' bits is more than a sign. */
@@ -61,13 +61,13 @@ export function anyNonZero(bits: v128): bool {
 /** `value / divisor`, for a divisor that is 0 only when the value is. */
 // @inline
 export function share(value: v128, divisor: v128): v128 {
-  return f64x2.div(value, f64x2.pmax(divisor, constant(0)));
+  return f64x2.div(value, f64x2.pmax(divisor, v128.load(ONE)));
 }
 
 /** `heat` is energy over heat capacity. */
 // @inline
 export function temperatureOf(heat: v128): v128 {
-  return f64x2.mul(heat, constant(1));
+  return f64x2.mul(heat, v128.load(KELVINS));
 }
 
 // @inline
@@ -84,22 +84,38 @@ export function quantaPerPascal(heat: v128, capacityScale: v128): v128 {
 // @inline
 export function requestedFlow(previous: v128, perPascal: v128, pressureDrop: v128, gain: v128): v128 {
   const rate = f64x2.mul(gain, perPascal);
-  const push = f64x2.add(f64x2.mul(previous, constant(2)), f64x2.mul(rate, pressureDrop));
+  const push = f64x2.add(f64x2.mul(previous, v128.load(MEMORY)), f64x2.mul(rate, pressureDrop));
   const size = magnitude(push);
-  const left = f64x2.trunc(f64x2.sub(size, f64x2.mul(rate, constant(3))));
-  const flows = f64x2.le(f64x2.mul(perPascal, constant(4)), left);
+  const left = f64x2.trunc(f64x2.sub(size, f64x2.mul(rate, v128.load(FRICTION))));
+  const flows = f64x2.le(f64x2.mul(perPascal, v128.load(CUTOFF)), left);
   return v128.and(v128.or(left, v128.xor(push, size)), flows);
 }
 
 // @inline
+export function diffusionWanted(coefficient: v128, fractionDrop: v128, smallerAmount: v128): v128 {
+  return f64x2.trunc(f64x2.mul(f64x2.mul(coefficient, fractionDrop), smallerAmount));
+}
+
+/** Where two gases both pass the thresholds of `diffused`, in opposite directions. */
+// @inline
+export function pairDiffuses(firstDrop: v128, secondDrop: v128, firstWanted: v128, secondWanted: v128): v128 {
+  const isSteepForward = f64x2.lt(v128.load(STEEP_FORWARD), f64x2.pmax(firstDrop, secondDrop));
+  const isSteepBackward = f64x2.lt(f64x2.pmin(firstDrop, secondDrop), v128.load(STEEP_BACKWARD));
+  const isEnoughForward = f64x2.le(v128.load(ENOUGH_FORWARD), f64x2.pmax(firstWanted, secondWanted));
+  const isEnoughBackward = f64x2.le(f64x2.pmin(firstWanted, secondWanted), v128.load(ENOUGH_BACKWARD));
+  return v128.and(v128.and(isSteepForward, isSteepBackward), v128.and(isEnoughForward, isEnoughBackward));
+}
+
+/** What one gas diffuses, provided that another goes the other way. */
+// @inline
 export function diffused(coefficient: v128, fractionDrop: v128, smallerAmount: v128): v128 {
-  const moved = f64x2.trunc(f64x2.mul(f64x2.mul(coefficient, fractionDrop), smallerAmount));
-  const isSteep = f64x2.lt(constant(5), magnitude(fractionDrop));
-  return v128.and(v128.and(moved, isSteep), f64x2.le(constant(6), magnitude(moved)));
+  const moved = diffusionWanted(coefficient, fractionDrop, smallerAmount);
+  const isSteep = f64x2.lt(v128.load(STEEP_FORWARD), magnitude(fractionDrop));
+  return v128.and(v128.and(moved, isSteep), f64x2.le(v128.load(ENOUGH_FORWARD), magnitude(moved)));
 }
 
 // @inline
 export function conducted(smallerCapacity: v128, temperatureDrop: v128): v128 {
-  const moved = f64x2.trunc(f64x2.mul(f64x2.mul(smallerCapacity, constant(7)), temperatureDrop));
-  return v128.and(moved, f64x2.lt(constant(8), magnitude(temperatureDrop)));
+  const moved = f64x2.trunc(f64x2.mul(f64x2.mul(smallerCapacity, v128.load(CONDUCTANCE)), temperatureDrop));
+  return v128.and(moved, f64x2.lt(v128.load(WARMER), magnitude(temperatureDrop)));
 }

@@ -13,14 +13,13 @@ import {
   GRID_ROW_BYTES,
   GRID_SAFE_ENERGY,
   GRID_WIDTH,
-  SOLID,
   TALLY_CLEANED_UP,
   TALLY_ROW_BYTES,
   TALLY_VENTED,
   VOID,
 } from '../src/storage/records';
 import { gasesEnd, pointerAt } from './records';
-import { pressureOf } from './rules';
+import { mayNeedEmptying, pressureOf } from './rules';
 import { amountAt, heatAt } from './voxel';
 
 function moveToTally(value: usize, sum: usize): void {
@@ -64,12 +63,7 @@ export function cleanPlane(chunk: usize, plane: usize, tally: usize): bool {
     const last = row + lastColumn;
     for (let at = row + 8; at <= last; at += 16) {
       const kinds = v128.load32x2_s(cells + (at >> 1));
-      const isFaint = f64x2.lt(v128.load(energies + at), safeEnergy);
-      const isSuspect = v128.andnot(
-        v128.or(isFaint, i64x2.eq(kinds, i64x2.splat(VOID))),
-        i64x2.eq(kinds, i64x2.splat(SOLID)),
-      );
-      if (!v128.any_true(isSuspect)) continue;
+      if (!v128.any_true(mayNeedEmptying(v128.load(energies + at), safeEnergy, kinds))) continue;
       if (emptyIfDue(chunk, at, tally)) emptied = true;
       if (at < last && emptyIfDue(chunk, at + 8, tally)) emptied = true;
     }

@@ -90,25 +90,44 @@ function beginExchange(network: LinkNetwork, rules: GasRules, flag: number): Exc
   return exchange;
 }
 
+/** Writes what each gas would diffuse, and returns whether some go each way. */
+function requestDiffusion(
+  { rules, requests }: Exchange,
+  a: Parcel,
+  b: Parcel,
+  opening: number,
+  row: number,
+): boolean {
+  const amountA = a.amount;
+  const amountB = b.amount;
+  let most = 0;
+  let least = 0;
+  for (let id = 0; id < rules.gases.length; id++) {
+    const drop = a.amounts[id]! / Math.max(amountA, 1) - b.amounts[id]! / Math.max(amountB, 1);
+    const wanted = Math.trunc(opening * rules.gases[id]!.diffusion * drop * Math.min(amountA, amountB));
+    const moved = Math.abs(drop) > DIFFUSION_THRESHOLD && Math.abs(wanted) >= SMALLEST_DIFFUSION ? wanted : 0;
+    requests[row + id] = moved;
+    most = Math.max(most, moved);
+    least = Math.min(least, moved);
+  }
+  return most > 0 && least < 0;
+}
+
 function requestGas(exchange: Exchange, edge: Edge, row: number): void {
   const { gases, voxelVolume } = exchange.rules;
   const a = exchange.before[edge.first]!;
   const b = exchange.before[edge.second]!;
-  const [amountA, amountB] = [a.amount, b.amount];
   const opening = edge.set.openFraction * exchange.strengthOf(edge);
   const drop = a.pressureIn(voxelVolume) - b.pressureIn(voxelVolume);
   const perPascal = capacityScaleOf(voxelVolume) / Math.max(a.temperature, b.temperature, 1);
   const flow =
     Math.sign(drop) * opening * LINK_GAIN * perPascal * Math.max(0, Math.abs(drop) - FLOW_FRICTION);
+  const diffuses = requestDiffusion(exchange, a, b, opening, row);
+  const upwind = flow > 0 ? a : b;
+  const upwindAmount = Math.max(upwind.amount, 1);
   for (let id = 0; id < gases.length; id++) {
-    const fractionA = a.amounts[id]! / Math.max(amountA, 1);
-    const fractionB = b.amounts[id]! / Math.max(amountB, 1);
-    const diffused = Math.trunc(
-      opening * gases[id]!.diffusion * (fractionA - fractionB) * Math.min(amountA, amountB),
-    );
-    const diffuses =
-      Math.abs(fractionA - fractionB) > DIFFUSION_THRESHOLD && Math.abs(diffused) >= SMALLEST_DIFFUSION;
-    const request = Math.trunc(flow * (flow > 0 ? fractionA : fractionB)) + (diffuses ? diffused : 0);
+    const carried = Math.trunc(flow * (upwind.amounts[id]! / upwindAmount));
+    const request = carried + (diffuses ? exchange.requests[row + id]! : 0);
     exchange.requests[row + id] = request;
     exchange.demands[request > 0 ? edge.first : edge.second]!.amounts[id]! += Math.abs(request);
   }

@@ -1,5 +1,6 @@
 import { Int3 } from '@orrery/maths';
 import { Heap } from '@orrery/runtime/internal';
+import { COMMON_SHEET_BYTES } from './records.js';
 
 /** Voxel coordinates lie within ± this. */
 export const MAX_COORDINATE: number = 2 ** 30 - 1;
@@ -45,7 +46,7 @@ export class Layout {
     this.planeSlots = this.rowSlots * (size.y + 2);
     this.slotCount = this.planeSlots * (isFlat ? 1 : size.z + 2);
     this.arrayBytes = Heap.footprint(8 * this.slotCount + 32);
-    this.sheetBytes = Heap.footprint(8 * this.planeSlots + 32);
+    this.sheetBytes = Math.max(COMMON_SHEET_BYTES, Heap.footprint(8 * this.planeSlots + 32));
     this.strides = [1, this.rowSlots, this.planeSlots].slice(0, isFlat ? 2 : 3);
     const places = Array.from({ length: this.voxelCount }, (_, index) => Int3.fromIndex(index, size));
     this.slots = Int32Array.from(places, ({ x, y, z }) => this.slotAt(x, y, z));

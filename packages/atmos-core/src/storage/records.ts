@@ -73,6 +73,9 @@ export const TALLY_ROW_BYTES = 32;
 /** Scratch has this many sets of planes, each with two planes more than there are gases. */
 export const SCRATCH_SETS = 6;
 
+/** Planes of up to 16×16 voxels all use this sheet size, for which the kernel has loops with fixed offsets. */
+export const COMMON_SHEET_BYTES = 2624;
+
 export const PHASE_REQUEST = 0;
 export const PHASE_TRANSPORT = 1;
 export const PHASE_PULL_HALO = 2;

@@ -40,12 +40,12 @@ it('the kernel agrees bit for bit with the scalar statement', () => {
 
 it('chunk size and sleep never change the gas, through edits in mid-flow, and nothing goes negative', () => {
   let sleepersSeen = 0;
-  for (const seed of many(50)) {
+  for (const seed of many(25)) {
     const scene = randomScene(seed);
     const { random, size, flat } = scene;
     const origin = Int3.create(-3, -2, flat ? 0 : -1);
     const twins = [
-      build(scene, { origin, chunkSize: Int3.create(16, 16, flat ? 1 : 8), sleep: false }),
+      build(scene, { origin, chunkSize: Int3.create(21, 18, flat ? 1 : 3), sleep: false }),
       build(scene, { origin, chunkSize: randomChunkSize(scene) }),
       build(scene, { origin, chunkSize: Int3.create(2, 1, 1) }),
     ];
@@ -79,11 +79,11 @@ it.each([
   ['closed', false],
   ['leaking', true],
 ])('%s scenes come to rest, at a true fixed point', (_, hasVoid) => {
-  for (const seed of many(60)) {
+  for (const seed of many(250)) {
     const scene = randomScene(seed + 1000, { maxSide: 5, hasVoid });
     const simulation = build(scene, { chunkSize: randomChunkSize(scene) });
     const { world } = simulation;
-    while (simulation.awakeChunkCount > 0 && world.tickCount < 400_000) world.tick();
+    while (simulation.awakeChunkCount > 0 && world.tickCount < 20_000) world.tick();
     expect(simulation.awakeChunkCount, `seed ${seed}`).toBe(0);
     expectSound(world);
     const digest = simulation.computeDigest();

@@ -32,8 +32,10 @@ export class ScalarGas {
   readonly #amount: Float64Array;
   readonly #capacity: Float64Array;
   readonly #heat: Float64Array;
-  readonly #fractions: Float64Array[];
+  /** By voxel, then by gas. */
+  readonly #fractions: Float64Array;
   readonly #outflow: Float64Array;
+  readonly #diffused: Float64Array;
 
   constructor(options: ScalarOptions) {
     const { size, flat, gases } = options;
@@ -49,8 +51,9 @@ export class ScalarGas {
     this.#amount = field();
     this.#capacity = field();
     this.#heat = field();
-    this.#fractions = gases.map(field);
+    this.#fractions = new Float64Array(this.energy.length * gases.length);
     this.#outflow = field();
+    this.#diffused = new Float64Array(gases.length);
   }
 
   /** The classification must not change after the first. */
@@ -105,7 +108,7 @@ export class ScalarGas {
       this.#capacity[i] = capacity;
       this.#heat[i] = heat;
       for (let gas = 0; gas < amounts.length; gas++) {
-        this.#fractions[gas]![i] = amount > 0 ? amounts[gas]![i]! / amount : 0;
+        this.#fractions[i * amounts.length + gas] = amount > 0 ? amounts[gas]![i]! / amount : 0;
       }
     }
   }
@@ -135,33 +138,41 @@ export class ScalarGas {
 
   #transport(faces: Int32Array, stride: number, flow: Float64Array): void {
     const { amounts, energy } = this;
-    const amount = this.#amount;
+    const [amount, heat, outflow, diffused] = [this.#amount, this.#heat, this.#outflow, this.#diffused];
+    const [fractions, heatCapacities, diffusions] = [this.#fractions, this.#heatCapacities, this.#diffusions];
+    const gasCount = amounts.length;
     for (let face = 0; face < faces.length; face++) {
       const a = faces[face]!;
       const b = a + stride;
+
+      const smallerAmount = Math.min(amount[a]!, amount[b]!);
+      let goesForward = false;
+      let goesBackward = false;
+      for (let gas = 0; gas < gasCount; gas++) {
+        const drop = fractions[a * gasCount + gas]! - fractions[b * gasCount + gas]!;
+        const moved = Math.abs(drop) > 1e-4 ? Math.trunc(diffusions[gas]! * drop * smallerAmount) : 0;
+        diffused[gas] = Math.abs(moved) >= 64 ? moved : 0;
+        if (moved >= 64) goesForward = true;
+        if (moved <= -64) goesBackward = true;
+      }
+
       const upwind = flow[a]! > 0 ? a : b;
       const allowed = 0.75 * amount[upwind]!;
-      const wanted = this.#outflow[upwind]!;
-      const q = wanted > allowed ? Math.trunc(flow[a]! * (allowed / wanted)) : flow[a]!;
-      const smallerAmount = Math.min(amount[a]!, amount[b]!);
+      const q = outflow[upwind]! > allowed ? Math.trunc(flow[a]! * (allowed / outflow[upwind]!)) : flow[a]!;
       let hasCarried = false;
       let capacityForward = 0;
       let capacityBackward = 0;
-      for (let gas = 0; gas < amounts.length; gas++) {
-        const fractions = this.#fractions[gas]!;
-        let moved = Math.trunc(q * fractions[upwind]!);
+      for (let gas = 0; gas < gasCount; gas++) {
+        let moved = Math.trunc(q * fractions[upwind * gasCount + gas]!);
         if (moved !== 0) hasCarried = true;
-        const fractionDrop = fractions[a]! - fractions[b]!;
-        if (Math.abs(fractionDrop) > 1e-4) {
-          const diffused = Math.trunc(this.#diffusions[gas]! * fractionDrop * smallerAmount);
-          if (Math.abs(diffused) >= 64) moved += diffused;
-        }
-        amounts[gas]![a]! -= moved;
-        amounts[gas]![b]! += moved;
-        if (moved > 0) capacityForward += moved * this.#heatCapacities[gas]!;
-        else capacityBackward += moved * this.#heatCapacities[gas]!;
+        if (goesForward && goesBackward) moved += diffused[gas]!;
+        const held = amounts[gas]!;
+        held[a]! -= moved;
+        held[b]! += moved;
+        if (moved > 0) capacityForward += moved * heatCapacities[gas]!;
+        else capacityBackward += moved * heatCapacities[gas]!;
       }
-      const carriedEnergy = Math.trunc(capacityForward * this.#heat[a]! + capacityBackward * this.#heat[b]!);
+      const carriedEnergy = Math.trunc(capacityForward * heat[a]! + capacityBackward * heat[b]!);
       energy[a]! -= carriedEnergy;
       energy[b]! += carriedEnergy;
       flow[a] = hasCarried ? q : 0;

@@ -77,11 +77,8 @@ describe('the built-in scene', () => {
   it('docking fills the shuttle from the tank, and lets it go', () => {
     const { world } = runBuiltIn('docking', 600);
     expect(world.simulations[1].sample({ x: 7, y: 5 }).pressure).toBeGreaterThan(99_000);
-    expect([world.containers[0].totalMoles < 1200, world.linkSets, world.topologyVersion]).toEqual([
-      true,
-      [],
-      2,
-    ]);
+    expect(3000 - world.containers[0].totalMoles).toBeCloseTo(world.simulations[1].getTotals().moles, -2.3);
+    expect([world.linkSets, world.topologyVersion]).toEqual([[], 2]);
   });
 
   it('gas-fire burns its methane, and then rains', () => {
@@ -110,7 +107,7 @@ describe('the built-in scene', () => {
       [
         "7c8ad4a92174fbe5",
         "46f00afd4a2d15b8",
-        "d19c1cd814263c9e",
+        "d97b21e63644f55f",
       ]
     `);
   });
