@@ -39,6 +39,31 @@ importers:
         specifier: ^2.11.14
         version: 2.11.14
 
+  packages/ecs:
+    dependencies:
+      '@orrery/maths':
+        specifier: workspace:^
+        version: link:../maths
+      '@orrery/runtime':
+        specifier: workspace:^
+        version: link:../runtime
+    devDependencies:
+      '@orrery/build':
+        specifier: workspace:*
+        version: link:../../tooling/build
+      '@orrery/tsconfig':
+        specifier: workspace:*
+        version: link:../../tooling/tsconfig
+      '@orrery/vitest':
+        specifier: workspace:*
+        version: link:../../tooling/vitest
+      fast-check:
+        specifier: 'catalog:'
+        version: 4.11.1
+      vitest:
+        specifier: 'catalog:'
+        version: 4.1.12(@types/node@20.19.43)(vite@8.4.5(@types/node@20.19.43)(esbuild@0.28.2))
+
   packages/maths:
     devDependencies:
       '@orrery/build':
@@ -106,6 +131,9 @@ importers:
 
   tooling/benchmarks:
     dependencies:
+      '@orrery/ecs':
+        specifier: workspace:*
+        version: link:../../packages/ecs
       '@orrery/maths':
         specifier: workspace:*
         version: link:../../packages/maths
@@ -115,6 +143,9 @@ importers:
       '@orrery/scenes':
         specifier: workspace:*
         version: link:../../packages/scenes
+      bitecs:
+        specifier: ^0.4.0
+        version: 0.4.0
       commander:
         specifier: 'catalog:'
         version: 14.0.3
@@ -175,6 +206,9 @@ importers:
       '@orrery/build':
         specifier: workspace:*
         version: link:../build
+      '@orrery/ecs':
+        specifier: workspace:*
+        version: link:../../packages/ecs
       '@orrery/maths':
         specifier: workspace:*
         version: link:../../packages/maths
@@ -1012,6 +1046,9 @@ packages:
   binaryen@131.0.0-nightly.20260721:
     resolution: {integrity: sha512-AAQIkhfbYXh4FBObwBrlO+5L+6Rp6OOMOjh6AdT0M+GLNLyrwKWgtW+EzmizNgx9CWDfTJPfDtKoZi62QESbtg==}
     hasBin: true
+
+  bitecs@0.4.0:
+    resolution: {integrity: sha512-ho6Zop/L79DRTnBAfakPpGPuX7y0+lAjX06CpaAW+5tnAc7BH3L3RlSrWAXAqwnQGDZ10GsoxaxyTTsddlun3g==}
 
   braces@3.0.3:
     resolution: {integrity: sha512-yQbXgO/OSZVD2IsiLlro+7Hf6Q18EJrKSEsdoMzKePKXct3gvD8oLcOQdIzGupr5Fj+EDe8gO/lxc1BzfMpxvA==}
@@ -2147,6 +2184,8 @@ snapshots:
       is-windows: 1.0.2
 
   binaryen@131.0.0-nightly.20260721: {}
+
+  bitecs@0.4.0: {}
 
   braces@3.0.3:
     dependencies:

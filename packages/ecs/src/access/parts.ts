@@ -1,0 +1,71 @@
+import { OrreryError, show } from '@orrery/runtime/internal';
+import type { CommandGate } from '../commands.js';
+import { requireFlag } from '../definitions/define.js';
+import { type ComponentSchema, componentOf } from '../definitions/schema.js';
+import { isTag } from '../edits/draft.js';
+import type { ComponentStore } from '../storage/component-store.js';
+import { toStored } from '../values/leaf.js';
+import { blankRow, fillPart } from '../values/rows.js';
+import type { World } from '../world.js';
+
+type Struct = Record<string, unknown>;
+
+function readComponent(
+  store: ComponentStore,
+  slot: number,
+  { fields }: ComponentSchema,
+  out?: Struct,
+): unknown {
+  if (fields.length === 0) return true;
+  const values = out ?? {};
+  for (const field of fields)
+    values[field.key] = store.read(slot, field, out?.[field.key] as Struct | undefined);
+  return values;
+}
+
+export function readPart(
+  operation: string,
+  world: World,
+  entity: unknown,
+  token: unknown,
+  out: unknown,
+): unknown {
+  const part = world.partOf(operation, token);
+  const store = world.storeOf(componentOf(part));
+  const slot = world.slotWith(operation, entity, store);
+  if (out !== undefined && (typeof out !== 'object' || out === null)) {
+    throw new OrreryError('invalid-argument', operation, `out must be an object, but is ${show(out)}.`);
+  }
+  const into = out as Struct | undefined;
+  return part.is === 'field' ? store.read(slot, part, into) : readComponent(store, slot, part, into);
+}
+
+export function writePart(
+  operation: string,
+  world: World,
+  gate: CommandGate,
+  entity: unknown,
+  token: unknown,
+  value: unknown,
+): void {
+  const part = world.partOf(operation, token);
+  const store = world.storeOf(componentOf(part));
+  const slot = world.slotOf(operation, entity);
+  if (part.is === 'field' && part.kind === 'plain') {
+    // One number that nothing watches needs no row.
+    const { leaf } = part.shape;
+    if (leaf && store.has(slot) && !world.core.isObserved) {
+      store.writeLeaf(slot, leaf, toStored(operation, leaf, value));
+      return;
+    }
+  }
+  const row = blankRow(store.schema);
+  if (!isTag(part)) {
+    fillPart(operation, part, value, row);
+    gate.set(operation, store, slot, row);
+  } else if (requireFlag(operation, part.name, value)) {
+    gate.set(operation, store, slot, row);
+  } else if (store.has(slot)) {
+    gate.remove(store, slot);
+  }
+}

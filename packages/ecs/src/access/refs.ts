@@ -1,0 +1,79 @@
+import type { CommandGate } from '../commands.js';
+import type { FieldSchema, Shape } from '../definitions/schema.js';
+import type { Entity } from '../entity.js';
+import type { ComponentStore } from '../storage/component-store.js';
+import { PAGE_MASK } from '../storage/slot-set.js';
+import { toStored } from '../values/leaf.js';
+import { fillRow, readRow, readValue } from '../values/rows.js';
+import type { World } from '../world.js';
+
+const OPERATION = 'getRef';
+
+/** One plain field of one entity. Every use checks that both are still there. */
+export class FieldAccess {
+  readonly #world: World;
+  readonly #gate: CommandGate;
+  readonly #store: ComponentStore;
+  readonly #field: FieldSchema;
+  readonly #entity: Entity;
+
+  constructor(world: World, gate: CommandGate, field: FieldSchema, entity: Entity) {
+    this.#world = world;
+    this.#gate = gate;
+    this.#store = world.storeOf(field.component);
+    this.#field = field;
+    this.#entity = entity;
+  }
+
+  read(shape: Shape): unknown {
+    const slot = this.#world.slotWith(OPERATION, this.#entity, this.#store);
+    return readValue(shape, this.#store.columnsAt(slot), slot & PAGE_MASK);
+  }
+
+  write(shape: Shape, value: unknown): void {
+    const store = this.#store;
+    const slot = this.#world.slotWith(OPERATION, this.#entity, store);
+    if (shape.leaf && !this.#world.core.isObserved) {
+      store.writeLeaf(slot, shape.leaf, toStored(OPERATION, shape.leaf, value));
+      return;
+    }
+    const row = readRow(this.#field, store.columnsAt(slot), slot & PAGE_MASK);
+    fillRow(OPERATION, shape, value, row);
+    this.#gate.set(OPERATION, store, slot, row);
+  }
+}
+
+const ACCESS: unique symbol = /* @__PURE__ */ Symbol('access');
+
+type RefType = new (access: FieldAccess) => object;
+type RefInstance = { readonly [ACCESS]: FieldAccess };
+
+const refTypes = /* @__PURE__ */ new WeakMap<Shape, RefType>();
+
+function defineRefType(shape: Shape): RefType {
+  class Ref {
+    readonly [ACCESS]: FieldAccess;
+
+    constructor(access: FieldAccess) {
+      this[ACCESS] = access;
+    }
+  }
+  const [keys, members] = shape.leaf ? [['value'], [shape]] : [shape.keys, shape.members];
+  members.forEach((member, i) => {
+    Object.defineProperty(Ref.prototype, keys[i]!, {
+      enumerable: true,
+      get(this: RefInstance) {
+        return member.leaf ? this[ACCESS].read(member) : createRef(member, this[ACCESS]);
+      },
+      set(this: RefInstance, value: unknown) {
+        this[ACCESS].write(member, value);
+      },
+    });
+  });
+  refTypes.set(shape, Ref);
+  return Ref;
+}
+
+export function createRef(shape: Shape, access: FieldAccess): object {
+  return new (refTypes.get(shape) ?? defineRefType(shape))(access);
+}

@@ -1,0 +1,96 @@
+import type { NumericArray } from '@orrery/maths';
+import type { Block } from '@orrery/runtime';
+import {
+  arrayKindOf,
+  badCheckpoint,
+  incompatibleCheckpoint,
+  isRecord,
+  requireField,
+  show,
+} from '@orrery/runtime/internal';
+import type { ComponentStore, PackedPage } from '../storage/component-store.js';
+import { countBits, PAGE_WORDS } from '../storage/slot-set.js';
+import { cellOfData } from '../values/cells.js';
+import { type Column, type Leaf, toStored } from '../values/leaf.js';
+import { PRESENT } from './save-page.js';
+
+const OPERATION = 'restoreCheckpoint';
+
+export interface ReadPage {
+  readonly packed: PackedPage;
+  /** Whether saving the page would give this block again. It would not if the game has changed its fields. */
+  readonly isExact: boolean;
+}
+
+/** For a field whose number type the game has changed. Every value must survive as it is. */
+function convertNumbers(leaf: Leaf, saved: NumericArray): Column {
+  const column = new leaf.arrayType!(saved.length);
+  for (let i = 0; i < saved.length; i++) {
+    column[i] = Number(saved[i]);
+    if (column[i] === saved[i] && Number.isFinite(column[i])) continue;
+    throw incompatibleCheckpoint(
+      `the checkpoint has ${show(saved[i])} in ${leaf.name}, which is now ${leaf.type} and cannot hold it.`,
+    );
+  }
+  return column;
+}
+
+function readObjects(leaf: Leaf, saved: readonly unknown[]): Column {
+  try {
+    return Array.from(saved, (data) =>
+      leaf.type === 'ref' ? cellOfData(OPERATION, leaf, data) : toStored(OPERATION, leaf, data),
+    );
+  } catch (cause) {
+    const reason = (cause as Error).message.slice(OPERATION.length + 2);
+    throw Object.assign(incompatibleCheckpoint(`a saved value does not fit: ${reason}`), { cause });
+  }
+}
+
+function readColumn(block: Block, leaf: Leaf, saved: unknown, count: number): Column {
+  const kind = Array.isArray(saved) ? 'Array' : arrayKindOf(saved);
+  if (kind === undefined || (saved as unknown[]).length !== count) {
+    throw badCheckpoint(`${block.key}.${leaf.key} should have ${count} values`);
+  }
+  if ((kind === 'Array') !== (leaf.arrayType === undefined)) {
+    const was = kind === 'Array' ? 'strings or references' : 'numbers';
+    throw incompatibleCheckpoint(`the checkpoint has ${was} in ${leaf.name}, which is now ${leaf.type}.`);
+  }
+  if (!leaf.arrayType) return readObjects(leaf, saved as unknown[]);
+  if (kind !== leaf.arrayType.name) return convertNumbers(leaf, saved as NumericArray);
+  return requireField(block, leaf.key, leaf.arrayType);
+}
+
+function defaultColumn(leaf: Leaf, count: number): Column {
+  const column = leaf.arrayType ? new leaf.arrayType(count) : new Array<unknown>(count);
+  return (column as unknown[]).fill(leaf.initial);
+}
+
+/** Checks a component's block against today's fields, by name. */
+export function readPage(store: ComponentStore, block: Block): ReadPage {
+  const known = store.knownBlocks.get(block.fields);
+  if (known && known.header === block.header) return { packed: known.packed, isExact: true };
+
+  const present = requireField(block, PRESENT, Int32Array, PAGE_WORDS);
+  const count = countBits(present);
+  const header = block.header ?? {};
+  if (count === 0 || !isRecord(header)) throw badCheckpoint(`${block.key} is malformed`);
+  const saved = new Map<string, unknown>([...Object.entries(block.fields), ...Object.entries(header)]);
+  saved.delete(PRESENT);
+  let isExact = true;
+  const columns = store.schema.leaves.map((leaf) => {
+    if (leaf.type === 'transient') return [];
+    const values = saved.get(leaf.key);
+    saved.delete(leaf.key);
+    isExact &&= values !== undefined && arrayKindOf(values) === leaf.arrayType?.name;
+    return values === undefined ? defaultColumn(leaf, count) : readColumn(block, leaf, values, count);
+  });
+  const [unknown] = saved.keys();
+  if (unknown !== undefined) {
+    throw incompatibleCheckpoint(
+      `the checkpoint has the field ${show(`${store.schema.name}.${unknown}`)}, which the registry lacks or does not save. Define it, or migrate the save.`,
+    );
+  }
+  const packed = { present, columns };
+  if (isExact) store.knownBlocks.set(block.fields, { header: block.header, packed });
+  return { packed, isExact };
+}

@@ -1,0 +1,100 @@
+import type { Block, Checkpoint } from '@orrery/runtime';
+import {
+  badCheckpoint,
+  incompatibleCheckpoint,
+  isRecord,
+  type RestorePlan,
+  requireField,
+} from '@orrery/runtime/internal';
+import type { CollectorState } from '../collectors/collector-state.js';
+import { type Entity, isEntity, SLOT_LIMIT } from '../entity.js';
+import type { PairList } from '../storage/pairs.js';
+import type { Presence } from '../storage/presence.js';
+import type { RelationStore } from '../storage/relation-store.js';
+import type { World } from '../world.js';
+import { planComponent } from './restore-component.js';
+import { EntityRestore } from './restore-entities.js';
+import { sortBlocks } from './sort-blocks.js';
+
+type Commit = (() => void) | undefined;
+
+function readPairs({ schema, soundLists }: RelationStore, block: Block): PairList {
+  const sources = requireField(block, 'sources', Int32Array);
+  const targets = requireField(block, 'targets', Int32Array, sources.length);
+  if (soundLists.has(block.fields)) return { sources, targets };
+  const pairs = new Set(Array.from(sources, (source, i) => source * SLOT_LIMIT + targets[i]!));
+  if (pairs.size === 0 || pairs.size < sources.length) throw badCheckpoint(`${block.key} is malformed`);
+  if (schema.isExclusive && new Set(sources).size < sources.length) {
+    throw incompatibleCheckpoint(
+      `the checkpoint gives an entity several targets of ${schema.name}, which is now exclusive. Migrate the save.`,
+    );
+  }
+  soundLists.add(block.fields);
+  return { sources, targets };
+}
+
+function planRelation(relation: RelationStore, block: Block | undefined, entities: EntityRestore): Commit {
+  const isInPlace = block ? relation.block.holds(block) : relation.pairs.size === 0;
+  if (isInPlace && !entities.hasChanges) return undefined;
+  const list = block
+    ? readPairs(relation, block)
+    : { sources: new Int32Array(0), targets: new Int32Array(0) };
+  for (let i = 0; i < list.sources.length; i++) {
+    if (entities.willBeAlive(list.sources[i]!) && entities.willBeAlive(list.targets[i]!)) continue;
+    throw badCheckpoint(`${block!.key} links an entity that is not alive`);
+  }
+  if (isInPlace) return undefined;
+  return () => {
+    relation.load(list);
+    relation.block.adopt(block);
+  };
+}
+
+function planCollector(collector: CollectorState, block: Block | undefined): Commit {
+  if (collector.block!.holds(block)) return undefined;
+  const saved = block ? requireField(block, 'entities', Float64Array) : new Float64Array(0);
+  const entities = new Set<number>(saved) as Set<Entity>;
+  if (block && (entities.size === 0 || entities.size < saved.length || !saved.every(isEntity))) {
+    throw badCheckpoint(`${block.key} is not a set of entities`);
+  }
+  return () => {
+    collector.entities = entities;
+    collector.block!.adopt(block);
+  };
+}
+
+/** Matches everything by name, and replaces only the pages that differ. */
+export function planRestore(world: World, checkpoint: Checkpoint): RestorePlan {
+  if (!isRecord(checkpoint.header)) throw badCheckpoint('the context has no header');
+  const blocks = sortBlocks(world, checkpoint.blocks);
+  const entities = new EntityRestore(world, blocks.entities);
+  const commits: (() => void)[] = [];
+  const changed: Presence[] = [];
+  const plan = (commit: Commit, presence?: Presence): void => {
+    if (commit) commits.push(commit);
+    if (commit && presence) changed.push(presence);
+  };
+
+  if (entities.hasChanges) plan(() => entities.commit(), world.entities.alive);
+  for (const store of world.stores) {
+    const { index, isTransient } = store.schema;
+    if (!isTransient) plan(planComponent(store, blocks.components[index]!, entities), store.presence);
+    else if (entities.hasChanges) changed.push(store.presence);
+  }
+  for (const relation of world.relations) {
+    plan(planRelation(relation, blocks.relations.get(relation.schema.index), entities), relation.presence);
+  }
+  for (const [key, { state }] of world.collectors) plan(planCollector(state, blocks.collectors.get(key)));
+
+  return {
+    commit() {
+      // Inside a command this is the undoing of that command, which a loop around it survives.
+      if (!world.core.isInside) world.loops.cancel();
+      for (const commit of commits) commit();
+      for (const group of new Set(changed.flatMap((presence) => presence.groups))) group.rebuild();
+    },
+    done() {
+      if (!world.core.isInside) world.restoreListeners.forEach((listener) => void listener());
+    },
+  };
+}

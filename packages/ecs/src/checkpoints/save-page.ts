@@ -1,0 +1,82 @@
+import type { NumericArray } from '@orrery/maths';
+import type { Data } from '@orrery/runtime';
+import { type BlockContents, OrreryError } from '@orrery/runtime/internal';
+import type { ComponentStore, PackedPage, Page } from '../storage/component-store.js';
+import type { EntityTable } from '../storage/entity-table.js';
+import { PAGE_SIZE } from '../storage/slot-set.js';
+import type { Cell } from '../values/cells.js';
+import type { Column } from '../values/leaf.js';
+import { findNonFinite, holdsPacked, type Places, pack, placesOf } from './packing.js';
+
+/** The field of a component's block that marks its slots. No leaf can have this key. */
+export const PRESENT = '#present';
+
+function requireFinite(
+  entities: EntityTable,
+  store: ComponentStore,
+  page: Page,
+  { columns }: PackedPage,
+  { list }: Places,
+): void {
+  for (const leaf of store.lentLeaves) {
+    const at = leaf.arrayType!.name.startsWith('Float') ? findNonFinite(columns[leaf.column]!) : -1;
+    if (at < 0) continue;
+    const entity = entities.entityAt(page.index * PAGE_SIZE + (list ? list[at]! : at));
+    const problem = `a raw write has left ${columns[leaf.column]![at]} in ${leaf.name} of entity ${entity}. Set a finite value, or restore a checkpoint.`;
+    throw new OrreryError('not-finite', 'captureCheckpoint', problem);
+  }
+}
+
+/** Numbers go into the block's fields, and strings and references into its header, all by leaf key. */
+export function savePage(
+  entities: EntityTable,
+  store: ComponentStore,
+  page: Page,
+): BlockContents | undefined {
+  const { slots } = store.presence;
+  page.packed = undefined;
+  if (slots.sizeOfPage(page.index) === 0) return undefined;
+  const present = slots.wordsOfPage(page.index).slice();
+  const places = placesOf(present);
+  const fields: Record<string, NumericArray> = { [PRESENT]: present };
+  let header: Record<string, Data> | undefined;
+  const columns = store.schema.leaves.map((leaf): Column => {
+    if (leaf.type === 'transient') return [];
+    const column = pack(leaf, page.columns[leaf.column]!, places);
+    if (Array.isArray(column)) {
+      header ??= {};
+      header[leaf.key] =
+        leaf.type === 'ref' ? column.map((cell) => (cell as Cell).data) : (column as string[]);
+    } else {
+      fields[leaf.key] = column;
+    }
+    return column;
+  });
+  const packed = { present, columns };
+  requireFinite(entities, store, page, packed, places);
+  page.packed = packed;
+  store.knownBlocks.set(fields, { header, packed });
+  return header ? { header, fields } : { fields };
+}
+
+/**
+ * The host may keep a column and write to it at any time, so a column that has ever been lent is compared with
+ * what was last saved. The comparison stops at the first difference, and so costs little for a changed page.
+ */
+export function noticeRawWrites(store: ComponentStore): void {
+  if (store.lentLeaves.length === 0) return;
+  for (const page of store.pages) {
+    const packed = page?.packed;
+    if (!page || !packed) continue;
+    const places = placesOf(packed.present);
+    if (
+      store.lentLeaves.every(({ column }) =>
+        holdsPacked(packed.columns[column]!, page.columns[column]!, places),
+      )
+    ) {
+      continue;
+    }
+    page.packed = undefined;
+    page.block!.markChanged();
+  }
+}

@@ -1,0 +1,206 @@
+import { OrreryError, requireOptions, show, showChoices } from '@orrery/runtime/internal';
+import type { CollectorState } from './collectors/collector-state.js';
+import { componentOf } from './definitions/schema.js';
+import { removeComponent, setComponent } from './edits/components.js';
+import { Draft, schemaNamed } from './edits/draft.js';
+import { createEntity, destroyEntity } from './edits/entities.js';
+import { addPair, removePair } from './edits/relations.js';
+import type { Entity } from './entity.js';
+import type { ComponentStore } from './storage/component-store.js';
+import type { RelationStore } from './storage/relation-store.js';
+import { decodeRow, encodeRow } from './values/row-data.js';
+import type { Row } from './values/rows.js';
+import type { World } from './world.js';
+
+type Args = Readonly<Record<string, unknown>>;
+
+function listOf(operation: string, name: string, list: unknown = []): Args[] {
+  if (Array.isArray(list)) return list;
+  throw new OrreryError('invalid-argument', operation, `${name} must be an array, but is ${show(list)}.`);
+}
+
+function storeNamed(operation: string, world: World, name: unknown): ComponentStore {
+  const schema = schemaNamed(operation, world, name);
+  if (schema.is !== 'relation' && !componentOf(schema).isTransient) return world.storeOf(componentOf(schema));
+  throw new OrreryError('invalid-argument', operation, `${schema.name} is not a saved component.`);
+}
+
+function relationNamed(operation: string, world: World, name: unknown): RelationStore {
+  const schema = schemaNamed(operation, world, name);
+  if (schema.is === 'relation') return world.relations[schema.index]!;
+  throw new OrreryError('invalid-argument', operation, `${schema.name} is not a relation.`);
+}
+
+/** Each command from its untrusted data, which names everything as saves do. */
+const decoders: Readonly<Record<string, (type: string, world: World, args: Args) => unknown>> = {
+  createEntity(type, world, args = {}) {
+    const { components, relations } = requireOptions(type, args, ['components', 'relations']);
+    const draft = new Draft();
+    for (const entry of listOf(type, 'components', components)) {
+      const { component, values } = requireOptions(type, entry, ['component', 'values']);
+      const store = storeNamed(type, world, component);
+      draft.put(store, decodeRow(type, store.schema, values, draft.rowOf(store)));
+    }
+    for (const entry of listOf(type, 'relations', relations)) {
+      const { relation, target } = requireOptions(type, entry, ['relation', 'target']);
+      draft.pairs.push({ relation: relationNamed(type, world, relation), target });
+    }
+    return createEntity(world, draft);
+  },
+  destroyEntity(type, world, args) {
+    destroyEntity(world, world.slotOf(type, requireOptions(type, args, ['entity']).entity));
+  },
+  set(type, world, args) {
+    const { entity, component, values } = requireOptions(type, args, ['entity', 'component', 'values']);
+    const store = storeNamed(type, world, component);
+    const row = decodeRow(type, store.schema, values);
+    setComponent(type, world, store, world.slotOf(type, entity), row);
+  },
+  remove(type, world, args) {
+    const { entity, component } = requireOptions(type, args, ['entity', 'component']);
+    removeComponent(world, storeNamed(type, world, component), world.slotOf(type, entity));
+  },
+  addRelation(type, world, args) {
+    const { entity, relation, target } = requireOptions(type, args, ['entity', 'relation', 'target']);
+    addPair(
+      world,
+      relationNamed(type, world, relation),
+      world.slotOf(type, entity),
+      world.slotOf(type, target),
+    );
+  },
+  removeRelation(type, world, args) {
+    const { entity, relation, target } = requireOptions(type, args, ['entity', 'relation', 'target']);
+    const targetSlot = target === undefined ? undefined : world.slotOf(type, target);
+    removePair(world, relationNamed(type, world, relation), world.slotOf(type, entity), targetSlot);
+  },
+  clearCollector(type, world, args) {
+    const { key } = requireOptions(type, args, ['key']);
+    const collector = world.collectors.get(key as string);
+    if (!collector) {
+      const problem = `there is no collector ${show(key)}. The collectors are ${showChoices(world.collectors.keys())}.`;
+      throw new OrreryError('unknown-collector', type, problem);
+    }
+    collector.state.clear();
+  },
+};
+
+export function commandsOf(gate: () => CommandGate): Record<string, (args: never) => unknown> {
+  return Object.fromEntries(
+    Object.keys(decoders).map((type) => [type, (args) => gate().execute(type, args)]),
+  );
+}
+
+/**
+ * Every change passes through here, already checked. While nothing observes the context it is simply made.
+ * Otherwise it is described as a command first, for the recorder or for the undoing of a game command.
+ */
+export class CommandGate {
+  readonly #world: World;
+  /** The change that the command now starting describes. It may hold transient values, which the data lacks. */
+  #prepared: (() => unknown) | undefined;
+
+  constructor(world: World) {
+    this.#world = world;
+  }
+
+  execute(type: string, args: Args): unknown {
+    const prepared = this.#prepared;
+    this.#prepared = undefined;
+    return prepared ? prepared() : decoders[type]!(type, this.#world, args);
+  }
+
+  createEntity(draft: Draft): Entity {
+    return this.#world.core.isObserved ? this.#runCreate(draft) : createEntity(this.#world, draft);
+  }
+
+  destroyEntity(slot: number): void {
+    if (this.#world.core.isObserved) this.#runDestroy(slot);
+    else destroyEntity(this.#world, slot);
+  }
+
+  set(operation: string, store: ComponentStore, slot: number, row: Row): void {
+    if (this.#world.core.isObserved) this.#runSet(operation, store, slot, row);
+    else setComponent(operation, this.#world, store, slot, row);
+  }
+
+  remove(store: ComponentStore, slot: number): void {
+    if (this.#world.core.isObserved && !store.schema.isTransient) this.#runRemove(store, slot);
+    else removeComponent(this.#world, store, slot);
+  }
+
+  addRelation(relation: RelationStore, source: number, target: number): void {
+    this.#runOnPair('addRelation', relation, source, target, () =>
+      addPair(this.#world, relation, source, target),
+    );
+  }
+
+  removeRelation(relation: RelationStore, source: number, target: number | undefined): void {
+    const change = (): void => removePair(this.#world, relation, source, target);
+    this.#runOnPair('removeRelation', relation, source, target, change);
+  }
+
+  clearCollector(collector: CollectorState): void {
+    if (collector.key === undefined) collector.clear();
+    else this.#run('clearCollector', { key: collector.key }, () => collector.clear());
+  }
+
+  // The hot mutators keep their closures in these, since a function that holds one allocates on every call.
+
+  #runCreate(draft: Draft): Entity {
+    const components = draft.stores.flatMap(({ schema }, i) =>
+      schema.isTransient ? [] : { component: schema.name, values: encodeRow(schema, draft.rows[i]!) },
+    );
+    const relations = draft.pairs.map(({ relation, target }) => ({ relation: relation.schema.name, target }));
+    return this.#run('createEntity', { components, relations }, () => createEntity(this.#world, draft));
+  }
+
+  #runDestroy(slot: number): void {
+    this.#run('destroyEntity', { entity: this.#entityAt(slot) }, () => destroyEntity(this.#world, slot));
+  }
+
+  #runSet(operation: string, store: ComponentStore, slot: number, row: Row): void {
+    const { schema } = store;
+    const change = (): void => setComponent(operation, this.#world, store, slot, row);
+    const values = encodeRow(schema, row);
+    if (schema.isTransient || (values === undefined && store.has(slot))) change();
+    else this.#run('set', { entity: this.#entityAt(slot), component: schema.name, values }, change);
+  }
+
+  #runRemove(store: ComponentStore, slot: number): void {
+    const args = { entity: this.#entityAt(slot), component: store.schema.name };
+    this.#run('remove', args, () => removeComponent(this.#world, store, slot));
+  }
+
+  #runOnPair(
+    type: string,
+    relation: RelationStore,
+    source: number,
+    target: number | undefined,
+    change: () => void,
+  ): void {
+    if (!this.#world.core.isObserved) {
+      change();
+      return;
+    }
+    const args = {
+      entity: this.#entityAt(source),
+      relation: relation.schema.name,
+      target: target === undefined ? undefined : this.#entityAt(target),
+    };
+    this.#run(type, args, change);
+  }
+
+  #entityAt(slot: number): Entity {
+    return this.#world.entities.entityAt(slot);
+  }
+
+  #run<Result>(type: string, args: Args, change: () => Result): Result {
+    this.#prepared = change;
+    try {
+      return this.#world.core.run<Result>(type, args);
+    } finally {
+      this.#prepared = undefined;
+    }
+  }
+}

@@ -1,0 +1,96 @@
+import { OrreryError } from '@orrery/runtime/internal';
+import type { FieldSchema } from '../definitions/schema.js';
+import type { ComponentStore } from '../storage/component-store.js';
+import type { Presence } from '../storage/presence.js';
+import { isGiven, type Row, valueInRow } from '../values/rows.js';
+import type { ValueChange, World } from '../world.js';
+import { keepTransientValues } from './transient-undo.js';
+
+export function updateGroups({ groups }: Presence, slot: number): void {
+  for (let i = 0; i < groups.length; i++) groups[i]!.update(slot);
+}
+
+/** Refuses a row whose primary key another entity holds. `slot` is -1 for an entity that is yet to be made. */
+export function requireFreeKeys(
+  operation: string,
+  world: World,
+  store: ComponentStore,
+  slot: number,
+  row: Row,
+): void {
+  for (const index of store.indexes) {
+    const { field } = index;
+    if (!index.isUnique || (slot >= 0 && store.has(slot) && !isGiven(field, row))) continue;
+    const owner = index.ownerOf(index.keyInRow(row));
+    if (owner === undefined || owner === slot) continue;
+    const key = `${isGiven(field, row) ? '' : 'default '}${field.name} ${JSON.stringify(valueInRow(field, row))}`;
+    const problem = `entity ${world.entities.entityAt(owner)} has the ${key} already. Give each entity its own.`;
+    throw new OrreryError('duplicate', operation, problem);
+  }
+}
+
+function announceChange(
+  world: World,
+  store: ComponentStore,
+  slot: number,
+  field: FieldSchema,
+  oldValue: unknown,
+): void {
+  const watchers = world.watchers[store.schema.index]![field.index];
+  if (!watchers) return;
+  const entity = world.entities.entityAt(slot);
+  for (const collector of watchers.collectors) collector.collect(entity);
+  if (watchers.listeners.isEmpty) return;
+  const newValue = store.read(slot, field);
+  const change = { component: store.schema.token, field: field.token, entity, oldValue, newValue };
+  world.events.push(watchers.listeners, (listener) => listener(change as ValueChange<never>));
+}
+
+/** Tells groups and watchers that a slot has gained a component. */
+export function announceInsert(world: World, store: ComponentStore, slot: number): void {
+  updateGroups(store.presence, slot);
+  if (world.watchers[store.schema.index]!.length === 0) return;
+  for (const field of store.schema.fields) announceChange(world, store, slot, field, undefined);
+}
+
+function updateFields(world: World, store: ComponentStore, slot: number, row: Row): void {
+  const { fields } = store.schema;
+  for (let i = 0; i < fields.length; i++) {
+    const field = fields[i]!;
+    if (!isGiven(field, row)) continue;
+    if (field.kind === 'plain') {
+      store.write(slot, field, row);
+    } else if (store.differs(slot, field, row)) {
+      const oldValue = field.kind === 'reactive' ? store.read(slot, field) : undefined;
+      store.write(slot, field, row);
+      announceChange(world, store, slot, field, oldValue);
+    }
+  }
+}
+
+/** Writes the fields that the row gives, and adds the component if it is missing. */
+export function setComponent(
+  operation: string,
+  world: World,
+  store: ComponentStore,
+  slot: number,
+  row: Row,
+): void {
+  if (store.indexes.length > 0) requireFreeKeys(operation, world, store, slot, row);
+  if (store.transientLeaves.length > 0) keepTransientValues(world, store, slot);
+  if (store.has(slot)) {
+    updateFields(world, store, slot, row);
+  } else {
+    store.insert(slot, row);
+    announceInsert(world, store, slot);
+  }
+  world.events.deliver();
+}
+
+export function removeComponent(world: World, store: ComponentStore, slot: number): void {
+  if (!store.has(slot)) return;
+  if (store.transientLeaves.length > 0) keepTransientValues(world, store, slot);
+  store.delete(slot);
+  updateGroups(store.presence, slot);
+  world.events.deliver();
+}

@@ -1,0 +1,70 @@
+import { compareText, OrreryError, requireOptions, show } from '@orrery/runtime/internal';
+import type { Part, Relation } from '../definitions/types.js';
+import type { Presence } from '../storage/presence.js';
+import type { World } from '../world.js';
+import { type Group, GroupHandle } from './group.js';
+import { GroupState } from './group-state.js';
+
+/** A relation stands for having any target. */
+export interface GroupFilter {
+  /** Members have all of these. Without any, every entity qualifies. */
+  readonly include?: readonly (Part | Relation)[];
+  /** Members have none of these. */
+  readonly exclude?: readonly (Part | Relation)[];
+}
+
+/** A context's groups: one for each filter, however it is spelt. */
+export class GroupTable {
+  readonly #world: World;
+  readonly #byKey = new Map<string, Group>();
+  readonly #states = new Map<Group, GroupState>();
+
+  constructor(world: World) {
+    this.#world = world;
+  }
+
+  groupOf(filter: GroupFilter): Group {
+    requireOptions('createGroup', filter, ['include', 'exclude']);
+    const include = this.#termsOf('include', filter.include);
+    const exclude = this.#termsOf('exclude', filter.exclude);
+    const key = [include, exclude].map((terms) => terms.map((term) => term.name).join('.')).join(':');
+    return this.#byKey.get(key) ?? this.#create(key, include, exclude);
+  }
+
+  stateOf(operation: string, group: Group): GroupState {
+    const state = this.#states.get(group);
+    if (state) return state;
+    const problem = `${show(group)} is not a group of this context. Pass what its createGroup returned.`;
+    throw new OrreryError('foreign-handle', operation, problem);
+  }
+
+  #termsOf(option: string, tokens: readonly unknown[] = []): Presence[] {
+    if (!Array.isArray(tokens)) {
+      throw new OrreryError(
+        'invalid-argument',
+        'createGroup',
+        `${option} must be an array, but is ${show(tokens)}.`,
+      );
+    }
+    const terms = new Set(tokens.map((token) => this.#world.presenceOf('createGroup', token)));
+    return [...terms].sort((a, b) => compareText(a.name, b.name));
+  }
+
+  #create(key: string, include: Presence[], exclude: Presence[]): Group {
+    const both = include.find((term) => exclude.includes(term));
+    if (both) {
+      const problem = `${both.name} is both included and excluded, so nothing could match.`;
+      throw new OrreryError('invalid-argument', 'createGroup', problem);
+    }
+    if (include.length === 0) include.push(this.#world.entities.alive);
+    const state = new GroupState(this.#world, key, include, exclude);
+    for (const { groups } of [...include, ...exclude]) {
+      groups.push(state);
+      groups.sort((a, b) => compareText(a.key, b.key));
+    }
+    const group = new GroupHandle(this.#world, state);
+    this.#byKey.set(key, group);
+    this.#states.set(group, state);
+    return group;
+  }
+}

@@ -1,0 +1,39 @@
+export type { Int3, Quat, Vec2, Vec3 } from '@orrery/maths';
+export type { Checkpoint, Command, Data, Simulation, SimulationInfo } from '@orrery/runtime';
+export type { EntityBuilder } from './access/builder.js';
+export type { Collector, CollectorOptions } from './collectors/collector.js';
+export { Context, type ContextOptions } from './context.js';
+export {
+  component,
+  field,
+  indexField,
+  primaryKey,
+  reactiveField,
+  refField,
+  relation,
+  tag,
+  transientField,
+} from './definitions/define.js';
+export { defineRegistry } from './definitions/registry.js';
+export type {
+  Codec,
+  ColumnsOf,
+  Component,
+  Definition,
+  EntityValues,
+  Field,
+  InputOf,
+  Part,
+  Ref,
+  Registry,
+  Relation,
+  Tag,
+  TokensOf,
+  ValueOf,
+  ValueType,
+} from './definitions/types.js';
+export type { Entity } from './entity.js';
+export type { Members } from './groups/column-loop.js';
+export type { Group } from './groups/group.js';
+export type { GroupFilter } from './groups/group-table.js';
+export type { ValueChange } from './world.js';

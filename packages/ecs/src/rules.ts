@@ -1,0 +1,40 @@
+import type { Checkpoint, SimulationInfo } from '@orrery/runtime';
+import { EngineCore, type EngineRules, type EngineState, type RestorePlan } from '@orrery/runtime/internal';
+import { planRestore } from './checkpoints/restore.js';
+import { noticeRawWrites } from './checkpoints/save-page.js';
+import { CommandGate, commandsOf } from './commands.js';
+import type { RegistrySchema } from './definitions/schema.js';
+import { World } from './world.js';
+
+/** A context as a `Simulation`. It has no systems of its own, so a tick only counts. */
+export class ContextRules implements EngineRules {
+  readonly info: SimulationInfo;
+  readonly commands: EngineRules['commands'] = commandsOf(() => this.gate);
+  readonly world: World;
+  readonly gate: CommandGate;
+
+  constructor(registry: RegistrySchema, tickRate: number, maxEntities: number | undefined) {
+    this.info = Object.freeze({ kind: 'ecs', stateVersion: 1, rulesVersion: 1, tickRate });
+    this.world = new World(new EngineCore(this), registry, maxEntities);
+    this.gate = new CommandGate(this.world);
+  }
+
+  prepareTick(): void {
+    this.world.loops.requireNone('tick');
+  }
+
+  step(): void {}
+
+  capture(): EngineState {
+    for (const store of this.world.stores) noticeRawWrites(store);
+    return { header: {}, blocks: this.world.blocks.capture() };
+  }
+
+  planRestore(checkpoint: Checkpoint): RestorePlan {
+    return planRestore(this.world, checkpoint);
+  }
+
+  dispose(): void {
+    this.world.dispose();
+  }
+}

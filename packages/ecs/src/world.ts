@@ -1,0 +1,161 @@
+import { BlockCache, type EngineCore, Listeners, OrreryError, show } from '@orrery/runtime/internal';
+import { savePage } from './checkpoints/save-page.js';
+import type { Collector } from './collectors/collector.js';
+import type { CollectorState } from './collectors/collector-state.js';
+import {
+  type ComponentSchema,
+  componentOf,
+  type FieldSchema,
+  type PartSchema,
+  type RegistrySchema,
+  schemaOf,
+} from './definitions/schema.js';
+import type { Field, FieldKind, Part } from './definitions/types.js';
+import { type Entity, isEntity, SLOT_LIMIT, slotOf } from './entity.js';
+import { EventQueue } from './events.js';
+import { GroupTable } from './groups/group-table.js';
+import { Loops } from './groups/loops.js';
+import { ComponentStore, type PageSaver } from './storage/component-store.js';
+import { EntityTable } from './storage/entity-table.js';
+import type { Presence } from './storage/presence.js';
+import { RelationStore } from './storage/relation-store.js';
+
+export interface ValueChange<Value> {
+  readonly component: Part;
+  readonly field: Field<Value, 'reactive'>;
+  readonly entity: Entity;
+  /** Undefined if the entity has just gained the component. */
+  readonly oldValue: Value | undefined;
+  readonly newValue: Value;
+}
+
+export interface Watchers {
+  readonly listeners: Listeners<(change: ValueChange<never>) => void>;
+  readonly collectors: CollectorState[];
+}
+
+/** A context's state, and the checks that turn the host's tokens and ids into parts of it. */
+export class World {
+  readonly core: EngineCore;
+  readonly registry: RegistrySchema;
+  readonly hasFixedColumns: boolean;
+  readonly blocks: BlockCache = new BlockCache();
+  readonly entities: EntityTable;
+  readonly stores: ComponentStore[];
+  readonly relations: RelationStore[];
+  readonly events: EventQueue;
+  readonly loops: Loops;
+  readonly groups: GroupTable = new GroupTable(this);
+  /** The saved ones, by key. */
+  readonly collectors: Map<string, { state: CollectorState; handle: Collector }> = new Map();
+  /** By component, then by field, for the reactive fields that anyone has watched. */
+  readonly watchers: (Watchers | undefined)[][];
+  readonly restoreListeners: Listeners<() => void> = new Listeners();
+
+  constructor(core: EngineCore, registry: RegistrySchema, maxEntities: number | undefined) {
+    this.core = core;
+    this.registry = registry;
+    this.hasFixedColumns = maxEntities !== undefined;
+    this.entities = new EntityTable(this.blocks, maxEntities ?? SLOT_LIMIT);
+    const save: PageSaver = (store, page) => savePage(this.entities, store, page);
+    this.stores = registry.components.map((component) => new ComponentStore(component, this.blocks, save));
+    this.relations = registry.relations.map((relation) => new RelationStore(relation, this.blocks));
+    this.watchers = registry.components.map(() => []);
+    this.events = new EventQueue(core);
+    this.loops = new Loops(core, this.events);
+  }
+
+  /** Makes every later check fail, so that the hot paths need no test of their own. */
+  dispose(): void {
+    this.loops.cancel();
+    this.entities.slotCount = 0;
+    this.stores.length = 0;
+    this.relations.length = 0;
+  }
+
+  storeOf(component: ComponentSchema): ComponentStore {
+    return this.stores[component.index]!;
+  }
+
+  watchersOf(field: FieldSchema): Watchers {
+    const watchers = this.watchers[field.component.index]!;
+    watchers[field.index] ??= { listeners: new Listeners(), collectors: [] };
+    return watchers[field.index]!;
+  }
+
+  /** The slot of a living entity. */
+  slotOf(operation: string, entity: unknown): number {
+    if (this.entities.has(entity)) return slotOf(entity);
+    throw this.#notAlive(operation, entity);
+  }
+
+  /** The slot of a living entity that has the component. */
+  slotWith(operation: string, entity: unknown, store: ComponentStore): number {
+    const slot = this.slotOf(operation, entity);
+    if (store.has(slot)) return slot;
+    throw missingComponent(operation, entity, store);
+  }
+
+  partOf(operation: string, token: unknown): PartSchema {
+    const schema = schemaOf(token);
+    if (schema !== undefined && (schema.is === 'field' || schema.is === 'component')) {
+      const component = componentOf(schema);
+      if (this.stores[component.index]?.schema === component) return schema;
+      throw this.#foreign(operation, schema.name);
+    }
+    throw this.#wrongToken(operation, token, 'a component or a field');
+  }
+
+  fieldOf(operation: string, token: unknown, kind: FieldKind): FieldSchema {
+    const part = this.partOf(operation, token);
+    if (part.is === 'field' && part.kind === kind) return part;
+    throw this.#wrongToken(operation, token, describeKind(kind));
+  }
+
+  relationOf(operation: string, token: unknown): RelationStore {
+    const schema = schemaOf(token);
+    if (schema?.is !== 'relation') throw this.#wrongToken(operation, token, 'a relation');
+    const relation = this.relations[schema.index];
+    if (relation?.schema === schema) return relation;
+    throw this.#foreign(operation, schema.name);
+  }
+
+  presenceOf(operation: string, token: unknown): Presence {
+    if (schemaOf(token)?.is === 'relation') return this.relationOf(operation, token).presence;
+    return this.storeOf(componentOf(this.partOf(operation, token))).presence;
+  }
+
+  #notAlive(operation: string, entity: unknown): OrreryError {
+    this.core.requireAlive(operation);
+    if (!isEntity(entity)) {
+      const problem = `${show(entity)} is not an entity. Pass an id from createEntity, or from a builder's create().`;
+      return new OrreryError('invalid-argument', operation, problem);
+    }
+    const problem = `entity ${entity} is not alive: it was destroyed or rewound away, or is from another context. Check isAlive first.`;
+    return new OrreryError('dead-entity', operation, problem);
+  }
+
+  #foreign(operation: string, name: string): OrreryError {
+    this.core.requireAlive(operation);
+    const problem = `${name} is from another registry. Use the tokens in this context's registry.`;
+    return new OrreryError('foreign-handle', operation, problem);
+  }
+
+  #wrongToken(operation: string, token: unknown, wanted: string): OrreryError {
+    const schema = schemaOf(token);
+    const found =
+      schema === undefined || schema.is === 'registry'
+        ? `${show(token)} is not one. Take it from the registry`
+        : `${schema.name} is ${schema.is === 'field' ? describeKind(schema.kind) : `a ${schema.is}`}`;
+    return new OrreryError('invalid-argument', operation, `it needs ${wanted}, but ${found}.`);
+  }
+}
+
+function describeKind(kind: FieldKind): string {
+  return kind === 'index' ? 'an index field' : kind === 'primary-key' ? 'a primary key' : `a ${kind} field`;
+}
+
+function missingComponent(operation: string, entity: unknown, store: ComponentStore): OrreryError {
+  const problem = `entity ${entity} has no ${store.schema.name}. Check with has, or use tryGet.`;
+  return new OrreryError('missing-component', operation, problem);
+}
