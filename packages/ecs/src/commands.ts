@@ -43,7 +43,7 @@ const decoders: Readonly<Record<string, (type: string, world: World, args: Args)
     }
     for (const entry of listOf(type, 'relations', relations)) {
       const { relation, target } = requireOptions(type, entry, ['relation', 'target']);
-      draft.pairs.push({ relation: relationNamed(type, world, relation), target });
+      draft.link(relationNamed(type, world, relation), target);
     }
     return createEntity(world, draft);
   },
@@ -148,10 +148,16 @@ export class CommandGate {
   // The hot mutators keep their closures in these, since a function that holds one allocates on every call.
 
   #runCreate(draft: Draft): Entity {
-    const components = draft.stores.flatMap(({ schema }, i) =>
-      schema.isTransient ? [] : { component: schema.name, values: encodeRow(schema, draft.rows[i]!) },
-    );
-    const relations = draft.pairs.map(({ relation, target }) => ({ relation: relation.schema.name, target }));
+    const components: Args[] = [];
+    for (let entry = draft.first; entry; entry = entry.next) {
+      const { schema } = entry.store;
+      if (!schema.isTransient)
+        components.push({ component: schema.name, values: encodeRow(schema, entry.row) });
+    }
+    const relations = draft.pairs?.map(({ relation, target }) => ({
+      relation: relation.schema.name,
+      target,
+    }));
     return this.#run('createEntity', { components, relations }, () => createEntity(this.#world, draft));
   }
 

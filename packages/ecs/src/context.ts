@@ -31,7 +31,9 @@ import type { Group } from './groups/group.js';
 import type { GroupFilter } from './groups/group-table.js';
 import { ContextRules } from './rules.js';
 import { columnsOf } from './storage/columns.js';
-import type { ValueChange, World } from './world.js';
+import type { ValueChange } from './storage/watchers.js';
+import { blankRow } from './values/rows.js';
+import type { World } from './world.js';
 
 export interface ContextOptions<R extends Registry = Registry> {
   readonly registry: R;
@@ -286,7 +288,7 @@ export class Context<R extends Registry = Registry> extends Engine {
     const store = world.storeOf(componentOf(world.partOf(operation, part)));
     const slot = world.slotOf(operation, entity);
     if (store.has(slot)) return false;
-    this.#gate.set(operation, store, slot, store.schema.blankRow as unknown[]);
+    this.#gate.set(operation, store, slot, blankRow(store.schema));
     return true;
   }
 }

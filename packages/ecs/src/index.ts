@@ -36,4 +36,4 @@ export type { Entity } from './entity.js';
 export type { Members } from './groups/column-loop.js';
 export type { Group } from './groups/group.js';
 export type { GroupFilter } from './groups/group-table.js';
-export type { ValueChange } from './world.js';
+export type { ValueChange } from './storage/watchers.js';

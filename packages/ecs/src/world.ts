@@ -10,8 +10,8 @@ import {
   type RegistrySchema,
   schemaOf,
 } from './definitions/schema.js';
-import type { Field, FieldKind, Part } from './definitions/types.js';
-import { type Entity, isEntity, SLOT_LIMIT, slotOf } from './entity.js';
+import type { FieldKind } from './definitions/types.js';
+import { isEntity, SLOT_LIMIT, slotOf } from './entity.js';
 import { EventQueue } from './events.js';
 import { GroupTable } from './groups/group-table.js';
 import { Loops } from './groups/loops.js';
@@ -19,20 +19,7 @@ import { ComponentStore, type PageSaver } from './storage/component-store.js';
 import { EntityTable } from './storage/entity-table.js';
 import type { Presence } from './storage/presence.js';
 import { RelationStore } from './storage/relation-store.js';
-
-export interface ValueChange<Value> {
-  readonly component: Part;
-  readonly field: Field<Value, 'reactive'>;
-  readonly entity: Entity;
-  /** Undefined if the entity has just gained the component. */
-  readonly oldValue: Value | undefined;
-  readonly newValue: Value;
-}
-
-export interface Watchers {
-  readonly listeners: Listeners<(change: ValueChange<never>) => void>;
-  readonly collectors: CollectorState[];
-}
+import type { Watchers } from './storage/watchers.js';
 
 /** A context's state, and the checks that turn the host's tokens and ids into parts of it. */
 export class World {
@@ -48,8 +35,6 @@ export class World {
   readonly groups: GroupTable = new GroupTable(this);
   /** The saved ones, by key. */
   readonly collectors: Map<string, { state: CollectorState; handle: Collector }> = new Map();
-  /** By component, then by field, for the reactive fields that anyone has watched. */
-  readonly watchers: (Watchers | undefined)[][];
   readonly restoreListeners: Listeners<() => void> = new Listeners();
 
   constructor(core: EngineCore, registry: RegistrySchema, maxEntities: number | undefined) {
@@ -60,7 +45,6 @@ export class World {
     const save: PageSaver = (store, page) => savePage(this.entities, store, page);
     this.stores = registry.components.map((component) => new ComponentStore(component, this.blocks, save));
     this.relations = registry.relations.map((relation) => new RelationStore(relation, this.blocks));
-    this.watchers = registry.components.map(() => []);
     this.events = new EventQueue(core);
     this.loops = new Loops(core, this.events);
   }
@@ -78,7 +62,7 @@ export class World {
   }
 
   watchersOf(field: FieldSchema): Watchers {
-    const watchers = this.watchers[field.component.index]!;
+    const { watchers } = this.storeOf(field.component);
     watchers[field.index] ??= { listeners: new Listeners(), collectors: [] };
     return watchers[field.index]!;
   }

@@ -50,7 +50,7 @@ export class DraftBuilder implements EntityBuilder {
   addRelation(token: Relation, target: Entity): this {
     const relation = this.#world.relationOf('addRelation', token);
     this.#world.slotOf('addRelation', target);
-    this.#draft.pairs.push({ relation, target });
+    this.#draft.link(relation, target);
     return this;
   }
 

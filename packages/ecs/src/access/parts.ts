@@ -1,11 +1,11 @@
 import { OrreryError, show } from '@orrery/runtime/internal';
 import type { CommandGate } from '../commands.js';
 import { requireFlag } from '../definitions/define.js';
-import { type ComponentSchema, componentOf } from '../definitions/schema.js';
+import { type ComponentSchema, componentOf, type FieldSchema } from '../definitions/schema.js';
 import { isTag } from '../edits/draft.js';
 import type { ComponentStore } from '../storage/component-store.js';
 import { toStored } from '../values/leaf.js';
-import { blankRow, fillPart } from '../values/rows.js';
+import { blankRow, fillPart, fillRow } from '../values/rows.js';
 import type { World } from '../world.js';
 
 type Struct = Record<string, unknown>;
@@ -40,6 +40,24 @@ export function readPart(
   return part.is === 'field' ? store.read(slot, part, into) : readComponent(store, slot, part, into);
 }
 
+/** Nothing depends on a plain field's value, so changing one needs no more than this. */
+function overwrite(
+  operation: string,
+  store: ComponentStore,
+  slot: number,
+  field: FieldSchema,
+  value: unknown,
+): void {
+  const { leaf } = field.shape;
+  if (leaf) {
+    store.writeLeaf(slot, leaf, toStored(operation, leaf, value));
+  } else {
+    const row = blankRow(store.schema);
+    fillRow(operation, field.shape, value, row);
+    store.write(slot, field, row);
+  }
+}
+
 export function writePart(
   operation: string,
   world: World,
@@ -51,13 +69,9 @@ export function writePart(
   const part = world.partOf(operation, token);
   const store = world.storeOf(componentOf(part));
   const slot = world.slotOf(operation, entity);
-  if (part.is === 'field' && part.kind === 'plain') {
-    // One number that nothing watches needs no row.
-    const { leaf } = part.shape;
-    if (leaf && store.has(slot) && !world.core.isObserved) {
-      store.writeLeaf(slot, leaf, toStored(operation, leaf, value));
-      return;
-    }
+  if (part.is === 'field' && part.kind === 'plain' && store.has(slot) && !world.core.isObserved) {
+    overwrite(operation, store, slot, part, value);
+    return;
   }
   const row = blankRow(store.schema);
   if (!isTag(part)) {

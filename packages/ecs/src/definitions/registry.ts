@@ -31,7 +31,6 @@ function compileComponent(name: string, index: number, spec: Exclude<Spec, { is:
   const token: Record<string, object> = {};
   const fields: FieldSchema[] = [];
   const leaves: Leaf[] = [];
-  const blankRow: unknown[] = [];
   const isTransient = keys.length > 0 && keys.every((key) => specs[key]?.kind === 'transient');
   const component: ComponentSchema = {
     is: 'component',
@@ -39,7 +38,6 @@ function compileComponent(name: string, index: number, spec: Exclude<Spec, { is:
     index,
     fields,
     leaves,
-    blankRow,
     isTransient,
     token,
   };
@@ -65,7 +63,6 @@ function compileComponent(name: string, index: number, spec: Exclude<Spec, { is:
     fields.push(field);
     if (!isShorthand) token[key] = seal(field.token, field);
   }
-  for (const _ of leaves) blankRow.push(undefined);
   const part = isShorthand ? fields[0]! : component;
   seal(token, part);
   return part;

@@ -40,8 +40,6 @@ export interface ComponentSchema {
   /** In order of key, so that reordering a definition changes nothing. */
   readonly fields: readonly FieldSchema[];
   readonly leaves: readonly Leaf[];
-  /** One `undefined` for each leaf. */
-  readonly blankRow: readonly unknown[];
   /** Every field is transient, so even having the component is the host's own business. */
   readonly isTransient: boolean;
   readonly token: object;

@@ -2,8 +2,9 @@ import { OrreryError } from '@orrery/runtime/internal';
 import type { FieldSchema } from '../definitions/schema.js';
 import type { ComponentStore } from '../storage/component-store.js';
 import type { Presence } from '../storage/presence.js';
+import type { ValueChange } from '../storage/watchers.js';
 import { isGiven, type Row, valueInRow } from '../values/rows.js';
-import type { ValueChange, World } from '../world.js';
+import type { World } from '../world.js';
 import { keepTransientValues } from './transient-undo.js';
 
 export function updateGroups({ groups }: Presence, slot: number): void {
@@ -36,7 +37,7 @@ function announceChange(
   field: FieldSchema,
   oldValue: unknown,
 ): void {
-  const watchers = world.watchers[store.schema.index]![field.index];
+  const watchers = store.watchers[field.index];
   if (!watchers) return;
   const entity = world.entities.entityAt(slot);
   for (const collector of watchers.collectors) collector.collect(entity);
@@ -46,10 +47,9 @@ function announceChange(
   world.events.push(watchers.listeners, (listener) => listener(change as ValueChange<never>));
 }
 
-/** Tells groups and watchers that a slot has gained a component. */
-export function announceInsert(world: World, store: ComponentStore, slot: number): void {
-  updateGroups(store.presence, slot);
-  if (world.watchers[store.schema.index]!.length === 0) return;
+/** Tells the watchers of its reactive fields that a slot has gained a component. */
+export function announceFirstValues(world: World, store: ComponentStore, slot: number): void {
+  if (store.watchers.length === 0) return;
   for (const field of store.schema.fields) announceChange(world, store, slot, field, undefined);
 }
 
@@ -82,7 +82,8 @@ export function setComponent(
     updateFields(world, store, slot, row);
   } else {
     store.insert(slot, row);
-    announceInsert(world, store, slot);
+    updateGroups(store.presence, slot);
+    announceFirstValues(world, store, slot);
   }
   world.events.deliver();
 }

@@ -6,34 +6,58 @@ import type { RelationStore } from '../storage/relation-store.js';
 import { blankRow, fillPart, type Row } from '../values/rows.js';
 import type { World } from '../world.js';
 
+export interface DraftComponent {
+  readonly store: ComponentStore;
+  row: Row;
+  next: DraftComponent | undefined;
+}
+
+export interface DraftPair {
+  readonly relation: RelationStore;
+  readonly target: unknown;
+}
+
 /** An entity that is yet to be made. Its values are checked; its keys and targets are checked when it is made. */
 export class Draft {
-  readonly stores: ComponentStore[] = [];
-  /** One for each store. */
-  readonly rows: Row[] = [];
-  readonly pairs: { readonly relation: RelationStore; readonly target: unknown }[] = [];
+  /** A linked list, because growing an array for every entity would cost as much as storing its values. */
+  first: DraftComponent | undefined = undefined;
+  pairs: DraftPair[] | undefined = undefined;
+  #last: DraftComponent | undefined = undefined;
 
   /** What the draft already has for this component, as a copy to fill and `put` back. */
   rowOf(store: ComponentStore): Row {
-    const at = this.stores.indexOf(store);
-    return at < 0 ? blankRow(store.schema) : this.rows[at]!.slice();
+    return this.#find(store)?.row.slice() ?? blankRow(store.schema);
   }
 
   put(store: ComponentStore, row: Row): void {
-    const at = this.stores.indexOf(store);
-    if (at >= 0) {
-      this.rows[at] = row;
-    } else {
-      this.stores.push(store);
-      this.rows.push(row);
-    }
+    const entry = this.#find(store);
+    if (entry) entry.row = row;
+    else this.append(store, row);
+  }
+
+  /** The draft must lack the component. */
+  append(store: ComponentStore, row: Row): void {
+    const entry = { store, row, next: undefined };
+    if (this.#last) this.#last.next = entry;
+    else this.first = entry;
+    this.#last = entry;
   }
 
   omit(store: ComponentStore): void {
-    const at = this.stores.indexOf(store);
-    if (at < 0) return;
-    this.stores.splice(at, 1);
-    this.rows.splice(at, 1);
+    let entry = this.first;
+    this.first = this.#last = undefined;
+    for (; entry; entry = entry.next) if (entry.store !== store) this.append(entry.store, entry.row);
+  }
+
+  link(relation: RelationStore, target: unknown): void {
+    this.pairs ??= [];
+    this.pairs.push({ relation, target });
+  }
+
+  #find(store: ComponentStore): DraftComponent | undefined {
+    let entry = this.first;
+    while (entry && entry.store !== store) entry = entry.next;
+    return entry;
   }
 }
 
@@ -48,27 +72,28 @@ export function schemaNamed(operation: string, world: World, name: unknown): Par
   throw new OrreryError('unknown-component', operation, problem);
 }
 
+function addNamed(world: World, draft: Draft, name: string, value: unknown): void {
+  const schema = schemaNamed('createEntity', world, name);
+  if (value === undefined) return;
+  if (schema.is === 'relation') {
+    const relation = world.relations[schema.index]!;
+    for (const target of Array.isArray(value) ? value : [value]) draft.link(relation, target);
+    return;
+  }
+  const component = componentOf(schema);
+  const row = blankRow(component);
+  if (!isTag(schema)) fillPart('createEntity', schema, value, row);
+  else if (!requireFlag('createEntity', name, value)) return;
+  draft.append(world.storeOf(component), row);
+}
+
 /** From an object of values by component name. */
 export function draftOf(world: World, values: unknown): Draft {
-  const operation = 'createEntity';
   if (typeof values !== 'object' || values === null || Array.isArray(values)) {
     const problem = `its argument must be an object of values by component name, but is ${show(values)}.`;
-    throw new OrreryError('invalid-argument', operation, problem);
+    throw new OrreryError('invalid-argument', 'createEntity', problem);
   }
   const draft = new Draft();
-  for (const name in values) {
-    const schema = schemaNamed(operation, world, name);
-    const value = (values as Record<string, unknown>)[name];
-    if (value === undefined) continue;
-    if (schema.is === 'relation') {
-      const relation = world.relations[schema.index]!;
-      for (const target of Array.isArray(value) ? value : [value]) draft.pairs.push({ relation, target });
-    } else if (!isTag(schema) || requireFlag(operation, name, value)) {
-      const row = blankRow(componentOf(schema));
-      if (row.length > 0) fillPart(operation, schema, value, row);
-      draft.stores.push(world.storeOf(componentOf(schema)));
-      draft.rows.push(row);
-    }
-  }
+  for (const name in values) addNamed(world, draft, name, (values as Record<string, unknown>)[name]);
   return draft;
 }

@@ -2,30 +2,37 @@ import type { Entity } from '../entity.js';
 import { slotOf } from '../entity.js';
 import type { Presence } from '../storage/presence.js';
 import type { World } from '../world.js';
-import { announceInsert, requireFreeKeys, updateGroups } from './components.js';
+import { announceFirstValues, requireFreeKeys, updateGroups } from './components.js';
 import type { Draft } from './draft.js';
 import { linkPair } from './relations.js';
 import { keepTransientValues } from './transient-undo.js';
 
 /** Groups see the entity only once it is whole. */
-export function createEntity(world: World, { stores, rows, pairs }: Draft): Entity {
+export function createEntity(world: World, { first, pairs }: Draft): Entity {
   const operation = 'createEntity';
-  for (let i = 0; i < stores.length; i++) {
-    if (stores[i]!.indexes.length > 0) requireFreeKeys(operation, world, stores[i]!, -1, rows[i]!);
+  const { entities } = world;
+  for (let entry = first; entry; entry = entry.next) {
+    if (entry.store.indexes.length > 0) requireFreeKeys(operation, world, entry.store, -1, entry.row);
   }
-  for (let i = 0; i < pairs.length; i++) world.slotOf(operation, pairs[i]!.target);
+  if (pairs) for (const { target } of pairs) world.slotOf(operation, target);
 
-  const slot = world.entities.allocate(operation);
-  const entity = world.entities.entityAt(slot);
-  for (let i = 0; i < stores.length; i++) stores[i]!.insert(slot, rows[i]!);
-  for (let i = 0; i < pairs.length; i++)
-    linkPair(pairs[i]!.relation, slot, slotOf(pairs[i]!.target as Entity));
+  const slot = entities.allocate(operation);
+  const entity = entities.entityAt(slot);
+  for (let entry = first; entry; entry = entry.next) entry.store.insert(slot, entry.row);
+  if (pairs) for (const { relation, target } of pairs) linkPair(relation, slot, slotOf(target as Entity));
 
-  updateGroups(world.entities.alive, slot);
-  for (let i = 0; i < stores.length; i++) announceInsert(world, stores[i]!, slot);
-  for (let i = 0; i < pairs.length; i++) updateGroups(pairs[i]!.relation.presence, slot);
+  admitToGroups(entities.alive, slot);
+  for (let entry = first; entry; entry = entry.next) {
+    admitToGroups(entry.store.presence, slot);
+    announceFirstValues(world, entry.store, slot);
+  }
+  if (pairs) for (const { relation } of pairs) admitToGroups(relation.presence, slot);
   world.events.deliver();
   return entity;
+}
+
+function admitToGroups({ groups }: Presence, slot: number): void {
+  for (let i = 0; i < groups.length; i++) groups[i]!.admit(slot);
 }
 
 function dropFromGroups({ groups }: Presence, slot: number): void {
@@ -78,7 +85,9 @@ function cascadeFrom(world: World, root: number): Set<number> {
 }
 
 export function destroyEntity(world: World, root: number): void {
-  if (startsCascade(world, root)) {
+  if (world.relations.length === 0) {
+    release(world, root);
+  } else if (startsCascade(world, root)) {
     const doomed = cascadeFrom(world, root);
     for (const slot of doomed) release(world, slot);
     for (const slot of doomed) unlink(world, slot);

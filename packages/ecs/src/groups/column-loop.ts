@@ -3,39 +3,33 @@ import { type Entity, entityOf } from '../entity.js';
 import { columnsOf } from '../storage/columns.js';
 import type { World } from '../world.js';
 import type { GroupState } from './group-state.js';
-import type { SlotRun } from './slot-list.js';
 
 /** A group's members as places in columns. Like the columns, it is valid only inside its callback. */
 export interface Members {
   /** Ascending. Do not write to it. */
   readonly slots: Uint32Array;
-  /** The same slots as stretches without gaps, which is faster where the stretches are long. */
-  readonly runs: readonly SlotRun[];
+  /** The same slots in stretches, each from `start` up to but without `end`. Faster where they are long. */
+  forEachRun(visit: (start: number, end: number) => void): void;
   /** The entity in one of these slots, or the one that was there if this loop has destroyed it. */
   entityAt(slot: number): Entity;
 }
 
-class LentMembers implements Members {
-  readonly #world: World;
-  readonly #group: GroupState;
-  readonly slots: Uint32Array;
-
-  constructor(world: World, group: GroupState) {
-    this.#world = world;
-    this.#group = group;
-    const { slots } = group.list;
-    this.slots = group.isSettled ? slots : slots.filter((slot) => group.wasMember(slot));
-  }
-
-  get runs(): readonly SlotRun[] {
-    return this.#group.list.runsOf(this.slots);
-  }
-
-  entityAt(slot: number): Entity {
-    const { generations, slotCount } = this.#world.entities;
-    const generation = generations[requireInteger('entityAt', 'the slot', slot, 0, slotCount - 1)]!;
-    return entityOf(slot, generation & 1 ? generation : generation - 1);
-  }
+// Closures rather than methods, so that a callback can destructure them.
+function lendMembers({ entities }: World, group: GroupState): Members {
+  const all = group.list.slots;
+  const slots = group.isSettled ? all : all.filter((slot) => group.wasMember(slot));
+  return {
+    slots,
+    forEachRun(visit) {
+      const runs = group.list.runsOf(slots);
+      for (let i = 0; i < runs.length; i += 2) visit(runs[i]!, runs[i + 1]!);
+    },
+    entityAt(slot) {
+      requireInteger('entityAt', 'the slot', slot, 0, entities.slotCount - 1);
+      const generation = entities.generations[slot]!;
+      return entityOf(slot, generation & 1 ? generation : generation - 1);
+    },
+  };
 }
 
 type Visitor = (members: Members, ...columns: never) => void;
@@ -65,7 +59,7 @@ export function runColumnLoop(
     for (const field of fields) world.storeOf(field.component).borrowers[field.index]! += change;
   };
 
-  const members = new LentMembers(world, group);
+  const members = lendMembers(world, group);
   const epoch = world.loops.mayDefer ? world.loops.open() : undefined;
   if (epoch !== undefined) world.entities.holdSlots();
   borrow(1);

@@ -77,6 +77,11 @@ export class GroupState {
     if (matches !== this.matching.has(slot)) this.#change(slot, matches);
   }
 
+  /** Like `update` for a new entity, which can only join. */
+  admit(slot: number): void {
+    if (!this.matching.has(slot) && this.#matches(slot)) this.#change(slot, true);
+  }
+
   /** Like `update`, without telling anyone. */
   updateQuietly(slot: number): void {
     if (this.matching.has(slot)) this.matching.delete(slot);

@@ -1,13 +1,8 @@
 import { listBits, PAGE_SIZE, type SlotSet } from '../storage/slot-set.js';
 
-/** Consecutive slots, from `start` up to but not including `end`. */
-export interface SlotRun {
-  readonly start: number;
-  readonly end: number;
-}
-
-function findRuns(slots: Uint32Array): SlotRun[] {
-  const runs: SlotRun[] = [];
+/** The start and the end of each stretch of consecutive slots, in turn. */
+function findRuns(slots: Uint32Array): number[] {
+  const runs: number[] = [];
   for (let first = 0; first < slots.length; ) {
     // The slots ascend, so a stretch has no gap exactly if its ends are as far apart as their places.
     const offset = slots[first]! - first;
@@ -18,7 +13,7 @@ function findRuns(slots: Uint32Array): SlotRun[] {
         step *= 2;
       } else step >>= 1;
     }
-    runs.push({ start: first + offset, end: last + offset + 1 });
+    runs.push(first + offset, last + offset + 1);
     first = last + 1;
   }
   return runs;
@@ -33,7 +28,7 @@ export class SlotList {
   #slots: Uint32Array = new Uint32Array(0);
   #buffer: Uint32Array = this.#slots;
   #spare: Uint32Array = this.#slots;
-  #runs: readonly SlotRun[] | undefined;
+  #runs: readonly number[] | undefined;
 
   constructor(set: SlotSet) {
     this.#set = set;
@@ -48,7 +43,7 @@ export class SlotList {
   }
 
   /** Cached if these are the slots that were handed out last. */
-  runsOf(slots: Uint32Array): readonly SlotRun[] {
+  runsOf(slots: Uint32Array): readonly number[] {
     if (slots !== this.#slots) return findRuns(slots);
     this.#runs ??= findRuns(slots);
     return this.#runs;

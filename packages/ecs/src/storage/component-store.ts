@@ -6,6 +6,7 @@ import { type Row, readValue } from '../values/rows.js';
 import { KeyIndex } from './key-index.js';
 import { Presence } from './presence.js';
 import { PAGE_MASK, PAGE_SHIFT, PAGE_SIZE, pageCountFor } from './slot-set.js';
+import type { Watchers } from './watchers.js';
 
 /** A page as a checkpoint holds it: only the slots that have the component, packed in order. */
 export interface PackedPage {
@@ -38,6 +39,8 @@ export class ComponentStore {
   readonly indexes: readonly KeyIndex[];
   /** By field. */
   readonly indexOfField: readonly (KeyIndex | undefined)[];
+  /** By field, for the reactive fields that anyone has watched. */
+  readonly watchers: (Watchers | undefined)[] = [];
   readonly transientLeaves: readonly Leaf[];
   /** Leaves whose columns the host has seen, and so may have written at any time since. */
   readonly lentLeaves: Leaf[] = [];
@@ -118,7 +121,13 @@ export class ComponentStore {
       index.delete(index.keyAt(this.columnsAt(slot), slot & PAGE_MASK), slot);
       index.add(index.keyInRow(row), slot);
     }
-    for (const leaf of field.leaves) this.writeLeaf(slot, leaf, row[leaf.column]);
+    const { columns, block } = this.pages[slot >> PAGE_SHIFT]!;
+    const { leaves } = field;
+    for (let i = 0; i < leaves.length; i++) {
+      const leaf = leaves[i]!;
+      store(leaf, columns[leaf.column]!, slot & PAGE_MASK, row[leaf.column]);
+    }
+    if (field.kind !== 'transient') block!.markChanged();
   }
 
   /** Bypasses indexes. */

@@ -1,5 +1,5 @@
 import type { NumericArray } from '@orrery/maths';
-import { OrreryError, requireInteger, requireNumber, show } from '@orrery/runtime/internal';
+import { OrreryError, requireInteger, show } from '@orrery/runtime/internal';
 import { requireFlag } from '../definitions/define.js';
 import type { Codec } from '../definitions/types.js';
 import { isEntity } from '../entity.js';
@@ -69,26 +69,31 @@ export function createLeaf(
   column: number,
   codec: Leaf['codec'],
 ): Leaf {
-  const [arrayType, min = -Infinity, max = Infinity] = scalarStorage[type] ?? [];
+  const [arrayType, min = -Number.MAX_VALUE, max = Number.MAX_VALUE] = scalarStorage[type] ?? [];
   const initial = arrayType ? 0 : type === 'string' ? '' : { value: undefined, data: null };
   return { type, name, key, column, arrayType, min, max, codec, initial };
 }
 
 /** Checks a value, and returns its stored form: a number, a string or a cell, and never undefined. */
 export function toStored(operation: string, leaf: Leaf, value: unknown): unknown {
+  // Floats come first and the rest stays apart, so that this is small enough to be inlined.
+  if (typeof value === 'number' && value >= leaf.min && value <= leaf.max) {
+    if (leaf.type === 'f64') return value + 0;
+    if (leaf.type === 'f32') return Math.fround(value) + 0;
+  }
+  return otherToStored(operation, leaf, value);
+}
+
+function otherToStored(operation: string, leaf: Leaf, value: unknown): unknown {
   switch (leaf.type) {
     case 'f32':
-      return Math.fround(requireNumber(operation, leaf.name, value, leaf.min, leaf.max)) + 0;
     case 'f64':
-      return requireNumber(operation, leaf.name, value);
+      return refuse(operation, leaf, `a finite number that fits ${leaf.type}`, value);
     case 'bool':
       return requireFlag(operation, leaf.name, value) ? 1 : 0;
     case 'entity':
-      return value === null
-        ? 0
-        : isEntity(value)
-          ? value
-          : refuse(operation, leaf, 'an entity or null', value);
+      if (value === null) return 0;
+      return isEntity(value) ? value : refuse(operation, leaf, 'an entity or null', value);
     case 'string':
       return typeof value === 'string' ? value : refuse(operation, leaf, 'a string', value);
     case 'ref':

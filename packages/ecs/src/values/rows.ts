@@ -11,7 +11,7 @@ export type Row = unknown[];
 type Struct = Record<string, unknown>;
 
 export function blankRow(component: ComponentSchema): Row {
-  return component.blankRow.slice();
+  return new Array(component.leaves.length);
 }
 
 export function isGiven(field: FieldSchema, row: Row): boolean {

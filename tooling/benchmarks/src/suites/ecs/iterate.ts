@@ -1,4 +1,4 @@
-import { Context } from '@orrery/ecs';
+import { Context, type Members } from '@orrery/ecs';
 import { Random } from '@orrery/maths';
 import { addComponent, addEntity, asBuffer, createWorld, query, type World } from 'bitecs';
 import { type Row, race } from '../../measure.js';
@@ -15,38 +15,57 @@ import {
   velocity,
 } from './game.js';
 
-// V8 compiles a loop over typed arrays in module constants to about half the instructions. Both sides get that.
 const game = new Context({ registry, maxEntities: ENTITY_COUNT });
 const empty = game.captureCheckpoint();
 const moving = game.createGroup({ include: [position, velocity] });
-const { x, y } = game.getFixedColumns(position);
-const { x: vx, y: vy } = game.getFixedColumns(velocity);
-
 const rivalPosition = createRivalPair();
 const rivalVelocity = createRivalPair();
-const { x: rivalX, y: rivalY } = rivalPosition;
-const { x: rivalVx, y: rivalVy } = rivalVelocity;
 
-function moveByRuns(): void {
-  moving.writeColumns([], ({ runs }) => {
-    for (const { start, end } of runs) {
-      for (let slot = start; slot < end; slot++) {
-        x[slot]! += vx[slot]!;
-        y[slot]! += vy[slot]!;
-      }
+// V8 compiles a loop over typed arrays that it knows to be constant to about half the instructions. Both sides
+// get that from a function that runs once, because the bundler turns top-level constants into variables.
+
+const { moveByRuns, moveBySlots } = (() => {
+  const { x, y } = game.getFixedColumns(position);
+  const { x: vx, y: vy } = game.getFixedColumns(velocity);
+  function visitRun(start: number, end: number): void {
+    for (let slot = start; slot < end; slot++) {
+      x[slot]! += vx[slot]!;
+      y[slot]! += vy[slot]!;
     }
-  });
-}
-
-function moveBySlots(): void {
-  moving.writeColumns([], ({ slots }) => {
+  }
+  function visitSlots({ slots }: Members): void {
     for (let i = 0; i < slots.length; i++) {
       const slot = slots[i]!;
       x[slot]! += vx[slot]!;
       y[slot]! += vy[slot]!;
     }
-  });
-}
+  }
+  return {
+    moveByRuns: () => moving.writeColumns([], (members) => members.forEachRun(visitRun)),
+    moveBySlots: () => moving.writeColumns([], visitSlots),
+  };
+})();
+
+const { moveRivalByBuffer, moveRivalByForOf } = (() => {
+  const { x, y } = rivalPosition;
+  const { x: vx, y: vy } = rivalVelocity;
+  return {
+    moveRivalByBuffer(world: World): void {
+      const entities = query(world, [rivalPosition, rivalVelocity], asBuffer);
+      for (let i = 0; i < entities.length; i++) {
+        const entity = entities[i]!;
+        x[entity]! += vx[entity]!;
+        y[entity]! += vy[entity]!;
+      }
+    },
+    moveRivalByForOf(world: World): void {
+      for (const entity of query(world, [rivalPosition, rivalVelocity])) {
+        x[entity]! += vx[entity]!;
+        y[entity]! += vy[entity]!;
+      }
+    },
+  };
+})();
 
 function moveChecked(): void {
   const at = { x: 0, y: 0 };
@@ -57,22 +76,6 @@ function moveChecked(): void {
     at.x += speed.x;
     at.y += speed.y;
     game.set(entity, position, at);
-  }
-}
-
-function moveRivalByBuffer(world: World): void {
-  const entities = query(world, [rivalPosition, rivalVelocity], asBuffer);
-  for (let i = 0; i < entities.length; i++) {
-    const entity = entities[i]!;
-    rivalX[entity]! += rivalVx[entity]!;
-    rivalY[entity]! += rivalVy[entity]!;
-  }
-}
-
-function moveRivalByForOf(world: World): void {
-  for (const entity of query(world, [rivalPosition, rivalVelocity])) {
-    rivalX[entity]! += rivalVx[entity]!;
-    rivalY[entity]! += rivalVy[entity]!;
   }
 }
 
@@ -111,7 +114,7 @@ function compare(world: World, moveOurs: () => void): { ours: number; baseline: 
     { warmUps: 100, rounds: 400 },
   );
   const sum = (column: Float32Array): number => column.reduce((total, value) => total + value, 0);
-  requireEqual('the distance moved', sum(y), sum(rivalY));
+  requireEqual('the distance moved', sum(game.getFixedColumns(position).y), sum(rivalPosition.y));
   return {
     ours: nanosecondsEach(times.ours, moving.size),
     baseline: nanosecondsEach(Math.min(times.buffer, times.forOf), moving.size),
