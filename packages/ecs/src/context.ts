@@ -12,7 +12,7 @@ import { findByIndex, findByKey, requireByKey } from './access/lookups.js';
 import { readPart, writePart } from './access/parts.js';
 import { createRef, FieldAccess } from './access/refs.js';
 import { type Collector, CollectorHandle, type CollectorOptions } from './collectors/collector.js';
-import type { CommandGate } from './commands.js';
+import type { CommandGate } from './commands/gate.js';
 import { componentOf, schemaOf } from './definitions/schema.js';
 import type {
   ColumnsOf,
@@ -177,6 +177,7 @@ export class Context<R extends Registry = Registry> extends Engine {
    */
   getFixedColumns<Token extends Field<unknown, 'plain'>>(field: Token): ColumnsOf<Token> {
     const schema = this.#world.fieldOf('getFixedColumns', field, 'plain');
+    if (this.#world.core.isInside) this.#world.core.beforeRawWrite('getFixedColumns');
     if (this.#world.hasFixedColumns) return columnsOf(this.#world, schema) as ColumnsOf<Token>;
     const problem =
       "this context's columns move as it grows. Give it maxEntities, or use a group's writeColumns.";
@@ -205,6 +206,16 @@ export class Context<R extends Registry = Registry> extends Engine {
     const schema = this.#world.fieldOf('onValueChanged', field, 'reactive');
     requireFunction('onValueChanged', 'the listener', listener);
     return this.#world.watchersOf(schema).listeners.add(listener);
+  }
+
+  /** Hears the last value when an entity loses the component or is destroyed. Returns the function that unsubscribes. */
+  onRemoved<Token extends Part>(
+    part: Token,
+    listener: (entity: Entity, lastValue: ValueOf<Token>) => void,
+  ): () => void {
+    const schema = this.#world.partOf('onRemoved', part);
+    requireFunction('onRemoved', 'the listener', listener);
+    return this.#world.removalListenersOf(schema).add(listener);
   }
 
   /** Hears of each restore, which causes no other event. Returns the function that unsubscribes. */

@@ -5,9 +5,12 @@ export type { Collector, CollectorOptions } from './collectors/collector.js';
 export { Context, type ContextOptions } from './context.js';
 export {
   component,
+  type FieldOptions,
   field,
   indexField,
   primaryKey,
+  type RefFieldOptions,
+  type RelationOptions,
   reactiveField,
   refField,
   relation,

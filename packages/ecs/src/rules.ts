@@ -2,14 +2,17 @@ import type { Checkpoint, SimulationInfo } from '@orrery/runtime';
 import { EngineCore, type EngineRules, type EngineState, type RestorePlan } from '@orrery/runtime/internal';
 import { planRestore } from './checkpoints/restore.js';
 import { noticeRawWrites } from './checkpoints/save-page.js';
-import { CommandGate, commandsOf } from './commands.js';
+import { decoders } from './commands/decoders.js';
+import { CommandGate } from './commands/gate.js';
 import type { RegistrySchema } from './definitions/schema.js';
 import { World } from './world.js';
 
 /** A context as a `Simulation`. It has no systems of its own, so a tick only counts. */
 export class ContextRules implements EngineRules {
   readonly info: SimulationInfo;
-  readonly commands: EngineRules['commands'] = commandsOf(() => this.gate);
+  readonly commands: EngineRules['commands'] = Object.fromEntries(
+    Object.keys(decoders).map((type) => [type, (args) => this.gate.execute(type, args)]),
+  );
   readonly world: World;
   readonly gate: CommandGate;
 

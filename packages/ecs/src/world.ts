@@ -19,7 +19,7 @@ import { ComponentStore, type PageSaver } from './storage/component-store.js';
 import { EntityTable } from './storage/entity-table.js';
 import type { Presence } from './storage/presence.js';
 import { RelationStore } from './storage/relation-store.js';
-import type { Watchers } from './storage/watchers.js';
+import type { RemovalListener, Watchers } from './storage/watchers.js';
 
 /** A context's state, and the checks that turn the host's tokens and ids into parts of it. */
 export class World {
@@ -65,6 +65,12 @@ export class World {
     const { watchers } = this.storeOf(field.component);
     watchers[field.index] ??= { listeners: new Listeners(), collectors: [] };
     return watchers[field.index]!;
+  }
+
+  removalListenersOf(part: PartSchema): Listeners<RemovalListener> {
+    const entries = this.storeOf(componentOf(part)).removalListeners;
+    if (!entries.some((entry) => entry.part === part)) entries.push({ part, listeners: new Listeners() });
+    return entries.find((entry) => entry.part === part)!.listeners;
   }
 
   /** The slot of a living entity. */

@@ -94,6 +94,19 @@ describe('raw writes', () => {
     },
   );
 
+  it('are noticed at every place in a page', () => {
+    const context = createContext();
+    spawn(context, 21, () => ({ velocity: { x: 0, y: 0 } }));
+    const hashes = new Set([context.computeStateHash()]);
+    context.createGroup({ include: [velocity] }).writeColumns([velocity], ({ slots }, { x }) => {
+      for (const slot of slots) {
+        x[slot] = 1;
+        hashes.add(context.computeStateHash());
+      }
+    });
+    expect(hashes.size).toBe(22);
+  });
+
   it('to slots without the component, and negative zero, change no hash', () => {
     const { context, entities, kept } = keepColumn(position);
     kept[0] = 0;

@@ -244,6 +244,20 @@ describe('reactive fields', () => {
   });
 });
 
+it('onRemoved hands over the last value, on a removal and on a death', () => {
+  const context = createContext();
+  const [a, b, c] = spawn(context, 3, (i) => ({ body: { mesh: `mesh ${i}` } }));
+  const heard = [];
+  context.onRemoved(body.mesh, (entity, mesh) => heard.push([entity, mesh, context.isAlive(entity)]));
+  const stop = context.onRemoved(body, (_, { health }) => heard.push(health));
+  context.remove(a, body);
+  stop();
+  context.destroyEntity(a);
+  context.destroyEntity(b);
+  context.remove(c, position);
+  expect(heard).toEqual([[a, 'mesh 0', true], 100, [b, 'mesh 1', false]]);
+});
+
 describe('keys', () => {
   it('a primary key refuses a duplicate, and is freed by a change, a removal or a death', () => {
     const context = createContext();

@@ -1,4 +1,4 @@
-import type { CommandGate } from '../commands.js';
+import type { CommandGate } from '../commands/gate.js';
 import { requireFlag } from '../definitions/define.js';
 import { componentOf } from '../definitions/schema.js';
 import type { InputOf, Part, Relation } from '../definitions/types.js';

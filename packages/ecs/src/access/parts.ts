@@ -1,27 +1,12 @@
 import { OrreryError, show } from '@orrery/runtime/internal';
-import type { CommandGate } from '../commands.js';
+import type { CommandGate } from '../commands/gate.js';
 import { requireFlag } from '../definitions/define.js';
-import { type ComponentSchema, componentOf, type FieldSchema } from '../definitions/schema.js';
+import { componentOf, type FieldSchema } from '../definitions/schema.js';
 import { isTag } from '../edits/draft.js';
 import type { ComponentStore } from '../storage/component-store.js';
 import { toStored } from '../values/leaf.js';
-import { blankRow, fillPart, fillRow } from '../values/rows.js';
+import { blankRow, fillPart, fillRow, type Struct } from '../values/rows.js';
 import type { World } from '../world.js';
-
-type Struct = Record<string, unknown>;
-
-function readComponent(
-  store: ComponentStore,
-  slot: number,
-  { fields }: ComponentSchema,
-  out?: Struct,
-): unknown {
-  if (fields.length === 0) return true;
-  const values = out ?? {};
-  for (const field of fields)
-    values[field.key] = store.read(slot, field, out?.[field.key] as Struct | undefined);
-  return values;
-}
 
 export function readPart(
   operation: string,
@@ -36,8 +21,7 @@ export function readPart(
   if (out !== undefined && (typeof out !== 'object' || out === null)) {
     throw new OrreryError('invalid-argument', operation, `out must be an object, but is ${show(out)}.`);
   }
-  const into = out as Struct | undefined;
-  return part.is === 'field' ? store.read(slot, part, into) : readComponent(store, slot, part, into);
+  return store.read(slot, part, out as Struct | undefined);
 }
 
 /** Nothing depends on a plain field's value, so changing one needs no more than this. */

@@ -1,4 +1,4 @@
-import type { CommandGate } from '../commands.js';
+import type { CommandGate } from '../commands/gate.js';
 import type { FieldSchema, Shape } from '../definitions/schema.js';
 import type { Entity } from '../entity.js';
 import type { ComponentStore } from '../storage/component-store.js';

@@ -64,6 +64,19 @@ export function unpack(packed: Column, column: Column, { count, list }: Places):
   }
 }
 
+// Eight at a time, because V8 checks each array once for every turn of a loop.
+function startsWith(a: Int32Array, b: Int32Array): boolean {
+  let i = 0;
+  for (const end = b.length - 8; i <= end; i += 8) {
+    const low = (a[i]! ^ b[i]!) | (a[i + 1]! ^ b[i + 1]!) | (a[i + 2]! ^ b[i + 2]!) | (a[i + 3]! ^ b[i + 3]!);
+    const high =
+      (a[i + 4]! ^ b[i + 4]!) | (a[i + 5]! ^ b[i + 5]!) | (a[i + 6]! ^ b[i + 6]!) | (a[i + 7]! ^ b[i + 7]!);
+    if ((low | high) !== 0) return false;
+  }
+  for (; i < b.length; i++) if (a[i] !== b[i]) return false;
+  return true;
+}
+
 /** Whether a number column still holds exactly these packed values. */
 export function holdsPacked(packed: Column, column: Column, { count, list }: Places): boolean {
   const width = wordsPerElement(column);
@@ -73,10 +86,7 @@ export function holdsPacked(packed: Column, column: Column, { count, list }: Pla
   }
   const saved = wordsOf(packed);
   const live = wordsOf(column);
-  if (!list) {
-    for (let i = 0; i < saved.length; i++) if (saved[i] !== live[i]) return false;
-    return true;
-  }
+  if (!list) return startsWith(live, saved);
   for (let word = 0; word < width; word++) {
     for (let i = 0; i < count; i++)
       if (saved[i * width + word] !== live[list[i]! * width + word]) return false;

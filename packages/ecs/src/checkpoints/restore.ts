@@ -9,7 +9,6 @@ import {
 import type { CollectorState } from '../collectors/collector-state.js';
 import { type Entity, isEntity, SLOT_LIMIT } from '../entity.js';
 import type { PairList } from '../storage/pairs.js';
-import type { Presence } from '../storage/presence.js';
 import type { RelationStore } from '../storage/relation-store.js';
 import type { World } from '../world.js';
 import { planComponent } from './restore-component.js';
@@ -68,30 +67,29 @@ export function planRestore(world: World, checkpoint: Checkpoint): RestorePlan {
   if (!isRecord(checkpoint.header)) throw badCheckpoint('the context has no header');
   const blocks = sortBlocks(world, checkpoint.blocks);
   const entities = new EntityRestore(world, blocks.entities);
-  const commits: (() => void)[] = [];
-  const changed: Presence[] = [];
-  const plan = (commit: Commit, presence?: Presence): void => {
-    if (commit) commits.push(commit);
-    if (commit && presence) changed.push(presence);
-  };
-
-  if (entities.hasChanges) plan(() => entities.commit(), world.entities.alive);
+  const commits: Commit[] = [() => entities.commit()];
   for (const store of world.stores) {
-    const { index, isTransient } = store.schema;
-    if (!isTransient) plan(planComponent(store, blocks.components[index]!, entities), store.presence);
-    else if (entities.hasChanges) changed.push(store.presence);
+    if (!store.schema.isTransient)
+      commits.push(planComponent(store, blocks.components[store.schema.index]!, entities));
   }
   for (const relation of world.relations) {
-    plan(planRelation(relation, blocks.relations.get(relation.schema.index), entities), relation.presence);
+    commits.push(planRelation(relation, blocks.relations.get(relation.schema.index), entities));
   }
-  for (const [key, { state }] of world.collectors) plan(planCollector(state, blocks.collectors.get(key)));
+  for (const [key, { state }] of world.collectors)
+    commits.push(planCollector(state, blocks.collectors.get(key)));
 
   return {
     commit() {
       // Inside a command this is the undoing of that command, which a loop around it survives.
       if (!world.core.isInside) world.loops.cancel();
-      for (const commit of commits) commit();
-      for (const group of new Set(changed.flatMap((presence) => presence.groups))) group.rebuild();
+      const terms = [
+        world.entities.alive,
+        ...[...world.stores, ...world.relations].map((part) => part.presence),
+      ];
+      const revisions = terms.map(({ slots }) => slots.revision);
+      for (const commit of commits) commit?.();
+      const changed = terms.filter(({ slots }, i) => slots.revision !== revisions[i]);
+      for (const group of new Set(changed.flatMap(({ groups }) => groups))) group.rebuild();
     },
     done() {
       if (!world.core.isInside) world.restoreListeners.forEach((listener) => void listener());

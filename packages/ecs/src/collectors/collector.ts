@@ -1,5 +1,5 @@
 import { OrreryError, requireName, requireOptions, show } from '@orrery/runtime/internal';
-import type { CommandGate } from '../commands.js';
+import type { CommandGate } from '../commands/gate.js';
 import type { Field } from '../definitions/types.js';
 import type { Entity } from '../entity.js';
 import type { Group } from '../groups/group.js';

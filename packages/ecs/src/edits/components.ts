@@ -88,10 +88,25 @@ export function setComponent(
   world.events.deliver();
 }
 
+/** Takes a present component away, and leaves the groups to the caller. */
+export function deleteComponent(world: World, store: ComponentStore, slot: number): void {
+  if (store.transientLeaves.length > 0) keepTransientValues(world, store, slot);
+  if (store.removalListeners.length > 0) announceRemoval(world, store, slot);
+  store.delete(slot);
+}
+
+function announceRemoval(world: World, store: ComponentStore, slot: number): void {
+  const entity = world.entities.entityAt(slot);
+  for (const { part, listeners } of store.removalListeners) {
+    if (listeners.isEmpty) continue;
+    const lastValue = store.read(slot, part) as never;
+    world.events.push(listeners, (listener) => listener(entity, lastValue));
+  }
+}
+
 export function removeComponent(world: World, store: ComponentStore, slot: number): void {
   if (!store.has(slot)) return;
-  if (store.transientLeaves.length > 0) keepTransientValues(world, store, slot);
-  store.delete(slot);
+  deleteComponent(world, store, slot);
   updateGroups(store.presence, slot);
   world.events.deliver();
 }

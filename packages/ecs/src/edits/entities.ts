@@ -2,10 +2,9 @@ import type { Entity } from '../entity.js';
 import { slotOf } from '../entity.js';
 import type { Presence } from '../storage/presence.js';
 import type { World } from '../world.js';
-import { announceFirstValues, requireFreeKeys, updateGroups } from './components.js';
+import { announceFirstValues, deleteComponent, requireFreeKeys, updateGroups } from './components.js';
 import type { Draft } from './draft.js';
 import { linkPair } from './relations.js';
-import { keepTransientValues } from './transient-undo.js';
 
 /** Groups see the entity only once it is whole. */
 export function createEntity(world: World, { first, pairs }: Draft): Entity {
@@ -46,9 +45,8 @@ function release(world: World, slot: number): void {
   for (let i = 0; i < stores.length; i++) {
     const store = stores[i]!;
     if (!store.has(slot)) continue;
-    if (store.transientLeaves.length > 0) keepTransientValues(world, store, slot);
+    deleteComponent(world, store, slot);
     dropFromGroups(store.presence, slot);
-    store.delete(slot);
   }
   for (let i = 0; i < relations.length; i++) {
     const { presence } = relations[i]!;

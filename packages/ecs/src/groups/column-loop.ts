@@ -6,8 +6,8 @@ import type { GroupState } from './group-state.js';
 
 /** A group's members as places in columns. Like the columns, it is valid only inside its callback. */
 export interface Members {
-  /** Ascending. Do not write to it. */
-  readonly slots: Uint32Array;
+  /** Ascending. */
+  readonly slots: Readonly<Uint32Array>;
   /** The same slots in stretches, each from `start` up to but without `end`. Faster where they are long. */
   forEachRun(visit: (start: number, end: number) => void): void;
   /** The entity in one of these slots, or the one that was there if this loop has destroyed it. */

@@ -11,6 +11,15 @@ type ColumnVisitor<Fields extends readonly unknown[]> = (
   ...columns: { -readonly [At in keyof Fields]: ColumnsOf<Fields[At]> }
 ) => void;
 
+type Unwritable<Columns> = Columns extends ArrayBufferView
+  ? Readonly<Columns>
+  : { readonly [Member in keyof Columns]: Unwritable<Columns[Member]> };
+
+type ColumnReader<Fields extends readonly unknown[]> = (
+  members: Members,
+  ...columns: { -readonly [At in keyof Fields]: Unwritable<ColumnsOf<Fields[At]>> }
+) => void;
+
 /**
  * The entities that match a filter, in order of slot. A loop may change anything. Values change at once, while
  * `size`, `has` and events wait for the outermost loop to end. A loop never visits an entity that joined after
@@ -35,7 +44,7 @@ export interface Group extends Iterable<Entity> {
   /** Like `writeColumns` for a callback that only reads, and so is allowed anywhere. */
   readColumns<const Fields extends readonly Field<unknown, 'plain'>[]>(
     fields: Fields,
-    visit: ColumnVisitor<Fields>,
+    visit: ColumnReader<Fields>,
   ): void;
 }
 

@@ -25,6 +25,7 @@ export class SlotList {
   borrowers: number = 0;
   readonly #set: SlotSet;
   readonly #pages: { revision: number; size: number }[] = [];
+  #revision = 0;
   #slots: Uint32Array = new Uint32Array(0);
   #buffer: Uint32Array = this.#slots;
   #spare: Uint32Array = this.#slots;
@@ -35,11 +36,7 @@ export class SlotList {
   }
 
   get slots(): Uint32Array {
-    const set = this.#set;
-    for (let page = 0; page < set.pageCount; page++) {
-      if ((this.#pages[page]?.revision ?? 0) !== set.revisionOfPage(page)) return this.#rebuild();
-    }
-    return this.#slots;
+    return this.#revision === this.#set.revision ? this.#slots : this.#rebuild();
   }
 
   /** Cached if these are the slots that were handed out last. */
@@ -67,6 +64,7 @@ export class SlotList {
       known.size = size;
       known.revision = set.revisionOfPage(page);
     }
+    this.#revision = set.revision;
     this.#spare = this.#buffer;
     this.#buffer = buffer;
     this.#slots = buffer.subarray(0, set.size);

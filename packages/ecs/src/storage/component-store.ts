@@ -1,12 +1,12 @@
 import type { NumericArray } from '@orrery/maths';
-import type { BlockCache, BlockContents, BlockSlot } from '@orrery/runtime/internal';
-import type { ComponentSchema, FieldSchema } from '../definitions/schema.js';
+import type { BlockCache, BlockContents, BlockSlot, Listeners } from '@orrery/runtime/internal';
+import type { ComponentSchema, FieldSchema, PartSchema } from '../definitions/schema.js';
 import { type Column, type Leaf, load, store } from '../values/leaf.js';
-import { type Row, readValue } from '../values/rows.js';
+import { type Row, readComponent, readValue, type Struct } from '../values/rows.js';
 import { KeyIndex } from './key-index.js';
 import { Presence } from './presence.js';
 import { PAGE_MASK, PAGE_SHIFT, PAGE_SIZE, pageCountFor } from './slot-set.js';
-import type { Watchers } from './watchers.js';
+import type { RemovalListener, Watchers } from './watchers.js';
 
 /** A page as a checkpoint holds it: only the slots that have the component, packed in order. */
 export interface PackedPage {
@@ -41,6 +41,9 @@ export class ComponentStore {
   readonly indexOfField: readonly (KeyIndex | undefined)[];
   /** By field, for the reactive fields that anyone has watched. */
   readonly watchers: (Watchers | undefined)[] = [];
+  /** By the field or component whose last value they want. */
+  readonly removalListeners: { readonly part: PartSchema; readonly listeners: Listeners<RemovalListener> }[] =
+    [];
   readonly transientLeaves: readonly Leaf[];
   /** Leaves whose columns the host has seen, and so may have written at any time since. */
   readonly lentLeaves: Leaf[] = [];
@@ -78,8 +81,13 @@ export class ComponentStore {
     return this.pages[slot >> PAGE_SHIFT]!.columns;
   }
 
-  read(slot: number, field: FieldSchema, out?: Record<string, unknown>): unknown {
-    return readValue(field.shape, this.columnsAt(slot), slot & PAGE_MASK, out);
+  /** The slot must be present. */
+  read(slot: number, part: PartSchema, out?: Struct): unknown {
+    const columns = this.columnsAt(slot);
+    const at = slot & PAGE_MASK;
+    return part.is === 'field'
+      ? readValue(part.shape, columns, at, out)
+      : readComponent(part, columns, at, out);
   }
 
   /** The slot must be absent. Whatever the row does not give takes its default. */

@@ -56,6 +56,13 @@ export class SlotSet {
     return this.#pageSizes.length;
   }
 
+  /** Differs after any change. */
+  get revision(): number {
+    let sum = 0;
+    for (let page = 0; page < this.pageCount; page++) sum += this.#pageRevisions[page]!;
+    return sum;
+  }
+
   has(slot: number): boolean {
     const words = this.#words;
     return slot >> 5 < words.length && (words[slot >> 5]! & (1 << slot)) !== 0;

@@ -17,3 +17,5 @@ export interface Watchers {
   readonly listeners: Listeners<(change: ValueChange<never>) => void>;
   readonly collectors: CollectorState[];
 }
+
+export type RemovalListener = (entity: Entity, lastValue: never) => void;

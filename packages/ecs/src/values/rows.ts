@@ -8,7 +8,7 @@ import { type Column, fromStored, load, toStored } from './leaf.js';
  */
 export type Row = unknown[];
 
-type Struct = Record<string, unknown>;
+export type Struct = Record<string, unknown>;
 
 export function blankRow(component: ComponentSchema): Row {
   return new Array(component.leaves.length);
@@ -18,12 +18,7 @@ export function isGiven(field: FieldSchema, row: Row): boolean {
   return row[field.leaves[0]!.column] !== undefined;
 }
 
-export function requireStruct(
-  operation: string,
-  name: string,
-  keys: readonly string[],
-  value: unknown,
-): Struct {
+function requireStruct(operation: string, name: string, keys: readonly string[], value: unknown): Struct {
   if (typeof value === 'object' && value !== null && !Array.isArray(value)) return value as Struct;
   const problem = `${name} must be an object { ${keys.join(', ')} }, but is ${show(value)}.`;
   throw new OrreryError('invalid-argument', operation, problem);
@@ -98,6 +93,20 @@ export function readValue(shape: Shape, columns: readonly Column[], at: number, 
   out.y = y;
   if (axisCount === 3) out.z = readLeaf(members[2]!, columns, at);
   return out;
+}
+
+/** The values of all fields by name, or `true` for a tag. */
+export function readComponent(
+  { fields }: ComponentSchema,
+  columns: readonly Column[],
+  at: number,
+  out?: Struct,
+): unknown {
+  if (fields.length === 0) return true;
+  const values = out ?? {};
+  for (const { key, shape } of fields)
+    values[key] = readValue(shape, columns, at, out?.[key] as Struct | undefined);
+  return values;
 }
 
 /** An object in the shape of the value, with `leafOf`'s result in the place of each leaf. */

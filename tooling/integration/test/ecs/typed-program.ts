@@ -70,8 +70,10 @@ context.set(entity, frozen, false);
 context.set(entity, items, ['axe']);
 context.buildEntity().set(body, { health: 1 }).add(frozen).addRelation(likes, entity).create();
 context.onValueChanged(body.health, ({ oldValue }) => typeOf(oldValue).is<number | undefined>(true));
+context.onRemoved(body.mass, (_, mass) => typeOf(mass).is<number>(true));
+group.readColumns([position], (_, { x }) => typeOf(x[0]).is<number | undefined>(true));
 group.writeColumns([position, body.mass], ({ slots }, { x }, mass) => {
-  typeOf([slots, x, mass] as const).is<readonly [Uint32Array, Float64Array, Float32Array]>(true);
+  typeOf([slots, x, mass] as const).is<readonly [Readonly<Uint32Array>, Float64Array, Float32Array]>(true);
 });
 
 context.set(entity, age, 'old'); // wrong
@@ -107,6 +109,7 @@ context.createGroup({ include: [tag()] }); // wrong
 collector.watchChangesOf(body.mass); // wrong
 group.writeColumns([body.health], () => {}); // wrong
 group.writeColumns([position], (_, { w }) => w); // wrong
+group.readColumns([position], (_, { x }) => x[0]!++); // wrong
 field('float'); // wrong
 field('u8', { default: 'none' }); // wrong
 component({ inner: tag() }); // wrong

@@ -1,4 +1,13 @@
-import { Context, defineRegistry, type Entity, field, tag } from '@orrery/ecs';
+import {
+  Context,
+  defineRegistry,
+  type Entity,
+  type Field,
+  field,
+  type Registry,
+  type Tag,
+  tag,
+} from '@orrery/ecs';
 import { addComponent, addEntity, type World } from 'bitecs';
 
 // The same small game for both libraries: a position and a velocity of two 32-bit floats each, and four tags.
@@ -6,8 +15,11 @@ import { addComponent, addEntity, type World } from 'bitecs';
 export const ENTITY_COUNT = 100_000;
 export const BITECS = 'bitECS 0.4';
 
+type Pair = Field<{ x: number; y: number }, 'plain', PairColumns>;
+type Tokens = Record<'position' | 'velocity', Pair> & Record<'a' | 'b' | 'c' | 'd', Tag>;
+
 const pair = field({ x: 'f32', y: 'f32' });
-export const registry = defineRegistry({
+export const registry: Registry<Tokens> = defineRegistry({
   position: pair,
   velocity: pair,
   a: tag(),
@@ -15,7 +27,8 @@ export const registry = defineRegistry({
   c: tag(),
   d: tag(),
 });
-export const { position, velocity } = registry;
+export const position: Pair = registry.position;
+export const velocity: Pair = registry.velocity;
 export type Game = Context<typeof registry>;
 
 export function createGame(): Game {
@@ -39,17 +52,23 @@ export function move(game: Game): void {
     });
 }
 
-export interface RivalPair {
+export interface PairColumns {
   readonly x: Float32Array;
   readonly y: Float32Array;
 }
 
 /** bitECS counts its ids from 1. */
-export function createRivalPair(): RivalPair {
+export function createRivalPair(): PairColumns {
   return { x: new Float32Array(ENTITY_COUNT + 1), y: new Float32Array(ENTITY_COUNT + 1) };
 }
 
-export function addRivalPair(world: World, entity: number, component: RivalPair, x: number, y: number): void {
+export function addRivalPair(
+  world: World,
+  entity: number,
+  component: PairColumns,
+  x: number,
+  y: number,
+): void {
   addComponent(world, entity, component);
   component.x[entity] = x;
   component.y[entity] = y;
@@ -57,8 +76,8 @@ export function addRivalPair(world: World, entity: number, component: RivalPair,
 
 export function spawnRival(
   world: World,
-  rivalPosition: RivalPair,
-  rivalVelocity: RivalPair,
+  rivalPosition: PairColumns,
+  rivalVelocity: PairColumns,
   i: number,
 ): number {
   const entity = addEntity(world);
