@@ -17,6 +17,7 @@ import { GroupTable } from './groups/group-table.js';
 import { Loops } from './groups/loops.js';
 import { ComponentStore, type PageSaver } from './storage/component-store.js';
 import { EntityTable } from './storage/entity-table.js';
+import { Ownership } from './storage/ownership.js';
 import type { Presence } from './storage/presence.js';
 import { RelationStore } from './storage/relation-store.js';
 import type { RemovalListener, Watchers } from './storage/watchers.js';
@@ -28,6 +29,7 @@ export class World {
   readonly hasFixedColumns: boolean;
   readonly blocks: BlockCache = new BlockCache();
   readonly entities: EntityTable;
+  readonly ownership: Ownership;
   readonly stores: ComponentStore[];
   readonly relations: RelationStore[];
   readonly events: EventQueue;
@@ -42,8 +44,11 @@ export class World {
     this.registry = registry;
     this.hasFixedColumns = maxEntities !== undefined;
     this.entities = new EntityTable(this.blocks, maxEntities ?? SLOT_LIMIT);
+    this.ownership = new Ownership(registry.components.length);
     const save: PageSaver = (store, page) => savePage(this.entities, store, page);
-    this.stores = registry.components.map((component) => new ComponentStore(component, this.blocks, save));
+    this.stores = registry.components.map(
+      (component) => new ComponentStore(component, this.blocks, this.ownership, save),
+    );
     this.relations = registry.relations.map((relation) => new RelationStore(relation, this.blocks));
     this.events = new EventQueue(core);
     this.loops = new Loops(core, this.events);

@@ -49,6 +49,21 @@ it('a reused slot starts with no components, and then at the defaults', () => {
   expect(context.get(entity, body)).toEqual({ mass: 1, health: 3, mesh: undefined });
 });
 
+it('a death takes every one of a hundred components, also after a restore', () => {
+  const names = Array.from({ length: 100 }, (_, i) => `tag${i}`);
+  const many = defineRegistry(Object.fromEntries(names.map((key) => [key, tag()])));
+  const [context, copy] = [new Context({ registry: many }), new Context({ registry: many })];
+  const [first, second] = spawn(context, 2, () => Object.fromEntries(names.map((key) => [key, true])));
+  copy.restoreCheckpoint(context.captureCheckpoint());
+  for (const world of [context, copy]) {
+    world.destroyEntity(first);
+    const counts = [world.createEntity(), second].map(
+      (entity) => names.filter((key) => world.has(entity, many[key])).length,
+    );
+    expect(counts).toEqual([0, 100]);
+  }
+});
+
 it('contexts of different sizes share a registry and no state, and overflow is clear', () => {
   const [small, large] = [createContext({ maxEntities: 3 }), createContext()];
   const few = spawn(small, 3, () => ({ age: 1 }));

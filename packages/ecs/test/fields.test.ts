@@ -282,6 +282,16 @@ describe('keys', () => {
     expectError(() => context.set(other, token, { a: 'x,', b: 'y', at: 0.1 }), 'duplicate');
   });
 
+  it.each([
+    [{ a: 'i32', b: 'i16' }, [-(2 ** 31), -1, 0, 2 ** 31 - 1], [-32768, -1, 0, 32767]],
+    [{ a: 'u32', b: 'u32' }, [0, 1, 2 ** 32 - 2, 2 ** 32 - 1], [0, 1, 2 ** 32 - 2, 2 ** 32 - 1]],
+  ])('no two keys of %j collide, even at the ends of their ranges', (type, as, bs) => {
+    const { context, token } = contextWith(primaryKey(type));
+    const keys = as.flatMap((a) => bs.map((b) => ({ a, b })));
+    const entities = keys.map((key) => context.createEntity({ it: key }));
+    expect(keys.map((key) => context.getEntityByKey(token, key))).toEqual(entities);
+  });
+
   it('a default key can be taken only once, and a refused component leaves nothing', () => {
     const { context, token, entity } = contextWith(component({ id: primaryKey('u8'), level: field('u8') }));
     context.set(entity, token.level, 1);

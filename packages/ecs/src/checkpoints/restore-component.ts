@@ -47,7 +47,7 @@ function loadPage(store: ComponentStore, index: number, change: ReturnType<Chang
   const page = store.pageAt(index);
   const present = change?.packed.present ?? EMPTY_PAGE;
   const places = placesOf(present);
-  store.presence.slots.loadPage(index, present);
+  store.loadPresence(index, present);
   for (const leaf of store.schema.leaves) {
     const column = page.columns[leaf.column]!;
     if (Array.isArray(column)) {

@@ -40,9 +40,9 @@ function dropFromGroups({ groups }: Presence, slot: number): void {
 
 /** Takes everything but its pairs from an entity, and ends it. It joins no group on the way. */
 function release(world: World, slot: number): void {
-  const { stores, relations, entities } = world;
+  const { stores, relations, entities, ownership } = world;
   dropFromGroups(entities.alive, slot);
-  for (let i = 0; i < stores.length; i++) {
+  for (let i = ownership.takeFirst(slot); i >= 0; i = ownership.takeFirst(slot)) {
     const store = stores[i]!;
     if (!store.has(slot)) continue;
     deleteComponent(world, store, slot);

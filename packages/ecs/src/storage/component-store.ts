@@ -4,8 +4,9 @@ import type { ComponentSchema, FieldSchema, PartSchema } from '../definitions/sc
 import { type Column, type Leaf, load, store } from '../values/leaf.js';
 import { type Row, readComponent, readValue, type Struct } from '../values/rows.js';
 import { KeyIndex } from './key-index.js';
+import type { Ownership } from './ownership.js';
 import { Presence } from './presence.js';
-import { PAGE_MASK, PAGE_SHIFT, PAGE_SIZE, pageCountFor } from './slot-set.js';
+import { lowestBit, PAGE_MASK, PAGE_SHIFT, PAGE_SIZE, PAGE_WORDS, pageCountFor } from './slot-set.js';
 import type { RemovalListener, Watchers } from './watchers.js';
 
 /** A page as a checkpoint holds it: only the slots that have the component, packed in order. */
@@ -55,9 +56,10 @@ export class ComponentStore {
   readonly #objectLeaves: readonly Leaf[];
   readonly #wholeColumns: (NumericArray | undefined)[];
   readonly #cache: BlockCache;
+  readonly #ownership: Ownership;
   readonly #save: PageSaver;
 
-  constructor(schema: ComponentSchema, cache: BlockCache, save: PageSaver) {
+  constructor(schema: ComponentSchema, cache: BlockCache, ownership: Ownership, save: PageSaver) {
     this.schema = schema;
     this.presence = new Presence(schema.name, schema.isTransient);
     this.indexOfField = schema.fields.map((field) =>
@@ -69,6 +71,7 @@ export class ComponentStore {
     this.#objectLeaves = schema.leaves.filter((leaf) => !leaf.arrayType);
     this.#wholeColumns = schema.leaves.map(() => undefined);
     this.#cache = cache;
+    this.#ownership = ownership;
     this.#save = save;
   }
 
@@ -98,6 +101,7 @@ export class ComponentStore {
       store(leaves[i]!, columns[i]!, slot & PAGE_MASK, row[i] ?? leaves[i]!.initial);
     }
     this.presence.slots.add(slot);
+    this.#ownership.note(slot, this.schema.index);
     if (this.indexes.length > 0) this.addKeys(slot);
     block?.markChanged();
   }
@@ -143,6 +147,17 @@ export class ComponentStore {
     const { columns, block } = this.pages[slot >> PAGE_SHIFT]!;
     store(leaf, columns[leaf.column]!, slot & PAGE_MASK, stored);
     if (leaf.type !== 'transient') block!.markChanged();
+  }
+
+  /** For restores: replaces which of a page's slots have the component, and leaves the values to the caller. */
+  loadPresence(page: number, present: Int32Array): void {
+    const current = this.presence.slots.wordsOfPage(page);
+    for (let i = 0; i < PAGE_WORDS; i++) {
+      for (let gained = present[i]! & ~current[i]!; gained !== 0; gained &= gained - 1) {
+        this.#ownership.note(page * PAGE_SIZE + i * 32 + lowestBit(gained), this.schema.index);
+      }
+    }
+    this.presence.slots.loadPage(page, present);
   }
 
   addKeys(slot: number): void {

@@ -1,5 +1,5 @@
 import type { FieldSchema } from '../definitions/schema.js';
-import { type Column, load } from '../values/leaf.js';
+import { type Column, type Leaf, load } from '../values/leaf.js';
 import type { Row } from '../values/rows.js';
 
 /** Equal for equal values of one field. It is never saved. */
@@ -12,22 +12,22 @@ export class KeyIndex {
   /** A lone slot is kept bare, which is all that a primary key ever needs. */
   readonly #slots = new Map<Key, number | Set<number>>();
 
+  /** Whether the leaves are whole numbers that fit one exact number together, as a grid's cells do. */
+  readonly #fitsNumber: boolean;
+
   constructor(field: FieldSchema) {
     this.field = field;
     this.isUnique = field.kind === 'primary-key';
+    this.#fitsNumber = field.leaves.reduce((keys, leaf) => keys * (leaf.max - leaf.min + 1), 1) <= 2 ** 53;
   }
 
   /** The default's key where the row does not give the field. */
   keyInRow(row: Row): Key {
-    const { leaves } = this.field;
-    if (leaves.length === 1) return row[leaves[0]!.column] ?? leaves[0]!.initial;
-    return JSON.stringify(leaves.map((leaf) => row[leaf.column] ?? leaf.initial));
+    return this.#keyOf((leaf) => row[leaf.column] ?? leaf.initial);
   }
 
   keyAt(columns: readonly Column[], at: number): Key {
-    const { leaves } = this.field;
-    if (leaves.length === 1) return load(leaves[0]!, columns[leaves[0]!.column]!, at);
-    return JSON.stringify(leaves.map((leaf) => load(leaf, columns[leaf.column]!, at)));
+    return this.#keyOf((leaf) => load(leaf, columns[leaf.column]!, at));
   }
 
   /** For primary keys. */
@@ -52,5 +52,15 @@ export class KeyIndex {
     const slots = this.#slots.get(key)!;
     if (typeof slots === 'number' || slots.size === 1) this.#slots.delete(key);
     else slots.delete(slot);
+  }
+
+  #keyOf(storedOf: (leaf: Leaf) => unknown): Key {
+    const { leaves } = this.field;
+    if (leaves.length === 1) return storedOf(leaves[0]!);
+    if (!this.#fitsNumber) return JSON.stringify(leaves.map(storedOf));
+    let key = 0;
+    for (const leaf of leaves)
+      key = key * (leaf.max - leaf.min + 1) + ((storedOf(leaf) as number) - leaf.min);
+    return key;
   }
 }
