@@ -10,7 +10,7 @@ import {
 import { DraftBuilder, type EntityBuilder } from './access/builder.js';
 import { findByIndex, findByKey, requireByKey } from './access/lookups.js';
 import { readPart, writePart } from './access/parts.js';
-import { createRef, FieldAccess } from './access/refs.js';
+import { RefMaker } from './access/refs.js';
 import { type Collector, CollectorHandle, type CollectorOptions } from './collectors/collector.js';
 import type { CommandGate } from './commands/gate.js';
 import { componentOf, schemaOf } from './definitions/schema.js';
@@ -68,6 +68,7 @@ export class Context<R extends Registry = Registry> extends Engine {
   readonly registry: R;
   readonly #world: World;
   readonly #gate: CommandGate;
+  readonly #refs: RefMaker;
 
   constructor(options: ContextOptions<R>) {
     const { world, gate } = rulesFor(options);
@@ -75,6 +76,8 @@ export class Context<R extends Registry = Registry> extends Engine {
     this.registry = options.registry;
     this.#world = world;
     this.#gate = gate;
+    this.#refs = new RefMaker(world, gate);
+    world.specimens.push(new DraftBuilder(world, gate));
   }
 
   get entityCount(): number {
@@ -154,7 +157,7 @@ export class Context<R extends Registry = Registry> extends Engine {
     const world = this.#world;
     const schema = world.fieldOf('getRef', field, 'plain');
     world.slotWith('getRef', entity, world.storeOf(schema.component));
-    return createRef(schema.shape, new FieldAccess(world, this.#gate, schema, entity)) as Ref<Value>;
+    return this.#refs.refTo(entity, schema) as Ref<Value>;
   }
 
   /** Like `getRef`, but first adds the component with its defaults if it is missing. */

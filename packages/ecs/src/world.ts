@@ -37,6 +37,11 @@ export class World {
   readonly groups: GroupTable = new GroupTable(this);
   /** The saved ones, by key. */
   readonly collectors: Map<string, { state: CollectorState; handle: Collector }> = new Map();
+  /**
+   * One live instance of each short-lived class. Without any, a full garbage collection drops the class's
+   * layout, and V8 throws away the optimised code of everything that uses it.
+   */
+  readonly specimens: object[] = [];
   readonly restoreListeners: Listeners<() => void> = new Listeners();
 
   constructor(core: EngineCore, registry: RegistrySchema, maxEntities: number | undefined) {

@@ -10,7 +10,7 @@ import type { World } from '../world.js';
 const OPERATION = 'getRef';
 
 /** One plain field of one entity. Every use checks that both are still there. */
-export class FieldAccess {
+class FieldAccess {
   readonly #world: World;
   readonly #gate: CommandGate;
   readonly #store: ComponentStore;
@@ -74,6 +74,28 @@ function defineRefType(shape: Shape): RefType {
   return Ref;
 }
 
-export function createRef(shape: Shape, access: FieldAccess): object {
+function createRef(shape: Shape, access: FieldAccess): object {
   return new (refTypes.get(shape) ?? defineRefType(shape))(access);
+}
+
+/** Makes one context's refs. */
+export class RefMaker {
+  readonly #world: World;
+  readonly #gate: CommandGate;
+  readonly #types = new Map<FieldSchema, RefType>();
+
+  constructor(world: World, gate: CommandGate) {
+    this.#world = world;
+    this.#gate = gate;
+  }
+
+  refTo(entity: Entity, field: FieldSchema): object {
+    const access = new FieldAccess(this.#world, this.#gate, field, entity);
+    const type = this.#types.get(field);
+    if (type) return new type(access);
+    const first = createRef(field.shape, access);
+    this.#types.set(field, refTypes.get(field.shape)!);
+    this.#world.specimens.push(first);
+    return first;
+  }
 }

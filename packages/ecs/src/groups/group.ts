@@ -55,6 +55,9 @@ export class GroupHandle implements Group {
   constructor(world: World, state: GroupState) {
     this.#world = world;
     this.#state = state;
+    const specimen = new GroupIterator(world, state);
+    specimen.return();
+    world.specimens.push(specimen);
   }
 
   get size(): number {

@@ -48,18 +48,17 @@ export const EMPTY_PAGE: Int32Array = /* @__PURE__ */ new Int32Array(PAGE_WORDS)
 export class SlotSet {
   size: number = 0;
   #words: Int32Array = new Int32Array(PAGE_WORDS);
-  #pageSizes: Int32Array = new Int32Array(1);
-  /** Counts the changes to each page, so that what is derived from the set can tell what to redo. */
-  #pageRevisions: Int32Array = new Int32Array(1);
+  /** Two for each page: its size, and a count of its changes, by which derived data can tell what to redo. */
+  #counters: Int32Array = new Int32Array(2);
 
   get pageCount(): number {
-    return this.#pageSizes.length;
+    return this.#counters.length >> 1;
   }
 
   /** Differs after any change. */
   get revision(): number {
     let sum = 0;
-    for (let page = 0; page < this.pageCount; page++) sum += this.#pageRevisions[page]!;
+    for (let page = 0; page < this.pageCount; page++) sum += this.revisionOfPage(page);
     return sum;
   }
 
@@ -71,7 +70,7 @@ export class SlotSet {
   /** The slot must be absent. */
   add(slot: number): void {
     const page = slot >> PAGE_SHIFT;
-    if (page >= this.#pageSizes.length) this.#grow(page + 1);
+    if (slot >> 5 >= this.#words.length) this.#grow(page + 1);
     this.#words[slot >> 5]! |= 1 << slot;
     this.#count(page, 1);
   }
@@ -90,18 +89,18 @@ export class SlotSet {
     const rest = words[at]! >> from;
     if (rest !== 0) return from + lowestBit(rest);
     for (at++; at < words.length; at++) {
-      if (at % PAGE_WORDS === 0 && this.#pageSizes[at / PAGE_WORDS] === 0) at += PAGE_WORDS - 1;
+      if (at % PAGE_WORDS === 0 && this.sizeOfPage(at / PAGE_WORDS) === 0) at += PAGE_WORDS - 1;
       else if (words[at] !== 0) return at * 32 + lowestBit(words[at]!);
     }
     return -1;
   }
 
   sizeOfPage(page: number): number {
-    return page < this.pageCount ? this.#pageSizes[page]! : 0;
+    return page < this.pageCount ? this.#counters[page * 2]! : 0;
   }
 
   revisionOfPage(page: number): number {
-    return this.#pageRevisions[page]!;
+    return this.#counters[page * 2 + 1]!;
   }
 
   /** A view of one page's bits, to read before the set next changes. */
@@ -118,18 +117,18 @@ export class SlotSet {
     if (at === PAGE_WORDS) return;
     if (page >= this.pageCount) this.#grow(page + 1);
     this.#words.set(words, page * PAGE_WORDS);
-    this.#count(page, countBits(words) - this.#pageSizes[page]!);
+    this.#count(page, countBits(words) - this.sizeOfPage(page));
   }
 
   #count(page: number, change: number): void {
     this.size += change;
-    this.#pageSizes[page]! += change;
-    this.#pageRevisions[page]!++;
+    const counters = this.#counters;
+    counters[page * 2]! += change;
+    counters[page * 2 + 1]!++;
   }
 
   #grow(pageCount: number): void {
-    this.#pageSizes = grown(this.#pageSizes, pageCount);
-    this.#pageRevisions = grown(this.#pageRevisions, pageCount);
-    this.#words = grown(this.#words, this.#pageSizes.length * PAGE_WORDS);
+    this.#counters = grown(this.#counters, pageCount * 2);
+    this.#words = grown(this.#words, this.pageCount * PAGE_WORDS);
   }
 }

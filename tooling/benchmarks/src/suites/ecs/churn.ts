@@ -14,10 +14,11 @@ import {
   spawnRival,
   velocity,
 } from './game.js';
+import { collectGarbage } from './garbage.js';
 
 const rivalPosition = createRivalPair();
 const rivalVelocity = createRivalPair();
-const rounds = { warmUps: 3, rounds: 11 };
+const rounds = { warmUps: 3, rounds: 15 };
 const shared = { unit: 'ns an entity', baselineName: BITECS, target: 0.25 };
 
 // Both libraries put some work off until a query is read, so each half of a round ends by reading it.
@@ -57,6 +58,8 @@ export function addRemove(): Omit<Row, 'name'> {
         for (let i = 0; i < ENTITY_COUNT; i++) removeComponent(world, rivals[i]!, rivalVelocity);
         readQuery(world, 0);
       },
+      // So that the next contender does not pay for this one's garbage.
+      collectGarbage,
       inLoops() {
         for (const entity of placed) game.set(entity, velocity, { x: 1, y: 2 });
         readGroup(moving, ENTITY_COUNT);
@@ -70,12 +73,13 @@ export function addRemove(): Omit<Row, 'name'> {
   return { ...shared, ours: nanosecondsEach(times.ours), baseline: nanosecondsEach(times.rival), details };
 }
 
-/** Makes every entity with a position and a velocity, and destroys it again. */
+/** Makes every entity with its own position and a common velocity, and destroys it again. */
 export function createDestroy(): Omit<Row, 'name'> {
   const game = createGame();
   const world = createWorld();
   const moving = game.createGroup({ include: [position, velocity] });
   readQuery(world, 0);
+  const template = game.buildEntity().add(position).set(velocity, { x: 1, y: 2 });
   const entities = new Float64Array(ENTITY_COUNT);
   const destroyAll = (): void => {
     readGroup(moving, ENTITY_COUNT);
@@ -86,7 +90,11 @@ export function createDestroy(): Omit<Row, 'name'> {
   const times = race(
     {
       ours() {
-        for (let i = 0; i < ENTITY_COUNT; i++) entities[i] = spawn(game, i);
+        for (let i = 0; i < ENTITY_COUNT; i++) {
+          const entity = template.create();
+          game.set(entity, position, { x: i, y: 0 });
+          entities[i] = entity;
+        }
         destroyAll();
       },
       rival() {
@@ -95,6 +103,11 @@ export function createDestroy(): Omit<Row, 'name'> {
         readQuery(world, ENTITY_COUNT);
         for (let i = 0; i < ENTITY_COUNT; i++) removeEntity(world, entities[i]!);
         readQuery(world, 0);
+      },
+      collectGarbage,
+      byName() {
+        for (let i = 0; i < ENTITY_COUNT; i++) entities[i] = spawn(game, i);
+        destroyAll();
       },
       chained() {
         for (let i = 0; i < ENTITY_COUNT; i++) {
@@ -109,6 +122,9 @@ export function createDestroy(): Omit<Row, 'name'> {
     },
     rounds,
   );
-  const details = { 'through a chain, ns': nanosecondsEach(times.chained) };
+  const details = {
+    'through createEntity({ … }), ns': nanosecondsEach(times.byName),
+    'through a new chain each, ns': nanosecondsEach(times.chained),
+  };
   return { ...shared, ours: nanosecondsEach(times.ours), baseline: nanosecondsEach(times.rival), details };
 }

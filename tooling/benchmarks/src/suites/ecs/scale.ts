@@ -1,5 +1,3 @@
-import { setFlagsFromString } from 'node:v8';
-import { runInNewContext } from 'node:vm';
 import { createWorld, query } from 'bitecs';
 import { type Row, race } from '../../measure.js';
 import {
@@ -13,6 +11,7 @@ import {
   spawn,
   spawnRival,
 } from './game.js';
+import { collectGarbage } from './garbage.js';
 
 function fillGame(count: number): Game {
   const game = createGame();
@@ -28,11 +27,9 @@ function fillRival(): object {
 }
 
 async function bytesInUse(): Promise<number> {
-  setFlagsFromString('--expose-gc');
-  const collect = runInNewContext('gc') as () => void;
   // Array buffers are freed on another thread, some time after they are found dead.
   for (let round = 0; round < 3; round++) {
-    collect();
+    collectGarbage();
     await new Promise((resolve) => setTimeout(resolve, 20));
   }
   const { heapUsed, arrayBuffers } = process.memoryUsage();
