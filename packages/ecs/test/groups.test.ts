@@ -181,6 +181,17 @@ describe('columns', () => {
     expect(context.createEntity() % 2 ** 24).toBe(1);
   });
 
+  it("an inner loop never rewrites an outer loop's slots", () => {
+    const { context, entities, group } = createAged(5);
+    group.readColumns([], ({ slots }) => {
+      for (const [i, entity] of entities.entries()) {
+        context.add(entity, frozen);
+        group.readColumns([], (inner) => expect([...inner.slots]).toEqual([0, 1, 2, 3, 4].slice(i + 1)));
+      }
+      expect([...slots]).toEqual([0, 1, 2, 3, 4]);
+    });
+  });
+
   it('are fixed for life in a context with maxEntities, through growth and restores', () => {
     const { context, entities, group } = createAged(1, { maxEntities: 10_000 });
     const ages = context.getFixedColumns(age);

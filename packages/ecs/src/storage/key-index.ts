@@ -11,7 +11,6 @@ export class KeyIndex {
   readonly isUnique: boolean;
   /** A lone slot is kept bare, which is all that a primary key ever needs. */
   readonly #slots = new Map<Key, number | Set<number>>();
-
   /** Whether the leaves are whole numbers that fit one exact number together, as a grid's cells do. */
   readonly #fitsNumber: boolean;
 
