@@ -9,7 +9,7 @@ import {
 } from '@orrery/runtime/internal';
 import { DraftBuilder, type EntityBuilder } from './access/builder.js';
 import { findByIndex, findByKey, requireByKey } from './access/lookups.js';
-import { readPart, writePart } from './access/parts.js';
+import { readPart, valueForAdd, writePart } from './access/parts.js';
 import { RefMaker } from './access/refs.js';
 import { type Collector, CollectorHandle, type CollectorOptions } from './collectors/collector.js';
 import type { CommandGate } from './commands/gate.js';
@@ -138,7 +138,9 @@ export class Context<R extends Registry = Registry> extends Engine {
   }
 
   /** Adds a tag, or a component with its defaults. Returns false, and changes nothing, if it is there already. */
-  add(entity: Entity, part: Part): boolean {
+  add(entity: Entity, part: Part): boolean;
+  add(entity: Entity, part: Part, value?: unknown): boolean {
+    if (value !== undefined) throw valueForAdd(value);
     return this.#add('add', entity, part);
   }
 

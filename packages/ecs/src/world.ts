@@ -147,7 +147,9 @@ export class World {
       schema === undefined || schema.is === 'registry'
         ? `${show(token)} is not one. Take it from the registry`
         : `${schema.name} is ${schema.is === 'field' ? describeKind(schema.kind) : `a ${schema.is}`}`;
-    return new OrreryError('invalid-argument', operation, `it needs ${wanted}, but ${found}.`);
+    const remedy =
+      schema?.is === 'relation' ? ' Use addRelation, hasRelation, removeRelation or getTargets.' : '';
+    return new OrreryError('invalid-argument', operation, `it needs ${wanted}, but ${found}.${remedy}`);
   }
 }
 

@@ -142,6 +142,20 @@ it('the checked path names a dead entity, a missing component and a wrong token'
   expectError(() => context.getTargets(bare, other.childOf), 'foreign-handle');
 });
 
+it('a call in the wrong form is refused, and never half understood', () => {
+  const context = createContext();
+  const entity = context.createEntity();
+  expectError(() => context.add(entity, age, 5), 'invalid-argument', 'Use set');
+  expectError(() => context.buildEntity().add(age, 5), 'invalid-argument', 'Use set');
+  expectError(() => context.has(entity, likes), 'invalid-argument', 'hasRelation');
+  for (const filter of [age, [age]])
+    expectError(() => context.createGroup(filter), 'invalid-argument', '{ include:');
+  for (const values of [age, [], new Map([['age', 1]]), null, 'age']) {
+    expectError(() => context.createEntity(values), 'invalid-argument', 'values by component name');
+  }
+  expect([context.entityCount, context.has(entity, age)]).toEqual([1, false]);
+});
+
 it('a disposed context refuses everything', () => {
   const context = createContext();
   const entity = context.createEntity({ age: 1 });

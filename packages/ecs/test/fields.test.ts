@@ -1,3 +1,4 @@
+import { inspect } from 'node:util';
 import { expectError } from '@orrery/vitest';
 import { describe, expect, it } from 'vitest';
 import {
@@ -129,6 +130,7 @@ describe('refs', () => {
     const box = context.getOrAdd(entity, token);
     box.min.y = 4;
     box.max = { x: 5, y: 6 };
+    expect([JSON.stringify(box.min), inspect(box.max)]).toEqual(['{"x":0,"y":4}', '{ x: 5, y: 6 }']);
     expect(context.get(entity, token)).toEqual({ min: { x: 0, y: 4 }, max: { x: 5, y: 6 } });
   });
 });

@@ -6,6 +6,7 @@ import { Draft, isTag } from '../edits/draft.js';
 import type { Entity } from '../entity.js';
 import { fillPart } from '../values/rows.js';
 import type { World } from '../world.js';
+import { valueForAdd } from './parts.js';
 
 /** Gathers an entity's parts. Values are copied as they are given, and nothing exists until `create`. */
 export interface EntityBuilder {
@@ -41,7 +42,8 @@ export class DraftBuilder implements EntityBuilder {
     return this;
   }
 
-  add(token: Part): this {
+  add(token: Part, value?: unknown): this {
+    if (value !== undefined) throw valueForAdd(value);
     const store = this.#world.storeOf(componentOf(this.#world.partOf('add', token)));
     this.#draft.put(store, this.#draft.rowOf(store));
     return this;

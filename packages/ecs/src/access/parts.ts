@@ -67,3 +67,9 @@ export function writePart(
     gate.remove(store, slot);
   }
 }
+
+/** For callers without types, whose value would otherwise be silently dropped. */
+export function valueForAdd(value: unknown): OrreryError {
+  const problem = `it takes no value, but was given ${show(value)}. Use set, or addRelation for a target.`;
+  return new OrreryError('invalid-argument', 'add', problem);
+}

@@ -45,10 +45,17 @@ class FieldAccess {
 
 const ACCESS: unique symbol = /* @__PURE__ */ Symbol('access');
 
+const INSPECT: unique symbol = /* @__PURE__ */ Symbol.for('nodejs.util.inspect.custom');
+
 type RefType = new (access: FieldAccess) => object;
 type RefInstance = { readonly [ACCESS]: FieldAccess };
 
 const refTypes = /* @__PURE__ */ new WeakMap<Shape, RefType>();
+
+function snapshotOf(shape: Shape, ref: RefInstance): unknown {
+  const value = ref[ACCESS].read(shape);
+  return shape.leaf ? { value } : value;
+}
 
 function defineRefType(shape: Shape): RefType {
   class Ref {
@@ -56,6 +63,14 @@ function defineRefType(shape: Shape): RefType {
 
     constructor(access: FieldAccess) {
       this[ACCESS] = access;
+    }
+
+    toJSON(): unknown {
+      return snapshotOf(shape, this);
+    }
+
+    [INSPECT](): unknown {
+      return snapshotOf(shape, this);
     }
   }
   const [keys, members] = shape.leaf ? [['value'], [shape]] : [shape.keys, shape.members];

@@ -1,6 +1,6 @@
-import { OrreryError, show, showChoices } from '@orrery/runtime/internal';
+import { isRecord, OrreryError, show, showChoices } from '@orrery/runtime/internal';
 import { requireFlag } from '../definitions/define.js';
-import { componentOf, type PartSchema, type RelationSchema } from '../definitions/schema.js';
+import { componentOf, type PartSchema, type RelationSchema, schemaOf } from '../definitions/schema.js';
 import type { ComponentStore } from '../storage/component-store.js';
 import type { RelationStore } from '../storage/relation-store.js';
 import { blankRow, fillPart, type Row } from '../values/rows.js';
@@ -89,11 +89,13 @@ function addNamed(world: World, draft: Draft, name: string, value: unknown): voi
 
 /** From an object of values by component name. */
 export function draftOf(world: World, values: unknown): Draft {
-  if (typeof values !== 'object' || values === null || Array.isArray(values)) {
-    const problem = `its argument must be an object of values by component name, but is ${show(values)}.`;
-    throw new OrreryError('invalid-argument', 'createEntity', problem);
-  }
   const draft = new Draft();
-  for (const name in values) addNamed(world, draft, name, (values as Record<string, unknown>)[name]);
-  return draft;
+  if (typeof values === 'object' && !Array.isArray(values)) {
+    for (const name in values) addNamed(world, draft, name, (values as Record<string, unknown>)[name]);
+  }
+  // Whatever is not an object of values, such as a Map or a token, has given nothing so far.
+  if (draft.first || draft.pairs || (isRecord(values) && !schemaOf(values))) return draft;
+  const found = schemaOf(values) ? 'a token' : show(values);
+  const problem = `its argument must be an object of values by component name, but is ${found}.`;
+  throw new OrreryError('invalid-argument', 'createEntity', problem);
 }

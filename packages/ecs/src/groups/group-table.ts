@@ -1,4 +1,5 @@
 import { compareText, OrreryError, requireOptions, show } from '@orrery/runtime/internal';
+import { schemaOf } from '../definitions/schema.js';
 import type { Part, Relation } from '../definitions/types.js';
 import type { Presence } from '../storage/presence.js';
 import type { World } from '../world.js';
@@ -24,6 +25,10 @@ export class GroupTable {
   }
 
   groupOf(filter: GroupFilter): Group {
+    if (Array.isArray(filter) || schemaOf(filter)) {
+      const problem = 'it takes a filter, such as { include: [position], exclude: [frozen] }.';
+      throw new OrreryError('invalid-argument', 'createGroup', problem);
+    }
     requireOptions('createGroup', filter, ['include', 'exclude']);
     const include = this.#termsOf('include', filter.include);
     const exclude = this.#termsOf('exclude', filter.exclude);
