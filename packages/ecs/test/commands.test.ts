@@ -140,6 +140,17 @@ describe('in a stack', () => {
     },
   );
 
+  it('a view that heard of a failed command is told to catch up', () => {
+    const context = createContext();
+    const fail = defineCommand({ key: 'fail', apply: () => context.get(context.createEntity(), age) });
+    const stack = new Stack({ members: [ecs.use(context)], commands: [fail] });
+    const heard = eventsOf(context.createGroup());
+    context.onRestored(() => heard.push(context.entityCount));
+    expectError(() => stack.apply(fail.create()), 'missing-component');
+    stack.tick();
+    expect(heard).toEqual([[expect.any(Number), true], 0]);
+  });
+
   it('a listener may emit effects, also when the host made the change', () => {
     const context = createContext();
     const stack = new Stack({ members: [ecs.use(context)] });

@@ -130,11 +130,12 @@ export function iterate(): Omit<Row, 'name'> {
     populate(everyone(), () => 0),
     moveByRuns,
   );
-  const others = race({ moveBySlots, moveChecked }, { warmUps: 10, rounds: 30 });
+  const bySlots = race({ moveBySlots }, { warmUps: 100, rounds: 400 }).moveBySlots;
+  const checked = race({ moveChecked }, { warmUps: 10, rounds: 30 }).moveChecked;
   const details = {
-    'by slots instead of runs, ns': nanosecondsEach(others.moveBySlots),
+    'by slots instead of runs, ns': nanosecondsEach(bySlots),
     'by slots, with columns lent to the callback, ns': lent,
-    'checked: for…of with two gets and a set, ns': nanosecondsEach(others.moveChecked),
+    'checked: for…of with two gets and a set, ns': nanosecondsEach(checked),
   };
   return { ...shared, ours, baseline, details };
 }
