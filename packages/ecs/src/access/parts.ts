@@ -1,0 +1,75 @@
+import { OrreryError, show } from '@orrery/runtime/internal';
+import type { CommandGate } from '../commands/gate.js';
+import { requireFlag } from '../definitions/define.js';
+import { componentOf, type FieldSchema } from '../definitions/schema.js';
+import { isTag } from '../edits/draft.js';
+import type { ComponentStore } from '../storage/component-store.js';
+import { toStored } from '../values/leaf.js';
+import { blankRow, fillPart, fillRow, type Struct } from '../values/rows.js';
+import type { World } from '../world.js';
+
+export function readPart(
+  operation: string,
+  world: World,
+  entity: unknown,
+  token: unknown,
+  out: unknown,
+): unknown {
+  const part = world.partOf(operation, token);
+  const store = world.storeOf(componentOf(part));
+  const slot = world.slotWith(operation, entity, store);
+  if (out !== undefined && (typeof out !== 'object' || out === null)) {
+    throw new OrreryError('invalid-argument', operation, `out must be an object, but is ${show(out)}.`);
+  }
+  return store.read(slot, part, out as Struct | undefined);
+}
+
+/** Nothing depends on a plain field's value, so changing one needs no more than this. */
+function overwrite(
+  operation: string,
+  store: ComponentStore,
+  slot: number,
+  field: FieldSchema,
+  value: unknown,
+): void {
+  const { leaf } = field.shape;
+  if (leaf) {
+    store.writeLeaf(slot, leaf, toStored(operation, leaf, value));
+  } else {
+    const row = blankRow(store.schema);
+    fillRow(operation, field.shape, value, row);
+    store.write(slot, field, row);
+  }
+}
+
+export function writePart(
+  operation: string,
+  world: World,
+  gate: CommandGate,
+  entity: unknown,
+  token: unknown,
+  value: unknown,
+): void {
+  const part = world.partOf(operation, token);
+  const store = world.storeOf(componentOf(part));
+  const slot = world.slotOf(operation, entity);
+  if (part.is === 'field' && part.kind === 'plain' && store.has(slot) && !world.core.isObserved) {
+    overwrite(operation, store, slot, part, value);
+    return;
+  }
+  const row = blankRow(store.schema);
+  if (!isTag(part)) {
+    fillPart(operation, part, value, row);
+    gate.set(operation, store, slot, row);
+  } else if (requireFlag(operation, part.name, value)) {
+    gate.set(operation, store, slot, row);
+  } else if (store.has(slot)) {
+    gate.remove(store, slot);
+  }
+}
+
+/** For callers without types, whose value would otherwise be silently dropped. */
+export function valueForAdd(value: unknown): OrreryError {
+  const problem = `it takes no value, but was given ${show(value)}. Use set, or addRelation for a target.`;
+  return new OrreryError('invalid-argument', 'add', problem);
+}

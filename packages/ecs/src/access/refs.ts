@@ -1,0 +1,116 @@
+import type { CommandGate } from '../commands/gate.js';
+import type { FieldSchema, Shape } from '../definitions/schema.js';
+import type { Entity } from '../entity.js';
+import type { ComponentStore } from '../storage/component-store.js';
+import { PAGE_MASK } from '../storage/slot-set.js';
+import { toStored } from '../values/leaf.js';
+import { fillRow, readRow, readValue } from '../values/rows.js';
+import type { World } from '../world.js';
+
+const OPERATION = 'getRef';
+
+/** One plain field of one entity. Every use checks that both are still there. */
+class FieldAccess {
+  readonly #world: World;
+  readonly #gate: CommandGate;
+  readonly #store: ComponentStore;
+  readonly #field: FieldSchema;
+  readonly #entity: Entity;
+
+  constructor(world: World, gate: CommandGate, field: FieldSchema, entity: Entity) {
+    this.#world = world;
+    this.#gate = gate;
+    this.#store = world.storeOf(field.component);
+    this.#field = field;
+    this.#entity = entity;
+  }
+
+  read(shape: Shape): unknown {
+    const slot = this.#world.slotWith(OPERATION, this.#entity, this.#store);
+    return readValue(shape, this.#store.columnsAt(slot), slot & PAGE_MASK);
+  }
+
+  write(shape: Shape, value: unknown): void {
+    const store = this.#store;
+    const slot = this.#world.slotWith(OPERATION, this.#entity, store);
+    if (shape.leaf && !this.#world.core.isObserved) {
+      store.writeLeaf(slot, shape.leaf, toStored(OPERATION, shape.leaf, value));
+      return;
+    }
+    const row = readRow(this.#field, store.columnsAt(slot), slot & PAGE_MASK);
+    fillRow(OPERATION, shape, value, row);
+    this.#gate.set(OPERATION, store, slot, row);
+  }
+}
+
+const ACCESS: unique symbol = /* @__PURE__ */ Symbol('access');
+
+const INSPECT: unique symbol = /* @__PURE__ */ Symbol.for('nodejs.util.inspect.custom');
+
+type RefType = new (access: FieldAccess) => object;
+type RefInstance = { readonly [ACCESS]: FieldAccess };
+
+const refTypes = /* @__PURE__ */ new WeakMap<Shape, RefType>();
+
+function snapshotOf(shape: Shape, ref: RefInstance): unknown {
+  const value = ref[ACCESS].read(shape);
+  return shape.leaf ? { value } : value;
+}
+
+function defineRefType(shape: Shape): RefType {
+  class Ref {
+    readonly [ACCESS]: FieldAccess;
+
+    constructor(access: FieldAccess) {
+      this[ACCESS] = access;
+    }
+
+    toJSON(): unknown {
+      return snapshotOf(shape, this);
+    }
+
+    [INSPECT](): unknown {
+      return snapshotOf(shape, this);
+    }
+  }
+  const [keys, members] = shape.leaf ? [['value'], [shape]] : [shape.keys, shape.members];
+  members.forEach((member, i) => {
+    Object.defineProperty(Ref.prototype, keys[i]!, {
+      enumerable: true,
+      get(this: RefInstance) {
+        return member.leaf ? this[ACCESS].read(member) : createRef(member, this[ACCESS]);
+      },
+      set(this: RefInstance, value: unknown) {
+        this[ACCESS].write(member, value);
+      },
+    });
+  });
+  refTypes.set(shape, Ref);
+  return Ref;
+}
+
+function createRef(shape: Shape, access: FieldAccess): object {
+  return new (refTypes.get(shape) ?? defineRefType(shape))(access);
+}
+
+/** Makes one context's refs. */
+export class RefMaker {
+  readonly #world: World;
+  readonly #gate: CommandGate;
+  readonly #types = new Map<FieldSchema, RefType>();
+
+  constructor(world: World, gate: CommandGate) {
+    this.#world = world;
+    this.#gate = gate;
+  }
+
+  refTo(entity: Entity, field: FieldSchema): object {
+    const access = new FieldAccess(this.#world, this.#gate, field, entity);
+    const type = this.#types.get(field);
+    if (type) return new type(access);
+    const first = createRef(field.shape, access);
+    this.#types.set(field, refTypes.get(field.shape)!);
+    this.#world.specimens.push(first);
+    return first;
+  }
+}
