@@ -5,12 +5,18 @@ packages:
 
 catalog:
   "@types/node": ^20.19.43
+  "@webgpu/types": ^0.1.74
   commander: ^14.0.3
   esbuild: ^0.28.2
   fast-check: ^4.11.1
+  playwright-core: ^1.66.1
   typescript: ^7.1.2
   vitest: ^4.1.12
+  webgpu: ^0.6.2
   zod: ^4.6.7
+
+ignoredBuiltDependencies:
+  - webgpu
 
 onlyBuiltDependencies:
   - esbuild

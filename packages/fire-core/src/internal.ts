@@ -1,0 +1,22 @@
+// For Orrery's own packages. Nothing here is promised to users.
+
+export { applyEdit, compileChanges, EDIT_LENGTH, editKindNames } from './changes/edits.js';
+export { createDeltas, type DeltaColumns } from './deltas.js';
+export {
+  buildColumns,
+  columnNames,
+  columnTypeOf,
+  copyCell,
+  createColumns,
+  unpackCell,
+} from './field/columns.js';
+export { requireFireField } from './field/field.js';
+export { requireCell } from './grid.js';
+export { rollKey } from './hash.js';
+export { type ErrorHandler, isolate } from './isolate.js';
+export { ashQualities, contaminationBehaviours, materialClasses, targetKinds } from './materials/names.js';
+export { profilesOf } from './materials/schema.js';
+export { parameterNames, resolveTuning } from './parameters.js';
+export { validate, wholeNumber } from './validate.js';
+export { type BitField, readBits, writeBits } from './words/layout.js';
+export { cellLayout, EMPTY_CELL, environmentLayout, materialLayout, transportLayout } from './words/words.js';

@@ -1,0 +1,150 @@
+import { frozenCopy, isRecord, OrreryError, show, showChoices } from '@orrery/runtime/internal';
+import { type ZodType, z } from 'zod';
+import { readJson, validate, wholeNumber } from '../validate.js';
+import {
+  type AshQuality,
+  ashQualities,
+  type ContaminationBehaviour,
+  contaminationBehaviours,
+  type MaterialClass,
+  materialClasses,
+  type ResourcePolicy,
+  resourcePolicies,
+  type TargetKind,
+  targetKinds,
+} from './names.js';
+import builtIn from './schema.v1.json' with { type: 'json' };
+
+/** What a cell holds when it is given this material. Ranges are those of the packed words. */
+export interface MaterialProfile {
+  readonly name: string;
+  readonly materialClass: MaterialClass;
+  readonly fuel: number;
+  readonly flammability: number;
+  readonly heatLoss: number;
+  readonly terrain: boolean;
+  readonly water: number;
+  readonly burnCapacity: number;
+  readonly ashStrength: number;
+  readonly ashQuality: AshQuality;
+  readonly contaminationBehaviour: ContaminationBehaviour;
+  /** What the fire's damage to it counts as. */
+  readonly targetKind: TargetKind;
+  /** Whether the resources that it is made of may replace its fuel and flammability. */
+  readonly resourcePolicy: ResourcePolicy;
+}
+
+/** Plain JSON: a profile named after each class, and any more that a game adds. */
+export interface MaterialSchema {
+  readonly version: 1;
+  readonly materials: readonly MaterialProfile[];
+}
+
+const MAX_MATERIALS = 4096;
+const MAX_TEXT_LENGTH = 4_000_000;
+const FAILING_CLOSED: Partial<MaterialProfile> = {
+  fuel: 0,
+  flammability: 0,
+  burnCapacity: 0,
+  ashQuality: 'none',
+  contaminationBehaviour: 'fail-closed',
+  targetKind: 'none',
+  resourcePolicy: 'fail-closed',
+};
+
+function checkProfiles(profiles: readonly MaterialProfile[], context: z.RefinementCtx): void {
+  const refuse = (message: string, ...path: (string | number)[]): void =>
+    context.addIssue({ code: 'custom', message, path });
+  const names = new Set<string>();
+  profiles.forEach((profile, index) => {
+    if (names.has(profile.name)) refuse(`two materials are named ${show(profile.name)}`, index, 'name');
+    names.add(profile.name);
+    if (profile.materialClass !== 'unknown') return;
+    for (const [key, value] of Object.entries(FAILING_CLOSED)) {
+      if (profile[key as keyof MaterialProfile] === value) continue;
+      refuse(`unknown materials fail closed, so this must be ${show(value)}`, index, key);
+    }
+  });
+  for (const wanted of materialClasses) {
+    if (profiles.some(({ name, materialClass }) => name === wanted && materialClass === wanted)) continue;
+    refuse(`the class ${show(wanted)} needs a material of that name and class`);
+  }
+}
+
+function schemaShape(): ZodType<MaterialSchema> {
+  const profile = z.strictObject({
+    name: z.string().min(1),
+    materialClass: z.enum(materialClasses),
+    fuel: wholeNumber(0, 15),
+    flammability: wholeNumber(0, 3),
+    heatLoss: wholeNumber(0, 7),
+    terrain: z.boolean(),
+    water: wholeNumber(0, 3),
+    burnCapacity: wholeNumber(0, 15),
+    ashStrength: wholeNumber(0, 15),
+    ashQuality: z.enum(ashQualities),
+    contaminationBehaviour: z.enum(contaminationBehaviours),
+    targetKind: z.enum(targetKinds),
+    resourcePolicy: z.enum(resourcePolicies),
+  });
+  return z.strictObject({
+    version: z.literal(1, 'this release reads version 1'),
+    materials: z.array(profile).max(MAX_MATERIALS).superRefine(checkProfiles),
+  });
+}
+
+const checked = /* @__PURE__ */ new WeakMap<MaterialSchema, Map<string, MaterialProfile>>();
+
+/** The profiles by name. A schema that `MaterialSchema` did not return is checked on first use. */
+export function profilesOf(operation: string, schema: MaterialSchema): ReadonlyMap<string, MaterialProfile> {
+  if (!checked.has(schema)) checked.set(schema, checked.get(check(operation, schema))!);
+  return checked.get(schema)!;
+}
+
+function check(operation: string, value: unknown): MaterialSchema {
+  const schema = frozenCopy(operation, 'schema', validate(operation, 'schema', schemaShape(), value));
+  checked.set(schema, new Map(schema.materials.map((profile) => [profile.name, profile])));
+  return schema;
+}
+
+export function unknownMaterial(operation: string, name: unknown, known: Iterable<string>): OrreryError {
+  const problem = `there is no material ${show(name)}. The materials are ${showChoices(known)}.`;
+  return new OrreryError('unknown-material', operation, problem);
+}
+
+export const defaultMaterials: MaterialSchema = /* @__PURE__ */ frozenCopy(
+  'fire-core',
+  'schema',
+  builtIn as MaterialSchema,
+);
+
+export const MaterialSchema = {
+  /** Checks a whole schema, given as JSON text or as parsed data. */
+  parse(source: unknown): MaterialSchema {
+    return check('MaterialSchema.parse', readJson('MaterialSchema.parse', source, MAX_TEXT_LENGTH));
+  },
+
+  /** Adds or changes materials by name. A new one starts from its class's profile; `burnCapacity` follows `fuel`. */
+  extend(
+    base: MaterialSchema,
+    materials: Readonly<Record<string, Partial<Omit<MaterialProfile, 'name'>>>>,
+  ): MaterialSchema {
+    const operation = 'MaterialSchema.extend';
+    const profiles = new Map(profilesOf(operation, base));
+    for (const [name, given] of Object.entries(materials)) {
+      const start = isRecord(given) ? (profiles.get(name) ?? profiles.get(given.materialClass!)) : undefined;
+      if (!start) {
+        const problem = `the new material ${show(name)} needs a materialClass: one of ${showChoices(materialClasses)}.`;
+        throw new OrreryError('invalid-argument', operation, problem);
+      }
+      profiles.set(name, { ...start, burnCapacity: given.fuel ?? start.burnCapacity, ...given, name });
+    }
+    return check(operation, { version: 1, materials: [...profiles.values()] });
+  },
+
+  /** The profile of that name, or the `unknown` one, which has no fuel, no target and no clean aftermath. */
+  resolve(schema: MaterialSchema, name: string): MaterialProfile {
+    const profiles = profilesOf('MaterialSchema.resolve', schema);
+    return profiles.get(name) ?? profiles.get('unknown')!;
+  },
+};

@@ -1,0 +1,145 @@
+import type { FireChange, FireListener, FireStep, FireTuning, MaterialSchema, Wind } from '@orrery/fire-core';
+import { compileChanges, type ErrorHandler, isolate, resolveTuning } from '@orrery/fire-core/internal';
+import type { Checkpoint, SimulationInfo } from '@orrery/runtime';
+import {
+  EngineCore,
+  type EngineRules,
+  type EngineState,
+  Listeners,
+  OrreryError,
+  type RestorePlan,
+} from '@orrery/runtime/internal';
+import { type Dispatch, Stepper, type StepRequest } from './device/stepper.js';
+import type { FireState } from './state/fire-state.js';
+import { requireWind, reuseParameters } from './state/settings.js';
+
+export interface RulesOptions {
+  readonly device: GPUDevice;
+  readonly state: FireState;
+  readonly tickRate: number;
+  readonly dispatch: Dispatch;
+  readonly materials: MaterialSchema;
+  readonly onListenerError: ErrorHandler | undefined;
+}
+
+/** Keeps the state and the GPU in step: there is always one step running or finished, which starts from the state. */
+export class FireRules implements EngineRules {
+  readonly info: SimulationInfo;
+  readonly commands: EngineRules['commands'] = {
+    registerChanges: (changes: readonly FireChange[]) =>
+      this.state.enqueue(
+        compileChanges('registerChanges', changes, this.state.grid, this.#options.materials),
+      ),
+    setWind: (wind: Wind) => {
+      this.state.queuedSettings = { ...this.state.queuedSettings, wind: requireWind('setWind', wind) };
+    },
+    setParameters: (tuning: FireTuning) => {
+      const { settings, queuedSettings } = this.state;
+      const wanted = resolveTuning('setParameters', tuning, queuedSettings.parameters);
+      this.state.queuedSettings = {
+        ...queuedSettings,
+        parameters: reuseParameters(settings.parameters, wanted),
+      };
+    },
+  };
+  readonly core: EngineCore = new EngineCore(this);
+  readonly state: FireState;
+  readonly stepListeners: Listeners<FireListener> = new Listeners();
+  readonly restoreListeners: Listeners<() => void> = new Listeners();
+  stepper: Stepper;
+  frontierCount: number = 0;
+  listenerFailures: number = 0;
+  readonly #options: RulesOptions;
+  /** The published tick, which runs ahead of `tickCount` while listeners are called. */
+  #tick = 0;
+
+  constructor(options: RulesOptions) {
+    this.info = Object.freeze({ kind: 'fire', stateVersion: 1, rulesVersion: 1, tickRate: options.tickRate });
+    this.#options = options;
+    this.state = options.state;
+    this.stepper = new Stepper(options.device, this.state.grid, options.dispatch);
+    this.#submitAll();
+  }
+
+  get lastStep(): FireStep {
+    return { tick: this.#tick, deltas: this.state.lastDeltas };
+  }
+
+  replaceDevice(device: GPUDevice): void {
+    this.stepper.destroy();
+    this.stepper = new Stepper(device, this.state.grid, this.#options.dispatch);
+    this.#submitAll();
+  }
+
+  async whenReady(): Promise<void> {
+    // A restore or a new device may replace the step that is being awaited.
+    for (;;) {
+      this.core.requireAlive('whenReady');
+      this.stepper.requireWorking('whenReady');
+      if (this.stepper.result) return;
+      await this.stepper.settled;
+    }
+  }
+
+  prepareTick(): void {
+    this.stepper.requireWorking('tick');
+    if (this.stepper.result) return;
+    const problem =
+      'the GPU has not finished the step. Await whenReady() before each tick, or check isReady.';
+    throw new OrreryError('not-ready', 'tick', problem);
+  }
+
+  step(): void {
+    const { records, frontierCount } = this.stepper.result!;
+    const edited = this.state.advance(records);
+    this.#tick++;
+    this.frontierCount = frontierCount;
+    // Listeners can only queue, so the GPU may start while they run.
+    if (edited.length <= this.stepper.editCapacity) this.#submit({ edited });
+    else this.#submitBlocks(this.state.mirror.blocksOf(this.state.lastDeltas.cellIndices));
+    const step = this.lastStep;
+    this.stepListeners.forEach((listener) => this.#call(() => listener(step)));
+  }
+
+  capture(): EngineState {
+    return this.state.capture();
+  }
+
+  planRestore(checkpoint: Checkpoint): RestorePlan {
+    const restore = this.state.planRestore(checkpoint);
+    return {
+      commit: () => {
+        const { seed, settings: old } = this.state;
+        const loaded = restore();
+        const { wind, parameters } = this.state.settings;
+        const isSameTick = checkpoint.tickCount === this.#tick && seed === this.state.seed;
+        const isSameWeather = wind.x === old.wind.x && wind.y === old.wind.y && parameters === old.parameters;
+        this.#tick = checkpoint.tickCount;
+        // Undoing a refused game command restores the present, and that must not cost a ready world its readiness.
+        if (loaded.length > 0 || !isSameTick || !isSameWeather) this.#submitBlocks(loaded);
+      },
+      done: () => this.restoreListeners.forEach((listener) => this.#call(listener)),
+    };
+  }
+
+  dispose(): void {
+    this.stepper.destroy();
+  }
+
+  #call(listener: () => void): void {
+    if (!isolate(listener, this.#options.onListenerError)) this.listenerFailures++;
+  }
+
+  #submitAll(): void {
+    this.#submit({ ranges: [[0, this.state.grid.cellCount]] });
+  }
+
+  #submitBlocks(blocks: readonly number[]): void {
+    this.#submit({ ranges: blocks.map((block) => this.state.mirror.rangeOf(block)) });
+  }
+
+  #submit(since: StepRequest['since']): void {
+    const { seed, settings, mirror } = this.state;
+    this.stepper.submit({ tick: this.#tick + 1, seed, settings, field: mirror.field, since });
+  }
+}

@@ -1,0 +1,22 @@
+/// <reference types="@webgpu/types" preserve="true" />
+
+export type {
+  CellAddress,
+  FireCell,
+  FireChange,
+  FireDelta,
+  FireDeltas,
+  FireListener,
+  FireParameters,
+  FirePreset,
+  FireSimulator,
+  FireStep,
+  FireTuning,
+  Int3,
+  Wind,
+} from '@orrery/fire-core';
+export { FireField, FireGrid, MaterialSchema } from '@orrery/fire-core';
+export type { FireMemory, FireVisuals } from './device/resources.js';
+export { FireSimulation, type FireSimulationOptions, type FireStats } from './fire-simulation.js';
+export { type FireProbe, type ProbeCheck, type ProbeOptions, probeFire } from './probe.js';
+export type { ProbeReason, ProbeStatus } from './requirements.js';

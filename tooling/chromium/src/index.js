@@ -1,0 +1,2 @@
+export { ensureChromium } from './install.js';
+export { launchChromium, runInChromium } from './page.js';

@@ -1,0 +1,3 @@
+import { ensureChromium } from './install.js';
+
+console.log(`Chromium: ${(await ensureChromium()).executable}`);
