@@ -198,6 +198,12 @@ importers:
 
   packages/scenes:
     dependencies:
+      '@orrery/fire-core':
+        specifier: workspace:^
+        version: link:../fire-core
+      '@orrery/fire-gpu':
+        specifier: workspace:^
+        version: link:../fire-gpu
       '@orrery/maths':
         specifier: workspace:^
         version: link:../maths
@@ -223,6 +229,12 @@ importers:
 
   tooling/benchmarks:
     dependencies:
+      '@orrery/fire-core':
+        specifier: workspace:*
+        version: link:../../packages/fire-core
+      '@orrery/fire-gpu':
+        specifier: workspace:*
+        version: link:../../packages/fire-gpu
       '@orrery/maths':
         specifier: workspace:*
         version: link:../../packages/maths
@@ -235,6 +247,9 @@ importers:
       commander:
         specifier: 'catalog:'
         version: 14.0.3
+      webgpu:
+        specifier: 'catalog:'
+        version: 0.6.2
     devDependencies:
       '@orrery/build':
         specifier: workspace:*
@@ -323,6 +338,18 @@ importers:
       '@orrery/build':
         specifier: workspace:*
         version: link:../build
+      '@orrery/chromium':
+        specifier: workspace:*
+        version: link:../chromium
+      '@orrery/fire-core':
+        specifier: workspace:*
+        version: link:../../packages/fire-core
+      '@orrery/fire-gpu':
+        specifier: workspace:*
+        version: link:../../packages/fire-gpu
+      '@orrery/fire-host':
+        specifier: workspace:*
+        version: link:../../packages/fire-host
       '@orrery/maths':
         specifier: workspace:*
         version: link:../../packages/maths
@@ -347,6 +374,9 @@ importers:
       vitest:
         specifier: 'catalog:'
         version: 4.1.12(@types/node@20.19.43)(vite@8.4.5(@types/node@20.19.43)(esbuild@0.28.2))
+      webgpu:
+        specifier: 'catalog:'
+        version: 0.6.2
 
   tooling/launcher:
     devDependencies:

@@ -97,8 +97,7 @@ export class FireRules implements EngineRules {
     // Listeners can only queue, so the GPU may start while they run.
     if (edited.length <= this.stepper.editCapacity) this.#submit({ edited });
     else this.#submitBlocks(this.state.mirror.blocksOf(this.state.lastDeltas.cellIndices));
-    const step = this.lastStep;
-    this.stepListeners.forEach((listener) => this.#call(() => listener(step)));
+    this.#notify(this.stepListeners, this.lastStep);
   }
 
   capture(): EngineState {
@@ -118,7 +117,7 @@ export class FireRules implements EngineRules {
         // Undoing a refused game command restores the present, and that must not cost a ready world its readiness.
         if (loaded.length > 0 || !isSameTick || !isSameWeather) this.#submitBlocks(loaded);
       },
-      done: () => this.restoreListeners.forEach((listener) => this.#call(listener)),
+      done: () => this.#notify(this.restoreListeners),
     };
   }
 
@@ -126,8 +125,10 @@ export class FireRules implements EngineRules {
     this.stepper.destroy();
   }
 
-  #call(listener: () => void): void {
-    if (!isolate(listener, this.#options.onListenerError)) this.listenerFailures++;
+  #notify<Args extends unknown[]>(listeners: Listeners<(...args: Args) => void>, ...args: Args): void {
+    listeners.forEach((listener) => {
+      if (!isolate(() => listener(...args), this.#options.onListenerError)) this.listenerFailures++;
+    });
   }
 
   #submitAll(): void {

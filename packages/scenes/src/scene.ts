@@ -1,3 +1,4 @@
+import type { FireField, Int3 } from '@orrery/fire-gpu';
 import type { Member, SystemDefinition } from '@orrery/runtime';
 
 /** What a caller may vary. A scene lists the options that it takes besides `seed`, and others are refused. */
@@ -8,6 +9,10 @@ export interface SceneOptions {
   readonly workers?: number | undefined;
   /** False keeps everything awake. */
   readonly sleep?: boolean | undefined;
+  /** Cells along each axis, in place of the scene's own. */
+  readonly size?: Int3 | undefined;
+  /** The GPU. A scene that lists this option cannot start without it. */
+  readonly device?: GPUDevice | undefined;
 }
 
 /** A world described once, for tests, benchmarks and the command line. */
@@ -19,4 +24,6 @@ export interface Scene {
   readonly options: readonly (keyof SceneOptions)[];
   /** Fresh engines and systems, in the order in which they tick. */
   createMembers(options: SceneOptions): (Member | SystemDefinition)[];
+  /** For a scene with fire: its starting cells, which need no GPU. */
+  createFireField?(options: Pick<SceneOptions, 'seed' | 'size'>): FireField;
 }

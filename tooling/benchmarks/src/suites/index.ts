@@ -1,4 +1,6 @@
 import type { Suite } from '../measure.js';
 
 // Loaded on demand, so that one suite's rival libraries never disturb another's timings.
-export const suites: Readonly<Record<string, () => Promise<{ suite: Suite }>>> = {};
+export const suites: Readonly<Record<string, () => Promise<{ suite: Suite }>>> = {
+  fire: () => import('./fire/index.js'),
+};

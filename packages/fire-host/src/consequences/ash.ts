@@ -1,0 +1,211 @@
+import type { CellAddress, FireCell, FireSimulator, Footprint } from '@orrery/fire-core';
+import { cellLayout, readBits, transportLayout, validate, wholeNumber } from '@orrery/fire-core/internal';
+import type { StackAccess } from '@orrery/runtime';
+import { z } from 'zod';
+import {
+  type FireService,
+  optionsShape,
+  ServiceBuilder,
+  type ServiceOptions,
+  type ServiceState,
+  type Session,
+} from '../service.js';
+import { callbackShape, cellShape } from '../shapes.js';
+
+/** Clean ash is `fertile`, unless it lies in a material whose ash is `spent`. Contaminated ash is a hazard. */
+export type AshStatus = 'none' | 'fertile' | 'spent' | 'tainted';
+
+export interface WaterTaint {
+  /** The cell whose water took the ash. */
+  readonly cellIndex: number;
+  /** Its contamination from the next tick on. */
+  readonly level: number;
+}
+
+export interface AshOptions extends ServiceOptions {
+  /** Ticks of the fire between two levels of clean ash fading. Default 2,400. */
+  readonly cleanFadeTicks?: number | undefined;
+  /** Default 4,800. */
+  readonly taintedFadeTicks?: number | undefined;
+  /** The most cells that lose a level to water in one tick. The others wait their turn. Default 256. */
+  readonly maxWashesPerTick?: number | undefined;
+  /** Each washed level of tainted ash contaminates the water by one level, up to this. Default 2. */
+  readonly maxWaterTaint?: number | undefined;
+  /** For a game that keeps water quality of its own. */
+  readonly onWaterTainted?: ((taint: WaterTaint, stack: StackAccess) => void) | undefined;
+}
+
+export interface AshState extends ServiceState {
+  isSurveyed: boolean;
+  /** Levels whose removal has been queued since this tick of the fire, so that none is taken twice. */
+  promised: { fireTick: number; levels: Record<number, number> };
+  awaitingWash: number[];
+  counters: {
+    /** Cells that hold clean ash now. */
+    cleanCells: number;
+    taintedCells: number;
+    /** The rest count levels of ash so far. */
+    collected: number;
+    applied: number;
+    faded: number;
+    washed: number;
+    waterTaints: number;
+  };
+}
+
+export interface Ash extends FireService<AshState> {
+  statusAt(stack: StackAccess, cell: CellAddress): AshStatus;
+  /** The growth bonus, from 0 to 1. Only fertile ash gives one. */
+  fertilityAt(stack: StackAccess, cell: CellAddress): number;
+  /** The cells of the footprint where a gatherer would find fertile ash. */
+  findFertile(stack: StackAccess, footprint: Footprint): number[];
+  /** Queues the removal of fertile ash, by default all of it, and returns how many levels the gatherer gets. */
+  collect(stack: StackAccess, order: { readonly cell: CellAddress; readonly amount?: number }): number;
+  /** Queues fertile ash onto a cell, which holds 7 levels at most. Contaminated ground will taint it. */
+  apply(stack: StackAccess, order: { readonly cell: CellAddress; readonly amount: number }): void;
+}
+
+function statusOf({ ash, ashContamination, ashQuality }: FireCell): AshStatus {
+  if (ash === 0) return 'none';
+  if (ashContamination > 0) return 'tainted';
+  return ashQuality === 'spent' ? 'spent' : 'fertile';
+}
+
+/** Queues the removal of up to `wanted` levels, and returns how many there were to take. */
+function take({ fire, state }: Session<AshState>, cell: number, wanted: number): number {
+  const fireTick = fire.lastStep.tick;
+  if (state.promised.fireTick !== fireTick) state.promised = { fireTick, levels: {} };
+  const promised = state.promised.levels[cell] ?? 0;
+  const amount = Math.min(wanted, fire.getCell(cell).ash - promised);
+  if (amount <= 0) return 0;
+  fire.registerChange({ cell, addAsh: -amount });
+  state.promised.levels[cell] = promised + amount;
+  return amount;
+}
+
+/** The cell's own water, or else standing water that it touches. */
+function waterTouching(fire: FireSimulator, cell: number): number | undefined {
+  if (fire.getCell(cell).water > 0) return cell;
+  return fire.grid.neighboursOf(cell).find((neighbour) => {
+    const { water, materialClass } = fire.getCell(neighbour);
+    return water > 0 && (materialClass === 'water' || materialClass === 'badwater');
+  });
+}
+
+/** Brings the counts of ashen cells up to date, and returns the cells where ash and water may just have met. */
+function follow({ fire, state }: Session<AshState>): number[] {
+  const ashOf = (transport: number): number => readBits(transport, transportLayout.ash);
+  const count = (transport: number, sign: number): void => {
+    const isTainted = readBits(transport, transportLayout.ashContamination) > 0;
+    if (ashOf(transport) > 0) state.counters[isTainted ? 'taintedCells' : 'cleanCells'] += sign;
+  };
+  const suspects: number[] = [];
+  if (!state.isSurveyed) {
+    state.isSurveyed = true;
+    fire.captureField().transport.forEach((transport, cell) => {
+      count(transport, 1);
+      if (ashOf(transport) > 0) suspects.push(cell);
+    });
+    return suspects;
+  }
+  const { cellIndices, before, after } = fire.lastStep.deltas;
+  cellIndices.forEach((cell, i) => {
+    count(before.transport[i]!, -1);
+    count(after.transport[i]!, 1);
+    const isWet = readBits(after.cells[i]!, cellLayout.water) > 0;
+    if (isWet) suspects.push(cell, ...fire.grid.neighboursOf(cell));
+    else if (ashOf(after.transport[i]!) > ashOf(before.transport[i]!)) suspects.push(cell);
+  });
+  return suspects;
+}
+
+// A cell's turn comes once a period, so no cell needs a timer.
+function fade(session: Session<AshState>, period: number, isTainted: boolean): void {
+  const {
+    fire,
+    state: { counters },
+  } = session;
+  if (counters[isTainted ? 'taintedCells' : 'cleanCells'] === 0) return;
+  for (
+    let cell = period - 1 - ((fire.lastStep.tick - 1) % period);
+    cell < fire.grid.cellCount;
+    cell += period
+  ) {
+    if (fire.getCell(cell).ashContamination > 0 === isTainted) counters.faded += take(session, cell, 1);
+  }
+}
+
+/** Reads the simulation's ash, and queues its collection, spreading, fading and washing away. It keeps none itself. */
+export function defineAsh(options: AshOptions = {}): Ash {
+  const shape = optionsShape({
+    cleanFadeTicks: wholeNumber(1).default(2400),
+    taintedFadeTicks: wholeNumber(1).default(4800),
+    maxWashesPerTick: wholeNumber(0).default(256),
+    maxWaterTaint: wholeNumber(0, 7).default(2),
+    onWaterTainted: callbackShape<AshOptions['onWaterTainted']>().optional(),
+  });
+  const settings = validate('defineAsh', 'options', shape, options);
+
+  function wash(session: Session<AshState>, suspects: readonly number[]): void {
+    const { fire, state, stack } = session;
+    const wet = [...new Set([...state.awaitingWash, ...suspects])].filter(
+      (cell) => fire.getCell(cell).ash > 0 && waterTouching(fire, cell) !== undefined,
+    );
+    const washed = wet.splice(0, settings.maxWashesPerTick);
+    state.awaitingWash = [...wet, ...washed];
+    for (const cell of washed) {
+      if (take(session, cell, 1) === 0) continue;
+      state.counters.washed++;
+      if (fire.getCell(cell).ashContamination === 0) continue;
+      const cellIndex = waterTouching(fire, cell)!;
+      const present = fire.getCell(cellIndex).soilContamination;
+      const level = Math.max(present, Math.min(settings.maxWaterTaint, present + 1));
+      fire.registerChange({ cell: cellIndex, contaminate: level });
+      state.counters.waterTaints++;
+      session.attempt(() => settings.onWaterTainted?.({ cellIndex, level }, stack));
+    }
+  }
+
+  const counters = {
+    cleanCells: 0,
+    taintedCells: 0,
+    collected: 0,
+    applied: 0,
+    faded: 0,
+    washed: 0,
+    waterTaints: 0,
+  };
+  const start = { isSurveyed: false, promised: { fireTick: 0, levels: {} }, awaitingWash: [], counters };
+  const service = new ServiceBuilder<AshState>('fire-ash', settings, start, (session) => {
+    wash(session, follow(session));
+    fade(session, settings.cleanFadeTicks, false);
+    fade(session, settings.taintedFadeTicks, true);
+  });
+  const collection = z.strictObject({ cell: cellShape(), amount: wholeNumber(1).default(7) });
+  const collect = service.command('collect', collection, (session, { cell, amount }) => {
+    const index = session.fire.grid.indexOf(cell);
+    if (statusOf(session.fire.getCell(index)) === 'fertile')
+      session.state.counters.collected += take(session, index, amount);
+  });
+  const application = z.strictObject({ cell: cellShape(), amount: wholeNumber(1, 7) });
+  const statusAt: Ash['statusAt'] = (stack, cell) => statusOf(service.fireIn(stack).getCell(cell));
+  return service.build<Ash>({
+    statusAt,
+    fertilityAt: (stack, cell) =>
+      statusAt(stack, cell) === 'fertile' ? service.fireIn(stack).getCell(cell).ash / 7 : 0,
+    findFertile: (stack, footprint) =>
+      service
+        .fireIn(stack)
+        .grid.cellsIn(footprint)
+        .filter((cell) => statusAt(stack, cell) === 'fertile'),
+    collect(stack, order) {
+      const before = stack.stateOf(service.system).counters.collected;
+      collect(stack, order);
+      return stack.stateOf(service.system).counters.collected - before;
+    },
+    apply: service.command('apply', application, ({ fire, state }, { cell, amount }) => {
+      fire.registerChange({ cell, addAsh: amount });
+      state.counters.applied += amount;
+    }),
+  });
+}

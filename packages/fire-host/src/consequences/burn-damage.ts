@@ -1,0 +1,264 @@
+import { type FireDelta, type Footprint, MaterialSchema, type TargetKind } from '@orrery/fire-core';
+import { targetKinds, validate, wholeNumber } from '@orrery/fire-core/internal';
+import type { StackAccess } from '@orrery/runtime';
+import { OrreryError, show, showChoices } from '@orrery/runtime/internal';
+import { z } from 'zod';
+import { catalogShape, type ResourceAmounts, type ResourceCatalog } from '../mapping/catalog.js';
+import { materialsShape } from '../mapping/map-cells.js';
+import {
+  addTo,
+  type FireService,
+  optionsShape,
+  ServiceBuilder,
+  type ServiceOptions,
+  type ServiceState,
+  type Session,
+} from '../service.js';
+import { amountsShape, callbackShape, footprintShape, keyShape } from '../shapes.js';
+import { hitsIn } from './hits.js';
+
+/** What all things of one type have in common. */
+export interface BurnDescriptor {
+  /** A material's name. One that the schema lacks gives no capacity. */
+  readonly material: string;
+  /** Default: the material's. */
+  readonly targetKind?: TargetKind | undefined;
+  /** What harvesting it gives. */
+  readonly yields?: ResourceAmounts | undefined;
+  /** What building it took. */
+  readonly construction?: ResourceAmounts | undefined;
+}
+
+export interface BurnRegistration {
+  /** The game's own stable number for the thing, from 1. */
+  readonly targetId: number;
+  /** The name of its descriptor. */
+  readonly specId: string;
+  readonly footprint: Footprint;
+}
+
+export interface BurnTarget {
+  targetId: number;
+  specId: string;
+  targetKind: TargetKind;
+  /** The damage that destroys it. With 0 it takes none. */
+  capacity: number;
+  fuelValue: number;
+  flammability: number;
+  accountedResources: readonly string[];
+  unknownResources: readonly string[];
+  damage: number;
+  /** A tick of the fire, or null. */
+  lastDamagedTick: number | null;
+  cellIndices: number[];
+}
+
+export interface BurnEvent {
+  readonly targetId: number;
+  readonly specId: string;
+  readonly targetKind: TargetKind;
+  /** The damage of this tick. */
+  readonly amount: number;
+  /** True once, when the damage reaches the capacity. */
+  readonly isDestroyed: boolean;
+}
+
+export interface BurnDamageOptions extends ServiceOptions {
+  readonly catalog: ResourceCatalog;
+  readonly descriptors: Readonly<Record<string, BurnDescriptor>>;
+  readonly materials?: MaterialSchema | undefined;
+  /** At most once a tick for each target. Killing the tree or razing the house is up to the game. */
+  readonly onDamage?: ((event: BurnEvent, stack: StackAccess) => void) | undefined;
+}
+
+export interface BurnDamageState extends ServiceState {
+  targets: Record<number, BurnTarget>;
+  counters: {
+    registered: number;
+    /** Cells of a footprint that another target owned already. */
+    contestedCells: number;
+    hits: number;
+    /** Further cells of a target that burnt in the same tick. */
+    duplicateHits: number;
+    /** Cells that burnt and belong to no registered target. */
+    unownedHits: number;
+    /** Hits on targets without capacity. */
+    skippedHits: number;
+    damageByKind: Partial<Record<TargetKind, number>>;
+    destroyedByKind: Partial<Record<TargetKind, number>>;
+    /** How many targets named each resource that the catalogue lacks. */
+    unknownResources: Record<string, number>;
+  };
+}
+
+export interface BurnDamage extends FireService<BurnDamageState> {
+  /** Gives each target the cells of its footprint that have no other owner, by queueing their target ids. */
+  register(stack: StackAccess, targets: readonly BurnRegistration[]): void;
+  /** Forgets targets, and frees their cells. */
+  unregister(stack: StackAccess, targetIds: readonly number[]): void;
+}
+
+type Spec = Omit<BurnTarget, 'targetId' | 'damage' | 'lastDamagedTick' | 'cellIndices'>;
+
+function specOf(
+  specId: string,
+  descriptor: BurnDescriptor,
+  catalog: ResourceCatalog,
+  materials: MaterialSchema,
+): Spec {
+  const profile = MaterialSchema.resolve(materials, descriptor.material);
+  const { accounted, unknown, ...worth } = catalog.appraise(
+    descriptor.yields ?? {},
+    descriptor.construction ?? {},
+  );
+  const known = { ...worth, targetKind: descriptor.targetKind ?? profile.targetKind };
+  const closed = { capacity: 0, fuelValue: 0, flammability: 0, targetKind: 'none' } as const;
+  return {
+    specId,
+    ...(profile.materialClass === 'unknown' ? closed : known),
+    accountedResources: accounted,
+    unknownResources: unknown,
+  };
+}
+
+/** A cell's share of the capacity, in whole numbers that add up to all of it as the cell's fuel runs out. */
+function damageFrom({ before: { fuel, burnHistory }, fuelBurnt }: FireDelta, capacity: number): number {
+  const damageAt = (burnt: number): number => Math.floor((capacity * burnt) / (fuel + burnHistory));
+  return damageAt(burnHistory + fuelBurnt) - damageAt(burnHistory);
+}
+
+function applyHits({ fire, state: { targets, counters } }: Session<BurnDamageState>): BurnEvent[] {
+  const events: BurnEvent[] = [];
+  for (const [targetId, cells] of hitsIn(fire.lastStep.deltas)) {
+    const target = targets[targetId];
+    if (!target) {
+      counters.unownedHits += cells.length;
+      continue;
+    }
+    counters.duplicateHits += cells.length - 1;
+    const { specId, targetKind, capacity } = target;
+    if (capacity === 0) counters.skippedHits++;
+    const worst = cells.reduce((most, delta) => Math.max(most, damageFrom(delta, capacity)), 0);
+    const amount = Math.min(worst, capacity - target.damage);
+    if (amount === 0) continue;
+    target.damage += amount;
+    target.lastDamagedTick = fire.lastStep.tick;
+    const isDestroyed = target.damage === capacity;
+    counters.hits++;
+    addTo(counters.damageByKind, targetKind, amount);
+    if (isDestroyed) addTo(counters.destroyedByKind, targetKind, 1);
+    events.push({ targetId, specId, targetKind, amount, isDestroyed });
+  }
+  return events;
+}
+
+function register(
+  { fire, state: { targets, counters } }: Session<BurnDamageState>,
+  specs: ReadonlyMap<string, Spec>,
+  added: readonly BurnRegistration[],
+): void {
+  const ids = new Set(Object.keys(targets).map(Number));
+  for (const { targetId, specId } of added) {
+    if (ids.has(targetId))
+      throw new OrreryError(
+        'duplicate',
+        'register',
+        `target ${targetId} is registered already. Unregister it first.`,
+      );
+    if (!specs.has(specId)) {
+      throw new OrreryError(
+        'unknown-spec',
+        'register',
+        `there is no descriptor ${show(specId)}. There are ${showChoices(specs.keys())}.`,
+      );
+    }
+    ids.add(targetId);
+  }
+  // The registry comes first, since the cells' own ids lag a tick behind it.
+  const owned = new Set(Object.values(targets).flatMap(({ cellIndices }) => cellIndices));
+  for (const { targetId, specId, footprint } of added) {
+    const spec = specs.get(specId)!;
+    const covered = fire.grid.cellsIn(footprint);
+    const cellIndices = covered.filter((cell) => {
+      const mappedOwner = fire.getCell(cell).targetId;
+      return !owned.has(cell) && (mappedOwner === targetId || !ids.has(mappedOwner));
+    });
+    for (const cell of cellIndices) owned.add(cell);
+    fire.registerChanges(cellIndices.map((cell) => ({ cell, targetId })));
+    const lists = {
+      accountedResources: [...spec.accountedResources],
+      unknownResources: [...spec.unknownResources],
+    };
+    targets[targetId] = { targetId, ...spec, ...lists, damage: 0, lastDamagedTick: null, cellIndices };
+    counters.registered++;
+    counters.contestedCells += covered.length - cellIndices.length;
+    for (const id of spec.unknownResources) addTo(counters.unknownResources, id, 1);
+  }
+}
+
+function unregister(
+  { fire, state: { targets } }: Session<BurnDamageState>,
+  targetIds: readonly number[],
+): void {
+  const missing = targetIds.find((targetId) => !targets[targetId]);
+  if (missing) throw new OrreryError('unknown-target', 'unregister', `target ${missing} is not registered.`);
+  for (const targetId of new Set(targetIds)) {
+    const cells = targets[targetId]!.cellIndices.filter((cell) =>
+      [0, targetId].includes(fire.getCell(cell).targetId),
+    );
+    fire.registerChanges(cells.map((cell) => ({ cell, targetId: 0 })));
+    delete targets[targetId];
+  }
+}
+
+/** Rolls burning cells up into bounded damage for each building, tree or crop. */
+export function defineBurnDamage(options: BurnDamageOptions): BurnDamage {
+  const descriptor = z.strictObject({
+    material: keyShape(),
+    targetKind: z.enum(targetKinds).optional(),
+    yields: amountsShape().optional(),
+    construction: amountsShape().optional(),
+  });
+  const shape = optionsShape({
+    catalog: catalogShape(),
+    descriptors: z.record(keyShape(), descriptor),
+    materials: materialsShape('defineBurnDamage'),
+    onDamage: callbackShape<BurnDamageOptions['onDamage']>().optional(),
+  });
+  const { catalog, descriptors, materials, onDamage, ...common } = validate(
+    'defineBurnDamage',
+    'options',
+    shape,
+    options,
+  );
+  const specs = new Map(
+    Object.entries(descriptors).map(([id, given]) => [id, specOf(id, given, catalog, materials)]),
+  );
+  const counters = {
+    registered: 0,
+    contestedCells: 0,
+    hits: 0,
+    duplicateHits: 0,
+    unownedHits: 0,
+    skippedHits: 0,
+    damageByKind: {},
+    destroyedByKind: {},
+    unknownResources: {},
+  };
+  const service = new ServiceBuilder<BurnDamageState>(
+    'fire-damage',
+    common,
+    { targets: {}, counters },
+    (session) => {
+      for (const event of applyHits(session)) session.attempt(() => onDamage?.(event, session.stack));
+    },
+  );
+  const targetId = wholeNumber(1, 0xffffffff);
+  const registration = z.strictObject({ targetId, specId: keyShape(), footprint: footprintShape() });
+  return service.build({
+    register: service.command('register', z.array(registration), (session, added) =>
+      register(session, specs, added),
+    ),
+    unregister: service.command('unregister', z.array(targetId), unregister),
+  });
+}

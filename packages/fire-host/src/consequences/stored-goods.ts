@@ -1,0 +1,147 @@
+import type { FireDelta } from '@orrery/fire-core';
+import { validate, wholeNumber } from '@orrery/fire-core/internal';
+import { Int3 } from '@orrery/maths';
+import type { StackAccess } from '@orrery/runtime';
+import { catalogShape, type ResourceAmounts, type ResourceCatalog } from '../mapping/catalog.js';
+import {
+  addTo,
+  type FireService,
+  optionsShape,
+  ServiceBuilder,
+  type ServiceOptions,
+  type ServiceState,
+  type Session,
+} from '../service.js';
+import { amountsShape, objectWith } from '../shapes.js';
+import { hitsIn } from './hits.js';
+
+/** The game's own stores. The service keeps no goods, and destroys them only through this. */
+export interface Inventory {
+  /** What the target holds, or undefined if it is not a store. */
+  list(targetId: number, stack: StackAccess): ResourceAmounts | undefined;
+  remove(
+    loss: { readonly targetId: number; readonly resource: string; readonly amount: number },
+    stack: StackAccess,
+  ): void;
+}
+
+export interface StoredGoodsOptions extends ServiceOptions {
+  readonly catalog: ResourceCatalog;
+  readonly inventory: Inventory;
+  /** The most flashes and blasts in one tick. Further hazardous goods wait for a later one. Default 4. */
+  readonly maxHazardsPerTick?: number | undefined;
+  /** Cells that a blast heats on each side, 0 to 8, whatever the amount. A flash reaches one at most. Default 2. */
+  readonly blastRadius?: number | undefined;
+}
+
+export interface StoredGoodsState extends ServiceState {
+  counters: {
+    storesHit: number;
+    lostByResource: Record<string, number>;
+    /** Stacks of goods that were in a burning store and do not burn. */
+    skippedNonBurnable: number;
+    /** The same for each resource that the catalogue lacks. */
+    unknownResources: Record<string, number>;
+    /** Flashes and blasts. */
+    hazards: number;
+    deferredHazards: number;
+  };
+}
+
+export type StoredGoods = FireService<StoredGoodsState>;
+
+const HAZARD_HEAT = { volatile: 6, explosive: 15 };
+
+function release(
+  { fire }: Session<StoredGoodsState>,
+  cellIndex: number,
+  addHeat: number,
+  radius: number,
+): void {
+  const origin = Int3.sub(fire.grid.positionOf(cellIndex), { x: radius, y: radius, z: radius });
+  const side = 2 * radius + 1;
+  const cells = fire.grid.cellsIn({ origin, size: { x: side, y: side, z: side } });
+  fire.registerChanges(cells.map((cell) => ({ cell, addHeat })));
+}
+
+/** Burns what is inside a store, apart from any damage to the store itself. */
+export function defineStoredGoods(options: StoredGoodsOptions): StoredGoods {
+  const shape = optionsShape({
+    catalog: catalogShape(),
+    inventory: objectWith<Inventory>(['list', 'remove'], 'an object with list and remove'),
+    maxHazardsPerTick: wholeNumber(0).default(4),
+    blastRadius: wholeNumber(0, 8).default(2),
+  });
+  const { catalog, inventory, maxHazardsPerTick, blastRadius, ...common } = validate(
+    'defineStoredGoods',
+    'options',
+    shape,
+    options,
+  );
+  const goodsShape = amountsShape().optional();
+
+  function burnStore(
+    session: Session<StoredGoodsState>,
+    targetId: number,
+    cells: readonly FireDelta[],
+    hazardLimit: number,
+  ): void {
+    const {
+      stack,
+      state: { counters },
+      attempt,
+    } = session;
+    const worst = cells.reduce((a, b) => (b.before.fuel < a.before.fuel ? b : a));
+    const goods = attempt(() =>
+      validate('inventory.list', 'its result', goodsShape, inventory.list(targetId, stack)),
+    );
+    if (!goods) return;
+    counters.storesHit++;
+    for (const resource of Object.keys(goods).sort()) {
+      const held = goods[resource]!;
+      const entry = catalog.get(resource);
+      if (held === 0) continue;
+      if (!entry) {
+        addTo(counters.unknownResources, resource, 1);
+      } else if (entry.fuelValue === 0 && !entry.hazard) {
+        counters.skippedNonBurnable++;
+      } else if (entry.hazard && counters.hazards >= hazardLimit) {
+        counters.deferredHazards++;
+      } else {
+        // Flammable goods go first, and the last of a cell's fuel takes all that is left.
+        const pace = 1 + entry.flammability;
+        const share = entry.hazard === 'explosive' ? 1 : pace / (worst.before.fuel - 1 + pace);
+        const amount = Math.min(held, Math.ceil(held * share));
+        const isRemoved = attempt(() => {
+          inventory.remove({ targetId, resource, amount }, stack);
+          return true;
+        });
+        if (!isRemoved) continue;
+        addTo(counters.lostByResource, resource, amount);
+        if (!entry.hazard) continue;
+        counters.hazards++;
+        release(
+          session,
+          worst.cellIndex,
+          HAZARD_HEAT[entry.hazard],
+          entry.hazard === 'volatile' ? Math.min(1, blastRadius) : blastRadius,
+        );
+      }
+    }
+  }
+
+  const counters = {
+    storesHit: 0,
+    lostByResource: {},
+    skippedNonBurnable: 0,
+    unknownResources: {},
+    hazards: 0,
+    deferredHazards: 0,
+  };
+  return new ServiceBuilder<StoredGoodsState>('fire-goods', common, { counters }, (session) => {
+    const hazardLimit = session.state.counters.hazards + maxHazardsPerTick;
+    for (const [targetId, cells] of hitsIn(session.fire.lastStep.deltas)) {
+      if (targetId !== 0) burnStore(session, targetId, cells, hazardLimit);
+    }
+  }).build({});
+}

@@ -1,0 +1,178 @@
+import type { Int3 } from '@orrery/fire-core';
+import { validate, wholeNumber } from '@orrery/fire-core/internal';
+import type { StackAccess } from '@orrery/runtime';
+import { z } from 'zod';
+import {
+  type FireService,
+  optionsShape,
+  ServiceBuilder,
+  type ServiceOptions,
+  type ServiceState,
+  type Session,
+} from '../service.js';
+import { callbackShape } from '../shapes.js';
+import { type Hazard, hazardAt, isDangerous, pathCostOf } from './hazards.js';
+import {
+  accumulate,
+  type CreatureCondition,
+  conditionFor,
+  type Doses,
+  type ExposureLimits,
+  type ExposureSeverity,
+  severities,
+} from './progression.js';
+
+export interface Creature {
+  /** The game's own whole number for it, such as an entity. */
+  readonly id: number;
+  /** In cells, and may be fractional. */
+  readonly position: Int3;
+  /** Where it works, if it has a job. */
+  readonly workplace?: Int3 | undefined;
+}
+
+export interface ExposureOptions extends ServiceOptions {
+  /** The creatures to expose in this tick. One that is left out keeps its doses. */
+  creatures(stack: StackAccess): Iterable<Creature>;
+  /** Default `incapacitation`, in which nobody dies. */
+  readonly severity?: ExposureSeverity | undefined;
+  readonly limits?: Partial<ExposureLimits> | undefined;
+  /** Apply the game's own status effects here. */
+  readonly onConditionChanged?:
+    | ((id: number, condition: CreatureCondition, stack: StackAccess) => void)
+    | undefined;
+  /** Called once when a creature, or its workplace, comes into danger, or it can work no more. Cancel the job here. */
+  readonly onWorkInterrupted?: ((id: number, stack: StackAccess) => void) | undefined;
+}
+
+export interface ExposureState extends ServiceState {
+  /** Only those that are not wholly well. */
+  creatures: Record<number, Doses & { isInterrupted: boolean }>;
+  counters: {
+    /** Living creatures in smoke or heat now. */
+    inDanger: number;
+    /** The rest are totals so far. A sample is one creature in one tick. */
+    samples: number;
+    respiratorySamples: number;
+    burnSamples: number;
+    contaminatedSamples: number;
+    interruptions: number;
+    deaths: number;
+  };
+}
+
+export interface Exposure extends FireService<ExposureState> {
+  conditionOf(stack: StackAccess, id: number): CreatureCondition;
+  hazardAt(stack: StackAccess, position: Int3): Hazard;
+  /** The factor for a path through this place: 1 where it is safe, and Infinity in flames. */
+  pathCostAt(stack: StackAccess, position: Int3): number;
+  /** Clears all of a creature's doses: after treatment, or when the game has removed it. */
+  heal(stack: StackAccess, id: number): void;
+}
+
+const WELL = { respiratory: 0, burn: 0, contamination: 0, isInterrupted: false };
+
+function parseOptions(options: ExposureOptions) {
+  const limit = (usual: number) => wholeNumber(1).default(usual);
+  const limits = z
+    .strictObject({
+      coughing: limit(3),
+      choking: limit(8),
+      suffocation: limit(60),
+      singed: limit(2),
+      burned: limit(12),
+      fatalBurns: limit(48),
+    })
+    .refine(
+      (it) => it.coughing <= it.choking && it.choking <= it.suffocation,
+      'coughing, choking and suffocation must ascend',
+    )
+    .refine(
+      (it) => it.singed <= it.burned && it.burned <= it.fatalBurns,
+      'singed, burned and fatalBurns must ascend',
+    );
+  const shape = optionsShape({
+    creatures: callbackShape<ExposureOptions['creatures']>(),
+    severity: z.enum(severities).default('incapacitation'),
+    limits: limits.prefault({}),
+    onConditionChanged: callbackShape<ExposureOptions['onConditionChanged']>().optional(),
+    onWorkInterrupted: callbackShape<ExposureOptions['onWorkInterrupted']>().optional(),
+  });
+  return validate('defineExposure', 'options', shape, options);
+}
+
+/** Turns the fields around creatures into doses, conditions, interrupted work and path costs. It changes no cell. */
+export function defineExposure(options: ExposureOptions): Exposure {
+  const settings = parseOptions(options);
+  const point = z.object({ x: z.number(), y: z.number(), z: z.number() });
+  const creatureShape = z.object({ id: z.int(), position: point, workplace: point.optional() });
+
+  function announce({ stack, attempt }: Session<ExposureState>, id: number, was: Doses, now: Doses): void {
+    const [before, after] = [conditionFor(was, settings), conditionFor(now, settings)];
+    const isSame = (['breathing', 'burns', 'isContaminated', 'isDead'] as const).every(
+      (key) => before[key] === after[key],
+    );
+    if (!isSame) attempt(() => settings.onConditionChanged?.(id, after, stack));
+  }
+
+  function expose(session: Session<ExposureState>, { id, position, workplace }: Creature): void {
+    const {
+      fire,
+      state: { creatures, counters },
+    } = session;
+    const was = creatures[id] ?? WELL;
+    if (conditionFor(was, settings).isDead) return;
+    const hazard = hazardAt(fire, position);
+    const doses = accumulate(was, hazard, settings);
+    const { isDead, workSpeed } = conditionFor(doses, settings);
+    const isInterrupted =
+      workplace !== undefined &&
+      settings.severity !== 'telemetry' &&
+      (workSpeed === 0 || isDangerous(hazard) || isDangerous(hazardAt(fire, workplace)));
+    if (isInterrupted || doses.respiratory + doses.burn + doses.contamination > 0)
+      creatures[id] = { ...doses, isInterrupted };
+    else delete creatures[id];
+
+    counters.samples++;
+    counters.respiratorySamples += Math.sign(hazard.respiratory);
+    counters.burnSamples += Math.sign(hazard.burn);
+    counters.contaminatedSamples += Math.sign(hazard.contamination);
+    if (isDead) counters.deaths++;
+    else if (isDangerous(hazard)) counters.inDanger++;
+    announce(session, id, was, doses);
+    if (!isInterrupted || was.isInterrupted) return;
+    counters.interruptions++;
+    session.attempt(() => settings.onWorkInterrupted?.(id, session.stack));
+  }
+
+  const counters = {
+    inDanger: 0,
+    samples: 0,
+    respiratorySamples: 0,
+    burnSamples: 0,
+    contaminatedSamples: 0,
+    interruptions: 0,
+    deaths: 0,
+  };
+  const service = new ServiceBuilder<ExposureState>(
+    'fire-exposure',
+    settings,
+    { creatures: {}, counters },
+    (session) => {
+      session.state.counters.inDanger = 0;
+      for (const creature of session.attempt(() => [...settings.creatures(session.stack)]) ?? []) {
+        session.attempt(() => expose(session, validate('creatures', 'a creature', creatureShape, creature)));
+      }
+    },
+  );
+  return service.build<Exposure>({
+    conditionOf: (stack, id) => conditionFor(stack.stateOf(service.system).creatures[id] ?? WELL, settings),
+    hazardAt: (stack, position) => hazardAt(service.fireIn(stack), position),
+    pathCostAt: (stack, position) => pathCostOf(hazardAt(service.fireIn(stack), position)),
+    heal: service.command('heal', z.int(), (session, id) => {
+      const was = session.state.creatures[id] ?? WELL;
+      delete session.state.creatures[id];
+      announce(session, id, was, WELL);
+    }),
+  });
+}

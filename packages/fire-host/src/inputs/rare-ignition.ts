@@ -1,0 +1,123 @@
+import { type CellAddress, hashCell } from '@orrery/fire-core';
+import { validate } from '@orrery/fire-core/internal';
+import type { StackAccess } from '@orrery/runtime';
+import { z } from 'zod';
+import {
+  type FireService,
+  optionsShape,
+  ServiceBuilder,
+  type ServiceOptions,
+  type ServiceState,
+  type Session,
+} from '../service.js';
+import { callbackShape, cellShape } from '../shapes.js';
+
+export interface IgnitionCandidate {
+  readonly cell: CellAddress;
+  /** A plain `building` never ignites by itself, and living `vegetation` only when a drought has dried it. */
+  readonly kind: 'fire-using-building' | 'building' | 'dead-vegetation' | 'vegetation';
+  /** Keeps living vegetation from drying, and cuts any other risk to a tenth. */
+  readonly isIrrigated?: boolean | undefined;
+}
+
+export interface RareIgnitionOptions extends ServiceOptions {
+  candidates(stack: StackAccess): Iterable<IgnitionCandidate>;
+  /** Default: never. */
+  readonly isDrought?: ((stack: StackAccess) => boolean) | undefined;
+  /** The chance for one eligible candidate in one tick. Default one in a million. */
+  readonly chance?: number | undefined;
+  /** How much a drought multiplies the chance for dead vegetation and fire-using buildings. Default 4. */
+  readonly droughtFactor?: number | undefined;
+  readonly onIgnition?: ((cellIndex: number, stack: StackAccess) => void) | undefined;
+}
+
+export interface RareIgnitionState extends ServiceState {
+  /** The state's copy of the option, which `setChance` changes. */
+  chance: number;
+  counters: {
+    candidates: number;
+    skippedIneligible: number;
+    skippedWet: number;
+    rolls: number;
+    ignitions: number;
+  };
+}
+
+export interface RareIgnition extends FireService<RareIgnitionState> {
+  /** For a difficulty setting. 0 turns ignition off. */
+  setChance(stack: StackAccess, chance: number): void;
+}
+
+const KINDS = ['fire-using-building', 'building', 'dead-vegetation', 'vegetation'] as const;
+// The streams below this belong to the rules.
+const FIRST_STREAM = 16;
+const IRRIGATED_FACTOR = 0.1;
+
+/** Starts the odd fire, by queueing heat. Whether that catches is for the rules to say. */
+export function defineRareIgnition(options: RareIgnitionOptions): RareIgnition {
+  const chanceShape = z.number().min(0).max(1);
+  const shape = optionsShape({
+    candidates: callbackShape<RareIgnitionOptions['candidates']>(),
+    isDrought: callbackShape<RareIgnitionOptions['isDrought']>().optional(),
+    chance: chanceShape.default(1e-6),
+    droughtFactor: z.number().min(1).default(4),
+    onIgnition: callbackShape<RareIgnitionOptions['onIgnition']>().optional(),
+  });
+  const settings = validate('defineRareIgnition', 'options', shape, options);
+  const candidateShape = z.object({
+    cell: cellShape(),
+    kind: z.enum(KINDS),
+    isIrrigated: z.boolean().optional(),
+  });
+
+  function riskOf({ kind, isIrrigated }: IgnitionCandidate, isDrought: boolean): number {
+    if (kind === 'building') return 0;
+    if (kind === 'vegetation') return isDrought && !isIrrigated ? 1 : 0;
+    return (isDrought ? settings.droughtFactor : 1) * (isIrrigated ? IRRIGATED_FACTOR : 1);
+  }
+
+  function consider(
+    { fire, state, stack }: Session<RareIgnitionState>,
+    candidate: IgnitionCandidate,
+    isDrought: boolean,
+  ): void {
+    const { counters } = state;
+    const cell = fire.grid.indexOf(candidate.cell);
+    const { fuel, water, burning } = fire.getCell(cell);
+    const risk = riskOf(candidate, isDrought);
+    counters.candidates++;
+    if (risk === 0 || fuel === 0 || burning) {
+      counters.skippedIneligible++;
+    } else if (water > 0) {
+      counters.skippedWet++;
+    } else {
+      counters.rolls++;
+      const stream = FIRST_STREAM + 2 * KINDS.indexOf(candidate.kind) + Number(isDrought);
+      if (hashCell(cell, fire.lastStep.tick, fire.seed, stream) >= state.chance * risk * 2 ** 32) return;
+      fire.registerChange({ cell, heat: 15 });
+      counters.ignitions++;
+      settings.onIgnition?.(cell, stack);
+    }
+  }
+
+  const counters = { candidates: 0, skippedIneligible: 0, skippedWet: 0, rolls: 0, ignitions: 0 };
+  const service = new ServiceBuilder<RareIgnitionState>(
+    'fire-ignition',
+    settings,
+    { chance: settings.chance, counters },
+    (session) => {
+      const { stack, attempt } = session;
+      const isDrought = Boolean(attempt(() => settings.isDrought?.(stack)));
+      for (const candidate of attempt(() => [...settings.candidates(stack)]) ?? []) {
+        attempt(() =>
+          consider(session, validate('candidates', 'a candidate', candidateShape, candidate), isDrought),
+        );
+      }
+    },
+  );
+  return service.build({
+    setChance: service.command('setChance', chanceShape, ({ state }, chance) => {
+      state.chance = chance;
+    }),
+  });
+}

@@ -1,0 +1,158 @@
+import type { FireDelta, FireDeltas, FireSimulator } from '@orrery/fire-core';
+import { isolate, validate } from '@orrery/fire-core/internal';
+import {
+  type CommandDefinition,
+  defineCommand,
+  defineMember,
+  defineSystem,
+  type MemberKey,
+  type StackAccess,
+  type SystemDefinition,
+} from '@orrery/runtime';
+import { OrreryError, show } from '@orrery/runtime/internal';
+import { type ZodObject, type ZodRawShape, type ZodType, z } from 'zod';
+import { callbackShape, keyShape } from './shapes.js';
+
+export interface ServiceOptions {
+  /** Its name in the stack and in saves, and the prefix of its commands. Each service has a default. */
+  readonly key?: string | undefined;
+  /** The name of the fire in the stack. Default `fire`. */
+  readonly member?: string | undefined;
+  /** Default: the stack's. In a faster stack, the fire's rate saves work. It must not be lower than that. */
+  readonly tickRate?: number | undefined;
+  /** Gets whatever one of the game's callbacks throws. Default: `console.error`. */
+  readonly onError?: ((error: unknown) => void) | undefined;
+}
+
+export interface ServiceState {
+  /** The last tick of the fire that the service has dealt with. */
+  fireTick: number;
+  /** Calls of the game's callbacks that threw. The service went on without them. */
+  callbackFailures: number;
+}
+
+/** A system. Put it in a stack's `members`, after the fire, and its `commands` in the stack's `commands`. */
+export interface FireService<State extends ServiceState = ServiceState> extends SystemDefinition<State> {
+  readonly commands: readonly CommandDefinition[];
+}
+
+/** What a service works with, in a tick or a command. */
+export interface Session<State> {
+  readonly stack: StackAccess;
+  readonly fire: FireSimulator;
+  readonly state: State;
+  /** Calls the game. If that throws, the failure is counted and the result is undefined. */
+  attempt<Result>(callback: () => Result): Result | undefined;
+}
+
+/** The shape of a service's options: those of all services, and its own. */
+export function optionsShape<Own extends ZodRawShape>(
+  own: Own,
+): ZodType<ServiceOptions & z.output<ZodObject<Own>>> {
+  return z.strictObject({
+    key: keyShape().optional(),
+    member: keyShape().optional(),
+    tickRate: z.number().positive().optional(),
+    onError: callbackShape().optional(),
+    ...own,
+  }) as never;
+}
+
+/** Assembles a service from its reaction to each tick of the fire and its commands. */
+export class ServiceBuilder<State extends ServiceState> {
+  readonly system: SystemDefinition<State>;
+  readonly #fire: MemberKey<FireSimulator>;
+  readonly #options: ServiceOptions;
+  readonly #commands: CommandDefinition[] = [];
+
+  constructor(
+    defaultKey: string,
+    options: ServiceOptions,
+    state: Omit<State, keyof ServiceState>,
+    onStep?: (session: Session<State>) => void,
+  ) {
+    const { key = defaultKey, member = 'fire', tickRate } = options;
+    this.#options = options;
+    this.#fire = defineMember(member);
+    this.system = defineSystem<State>({
+      key,
+      version: 1,
+      tickRate,
+      state: { ...state, fireTick: 0, callbackFailures: 0 } as State,
+      tick: (live, context) => {
+        const fire = this.fireIn(context);
+        if (context.deltaSeconds * fire.info.tickRate > 1 + 1e-9) {
+          const problem = `it ticks less often than the fire, and would miss deltas. Give it a tickRate of ${fire.info.tickRate}, or none.`;
+          throw new OrreryError('invalid-argument', key, problem);
+        }
+        if (fire.lastStep.tick === live.fireTick) return;
+        live.fireTick = fire.lastStep.tick;
+        onStep?.(this.#open(context));
+      },
+    });
+  }
+
+  fireIn(stack: StackAccess): FireSimulator {
+    return stack.get(this.#fire);
+  }
+
+  /** Defines a command, and returns the function that applies it. `apply` must refuse before it changes anything. */
+  command<Args>(
+    name: string,
+    shape: ZodType<Args>,
+    apply: (session: Session<State>, args: Args) => void,
+  ): (stack: StackAccess, args: unknown) => void {
+    const type = `${this.system.key}.${name}`;
+    const command = defineCommand<Args>({
+      key: type,
+      parse: (args) => validate(type, 'args', shape, args),
+      apply: (args, stack) => apply(this.#open(stack), args),
+    });
+    this.#commands.push(command);
+    return (stack, args) => {
+      if (typeof stack?.stateOf !== 'function') {
+        throw new OrreryError(
+          'invalid-argument',
+          type,
+          `pass the stack or a system's context first, not ${show(stack)}.`,
+        );
+      }
+      // Checked here too, so that a game's own vector class arrives as plain data.
+      stack.apply(command.create(validate(type, 'args', shape, args)));
+    };
+  }
+
+  build<Service extends FireService<State>>(methods: Omit<Service, keyof FireService>): Service {
+    return Object.freeze({
+      ...this.system,
+      commands: Object.freeze([...this.#commands]),
+      ...methods,
+    }) as Service;
+  }
+
+  #open(stack: StackAccess): Session<State> {
+    const state = stack.stateOf(this.system);
+    const attempt = <Result>(callback: () => Result): Result | undefined => {
+      let result: Result | undefined;
+      const call = (): void => {
+        result = callback();
+      };
+      if (!isolate(call, this.#options.onError)) state.callbackFailures++;
+      return result;
+    };
+    return { stack, fire: this.fireIn(stack), state, attempt };
+  }
+}
+
+/** Unpacks only the deltas at the positions that `isWanted` picks from the columns. */
+export function* deltasWhere(
+  deltas: FireDeltas,
+  isWanted: (position: number) => boolean,
+): Generator<FireDelta> {
+  for (let position = 0; position < deltas.count; position++)
+    if (isWanted(position)) yield deltas.get(position);
+}
+
+export function addTo(tally: Record<string, number>, key: string, amount: number): void {
+  tally[key] = (Object.hasOwn(tally, key) ? tally[key]! : 0) + amount;
+}
