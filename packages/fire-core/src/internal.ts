@@ -6,7 +6,6 @@ export {
   buildColumns,
   columnNames,
   columnTypeOf,
-  copyCell,
   createColumns,
   unpackCell,
 } from './field/columns.js';

@@ -141,6 +141,7 @@ export class FireRules implements EngineRules {
 
   #submit(since: StepRequest['since']): void {
     const { seed, settings, mirror } = this.state;
-    this.stepper.submit({ tick: this.#tick + 1, seed, settings, field: mirror.field, since });
+    const hasFirebreaks = mirror.resistantCount > 0;
+    this.stepper.submit({ tick: this.#tick + 1, seed, settings, field: mirror.field, hasFirebreaks, since });
   }
 }

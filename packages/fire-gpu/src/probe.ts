@@ -31,7 +31,7 @@ export interface FireProbe {
 
 const TRIAL_TICKS = 8;
 // It changes with the rules or the defaults, and then so must `rulesVersion`.
-const TRIAL_HASH = 'TRIALHASH';
+const TRIAL_HASH = '3fb9172cf5e8ecfa';
 
 function describeAdapter({ adapterInfo: info }: GPUDevice): NonNullable<FireProbe['adapter']> {
   const details = [info?.vendor, info?.architecture, info?.device].filter(Boolean).join(' ');

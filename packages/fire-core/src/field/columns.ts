@@ -44,14 +44,6 @@ export function createColumns(length: number): FireColumns {
   return buildColumns((name) => new (columnTypeOf(name))(length));
 }
 
-export function copyCell(from: FireColumns, fromIndex: number, to: FireColumns, toIndex: number): void {
-  to.cells[toIndex] = from.cells[fromIndex]!;
-  to.transport[toIndex] = from.transport[fromIndex]!;
-  to.materials[toIndex] = from.materials[fromIndex]!;
-  to.environment[toIndex] = from.environment[fromIndex]!;
-  to.targetIds[toIndex] = from.targetIds[fromIndex]!;
-}
-
 // Spelt out, not driven by the layouts: services unpack thousands of cells a tick.
 export function unpackCell(columns: FireColumns, index: number): FireCell {
   const cell = columns.cells[index]!;

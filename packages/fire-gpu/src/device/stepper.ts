@@ -19,6 +19,8 @@ export interface StepRequest {
   readonly settings: Settings;
   /** The state that it starts from. */
   readonly field: FireColumns;
+  /** Whether any cell resists spread. If none does, the shader need not look for one. */
+  readonly hasFirebreaks: boolean;
   /** How that differs from the last step's start: by its result and these cells, or else only in these ranges. */
   readonly since: { readonly edited: Uint32Array } | { readonly ranges: readonly CellRange[] };
 }
@@ -161,7 +163,7 @@ export class Stepper {
   }
 
   #writeUniforms(
-    { tick, seed, settings: { wind, parameters } }: StepRequest,
+    { tick, seed, hasFirebreaks, settings: { wind, parameters } }: StepRequest,
     work: Record<'commitCount' | 'editCount' | 'previousCount' | 'previousOffset' | 'surveysAll', number>,
   ): void {
     const { size, cellCount } = this.#grid;
@@ -178,6 +180,7 @@ export class Stepper {
       driftKey: rollKey(tick, seed, 3),
       frontierOffset: this.#frontierOffset,
       stepsAll: +this.#stepsAll,
+      hasFirebreaks: +hasFirebreaks,
       ...work,
     };
     const values = [

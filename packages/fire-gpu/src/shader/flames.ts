@@ -52,17 +52,19 @@ fn hasPath(offset: vec3i, barriers: u32) -> bool {
 // In 256ths of a level.
 fn heatFromFlames(at: vec3i, around: Surroundings, wind: vec2i) -> i32 {
   var barriers = around.barriers;
-  if ((around.flames & ~FACES) != 0u) { barriers |= firebreaksAround(at); }
-  var total = 0;
+  if (u.hasFirebreaks == 1 && (around.flames & ~FACES) != 0u) { barriers |= firebreaksAround(at); }
+  // From below, from the same layer and from above, in per cent of sixths. Dividing once keeps the loop cheap.
+  var sums = vec3i(0);
   for (var rest = around.flames; rest != 0u; rest &= rest - 1u) {
     let offset = offsetOf(i32(firstTrailingBit(rest)));
-    if (!hasPath(offset, barriers)) { continue; }
+    let axes = dot(offset, offset);
+    let sixths = select(5 - axes, 6, axes == 1) * i32(hasPath(offset, barriers));
     let windPercent = max(25, 100 - u.windEffect * dot(wind, offset.xy));
-    let level = heatOf(planes[indexOf(at + offset)]) * u.spread * windPercent / (100 * dot(offset, offset));
-    let slopePercent = 100 + u.slopeEffect;
-    total += level * select(100, slopePercent, offset.z < 0) / select(100, slopePercent, offset.z > 0);
+    sums += heatOf(planes[indexOf(at + offset)]) * sixths * windPercent * vec3i(vec3i(-1, 0, 1) == offset.zzz);
   }
-  return total;
+  let levels = sums * u.spread / 600;
+  let slopePercent = 100 + u.slopeEffect;
+  return levels.x * slopePercent / 100 + levels.y + levels.z * 100 / slopePercent;
 }
 
 // The cell's heat after spread, embers, cooling and rising hot air, but before water and its own flame.

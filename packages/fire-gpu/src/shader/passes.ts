@@ -16,6 +16,7 @@ fn commit(@builtin(global_invocation_id) id: vec3u) {
   let index = i32(delta.x & 0xffffffu);
   planes[index] = delta.y;
   planes[u.cellCount + index] = burnHistorySet(materialAt(index), i32((delta.x >> 24u) & 15u));
+  paint(positionOf(index), delta.y);
 }
 
 @compute @workgroup_size(${WORKGROUP_SIZE})
@@ -26,6 +27,7 @@ fn edit(@builtin(global_invocation_id) id: vec3u) {
   planes[u.cellCount + cell.index] = cell.material;
   planes[2 * u.cellCount + cell.index] = cell.environment;
   planes[3 * u.cellCount + cell.index] = cell.targetId;
+  paint(positionOf(cell.index), cell.state);
 }
 
 // Visits the last frontier and the edited cells, which between them hold all that is restless or has changed.
@@ -41,7 +43,7 @@ fn survey(@builtin(global_invocation_id) id: vec3u) {
     }
   }
   let at = positionOf(index);
-  paint(at, planes[index]);
+  if (u.surveysAll == 1) { paint(at, planes[index]); }
   wakeAround(at, index, planes[index]);
 }
 

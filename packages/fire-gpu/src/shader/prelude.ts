@@ -34,6 +34,7 @@ export const stepUniformNames = [
   'frontierOffset',
   'surveysAll',
   'stepsAll',
+  'hasFirebreaks',
 ] as const;
 
 const constantName = (name: string): string =>

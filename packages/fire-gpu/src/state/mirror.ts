@@ -4,6 +4,7 @@ import {
   cellLayout,
   columnNames,
   EMPTY_CELL,
+  environmentLayout,
   materialLayout,
   transportLayout,
   writeBits,
@@ -19,6 +20,7 @@ const masks = /* @__PURE__ */ (() => ({
   gases: writeBits(0, transportLayout.smoke, -1) | writeBits(0, transportLayout.steam, -1),
   burning: writeBits(0, transportLayout.burning, -1),
   history: writeBits(0, materialLayout.burnHistory, -1),
+  resistance: writeBits(0, environmentLayout.spreadResistance, -1),
 }))();
 
 /** The CPU's copy of the published tick, which serves reads, hashes and checkpoints. It holds data and no rule. */
@@ -30,6 +32,7 @@ export class Mirror {
   burntCount: number = 0;
   /** Cells that hold heat, smoke or steam. */
   restlessCount: number = 0;
+  resistantCount: number = 0;
   readonly #cellCount: number;
 
   constructor({ cellCount }: FireGrid, start: FireColumns, cache: BlockCache) {
@@ -87,12 +90,23 @@ export class Mirror {
     return undefined;
   }
 
-  #tally({ cells, transport, materials }: FireColumns, start: number, end: number, sign: number): void {
-    const { heat, gases, burning, history } = masks;
+  #tally(
+    { cells, transport, materials, environment }: FireColumns,
+    start: number,
+    end: number,
+    sign: number,
+  ): void {
+    const { heat, gases, burning, history, resistance } = masks;
+    let [alight, burnt, restless, resistant] = [0, 0, 0, 0];
     for (let i = start; i < end; i++) {
-      if (transport[i]! & burning) this.burningCount += sign;
-      else if (materials[i]! & history) this.burntCount += sign;
-      if ((cells[i]! & heat) | (transport[i]! & gases)) this.restlessCount += sign;
+      if (transport[i]! & burning) alight++;
+      else if (materials[i]! & history) burnt++;
+      if ((cells[i]! & heat) | (transport[i]! & gases)) restless++;
+      if (environment[i]! & resistance) resistant++;
     }
+    this.burningCount += sign * alight;
+    this.burntCount += sign * burnt;
+    this.restlessCount += sign * restless;
+    this.resistantCount += sign * resistant;
   }
 }

@@ -3,7 +3,6 @@ import {
   applyEdit,
   buildColumns,
   columnNames,
-  copyCell,
   createColumns,
   type DeltaColumns,
   EDIT_LENGTH,
@@ -38,9 +37,16 @@ function unite(records: Uint32Array, edited: Uint32Array): Pick<DeltaColumns, 'c
 }
 
 function gather(from: FireColumns, indices: Uint32Array): FireColumns {
-  const columns = createColumns(indices.length);
-  for (let i = 0; i < indices.length; i++) copyCell(from, indices[i]!, columns, i);
-  return columns;
+  const to = createColumns(indices.length);
+  for (let i = 0; i < indices.length; i++) {
+    const cell = indices[i]!;
+    to.cells[i] = from.cells[cell]!;
+    to.transport[i] = from.transport[cell]!;
+    to.materials[i] = from.materials[cell]!;
+    to.environment[i] = from.environment[cell]!;
+    to.targetIds[i] = from.targetIds[cell]!;
+  }
+  return to;
 }
 
 /** Leaves out the cells that an edit did not alter, or put back as they were. */

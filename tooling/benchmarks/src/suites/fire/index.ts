@@ -2,13 +2,14 @@ import { type FireChange, FireField } from '@orrery/fire-core';
 import { FireSimulation, probeFire } from '@orrery/fire-gpu';
 import { requestNodeDevice } from '@orrery/fire-gpu/node';
 import { builtInScenes } from '@orrery/scenes';
-import { median, type Suite } from '../../measure.js';
+import { median, type Row, type Suite } from '../../measure.js';
 
 const SIZE = { x: 256, y: 256, z: 32 };
 const CELL_COUNT = SIZE.x * SIZE.y * SIZE.z;
-const ACTIVE_SHARE = 0.01;
-const WARM_UPS = 2;
-const ROUNDS = 9;
+// A full tick takes SwiftShader two seconds. Every pipeline has run before the first round, so none is a warm-up.
+const ROUNDS = 5;
+// The fire grows while it is timed, and passes 1% at about the middle round.
+const STARTING_CELLS = 0.008 * CELL_COUNT;
 
 /** The landscape of the scene `wildfire`, with a fire on the ground every 64 cells. */
 function scatterFires(): FireField {
@@ -33,48 +34,52 @@ async function timeTick(fire: FireSimulation): Promise<number> {
   return performance.now() - start;
 }
 
+async function compare(countActive: (fire: FireSimulation) => number): Promise<Omit<Row, 'name'>> {
+  const device = await requestNodeDevice();
+  const { adapter } = await probeFire({ device, size: SIZE });
+  const frontier = new FireSimulation({ device, field: scatterFires(), wind: { x: 3, y: 1 } });
+  await frontier.whenReady();
+  while (countActive(frontier) < STARTING_CELLS) {
+    await timeTick(frontier);
+    if (frontier.isIdle) throw new Error('The fire went out before it was large enough to measure.');
+  }
+  const full = new FireSimulation({ device, size: SIZE, dispatch: 'full' });
+  full.restoreCheckpoint(frontier.captureCheckpoint());
+  await full.whenReady();
+
+  const rounds: { ours: number; baseline: number; changed: number; visited: number }[] = [];
+  for (let round = 0; round < ROUNDS; round++) {
+    const [ours, baseline] = [await timeTick(frontier), await timeTick(full)];
+    const [changed, visited] = [frontier.lastStep.deltas.count, frontier.stats.frontierCells];
+    rounds.push({ ours, baseline, changed, visited });
+  }
+  if (frontier.computeStateHash() !== full.computeStateHash())
+    throw new Error('The two dispatches disagree.');
+
+  const middle = (key: keyof (typeof rounds)[number]): number => median(rounds.map((round) => round[key]));
+  const { memory } = frontier.stats;
+  const where = `${adapter!.name}, ${adapter!.isSoftware ? 'a software adapter on the CPU, not a GPU' : 'a GPU'}`;
+  device.destroy();
+  return {
+    unit: 'ms a tick',
+    ours: middle('ours'),
+    baseline: middle('baseline'),
+    baselineName: `the full grid (both on ${where})`,
+    details: {
+      adapter: where,
+      'cells changed in a tick, %': (100 * middle('changed')) / CELL_COUNT,
+      'cells in the frontier, %': (100 * middle('visited')) / CELL_COUNT,
+      'simulation buffers, bytes a cell': memory.simulation / CELL_COUNT,
+      'visual textures, bytes a cell': memory.visuals / CELL_COUNT,
+      'delta buffer, bytes a cell': memory.deltas / CELL_COUNT,
+      'staging buffers, bytes a cell': memory.staging / CELL_COUNT,
+    },
+  };
+}
+
 export const suite: Suite = {
-  async frontier() {
-    const device = await requestNodeDevice();
-    const { adapter } = await probeFire({ device, size: SIZE });
-    const frontier = new FireSimulation({ device, field: scatterFires(), wind: { x: 3, y: 1 } });
-    await frontier.whenReady();
-    while (frontier.lastStep.deltas.count < 0.9 * ACTIVE_SHARE * CELL_COUNT) {
-      await timeTick(frontier);
-      if (frontier.isIdle) throw new Error('The fire went out before it was large enough to measure.');
-    }
-    const full = new FireSimulation({ device, size: SIZE, dispatch: 'full' });
-    full.restoreCheckpoint(frontier.captureCheckpoint());
-    await full.whenReady();
-
-    const rounds: { ours: number; baseline: number; changed: number; visited: number }[] = [];
-    for (let round = -WARM_UPS; round < ROUNDS; round++) {
-      const [ours, baseline] = [await timeTick(frontier), await timeTick(full)];
-      const [changed, visited] = [frontier.lastStep.deltas.count, frontier.stats.frontierCells];
-      if (round >= 0) rounds.push({ ours, baseline, changed, visited });
-    }
-    if (frontier.computeStateHash() !== full.computeStateHash())
-      throw new Error('The two dispatches disagree.');
-
-    const middle = (key: keyof (typeof rounds)[number]): number => median(rounds.map((round) => round[key]));
-    const { memory } = frontier.stats;
-    const where = `${adapter!.name}, ${adapter!.isSoftware ? 'a software adapter on the CPU, not a GPU' : 'a GPU'}`;
-    device.destroy();
-    return {
-      unit: 'ms a tick',
-      ours: middle('ours'),
-      baseline: middle('baseline'),
-      baselineName: `the full grid (both on ${where})`,
-      target: 0.1,
-      details: {
-        adapter: where,
-        'cells changed in a tick, %': (100 * middle('changed')) / CELL_COUNT,
-        'cells in the frontier, %': (100 * middle('visited')) / CELL_COUNT,
-        'simulation buffers, bytes a cell': memory.simulation / CELL_COUNT,
-        'visual textures, bytes a cell': memory.visuals / CELL_COUNT,
-        'delta buffer, bytes a cell': memory.deltas / CELL_COUNT,
-        'staging buffers, bytes a cell': memory.staging / CELL_COUNT,
-      },
-    };
-  },
+  /** 1% of the cells are in the frontier. */
+  frontier: async () => ({ ...(await compare((fire) => fire.stats.frontierCells)), target: 0.1 }),
+  /** 1% of the cells change in every tick, which takes a frontier more than twice as large. */
+  busy: () => compare((fire) => fire.lastStep.deltas.count),
 };
