@@ -7,7 +7,7 @@ export function rollKey(tick: number, seed: number, stream: number): number {
 
 /**
  * The 32-bit roll of a cell in a tick: the very number that the shader draws. Streams are independent; the rules use
- * 0 to 3, and those below 16 are reserved.
+ * 0 to 3, and those below 32 are reserved.
  */
 export function hashCell(cellIndex: number, tick: number, seed: number, stream: number = 0): number {
   let word = cellIndex ^ rollKey(tick, seed, stream);
