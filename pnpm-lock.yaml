@@ -51,6 +51,139 @@ importers:
         specifier: ^2.11.14
         version: 2.11.14
 
+  apps/cli:
+    dependencies:
+      '@orrery/api':
+        specifier: workspace:^
+        version: link:../../packages/api
+      '@orrery/fire-core':
+        specifier: workspace:^
+        version: link:../../packages/fire-core
+      '@orrery/fire-gpu':
+        specifier: workspace:^
+        version: link:../../packages/fire-gpu
+      '@orrery/levels':
+        specifier: workspace:^
+        version: link:../../packages/levels
+      '@orrery/maths':
+        specifier: workspace:^
+        version: link:../../packages/maths
+      '@orrery/runtime':
+        specifier: workspace:^
+        version: link:../../packages/runtime
+      '@orrery/scenes':
+        specifier: workspace:^
+        version: link:../../packages/scenes
+      commander:
+        specifier: 'catalog:'
+        version: 14.0.3
+      fast-png:
+        specifier: ^8.0.0
+        version: 8.0.0
+      webgpu:
+        specifier: 'catalog:'
+        version: 0.6.2
+    devDependencies:
+      '@orrery/build':
+        specifier: workspace:*
+        version: link:../../tooling/build
+      '@orrery/tsconfig':
+        specifier: workspace:*
+        version: link:../../tooling/tsconfig
+      '@orrery/vitest':
+        specifier: workspace:*
+        version: link:../../tooling/vitest
+      '@types/node':
+        specifier: 'catalog:'
+        version: 20.19.43
+      vitest:
+        specifier: 'catalog:'
+        version: 4.1.12(@types/node@20.19.43)(vite@8.4.5(@types/node@20.19.43)(esbuild@0.28.2))
+
+  packages/api:
+    dependencies:
+      '@orrery/atmos-core':
+        specifier: workspace:^
+        version: link:../atmos-core
+      '@orrery/maths':
+        specifier: workspace:^
+        version: link:../maths
+      '@orrery/runtime':
+        specifier: workspace:^
+        version: link:../runtime
+      zod:
+        specifier: 'catalog:'
+        version: 4.6.7
+    devDependencies:
+      '@orrery/build':
+        specifier: workspace:*
+        version: link:../../tooling/build
+      '@orrery/tsconfig':
+        specifier: workspace:*
+        version: link:../../tooling/tsconfig
+      '@orrery/vitest':
+        specifier: workspace:*
+        version: link:../../tooling/vitest
+      fast-check:
+        specifier: 'catalog:'
+        version: 4.11.1
+      vitest:
+        specifier: 'catalog:'
+        version: 4.1.12(@types/node@20.19.43)(vite@8.4.5(@types/node@20.19.43)(esbuild@0.28.2))
+
+  packages/api-dangerous:
+    dependencies:
+      '@orrery/api':
+        specifier: workspace:^
+        version: link:../api
+      '@orrery/atmos-core':
+        specifier: workspace:^
+        version: link:../atmos-core
+      '@orrery/runtime':
+        specifier: workspace:^
+        version: link:../runtime
+    devDependencies:
+      '@orrery/build':
+        specifier: workspace:*
+        version: link:../../tooling/build
+      '@orrery/tsconfig':
+        specifier: workspace:*
+        version: link:../../tooling/tsconfig
+      '@orrery/vitest':
+        specifier: workspace:*
+        version: link:../../tooling/vitest
+      fast-check:
+        specifier: 'catalog:'
+        version: 4.11.1
+      vitest:
+        specifier: 'catalog:'
+        version: 4.1.12(@types/node@20.19.43)(vite@8.4.5(@types/node@20.19.43)(esbuild@0.28.2))
+
+  packages/atmos-core:
+    dependencies:
+      '@orrery/maths':
+        specifier: workspace:^
+        version: link:../maths
+      '@orrery/runtime':
+        specifier: workspace:^
+        version: link:../runtime
+    devDependencies:
+      '@orrery/build':
+        specifier: workspace:*
+        version: link:../../tooling/build
+      '@orrery/tsconfig':
+        specifier: workspace:*
+        version: link:../../tooling/tsconfig
+      '@orrery/vitest':
+        specifier: workspace:*
+        version: link:../../tooling/vitest
+      fast-check:
+        specifier: 'catalog:'
+        version: 4.11.1
+      vitest:
+        specifier: 'catalog:'
+        version: 4.1.12(@types/node@20.19.43)(vite@8.4.5(@types/node@20.19.43)(esbuild@0.28.2))
+
   packages/fire-core:
     dependencies:
       '@orrery/maths':
@@ -156,6 +289,31 @@ importers:
         specifier: 'catalog:'
         version: 0.6.2
 
+  packages/levels:
+    dependencies:
+      '@orrery/maths':
+        specifier: workspace:^
+        version: link:../maths
+      '@orrery/runtime':
+        specifier: workspace:^
+        version: link:../runtime
+    devDependencies:
+      '@orrery/build':
+        specifier: workspace:*
+        version: link:../../tooling/build
+      '@orrery/tsconfig':
+        specifier: workspace:*
+        version: link:../../tooling/tsconfig
+      '@orrery/vitest':
+        specifier: workspace:*
+        version: link:../../tooling/vitest
+      fast-check:
+        specifier: 'catalog:'
+        version: 4.11.1
+      vitest:
+        specifier: 'catalog:'
+        version: 4.1.12(@types/node@20.19.43)(vite@8.4.5(@types/node@20.19.43)(esbuild@0.28.2))
+
   packages/maths:
     devDependencies:
       '@orrery/build':
@@ -198,12 +356,18 @@ importers:
 
   packages/scenes:
     dependencies:
+      '@orrery/api':
+        specifier: workspace:^
+        version: link:../api
       '@orrery/fire-core':
         specifier: workspace:^
         version: link:../fire-core
       '@orrery/fire-gpu':
         specifier: workspace:^
         version: link:../fire-gpu
+      '@orrery/levels':
+        specifier: workspace:^
+        version: link:../levels
       '@orrery/maths':
         specifier: workspace:^
         version: link:../maths
@@ -229,6 +393,9 @@ importers:
 
   tooling/benchmarks:
     dependencies:
+      '@orrery/api':
+        specifier: workspace:*
+        version: link:../../packages/api
       '@orrery/fire-core':
         specifier: workspace:*
         version: link:../../packages/fire-core
@@ -333,8 +500,51 @@ importers:
         specifier: 'catalog:'
         version: 4.1.12(@types/node@20.19.43)(vite@8.4.5(@types/node@20.19.43)(esbuild@0.28.2))
 
+  tooling/examples:
+    dependencies:
+      '@orrery/api':
+        specifier: workspace:*
+        version: link:../../packages/api
+      '@orrery/fire-gpu':
+        specifier: workspace:*
+        version: link:../../packages/fire-gpu
+      '@orrery/fire-host':
+        specifier: workspace:*
+        version: link:../../packages/fire-host
+      '@orrery/runtime':
+        specifier: workspace:*
+        version: link:../../packages/runtime
+      webgpu:
+        specifier: 'catalog:'
+        version: 0.6.2
+    devDependencies:
+      '@orrery/build':
+        specifier: workspace:*
+        version: link:../build
+      '@orrery/tsconfig':
+        specifier: workspace:*
+        version: link:../tsconfig
+      '@orrery/vitest':
+        specifier: workspace:*
+        version: link:../vitest
+      '@types/node':
+        specifier: 'catalog:'
+        version: 20.19.43
+      vitest:
+        specifier: 'catalog:'
+        version: 4.1.12(@types/node@20.19.43)(vite@8.4.5(@types/node@20.19.43)(esbuild@0.28.2))
+
   tooling/integration:
     devDependencies:
+      '@orrery/api':
+        specifier: workspace:*
+        version: link:../../packages/api
+      '@orrery/api-dangerous':
+        specifier: workspace:*
+        version: link:../../packages/api-dangerous
+      '@orrery/atmos-core':
+        specifier: workspace:*
+        version: link:../../packages/atmos-core
       '@orrery/build':
         specifier: workspace:*
         version: link:../build
@@ -350,6 +560,9 @@ importers:
       '@orrery/fire-host':
         specifier: workspace:*
         version: link:../../packages/fire-host
+      '@orrery/levels':
+        specifier: workspace:*
+        version: link:../../packages/levels
       '@orrery/maths':
         specifier: workspace:*
         version: link:../../packages/maths
@@ -1278,6 +1491,9 @@ packages:
     resolution: {integrity: sha512-7MptL8U0cqcFdzIzwOTHoilX9x5BrNqye7Z/LuC7kCMRio1EMSyqRK3BEAUD7sXRq4iT4AzTVuZdhgQ2TCvYLg==}
     engines: {node: '>=8.6.0'}
 
+  fast-png@8.0.0:
+    resolution: {integrity: sha512-gCysNasJ8KEMgfdYIKd/wTDo6ENK1PWT0RJO7O+0pgmuHPw2O6tA1WvdxFRJoLf9V8yFYpG0FA1YgI8X97OhJA==}
+
   fastq@1.20.5:
     resolution: {integrity: sha512-+dv5giXJKX0KDuv811PTv40wzmuwvan6gane0VJdtiThfHRFUzPIKp+Q9e1kT/oanUDCgj7ppIp8X2E2JWt8KQ==}
 
@@ -1289,6 +1505,9 @@ packages:
     peerDependenciesMeta:
       picomatch:
         optional: true
+
+  fflate@0.8.4:
+    resolution: {integrity: sha512-31zLjOeUJqsPvFbeH42HtJbWsD1yuoqmx8qkBr34rC7FbWbN8R8wdFydoXLcT2zM+LjOdXZxUQ6e7lcub5vuoQ==}
 
   fill-range@7.1.1:
     resolution: {integrity: sha512-YsGpe3WHLK8ZYi4tWDg2Jy3ebRz2rXowDxnld4bkQB00cc/1Zw9AWnC0i9ztDJitivtQvaI9KaLyKrc+hBW0yg==}
@@ -1333,6 +1552,9 @@ packages:
   ignore@5.3.2:
     resolution: {integrity: sha512-hsBTNUqQTDwkWtcdYI2i06Y/nUBEsNEDJKjWdigLvegy8kDuJAS8uRlpkkcQpyEXL0Z/pjDy5HBmMjRCJ2gq+g==}
     engines: {node: '>= 4'}
+
+  iobuffer@6.0.1:
+    resolution: {integrity: sha512-SZWYkWNfjIXIBYSDpXDYIgshqtbOPsi4lviawAEceR1Kqk+sHDlcQjWrzNQsii80AyBY0q5c8HCTNjqo74ul+Q==}
 
   is-extglob@2.1.1:
     resolution: {integrity: sha512-SbKbANkN603Vi4jEZv49LeVJMn4yGwsbzZworEoyEiutsN3nJYdbO36zfhGJ6QEDpOZIFkDtnq5JRxmvl3jsoQ==}
@@ -2464,6 +2686,11 @@ snapshots:
       merge2: 1.4.1
       micromatch: 4.0.8
 
+  fast-png@8.0.0:
+    dependencies:
+      fflate: 0.8.4
+      iobuffer: 6.0.1
+
   fastq@1.20.5:
     dependencies:
       reusify: 1.1.0
@@ -2471,6 +2698,8 @@ snapshots:
   fdir@6.5.0(picomatch@4.0.7):
     optionalDependencies:
       picomatch: 4.0.7
+
+  fflate@0.8.4: {}
 
   fill-range@7.1.1:
     dependencies:
@@ -2518,6 +2747,8 @@ snapshots:
       safer-buffer: 2.1.2
 
   ignore@5.3.2: {}
+
+  iobuffer@6.0.1: {}
 
   is-extglob@2.1.1: {}
 

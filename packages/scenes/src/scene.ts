@@ -1,4 +1,5 @@
-import type { FireField, Int3 } from '@orrery/fire-gpu';
+import type { FireField } from '@orrery/fire-gpu';
+import type { Int3 } from '@orrery/maths';
 import type { Member, SystemDefinition } from '@orrery/runtime';
 
 /** What a caller may vary. A scene lists the options that it takes besides `seed`, and others are refused. */
@@ -9,6 +10,11 @@ export interface SceneOptions {
   readonly workers?: number | undefined;
   /** False keeps everything awake. */
   readonly sleep?: boolean | undefined;
+  /** Of gas chunks. The gas behaves the same for any. A flat scene is one voxel deep, whatever `z` is. */
+  readonly chunkSize?: Int3 | undefined;
+  /** Walls to remove before the first tick. */
+  readonly breaches?: readonly Int3[] | undefined;
+  readonly openDoors?: boolean | undefined;
   /** Cells along each axis, in place of the scene's own. */
   readonly size?: Int3 | undefined;
   /** The GPU. A scene that lists this option cannot start without it. */
