@@ -2,6 +2,7 @@
 import { readFileSync } from 'node:fs';
 import { Command, CommanderError } from 'commander';
 import { addInspectCommand } from './commands/inspect.js';
+import { addPreviewCommand } from './commands/preview.js';
 import { addRunCommand } from './commands/run.js';
 import { addScenesCommand } from './commands/scenes.js';
 import { describeFailure } from './failure.js';
@@ -14,6 +15,7 @@ const program = new Command('orrery')
 addRunCommand(program);
 addScenesCommand(program);
 addInspectCommand(program);
+addPreviewCommand(program);
 
 // A reader such as `head` may leave early.
 process.stdout.on('error', () => process.exit());

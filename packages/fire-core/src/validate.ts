@@ -1,4 +1,4 @@
-import { OrreryError } from '@orrery/runtime/internal';
+import { arrayKindOf, OrreryError } from '@orrery/runtime/internal';
 import { type ZodType, z } from 'zod';
 
 /** Checks data from outside, and names the path of the first thing wrong with it. */
@@ -22,15 +22,27 @@ export function wholeNumber(min: number, max: number = Number.MAX_SAFE_INTEGER):
     .overwrite((value) => value + 0);
 }
 
-/** Takes JSON text, with or without a byte-order mark, or the value that it has been parsed to. */
+declare const TextDecoder: new (encoding: string) => { decode(bytes: Uint8Array): string };
+
+function decodeText(bytes: Uint8Array): string {
+  const mark = (bytes[0]! << 8) | bytes[1]!;
+  return new TextDecoder(mark === 0xfffe ? 'utf-16le' : mark === 0xfeff ? 'utf-16be' : 'utf-8').decode(bytes);
+}
+
+/** Takes JSON as text, as a file's bytes in UTF-8 or UTF-16, or already parsed. A byte-order mark is fine. */
 export function readJson(operation: string, source: unknown, maxLength: number): unknown {
-  if (typeof source !== 'string') return source;
-  if (source.length > maxLength) {
-    const problem = `the text has ${source.length} characters, and the limit is ${maxLength}.`;
-    throw new OrreryError('limit-exceeded', operation, problem);
+  if (typeof source !== 'string' && arrayKindOf(source) !== 'Uint8Array') return source;
+  const { length } = source as string | Uint8Array;
+  if (length > maxLength) {
+    throw new OrreryError(
+      'limit-exceeded',
+      operation,
+      `the JSON's length is ${length}, and the limit is ${maxLength}.`,
+    );
   }
+  const text = typeof source === 'string' ? source : decodeText(source as Uint8Array);
   try {
-    return JSON.parse(source.replace(/^\uFEFF/, ''));
+    return JSON.parse(text.replace(/^\uFEFF/, ''));
   } catch (cause) {
     const problem = `the text is not JSON: ${(cause as Error).message}.`;
     throw new OrreryError('invalid-argument', operation, problem, { cause });

@@ -40,7 +40,12 @@ it('has the eleven classes, in the order of their ids', () => {
   expect([...field.materials].map((word) => word & 255)).toEqual([...rows.keys()]);
 });
 
-it('reads its own JSON, also with a byte-order mark', () => {
+it('reads its own JSON, also with a byte-order mark or in UTF-16', () => {
+  const text = JSON.stringify(defaultMaterials);
+  const wide = Buffer.from(`\uFEFF${text}`, 'utf16le');
+  for (const bytes of [Buffer.from(text), wide, Buffer.from(wide).swap16()])
+    expect(MaterialSchema.parse(bytes)).toEqual(defaultMaterials);
+  expectError(() => MaterialSchema.parse(' '.repeat(4_000_001)), 'limit-exceeded');
   expect(MaterialSchema.parse(`\uFEFF${JSON.stringify(defaultMaterials)}`)).toEqual(defaultMaterials);
 });
 

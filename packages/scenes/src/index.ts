@@ -1,5 +1,6 @@
 export { applyDeckPlan, createDeckPlanScene, type DeckPlanOptions } from './atmos/deck-plan.js';
 export { atmosMember } from './atmos/gas-scene.js';
 export { builtInScenes } from './built-in.js';
+export { fireMember } from './fire/scenes.js';
 export type { Scene, SceneOptions } from './scene.js';
 export { startScene } from './start.js';

@@ -2,11 +2,14 @@ import { constants } from 'node:fs';
 import { access, writeFile } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import type { AtmosWorld } from '@orrery/api';
+import type { FireSimulator } from '@orrery/fire-core';
 import { formatHash, type Int3 } from '@orrery/maths';
 import type { Game, Stack } from '@orrery/runtime';
 import { type Scene, type SceneOptions, startScene } from '@orrery/scenes';
 import type { Command } from 'commander';
 import { fileError, InputError } from '../failure.js';
+import { type Gpu, openGpu } from '../fire/gpu.js';
+import { reportFire } from '../fire/report.js';
 import { addCommonFlags, type CommonFlags, parsePoint, parseSize, wholeNumber } from '../flags.js';
 import { reportGas } from '../gas/report.js';
 import { loadGame, loadScene, sceneOfGame } from '../load.js';
@@ -24,6 +27,7 @@ interface RunFlags extends CommonFlags {
   readonly breach?: Int3[];
   readonly openDoors?: boolean;
   readonly chunk?: Int3;
+  readonly size?: Int3;
   readonly sleep: boolean;
 }
 
@@ -35,6 +39,7 @@ function sceneOptionsOf(scene: Scene, flags: RunFlags): SceneOptions {
     ['chunkSize', '--chunk', flags.chunk],
     ['breaches', '--breach', flags.breach],
     ['openDoors', '--open-doors', flags.openDoors],
+    ['size', '--size', flags.size],
   ];
   for (const [option, flag, value] of given) {
     if (value !== undefined && !scene.options.includes(option))
@@ -43,9 +48,14 @@ function sceneOptionsOf(scene: Scene, flags: RunFlags): SceneOptions {
   return Object.fromEntries([['seed', flags.seed], ...given.map(([option, , value]) => [option, value])]);
 }
 
-function reportsOn(stack: Stack, flags: RunFlags): EngineReport[] {
-  const gas = stack.engines.find(({ simulation }) => simulation.info.kind === 'atmos');
-  return gas ? [reportGas(gas.simulation as AtmosWorld, flags.layer)] : [];
+function reportsOn(stack: Stack, flags: RunFlags, gpu: Gpu | undefined): EngineReport[] {
+  const find = (kind: string) =>
+    stack.engines.find(({ simulation }) => simulation.info.kind === kind)?.simulation;
+  const [gas, fire] = [find('atmos'), find('fire')];
+  return [
+    gas && reportGas(gas as AtmosWorld, flags.layer),
+    fire && reportFire(fire as FireSimulator, flags.layer, gpu),
+  ].filter((report) => report !== undefined);
 }
 
 /** Returns the milliseconds spent in ticks. */
@@ -82,9 +92,11 @@ async function preparePicture(
 }
 
 async function runScene(scene: Scene, game: Game | undefined, flags: RunFlags): Promise<void> {
-  const stack = startScene(scene, { ...sceneOptionsOf(scene, flags), game });
+  const options = sceneOptionsOf(scene, flags);
+  const gpu = scene.options.includes('device') ? await openGpu() : undefined;
+  const stack = startScene(scene, { ...options, device: gpu?.device, game });
   try {
-    const reports = reportsOn(stack, flags);
+    const reports = reportsOn(stack, flags, gpu);
     const savePicture = flags.png === undefined ? undefined : await preparePicture(flags.png, scene, reports);
     const draw = (terminal: Terminal): string =>
       reports.flatMap((report) => report.drawText?.(terminal) ?? []).join('\n');
@@ -125,10 +137,10 @@ export function addRunCommand(program: Command): void {
     .option('--seed <n>', 'the seed of whatever is random (default: 0)', wholeNumber(Number.MIN_SAFE_INTEGER))
     .option('--workers <n>', 'threads to use; results never depend on it (default: 1)', wholeNumber(1, 64))
     .option('--watch', 'show the world in the terminal as it runs')
-    .option('--png <file>', 'draw the final pressure map')
+    .option('--png <file>', 'draw the final state')
     .option(
       '--layer <z>',
-      'the layer to draw (default: the middle one)',
+      'the layer to draw (default: the middle one of gas, and fire from above)',
       wholeNumber(Number.MIN_SAFE_INTEGER),
     )
     .option('--breach <x,y[,z]>', 'remove that wall; may be repeated', (text, earlier: Int3[] = []) => [
@@ -137,6 +149,7 @@ export function addRunCommand(program: Command): void {
     ])
     .option('--open-doors', 'start with every door open')
     .option('--chunk <WxHxD>', 'the size of gas chunks (default: 16x16x1)', parseSize)
+    .option('--size <WxHxD>', "the size of a fire scene's grid (default: its own)", parseSize)
     .option('--no-sleep', 'keep everything awake');
   addCommonFlags(command).action(async (name: string | undefined, flags: RunFlags) => {
     const game = await loadGame(flags.game);

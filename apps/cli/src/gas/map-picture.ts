@@ -1,4 +1,4 @@
-import { type Color, rampColor } from '../pictures/colors.js';
+import { INK, PAPER, rampColor } from '../pictures/colors.js';
 import { Picture } from '../pictures/picture.js';
 import { colorOf, formatKilopascals, type PressureMap, SPACE, WALL } from './pressure-map.js';
 
@@ -9,9 +9,6 @@ const LEGEND_HEIGHT = 110;
 const RAMP_WIDTH = 360;
 const SWATCH = 20;
 const LEGEND_WIDTH = 600;
-
-const PAPER: Color = [32, 35, 46];
-const INK: Color = [232, 234, 240];
 
 function drawLegend(picture: Picture, top: number, scale: number, tick: number): void {
   picture.write(PADDING, top, `Pressure in kPa at tick ${tick}`, INK);

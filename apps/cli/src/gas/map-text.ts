@@ -1,22 +1,12 @@
+import { paint, RESET } from '../pictures/ansi.js';
 import { type Color, rampColor } from '../pictures/colors.js';
 import type { Terminal } from '../report.js';
 import { colorOf, formatKilopascals, type PressureMap, SPACE, WALL } from './pressure-map.js';
 
-const RESET = '\x1b[0m';
 const SHADES = '.:-=+*%@';
 const LEGEND_WIDTH = 24;
 /** Lines left for the heading, the legend and the progress bar. */
 const RESERVED_ROWS = 6;
-
-function paint(layer: 38 | 48, color: Color, { colorDepth }: Terminal): string {
-  if (colorDepth >= 24) return `\x1b[${layer};2;${color.join(';')}m`;
-  const [r, g, b] = color.map((level) => Math.max(0, Math.round((level - 55) / 40))) as [
-    number,
-    number,
-    number,
-  ];
-  return `\x1b[${layer};5;${16 + 36 * r + 6 * g + b}m`;
-}
 
 function shadeOf(value: number, scale: number): string {
   if (value === WALL || value === SPACE) return value === WALL ? '#' : ' ';

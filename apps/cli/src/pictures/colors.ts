@@ -1,5 +1,8 @@
 export type Color = readonly [red: number, green: number, blue: number];
 
+export const PAPER: Color = [32, 35, 46];
+export const INK: Color = [232, 234, 240];
+
 // Five stops of the viridis scale, whose lightness rises steadily, so that colour-blind people can read it.
 const STOPS: readonly Color[] = [
   [68, 1, 84],

@@ -53,7 +53,7 @@ export const FireFixture = {
     return `{\n${entries.map(([key, value]) => `  "${key}": ${JSON.stringify(value)}`).join(',\n')}\n}\n`;
   },
 
-  /** Takes the text or its parsed data. The hash is checked if there is one. */
+  /** Takes the text, a file's bytes or parsed data. The hash is checked if there is one. */
   parse(source: unknown): FireField {
     const operation = 'FireFixture.parse';
     const shape = z.looseObject({

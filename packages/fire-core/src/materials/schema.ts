@@ -119,7 +119,7 @@ export const defaultMaterials: MaterialSchema = /* @__PURE__ */ frozenCopy(
 );
 
 export const MaterialSchema = {
-  /** Checks a whole schema, given as JSON text or as parsed data. */
+  /** Checks a whole schema, given as JSON text, a file's bytes or parsed data. */
   parse(source: unknown): MaterialSchema {
     return check('MaterialSchema.parse', readJson('MaterialSchema.parse', source, MAX_TEXT_LENGTH));
   },

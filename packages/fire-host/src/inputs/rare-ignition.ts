@@ -83,10 +83,11 @@ export function defineRareIgnition(options: RareIgnitionOptions): RareIgnition {
   ): void {
     const { counters } = state;
     const cell = fire.grid.indexOf(candidate.cell);
-    const { fuel, water, burning } = fire.getCell(cell);
+    const { fuel, heat, water, burning } = fire.getCell(cell);
     const risk = riskOf(candidate, isDrought);
     counters.candidates++;
-    if (risk === 0 || fuel === 0 || burning) {
+    // A cell that has just been lit is at full heat a tick before it burns.
+    if (risk === 0 || fuel === 0 || burning || heat === 15) {
       counters.skippedIneligible++;
     } else if (water > 0) {
       counters.skippedWet++;

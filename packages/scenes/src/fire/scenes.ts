@@ -1,4 +1,5 @@
 import { type FirePreset, FireSimulation, type Wind } from '@orrery/fire-gpu';
+import { defineMember, type MemberKey } from '@orrery/runtime';
 import { OrreryError, requireInteger, show } from '@orrery/runtime/internal';
 import type { Scene } from '../scene.js';
 import {
@@ -19,6 +20,9 @@ interface FireScene extends Pick<Scene, 'name' | 'description' | 'ticks'> {
   readonly parameters?: FirePreset;
   draw(sketch: Sketch): void;
 }
+
+/** The fire of a scene that has one. */
+export const fireMember: MemberKey<FireSimulation> = /* @__PURE__ */ defineMember('fire');
 
 function toScene({ name, description, ticks, size: [x, y, z], wind, parameters, draw }: FireScene): Scene {
   const createFireField: NonNullable<Scene['createFireField']> = ({ size = { x, y, z }, seed = 0 }) => {
@@ -48,7 +52,7 @@ function toScene({ name, description, ticks, size: [x, y, z], wind, parameters, 
         dispatch,
         materials: sceneMaterials(),
       });
-      return [{ name: 'fire', simulation }];
+      return [fireMember.use(simulation)];
     },
   };
 }
@@ -108,7 +112,7 @@ export const fireScenes: readonly Scene[] = /* @__PURE__ */ (
     {
       name: 'wildfire',
       description: 'A gale throws embers across a landscape of two million cells.',
-      ticks: 200,
+      ticks: 100,
       size: [256, 256, 32],
       wind: { x: 7, y: 1 },
       parameters: 'wildfire',

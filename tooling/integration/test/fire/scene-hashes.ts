@@ -1,5 +1,5 @@
 import { formatHash } from '@orrery/maths';
-import { builtInScenes, startScene } from '@orrery/scenes';
+import { builtInScenes, fireMember, startScene } from '@orrery/scenes';
 
 // This file runs in Node and in a page.
 
@@ -19,7 +19,7 @@ export async function hashScenes(options) {
     const size = scene.name === 'wildfire' ? { x: 32, y: 16, z: 14 } : undefined;
     const stack = startScene(scene, { seed: 1, size, ...options });
     await run(stack, 40);
-    hashes[scene.name] = formatHash(stack.engines[0].simulation.computeStateHash());
+    hashes[scene.name] = formatHash(stack.get(fireMember).computeStateHash());
     stack.dispose();
   }
   return hashes;

@@ -1,5 +1,5 @@
 import { FireFixture } from '@orrery/fire-core';
-import { startScene } from '@orrery/scenes';
+import { fireMember, startScene } from '@orrery/scenes';
 import { expectError } from '@orrery/vitest';
 import { expect, it } from 'vitest';
 import { device } from './device.js';
@@ -9,7 +9,7 @@ const sceneNamed = (name) => fireScenes.find((scene) => scene.name === name);
 
 async function play(name, ticks, options) {
   const stack = startScene(sceneNamed(name), { device, ...options });
-  const fire = stack.engines[0].simulation;
+  const fire = stack.get(fireMember);
   for (let tick = 0; tick < ticks && !fire.isIdle; tick++) await run(stack, 1);
   return fire;
 }

@@ -6,10 +6,8 @@ import { median, type Row, type Suite } from '../../measure.js';
 
 const SIZE = { x: 256, y: 256, z: 32 };
 const CELL_COUNT = SIZE.x * SIZE.y * SIZE.z;
-// A full tick takes SwiftShader two seconds. Every pipeline has run before the first round, so none is a warm-up.
-const ROUNDS = 5;
 // The fire grows while it is timed, and passes 1% at about the middle round.
-const STARTING_CELLS = 0.008 * CELL_COUNT;
+const STARTING_CELLS = 0.0085 * CELL_COUNT;
 
 /** The landscape of the scene `wildfire`, with a fire on the ground every 64 cells. */
 function scatterFires(): FireField {
@@ -34,7 +32,11 @@ async function timeTick(fire: FireSimulation): Promise<number> {
   return performance.now() - start;
 }
 
-async function compare(countActive: (fire: FireSimulation) => number): Promise<Omit<Row, 'name'>> {
+/** A full tick takes SwiftShader two seconds, so rounds are few. Both sides have run at least two steps before the first. */
+async function compare(
+  roundCount: number,
+  countActive: (fire: FireSimulation) => number,
+): Promise<Omit<Row, 'name'>> {
   const device = await requestNodeDevice();
   const { adapter } = await probeFire({ device, size: SIZE });
   const frontier = new FireSimulation({ device, field: scatterFires(), wind: { x: 3, y: 1 } });
@@ -48,7 +50,7 @@ async function compare(countActive: (fire: FireSimulation) => number): Promise<O
   await full.whenReady();
 
   const rounds: { ours: number; baseline: number; changed: number; visited: number }[] = [];
-  for (let round = 0; round < ROUNDS; round++) {
+  for (let round = 0; round < roundCount; round++) {
     const [ours, baseline] = [await timeTick(frontier), await timeTick(full)];
     const [changed, visited] = [frontier.lastStep.deltas.count, frontier.stats.frontierCells];
     rounds.push({ ours, baseline, changed, visited });
@@ -79,7 +81,7 @@ async function compare(countActive: (fire: FireSimulation) => number): Promise<O
 
 export const suite: Suite = {
   /** 1% of the cells are in the frontier. */
-  frontier: async () => ({ ...(await compare((fire) => fire.stats.frontierCells)), target: 0.1 }),
+  frontier: async () => ({ ...(await compare(5, (fire) => fire.stats.frontierCells)), target: 0.1 }),
   /** 1% of the cells change in every tick, which takes a frontier more than twice as large. */
-  busy: () => compare((fire) => fire.lastStep.deltas.count),
+  busy: () => compare(3, (fire) => fire.lastStep.deltas.count),
 };

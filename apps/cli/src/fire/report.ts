@@ -1,0 +1,38 @@
+import type { FireSimulator } from '@orrery/fire-core';
+import { formatNumber } from '../output.js';
+import type { EngineReport } from '../report.js';
+import { describeView, readFireMap, requireLayer } from './fire-map.js';
+import type { Gpu } from './gpu.js';
+import { drawFirePicture } from './map-picture.js';
+import { drawFireText } from './map-text.js';
+
+/** `gpu` is undefined when a game has brought its own device. */
+export function reportFire(
+  fire: FireSimulator,
+  layer: number | undefined,
+  gpu: Gpu | undefined,
+): EngineReport {
+  requireLayer(fire, layer);
+  const { x, y, z } = fire.grid.size;
+  return {
+    toJson: () => ({
+      fire: {
+        burning: fire.burningCount,
+        burnt: fire.burntCount,
+        idle: fire.isIdle,
+        size: [x, y, z],
+        adapter: gpu?.name,
+        software: gpu?.isSoftware,
+      },
+    }),
+    toRows: () => [
+      ...(gpu ? [['adapter', `${gpu.name}${gpu.isSoftware ? ' (software, on the CPU)' : ''}`] as const] : []),
+      ['grid', `${x} x ${y} x ${z}`],
+      ['burning', `${formatNumber(fire.burningCount)} cells`],
+      ['burnt', `${formatNumber(fire.burntCount)} cells`],
+    ],
+    drawText: (terminal) => drawFireText(readFireMap(fire, layer), terminal),
+    drawPicture: () =>
+      drawFirePicture(readFireMap(fire, layer), `${describeView(layer)} at tick ${fire.tickCount}`),
+  };
+}
