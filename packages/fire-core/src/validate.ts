@@ -44,7 +44,7 @@ export function readJson(operation: string, source: unknown, maxLength: number):
   try {
     return JSON.parse(text.replace(/^\uFEFF/, ''));
   } catch (cause) {
-    const problem = `the text is not JSON: ${(cause as Error).message}.`;
+    const problem = `the text is not JSON: ${(cause as Error).message.replace(/\s+/g, ' ')}.`;
     throw new OrreryError('invalid-argument', operation, problem, { cause });
   }
 }
