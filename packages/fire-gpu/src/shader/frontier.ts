@@ -42,13 +42,11 @@ fn wakeBox(lowest: vec3i, highest: vec3i) {
 }
 
 fn wakeAround(at: vec3i, index: i32, state: u32) {
-  // Heat alone only rises. The cell above counts too, since its ash may have lost its support.
-  let spreads = (state & (BURNING | SMOKE | SMOKE_CONTAMINATION | STEAM)) != 0u;
-  let drops = !spreads && isAshUnsettled(at, index, state);
-  let reachesUp = heatOf(state) > 0 || (!spreads && isAshUnsettled(at + UP, index + layerSize(), stateAt(at + UP)));
-  if (spreads || drops || reachesUp) {
-    wakeBox(at - select(UP * i32(drops), vec3i(1), spreads), at + select(UP * i32(reachesUp), vec3i(1), spreads));
-  }
+  // Flames reach all round, gas goes up and sideways, and heat only up. Ash above may have lost its support.
+  let sideways = (state & (BURNING | SMOKE | SMOKE_CONTAMINATION | STEAM)) != 0u;
+  let down = isBurning(state) || isAshUnsettled(at, index, state);
+  let up = sideways || heatOf(state) > 0 || isAshUnsettled(at + UP, index + layerSize(), stateAt(at + UP));
+  if (up || down) { wakeBox(at - vec3i(vec3(sideways, sideways, down)), at + vec3i(vec3(sideways, sideways, up))); }
   if (!isBurning(state)) { return; }
   let landing = throwEmber(at, index);
   if (landing == NOWHERE) { return; }
