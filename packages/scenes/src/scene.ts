@@ -1,3 +1,4 @@
+import type { FireField } from '@orrery/fire-gpu';
 import type { Int3 } from '@orrery/maths';
 import type { Member, SystemDefinition } from '@orrery/runtime';
 
@@ -14,6 +15,10 @@ export interface SceneOptions {
   /** Walls to remove before the first tick. */
   readonly breaches?: readonly Int3[] | undefined;
   readonly openDoors?: boolean | undefined;
+  /** Cells along each axis, in place of the scene's own. */
+  readonly size?: Int3 | undefined;
+  /** The GPU. A scene that lists this option cannot start without it. */
+  readonly device?: GPUDevice | undefined;
 }
 
 /** A world described once, for tests, benchmarks and the command line. */
@@ -25,4 +30,6 @@ export interface Scene {
   readonly options: readonly (keyof SceneOptions)[];
   /** Fresh engines and systems, in the order in which they tick. */
   createMembers(options: SceneOptions): (Member | SystemDefinition)[];
+  /** For a scene with fire: its starting cells, which need no GPU. */
+  createFireField?(options: Pick<SceneOptions, 'seed' | 'size'>): FireField;
 }

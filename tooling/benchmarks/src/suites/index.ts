@@ -4,4 +4,5 @@ import type { Suite } from '../measure.js';
 export const suites: Readonly<Record<string, () => Promise<{ suite: Suite }>>> = {
   atmos: () => import('./atmos/index.js'),
   ecs: () => import('./ecs/index.js'),
+  fire: () => import('./fire/index.js'),
 };
