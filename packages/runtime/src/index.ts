@@ -4,9 +4,13 @@ export { type Difference, diffCheckpoints } from './checkpoints/diff.js';
 export { hashCheckpoint } from './checkpoints/hash.js';
 export { FixedStepClock, type FixedStepClockOptions } from './clock.js';
 export type { Data } from './data/plain-data.js';
+export { checkDeterminism, type DeterminismCheckOptions } from './divergence/check-determinism.js';
+export { diffRecordings } from './divergence/diff-recordings.js';
+export type { Divergence } from './divergence/divergence.js';
 export { isOrreryError, type OrreryError } from './errors.js';
-export { type Recorder, type RecorderOptions, type Recording, startRecording } from './recording/recorder.js';
-export { replay } from './recording/replay.js';
+export { type Recorder, type RecorderOptions, startRecording } from './recording/recorder.js';
+export type { Recording, ReplayPosition, ReplayTarget, Waypoint } from './recording/recording.js';
+export { type ReplayOptions, replay, replayAsync } from './recording/replay.js';
 export type { Command, Simulation, SimulationInfo } from './simulation.js';
 export {
   type CommandDefinition,
@@ -24,3 +28,4 @@ export {
 export type { Effect, EffectListener } from './stacks/effects.js';
 export { defineGame, type Game, type GameOptions, type GameSetup } from './stacks/game.js';
 export { Stack, type StackOptions } from './stacks/stack.js';
+export { Timeline, type TimelineBranch, type TimelineOptions } from './timelines/timeline.js';

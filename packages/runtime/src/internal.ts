@@ -21,6 +21,8 @@ export { coreOf, Engine } from './engine/engine.js';
 export { OrreryError, show, showChoices } from './errors.js';
 export { type Id, IdPool, type SavedIds } from './ids.js';
 export { Listeners } from './listeners.js';
+export { requireRecording } from './recording/recording.js';
+export { gameOf } from './recording/rules.js';
 export { requireFunction, requireInteger, requireName, requireNumber, requireOptions } from './require.js';
 export { Heap } from './wasm/heap.js';
 export { defineKernel, type Kernel, type KernelInstance } from './wasm/kernel.js';

@@ -1,52 +1,56 @@
-import { formatHash } from '@orrery/maths';
-import type { EngineCore } from '../engine/core.js';
 import { OrreryError } from '../errors.js';
-import { requireInteger } from '../require.js';
+import { requireOptions } from '../require.js';
 import type { Simulation } from '../simulation.js';
-import { type Recording, requireEngine } from './recorder.js';
+import { requireFreeEngine } from './history.js';
+import { Player, runNow, runWhenReady, type Steps } from './player.js';
+import {
+  comparePositions,
+  endOf,
+  keyframeFor,
+  type Recording,
+  type ReplayTarget,
+  requireRecording,
+  requireTarget,
+  startOf,
+} from './recording.js';
 
-function requireOrdered(recording: Recording): void {
-  if (!Array.isArray(recording?.commands)) {
-    throw new OrreryError('invalid-argument', 'replay', 'pass the recording that Recorder.stop returned.');
-  }
-  let earliest = requireInteger('replay', 'start.tickCount', recording.start?.tickCount, 0);
-  const end = requireInteger('replay', 'endTickCount', recording.endTickCount, earliest);
-  recording.commands.forEach((entry, index) => {
-    earliest = requireInteger('replay', `commands[${index}].tickCount`, entry?.tickCount, earliest, end);
+export interface ReplayOptions {
+  /** Stops there, and starts from the latest checkpoint before it. Default: all of it, from its start. */
+  readonly to?: ReplayTarget | undefined;
+}
+
+function plan(
+  operation: string,
+  simulation: Simulation,
+  recording: Recording,
+  options: ReplayOptions,
+): Steps {
+  const core = requireFreeEngine(operation, simulation);
+  requireOptions(operation, options, ['to']);
+  requireRecording(operation, recording);
+  const to = options.to === undefined ? endOf(recording) : requireTarget(operation, recording, options.to);
+  const from = options.to === undefined ? startOf(recording) : keyframeFor(recording, to);
+  return Player.run(operation, core, function* (player) {
+    if (options.to && comparePositions(from, to) === 0) return player.restore(from.checkpoint);
+    player.resumeFrom(from.checkpoint);
+    yield* player.advance(recording, from, to);
   });
 }
 
-function play(core: EngineCore, recording: Recording): void {
-  core.restoreCheckpoint(recording.start);
-  for (const { tickCount, command } of recording.commands) {
-    while (core.tickCount < tickCount) core.tick();
-    core.apply(command);
+/** Runs a recording and checks its hashes. If that fails, the simulation is put back. */
+export function replay(simulation: Simulation, recording: Recording, options: ReplayOptions = {}): void {
+  if (simulation?.whenReady) {
+    const problem = 'this simulation must be awaited before each tick. Use replayAsync.';
+    throw new OrreryError('not-ready', 'replay', problem);
   }
-  while (core.tickCount < recording.endTickCount) core.tick();
-  const hash = core.computeStateHash();
-  if (recording.endHash === undefined || hash === recording.endHash) return;
-  throw new OrreryError(
-    'replay-diverged',
-    'replay',
-    `it ended with hash ${formatHash(hash)}, not the recorded ${formatHash(recording.endHash)}. Check that the code is the same and keeps all its state in the world.`,
-  );
+  runNow(plan('replay', simulation, recording, options));
 }
 
-/** Runs a recording from its start and checks its final hash. If that fails, the simulation is put back. */
-export function replay(simulation: Simulation, recording: Recording): void {
-  const core = requireEngine('replay', simulation);
-  core.requireOutermost('replay');
-  core.requireSetUp('replay');
-  requireOrdered(recording);
-  const before = core.scope.fault ? undefined : core.captureCheckpoint();
-  core.scope.replayDepth++;
-  try {
-    play(core, recording);
-  } catch (cause) {
-    if (before) core.restoreCheckpoint(before);
-    else core.scope.fault = { cause };
-    throw cause;
-  } finally {
-    core.scope.replayDepth--;
-  }
+/** Like `replay`, for any simulation: it awaits `whenReady` before each tick, and refuses changes meanwhile. */
+export async function replayAsync(
+  simulation: Simulation,
+  recording: Recording,
+  options: ReplayOptions = {},
+): Promise<void> {
+  await runWhenReady(simulation, plan('replayAsync', simulation, recording, options));
 }

@@ -1,0 +1,78 @@
+import type { Block, Checkpoint } from '../checkpoints/checkpoint.js';
+
+/** A waypoint, which may lose its checkpoint and keeps its hash. */
+export interface Holder {
+  readonly tickCount: number;
+  checkpoint?: Checkpoint | undefined;
+}
+
+const WORD_BYTES = 8;
+const OBJECT_BYTES = 32;
+
+/** Exact for typed arrays, and an estimate for the rest. */
+function bytesOf(value: unknown): number {
+  if (typeof value === 'string') return WORD_BYTES + value.length;
+  if (typeof value !== 'object' || value === null) return WORD_BYTES;
+  if (ArrayBuffer.isView(value)) return OBJECT_BYTES + value.byteLength;
+  return Object.values(value).reduce((sum: number, item) => sum + bytesOf(item), OBJECT_BYTES);
+}
+
+/**
+ * Keeps checkpoints within a number of bytes, counting a shared block once. Every second one goes first, then
+ * every second of the rest, so they stay evenly spread and two recordings of one run keep the same ticks.
+ */
+export class CheckpointBudget {
+  bytes: number = 0;
+  readonly #limit: number;
+  readonly #interval: number;
+  readonly #uses = new Map<Block, number>();
+  /** Oldest first within each rank. */
+  readonly #byRank: Set<Holder>[] = [];
+
+  /** The blocks of `start` are held anyway, and so are free. */
+  constructor(start: Checkpoint, limit: number, interval: number) {
+    this.#limit = limit;
+    this.#interval = interval;
+    this.#count(start, 1);
+  }
+
+  admit(holder: Holder): void {
+    if (!holder.checkpoint) return;
+    const rank = this.#rankOf(holder);
+    while (this.#byRank.length <= rank) this.#byRank.push(new Set());
+    this.#byRank[rank]!.add(holder);
+    this.bytes += this.#count(holder.checkpoint, 1);
+    for (const holders of this.#byRank) {
+      for (const victim of holders) {
+        if (this.bytes <= this.#limit) return;
+        this.release(victim);
+      }
+    }
+  }
+
+  release(holder: Holder): void {
+    if (!this.#byRank[this.#rankOf(holder)]?.delete(holder)) return;
+    this.bytes -= this.#count(holder.checkpoint!, -1);
+    holder.checkpoint = undefined;
+  }
+
+  #rankOf({ tickCount }: Holder): number {
+    let rank = 0;
+    for (let step = this.#interval; tickCount > 0 && tickCount % step === 0; step *= 2) rank++;
+    return rank;
+  }
+
+  /** Returns the bytes that no other checkpoint shares. */
+  #count({ header, blocks, members }: Checkpoint, change: 1 | -1): number {
+    let bytes = bytesOf(header) + WORD_BYTES * blocks.length;
+    for (const block of blocks) {
+      const before = this.#uses.get(block) ?? 0;
+      const after = before + change;
+      if (after === 0) this.#uses.delete(block);
+      else this.#uses.set(block, after);
+      if (before === 0 || after === 0) bytes += bytesOf(block);
+    }
+    for (const { checkpoint } of members) bytes += this.#count(checkpoint, change);
+    return bytes;
+  }
+}

@@ -1,0 +1,32 @@
+import type { Checkpoint } from '../checkpoints/checkpoint.js';
+import { isRecord } from '../data/plain-data.js';
+import { OrreryError, show } from '../errors.js';
+
+export function gameOf({ info, header }: Checkpoint): { id: string; version: number } | undefined {
+  const game = info?.kind === 'stack' && isRecord(header) ? header.game : undefined;
+  if (!isRecord(game) || typeof game.id !== 'string' || typeof game.version !== 'number') return undefined;
+  return { id: game.id, version: game.version };
+}
+
+/** How the rules of a checkpoint differ from those of `own`. What does not fit at all is left to the restore. */
+export function findRuleChange(saved: Checkpoint, own: Checkpoint, path: string = ''): string | undefined {
+  if (saved?.info?.kind !== own.info.kind) return undefined;
+  const [savedGame, ownGame] = [gameOf(saved), gameOf(own)];
+  if (savedGame && savedGame.id === ownGame?.id && savedGame.version !== ownGame.version)
+    return `game ${show(savedGame.id)} was version ${savedGame.version}, and is now ${ownGame.version}`;
+  if (saved.info.rulesVersion !== own.info.rulesVersion) {
+    const name = path ? `member ${show(path)}` : own.info.kind;
+    return `${name} had rules version ${saved.info.rulesVersion}, and now has ${own.info.rulesVersion}`;
+  }
+  for (const { name, checkpoint } of own.members) {
+    const twin = saved.members?.find((member) => member.name === name);
+    const change = twin && findRuleChange(twin.checkpoint, checkpoint, path ? `${path}:${name}` : name);
+    if (change) return change;
+  }
+  return undefined;
+}
+
+export function otherRules(operation: string, change: string): OrreryError {
+  const problem = `the recording was made under other rules: ${change}. Open it at one of its checkpoints, or use the release that made it.`;
+  return new OrreryError('other-rules', operation, problem);
+}

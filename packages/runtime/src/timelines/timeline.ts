@@ -1,0 +1,297 @@
+import type { EngineCore } from '../engine/core.js';
+import { OrreryError, show, showChoices } from '../errors.js';
+import {
+  freeze,
+  type History,
+  type HistoryOptions,
+  historyOptionNames,
+  requireFreeEngine,
+  Scribe,
+} from '../recording/history.js';
+import { Player, runWhenReady, type Steps } from '../recording/player.js';
+import {
+  comparePositions,
+  endOf,
+  keyframeFor,
+  type Recording,
+  type ReplayPosition,
+  type ReplayTarget,
+  requireRecording,
+  requireTarget,
+} from '../recording/recording.js';
+import { findRuleChange, otherRules } from '../recording/rules.js';
+import { requireName, requireOptions } from '../require.js';
+import type { Command, Simulation } from '../simulation.js';
+
+export interface TimelineOptions extends HistoryOptions {
+  /** The history to begin with. The simulation goes to its start. Default: the present, with no past. */
+  readonly recording?: Recording | undefined;
+}
+
+/** One line of history, as it was when asked for. */
+export interface TimelineBranch {
+  readonly name: string;
+  /** The branch that it left, and where. The first has none. */
+  readonly fork: { readonly branch: string; readonly position: ReplayPosition } | undefined;
+  readonly head: ReplayPosition;
+}
+
+/** Each holds its whole past, sharing the entries, so that removing one never harms another. */
+interface Line extends Omit<TimelineBranch, 'head'> {
+  history: History;
+}
+
+const CHECKPOINT_SECONDS = 2.5;
+
+const describe = ({ name, fork, history }: Line): TimelineBranch => ({ name, fork, head: endOf(history) });
+
+/** Records a simulation as it is used, and takes it to any moment of that history or of its branches. */
+export class Timeline {
+  readonly #simulation: Simulation;
+  readonly #core: EngineCore;
+  readonly #scribe: Scribe;
+  readonly #lines = new Map<string, Line>();
+  /** Set if the recording was made under other rules, so that it can only be looked at. */
+  readonly #ruleChange: string | undefined;
+  #line: Line;
+  /** Undefined at the head. */
+  #past: ReplayPosition | undefined;
+  #isDisposed = false;
+
+  constructor(simulation: Simulation, options: TimelineOptions = {}) {
+    const operation = 'Timeline';
+    const core = requireFreeEngine(operation, simulation);
+    const { recording } = requireOptions(operation, options, [...historyOptionNames, 'recording']);
+    const present = core.captureCheckpoint();
+    if (recording) requireRecording(operation, recording);
+    const past = recording ?? { start: present, commands: [], waypoints: [], endTickCount: core.tickCount };
+    const { checkpointInterval = Math.ceil(CHECKPOINT_SECONDS * core.info.tickRate) } = options;
+    this.#simulation = simulation;
+    this.#core = core;
+    this.#scribe = new Scribe(operation, core, past.start, { ...options, checkpointInterval });
+    this.#ruleChange = findRuleChange(past.start, present);
+    if (recording) core.restoreCheckpoint(recording.start);
+
+    const history = this.#scribe.open(past);
+    if (past.endHash !== undefined && this.#headHashOf(history) === undefined)
+      history.waypoints.push({ ...endOf(past), hash: past.endHash });
+    // Under other rules a dropped checkpoint could never be computed again.
+    if (!this.#ruleChange) for (const waypoint of history.waypoints) this.#scribe.budget.admit(waypoint);
+    this.#line = { name: 'main', fork: undefined, history };
+    this.#lines.set(this.#line.name, this.#line);
+    this.#arrive(this.#line, this.start);
+    core.scope.journal = { before: (next) => this.#admit(next), after: (command) => this.#write(command) };
+  }
+
+  get start(): ReplayPosition {
+    return { tickCount: this.#line.history.start.tickCount, sequence: 0 };
+  }
+
+  /** The end of the present branch. */
+  get head(): ReplayPosition {
+    return endOf(this.#line.history);
+  }
+
+  /** Where the simulation is. */
+  get position(): ReplayPosition {
+    return { ...(this.#past ?? this.head) };
+  }
+
+  /** While this is false, ticks and commands are refused. */
+  get isAtHead(): boolean {
+    return this.#past === undefined;
+  }
+
+  get branch(): TimelineBranch {
+    return describe(this.#line);
+  }
+
+  /** In order of creation. The first is named `main`. */
+  get branches(): TimelineBranch[] {
+    return Array.from(this.#lines.values(), describe);
+  }
+
+  /** The moments of the present branch, after its start, that a seek reaches without running anything. */
+  get checkpoints(): ReplayPosition[] {
+    const kept = this.#line.history.waypoints.filter(({ checkpoint }) => checkpoint);
+    return kept.map(({ tickCount, sequence }) => ({ tickCount, sequence }));
+  }
+
+  /** What the checkpoints of all branches hold beyond the starting state. */
+  get checkpointBytes(): number {
+    return this.#scribe.budget.bytes;
+  }
+
+  /** Takes the simulation to a moment of the present branch. If that fails, it stays where it was. */
+  async seek(position: ReplayTarget): Promise<void> {
+    await runWhenReady(this.#simulation, this.#travel('seek', this.#line.name, position));
+  }
+
+  /** Takes the simulation to a moment of another branch, by default its head. */
+  async selectBranch(name: string, position?: ReplayTarget): Promise<void> {
+    await runWhenReady(this.#simulation, this.#travel('selectBranch', name, position));
+  }
+
+  /** Goes on from the present moment, and forgets what came after it on this branch. */
+  continueFromHere(): void {
+    this.#requireWritable('continueFromHere');
+    const old = this.#line.history;
+    this.#line.history = this.#historyToHere();
+    this.#past = undefined;
+    this.#releaseUnused(old);
+  }
+
+  /** Goes on from the present moment on a new branch. The old branch keeps its future. */
+  createBranch(name: string = this.#unusedName()): TimelineBranch {
+    const operation = 'createBranch';
+    this.#requireWritable(operation);
+    if (this.#lines.has(requireName(operation, 'the name', name)))
+      throw new OrreryError(
+        'duplicate',
+        operation,
+        `there is a branch ${show(name)} already. Choose another name.`,
+      );
+    this.#markHead(true);
+    const fork = Object.freeze({ branch: this.#line.name, position: Object.freeze(this.position) });
+    this.#line = { name, fork, history: this.#historyToHere() };
+    this.#lines.set(name, this.#line);
+    this.#past = undefined;
+    return this.branch;
+  }
+
+  /** Forgets a branch other than the present one. Those that left it keep their past. */
+  deleteBranch(name: string): void {
+    const operation = 'deleteBranch';
+    this.#requireFree(operation);
+    const line = this.#lineNamed(operation, name);
+    if (line === this.#line)
+      throw new OrreryError(
+        'invalid-argument',
+        operation,
+        `${show(name)} is selected. Select another first.`,
+      );
+    this.#lines.delete(name);
+    this.#releaseUnused(line.history);
+  }
+
+  /** A branch, by default the present one, from the start to its head as one linear recording. */
+  toRecording(branch: string = this.#line.name): Recording {
+    const operation = 'toRecording';
+    const line = this.#lineNamed(operation, branch);
+    if (!this.#isDisposed && !this.#core.isDisposed) {
+      this.#requireFree(operation);
+      if (line === this.#line) this.#markHead(true);
+    }
+    return freeze(line.history, this.#headHashOf(line.history));
+  }
+
+  /** Stops recording, and leaves the simulation where it is. `toRecording` still works. */
+  dispose(): void {
+    if (this.#isDisposed) return;
+    if (!this.#core.isDisposed) {
+      this.#requireFree('dispose');
+      this.#markHead(false);
+    }
+    this.#isDisposed = true;
+    this.#core.scope.journal = undefined;
+  }
+
+  [Symbol.dispose](): void {
+    this.dispose();
+  }
+
+  *#travel(operation: string, name: string, target: ReplayTarget | undefined): Steps {
+    this.#requireFree(operation);
+    const line = this.#lineNamed(operation, name);
+    const { history } = line;
+    const to = requireTarget(operation, history, operation === 'seek' ? target! : (target ?? endOf(history)));
+    this.#markHead(true);
+    const keyframe = keyframeFor(history, to);
+    const here = this.position;
+    const canRunOn =
+      line === this.#line &&
+      !this.#core.scope.fault &&
+      comparePositions(keyframe, here) <= 0 &&
+      comparePositions(here, to) <= 0;
+    if (this.#ruleChange && comparePositions(keyframe, to) !== 0)
+      throw otherRules(operation, this.#ruleChange);
+    yield* Player.run(operation, this.#core, function* (player) {
+      if (!canRunOn) player.restore(keyframe.checkpoint);
+      yield* player.advance(history, canRunOn ? here : keyframe, to);
+    });
+    this.#arrive(line, to);
+  }
+
+  #arrive(line: Line, position: ReplayPosition): void {
+    this.#line = line;
+    this.#past = comparePositions(position, this.head) === 0 ? undefined : position;
+    this.#scribe.trustPresent();
+  }
+
+  #admit(operation: string): void {
+    if (this.#ruleChange) throw otherRules(operation, this.#ruleChange);
+    if (this.#past) {
+      const problem = `the timeline is in the past, at tick ${this.#past.tickCount} of ${this.head.tickCount}. Seek to its head, or call continueFromHere or createBranch.`;
+      throw new OrreryError('in-past', operation, problem);
+    }
+    this.#scribe.audit(operation);
+  }
+
+  #write(command: Command | undefined): void {
+    this.#scribe.write(this.#line.history, command);
+  }
+
+  /** Notes the head's state while the simulation is still there. */
+  #markHead(withCheckpoint: boolean): void {
+    if (this.#past || this.#ruleChange || this.#core.scope.fault) return;
+    this.#scribe.mark(this.#line.history, withCheckpoint);
+  }
+
+  #headHashOf(history: History): bigint | undefined {
+    const last = history.waypoints.at(-1);
+    return last && comparePositions(last, endOf(history)) === 0 ? last.hash : undefined;
+  }
+
+  #historyToHere(): History {
+    const { start, commands, waypoints } = this.#line.history;
+    const here = this.position;
+    return {
+      start,
+      commands: commands.slice(0, here.sequence),
+      waypoints: waypoints.filter((waypoint) => comparePositions(waypoint, here) <= 0),
+      endTickCount: here.tickCount,
+    };
+  }
+
+  #releaseUnused({ waypoints }: History): void {
+    const used = new Set([...this.#lines.values()].flatMap(({ history }) => history.waypoints));
+    for (const waypoint of waypoints) if (!used.has(waypoint)) this.#scribe.budget.release(waypoint);
+  }
+
+  #unusedName(): string {
+    let number = this.#lines.size + 1;
+    while (this.#lines.has(`branch ${number}`)) number++;
+    return `branch ${number}`;
+  }
+
+  #lineNamed(operation: string, name: string): Line {
+    const line = this.#lines.get(name);
+    if (line) return line;
+    const problem = `there is no branch ${show(name)}. The branches are ${showChoices(this.#lines.keys())}.`;
+    throw new OrreryError('unknown-branch', operation, problem);
+  }
+
+  #requireFree(operation: string): void {
+    if (this.#isDisposed)
+      throw new OrreryError('disposed', operation, 'this timeline has been disposed. Create a new one.');
+    this.#core.requireIdle(operation);
+    if (this.#core.isReplaying)
+      throw new OrreryError('busy', operation, 'a seek is running. Await it first.');
+  }
+
+  #requireWritable(operation: string): void {
+    this.#requireFree(operation);
+    this.#core.requireSound(operation);
+    if (this.#ruleChange) throw otherRules(operation, this.#ruleChange);
+  }
+}
