@@ -28,15 +28,20 @@ export async function launchChromium() {
  * Bundles a module, loads it in a page, and returns what its default export returns for `argument`.
  * @param {string} modulePath
  * @param {unknown} [argument]
+ * @param {{ isIsolated?: boolean }} [options] Cross-origin isolation gives the page shared memory.
  * @returns {Promise<unknown>}
  */
-export async function runInChromium(modulePath, argument) {
+export async function runInChromium(modulePath, argument, { isIsolated = false } = {}) {
   const { build } = await import('esbuild');
   const bundle = await build({ entryPoints: [modulePath], bundle: true, format: 'esm', write: false });
   // WebGPU needs a secure context, which a page from loopback is.
   const server = createServer((request, response) => {
     const isModule = request.url === '/module.js';
     response.setHeader('Content-Type', isModule ? 'text/javascript' : 'text/html');
+    if (isIsolated) {
+      response.setHeader('Cross-Origin-Opener-Policy', 'same-origin');
+      response.setHeader('Cross-Origin-Embedder-Policy', 'require-corp');
+    }
     response.end(isModule ? bundle.outputFiles[0]?.contents : '<!doctype html>');
   });
   const browser = await launchChromium();

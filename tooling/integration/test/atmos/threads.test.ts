@@ -1,10 +1,13 @@
 import { execFileSync } from 'node:child_process';
 import { once } from 'node:events';
+import { fileURLToPath } from 'node:url';
 import { AtmosWorld } from '@orrery/api';
+import { runInChromium } from '@orrery/chromium';
 import { Int3 } from '@orrery/maths';
 import { expectError } from '@orrery/vitest';
 import { afterEach, expect, it, onTestFinished, vi } from 'vitest';
 import { build, randomScene } from './random-scenes.js';
+import { runBlast } from './threads-page.js';
 
 afterEach(() => vi.unstubAllGlobals());
 
@@ -80,7 +83,9 @@ it('a worker that dies in mid-tick never hangs the world or corrupts it unnotice
 
 it('an idle pool lets Node exit', () => {
   const program = `
-    import { AtmosWorld } from '@orrery/api';
+    import { fileURLToPath } from 'node:url';
+import { runInChromium } from '@orrery/chromium';
+import { AtmosWorld } from '@orrery/api';
     new AtmosWorld({ workers: 2 }).tick();
     const world = new AtmosWorld({ workers: 3 });
     await world.whenWorkersStarted();
@@ -91,3 +96,18 @@ it('an idle pool lets Node exit', () => {
   });
   expect(printed).toBe('threads 3\n');
 });
+
+it.each([
+  [true, 2],
+  [false, 1],
+])(
+  'a page (cross-origin isolated: %s) gives a world in a worker %i threads, and the hash of Node',
+  async (isIsolated, threads) => {
+    const { hash } = await runBlast(1);
+    const page = fileURLToPath(new URL('threads-page.ts', import.meta.url));
+    expect(await runInChromium(page, null, { isIsolated })).toEqual({
+      onMainThread: { threads: 1, hash },
+      inWorker: { threads, hash },
+    });
+  },
+);
