@@ -23,33 +23,29 @@ export function createSample(): GasSample {
 export class Sampler {
   /** Scratch: what the last read found. */
   readonly parcel: Parcel;
-  readonly #volume: number;
+  readonly volume: number;
   /** The speed of gas that crosses a whole voxel in one substep. */
   readonly #voxelSpeed: number;
 
   constructor(rules: GasRules, tickRate: number) {
     this.parcel = new Parcel(rules.gases);
-    this.#volume = rules.voxelVolume;
+    this.volume = rules.voxelVolume;
     this.#voxelSpeed = pow(rules.voxelVolume, 1 / 3) * tickRate * rules.substeps;
   }
 
   sample(chunk: Chunk, slot: number, out: GasSample): GasSample {
-    const parcel = chunk.read(slot, this.parcel);
-    const { amount } = parcel;
+    chunk.read(slot, this.parcel).measure(this, out);
     out.classification = decodeClassification(chunk.classificationAt(slot));
-    out.pressure = parcel.pressureIn(this.#volume);
-    out.temperature = parcel.temperature;
-    out.totalMoles = amount / quantaPerMole;
-    const speedPerQuantum = amount === 0 ? 0 : this.#voxelSpeed / amount;
-    out.wind.x = meanFlow(chunk, slot, 0) * speedPerQuantum + 0;
-    out.wind.y = meanFlow(chunk, slot, 1) * speedPerQuantum + 0;
-    out.wind.z = chunk.layout.isFlat ? 0 : meanFlow(chunk, slot, 2) * speedPerQuantum + 0;
+    const { f64 } = chunk.store.heap;
+    const { rowSlots, planeSlots, isFlat } = chunk.layout;
+    const x = chunk.flowIndex(0, slot);
+    const y = chunk.flowIndex(1, slot);
+    const z = chunk.flowIndex(2, slot);
+    // The wind is the mean of the flows through a voxel's two faces, over the gas that it holds.
+    const scale = out.totalMoles === 0 ? 0 : this.#voxelSpeed / (2 * quantaPerMole * out.totalMoles);
+    out.wind.x = (f64[x]! + f64[x - 1]!) * scale + 0;
+    out.wind.y = (f64[y]! + f64[y - rowSlots]!) * scale + 0;
+    out.wind.z = isFlat ? 0 : (f64[z]! + f64[z - planeSlots]!) * scale + 0;
     return out;
   }
-}
-
-function meanFlow(chunk: Chunk, slot: number, axis: number): number {
-  const { f64 } = chunk.store.heap;
-  const at = chunk.flowIndex(axis, slot);
-  return (f64[at]! + f64[at - chunk.layout.strides[axis]!]!) / 2;
 }

@@ -63,6 +63,23 @@ export class Parcel {
     return this.amount * this.heat * pressureScaleOf(volume);
   }
 
+  /** The readings of the getters at once. No double crosses a call, where V8 would box it, so this allocates nothing. */
+  measure(
+    place: { readonly volume: number },
+    out: { pressure: number; temperature: number; totalMoles: number },
+  ): void {
+    let amount = 0;
+    let capacity = 0;
+    for (let id = 0; id < this.amounts.length; id++) {
+      amount += this.amounts[id]!;
+      capacity += this.amounts[id]! * this.gases[id]!.molarHeatCapacity;
+    }
+    const heat = this.energy / Math.max(capacity, 1);
+    out.pressure = amount * heat * pressureScaleOf(place.volume);
+    out.temperature = heat * KELVIN_SCALE;
+    out.totalMoles = amount / quantaPerMole;
+  }
+
   equals(other: Parcel): boolean {
     return this.energy === other.energy && this.amounts.every((quanta, id) => quanta === other.amounts[id]);
   }

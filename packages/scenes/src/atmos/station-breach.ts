@@ -49,7 +49,7 @@ const meteor = /* @__PURE__ */ defineSystem({
 
 export const stationBreach: Scene = {
   name: 'station-breach',
-  description: 'A meteor holes the cargo bay, and every room without a closed door loses its air.',
+  description: 'A meteor holes the hull, and only closed doors hold the air.',
   ticks: 900,
   options: gasOptions,
   createMembers(options) {
