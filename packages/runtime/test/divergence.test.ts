@@ -13,7 +13,9 @@ describe('checkDeterminism', () => {
   it('names the field that depends on something outside the world', async () => {
     let calls = 0;
     const stack = createJourney({
-      onTick: (state, { tickCount }) => tickCount === 3 && (state.mix = ++calls),
+      onTick(state, { tickCount }) {
+        if (tickCount === 3) state.mix = ++calls;
+      },
     });
     expect(await checkDeterminism(stack, { ticks: 9 })).toEqual({
       tickCount: 4,
@@ -33,7 +35,9 @@ describe('checkDeterminism', () => {
 describe('diffRecordings', () => {
   async function record({ adds = { 2: [4] }, ticks = 12, flipAt, ...options } = {}) {
     const stack = createJourney({
-      onTick: (state, { tickCount }) => tickCount + 1 === flipAt && (state.mix ^= 1),
+      onTick(state, { tickCount }) {
+        if (tickCount + 1 === flipAt) state.mix ^= 1;
+      },
     });
     const recorder = startRecording(stack, options);
     for (let tick = 0; tick < ticks; tick++) {

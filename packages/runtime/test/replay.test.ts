@@ -93,3 +93,9 @@ it('awaits a simulation that needs it, and has it to itself meanwhile', async ()
   await expect(replayAsync(copy, recording)).rejects.toThrow('device lost');
   expect([copy.computeStateHash(), copy.isReplaying]).toEqual([recording.endHash, false]);
 });
+
+it('updates a stack that must be awaited, and carries over the time of overlapping frames', async () => {
+  const stack = createJourney({ engine: new SlowTally() });
+  expect(await Promise.all([stack.updateAsync(0.15), stack.updateAsync(0.1)])).toEqual([3, 0]);
+  expect([await stack.updateAsync(0), stack.tickCount]).toEqual([2, 5]);
+});

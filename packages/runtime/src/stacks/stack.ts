@@ -59,6 +59,9 @@ export class Stack extends Engine implements StackAccess {
   /** Exists if a member has it. Await it before each tick. */
   declare readonly whenReady?: () => Promise<void>;
   readonly #rules: StackRules;
+  #isUpdating = false;
+  /** Frame time that arrived while `updateAsync` was waiting. */
+  #lateSeconds = 0;
 
   constructor(options: StackOptions) {
     const rules = createRules(options);
@@ -84,6 +87,30 @@ export class Stack extends Engine implements StackAccess {
   /** Runs the ticks that a frame of this length makes due, at most a quarter of a second's, and returns how many. */
   update(deltaSeconds: number): number {
     return this.#rules.core.update(deltaSeconds);
+  }
+
+  /**
+   * Like `update`, but awaits `whenReady` before each tick. A frame loop need not await it: a call made while
+   * another is waiting runs no tick, and its time counts towards the next.
+   */
+  async updateAsync(deltaSeconds: number): Promise<number> {
+    const { core } = this.#rules;
+    core.requireOutermost('updateAsync');
+    core.requireIdle('updateAsync');
+    this.#lateSeconds += requireNumber('updateAsync', 'deltaSeconds', deltaSeconds, 0, 1e6);
+    if (this.#isUpdating) return 0;
+    const due = core.clock.advance(this.#lateSeconds);
+    this.#lateSeconds = 0;
+    this.#isUpdating = true;
+    try {
+      for (let i = 0; i < due; i++) {
+        if (this.whenReady) await this.whenReady();
+        this.tick();
+      }
+    } finally {
+      this.#isUpdating = false;
+    }
+    return due;
   }
 
   get<T extends Simulation>(member: MemberKey<T>): T {
