@@ -1,6 +1,18 @@
 export { gasConstant, quantaPerJoule, quantaPerMole } from '@orrery/atmos-core';
 export type { Int3, Vec3 } from '@orrery/maths';
-export type { Checkpoint, Command, Data, Simulation, SimulationInfo } from '@orrery/runtime';
+export type {
+  Checkpoint,
+  Command,
+  Data,
+  Recorder,
+  RecorderOptions,
+  Recording,
+  ReplayOptions,
+  Simulation,
+  SimulationInfo,
+  Timeline,
+  TimelineOptions,
+} from '@orrery/runtime';
 export type { AtmosChunk } from './chunk.js';
 export { AtmosConfig } from './config/config.js';
 export type { GasKey, GasRegistry } from './config/gas-registry.js';

@@ -1,4 +1,14 @@
 import { setBackstage } from '@orrery/atmos-core/internal';
+import {
+  type Recorder,
+  type RecorderOptions,
+  type Recording,
+  type ReplayOptions,
+  replay,
+  startRecording,
+  Timeline,
+  type TimelineOptions,
+} from '@orrery/runtime';
 import { Engine, requireInteger, requireNumber, requireOptions } from '@orrery/runtime/internal';
 import { AtmosConfig, optionsOf } from './config/config.js';
 import type { AtmosConfigOptions } from './config/options.js';
@@ -176,6 +186,21 @@ export class AtmosWorld extends Engine {
 
   getLedger(): GasLedger {
     return readLedger(this.#live('getLedger').gas);
+  }
+
+  /** Records every successful change to the world or any of its simulations. In a stack, record the stack. */
+  startRecording(options?: RecorderOptions): Recorder {
+    return startRecording(this, options);
+  }
+
+  /** Runs a recording, or with `to` up to an exact tick and sequence. If that fails, the world is put back. */
+  replay(recording: Recording, options?: ReplayOptions): void {
+    replay(this, recording, options);
+  }
+
+  /** Starts to keep history, for seeking and branching. */
+  createTimeline(options?: TimelineOptions): Timeline {
+    return new Timeline(this, options);
   }
 
   #live(operation: string): WorldEngine {
