@@ -21,6 +21,7 @@ export { packClassification } from './state/chunk-blocks.js';
 export { computeDigest } from './state/digest.js';
 export { captureGrid, planGridRestore, planWorldRestore } from './state/restore.js';
 export { measureTotals, type Totals } from './state/totals.js';
+export { renameGasesIn, renameGasesInLedger, wakeBlock } from './state/upgrade.js';
 export type { Chunk } from './storage/chunk.js';
 export { type FieldSpec, type FieldType, fieldTypes, requireSameField } from './storage/fields.js';
 export type { Grid } from './storage/grid.js';

@@ -1,5 +1,13 @@
 import type { Checkpoint, SimulationInfo } from '@orrery/runtime';
-import { EngineCore, type EngineRules, type EngineState, type RestorePlan } from '@orrery/runtime/internal';
+import {
+  EngineCore,
+  type EngineRules,
+  type EngineState,
+  type Renames,
+  type RestorePlan,
+  requireCheckpointFor,
+} from '@orrery/runtime/internal';
+import { renameParts } from './checkpoints/rename.js';
 import { planRestore } from './checkpoints/restore.js';
 import { noticeRawWrites } from './checkpoints/save-page.js';
 import { decoders } from './commands/decoders.js';
@@ -35,6 +43,11 @@ export class ContextRules implements EngineRules {
 
   planRestore(checkpoint: Checkpoint): RestorePlan {
     return planRestore(this.world, checkpoint);
+  }
+
+  upgrade(checkpoint: Checkpoint, renames: Renames): Checkpoint {
+    requireCheckpointFor(this.info, checkpoint, true);
+    return renameParts(checkpoint, renames);
   }
 
   dispose(): void {

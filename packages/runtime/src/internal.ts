@@ -2,6 +2,13 @@
 
 export { BlockCache, type BlockContents, type BlockSlot } from './checkpoints/block-cache.js';
 export {
+  type Renames,
+  renamed,
+  renamesUnder,
+  reorderBlocks,
+  requireDistinct,
+} from './checkpoints/renames.js';
+export {
   badCheckpoint,
   incompatibleCheckpoint,
   requireCheckpointFor,

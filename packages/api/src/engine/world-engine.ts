@@ -8,7 +8,9 @@ import {
   type EngineState,
   isRecord,
   OrreryError,
+  type Renames,
   type RestorePlan,
+  requireCheckpointFor,
   show,
 } from '@orrery/runtime/internal';
 import { AtmosChunk } from '../chunk.js';
@@ -24,6 +26,7 @@ import type { SolverDataCache } from '../solvers/solver-data.js';
 import { Stages } from '../solvers/stages.js';
 import type { AtmosWorld } from '../world.js';
 import { gridCommands } from './grid-commands.js';
+import { upgradeWorld } from './upgrade.js';
 
 export type Commands = EngineRules['commands'];
 
@@ -163,6 +166,14 @@ export class WorldEngine implements EngineRules {
       },
       done: () => this.stages.notifyRestored(),
     };
+  }
+
+  upgrade(checkpoint: Checkpoint, renames: Renames): Checkpoint {
+    requireCheckpointFor(this.info, checkpoint, true);
+    const configBlock = checkpoint.blocks.find(({ key }) => key === 'config');
+    if (!configBlock) throw badCheckpoint('it has no configuration');
+    const own = { config: this.config, stages: this.stages.save() };
+    return upgradeWorld(checkpoint, renames, this.#configIn(configBlock), own);
   }
 
   dispose(): void {

@@ -1,5 +1,4 @@
 import { builtInStages, type StageName } from '@orrery/atmos-core/internal';
-import type { Data } from '@orrery/runtime';
 import {
   badCheckpoint,
   incompatibleCheckpoint,
@@ -20,7 +19,7 @@ export interface Stage {
   readonly custom: CustomStage | undefined;
 }
 
-type SavedStage = { name: string; isEnabled: boolean; isBuiltIn: boolean; neighbors: string | null };
+export type SavedStage = { name: string; isEnabled: boolean; isBuiltIn: boolean; neighbors: string | null };
 
 export function defaultStages(): Stage[] {
   return Object.keys(builtInStages).map((name) => ({ name, isEnabled: true, custom: undefined }));
@@ -86,7 +85,7 @@ export class Stages {
     }
   }
 
-  save(): Data {
+  save(): SavedStage[] {
     return this.#list.map(save);
   }
 

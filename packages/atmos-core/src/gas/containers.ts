@@ -11,7 +11,7 @@ import { OVERFLOW_QUANTA } from './model.js';
 import { Parcel, type Vessel } from './parcel.js';
 import type { GasSpec } from './rules.js';
 
-const AMOUNT_PREFIX = 'amount/';
+export const AMOUNT_PREFIX = 'amount/';
 
 /** The name of a gas's field in a block. Gases go by name, so a block does not depend on registry order. */
 export function amountField(name: string): string {

@@ -1,5 +1,6 @@
 import type { Block, Checkpoint } from '../checkpoints/checkpoint.js';
 import { BlockSum, combineHashes } from '../checkpoints/hash.js';
+import type { Renames } from '../checkpoints/renames.js';
 import { requireCheckpointFor } from '../checkpoints/validate.js';
 import { FixedStepClock } from '../clock.js';
 import { cloneData, type Data } from '../data/plain-data.js';
@@ -39,6 +40,8 @@ export interface EngineRules {
   capture(): EngineState;
   /** Checks the checkpoint, and changes nothing. */
   planRestore(checkpoint: Checkpoint): RestorePlan;
+  /** Fits a save from an earlier release or patch to this engine, for `planRestore` to check. Changes nothing. */
+  upgrade?(checkpoint: Checkpoint, renames: Renames): Checkpoint;
   dispose?(): void;
 }
 
@@ -275,6 +278,11 @@ export class EngineCore {
       },
       done: () => plan.done?.(),
     };
+  }
+
+  upgrade(checkpoint: Checkpoint, renames: Renames): Checkpoint {
+    this.requireAlive('restoreSave');
+    return this.#rules.upgrade?.(checkpoint, renames) ?? checkpoint;
   }
 
   /** For stacks: makes this engine, and everything in it, part of another's scope. */

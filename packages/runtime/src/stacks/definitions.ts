@@ -43,6 +43,8 @@ export interface SystemDefinition<State extends object = object> {
   /** Ticks a second, a whole fraction of the stack's rate. Default: every tick of the stack. */
   readonly tickRate?: number;
   tick(state: State, context: SystemContext): void;
+  /** Turns the state of an earlier `version`, in a save, into today's. */
+  migrate?(saved: object, version: number): NoInfer<State>;
 }
 
 export interface CommandDefinition<Args = unknown> {
@@ -78,11 +80,12 @@ export function defineMember<T extends Simulation>(name: string): MemberKey<T> {
 /** Game logic whose state is hashed, saved and rewound with the world. */
 export function defineSystem<State extends object>(system: SystemDefinition<State>): SystemDefinition<State> {
   const operation = 'defineSystem';
-  requireOptions(operation, system, ['key', 'version', 'state', 'tickRate', 'tick']);
+  requireOptions(operation, system, ['key', 'version', 'state', 'tickRate', 'tick', 'migrate']);
   requireMemberName(operation, system.key);
   requireInteger(operation, 'version', system.version, 0);
   if (system.tickRate !== undefined) requireNumber(operation, 'tickRate', system.tickRate, 0.001);
   requireFunction(operation, 'tick', system.tick);
+  if (system.migrate !== undefined) requireFunction(operation, 'migrate', system.migrate);
   if (!isRecord(system.state)) {
     throw new OrreryError(
       'invalid-argument',

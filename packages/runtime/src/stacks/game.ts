@@ -12,7 +12,7 @@ export interface GameSetup {
 
 export interface GameOptions {
   readonly id: string;
-  /** Raise it when saves or peers of the old version no longer fit. */
+  /** Raise it when replays or peers of the old version no longer fit. `restoreSave` still opens older saves. */
   readonly version: number;
   /** Builds fresh members. The same seed must give the same state on every peer. */
   create(setup: GameSetup): Pick<StackOptions, 'members' | 'tickRate' | 'effectMemoryTicks'>;

@@ -1,4 +1,5 @@
 import type { Checkpoint } from '../checkpoints/checkpoint.js';
+import type { Renames } from '../checkpoints/renames.js';
 import { badCheckpoint, incompatibleCheckpoint } from '../checkpoints/validate.js';
 import { cloneData, frozenCopy, isRecord } from '../data/plain-data.js';
 import { EngineCore, type EngineRules, type EngineState, type RestorePlan } from '../engine/core.js';
@@ -18,6 +19,7 @@ import { EffectLog } from './effects.js';
 import { wrapForeign } from './foreign-member.js';
 import { ticksBetween } from './rates.js';
 import { SystemMember } from './system-member.js';
+import { upgradeStack } from './upgrade.js';
 
 export type GameIdentity = { readonly id: string; readonly version: number };
 
@@ -148,6 +150,12 @@ export class StackRules implements EngineRules {
         for (const plan of plans) plan.done?.();
       },
     };
+  }
+
+  upgrade(checkpoint: Checkpoint, renames: Renames): Checkpoint {
+    const defaultOf = (name: string): Checkpoint =>
+      this.#systems.get(name)?.initial ?? this.core.members.get(name)!.captureCheckpoint();
+    return upgradeStack(this.core, this.#game, checkpoint, renames, defaultOf);
   }
 
   #isDue(member: EngineCore): boolean {

@@ -1,4 +1,5 @@
-import { badCheckpoint } from '../checkpoints/validate.js';
+import type { Checkpoint } from '../checkpoints/checkpoint.js';
+import { badCheckpoint, incompatibleCheckpoint } from '../checkpoints/validate.js';
 import { cloneData, type Data, frozenCopy, isRecord, normalizeData } from '../data/plain-data.js';
 import { EngineCore } from '../engine/core.js';
 import type { SystemContext, SystemDefinition } from './definitions.js';
@@ -6,6 +7,8 @@ import type { SystemContext, SystemDefinition } from './definitions.js';
 /** A system in one stack: a small engine whose whole state is its header. */
 export class SystemMember {
   readonly core: EngineCore;
+  /** Its state before any tick. */
+  readonly initial: Checkpoint;
   readonly #operation: string;
   #state: object;
   #isLent = false;
@@ -28,7 +31,9 @@ export class SystemMember {
           },
         };
       },
+      upgrade: (checkpoint) => this.#upgrade(system, checkpoint),
     });
+    this.initial = this.core.captureCheckpoint();
   }
 
   getState(): object {
@@ -42,5 +47,22 @@ export class SystemMember {
   checkState(): void {
     if (this.#isLent) normalizeData(this.#operation, 'state', this.#state);
     this.#isLent = false;
+  }
+
+  #upgrade(system: SystemDefinition, checkpoint: Checkpoint): Checkpoint {
+    const { info, header } = checkpoint;
+    if (!info?.kind?.startsWith('system ') || !isRecord(header) || !isRecord(header.state)) return checkpoint;
+    const version = info.stateVersion;
+    if (version === system.version) return { ...checkpoint, info: this.core.info };
+    if (version > system.version || !system.migrate) {
+      const remedy = version > system.version ? 'Update the game' : 'Give the system a migrate function';
+      throw incompatibleCheckpoint(
+        `the save has version ${version} of ${this.#operation}, which is now version ${system.version}. ${remedy}.`,
+      );
+    }
+    const state = system.migrate(cloneData(this.#operation, 'state', header.state), version) as Data;
+    if (!isRecord(state))
+      throw incompatibleCheckpoint(`migrate of ${this.#operation} must return the new state.`);
+    return { ...checkpoint, info: this.core.info, header: { state } };
   }
 }

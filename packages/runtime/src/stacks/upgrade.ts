@@ -1,0 +1,40 @@
+import type { Checkpoint } from '../checkpoints/checkpoint.js';
+import { type Renames, renamed, renamesUnder, requireDistinct } from '../checkpoints/renames.js';
+import { incompatibleCheckpoint, requireCheckpointFor } from '../checkpoints/validate.js';
+import type { EngineCore } from '../engine/core.js';
+import { show, showChoices } from '../errors.js';
+import { gameOf } from '../recording/rules.js';
+
+/** Fits an older stack's checkpoint to the members that this one has, by name and in this one's order. */
+export function upgradeStack(
+  core: EngineCore,
+  game: { readonly id: string; readonly version: number } | null,
+  checkpoint: Checkpoint,
+  renames: Renames,
+  defaultOf: (name: string) => Checkpoint,
+): Checkpoint {
+  requireCheckpointFor(core.info, checkpoint, true);
+  const savedGame = gameOf(checkpoint);
+  // The restore says what is wrong with another game's, or a later version's.
+  if (savedGame?.id !== game?.id || (savedGame && game && savedGame.version > game.version))
+    return checkpoint;
+
+  const kept = checkpoint.members.flatMap((member) => {
+    const name = renamed(renames, member.name);
+    if (name === null) return [];
+    if (core.members.has(name)) return [[name, member.checkpoint] as const];
+    throw incompatibleCheckpoint(
+      `the save has the member ${show(name)}, but this stack has ${showChoices(core.members.keys())}. Add it, or rename or drop it with the option rename.`,
+    );
+  });
+  requireDistinct(kept.map(([name]) => name));
+  const saved = new Map(kept);
+  const members = Array.from(core.members, ([name, member]) => {
+    const old = saved.get(name);
+    return {
+      name,
+      checkpoint: old ? member.upgrade(old, renamesUnder(renames, `${name}:`)) : defaultOf(name),
+    };
+  });
+  return { ...checkpoint, header: { ...(checkpoint.header as object), game }, members };
+}
