@@ -20,7 +20,7 @@ export { EngineCore, type EngineRules, type EngineState, type RestorePlan } from
 export { coreOf, Engine } from './engine/engine.js';
 export { OrreryError, show, showChoices } from './errors.js';
 export { type Id, IdPool, type SavedIds } from './ids.js';
-export { Listeners } from './listeners.js';
+export { callIsolated, Listeners } from './listeners.js';
 export { requireFunction, requireInteger, requireName, requireNumber, requireOptions } from './require.js';
 export { Heap } from './wasm/heap.js';
 export { defineKernel, type Kernel, type KernelInstance } from './wasm/kernel.js';

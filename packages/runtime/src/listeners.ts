@@ -20,3 +20,12 @@ export class Listeners<Listener> {
     for (const entry of this.#entries) if (entry.isActive) call(entry.listener);
   }
 }
+
+/** Calls host code after an operation has succeeded. Its error cannot undo that, so it surfaces as an unhandled rejection. */
+export function callIsolated(callback: () => void): void {
+  try {
+    callback();
+  } catch (error) {
+    void Promise.reject(error);
+  }
+}

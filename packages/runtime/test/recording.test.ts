@@ -77,7 +77,7 @@ it('names a write through a kept reference when it audits', () => {
   const stack = createStack((state) => kept.push(state));
   startRecording(stack, { audit: true });
   runTicks(stack, 2);
-  kept[0].fed = 50;
+  kept.at(-1).fed = 50;
   expectError(() => stack.tick(), 'unrecorded-write', 'feeder state.fed went from 2 to 50');
 });
 

@@ -97,6 +97,7 @@ describe('a stack', () => {
   it('disposes its members', () => {
     const stack = new Stack({ members: [tally.use(new Tally())] });
     const member = stack.get(tally);
+    expectError(() => member.dispose(), 'in-stack');
     stack[Symbol.dispose]();
     stack.dispose();
     expectError(() => stack.tick(), 'disposed');
@@ -114,6 +115,7 @@ describe('a tick that throws', () => {
     expect(() => stack.tick()).toThrow('boom');
     expectError(() => stack.tick(), 'faulted', 'Restore');
     expectError(() => stack.captureCheckpoint(), 'faulted');
+    expectError(() => stack.get(tally).add(1, 1), 'faulted');
     stack.restoreCheckpoint(start);
     stack.tick();
     expect(stack.get(tally).values).toEqual([1, 0]);
@@ -206,4 +208,40 @@ describe('a game', () => {
       '"counting" version 1',
     );
   });
+});
+
+it('keeps system state a tree of its own, so that a run and its restore agree', () => {
+  const shared = { hits: 0 };
+  const aliasing = system(
+    (state) => {
+      state.target ??= state.enemies[0];
+      state.target.hp--;
+      for (const own of state.borrowed) own.hits++;
+      if (state.borrowed.length === 0) state.borrowed.push(shared, Object.freeze({ hits: 0 }));
+    },
+    { state: { enemies: [{ hp: 10 }], borrowed: [] } },
+  );
+  const [live, restored] = [new Stack({ members: [aliasing] }), new Stack({ members: [aliasing] })];
+  live.tick();
+  restored.restoreCheckpoint(live.captureCheckpoint());
+  for (const stack of [live, restored]) runTicks(stack, 2);
+  expect(live.stateOf(aliasing)).toEqual({
+    enemies: [{ hp: 9 }],
+    target: { hp: 7 },
+    borrowed: [{ hits: 2 }, { hits: 2 }],
+  });
+  expect([restored.computeStateHash(), shared.hits]).toEqual([live.computeStateHash(), 0]);
+});
+
+it('loses no write of a system that applies a command in mid-tick', () => {
+  const nothing = defineCommand({ key: 'nothing', apply() {} });
+  const builder = system((state, context) => {
+    const made = { value: 1 };
+    state.made = made;
+    context.apply(nothing.create());
+    made.value = 2;
+  });
+  const stack = new Stack({ members: [builder], commands: [nothing] });
+  stack.tick();
+  expect(stack.stateOf(builder)).toEqual({ made: { value: 2 } });
 });

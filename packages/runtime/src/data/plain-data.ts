@@ -34,12 +34,34 @@ export function compareText(a: string, b: string): number {
 
 type Mode = 'in-place' | 'copy' | 'frozen-copy';
 
+/** Remembers which objects belong to one tree of state, and when each was last met. */
+export class Ownership {
+  readonly #lastWalk = new WeakMap<object, number>();
+  #walk = 0;
+
+  beginWalk(): void {
+    this.#walk++;
+  }
+
+  /** False for an object from elsewhere, a frozen one, and one that this walk has met already. */
+  canKeep(value: object): boolean {
+    return (this.#lastWalk.get(value) ?? this.#walk) < this.#walk && !Object.isFrozen(value);
+  }
+
+  claim<T extends object>(value: T): T {
+    this.#lastWalk.set(value, this.#walk);
+    return value;
+  }
+}
+
 class DataWalk {
   readonly #operation: string;
   readonly #mode: Mode;
   readonly #path: (string | number)[];
+  readonly #ownership: Ownership | undefined;
 
-  constructor(operation: string, name: string, mode: Mode) {
+  constructor(operation: string, name: string, mode: Mode, ownership?: Ownership) {
+    this.#ownership = ownership;
     this.#operation = operation;
     this.#mode = mode;
     this.#path = [name];
@@ -62,6 +84,12 @@ class DataWalk {
     return this.#mode === 'frozen-copy' ? Object.freeze(result) : result;
   }
 
+  #targetFor<T extends object>(source: T, create: (source: T) => T): T {
+    const canKeep = this.#mode === 'in-place' && (this.#ownership?.canKeep(source) ?? true);
+    const target = canKeep ? source : create(source);
+    return this.#ownership?.claim(target) ?? target;
+  }
+
   #visitChild(key: string | number, value: unknown): unknown {
     this.#path.push(key);
     const result = this.visit(value);
@@ -70,7 +98,7 @@ class DataWalk {
   }
 
   #visitArray(values: unknown[]): unknown[] {
-    const result = this.#mode === 'in-place' ? values : [];
+    const result = this.#targetFor(values, () => []);
     for (let i = 0; i < values.length; i++) {
       const child = this.#visitChild(i, values[i]);
       if (!Object.is(result[i], child)) result[i] = child;
@@ -79,7 +107,7 @@ class DataWalk {
   }
 
   #visitRecord(record: Record<string, unknown>): Record<string, unknown> {
-    const result = this.#mode === 'in-place' ? record : {};
+    const result = this.#targetFor<Record<string, unknown>>(record, () => ({}));
     for (const key of Object.keys(record)) {
       if (key === '__proto__') this.#refuse('an object with the key "__proto__"');
       if (record[key] === undefined) {
@@ -94,8 +122,10 @@ class DataWalk {
 
   #visitNumbers(values: NumericArray): NumericArray {
     // Not `values.slice()`, which on a Node Buffer shares memory.
-    const result =
-      this.#mode === 'in-place' ? values : (Uint8Array.prototype.slice.call(values) as NumericArray);
+    const result = this.#targetFor(
+      values,
+      (source) => Uint8Array.prototype.slice.call(source) as NumericArray,
+    );
     if (!arrayKindOf(result)!.startsWith('Float')) return result;
     for (let i = 0; i < result.length; i++) {
       if (result[i] === 0) result[i] = 0;
@@ -125,7 +155,16 @@ export function frozenCopy<T>(operation: string, name: string, value: T): T {
   return new DataWalk(operation, name, 'frozen-copy').visit(value) as T;
 }
 
-/** Makes `value` what its clone would be, so that a run behaves the same with and without a restore. */
-export function normalizeData(operation: string, name: string, value: object): void {
-  new DataWalk(operation, name, 'in-place').visit(value);
+/**
+ * Makes `value` what its clone would be, so that a run behaves the same with and without a restore. It works in
+ * place, except that with `ownership` it replaces shared and frozen objects by copies.
+ */
+export function normalizeData<T extends object>(
+  operation: string,
+  name: string,
+  value: T,
+  ownership?: Ownership,
+): T {
+  ownership?.beginWalk();
+  return new DataWalk(operation, name, 'in-place', ownership).visit(value) as T;
 }

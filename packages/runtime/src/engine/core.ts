@@ -37,8 +37,8 @@ export interface EngineRules {
   /** `tickCount` rises after it returns. */
   step(): void;
   capture(): EngineState;
-  /** Checks the checkpoint, and changes nothing. */
-  planRestore(checkpoint: Checkpoint): RestorePlan;
+  /** Checks the checkpoint, and changes nothing. An undo takes back a failed command, so it keeps what is transient. */
+  planRestore(checkpoint: Checkpoint, isUndo: boolean): RestorePlan;
   dispose?(): void;
 }
 
@@ -152,6 +152,7 @@ export class EngineCore {
     const execute = this.#handlerOf(type);
     const { scope } = this;
     const isOutermost = scope.depth === 0;
+    if (isOutermost) this.requireSound(type);
     const command = isOutermost && scope.journal ? this.#describe(type, args) : undefined;
     if (command) scope.journal!.before(type);
     this.#joinTransaction();
@@ -264,10 +265,10 @@ export class EngineCore {
   }
 
   /** For stacks. */
-  planRestore(checkpoint: Checkpoint): RestorePlan {
+  planRestore(checkpoint: Checkpoint, isUndo: boolean = false): RestorePlan {
     this.requireAlive('restoreCheckpoint');
     requireCheckpointFor(this.info, checkpoint, !this.#rules.tickRateIsState);
-    const plan = this.#rules.planRestore(checkpoint);
+    const plan = this.#rules.planRestore(checkpoint, isUndo);
     return {
       commit: () => {
         this.tickCount = checkpoint.tickCount;
@@ -286,9 +287,15 @@ export class EngineCore {
 
   dispose(): void {
     if (this.isDisposed) return;
+    this.requireOutermost('dispose');
     this.requireIdle('dispose');
+    this.release();
+  }
+
+  /** For stacks. */
+  release(): void {
     this.isDisposed = true;
-    for (const member of this.members.values()) member.dispose();
+    for (const member of this.members.values()) member.release();
     this.#rules.dispose?.();
   }
 
@@ -321,9 +328,9 @@ export class EngineCore {
     const checkpoint = this.#capture();
     transaction.saved.add(this);
     transaction.undo.push(() => {
-      const plan = this.planRestore(checkpoint);
+      const plan = this.planRestore(checkpoint, true);
       plan.commit();
-      plan.done?.();
+      transaction.afterUndo.push(() => plan.done?.());
     });
   }
 

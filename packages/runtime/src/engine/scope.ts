@@ -14,6 +14,8 @@ export interface Transaction {
   readonly saved: Set<object>;
   /** Run last to first. */
   readonly undo: (() => void)[];
+  /** Host callbacks, run once everything is back. */
+  readonly afterUndo: (() => void)[];
 }
 
 /** What the outermost simulation and everything inside it share. */
@@ -41,13 +43,14 @@ export function createScope(): Scope {
 
 /** Runs `change` and undoes what it did if it throws. */
 export function transact<T>(scope: Scope, change: () => T): T {
-  const transaction: Transaction = { saved: new Set(), undo: [] };
+  const transaction: Transaction = { saved: new Set(), undo: [], afterUndo: [] };
   scope.transaction = transaction;
   try {
     return change();
   } catch (error) {
     scope.transaction = undefined;
     for (const undo of transaction.undo.reverse()) undo();
+    for (const callback of transaction.afterUndo) callback();
     throw error;
   } finally {
     scope.transaction = undefined;

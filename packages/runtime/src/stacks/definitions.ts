@@ -49,7 +49,7 @@ export interface CommandDefinition<Args = unknown> {
   readonly key: string;
   /** Checks arguments, which may come from a file or a peer. A zod schema's `parse` fits. */
   parse?(args: unknown): Args;
-  /** If it throws, whatever it had changed is put back. */
+  /** If it throws, what it had changed is put back. Applied inside a tick or command, it fails with that instead. */
   apply(args: Args, stack: StackAccess): void;
   /** The command, as plain data to apply or send. */
   create(args: Args): Command;

@@ -1,6 +1,6 @@
 import { Hasher } from '@orrery/maths';
 import { hashData } from '../data/hash-data.js';
-import { Listeners } from '../listeners.js';
+import { callIsolated, Listeners } from '../listeners.js';
 
 export interface Effect<Payload> {
   /** The tick that it belongs to, counted from 1. */
@@ -97,12 +97,7 @@ export class EffectLog {
 
   #tell({ key, effect }: Report, method: 'play' | 'cancel'): void {
     this.#listeners.get(key)?.forEach((listener) => {
-      try {
-        listener[method]?.(effect);
-      } catch (error) {
-        // The tick has succeeded, and other listeners are waiting, so this surfaces as an unhandled rejection.
-        void Promise.reject(error);
-      }
+      callIsolated(() => listener[method]?.(effect));
     });
   }
 }

@@ -32,6 +32,7 @@ export class StackRules implements EngineRules {
   readonly #access = this.#createAccess();
   readonly #systems = new Map<string, SystemMember>();
   readonly #game: GameIdentity | null;
+  #runningCommands = 0;
   readonly #reportEffects = (): void => this.effects.report(this.core.tickCount);
 
   constructor(tickRate: number, effectMemoryTicks: number, game: GameIdentity | undefined) {
@@ -61,8 +62,15 @@ export class StackRules implements EngineRules {
     this.commands[command.key] = (given) => {
       // A copy, so that state never shares an object with the caller or a recording.
       const { args } = cloneData(command.key, 'command', { args: given });
-      command.apply(command.parse ? command.parse(args) : args, this.#access);
-      this.#checkSystems();
+      // Checking may replace objects, so it waits for any system or command that could still hold them.
+      const isEnclosed = this.core.isTicking || this.#runningCommands > 0;
+      this.#runningCommands++;
+      try {
+        command.apply(command.parse ? command.parse(args) : args, this.#access);
+      } finally {
+        this.#runningCommands--;
+      }
+      if (!isEnclosed) this.#checkSystems();
     };
   }
 
@@ -165,7 +173,7 @@ export class StackRules implements EngineRules {
       throw new OrreryError(
         'invalid-argument',
         'Stack',
-        `member ${show(name)} is ${show(simulation)}, not a Simulation.`,
+        `member ${show(name)} is ${show(simulation)}, not a Simulation.${'world' in Object(simulation) ? ' Pass its world.' : ''}`,
       );
     }
     const core = coreOf(simulation) ?? wrapForeign(simulation);

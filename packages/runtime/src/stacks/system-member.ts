@@ -1,5 +1,5 @@
 import { badCheckpoint } from '../checkpoints/validate.js';
-import { cloneData, type Data, frozenCopy, isRecord, normalizeData } from '../data/plain-data.js';
+import { cloneData, type Data, frozenCopy, isRecord, normalizeData, Ownership } from '../data/plain-data.js';
 import { EngineCore } from '../engine/core.js';
 import type { SystemContext, SystemDefinition } from './definitions.js';
 
@@ -7,6 +7,7 @@ import type { SystemContext, SystemDefinition } from './definitions.js';
 export class SystemMember {
   readonly core: EngineCore;
   readonly #operation: string;
+  readonly #ownership = new Ownership();
   #state: object;
   #isLent = false;
 
@@ -38,9 +39,9 @@ export class SystemMember {
     return this.#state;
   }
 
-  /** After game code has run: throws if it left anything but plain, finite data in the state. */
+  /** After game code has run: makes the state a tree of its own, and throws if it is not plain, finite data. */
   checkState(): void {
-    if (this.#isLent) normalizeData(this.#operation, 'state', this.#state);
+    if (this.#isLent) this.#state = normalizeData(this.#operation, 'state', this.#state, this.#ownership);
     this.#isLent = false;
   }
 }
