@@ -49,7 +49,14 @@ export class DangerousChunk {
 
   /** The slot of a voxel of this chunk, from its global coordinates. */
   slotOf(position: VoxelPosition): number {
-    return this.#chunk.grid.slotOf(this.#chunk, position);
+    const { grid } = this.#chunk;
+    if (grid.chunkOf(position) === this.#chunk) return grid.slotOf(this.#chunk, position);
+    const { x, y, z = 0 } = position;
+    throw new OrreryError(
+      'out-of-range',
+      'slotOf',
+      `voxel ${x},${y},${z} is not in this chunk. Get the one that holds it.`,
+    );
   }
 
   /** Call after writing, or hashes, checkpoints and snapshots will miss the change. It does not wake the chunk. */

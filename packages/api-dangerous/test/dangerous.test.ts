@@ -109,6 +109,7 @@ it('refuses what is not of this world', () => {
   withDangerousAccess(world, ({ getChunk }) => {
     expectError(() => getChunk(createAsleep().chunk), 'foreign-handle');
     expectError(() => getChunk({ ...chunk.getCell(0), x: 99 }), 'out-of-range');
+    expectError(() => getChunk(chunk).slotOf({ x: 3, y: 0 }), 'out-of-range');
     expectError(() => getChunk(chunk).getAmounts('argon'), 'unknown-gas');
   });
 });

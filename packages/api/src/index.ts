@@ -34,21 +34,33 @@ export {
   type SimulationId,
   type VoxelPosition,
 } from './positions.js';
-export type { GasSample } from './reading/sampler.js';
+export { createGasSample, type GasSample } from './reading/sampler.js';
 export type { ChunkSnapshot, VoxelSnapshot } from './reading/snapshots.js';
 export type { GasLedger, GasTotals } from './reading/totals.js';
 export { AtmosSimulation, type BoxEdit, type SimulationOptions } from './simulation.js';
-export { type ChunkField, type ChunkFieldOptions, defineChunkField } from './solvers/chunk-field.js';
-export { declareDependencies, optional } from './solvers/dependencies.js';
-export { builtInSolvers, type SolverPipeline, type StageObserver } from './solvers/pipeline.js';
+export {
+  type ChunkField,
+  type ChunkFieldOptions,
+  defineChunkField,
+  type FieldArray,
+  type FieldType,
+} from './solvers/chunk-field.js';
+export { declareDependencies, type OptionalDependency, optional } from './solvers/dependencies.js';
+export {
+  builtInSolvers,
+  type SolverPipeline,
+  type StageInfo,
+  type StageObserver,
+} from './solvers/pipeline.js';
 export { defineService, type ServiceKey, type Services, type ServiceToken } from './solvers/services.js';
 export type { AtmosSolver, SolverContext, SolverOptions } from './solvers/solver.js';
 export { defineSolverData, type SolverDataKey } from './solvers/solver-data.js';
 export type {
   ChunkTopology,
+  EdgeVisitor,
   Neighbor,
   NeighborEdge,
   NeighborSelection,
   Topology,
 } from './solvers/topology.js';
-export { AtmosWorld, type AtmosWorldOptions } from './world.js';
+export { AtmosWorld, type AtmosWorldOptions, type ConfigChange } from './world.js';

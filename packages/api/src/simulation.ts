@@ -13,7 +13,6 @@ import { OrreryError, requireOptions } from '@orrery/runtime/internal';
 import { type AtmosChunk, mixtureOf, requireOwnChunk } from './chunk.js';
 import type { AtmosConfig } from './config/config.js';
 import { type GasKey, requireGas } from './config/gas-registry.js';
-import type { AtmosConfigOptions } from './config/options.js';
 import { cellOf, foreignHandle, requireVoxelIn } from './engine/lookup.js';
 import type { WorldEngine } from './engine/world-engine.js';
 import type { GasMixture } from './mixtures/mixture.js';
@@ -21,16 +20,17 @@ import type { GasAddition } from './mixtures/quantities.js';
 import {
   type CellRef,
   type Classification,
+  encodeClassification,
   requireCoordinate,
   requirePosition,
   type SimulationId,
   type VoxelPosition,
 } from './positions.js';
-import { createSample, type GasSample } from './reading/sampler.js';
+import { createGasSample, type GasSample } from './reading/sampler.js';
 import { type ChunkSnapshot, snapshotChunk, snapshotVoxel, type VoxelSnapshot } from './reading/snapshots.js';
 import { type GasTotals, readTotals } from './reading/totals.js';
 import { SolverDataCache, type SolverDataKey } from './solvers/solver-data.js';
-import { AtmosWorld, type AtmosWorldOptions, engineOf } from './world.js';
+import { AtmosWorld, type AtmosWorldOptions, type ConfigChange, engineOf } from './world.js';
 
 export interface SimulationOptions {
   /** Voxels along each side of a chunk; `z` defaults to 1. Default 16×16×16, or 16×16×1 if flat. */
@@ -45,7 +45,7 @@ export interface BoxEdit {
   readonly min: VoxelPosition;
   /** Default: `min`. */
   readonly max?: VoxelPosition;
-  /** Gas in voxels made solid is pushed to open ones beside the box; in voxels made void, it is vented. */
+  /** Unless cleared, gas in voxels made solid is pushed to open ones beside the box, and in void is vented. */
   readonly classification?: Classification;
   readonly clearGas?: boolean;
   /** K, for the gas that is there. */
@@ -68,6 +68,15 @@ export function simulationOf(engine: WorldEngine, grid: Grid): AtmosSimulation {
   return new AtmosSimulation();
 }
 
+export function createGrid(engine: WorldEngine, options: SimulationOptions): Grid {
+  // Copied, so that another library's vector works and the command is still plain data.
+  const size = options?.chunkSize;
+  return engine.core.run('createSimulation', {
+    ...options,
+    chunkSize: size && { x: size.x, y: size.y, z: size.z },
+  });
+}
+
 function createPrivateWorld(options: SimulationOptions & AtmosWorldOptions): {
   engine: WorldEngine;
   grid: Grid;
@@ -76,7 +85,7 @@ function createPrivateWorld(options: SimulationOptions & AtmosWorldOptions): {
   const { chunkSize, flat, ...worldOptions } = options;
   const engine = engineOf(new AtmosWorld(worldOptions));
   try {
-    return { engine, grid: engine.core.run('createSimulation', { chunkSize, flat }) };
+    return { engine, grid: createGrid(engine, { chunkSize, flat }) };
   } catch (error) {
     engine.core.dispose();
     throw error;
@@ -140,7 +149,7 @@ export class AtmosSimulation {
   }
 
   /** Replaces the configuration of the whole world. */
-  setConfig(config: AtmosConfig | AtmosConfigOptions): void {
+  setConfig(config: ConfigChange): void {
     this.#live('setConfig');
     this.world.setConfig(config);
   }
@@ -197,6 +206,7 @@ export class AtmosSimulation {
 
   /** Changes one voxel, as `editBox` would. */
   setClassification(position: VoxelPosition, classification: Classification): void {
+    encodeClassification('setClassification', classification);
     this.editBox({ min: this.#voxel('setClassification', position).position, classification });
   }
 
@@ -205,13 +215,20 @@ export class AtmosSimulation {
     const operation = 'editBox';
     const simulation = this.#live(operation).id;
     // Copied, so that another library's vectors work as corners and the command is still plain data.
+    for (const corner of [edit?.min, edit?.max]) this.#requireOwnCell(operation, corner);
     const min = requirePosition(operation, 'min', edit?.min);
     const max = requirePosition(operation, 'max', edit.max ?? min);
     return { voxelCount: this.#engine.core.run(operation, { simulation, edit: { ...edit, min, max } }) };
   }
 
   /** Reads a voxel, or gives undefined where there is no chunk. With `out`, it allocates nothing. */
-  sample(position: VoxelPosition, out: GasSample = createSample()): GasSample | undefined {
+  sample(position: VoxelPosition, out: GasSample = createGasSample()): GasSample | undefined {
+    if (!out?.wind)
+      throw new OrreryError(
+        'invalid-argument',
+        'sample',
+        'out must come from createGasSample or an earlier call.',
+      );
     const chunk = this.#chunkHolding('sample', position);
     return chunk && this.#engine.sampler.sample(chunk, this.#grid.slotOf(chunk, position), out);
   }
@@ -284,8 +301,10 @@ export class AtmosSimulation {
     engine.core.requireSetUp(operation);
     engine.requireWritable(operation);
     engine.requireBetweenTicks(operation);
-    planGridRestore(engine.gas, grid, checkpoint)();
-    engine.solverData.delete(grid);
+    const load = planGridRestore(engine.gas, grid, checkpoint);
+    engine.fields.requireCompatible(checkpoint.blocks);
+    load();
+    engine.dropTransientState([grid]);
     engine.stages.notifyRestored();
   }
 
@@ -319,9 +338,13 @@ export class AtmosSimulation {
     requireCoordinate(operation, 'position', 'x', position?.x);
     requireCoordinate(operation, 'position', 'y', position.y);
     requireCoordinate(operation, 'position', 'z', position.z ?? 0);
-    if (((position as Partial<CellRef>).simulation ?? this.id) !== this.id)
-      throw foreignHandle(operation, 'cell', 'simulation');
+    this.#requireOwnCell(operation, position);
     return grid.chunkOf(position);
+  }
+
+  #requireOwnCell(operation: string, position: VoxelPosition | undefined): void {
+    const owner = (position as Partial<CellRef> | undefined)?.simulation ?? this.id;
+    if (owner !== this.id) throw foreignHandle(operation, 'cell', 'simulation');
   }
 
   #voxel(operation: string, position: VoxelPosition): VoxelVessel {

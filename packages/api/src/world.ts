@@ -8,7 +8,7 @@ import { type LinkOptions, LinkSet, type LinkSetId } from './links/link-set.js';
 import { type ContainerId, GasContainer } from './mixtures/mixture.js';
 import type { CellRef, SimulationId } from './positions.js';
 import { type GasLedger, type GasTotals, readLedger, readTotals } from './reading/totals.js';
-import { type AtmosSimulation, type SimulationOptions, simulationOf } from './simulation.js';
+import { type AtmosSimulation, createGrid, type SimulationOptions, simulationOf } from './simulation.js';
 import { SolverPipeline } from './solvers/pipeline.js';
 import type { Services } from './solvers/services.js';
 
@@ -19,6 +19,9 @@ export interface AtmosWorldOptions {
   /** Threads, counting the caller's, up to 64. Results never depend on it. Dispose a world that has more than 1. */
   readonly workers?: number | undefined;
 }
+
+/** A function gets the latest configuration, including changes that earlier solvers of this tick have made. */
+export type ConfigChange = AtmosConfig | AtmosConfigOptions | ((config: AtmosConfig) => AtmosConfig);
 
 const engines = /* @__PURE__ */ new WeakMap<AtmosWorld, WorldEngine>();
 
@@ -110,12 +113,13 @@ export class AtmosWorld extends Engine {
   }
 
   /** Replaces the configuration. Inside a tick, it takes effect at the next. Stored gas follows its name. */
-  setConfig(config: AtmosConfig | AtmosConfigOptions): void {
+  setConfig(change: ConfigChange): void {
+    const config = typeof change === 'function' ? change(this.#engine.latestConfig) : change;
     this.#engine.core.run('setConfig', optionsOf(config));
   }
 
   createSimulation(options: SimulationOptions = {}): AtmosSimulation {
-    return simulationOf(this.#engine, this.#engine.core.run('createSimulation', options));
+    return simulationOf(this.#engine, createGrid(this.#engine, options));
   }
 
   getSimulation(id: SimulationId): AtmosSimulation | undefined {

@@ -1,7 +1,7 @@
-import { diffCheckpoints, startRecording } from '@orrery/runtime';
+import { defineCommand, diffCheckpoints, Stack, startRecording } from '@orrery/runtime';
 import { expectError } from '@orrery/vitest';
 import { describe, expect, it, vi } from 'vitest';
-import { builtInSolvers } from '../src/index.js';
+import { builtInSolvers, defineChunkField, defineSolverData } from '../src/index.js';
 import { addRoom, at, createWorld, expectBalanced, runTicks, runUntilAsleep } from './rooms.js';
 
 describe("a world's checkpoint", () => {
@@ -144,4 +144,68 @@ describe("a grid's checkpoint", () => {
     startRecording(world);
     expectError(() => room.restoreCheckpoint(checkpoint), 'recording');
   });
+});
+
+it('a world returns to any branch of its own history, even where an id had other chunks', () => {
+  const world = createWorld();
+  const start = world.captureCheckpoint();
+  addRoom(world, { fill: { oxygen: 1 } });
+  const [branch, hash] = [world.captureCheckpoint(), world.computeStateHash()];
+  world.restoreCheckpoint(start);
+  const other = addRoom(world, { size: at(8, 8, 1) });
+  world.restoreCheckpoint(branch);
+  expect([other.isDisposed, world.computeStateHash()]).toEqual([true, hash]);
+});
+
+it('a checkpoint whose field has another type than this world uses is refused', () => {
+  const [saved, own] = ['u8', 'f32'].map((type) => {
+    const room = addRoom(createWorld());
+    room.chunks[0].setField(defineChunkField({ key: 'soot', type, rollback: true }), 0, 1);
+    return room.world;
+  });
+  expectError(
+    () => own.restoreCheckpoint(saved.captureCheckpoint()),
+    'incompatible-checkpoint',
+    /"soot".*"u8".*"f32"/,
+  );
+});
+
+it('undoing a failed game command is no restore: solver data and scratch fields stay', () => {
+  const room = addRoom(createWorld());
+  const [queue, scratch] = [
+    defineSolverData('queue', () => []),
+    defineChunkField({ key: 'scratch', type: 'u8' }),
+  ];
+  const onRestored = vi.fn();
+  room.world.solvers.register('listener', { solve() {}, onRestored });
+  const fill = defineCommand({
+    key: 'fill',
+    apply: (names) => names.map((gas) => room.addGas(at(0), { gas, moles: 1 })),
+  });
+  const stack = new Stack({ members: [{ name: 'air', simulation: room.world }], commands: [fill] });
+  room.getSolverData(queue).push('kept');
+  room.chunks[0].setField(scratch, 0, 7);
+  expectError(() => stack.apply(fill.create(['oxygen', 'xenon'])), 'unknown-gas');
+  expect([room.getTotals().moles, room.getSolverData(queue), room.chunks[0].readField(scratch)[0]]).toEqual([
+    0,
+    ['kept'],
+    7,
+  ]);
+  expect(onRestored).not.toHaveBeenCalled();
+  expectError(
+    () => new Stack({ members: [{ name: 'air', simulation: room }] }),
+    'invalid-argument',
+    'Pass its world',
+  );
+});
+
+it('an onRestored that throws neither fails the restore nor silences the others', () => {
+  const world = createWorld();
+  const reject = vi.spyOn(Promise, 'reject').mockImplementation(() => undefined);
+  const onRestored = vi.fn();
+  world.solvers.register('bad', { solve() {}, onRestored: () => JSON.parse('') });
+  world.solvers.register('good', { solve() {}, onRestored });
+  world.restoreCheckpoint(world.captureCheckpoint());
+  expect([onRestored.mock.calls.length, reject.mock.calls]).toEqual([1, [[expect.any(SyntaxError)]]]);
+  reject.mockRestore();
 });

@@ -108,6 +108,14 @@ describe('a change of configuration', () => {
     expect(room.awakeChunkCount).toBe(1);
   });
 
+  it('builds on the earlier changes of a tick when given as a function', () => {
+    const world = createWorld();
+    world.solvers.register('first', () => world.setConfig((config) => config.with({ substeps: 8 })));
+    world.solvers.register('second', () => world.setConfig((config) => config.with({ voxelVolume: 2 })));
+    world.tick();
+    expect(world.config).toMatchObject({ substeps: 8, voxelVolume: 2 });
+  });
+
   it('waits for the next tick when made inside one', () => {
     const simulation = new AtmosSimulation({ config: { gases } });
     const seen = [];

@@ -66,6 +66,12 @@ describe('walling in gas', () => {
     expectBalanced(world);
   });
 
+  it('removes it instead when asked to', () => {
+    const world = createWorld();
+    addRoom(world, { fill: { oxygen: 1 } }).editBox({ min: at(0), classification: 'solid', clearGas: true });
+    expect([world.getLedger().removed.moles, world.getTotals().moles]).toEqual([1, 15]);
+  });
+
   it('stops the wind through it', () => {
     const world = createWorld();
     const room = addRoom(world, { size: at(2, 1, 1), count: 2 });
@@ -228,6 +234,11 @@ describe('bad input changes nothing', () => {
     ['foreign-handle', 'this simulation', (room, other) => room.getChunkSnapshot(other.chunks[0])],
     ['foreign-handle', 'this world', (room) => room.getChunkSnapshot(addRoom(createWorld()).chunks[0])],
     ['foreign-handle', 'cell', (room, other) => room.getMixture(other.getCell(at(0)))],
+    ['foreign-handle', 'cell', (room, other) => room.editBox({ min: other.getCell(at(0)), clearGas: true })],
+    ['invalid-argument', 'moles', (room) => room.getMixture(at(0)).remove({ moles: undefined })],
+    ['invalid-argument', 'classification', (room) => room.setClassification(at(0))],
+    ['invalid-argument', 'createGasSample', (room) => room.sample(at(0), {})],
+    ['invalid-argument', 'an object', (room) => room.chunks[0].readField()],
     ['invalid-argument', 'plain object', (room) => room.world.apply({ type: 'addGas' })],
   ])('%s: %s', (code, message, misuse) => {
     const world = createWorld();

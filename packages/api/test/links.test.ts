@@ -230,3 +230,13 @@ describe('transport', () => {
     expectBalanced(world);
   });
 });
+
+it.each([3, 60, 180, 293, 5000])('linked rooms of a light gas at %i K come to rest', (temperature) => {
+  for (const openFraction of [1, 0.1]) {
+    const world = createWorld({ gases: [{ name: 'helium', molarHeatCapacity: 12.5 }] });
+    const [full, empty] = [addRoom(world, { fill: { helium: 41.57 }, temperature }), addRoom(world)];
+    world.createPortal(cellOf(full), cellOf(empty), { openFraction });
+    runUntilAsleep(world, 20_000);
+    expect(read(empty).pressure / read(full).pressure).toBeCloseTo(1, 2);
+  }
+});

@@ -30,6 +30,19 @@ describe('the pipeline', () => {
     );
   });
 
+  it('runs solvers placed after one stage in the order of their registration', () => {
+    const world = createWorld();
+    for (const [name, after] of [
+      ['a', 'advection'],
+      ['a2', 'a'],
+      ['b', 'advection'],
+      ['a3', 'a'],
+    ]) {
+      world.solvers.register(name, nothing, { after });
+    }
+    expect(namesOf(world).slice(0, 6)).toEqual(['advection', 'a', 'a2', 'a3', 'b', 'explicit-gas-transport']);
+  });
+
   it('loses stages, and gets its defaults back', () => {
     const world = createWorld();
     world.solvers.register('mine', nothing);
@@ -60,6 +73,19 @@ describe('the pipeline', () => {
     expectError(() => solvers.register('mine', nothing), 'duplicate');
     expectError(() => solvers.register('advection', nothing), 'duplicate');
     expectError(() => solvers.register('', nothing), 'invalid-argument');
+    expectError(
+      () =>
+        solvers.register(
+          'a',
+          class Fire {
+            solve() {}
+          },
+        ),
+      'invalid-argument',
+      'Fire is a class',
+    );
+    expectError(() => solvers.register('a', async () => {}), 'invalid-argument', 'async');
+    expectError(() => solvers.observe(nothing), 'invalid-argument', 'onStageStart');
     expectError(() => solvers.register('a', {}), 'invalid-argument', 'solve');
     expectError(() => solvers.register('a', nothing, { after: 'flow' }), 'unknown-solver', '"advection"');
     expectError(() => solvers.register('a', nothing, { after: 'mine', before: 'mine' }), 'invalid-argument');
@@ -136,6 +162,11 @@ describe('neighbours', () => {
     world.createPortal(room.getCell(at(1)), pod.getCell(at(1)), { flags: linkFlags.firstHostFlag });
     const seen = {};
     const solve = ({ topology }) => {
+      const visited = [];
+      topology.forEachOwnedEdge((a, i, b, j, link) => visited.push([a.getCell(i), b.getCell(j), link]));
+      expect(visited).toEqual(
+        topology.getOwnedEdges().map(({ first, second, link }) => [first, second, link]),
+      );
       const stencil = topology.forChunk(room.chunks[0]);
       Object.assign(seen, {
         edges: [...topology.getOwnedEdges()],

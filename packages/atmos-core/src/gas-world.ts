@@ -21,6 +21,8 @@ export class GasWorld {
   readonly links: LinkSets;
   /** Seconds a tick. */
   readonly deltaSeconds: number;
+  /** Tells this world's own checkpoints from others. */
+  readonly capturedShapes: WeakSet<object> = new WeakSet();
   chemistry: Chemistry;
   gridIds: IdPool = new IdPool();
   /** In order of slot. Replaced, never changed, so that loops over it are safe. */
@@ -180,10 +182,12 @@ export class GasWorld {
 
   /** Everything that is not in the store's blocks. */
   captureHeader(): Record<string, Data> {
+    const simulations = this.grids.map((grid) => shapeOf(grid));
+    this.capturedShapes.add(simulations);
     return {
       ledger: this.store.ledger.save(),
       simulationIds: this.gridIds.save(),
-      simulations: this.grids.map((grid) => shapeOf(grid)),
+      simulations,
       containerIds: this.containers.ids.save(),
     };
   }

@@ -6,7 +6,7 @@ export { exchange, transfer } from './edits/exchange.js';
 export type { Container } from './gas/containers.js';
 export type { Account } from './gas/ledger.js';
 export { MAX_OUTFLOW } from './gas/model.js';
-export { Parcel, type Vessel } from './gas/parcel.js';
+export { Parcel, Reading, type Vessel } from './gas/parcel.js';
 export type { GasRules, GasSpec, Line, RateLaw, ReactionSpec } from './gas/rules.js';
 export { GasWorld } from './gas-world.js';
 export {
@@ -22,7 +22,13 @@ export { computeDigest } from './state/digest.js';
 export { captureGrid, planGridRestore, planWorldRestore } from './state/restore.js';
 export { measureTotals, type Totals } from './state/totals.js';
 export type { Chunk } from './storage/chunk.js';
-export { type FieldSpec, type FieldType, fieldTypes, requireSameField } from './storage/fields.js';
+export {
+  describeConflict,
+  type FieldSpec,
+  type FieldType,
+  fieldTypes,
+  requireSameField,
+} from './storage/fields.js';
 export type { Grid } from './storage/grid.js';
 export { MAX_COORDINATE } from './storage/layout.js';
 export { OPEN, SOLID, VOID } from './storage/records.js';

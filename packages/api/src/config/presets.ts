@@ -1,4 +1,5 @@
 import { gasConstant } from '@orrery/atmos-core';
+import { requireOptions } from '@orrery/runtime/internal';
 import type { GasOptions, ReactionOptions } from './options.js';
 
 /** K. */
@@ -34,6 +35,7 @@ export const methaneCombustion: ReactionOptions = {
 export function airMoles(
   options: { readonly pressure?: number; readonly temperature?: number; readonly volume?: number } = {},
 ): { oxygen: number; nitrogen: number } {
+  requireOptions('airMoles', options, ['pressure', 'temperature', 'volume']);
   const { pressure = 101_325, temperature = ROOM_TEMPERATURE, volume = 1 } = options;
   const moles = (pressure * volume) / (gasConstant * temperature);
   return { oxygen: 0.21 * moles, nitrogen: 0.79 * moles };

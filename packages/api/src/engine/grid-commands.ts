@@ -98,7 +98,7 @@ export function gridCommands(engine: WorldEngine): Commands {
           `${value} does not fit a field of type ${field.type}.`,
         );
       }
-      chunk.fields.open(field)[index] = stored + 0;
+      engine.fields.open(chunk, field)[index] = stored + 0;
     },
     editBox({ simulation, edit }: { simulation: number; edit: BoxEdit }) {
       const operation = 'editBox';

@@ -111,6 +111,18 @@ export class WorldEngine implements EngineRules {
     );
   }
 
+  /** What `setConfig` builds on: the configuration that the next tick would have. */
+  get latestConfig(): AtmosConfig {
+    return this.#nextConfig ?? this.config;
+  }
+
+  /** After a restore: solver data and scratch fields may describe a future that has gone. */
+  dropTransientState(grids: readonly Grid[]): void {
+    for (const grid of grids) for (const chunk of grid.chunks) chunk.fields.dropScratch();
+    for (const grid of this.solverData.keys())
+      if (!grid.isAlive || grids.includes(grid)) this.solverData.delete(grid);
+  }
+
   prepareTick(): void {
     this.requireWritable('tick');
     this.requireBetweenTicks('tick');
@@ -140,13 +152,14 @@ export class WorldEngine implements EngineRules {
     };
   }
 
-  planRestore({ header, blocks }: Checkpoint): RestorePlan {
+  planRestore({ header, blocks }: Checkpoint, isUndo: boolean): RestorePlan {
     this.requireWritable('restoreCheckpoint');
     this.requireBetweenTicks('restoreCheckpoint');
     const configBlock = blocks.find(({ key }) => key === 'config');
     if (!isRecord(header) || !configBlock) throw badCheckpoint('it has no header or no configuration');
     const config = this.#configIn(configBlock);
     const rules = config === this.config ? this.gas.store.rules : rulesOf(config);
+    this.fields.requireCompatible(blocks);
     const loadStages = this.stages.planRestore(header.solvers);
     const loadGas = planWorldRestore(
       this.gas,
@@ -158,10 +171,11 @@ export class WorldEngine implements EngineRules {
       commit: () => {
         loadStages();
         loadGas();
+        if (!isUndo) this.dropTransientState(this.gas.grids);
         this.#adoptConfig(config);
         this.#configSlot.adopt(configBlock);
       },
-      done: () => this.stages.notifyRestored(),
+      done: () => isUndo || this.stages.notifyRestored(),
     };
   }
 
@@ -197,7 +211,8 @@ export class WorldEngine implements EngineRules {
   }
 
   #adoptConfig(config: AtmosConfig): void {
-    if (config !== this.config) this.sampler = new Sampler(this.gas.store.rules, this.info.tickRate);
+    if (config === this.config) return;
+    this.sampler = new Sampler(this.gas.store.rules, this.info.tickRate);
     this.config = config;
     this.solverData.clear();
   }

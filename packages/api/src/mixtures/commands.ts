@@ -72,13 +72,8 @@ export function mixtureCommands(engine: WorldEngine): Commands {
       container.volume = requireVolume('setVolume', volume);
       container.slot.markChanged();
     },
-    addGas(args: At<GasAddition>) {
-      const { place, gas, moles, temperature } = requireOptions('addGas', args, [
-        'place',
-        'gas',
-        'moles',
-        'temperature',
-      ]);
+    addGas({ place, ...addition }: At<GasAddition>) {
+      const { gas, moles, temperature } = requireOptions('addGas', addition, ['gas', 'moles', 'temperature']);
       const parcel = parcelOf('addGas', engine, [[gas, moles]], temperature);
       change('addGas', place, (contents) => contents.add(parcel));
     },

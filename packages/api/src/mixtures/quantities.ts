@@ -88,7 +88,7 @@ export function takePortion(
   portion: GasPortion,
 ): Parcel {
   requireOptions(operation, portion, ['moles', 'ratio', 'volume', 'gases']);
-  if ([portion.moles, portion.ratio, portion.volume].filter((measure) => measure !== undefined).length > 1) {
+  if (['moles', 'ratio', 'volume'].filter((measure) => measure in portion).length > 1) {
     throw new OrreryError('invalid-argument', operation, 'give only one of moles, ratio and volume.');
   }
   if (portion.gases !== undefined && !Array.isArray(portion.gases)) {
@@ -103,9 +103,8 @@ export function takePortion(
   ];
   const available = only ? only.reduce((sum, id) => sum + contents.amounts[id]!, 0) : contents.amount;
   let ratio = 1;
-  if (portion.moles !== undefined)
-    ratio = toQuanta(operation, 'moles', portion.moles) / Math.max(available, 1);
-  if (portion.ratio !== undefined) ratio = requireNumber(operation, 'ratio', portion.ratio, 0, 1);
-  if (portion.volume !== undefined) ratio = requireNumber(operation, 'volume', portion.volume, 0) / volume;
+  if ('moles' in portion) ratio = toQuanta(operation, 'moles', portion.moles) / Math.max(available, 1);
+  if ('ratio' in portion) ratio = requireNumber(operation, 'ratio', portion.ratio, 0, 1);
+  if ('volume' in portion) ratio = requireNumber(operation, 'volume', portion.volume, 0) / volume;
   return contents.takeShare(Math.min(1, ratio), only);
 }

@@ -1,5 +1,5 @@
 import { quantaPerMole } from '@orrery/atmos-core';
-import { type Chunk, type GasRules, Parcel } from '@orrery/atmos-core/internal';
+import { type Chunk, type GasRules, Parcel, Reading } from '@orrery/atmos-core/internal';
 import { pow, type Vec3 } from '@orrery/maths';
 import { type Classification, decodeClassification } from '../positions.js';
 
@@ -15,7 +15,8 @@ export interface GasSample {
   readonly wind: Vec3;
 }
 
-export function createSample(): GasSample {
+/** An object for `sample` to fill. */
+export function createGasSample(): GasSample {
   return { classification: 'open', pressure: 0, temperature: 0, totalMoles: 0, wind: { x: 0, y: 0, z: 0 } };
 }
 
@@ -23,18 +24,20 @@ export function createSample(): GasSample {
 export class Sampler {
   /** Scratch: what the last read found. */
   readonly parcel: Parcel;
-  readonly volume: number;
+  readonly #reading = new Reading();
   /** The speed of gas that crosses a whole voxel in one substep. */
   readonly #voxelSpeed: number;
 
   constructor(rules: GasRules, tickRate: number) {
     this.parcel = new Parcel(rules.gases);
-    this.volume = rules.voxelVolume;
     this.#voxelSpeed = pow(rules.voxelVolume, 1 / 3) * tickRate * rules.substeps;
   }
 
   sample(chunk: Chunk, slot: number, out: GasSample): GasSample {
-    chunk.read(slot, this.parcel).measure(this, out);
+    const reading = this.#reading.take(chunk.read(slot, this.parcel), chunk.store.rules);
+    out.pressure = reading.pressure;
+    out.temperature = reading.temperature;
+    out.totalMoles = reading.amount / quantaPerMole;
     out.classification = decodeClassification(chunk.classificationAt(slot));
     const { f64 } = chunk.store.heap;
     const { rowSlots, planeSlots, isFlat } = chunk.layout;

@@ -2,7 +2,7 @@ import { quantaPerMole } from '@orrery/atmos-core';
 import { type Chunk, packClassification, type VoxelVessel } from '@orrery/atmos-core/internal';
 import type { Int3 } from '@orrery/maths';
 import { molesIn } from '../mixtures/quantities.js';
-import { createSample, type GasSample, type Sampler } from './sampler.js';
+import { createGasSample, type GasSample, type Sampler } from './sampler.js';
 
 /** A detached copy of a chunk. Arrays are indexed by `x + y·width + z·width·height`. */
 export interface ChunkSnapshot {
@@ -43,7 +43,7 @@ export function snapshotChunk(sampler: Sampler, chunk: Chunk): ChunkSnapshot {
   const temperature = new Float64Array(count);
   const totalMoles = new Float64Array(count);
   const wind = new Float64Array(3 * count);
-  const sample = createSample();
+  const sample = createGasSample();
   for (let index = 0; index < count; index++) {
     sampler.sample(chunk, layout.slots[index]!, sample);
     pressure[index] = sample.pressure;
@@ -77,6 +77,6 @@ export function snapshotChunk(sampler: Sampler, chunk: Chunk): ChunkSnapshot {
 }
 
 export function snapshotVoxel(sampler: Sampler, { chunk, slot, position }: VoxelVessel): VoxelSnapshot {
-  const sample = sampler.sample(chunk, slot, createSample());
+  const sample = sampler.sample(chunk, slot, createGasSample());
   return { position, revision: chunk.revision, ...sample, moles: molesIn(sampler.parcel) };
 }

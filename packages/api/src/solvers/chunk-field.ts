@@ -44,8 +44,8 @@ export interface ChunkField<Type extends FieldType = FieldType>
 /** Defines an array that solvers keep on each chunk. It starts as zeros. */
 export function defineChunkField<Type extends FieldType>(options: ChunkFieldOptions<Type>): ChunkField<Type> {
   const operation = 'defineChunkField';
-  const { key, type, length } = options;
   requireOptions(operation, options, ['key', 'type', 'length', 'rollback', 'clearOnSleep', 'clearOnVacuum']);
+  const { key, type, length } = options;
   if (!Object.hasOwn(fieldTypes, type)) {
     const problem = `type must be one of ${showChoices(Object.keys(fieldTypes))}, but is ${show(type)}.`;
     throw new OrreryError('invalid-argument', operation, problem);

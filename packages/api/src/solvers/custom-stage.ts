@@ -3,28 +3,25 @@ import { OrreryError } from '@orrery/runtime/internal';
 import { requireVoxel } from '../engine/lookup.js';
 import type { WorldEngine } from '../engine/world-engine.js';
 import type { CellRef } from '../positions.js';
-import type { AtmosSolver, SolverContext } from './solver.js';
+import type { AtmosSolver, SolverContext, SolverOptions } from './solver.js';
 import { CompiledTopology, type NeighborSelection } from './topology.js';
 
 /** A host's solver, with its context and compiled neighbours. */
 export class CustomStage {
   readonly name: string;
   readonly solver: AtmosSolver;
+  readonly after: string | undefined;
   readonly selection: NeighborSelection | undefined;
   readonly #engine: WorldEngine;
   readonly #context: SolverContext;
   #topology: CompiledTopology | undefined;
   #isRunning = false;
 
-  constructor(
-    engine: WorldEngine,
-    name: string,
-    solver: AtmosSolver,
-    selection: NeighborSelection | undefined,
-  ) {
+  constructor(engine: WorldEngine, name: string, solver: AtmosSolver, { after, neighbors }: SolverOptions) {
     this.name = name;
     this.solver = solver;
-    this.selection = selection && { ...selection };
+    this.after = after;
+    this.selection = neighbors && { ...neighbors };
     this.#engine = engine;
     const topology = (): CompiledTopology => this.#topology!;
     this.#context = {

@@ -2,13 +2,13 @@ import { OrreryError, show } from '@orrery/runtime/internal';
 import type { ServiceKey, Services } from './services.js';
 import type { AtmosSolver } from './solver.js';
 
-interface Optional<T> {
+export interface OptionalDependency<T> {
   readonly optional: ServiceKey<T>;
 }
 
-type Declaration = ServiceKey<unknown> | Optional<unknown>;
+type Declaration = ServiceKey<unknown> | OptionalDependency<unknown>;
 type Resolved<D> =
-  D extends Optional<infer T>
+  D extends OptionalDependency<infer T>
     ? T | undefined
     : D extends abstract new (
           ...args: never[]
@@ -22,7 +22,7 @@ type Resolved<D> =
 const DECLARATIONS = /* @__PURE__ */ Symbol.for('orrery.solver-dependencies');
 
 /** Marks a dependency that may be absent. Check it every tick. */
-export function optional<T>(key: ServiceKey<T>): Optional<T> {
+export function optional<T>(key: ServiceKey<T>): OptionalDependency<T> {
   return { optional: key };
 }
 

@@ -17,10 +17,36 @@ export const builtInSolvers = {
   gasReactions: 'gas-reactions',
 } as const;
 
+export interface StageInfo {
+  readonly name: string;
+  readonly isEnabled: boolean;
+  readonly isBuiltIn: boolean;
+}
+
 /** For profilers. It may read the world but not change it. */
 export interface StageObserver {
   onStageStart?(name: string): void;
   onStageEnd?(name: string): void;
+}
+
+function toSolver(operation: string, solver: AtmosSolver | ((context: SolverContext) => void)): AtmosSolver {
+  if (typeof solver === 'function' && solver.prototype?.solve) {
+    throw new OrreryError(
+      'invalid-argument',
+      operation,
+      `${solver.name} is a class. Pass an instance of it.`,
+    );
+  }
+  const instance = typeof solver === 'function' ? { solve: solver } : solver;
+  requireFunction(operation, "the solver's solve", instance?.solve);
+  if (Symbol.toStringTag in instance.solve) {
+    throw new OrreryError(
+      'invalid-argument',
+      operation,
+      'a solver must finish inside its tick, so it cannot be async or a generator.',
+    );
+  }
+  return instance;
 }
 
 /** The stages that a world runs each tick. Solvers are code, so they cannot be added or removed while recording. */
@@ -33,11 +59,7 @@ export class SolverPipeline {
   }
 
   /** In the order in which they run. */
-  get stages(): readonly {
-    readonly name: string;
-    readonly isEnabled: boolean;
-    readonly isBuiltIn: boolean;
-  }[] {
+  get stages(): readonly StageInfo[] {
     return this.#engine.stages.list.map(({ name, isEnabled, custom }) => ({
       name,
       isEnabled,
@@ -55,8 +77,7 @@ export class SolverPipeline {
     const { core, stages } = this.#engine;
     core.requireSetUp(operation);
     requireName(operation, 'the name', name);
-    const instance = typeof solver === 'function' ? { solve: solver } : solver;
-    requireFunction(operation, "the solver's solve", instance?.solve);
+    const instance = toSolver(operation, solver);
     const { before, after, neighbors } = requireOptions(operation, options, ['before', 'after', 'neighbors']);
     if (neighbors !== undefined) {
       requireOptions(operation, neighbors, ['key', 'includeCartesian', 'links']);
@@ -71,8 +92,8 @@ export class SolverPipeline {
     }
     let index = stages.list.length;
     if (before !== undefined) index = stages.indexOf(operation, before);
-    if (after !== undefined) index = stages.indexOf(operation, after) + 1;
-    const custom = new CustomStage(this.#engine, name, instance, neighbors);
+    if (after !== undefined) index = stages.placeAfter(operation, after);
+    const custom = new CustomStage(this.#engine, name, instance, { after, neighbors });
     stages.replace(stages.list.toSpliced(index, 0, { name, isEnabled: true, custom }));
   }
 
@@ -105,6 +126,11 @@ export class SolverPipeline {
 
   /** Returns the function that unsubscribes. */
   observe(observer: StageObserver): () => void {
+    requireFunction(
+      'solvers.observe',
+      'onStageStart or onStageEnd',
+      observer?.onStageStart ?? observer?.onStageEnd,
+    );
     return this.#engine.stages.observers.add(observer);
   }
 }

@@ -38,7 +38,7 @@ export interface AtmosSolver {
 export interface SolverOptions {
   /** The stage to run directly before. With neither this nor `after`, it runs last. */
   readonly before?: string;
-  /** The stage to run directly after. */
+  /** The stage to run after. Solvers placed after one stage run in the order of their registration. */
   readonly after?: string;
   readonly neighbors?: NeighborSelection;
 }

@@ -2,6 +2,7 @@ import { builtInStages, type StageName } from '@orrery/atmos-core/internal';
 import type { Data } from '@orrery/runtime';
 import {
   badCheckpoint,
+  callIsolated,
   incompatibleCheckpoint,
   Listeners,
   OrreryError,
@@ -51,6 +52,14 @@ export class Stages {
     if (index >= 0) return index;
     const problem = `there is no stage ${show(name)}. The stages are ${showChoices(this.#list.map((stage) => stage.name))}.`;
     throw new OrreryError('unknown-solver', operation, problem);
+  }
+
+  /** The index after a stage and after those already placed behind it, so that they run in order of registration. */
+  placeAfter(operation: string, name: string): number {
+    const anchors: (string | undefined)[] = [name];
+    let index = this.indexOf(operation, name) + 1;
+    for (; anchors.includes(this.#list[index]?.custom?.after); index++) anchors.push(this.#list[index]!.name);
+    return index;
   }
 
   /** What was at rest under the old stages may not be under the new, so everything wakes. */
@@ -115,7 +124,8 @@ export class Stages {
   }
 
   notifyRestored(): void {
-    for (const solver of this.#solvers()) this.#engine.readOnly(() => solver.onRestored?.());
+    for (const solver of this.#solvers())
+      callIsolated(() => this.#engine.readOnly(() => solver.onRestored?.()));
   }
 
   #solvers(): Set<CustomStage['solver']> {

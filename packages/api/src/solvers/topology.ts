@@ -39,10 +39,21 @@ export interface ChunkTopology {
   getNeighbors(index: number): Neighbor[];
 }
 
+/** `link` is undefined between ordinary neighbours. */
+export type EdgeVisitor = (
+  firstChunk: AtmosChunk,
+  firstIndex: number,
+  secondChunk: AtmosChunk,
+  secondIndex: number,
+  link: AtmosLink | undefined,
+) => void;
+
 /** Adjacency, whatever the voxels are: a solver must skip solid and void ones itself. */
 export interface Topology {
   /** Each adjacency once: ordinary ones, and then links in canonical order. */
-  getOwnedEdges(): Iterable<NeighborEdge>;
+  getOwnedEdges(): readonly NeighborEdge[];
+  /** The same edges by chunk and index, without an object for each. */
+  forEachOwnedEdge(visit: EdgeVisitor): void;
   forChunk(chunk: AtmosChunk): ChunkTopology;
 }
 
@@ -55,6 +66,7 @@ export class CompiledTopology implements Topology {
   readonly #engine: WorldEngine;
   readonly #includesCartesian: boolean;
   readonly #edges: NeighborEdge[] = [];
+  readonly #visits: Parameters<EdgeVisitor>[] = [];
   /** Only for chunks with a selected endpoint, by slot. */
   readonly #incidence = new Map<Chunk, Incidence>();
 
@@ -75,26 +87,23 @@ export class CompiledTopology implements Topology {
           return set.openFraction;
         },
       });
+      this.#visits.push([...this.#locate(cells[first]!), ...this.#locate(cells[second]!), link]);
       this.#connect(cells[first]!, cells[second]!, link);
       this.#connect(cells[second]!, cells[first]!, link);
     }
   }
 
-  *getOwnedEdges(): Generator<NeighborEdge> {
-    for (const grid of this.#includesCartesian ? this.#engine.gas.grids : []) {
-      const positiveSides = grid.layout.sides.filter(({ index }) => index & 1);
-      for (const chunk of grid.chunks) {
-        for (const slot of grid.layout.slots) {
-          const voxel = new VoxelVessel(chunk, slot);
-          const first = cellOf(voxel);
-          for (const side of positiveSides) {
-            const other = voxel.across(side);
-            if (other) yield { first, second: cellOf(other), link: undefined, openFraction: 1 };
-          }
-        }
-      }
-    }
-    yield* this.#edges;
+  getOwnedEdges(): NeighborEdge[] {
+    const edges: NeighborEdge[] = [];
+    this.#forEachCartesianEdge((a, i, b, j) => {
+      edges.push({ first: a.getCell(i), second: b.getCell(j), link: undefined, openFraction: 1 });
+    });
+    return edges.concat(this.#edges);
+  }
+
+  forEachOwnedEdge(visit: EdgeVisitor): void {
+    this.#forEachCartesianEdge(visit);
+    for (const edge of this.#visits) visit(...edge);
   }
 
   forChunk(handle: AtmosChunk): ChunkTopology {
@@ -123,6 +132,29 @@ export class CompiledTopology implements Topology {
         ];
       },
     };
+  }
+
+  #forEachCartesianEdge(visit: EdgeVisitor): void {
+    for (const { layout, chunks } of this.#includesCartesian ? this.#engine.gas.grids : []) {
+      for (const chunk of chunks) {
+        const handle = this.#engine.handleOf(chunk);
+        for (let index = 0; index < layout.voxelCount; index++) {
+          const slot = layout.slots[index]!;
+          for (let positive = 1; positive < layout.sides.length; positive += 2) {
+            const side = layout.sides[positive]!;
+            const isSeam = layout.isAlong(slot, side);
+            const other = isSeam ? chunk.neighbors[positive] : chunk;
+            if (!other) continue;
+            const otherIndex = layout.indexOf(slot + (isSeam ? side.toNeighbor : side.toHalo));
+            visit(handle, index, isSeam ? this.#engine.handleOf(other) : handle, otherIndex, undefined);
+          }
+        }
+      }
+    }
+  }
+
+  #locate({ chunk, slot }: VoxelVessel): [AtmosChunk, number] {
+    return [this.#engine.handleOf(chunk), chunk.layout.indexOf(slot)];
   }
 
   #connect({ chunk, slot }: VoxelVessel, other: VoxelVessel, link: AtmosLink): void {

@@ -1,5 +1,5 @@
 import { MAX_OUTFLOW } from '../gas/model.js';
-import type { Parcel } from '../gas/parcel.js';
+import { type Parcel, Reading } from '../gas/parcel.js';
 import type { GasRules } from '../gas/rules.js';
 import { quantaPerJoule, quantaPerMole } from '../gas/units.js';
 import { byGas, compileRate } from './rate.js';
@@ -25,9 +25,12 @@ export class Reactions {
   readonly #reactions: readonly Reaction[];
   readonly #extents: Float64Array;
   readonly #deltaSeconds: number;
+  readonly #rules: GasRules;
+  readonly #reading = new Reading();
 
   constructor(rules: GasRules, deltaSeconds: number) {
     this.#deltaSeconds = deltaSeconds;
+    this.#rules = rules;
     this.#extents = new Float64Array(rules.reactions.length);
     this.#reactions = rules.reactions.map((spec) => {
       const inputs = byGas(rules, spec.inputs);
@@ -55,7 +58,7 @@ export class Reactions {
 
   /** Advances `gas` by one tick, and returns whether anything reacted. */
   apply(gas: Parcel, volume: number): boolean {
-    if (gas.amount < SMALLEST_AMOUNT || !this.#request(gas, volume)) return false;
+    if (!this.#request(gas, volume)) return false;
     this.#limit(gas);
     let hasReacted = false;
     for (let i = 0; i < this.#reactions.length; i++) {
@@ -73,7 +76,8 @@ export class Reactions {
   }
 
   #request(gas: Parcel, volume: number): boolean {
-    const { temperature } = gas;
+    const { amount, temperature } = this.#reading.take(gas, this.#rules);
+    if (amount < SMALLEST_AMOUNT) return false;
     let isAnyWanted = false;
     for (let i = 0; i < this.#reactions.length; i++) {
       const reaction = this.#reactions[i]!;
@@ -109,6 +113,6 @@ export class Reactions {
 }
 
 function hasInputs({ inputs }: Reaction, present: ArrayLike<number>): boolean {
-  for (const [id] of inputs) if (present[id] === 0) return false;
+  for (let i = 0; i < inputs.length; i++) if (present[inputs[i]![0]] === 0) return false;
   return true;
 }

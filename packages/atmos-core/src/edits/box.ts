@@ -54,10 +54,10 @@ function forEachVoxel(
 function close(grid: Grid, chunks: readonly Chunk[], edit: BoxEdit): void {
   const { store } = grid;
   const contents = new Parcel(store.rules.gases);
-  if (edit.classification === VOID) {
+  if (edit.clearGas || edit.classification === VOID) {
     forEachVoxel(chunks, edit, (chunk, slot) => {
       if (chunk.read(slot, contents).isNothing) return;
-      store.ledger.book('vented', contents);
+      store.ledger.book(edit.clearGas ? 'removed' : 'vented', contents);
       chunk.write(slot, contents.clear());
     });
     return;
@@ -108,7 +108,7 @@ function fill({ store, layout }: Grid, chunks: readonly Chunk[], edit: BoxEdit):
 export function editBox(grid: Grid, edit: BoxEdit): number {
   const chunks = chunksTouching(grid, edit);
   const { classification } = edit;
-  // Gas is dealt with first, because only that can be refused. The outcome is that of the documented order.
+  // Gas is dealt with first, because only that can be refused.
   if (classification === SOLID || classification === VOID) close(grid, chunks, edit);
   else fill(grid, chunks, edit);
   let count = 0;

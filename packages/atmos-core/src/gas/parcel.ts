@@ -1,6 +1,6 @@
 import { OrreryError } from '@orrery/runtime/internal';
 import { KELVIN_SCALE } from './model.js';
-import type { GasSpec } from './rules.js';
+import type { GasRules, GasSpec } from './rules.js';
 import { gasConstant, quantaPerJoule, quantaPerMole } from './units.js';
 
 /** The most that an edit may leave in one place. Flow may then gather eight times this before it faults. */
@@ -56,28 +56,12 @@ export class Parcel {
   }
 
   get isNothing(): boolean {
-    return this.energy === 0 && this.amounts.every((quanta) => quanta === 0);
+    for (let id = 0; id < this.amounts.length; id++) if (this.amounts[id] !== 0) return false;
+    return this.energy === 0;
   }
 
   pressureIn(volume: number): number {
     return this.amount * this.heat * pressureScaleOf(volume);
-  }
-
-  /** The readings of the getters at once. No double crosses a call, where V8 would box it, so this allocates nothing. */
-  measure(
-    place: { readonly volume: number },
-    out: { pressure: number; temperature: number; totalMoles: number },
-  ): void {
-    let amount = 0;
-    let capacity = 0;
-    for (let id = 0; id < this.amounts.length; id++) {
-      amount += this.amounts[id]!;
-      capacity += this.amounts[id]! * this.gases[id]!.molarHeatCapacity;
-    }
-    const heat = this.energy / Math.max(capacity, 1);
-    out.pressure = amount * heat * pressureScaleOf(place.volume);
-    out.temperature = heat * KELVIN_SCALE;
-    out.totalMoles = amount / quantaPerMole;
   }
 
   equals(other: Parcel): boolean {
@@ -126,6 +110,29 @@ export class Parcel {
       operation,
       `one place would hold ${moles.toPrecision(4)} mol and ${joules.toPrecision(4)} J, but the limits are ${limit / quantaPerMole} mol and ${limit / quantaPerJoule} J. Use less gas or heat.`,
     );
+  }
+}
+
+/** A parcel's getters, all read at once. V8 boxes a double that a call returns, so loops that run each tick use this. */
+export class Reading {
+  amount: number = 0;
+  capacity: number = 0;
+  heat: number = 0;
+  temperature: number = 0;
+  /** If it filled one voxel. */
+  pressure: number = 0;
+
+  take({ amounts, gases, energy }: Parcel, { voxelVolume }: GasRules): this {
+    this.amount = 0;
+    this.capacity = 0;
+    for (let id = 0; id < amounts.length; id++) {
+      this.amount += amounts[id]!;
+      this.capacity += amounts[id]! * gases[id]!.molarHeatCapacity;
+    }
+    this.heat = energy / Math.max(this.capacity, 1);
+    this.temperature = this.heat * KELVIN_SCALE;
+    this.pressure = this.amount * this.heat * pressureScaleOf(voxelVolume);
+    return this;
   }
 }
 

@@ -8,19 +8,22 @@ import {
   MAX_OUTFLOW,
   SMALLEST_DIFFUSION,
 } from '../gas/model.js';
-import { capacityScaleOf, Parcel } from '../gas/parcel.js';
+import { capacityScaleOf, Parcel, Reading } from '../gas/parcel.js';
 import type { GasRules } from '../gas/rules.js';
 import { GAS_TRANSPORT, THERMAL_TRANSPORT } from './link.js';
 import type { Edge, LinkNetwork } from './network.js';
 
 /** The share of a pressure difference that an open link closes in a tick, on each side. */
 const LINK_GAIN = 0.125;
+/** Quanta, of gas and of the energy that it carries. Truncation can leave a smaller flow with no effect on pressure, and so no end. */
+const SMALLEST_FLOW = 64;
 /** A cell with more links than this shares their strength, or it would overshoot and ring for ever. */
 const FULL_STRENGTH_LINKS = 6;
 
 /** A network's working memory, kept between ticks. */
 class Exchange {
   readonly before: Parcel[];
+  readonly readings: Reading[];
   readonly changes: Parcel[];
   /** What each cell's edges ask it for, by gas. */
   readonly demands: Parcel[];
@@ -33,6 +36,7 @@ class Exchange {
   constructor(network: LinkNetwork, rules: GasRules) {
     const parcels = (): Parcel[] => network.cells.map(() => new Parcel(rules.gases));
     this.before = parcels();
+    this.readings = network.cells.map(() => new Reading());
     this.changes = parcels();
     this.demands = parcels();
     this.requests = new Float64Array(network.edges.length * rules.gases.length);
@@ -55,7 +59,7 @@ class Exchange {
   begin(flag: number): void {
     const { cells, edges } = this.network;
     for (let i = 0; i < cells.length; i++) {
-      cells[i]!.read(this.before[i]!);
+      this.readings[i]!.take(cells[i]!.read(this.before[i]!), this.rules);
       this.changes[i]!.clear();
       this.demands[i]!.clear();
     }
@@ -90,50 +94,44 @@ function beginExchange(network: LinkNetwork, rules: GasRules, flag: number): Exc
   return exchange;
 }
 
-/** Writes what each gas would diffuse, and returns whether some go each way. */
-function requestDiffusion(
-  { rules, requests }: Exchange,
-  a: Parcel,
-  b: Parcel,
-  opening: number,
-  row: number,
-): boolean {
-  const amountA = a.amount;
-  const amountB = b.amount;
+function requestGas(exchange: Exchange, edge: Edge, row: number): void {
+  const { rules, before, readings, requests, demands } = exchange;
+  const { gases } = rules;
+  const a = readings[edge.first]!;
+  const b = readings[edge.second]!;
+  const opening = edge.set.openFraction * exchange.strengthOf(edge);
   let most = 0;
   let least = 0;
-  for (let id = 0; id < rules.gases.length; id++) {
-    const drop = a.amounts[id]! / Math.max(amountA, 1) - b.amounts[id]! / Math.max(amountB, 1);
-    const wanted = Math.trunc(opening * rules.gases[id]!.diffusion * drop * Math.min(amountA, amountB));
-    const moved = Math.abs(drop) > DIFFUSION_THRESHOLD && Math.abs(wanted) >= SMALLEST_DIFFUSION ? wanted : 0;
-    requests[row + id] = moved;
-    most = Math.max(most, moved);
-    least = Math.min(least, moved);
-  }
-  return most > 0 && least < 0;
-}
-
-function requestGas(exchange: Exchange, edge: Edge, row: number): void {
-  const { gases, voxelVolume } = exchange.rules;
-  const a = exchange.before[edge.first]!;
-  const b = exchange.before[edge.second]!;
-  const opening = edge.set.openFraction * exchange.strengthOf(edge);
-  const drop = a.pressureIn(voxelVolume) - b.pressureIn(voxelVolume);
-  const perPascal = capacityScaleOf(voxelVolume) / Math.max(a.temperature, b.temperature, 1);
-  const flow =
-    Math.sign(drop) * opening * LINK_GAIN * perPascal * Math.max(0, Math.abs(drop) - FLOW_FRICTION);
-  const diffuses = requestDiffusion(exchange, a, b, opening, row);
-  const upwind = flow > 0 ? a : b;
-  const upwindAmount = Math.max(upwind.amount, 1);
   for (let id = 0; id < gases.length; id++) {
-    const carried = Math.trunc(flow * (upwind.amounts[id]! / upwindAmount));
-    const request = carried + (diffuses ? exchange.requests[row + id]! : 0);
-    exchange.requests[row + id] = request;
-    exchange.demands[request > 0 ? edge.first : edge.second]!.amounts[id]! += Math.abs(request);
+    const fractionA = before[edge.first]!.amounts[id]! / Math.max(a.amount, 1);
+    const drop = fractionA - before[edge.second]!.amounts[id]! / Math.max(b.amount, 1);
+    const wanted = Math.trunc(opening * gases[id]!.diffusion * drop * Math.min(a.amount, b.amount));
+    const diffused =
+      Math.abs(drop) > DIFFUSION_THRESHOLD && Math.abs(wanted) >= SMALLEST_DIFFUSION ? wanted : 0;
+    requests[row + id] = diffused;
+    most = Math.max(most, diffused);
+    least = Math.min(least, diffused);
+  }
+
+  const drop = a.pressure - b.pressure;
+  const perPascal = capacityScaleOf(rules.voxelVolume) / Math.max(a.temperature, b.temperature, 1);
+  const size = opening * LINK_GAIN * perPascal * (Math.abs(drop) - FLOW_FRICTION);
+  const upwind = drop > 0 ? edge.first : edge.second;
+  const energyEach = before[upwind]!.energy / Math.max(readings[upwind]!.amount, 1);
+  const flow = size * Math.min(1, energyEach) < SMALLEST_FLOW ? 0 : Math.sign(drop) * size;
+  for (let id = 0; id < gases.length; id++) {
+    const carried = Math.trunc(flow * (before[upwind]!.amounts[id]! / Math.max(readings[upwind]!.amount, 1)));
+    const request = carried + (most > 0 && least < 0 ? requests[row + id]! : 0);
+    requests[row + id] = request;
+    demands[request > 0 ? edge.first : edge.second]!.amounts[id]! += Math.abs(request);
   }
 }
 
-function grantGas({ rules, before, demands, requests, changes }: Exchange, edge: Edge, row: number): void {
+function grantGas(
+  { rules, before, readings, demands, requests, changes }: Exchange,
+  edge: Edge,
+  row: number,
+): void {
   let energy = 0;
   for (let id = 0; id < rules.gases.length; id++) {
     const request = requests[row + id]!;
@@ -143,7 +141,7 @@ function grantGas({ rules, before, demands, requests, changes }: Exchange, edge:
     const moved = Math.trunc(request * Math.min(1, allowed / demands[source]!.amounts[id]!));
     changes[edge.first]!.amounts[id]! -= moved;
     changes[edge.second]!.amounts[id]! += moved;
-    energy += moved * rules.gases[id]!.molarHeatCapacity * before[source]!.heat;
+    energy += moved * rules.gases[id]!.molarHeatCapacity * readings[source]!.heat;
   }
   changes[edge.first]!.energy -= Math.trunc(energy);
   changes[edge.second]!.energy += Math.trunc(energy);
@@ -167,8 +165,8 @@ export function conductThroughLinks(network: LinkNetwork, rules: GasRules): void
   const exchange = beginExchange(network, rules, THERMAL_TRANSPORT);
   if (!exchange) return;
   for (const edge of network.edges) {
-    const a = exchange.before[edge.first]!;
-    const b = exchange.before[edge.second]!;
+    const a = exchange.readings[edge.first]!;
+    const b = exchange.readings[edge.second]!;
     const drop = a.temperature - b.temperature;
     if (Math.abs(drop) <= CONDUCTION_THRESHOLD || !exchange.isOpen(edge, THERMAL_TRANSPORT)) continue;
     const conductance =

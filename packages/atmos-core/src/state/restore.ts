@@ -22,6 +22,10 @@ export function shapeOf({ layout }: Grid): GridShape {
   return { chunkSize: { ...layout.size }, flat: layout.isFlat };
 }
 
+function hasShape({ size, isFlat }: Layout, { chunkSize, flat }: GridShape): boolean {
+  return Int3.equals(size, chunkSize) && isFlat === flat;
+}
+
 function layoutFor(saved: unknown, existing: Grid | undefined): Layout {
   const { chunkSize, flat } = (isRecord(saved) ? saved : {}) as Partial<GridShape>;
   if (!chunkSize || typeof flat !== 'boolean' || !isChunkSize(chunkSize, flat)) {
@@ -29,7 +33,7 @@ function layoutFor(saved: unknown, existing: Grid | undefined): Layout {
   }
   if (!existing) return new Layout(chunkSize, flat);
   const { layout } = existing;
-  if (Int3.equals(layout.size, chunkSize) && layout.isFlat === flat) return layout;
+  if (hasShape(layout, { chunkSize, flat })) return layout;
   const describe = ({ x, y, z }: Int3, isFlat: boolean): string => `${isFlat ? 'flat ' : ''}${x}x${y}x${z}`;
   throw incompatibleCheckpoint(
     `the checkpoint has ${describe(chunkSize, flat)} chunks where this simulation has ${describe(layout.size, layout.isFlat)}. Restore it into an empty world.`,
@@ -67,7 +71,10 @@ export function planWorldRestore(
   for (let slot = 0; slot < gridIds.slotCount; slot++) {
     const id = gridIds.idAt(slot);
     if (id === undefined) continue;
-    const existing = world.gridWithId(id);
+    let existing = world.gridWithId(id);
+    // In the world's own history, other chunks mean another simulation, which got this id on another branch.
+    if (existing && world.capturedShapes.has(shapes) && !hasShape(existing.layout, shapes[saved.size]))
+      existing = undefined;
     const layout = layoutFor(shapes[saved.size], existing);
     const grid = new SavedGrid(layout, blockPrefixOf(id), blocks.take(blockPrefixOf(id)), rules.gases);
     saved.set(id, grid);
@@ -83,7 +90,7 @@ export function planWorldRestore(
   world.store.heap.reserve(bytes, 'restoreCheckpoint');
 
   return () => {
-    for (const grid of world.grids) if (!saved.has(grid.id)) world.dropGrid(grid);
+    for (const grid of world.grids) if (saved.get(grid.id)?.layout !== grid.layout) world.dropGrid(grid);
     world.gridIds = gridIds;
     if (rules !== world.store.rules) world.adoptRules(rules);
     world.store.ledger.balances = balances;

@@ -153,7 +153,9 @@ export class Chunk {
 
   holds(id: number): boolean {
     const amounts = this.amounts[id]!;
-    return amounts !== 0 && this.grid.pack(amounts) !== undefined;
+    const { f64 } = this.store.heap;
+    // From the end, so that it stops at once while an edit is emptying the chunk from the start.
+    return amounts !== 0 && this.layout.slots.findLastIndex((slot) => f64[(amounts >> 3) + slot] !== 0) >= 0;
   }
 
   isEmpty(): boolean {

@@ -53,11 +53,15 @@ interface Field {
 
 const specKeys = ['type', 'length', 'rollback', 'clearOnSleep', 'clearOnVacuum'] as const;
 
+/** How two definitions with one key differ, if they do. */
+export function describeConflict(a: FieldSpec, b: FieldSpec): string | undefined {
+  const key = a === b ? undefined : specKeys.find((name) => a[name] !== b[name]);
+  return key && `the field ${show(a.key)} is defined with ${key} ${show(a[key])} and also ${show(b[key])}`;
+}
+
 export function requireSameField(operation: string, known: FieldSpec, given: FieldSpec): void {
-  const key = known === given ? undefined : specKeys.find((name) => known[name] !== given[name]);
-  if (!key) return;
-  const problem = `the field ${show(given.key)} is defined with ${key} ${show(known[key])} and also ${show(given[key])}. Give one another key.`;
-  throw new OrreryError('duplicate', operation, problem);
+  const conflict = describeConflict(known, given);
+  if (conflict) throw new OrreryError('duplicate', operation, `${conflict}. Give one another key.`);
 }
 
 /** Reads a field's block. Its header repeats the definition, so that clearing works before any solver has asked. */
@@ -125,15 +129,20 @@ export class ChunkFields {
     }
   }
 
-  /** Drops scratch fields and loads the saved ones. */
+  dropScratch(): void {
+    if (this.#fields.size === 0) return;
+    for (const [key, { slot }] of this.#fields) if (!slot) this.#fields.delete(key);
+  }
+
+  /** Replaces the rollback fields with saved ones. */
   restore(saved: readonly { spec: FieldSpec; values: Values; block: Block }[]): void {
     for (const [key, { slot }] of this.#fields) {
-      if (slot && saved.some(({ block }) => slot.holds(block))) continue;
-      slot?.remove();
+      if (!slot || saved.some(({ block }) => slot.holds(block))) continue;
+      slot.remove();
       this.#fields.delete(key);
     }
     for (const { spec, values, block } of saved) {
-      if (this.#fields.has(spec.key)) continue;
+      if (this.#fields.get(spec.key)?.slot) continue;
       const field = this.#create(spec);
       field.values.set(values);
       field.slot!.adopt(block);

@@ -1,7 +1,7 @@
 import { AtmosWorld, linkFlags, methaneCombustion, realGases } from '@orrery/api';
 import { Int3, Random } from '@orrery/maths';
 import { expect, it } from 'vitest';
-import { build, expectSound, logUniform, pick, randomPoint, seeds } from './random-scenes.js';
+import { build, expectSound, logUniform, pick, randomPoint, randomScene, seeds } from './random-scenes.js';
 
 const size = Int3.create(6, 3, 2);
 const cracking = {
@@ -88,4 +88,27 @@ it('random edits, links, transfers and reactions keep the ledger exact, whatever
   expect([...accountsUsed]).toEqual(
     expect.arrayContaining(['added', 'removed', 'vented', 'cleanedUp', 'condensed', 'reacted']),
   );
+});
+
+it('closed scenes joined by links come to rest', () => {
+  for (const seed of seeds(Number(process.env.ORRERY_SEEDS ?? 80))) {
+    const scene = randomScene(seed, { maxSide: 4, hasVoid: false });
+    const { random, edits } = scene;
+    const first = build(scene, { chunkSize: scene.size });
+    const { world } = first;
+    const second = build({ ...scene, edits: edits.slice(1, 2) }, { chunkSize: scene.size, world });
+    const hub = first.getCell(randomPoint(random, scene.size));
+    const ends = new Set(
+      seeds(Random.int(random, 1, 12)).map(() => Random.int(random, 0, second.chunks[0].voxelCount)),
+    );
+    const pairs = [...ends].map((index) => [hub, second.chunks[0].getCell(index)]);
+    world.createDock(pairs, {
+      openFraction: pick(random, [1, 0.3]),
+      flags: pick(random, [linkFlags.all, linkFlags.gas]),
+    });
+    const awakeCount = () => first.awakeChunkCount + second.awakeChunkCount;
+    while (awakeCount() > 0 && world.tickCount < 100_000) world.tick();
+    expect(awakeCount(), `seed ${seed}`).toBe(0);
+    expectSound(world);
+  }
 });
