@@ -41,6 +41,8 @@ export interface ContextOptions<R extends Registry = Registry> {
   readonly tickRate?: number | undefined;
   /** Creating more is refused, and columns never move. By default storage grows, up to 16,777,216 entities. */
   readonly maxEntities?: number | undefined;
+  /** Gets what a listener throws, unless that has failed a tick or a game command. Default: `console.error`. */
+  readonly onListenerError?: ((error: unknown) => void) | undefined;
 }
 
 function rulesFor(options: ContextOptions): ContextRules {
@@ -51,13 +53,17 @@ function rulesFor(options: ContextOptions): ContextRules {
     const problem = `it takes { registry }, with what defineRegistry returned, but was given ${found}.`;
     throw new OrreryError('invalid-argument', operation, problem);
   }
-  const { tickRate = 60, maxEntities } = requireOptions(operation, options, [
-    'registry',
-    'tickRate',
-    'maxEntities',
-  ]);
+  const {
+    tickRate = 60,
+    maxEntities,
+    onListenerError,
+  } = requireOptions(operation, options, ['registry', 'tickRate', 'maxEntities', 'onListenerError']);
   if (maxEntities !== undefined) requireInteger(operation, 'maxEntities', maxEntities, 1, SLOT_LIMIT);
-  return new ContextRules(schema, requireNumber(operation, 'tickRate', tickRate, 0.001), maxEntities);
+  if (onListenerError !== undefined) requireFunction(operation, 'onListenerError', onListenerError);
+  return new ContextRules(schema, requireNumber(operation, 'tickRate', tickRate, 0.001), {
+    maxEntities,
+    onListenerError,
+  });
 }
 
 /**
@@ -183,7 +189,8 @@ export class Context<R extends Registry = Registry> extends Engine {
   getFixedColumns<Token extends Field<unknown, 'plain'>>(field: Token): ColumnsOf<Token> {
     const schema = this.#world.fieldOf('getFixedColumns', field, 'plain');
     if (this.#world.core.isInside) this.#world.core.beforeRawWrite('getFixedColumns');
-    if (this.#world.hasFixedColumns) return columnsOf(this.#world, schema) as ColumnsOf<Token>;
+    if (this.#world.hasFixedColumns)
+      return columnsOf('getFixedColumns', this.#world, schema) as ColumnsOf<Token>;
     const problem =
       "this context's columns move as it grows. Give it maxEntities, or use a group's writeColumns.";
     throw new OrreryError('invalid-argument', 'getFixedColumns', problem);

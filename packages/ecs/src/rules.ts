@@ -5,7 +5,7 @@ import { noticeRawWrites } from './checkpoints/save-page.js';
 import { decoders } from './commands/decoders.js';
 import { CommandGate } from './commands/gate.js';
 import type { RegistrySchema } from './definitions/schema.js';
-import { World } from './world.js';
+import { World, type WorldOptions } from './world.js';
 
 /** A context as a `Simulation`. It has no systems of its own, so a tick only counts. */
 export class ContextRules implements EngineRules {
@@ -16,9 +16,9 @@ export class ContextRules implements EngineRules {
   readonly world: World;
   readonly gate: CommandGate;
 
-  constructor(registry: RegistrySchema, tickRate: number, maxEntities: number | undefined) {
+  constructor(registry: RegistrySchema, tickRate: number, options: WorldOptions) {
     this.info = Object.freeze({ kind: 'ecs', stateVersion: 1, rulesVersion: 1, tickRate });
-    this.world = new World(new EngineCore(this), registry, maxEntities);
+    this.world = new World(new EngineCore(this), registry, options);
     this.gate = new CommandGate(this.world);
   }
 

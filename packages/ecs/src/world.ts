@@ -12,7 +12,7 @@ import {
 } from './definitions/schema.js';
 import type { FieldKind } from './definitions/types.js';
 import { isEntity, SLOT_LIMIT, slotOf } from './entity.js';
-import { EventQueue } from './events.js';
+import { type ErrorHandler, EventQueue } from './events.js';
 import { GroupTable } from './groups/group-table.js';
 import { Loops } from './groups/loops.js';
 import { ComponentStore, type PageSaver } from './storage/component-store.js';
@@ -21,6 +21,11 @@ import { Ownership } from './storage/ownership.js';
 import type { Presence } from './storage/presence.js';
 import { RelationStore } from './storage/relation-store.js';
 import type { RemovalListener, Watchers } from './storage/watchers.js';
+
+export interface WorldOptions {
+  readonly maxEntities: number | undefined;
+  readonly onListenerError: ErrorHandler | undefined;
+}
 
 /** A context's state, and the checks that turn the host's tokens and ids into parts of it. */
 export class World {
@@ -44,7 +49,7 @@ export class World {
   readonly specimens: object[] = [];
   readonly restoreListeners: Listeners<() => void> = new Listeners();
 
-  constructor(core: EngineCore, registry: RegistrySchema, maxEntities: number | undefined) {
+  constructor(core: EngineCore, registry: RegistrySchema, { maxEntities, onListenerError }: WorldOptions) {
     this.core = core;
     this.registry = registry;
     this.hasFixedColumns = maxEntities !== undefined;
@@ -55,7 +60,7 @@ export class World {
       (component) => new ComponentStore(component, this.blocks, this.ownership, save),
     );
     this.relations = registry.relations.map((relation) => new RelationStore(relation, this.blocks));
-    this.events = new EventQueue(core);
+    this.events = new EventQueue(core, this.entities, onListenerError);
     this.loops = new Loops(core, this.events);
   }
 

@@ -68,18 +68,6 @@ describe('recording', () => {
     kept[0] = 2;
     expectError(() => context.tick(), 'unrecorded-write', 'component:age:0.value[0] went from 1 to 2');
   });
-
-  it('ends before a change whose listener threw', () => {
-    const [context, copy] = [createContext(), createContext()];
-    context.onValueChanged(body.health, () => {
-      throw new Error('oops');
-    });
-    const recorder = startRecording(context);
-    context.createEntity();
-    expect(() => context.createEntity({ body: {} })).toThrow('oops');
-    expectError(() => context.tick(), 'faulted');
-    expect(replayInto(copy, recorder)).toEqual(['createEntity']);
-  });
 });
 
 describe('in a stack', () => {

@@ -229,21 +229,6 @@ describe('reactive fields', () => {
     context.set(entity, body.health, -5);
     expect([seen, context.get(entity, body.health)]).toEqual([[-5, 0], 0]);
   });
-
-  it('a listener that throws stops neither the change nor the other listeners', () => {
-    const context = createContext();
-    const entity = context.createEntity({ body: {} });
-    const seen = [];
-    const stop = context.onValueChanged(body.health, () => {
-      throw new Error('oops');
-    });
-    context.onValueChanged(body.health, ({ newValue }) => seen.push(newValue));
-    expect(() => context.set(entity, body.health, 1)).toThrow('oops');
-    stop();
-    context.set(entity, body.health, 2);
-    context.tick();
-    expect(seen).toEqual([1, 2]);
-  });
 });
 
 it('onRemoved hands over the last value, on a removal and on a death', () => {

@@ -1,5 +1,6 @@
 import { expectError } from '@orrery/vitest';
 import { describe, expect, it } from 'vitest';
+import { Context, defineRegistry, field } from '../src/index.js';
 import { createContext, eventsOf, registry, spawn } from './game.js';
 
 const { position, age, body, frozen, sprite, childOf } = registry;
@@ -209,6 +210,8 @@ describe('columns', () => {
     expectError(() => group.writeColumns([body.health], () => {}), 'invalid-argument', 'a plain field');
     expectError(() => group.writeColumns([position], () => {}), 'missing-component', 'Include it');
     expectError(() => group.readColumns(() => {}), 'invalid-argument', 'an array of fields');
+    const texts = new Context({ registry: defineRegistry({ text: field('string') }), maxEntities: 1 });
+    expectError(() => texts.getFixedColumns(texts.registry.text), 'invalid-argument', 'only strings');
   });
 });
 
@@ -248,11 +251,11 @@ describe('collectors', () => {
     const collector = context.createCollector({ key: 'new' }).watchEntitiesAddedTo(context.createGroup());
     context.createEntity();
     context.captureCheckpoint();
-    collector.dispose();
-    collector.dispose();
+    collector[Symbol.dispose]();
     context.createEntity();
     expect(context.captureCheckpoint().blocks.map((block) => block.key)).toEqual(['entities:0']);
     expectError(() => collector.size, 'disposed');
+    collector.dispose();
     expect(context.createCollector({ key: 'new' }).size).toBe(0);
   });
 

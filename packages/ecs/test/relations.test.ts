@@ -71,6 +71,7 @@ it('an exclusive relation replaces its target without leaving its groups', () =>
   context.addRelation(child, childOf, second);
   context.destroyEntity(first);
   expect([context.getTargets(child, childOf), events]).toEqual([[second], []]);
+  expectError(() => context.createEntity({ childOf: [child, second] }), 'invalid-argument', '2 targets');
 });
 
 it('a cascade goes down and not up, along long chains, wide families and cycles', () => {

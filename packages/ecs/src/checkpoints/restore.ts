@@ -92,7 +92,7 @@ export function planRestore(world: World, checkpoint: Checkpoint): RestorePlan {
       for (const group of new Set(changed.flatMap(({ groups }) => groups))) group.rebuild();
     },
     done() {
-      const announce = (): void => world.restoreListeners.forEach((listener) => void listener());
+      const announce = (): void => world.events.notify(world.restoreListeners);
       // Listeners have heard of a failed command's changes. They hear of the undoing once it is surely over.
       if (world.core.isInside) world.core.scope.whenIdle.add(announce);
       else announce();

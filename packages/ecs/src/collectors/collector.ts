@@ -32,6 +32,7 @@ export interface Collector extends Iterable<Entity> {
   drain(): Entity[];
   /** Stops watching and frees the key; later use throws. Calling it again does nothing. */
   dispose(): void;
+  [Symbol.dispose](): void;
 }
 
 export class CollectorHandle implements Collector {
@@ -107,6 +108,10 @@ export class CollectorHandle implements Collector {
     state.block?.remove();
     for (const list of this.#watches) list.splice(list.indexOf(state), 1);
     this.#isDisposed = true;
+  }
+
+  [Symbol.dispose](): void {
+    this.dispose();
   }
 
   #watchGroup(operation: string, group: Group, list: 'entryCollectors' | 'exitCollectors'): this {

@@ -72,12 +72,19 @@ export function schemaNamed(operation: string, world: World, name: unknown): Par
   throw new OrreryError('unknown-component', operation, problem);
 }
 
+function targetsIn({ name, isExclusive }: RelationSchema, value: unknown): readonly unknown[] {
+  if (!Array.isArray(value)) return [value];
+  if (!isExclusive || value.length <= 1) return value;
+  const problem = `${name} is exclusive, but was given ${value.length} targets. Give it one.`;
+  throw new OrreryError('invalid-argument', 'createEntity', problem);
+}
+
 function addNamed(world: World, draft: Draft, name: string, value: unknown): void {
   const schema = schemaNamed('createEntity', world, name);
   if (value === undefined) return;
   if (schema.is === 'relation') {
     const relation = world.relations[schema.index]!;
-    for (const target of Array.isArray(value) ? value : [value]) draft.link(relation, target);
+    for (const target of targetsIn(schema, value)) draft.link(relation, target);
     return;
   }
   const component = componentOf(schema);

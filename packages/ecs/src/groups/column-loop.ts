@@ -53,7 +53,7 @@ export function runColumnLoop(
     const problem = `this group's members need not have ${field.component.name}. Include it in the filter.`;
     throw new OrreryError('missing-component', operation, problem);
   });
-  const columns = fields.map((field) => columnsOf(world, field));
+  const columns = fields.map((field) => columnsOf(operation, world, field));
   const borrow = (change: number): void => {
     group.list.borrowers += change;
     for (const field of fields) world.storeOf(field.component).borrowers[field.index]! += change;

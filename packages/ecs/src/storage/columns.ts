@@ -1,9 +1,14 @@
+import { OrreryError } from '@orrery/runtime/internal';
 import type { FieldSchema } from '../definitions/schema.js';
 import { mapShape } from '../values/rows.js';
 import type { World } from '../world.js';
 
-/** A plain field's whole columns, in the shape of its value. A string has none. */
-export function columnsOf(world: World, field: FieldSchema): unknown {
+/** A plain field's whole columns, in the shape of its value. A string in a struct has none. */
+export function columnsOf(operation: string, world: World, field: FieldSchema): unknown {
+  if (!field.leaves.some((leaf) => leaf.arrayType)) {
+    const problem = `${field.name} holds only strings, which have no columns. Use get and set.`;
+    throw new OrreryError('invalid-argument', operation, problem);
+  }
   const store = world.storeOf(field.component);
   const { slotCount, limit } = world.entities;
   // Columns that a callback holds must not move. They cover every slot that a loop inside it can visit.
