@@ -29,6 +29,11 @@ it("applies a change's parts in their documented order", () => {
   expect(after({ addAsh: -1, ash: 4, ashContamination: 2 })).toMatchObject({ ash: 3, ashContamination: 2 });
 });
 
+it('releases a target id only if it is the named one', () => {
+  expect(after({ targetId: 0xfffffffe }, { releaseTargetId: 0xfffffffe }).targetId).toBe(0);
+  expect(after({ targetId: 6 }, { releaseTargetId: 5 }).targetId).toBe(6);
+});
+
 it('stops additions at the ends of each range, one change at a time', () => {
   expect(after({ addHeat: 1000 }, { addHeat: -3 }).heat).toBe(12);
   expect(after({ addFuel: -2 }, { addFuel: 1 }).fuel).toBe(1);

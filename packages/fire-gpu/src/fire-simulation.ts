@@ -102,6 +102,10 @@ function createRules(options: FireSimulationOptions): FireRules {
   profilesOf(operation, materials);
   const field = options.field ?? FireField.create(options.size!);
   const grid = requireFireField(operation, field);
+  if (options.probe !== undefined && !Array.isArray(options.probe?.reasons)) {
+    const problem = `probe is ${show(options.probe)}, not a report. Pass what \`await probeFire(…)\` gave.`;
+    throw new OrreryError('invalid-argument', operation, problem);
+  }
   requireNoFailure(operation, options.probe?.reasons ?? []);
   requireNoFailure(operation, findObstacles(device, grid));
   const tickRate = requireNumber(operation, 'tickRate', options.tickRate ?? 4, 0.001);

@@ -1,6 +1,6 @@
 import { FireField, FireFixture, FireGrid, type Int3 } from '@orrery/fire-core';
 import { isOrreryError } from '@orrery/runtime';
-import { requireFunction, requireName, requireOptions } from '@orrery/runtime/internal';
+import { OrreryError, requireFunction, requireName, requireOptions, show } from '@orrery/runtime/internal';
 import { FireSimulation } from './fire-simulation.js';
 import { findObstacles, type ProbeReason, type ProbeStatus } from './requirements.js';
 
@@ -88,6 +88,13 @@ export async function probeFire(options: ProbeOptions): Promise<FireProbe> {
     size = { x: 256, y: 256, z: 32 },
     checks = [],
   } = requireOptions('probeFire', options, ['device', 'size', 'checks']);
+  if (!Array.isArray(checks as unknown)) {
+    throw new OrreryError(
+      'invalid-argument',
+      'probeFire',
+      `checks must be an array, but is ${show(checks)}.`,
+    );
+  }
   for (const check of checks) {
     requireName(
       'probeFire',

@@ -54,6 +54,15 @@ describe('the probe', () => {
     expectError(() => createFire(size, [], { probe: failed }), 'probe-failed', 'terrain: Error: no map');
   });
 
+  it('refuses a report that was not awaited, which would hide a failure', async () => {
+    expectError(
+      () => createFire(size, [], { probe: probeFire({ device: null }) }),
+      'invalid-argument',
+      'await',
+    );
+    await expect(probeFire({ device, checks: {} })).rejects.toThrow('checks must be an array');
+  });
+
   it('fails without a device or with too small a one, and so does start-up', async () => {
     expect(await probeFire({ device: undefined })).toMatchObject({
       status: 'failed',

@@ -58,6 +58,12 @@ export function optionsShape<Own extends ZodRawShape>(
   }) as never;
 }
 
+function requireStack(operation: string, stack: StackAccess): StackAccess {
+  if (typeof stack?.stateOf === 'function') return stack;
+  const problem = `pass the stack or a system's context first, not ${show(stack)}.`;
+  throw new OrreryError('invalid-argument', operation, problem);
+}
+
 /** Assembles a service from its reaction to each tick of the fire and its commands. */
 export class ServiceBuilder<State extends ServiceState> {
   readonly system: SystemDefinition<State>;
@@ -93,7 +99,11 @@ export class ServiceBuilder<State extends ServiceState> {
   }
 
   fireIn(stack: StackAccess): FireSimulator {
-    return stack.get(this.#fire);
+    return requireStack(this.system.key, stack).get(this.#fire);
+  }
+
+  stateIn(stack: StackAccess): State {
+    return requireStack(this.system.key, stack).stateOf(this.system);
   }
 
   /** Defines a command, and returns the function that applies it. `apply` must refuse before it changes anything. */
@@ -110,13 +120,7 @@ export class ServiceBuilder<State extends ServiceState> {
     });
     this.#commands.push(command);
     return (stack, args) => {
-      if (typeof stack?.stateOf !== 'function') {
-        throw new OrreryError(
-          'invalid-argument',
-          type,
-          `pass the stack or a system's context first, not ${show(stack)}.`,
-        );
-      }
+      requireStack(type, stack);
       // Checked here too, so that a game's own vector class arrives as plain data.
       stack.apply(command.create(validate(type, 'args', shape, args)));
     };

@@ -8,8 +8,12 @@ function int3Shape(min: number): ZodType<Int3> {
   return z.object({ x: wholeNumber(min), y: wholeNumber(min), z: wholeNumber(min) });
 }
 
+export function sizeShape(): ZodType<Int3> {
+  return int3Shape(1);
+}
+
 export function footprintShape(): ZodType<Footprint> {
-  return z.strictObject({ origin: int3Shape(Number.MIN_SAFE_INTEGER), size: int3Shape(1).optional() });
+  return z.strictObject({ origin: int3Shape(Number.MIN_SAFE_INTEGER), size: sizeShape().optional() });
 }
 
 export function cellShape(): ZodType<CellAddress> {

@@ -113,6 +113,18 @@ describe('burn damage', () => {
     expect([0, 1, 2].map((cell) => fire.getCell(cell).targetId)).toEqual([7, 0, 6]);
   });
 
+  it('frees only its own cells, whatever else is queued in the same tick', async () => {
+    const damage = defineBurnDamage({ catalog, descriptors });
+    const { fire, stack, run } = createWorld([damage], { changes: [{ cell: 2, targetId: 9 }] });
+    damage.register(stack, [{ ...hut, targetId: 0xffffffff }]);
+    await run();
+    fire.registerChange({ cell: 0, targetId: 6 });
+    damage.register(stack, [{ targetId: 7, specId: 'oak', footprint: box(at(2)) }]);
+    damage.unregister(stack, [0xffffffff, 7]);
+    await run();
+    expect([0, 1, 2].map((cell) => fire.getCell(cell).targetId)).toEqual([6, 0, 0]);
+  });
+
   it('goes on, as do the other services, when the game throws', async () => {
     const errors = [];
     const damage = defineBurnDamage({
@@ -252,6 +264,28 @@ describe('ash', () => {
     ]);
     await run();
     expect([levels(0, 1), counters().collected, counters().cleanCells]).toEqual([[0, 5], 5, 0]);
+  });
+
+  it('cannot be collected or washed as it falls, which would count it again below', async () => {
+    const ash = defineAsh();
+    const changes = [0, 1].map((x) => ({ cell: at(2 * x, 0, 4), ash: 7 }));
+    const lake = [0, 1, 2, 3, 4].map((z) => ({ cell: at(2, 0, z), material: 'water' }));
+    const { stack, run, countersOf } = createWorld([ash], {
+      size: at(3, 1, 5),
+      changes: [...changes, ...lake],
+    });
+    expect(ash.findFertile(stack, box(at(0), at(3, 1, 5)))).toEqual([]);
+    for (let tick = 0; tick < 14; tick++) {
+      for (let z = 0; z < 5; z++) ash.collect(stack, { cell: at(0, 0, z) });
+      await run();
+    }
+    expect(countersOf(ash)).toMatchObject({ collected: 7, washed: 7, cleanCells: 0 });
+  });
+
+  it('says that a query needs the stack', () => {
+    const { ash, fire } = withAsh([]);
+    expectError(() => ash.statusAt(fire, 0), 'invalid-argument', 'pass the stack');
+    expectError(() => ash.collect({ cell: 0 }), 'invalid-argument', 'pass the stack');
   });
 
   it('can be spread on a field, and turns tainted on bad soil', async () => {

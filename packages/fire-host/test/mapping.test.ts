@@ -52,7 +52,21 @@ describe('mapCells', () => {
       [{ kind: 'resource', material: 'storage', resources: { straw: 9 } }],
       { fuel: 2, flammability: 3, burnCapacity: 2 },
     ],
-    ['a fixed material, whatever its goods', [{ kind: 'resource', resources: { stone: 9 } }], { fuel: 10 }],
+    [
+      'a pile of stone, which is no plant',
+      [{ kind: 'resource', resources: { stone: 9 } }],
+      { materialClass: 'storage', fuel: 0 },
+    ],
+    [
+      'a fixed material, whatever its goods',
+      [{ kind: 'resource', material: 'vegetation', resources: { stone: 9 } }],
+      { fuel: 10 },
+    ],
+    [
+      'bad water on a material',
+      [{ kind: 'resource' }, { kind: 'water', material: 'badwater' }],
+      { materialClass: 'vegetation', water: 3, soilContamination: 7 },
+    ],
     [
       'a building over a resource',
       [
@@ -220,5 +234,10 @@ describe('the mapper service', () => {
     expectError(() => mapper.place(stack, [tree, tree]), 'duplicate', '"oak"');
     expectError(() => mapper.place(stack, [{ ...tree, key: undefined }]), 'invalid-argument', 'needs a key');
     expectError(() => mapper.place([tree]), 'invalid-argument', 'pass the stack');
+    expectError(
+      () => defineCellMapper({ sources: [] }),
+      'invalid-argument',
+      'options.size: Invalid input: expected object',
+    );
   });
 });

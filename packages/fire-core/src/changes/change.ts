@@ -34,5 +34,7 @@ export interface FireChange {
   readonly windX?: number | undefined;
   readonly windY?: number | undefined;
   readonly spreadResistance?: number | undefined;
+  /** Sets `targetId` to 0 only if it is this one, so that it cannot disown a successor queued earlier. */
+  readonly releaseTargetId?: number | undefined;
   readonly targetId?: number | undefined;
 }

@@ -21,7 +21,12 @@ import type { FireChange } from './change.js';
 export const EDIT_LENGTH = 3;
 
 type Part = Exclude<keyof FireChange, 'cell'>;
-type EditKind = readonly [part: Part, column: ColumnName, field: BitField, mode?: 'add' | 'raise'];
+type EditKind = readonly [
+  part: Part,
+  column: ColumnName,
+  field: BitField,
+  mode?: 'add' | 'raise' | 'release',
+];
 
 // In the order in which a change's parts apply. Checkpoints name the kinds, so a new one may go anywhere.
 const editKinds: readonly EditKind[] = /* @__PURE__ */ (() =>
@@ -49,6 +54,7 @@ const editKinds: readonly EditKind[] = /* @__PURE__ */ (() =>
     ['windX', 'environment', environmentLayout.windX],
     ['windY', 'environment', environmentLayout.windY],
     ['spreadResistance', 'environment', environmentLayout.spreadResistance],
+    ['releaseTargetId', 'targetIds', { shift: 0, bits: 32 }, 'release'],
     ['targetId', 'targetIds', { shift: 0, bits: 32 }],
   ] satisfies EditKind[])();
 
@@ -113,6 +119,7 @@ export function applyEdit(columns: FireColumns, index: number, kind: number, val
   const old = readBits(column[index]!, field);
   let next = mode === 'raise' ? Math.max(old, value) : value;
   if (mode === 'add') next = Math.max(0, Math.min(maxOf(field), old + value));
+  if (mode === 'release') next = old === value >>> 0 ? 0 : old;
   column[index] = writeBits(column[index]!, field, next);
 
   // Contamination needs its carrier, and a flame needs fuel and heat.

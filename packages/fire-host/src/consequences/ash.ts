@@ -57,7 +57,7 @@ export interface Ash extends FireService<AshState> {
   statusAt(stack: StackAccess, cell: CellAddress): AshStatus;
   /** The growth bonus, from 0 to 1. Only fertile ash gives one. */
   fertilityAt(stack: StackAccess, cell: CellAddress): number;
-  /** The cells of the footprint where a gatherer would find fertile ash. */
+  /** The cells of the footprint where a gatherer would find fertile ash. Ash that is still falling does not count. */
   findFertile(stack: StackAccess, footprint: Footprint): number[];
   /** Queues the removal of fertile ash, by default all of it, and returns how many levels the gatherer gets. */
   collect(stack: StackAccess, order: { readonly cell: CellAddress; readonly amount?: number }): number;
@@ -71,13 +71,21 @@ function statusOf({ ash, ashContamination, ashQuality }: FireCell): AshStatus {
   return ashQuality === 'spent' ? 'spent' : 'fertile';
 }
 
+/** A queued removal would miss ash that has moved on by then, and the same levels could be taken again below. */
+function isLying(fire: FireSimulator, cell: number): boolean {
+  const below = cell - fire.grid.size.x * fire.grid.size.y;
+  if (below < 0) return true;
+  const { terrain, ash } = fire.getCell(below);
+  return terrain || ash === 7;
+}
+
 /** Queues the removal of up to `wanted` levels, and returns how many there were to take. */
 function take({ fire, state }: Session<AshState>, cell: number, wanted: number): number {
   const fireTick = fire.lastStep.tick;
   if (state.promised.fireTick !== fireTick) state.promised = { fireTick, levels: {} };
   const promised = state.promised.levels[cell] ?? 0;
   const amount = Math.min(wanted, fire.getCell(cell).ash - promised);
-  if (amount <= 0) return 0;
+  if (amount <= 0 || !isLying(fire, cell)) return 0;
   fire.registerChange({ cell, addAsh: -amount });
   state.promised.levels[cell] = promised + amount;
   return amount;
@@ -193,15 +201,16 @@ export function defineAsh(options: AshOptions = {}): Ash {
     statusAt,
     fertilityAt: (stack, cell) =>
       statusAt(stack, cell) === 'fertile' ? service.fireIn(stack).getCell(cell).ash / 7 : 0,
-    findFertile: (stack, footprint) =>
-      service
-        .fireIn(stack)
-        .grid.cellsIn(footprint)
-        .filter((cell) => statusAt(stack, cell) === 'fertile'),
+    findFertile(stack, footprint) {
+      const fire = service.fireIn(stack);
+      return fire.grid
+        .cellsIn(footprint)
+        .filter((cell) => statusAt(stack, cell) === 'fertile' && isLying(fire, cell));
+    },
     collect(stack, order) {
-      const before = stack.stateOf(service.system).counters.collected;
+      const before = service.stateIn(stack).counters.collected;
       collect(stack, order);
-      return stack.stateOf(service.system).counters.collected - before;
+      return service.stateIn(stack).counters.collected - before;
     },
     apply: service.command('apply', application, ({ fire, state }, { cell, amount }) => {
       fire.registerChange({ cell, addAsh: amount });

@@ -203,10 +203,7 @@ function unregister(
   const missing = targetIds.find((targetId) => !targets[targetId]);
   if (missing) throw new OrreryError('unknown-target', 'unregister', `target ${missing} is not registered.`);
   for (const targetId of new Set(targetIds)) {
-    const cells = targets[targetId]!.cellIndices.filter((cell) =>
-      [0, targetId].includes(fire.getCell(cell).targetId),
-    );
-    fire.registerChanges(cells.map((cell) => ({ cell, targetId: 0 })));
+    fire.registerChanges(targets[targetId]!.cellIndices.map((cell) => ({ cell, releaseTargetId: targetId })));
     delete targets[targetId];
   }
 }

@@ -166,7 +166,7 @@ export function defineExposure(options: ExposureOptions): Exposure {
     },
   );
   return service.build<Exposure>({
-    conditionOf: (stack, id) => conditionFor(stack.stateOf(service.system).creatures[id] ?? WELL, settings),
+    conditionOf: (stack, id) => conditionFor(service.stateIn(stack).creatures[id] ?? WELL, settings),
     hazardAt: (stack, position) => hazardAt(service.fireIn(stack), position),
     pathCostAt: (stack, position) => pathCostOf(hazardAt(service.fireIn(stack), position)),
     heal: service.command('heal', z.int(), (session, id) => {

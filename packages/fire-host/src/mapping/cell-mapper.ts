@@ -1,4 +1,4 @@
-import { type FireChange, type FireField, FireGrid, type Footprint, type Int3 } from '@orrery/fire-core';
+import { type FireChange, type FireField, FireGrid, type Footprint } from '@orrery/fire-core';
 import { buildColumns, validate } from '@orrery/fire-core/internal';
 import type { StackAccess } from '@orrery/runtime';
 import { OrreryError, show } from '@orrery/runtime/internal';
@@ -11,7 +11,7 @@ import {
   type ServiceState,
   type Session,
 } from '../service.js';
-import { keyShape } from '../shapes.js';
+import { keyShape, sizeShape } from '../shapes.js';
 import { catalogShape } from './catalog.js';
 import {
   addClaim,
@@ -100,7 +100,7 @@ function byKey(operation: string, sources: readonly CellSource[]): Record<string
 /** Keeps the fire's cells in step with a world in which things are built, flooded and taken away. */
 export function defineCellMapper(options: CellMapperOptions): CellMapper {
   const shape = optionsShape({
-    size: z.custom<Int3>(),
+    size: sizeShape(),
     sources: z.array(sourceShape()),
     materials: materialsShape('defineCellMapper'),
     catalog: catalogShape().optional(),

@@ -10,6 +10,7 @@ import {
 import { profilesOf, validate } from '@orrery/fire-core/internal';
 import { Int3 } from '@orrery/maths';
 import { type ZodType, z } from 'zod';
+import { sizeShape } from '../shapes.js';
 import { catalogShape, type ResourceCatalog } from './catalog.js';
 import {
   beats,
@@ -98,7 +99,7 @@ export function materialsShape(operation: string): ZodType<MaterialSchema> {
 /** Turns what a game has seen into cells. It holds no rule of fire, and the order of the sources does not matter. */
 export function mapCells(options: MappingOptions): Mapping {
   const shape = z.strictObject({
-    size: z.custom<Int3>(),
+    size: sizeShape(),
     sources: z.array(sourceShape()),
     materials: materialsShape('mapCells'),
     catalog: catalogShape().optional(),

@@ -13,7 +13,7 @@ export interface CellSource {
   readonly footprint: Footprint;
   /** A name by which the mapper service can replace or remove it. */
   readonly key?: string | undefined;
-  /** Default: its kind, and `vegetation` for a resource. A name that the schema lacks maps to `unknown`. */
+  /** Default: its kind; for a resource, `storage` if it has `resources` and else `vegetation`. An unknown name fails closed. */
   readonly material?: string | undefined;
   /** What it is made of or holds. This sets fuel and flammability, if its material uses the catalogue. */
   readonly resources?: ResourceAmounts | undefined;
@@ -23,6 +23,7 @@ export interface CellSource {
   readonly flammability?: number | undefined;
   /** The depth of water, or the wetness of anything else. */
   readonly water?: number | undefined;
+  /** Default: 7 for bad water, and else 0. */
   readonly contamination?: number | undefined;
   /** The game's number for it, from 1. Deltas of its cells carry it. */
   readonly targetId?: number | undefined;
@@ -89,12 +90,16 @@ export function createMappingCounters(): MappingCounters {
   };
 }
 
+function materialOf({ material, kind, resources }: CellSource): string {
+  return material ?? (kind !== 'resource' ? kind : resources ? 'storage' : 'vegetation');
+}
+
 export function claimOf(
   source: CellSource,
   { materials, catalog }: Vocabulary,
   counters: MappingCounters,
 ): Claim {
-  const name = source.material ?? (source.kind === 'resource' ? 'vegetation' : source.kind);
+  const name = materialOf(source);
   const profile = MaterialSchema.resolve(materials, name);
   const isUnknown = profile.materialClass === 'unknown';
   if (isUnknown) addTo(counters.unknownMaterials, name, 1);
@@ -112,6 +117,8 @@ export function claimOf(
     flammability = appraisal?.flammability ?? 0;
   }
   const burns = source.burnable !== false && source.kind !== 'water' && !isUnknown;
+  // The winner of a cell keeps its own material, so bad water must bring its contamination as a level.
+  const isBadWater = source.kind === 'water' && profile.contaminationBehaviour === 'tainted-source';
   return {
     source,
     priority: KINDS_BY_PRIORITY.indexOf(source.kind),
@@ -119,7 +126,7 @@ export function claimOf(
     fuel: burns ? clamp(source.fuel ?? fuel, 15) : 0,
     flammability: burns ? clamp(source.flammability ?? flammability, 3) : 0,
     water: clamp(source.water ?? profile.water, 3),
-    contamination: clamp(source.contamination ?? 0, 7),
+    contamination: clamp(source.contamination ?? (isBadWater ? 7 : 0), 7),
     targetId: isUnknown ? 0 : (source.targetId ?? 0),
   };
 }
