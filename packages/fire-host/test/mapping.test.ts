@@ -180,6 +180,16 @@ describe('mapCells', () => {
     );
   });
 
+  it('gives the field that its changes make', () => {
+    for (const list of fc.sample(sources, { seed: 5, numRuns: 40 })) {
+      const varied = list.map((source, i) => ({ ...source, contamination: i % 3, flammability: i % 2 }));
+      const { field, changes, counters } = mapCells({ size, sources: varied });
+      const edited = FireField.create(size);
+      FireField.edit(edited, changes);
+      expect([field, counters.cells]).toEqual([edited, changes.length]);
+    }
+  });
+
   it('agrees with the service that has placed and removed the same sources', async () => {
     for (const list of fc.sample(sources, { seed: 4, numRuns: 12 })) {
       const keyed = list.map((source, i) => ({ ...source, key: `s${i}` }));
@@ -225,6 +235,14 @@ describe('the mapper service', () => {
       3,
       3,
     ]);
+  });
+
+  it('keeps a source outside the grid, and refuses a fire of another size', () => {
+    const mapper = defineCellMapper({ size, sources: [] });
+    const { stack, countersOf } = createWorld([mapper], { size });
+    mapper.place(stack, [{ ...tree, footprint: box(at(-5)) }]);
+    expect([Object.keys(stack.stateOf(mapper).sources), countersOf(mapper).cells]).toEqual([['oak'], 0]);
+    expectError(() => mapper.place(createWorld([mapper]).stack, [tree]), 'invalid-argument', '4×3×3');
   });
 
   it('refuses a missing, repeated or absent key', () => {

@@ -1,5 +1,6 @@
 import { type FireChange, type FireField, FireGrid, type Footprint } from '@orrery/fire-core';
-import { buildColumns, validate } from '@orrery/fire-core/internal';
+import { validate } from '@orrery/fire-core/internal';
+import { Int3 } from '@orrery/maths';
 import type { StackAccess } from '@orrery/runtime';
 import { OrreryError, show } from '@orrery/runtime/internal';
 import { z } from 'zod';
@@ -13,16 +14,8 @@ import {
 } from '../service.js';
 import { keyShape, sizeShape } from '../shapes.js';
 import { catalogShape } from './catalog.js';
-import {
-  addClaim,
-  admit,
-  type CellPlan,
-  identityOf,
-  type MappingOptions,
-  mapCells,
-  materialsShape,
-  overlapOf,
-} from './map-cells.js';
+import { admit, type MappingOptions, materialsShape, overlapOf } from './map-cells.js';
+import { type CellPlan, identityOf, PlanGrid, withClaim } from './plans.js';
 import {
   type CellSource,
   claimOf,
@@ -49,21 +42,34 @@ export interface CellMapper extends FireService<CellMapperState> {
   remove(stack: StackAccess, keys: readonly string[]): void;
 }
 
-function planWithin(
-  areas: readonly Footprint[],
-  sources: readonly CellSource[],
-  grid: FireGrid,
-  vocabulary: Vocabulary,
-): Map<number, CellPlan> {
-  const plans = new Map<number, CellPlan>();
-  for (const source of sources) {
-    const cells = areas.flatMap((area) => {
-      const overlap = overlapOf(area, source.footprint);
-      return overlap ? grid.cellsIn(overlap) : [];
-    });
-    if (cells.length > 0) addClaim(plans, claimOf(source, vocabulary, createMappingCounters()), cells);
+interface Landscape {
+  readonly grid: FireGrid;
+  readonly scenery: PlanGrid;
+  readonly vocabulary: Vocabulary;
+}
+
+/** The plans of these cells, which lie in `bounds`: the scenery's, with the keyed sources on top. */
+function planCells(
+  cells: readonly number[],
+  bounds: Footprint,
+  keyed: Readonly<Record<string, CellSource>>,
+  { grid, scenery, vocabulary }: Landscape,
+): Map<number, CellPlan | undefined> {
+  const plans = new Map(cells.map((cell) => [cell, scenery.planAt(cell)]));
+  for (const source of Object.values(keyed)) {
+    const overlap = overlapOf(bounds, source.footprint);
+    if (!overlap) continue;
+    const claim = claimOf(source, vocabulary, createMappingCounters());
+    for (const cell of grid.cellsIn(overlap))
+      if (plans.has(cell)) plans.set(cell, withClaim(plans.get(cell), claim));
   }
   return plans;
+}
+
+function boundsOf(cells: readonly number[], grid: FireGrid): Footprint {
+  const positions = cells.map((cell) => grid.positionOf(cell));
+  const origin = positions.reduce(Int3.min);
+  return { origin, size: Int3.add(Int3.sub(positions.reduce(Int3.max), origin), Int3.create(1, 1, 1)) };
 }
 
 /** Rewrites a cell only if its owner has changed, since that would refuel what has burnt. */
@@ -113,8 +119,12 @@ export function defineCellMapper(options: CellMapperOptions): CellMapper {
   );
   const vocabulary = { materials, catalog };
   const grid = new FireGrid(size);
-  const scenery = sources.filter(({ key }) => key === undefined);
-  const { field, counters } = mapCells({ size, sources, ...vocabulary });
+  const counters = createMappingCounters();
+  const claims = sources.map((source) => admit(source, grid, vocabulary, counters));
+  const start = new PlanGrid(grid, claims);
+  counters.cells = start.coveredCount;
+  const unkeyed = claims.filter(({ source }) => source.key === undefined);
+  const scenery = unkeyed.length === claims.length ? start : new PlanGrid(grid, unkeyed);
   const service = new ServiceBuilder<CellMapperState>('fire-mapper', common, {
     sources: byKey('defineCellMapper', sources),
     counters,
@@ -125,20 +135,29 @@ export function defineCellMapper(options: CellMapperOptions): CellMapper {
     next: Record<string, CellSource>,
     changed: readonly CellSource[],
   ): void {
-    const areas = changed.map(({ footprint }) => footprint);
-    const [before, after] = [state.sources, next].map((keyed) =>
-      planWithin(areas, [...scenery, ...Object.values(keyed)], fire.grid, vocabulary),
-    ) as [Map<number, CellPlan>, Map<number, CellPlan>];
-    const cells = [...new Set([...before.keys(), ...after.keys()])].sort((a, b) => a - b);
-    const changes = cells.flatMap((cell) => changeBetween(cell, before.get(cell), after.get(cell)));
-    fire.registerChanges(changes);
+    if (!Int3.equals(fire.grid.size, grid.size)) {
+      const [own, its] = [grid, fire.grid].map(({ size: { x, y, z } }) => `${x}×${y}×${z}`);
+      const problem = `its size is ${own}, but the fire's is ${its}. Start the fire from createField().`;
+      throw new OrreryError('invalid-argument', service.system.key, problem);
+    }
+    const cells = [...new Set(changed.flatMap(({ footprint }) => grid.cellsIn(footprint)))].sort(
+      (a, b) => a - b,
+    );
+    if (cells.length > 0) {
+      const bounds = boundsOf(cells, grid);
+      const [before, after] = [state.sources, next].map((keyed) =>
+        planCells(cells, bounds, keyed, { grid, scenery, vocabulary }),
+      );
+      const changes = cells.flatMap((cell) => changeBetween(cell, before!.get(cell), after!.get(cell)));
+      fire.registerChanges(changes);
+      state.counters.cells += changes.length;
+    }
     state.sources = next;
-    state.counters.cells += changes.length;
   }
 
   const keyedShape = sourceShape().refine(({ key }) => key !== undefined, 'a placed source needs a key');
   return service.build({
-    createField: () => ({ size: field.size, ...buildColumns((name) => field[name].slice()) }),
+    createField: () => start.createField(materials),
     place: service.command('place', z.array(keyedShape), (session, placed) => {
       const { sources: present } = session.state;
       const replaced = placed.flatMap(({ key }) => (Object.hasOwn(present, key!) ? [present[key!]!] : []));

@@ -1,19 +1,18 @@
 import {
   defaultMaterials,
   type FireChange,
-  FireField,
+  type FireField,
   FireGrid,
   type Footprint,
   type MaterialSchema,
-  PackedCell,
 } from '@orrery/fire-core';
 import { profilesOf, validate } from '@orrery/fire-core/internal';
 import { Int3 } from '@orrery/maths';
 import { type ZodType, z } from 'zod';
 import { sizeShape } from '../shapes.js';
 import { catalogShape, type ResourceCatalog } from './catalog.js';
+import { PlanGrid } from './plans.js';
 import {
-  beats,
   type CellSource,
   type Claim,
   claimOf,
@@ -34,16 +33,9 @@ export interface MappingOptions {
 export interface Mapping {
   /** A grid of air with the sources in it, to start a simulation from. */
   readonly field: FireField;
-  /** The same as changes: one for each covered cell, in order, with `packedCell` set. */
+  /** The same as changes: one for each covered cell, in order, with `packedCell` set. Made when first read. */
   readonly changes: readonly FireChange[];
   readonly counters: MappingCounters;
-}
-
-/** What the sources make of one cell. */
-export interface CellPlan {
-  owner: Claim;
-  water: number;
-  contamination: number;
 }
 
 const ONE_CELL = { x: 1, y: 1, z: 1 };
@@ -53,16 +45,6 @@ export function overlapOf(a: Footprint, b: Footprint): Footprint | undefined {
   const end = Int3.min(Int3.add(a.origin, a.size ?? ONE_CELL), Int3.add(b.origin, b.size ?? ONE_CELL));
   const size = Int3.sub(end, origin);
   return size.x > 0 && size.y > 0 && size.z > 0 ? { origin, size } : undefined;
-}
-
-export function addClaim(plans: Map<number, CellPlan>, claim: Claim, cells: readonly number[]): void {
-  for (const cell of cells) {
-    const plan = plans.get(cell) ?? { owner: claim, water: 0, contamination: 0 };
-    if (beats(claim, plan.owner)) plan.owner = claim;
-    plan.water = Math.max(plan.water, claim.water);
-    plan.contamination = Math.max(plan.contamination, claim.contamination);
-    plans.set(cell, plan);
-  }
 }
 
 /** Makes a source's claim, and counts the source and whatever is wrong with it. */
@@ -77,17 +59,6 @@ export function admit(
   if (!grid.contains(origin) || !grid.contains(Int3.sub(Int3.add(origin, size), ONE_CELL)))
     counters.clippedSources++;
   return claimOf(source, vocabulary, counters);
-}
-
-/** The parts of a change that are not in the packed cell. */
-export function identityOf(cell: number, { owner, contamination }: CellPlan): FireChange {
-  return {
-    cell,
-    material: owner.profile.name,
-    burnCapacity: owner.fuel,
-    contaminate: contamination,
-    targetId: owner.targetId,
-  };
 }
 
 export function materialsShape(operation: string): ZodType<MaterialSchema> {
@@ -107,24 +78,18 @@ export function mapCells(options: MappingOptions): Mapping {
   const { size, sources, ...vocabulary } = validate('mapCells', 'options', shape, options);
   const grid = new FireGrid(size);
   const counters = createMappingCounters();
-  const plans = new Map<number, CellPlan>();
-  for (const source of sources)
-    addClaim(plans, admit(source, grid, vocabulary, counters), grid.cellsIn(source.footprint));
-
-  const changes = Array.from(Uint32Array.from(plans.keys()).sort(), (cell) => {
-    const plan = plans.get(cell)!;
-    const { fuel, flammability, profile } = plan.owner;
-    const packedCell = PackedCell.pack({
-      fuel,
-      flammability,
-      water: plan.water,
-      terrain: profile.terrain,
-      heatLoss: profile.heatLoss,
-    });
-    return { ...identityOf(cell, plan), packedCell };
-  });
-  counters.cells = changes.length;
-  const field = FireField.create(size);
-  FireField.edit(field, changes, vocabulary.materials);
-  return { field, changes, counters };
+  const plans = new PlanGrid(
+    grid,
+    sources.map((source) => admit(source, grid, vocabulary, counters)),
+  );
+  counters.cells = plans.coveredCount;
+  let changes: FireChange[] | undefined;
+  return {
+    field: plans.createField(vocabulary.materials),
+    get changes() {
+      changes ??= plans.listChanges();
+      return changes;
+    },
+    counters,
+  };
 }
