@@ -52,7 +52,21 @@ describe('mapCells', () => {
       [{ kind: 'resource', material: 'storage', resources: { straw: 9 } }],
       { fuel: 2, flammability: 3, burnCapacity: 2 },
     ],
-    ['a fixed material, whatever its goods', [{ kind: 'resource', resources: { stone: 9 } }], { fuel: 10 }],
+    [
+      'a pile of stone, which is no plant',
+      [{ kind: 'resource', resources: { stone: 9 } }],
+      { materialClass: 'storage', fuel: 0 },
+    ],
+    [
+      'a fixed material, whatever its goods',
+      [{ kind: 'resource', material: 'vegetation', resources: { stone: 9 } }],
+      { fuel: 10 },
+    ],
+    [
+      'bad water on a material',
+      [{ kind: 'resource' }, { kind: 'water', material: 'badwater' }],
+      { materialClass: 'vegetation', water: 3, soilContamination: 7 },
+    ],
     [
       'a building over a resource',
       [
@@ -166,6 +180,16 @@ describe('mapCells', () => {
     );
   });
 
+  it('gives the field that its changes make', () => {
+    for (const list of fc.sample(sources, { seed: 5, numRuns: 40 })) {
+      const varied = list.map((source, i) => ({ ...source, contamination: i % 3, flammability: i % 2 }));
+      const { field, changes, counters } = mapCells({ size, sources: varied });
+      const edited = FireField.create(size);
+      FireField.edit(edited, changes);
+      expect([field, counters.cells]).toEqual([edited, changes.length]);
+    }
+  });
+
   it('agrees with the service that has placed and removed the same sources', async () => {
     for (const list of fc.sample(sources, { seed: 4, numRuns: 12 })) {
       const keyed = list.map((source, i) => ({ ...source, key: `s${i}` }));
@@ -213,6 +237,14 @@ describe('the mapper service', () => {
     ]);
   });
 
+  it('keeps a source outside the grid, and refuses a fire of another size', () => {
+    const mapper = defineCellMapper({ size, sources: [] });
+    const { stack, countersOf } = createWorld([mapper], { size });
+    mapper.place(stack, [{ ...tree, footprint: box(at(-5)) }]);
+    expect([Object.keys(stack.stateOf(mapper).sources), countersOf(mapper).cells]).toEqual([['oak'], 0]);
+    expectError(() => mapper.place(createWorld([mapper]).stack, [tree]), 'invalid-argument', '4×3×3');
+  });
+
   it('refuses a missing, repeated or absent key', () => {
     const mapper = defineCellMapper({ size, sources: [] });
     const { stack } = createWorld([mapper], { size });
@@ -220,5 +252,10 @@ describe('the mapper service', () => {
     expectError(() => mapper.place(stack, [tree, tree]), 'duplicate', '"oak"');
     expectError(() => mapper.place(stack, [{ ...tree, key: undefined }]), 'invalid-argument', 'needs a key');
     expectError(() => mapper.place([tree]), 'invalid-argument', 'pass the stack');
+    expectError(
+      () => defineCellMapper({ sources: [] }),
+      'invalid-argument',
+      'options.size: Invalid input: expected object',
+    );
   });
 });
