@@ -27,7 +27,7 @@ export { EngineCore, type EngineRules, type EngineState, type RestorePlan } from
 export { coreOf, Engine } from './engine/engine.js';
 export { OrreryError, show, showChoices } from './errors.js';
 export { type Id, IdPool, type SavedIds } from './ids.js';
-export { Listeners } from './listeners.js';
+export { callIsolated, Listeners } from './listeners.js';
 export { requireRecording } from './recording/recording.js';
 export { gameOf } from './recording/rules.js';
 export { requireFunction, requireInteger, requireName, requireNumber, requireOptions } from './require.js';

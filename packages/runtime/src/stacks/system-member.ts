@@ -1,6 +1,6 @@
 import type { Checkpoint } from '../checkpoints/checkpoint.js';
 import { badCheckpoint, incompatibleCheckpoint } from '../checkpoints/validate.js';
-import { cloneData, type Data, frozenCopy, isRecord, normalizeData } from '../data/plain-data.js';
+import { cloneData, type Data, frozenCopy, isRecord, normalizeData, Ownership } from '../data/plain-data.js';
 import { EngineCore } from '../engine/core.js';
 import type { SystemContext, SystemDefinition } from './definitions.js';
 
@@ -10,6 +10,7 @@ export class SystemMember {
   /** Its state before any tick. */
   readonly initial: Checkpoint;
   readonly #operation: string;
+  readonly #ownership = new Ownership();
   #state: object;
   #isLent = false;
 
@@ -43,9 +44,9 @@ export class SystemMember {
     return this.#state;
   }
 
-  /** After game code has run: throws if it left anything but plain, finite data in the state. */
+  /** After game code has run: makes the state a tree of its own, and throws if it is not plain, finite data. */
   checkState(): void {
-    if (this.#isLent) normalizeData(this.#operation, 'state', this.#state);
+    if (this.#isLent) this.#state = normalizeData(this.#operation, 'state', this.#state, this.#ownership);
     this.#isLent = false;
   }
 
