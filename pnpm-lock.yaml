@@ -74,6 +74,9 @@ importers:
       '@orrery/scenes':
         specifier: workspace:^
         version: link:../../packages/scenes
+      '@orrery/serialization':
+        specifier: workspace:^
+        version: link:../../packages/serialization
       commander:
         specifier: 'catalog:'
         version: 14.0.3
@@ -416,6 +419,40 @@ importers:
         specifier: 'catalog:'
         version: 4.1.12(@types/node@20.19.43)(vite@8.4.5(@types/node@20.19.43)(esbuild@0.28.2))
 
+  packages/serialization:
+    dependencies:
+      '@orrery/maths':
+        specifier: workspace:^
+        version: link:../maths
+      '@orrery/runtime':
+        specifier: workspace:^
+        version: link:../runtime
+      fflate:
+        specifier: ^0.8.2
+        version: 0.8.4
+      zod:
+        specifier: 'catalog:'
+        version: 4.6.7
+    devDependencies:
+      '@orrery/build':
+        specifier: workspace:*
+        version: link:../../tooling/build
+      '@orrery/tsconfig':
+        specifier: workspace:*
+        version: link:../../tooling/tsconfig
+      '@orrery/vitest':
+        specifier: workspace:*
+        version: link:../../tooling/vitest
+      '@types/node':
+        specifier: 'catalog:'
+        version: 20.19.43
+      fast-check:
+        specifier: 'catalog:'
+        version: 4.11.1
+      vitest:
+        specifier: 'catalog:'
+        version: 4.1.12(@types/node@20.19.43)(vite@8.4.5(@types/node@20.19.43)(esbuild@0.28.2))
+
   tooling/benchmarks:
     dependencies:
       '@orrery/api':
@@ -439,6 +476,9 @@ importers:
       '@orrery/scenes':
         specifier: workspace:*
         version: link:../../packages/scenes
+      '@orrery/serialization':
+        specifier: workspace:*
+        version: link:../../packages/serialization
       bitecs:
         specifier: ^0.4.0
         version: 0.4.0
@@ -606,6 +646,9 @@ importers:
       '@orrery/scenes':
         specifier: workspace:*
         version: link:../../packages/scenes
+      '@orrery/serialization':
+        specifier: workspace:*
+        version: link:../../packages/serialization
       '@orrery/tsconfig':
         specifier: workspace:*
         version: link:../tsconfig

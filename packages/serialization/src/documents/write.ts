@@ -1,0 +1,74 @@
+import type { NumericArray } from '@orrery/runtime';
+import { arrayKindOf, isRecord, OrreryError, show } from '@orrery/runtime/internal';
+import { strToU8 } from 'fflate';
+import { arrayTypes, writePlanes } from './arrays.js';
+import { MAX_BIGINT_DIGITS, MAX_DEPTH } from './limits.js';
+
+/** Plain data as JSON text, with its typed arrays set apart. It refuses whatever would not read back the same. */
+export class DocumentWriter {
+  readonly text: Uint8Array;
+  arrayBytes: number = 0;
+  readonly #operation: string;
+  readonly #arrays: NumericArray[] = [];
+  readonly #path: (string | number)[] = [];
+
+  constructor(operation: string, document: object) {
+    this.#operation = operation;
+    this.text = strToU8(JSON.stringify(this.#visit(document)));
+  }
+
+  packArrays(): Uint8Array {
+    const planes = new Uint8Array(this.arrayBytes);
+    let offset = 0;
+    for (const values of this.#arrays) {
+      writePlanes(values, planes, offset);
+      offset += values.byteLength;
+    }
+    return planes;
+  }
+
+  #visit(value: unknown): unknown {
+    if (this.#path.length > MAX_DEPTH) this.#refuse(`nested more than ${MAX_DEPTH} deep, or contains itself`);
+    if (value === null || typeof value === 'string' || typeof value === 'boolean' || Number.isFinite(value))
+      return value;
+    if (typeof value === 'bigint') {
+      const digits = String(value);
+      return digits.length > MAX_BIGINT_DIGITS
+        ? this.#refuse(`a bigint of more than ${MAX_BIGINT_DIGITS} digits`)
+        : { $bigint: digits };
+    }
+    if (Array.isArray(value)) return Array.from(value, (item, index) => this.#visitChild(index, item));
+    if (isRecord(value)) return this.#visitRecord(value);
+    const kind = arrayKindOf(value);
+    if (!kind || !Object.hasOwn(arrayTypes, kind)) return this.#refuse(show(value));
+    const values = value as NumericArray;
+    const tag = { $array: [kind, this.arrayBytes, values.length] };
+    this.#arrays.push(values);
+    this.arrayBytes += values.byteLength;
+    return tag;
+  }
+
+  #visitRecord(record: Record<string, unknown>): object {
+    const result: Record<string, unknown> = {};
+    for (const [key, value] of Object.entries(record)) {
+      if (key === '__proto__') this.#refuse('an object with the key "__proto__"');
+      if (value !== undefined) result[key.startsWith('$') ? `$${key}` : key] = this.#visitChild(key, value);
+    }
+    return result;
+  }
+
+  #visitChild(key: string | number, value: unknown): unknown {
+    this.#path.push(key);
+    const result = this.#visit(value);
+    this.#path.pop();
+    return result;
+  }
+
+  #refuse(found: string): never {
+    throw new OrreryError(
+      'invalid-argument',
+      this.#operation,
+      `${this.#path.slice(0, 10).join('.')} is ${found}. Use plain data: finite numbers, strings, booleans, null, bigints, arrays, typed arrays and plain objects.`,
+    );
+  }
+}

@@ -1,0 +1,33 @@
+import { OrreryError } from '@orrery/runtime/internal';
+
+/** What is wrong with a file's bytes. The public function that meets one reports it under its own name. */
+export class FileProblem extends Error {
+  readonly code: 'not-a-save' | 'damaged-file' | 'newer-format' | 'limit-exceeded';
+
+  constructor(code: FileProblem['code'], problem: string) {
+    super(problem);
+    this.code = code;
+  }
+}
+
+export function damaged(problem: string): FileProblem {
+  return new FileProblem('damaged-file', `the file is damaged: ${problem}. Use another copy.`);
+}
+
+export function requireLimitOf(neededBytes: number, maxBytes: number): void {
+  if (neededBytes <= maxBytes) return;
+  throw new FileProblem(
+    'limit-exceeded',
+    `unpacked, the save needs a limit of ${neededBytes} bytes, and maxBytes is ${maxBytes}. Raise maxBytes if you trust it.`,
+  );
+}
+
+/** Runs `work`, and turns what it finds wrong into an error that names the operation and the file, if known. */
+export function reporting<T>(operation: string, path: string | undefined, work: () => T): T {
+  try {
+    return work();
+  } catch (error) {
+    if (!(error instanceof FileProblem)) throw error;
+    throw new OrreryError(error.code, operation, path ? `${path}: ${error.message}` : error.message);
+  }
+}

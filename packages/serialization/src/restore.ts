@@ -1,0 +1,34 @@
+import type { Checkpoint, Simulation } from '@orrery/runtime';
+import { coreOf, isRecord, OrreryError, requireName, requireOptions, show } from '@orrery/runtime/internal';
+
+export interface RestoreOptions {
+  /**
+   * New names by old ones, or null for what the game has dropped. A name inside a member follows the member's
+   * present name and a colon: `{ 'old-system': null, 'ecs:hp': 'health', 'atmos:o2': 'oxygen' }`.
+   */
+  readonly rename?: Readonly<Record<string, string | null>> | undefined;
+}
+
+/**
+ * Restores a save into a game that may have been patched since. Members, systems, gases, solvers and components
+ * go by name. If it throws, nothing has changed.
+ */
+export function restoreSave(
+  simulation: Simulation,
+  save: { readonly checkpoint: Checkpoint },
+  options: RestoreOptions = {},
+): void {
+  const operation = 'restoreSave';
+  const { rename = {} } = requireOptions(operation, options, ['rename']);
+  if (
+    typeof simulation?.restoreCheckpoint !== 'function' ||
+    !isRecord(save?.checkpoint) ||
+    !isRecord(rename)
+  ) {
+    const problem = `pass a simulation, a decoded save or { checkpoint }, and an object as rename, not ${show(simulation)}, ${show(save)} and ${show(rename)}.`;
+    throw new OrreryError('invalid-argument', operation, problem);
+  }
+  const renames = new Map(Object.entries(rename));
+  for (const [old, name] of renames) if (name !== null) requireName(operation, `rename[${show(old)}]`, name);
+  simulation.restoreCheckpoint(coreOf(simulation)?.upgrade(save.checkpoint, renames) ?? save.checkpoint);
+}
