@@ -1,10 +1,12 @@
 #!/usr/bin/env node
 import { readFileSync } from 'node:fs';
 import { Command, CommanderError } from 'commander';
+import { addDiffCommand } from './commands/diff.js';
 import { addInspectCommand } from './commands/inspect.js';
 import { addPreviewCommand } from './commands/preview.js';
 import { addRunCommand } from './commands/run.js';
 import { addScenesCommand } from './commands/scenes.js';
+import { addVerifyCommand } from './commands/verify.js';
 import { describeFailure } from './failure.js';
 
 const { version } = JSON.parse(readFileSync(new URL('../package.json', import.meta.url), 'utf8'));
@@ -15,6 +17,8 @@ const program = new Command('orrery')
 addRunCommand(program);
 addScenesCommand(program);
 addInspectCommand(program);
+addVerifyCommand(program);
+addDiffCommand(program);
 addPreviewCommand(program);
 
 // A reader such as `head` may leave early.

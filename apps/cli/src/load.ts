@@ -5,6 +5,7 @@ import { pathToFileURL } from 'node:url';
 import { type DeckPlan, readDeckPlan } from '@orrery/levels';
 import type { Game } from '@orrery/runtime';
 import { builtInScenes, createDeckPlanScene, type Scene } from '@orrery/scenes';
+import { isSave } from '@orrery/serialization';
 import { describeFailure, fileError, InputError } from './failure.js';
 
 const MAX_FILE_BYTES = 256 * 2 ** 20;
@@ -19,8 +20,13 @@ async function readInput(path: string): Promise<Uint8Array> {
   return readFile(path).catch(fail);
 }
 
-export async function loadLevel(path: string): Promise<DeckPlan> {
-  const bytes = await readInput(path);
+/** A scene, and the file that it came from, which a replay carries so as to need no other. */
+export interface LoadedScene {
+  readonly scene: Scene;
+  readonly level?: Uint8Array;
+}
+
+function parseLevel(path: string, bytes: Uint8Array): DeckPlan {
   try {
     return readDeckPlan(bytes);
   } catch (error) {
@@ -28,15 +34,26 @@ export async function loadLevel(path: string): Promise<DeckPlan> {
   }
 }
 
+export async function loadLevel(path: string): Promise<DeckPlan> {
+  return parseLevel(path, await readInput(path));
+}
+
+export function sceneOfLevel(path: string, bytes: Uint8Array): Scene {
+  return createDeckPlanScene(basename(path), parseLevel(path, bytes));
+}
+
 /** A built-in scene by name, or else a level file. */
-export async function loadScene(nameOrPath: string): Promise<Scene> {
+export async function loadScene(nameOrPath: string): Promise<LoadedScene> {
   const builtIn = builtInScenes.find(({ name }) => name === nameOrPath);
-  if (builtIn) return builtIn;
+  if (builtIn) return { scene: builtIn };
   if (!existsSync(nameOrPath) && basename(nameOrPath, extname(nameOrPath)) === nameOrPath) {
     const names = builtInScenes.map(({ name }) => name).join(', ');
     throw new InputError(`there is no scene or file named "${nameOrPath}". The scenes are ${names}.`);
   }
-  return createDeckPlanScene(basename(nameOrPath), await loadLevel(nameOrPath));
+  const level = await readInput(nameOrPath);
+  if (isSave(level))
+    throw new InputError(`${nameOrPath} is a save, not a level. Use orrery verify or orrery inspect.`);
+  return { scene: sceneOfLevel(nameOrPath, level), level };
 }
 
 /** A game run by itself: a scene with nothing in it. */

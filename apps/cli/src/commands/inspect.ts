@@ -3,9 +3,12 @@ import type { Command } from 'commander';
 import { addCommonFlags, type CommonFlags } from '../flags.js';
 import { loadGame, loadLevel } from '../load.js';
 import { formatNumber, formatTable, printResult } from '../output.js';
+import { describeSave } from '../saves/describe.js';
+import { isSaveFile, loadSave } from '../saves/files.js';
 
 async function inspect(path: string, flags: CommonFlags): Promise<void> {
   await loadGame(flags.game);
+  if (await isSaveFile(path)) return describeSave(await loadSave(path), flags.json);
   const { size, tiles } = await loadLevel(path);
   const count = (tile: number): number => tiles.reduce((sum, value) => sum + Number(value === tile), 0);
   const counts = { floor: count(deckTiles.floor), wall: count(deckTiles.wall), door: count(deckTiles.door) };
@@ -19,7 +22,7 @@ async function inspect(path: string, flags: CommonFlags): Promise<void> {
 }
 
 export function addInspectCommand(program: Command): void {
-  addCommonFlags(program.command('inspect').description('describe a level file').argument('<file>')).action(
-    inspect,
-  );
+  addCommonFlags(
+    program.command('inspect').description('describe a level, save or replay file').argument('<file>'),
+  ).action(inspect);
 }

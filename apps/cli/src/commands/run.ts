@@ -12,9 +12,10 @@ import { type Gpu, openGpu } from '../fire/gpu.js';
 import { reportFire } from '../fire/report.js';
 import { addCommonFlags, type CommonFlags, parsePoint, parseSize, wholeNumber } from '../flags.js';
 import { reportGas } from '../gas/report.js';
-import { loadGame, loadScene, sceneOfGame } from '../load.js';
+import { type LoadedScene, loadGame, loadScene, sceneOfGame } from '../load.js';
 import { formatNumber, formatTable, printResult } from '../output.js';
 import type { EngineReport, Terminal } from '../report.js';
+import { recordRun } from '../saves/record.js';
 import { describeTerminal, ProgressDisplay } from '../terminal.js';
 
 interface RunFlags extends CommonFlags {
@@ -22,6 +23,9 @@ interface RunFlags extends CommonFlags {
   readonly seed?: number;
   readonly workers?: number;
   readonly png?: string;
+  readonly record?: string;
+  readonly hashEvery: number;
+  readonly checkpointMib: number;
   readonly layer?: number;
   readonly watch?: boolean;
   readonly breach?: Int3[];
@@ -91,7 +95,11 @@ async function preparePicture(
   return () => writeFile(path, artist.drawPicture!().toPng()).catch(fail);
 }
 
-async function runScene(scene: Scene, game: Game | undefined, flags: RunFlags): Promise<void> {
+async function runScene(
+  { scene, level }: LoadedScene,
+  game: Game | undefined,
+  flags: RunFlags,
+): Promise<void> {
   const options = sceneOptionsOf(scene, flags);
   const gpu = scene.options.includes('device') ? await openGpu() : undefined;
   const stack = startScene(scene, { ...options, device: gpu?.device, game });
@@ -103,7 +111,11 @@ async function runScene(scene: Scene, game: Game | undefined, flags: RunFlags): 
     const ticks = flags.ticks ?? scene.ticks;
     if (flags.watch) console.error(`${scene.name}: ${scene.description}\n`);
     const display = new ProgressDisplay(ticks, stack.info.tickRate, flags.watch ? draw : undefined);
-    const milliseconds = await simulate(stack, ticks, display);
+    const origin = { scene: scene.name, level, options };
+    const saveReplay =
+      flags.record === undefined ? undefined : await recordRun(stack, flags.record, origin, flags);
+    // A run that fails is the one most worth replaying.
+    const milliseconds = await simulate(stack, ticks, display).finally(saveReplay);
     await savePicture?.();
 
     const hash = formatHash(stack.computeStateHash());
@@ -137,6 +149,14 @@ export function addRunCommand(program: Command): void {
     .option('--seed <n>', 'the seed of whatever is random (default: 0)', wholeNumber(Number.MIN_SAFE_INTEGER))
     .option('--workers <n>', 'threads to use; results never depend on it (default: 1)', wholeNumber(1, 64))
     .option('--watch', 'show the world in the terminal as it runs')
+    .option('--record <file>', 'write a replay')
+    .option('--hash-every <n>', "ticks between the replay's hashes; more records faster", wholeNumber(1), 1)
+    .option(
+      '--checkpoint-mib <n>',
+      "MiB for the replay's checkpoints besides its first and last",
+      wholeNumber(0, 32),
+      4,
+    )
     .option('--png <file>', 'draw the final state')
     .option(
       '--layer <z>',
@@ -153,7 +173,7 @@ export function addRunCommand(program: Command): void {
     .option('--no-sleep', 'keep everything awake');
   addCommonFlags(command).action(async (name: string | undefined, flags: RunFlags) => {
     const game = await loadGame(flags.game);
-    if (game && (name ?? game.id) === game.id) return runScene(sceneOfGame(game), game, flags);
+    if (game && (name ?? game.id) === game.id) return runScene({ scene: sceneOfGame(game) }, game, flags);
     if (name === undefined) return command.error('error: name a scene or a level file, or give --game.');
     return runScene(await loadScene(name), game, flags);
   });
