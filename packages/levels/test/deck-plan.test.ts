@@ -8,6 +8,7 @@ const text = '     \n ### \n #.D \n ##  \n     \n';
 it('reads one tile a character, and pads short rows with void', () => {
   const { void: _, floor: f, wall: w, door: d } = deckTiles;
   expect(readDeckPlan('###\n#.D\n\n #')).toEqual({
+    format: 'deck-plan',
     size: { x: 3, y: 4, z: 1 },
     tiles: Uint8Array.of(w, w, w, w, f, d, _, _, _, _, w, _),
   });

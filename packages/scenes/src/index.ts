@@ -2,5 +2,6 @@ export { applyDeckPlan, createDeckPlanScene, type DeckPlanOptions } from './atmo
 export { atmosMember } from './atmos/gas-scene.js';
 export { builtInScenes } from './built-in.js';
 export { fireMember } from './fire/scenes.js';
+export { createLevelScene, type LevelSceneOptions } from './levels/level-scene.js';
 export type { Scene, SceneOptions } from './scene.js';
 export { startScene } from './start.js';

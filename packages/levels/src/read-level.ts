@@ -1,0 +1,44 @@
+import { requireFunction, requireInteger, requireName, requireOptions } from '@orrery/runtime/internal';
+import { type DeckPlan, parseDeckPlan } from './deck-plan.js';
+import { OPERATION, refuse } from './refuse.js';
+import { decodeText, type FileContents, requireContents } from './text.js';
+import type { TiledMap } from './tiled/map.js';
+import { readTiled } from './tiled/read.js';
+import { hasVoxMark } from './vox/chunks.js';
+import { readVox } from './vox/read.js';
+import type { VoxWorld } from './vox/world.js';
+
+/** Its `format` tells which it is. */
+export type Level = DeckPlan | TiledMap | VoxWorld;
+
+export interface ReadLevelOptions {
+  /** The file's name or path. Where the contents show no format, its extension decides. */
+  readonly name?: string | undefined;
+  /** Gives a Tiled map's external tileset, by its path relative to the map, or undefined if there is none. */
+  readonly readTileset?: ((path: string) => FileContents | undefined) | undefined;
+  /** The animation frame at which to pose a MagicaVoxel file. Default 0. */
+  readonly frame?: number | undefined;
+}
+
+/** Reads a deck plan, a Tiled map or a MagicaVoxel file. */
+export function readLevel(contents: FileContents, options: ReadLevelOptions = {}): Level {
+  const {
+    name = 'level',
+    readTileset,
+    frame = 0,
+  } = requireOptions(OPERATION, options, ['name', 'readTileset', 'frame']);
+  requireName(OPERATION, 'name', name);
+  requireInteger(OPERATION, 'frame', frame, 0);
+  if (readTileset !== undefined) requireFunction(OPERATION, 'readTileset', readTileset);
+  const source = requireContents(OPERATION, contents);
+  if (typeof source !== 'string' && hasVoxMark(source)) return readVox(source, frame);
+  const isNamedVox = /\.vox$/i.test(name);
+  if (typeof source === 'string' && (isNamedVox || source.startsWith('VOX '))) {
+    refuse('a MagicaVoxel file is binary. Pass its bytes, not text');
+  }
+  if (isNamedVox) refuse('the file does not start with "VOX ", so it is damaged or not from MagicaVoxel');
+  const text = decodeText(OPERATION, source);
+  if (/^\s*[<{]/.test(text) || /\.(tmx|tmj|json|xml)$/i.test(name)) return readTiled(text, readTileset);
+  if (text.includes('\0')) refuse('the file is not a deck plan, a Tiled map or a MagicaVoxel file');
+  return parseDeckPlan(OPERATION, text);
+}

@@ -1,0 +1,191 @@
+import { Int3 } from '@orrery/maths';
+import { isRecord, OrreryError, show } from '@orrery/runtime/internal';
+import { Bounds } from '../bounds.js';
+import { OPERATION, refuse, requireAtMost } from '../refuse.js';
+import { decodeText, type FileContents } from '../text.js';
+import { parseDocument } from './document.js';
+import { MAX_DEPTH } from './from-xml.js';
+import type { TiledLayer, TiledMap, TiledTileset } from './map.js';
+import { type Chunk, type LayerShape, requireShape } from './shapes.js';
+import { readTileData } from './tile-data.js';
+
+const MAX_CELLS = 2 ** 26;
+const MAX_LAYERS = 4096;
+const MAX_TILESETS = 1024;
+const MAX_ENTRIES = 2 ** 20;
+const CELLS = 'cells in all its layers together';
+const ID_BITS = 28;
+const ID_MASK = 2 ** 28 - 1;
+
+type Inherited = Pick<TiledLayer, 'groups' | 'visible' | 'properties'>;
+type TilesetSource = (path: string) => FileContents | undefined;
+
+interface FoundLayer extends Inherited {
+  readonly shape: LayerShape;
+  readonly place: string;
+}
+
+interface DecodedChunk {
+  readonly corner: Int3;
+  readonly width: number;
+  readonly ids: Uint32Array;
+  readonly flips: Uint8Array;
+}
+
+function findTileLayers(topLevel: readonly unknown[]): FoundLayer[] {
+  const found: FoundLayer[] = [];
+  let [layerCount, propertyCount] = [0, 0];
+  function visit(layers: readonly unknown[], parent: Inherited): void {
+    requireAtMost(parent.groups.length, MAX_DEPTH, 'groups inside one another');
+    for (const layer of layers) {
+      requireAtMost(++layerCount, MAX_LAYERS, 'layers');
+      const name = isRecord(layer) ? layer.name : undefined;
+      const place = typeof name === 'string' ? `layer ${show(name)}` : `layer number ${layerCount}`;
+      const shape = requireShape('layer', layer, place);
+      const visible = parent.visible && shape.visible;
+      const properties = { ...parent.properties, ...shape.properties };
+      propertyCount += Object.keys(properties).length;
+      requireAtMost(propertyCount, MAX_ENTRIES, 'properties of layers');
+      if (shape.type === 'tilelayer')
+        found.push({ shape, place, groups: parent.groups, visible, properties });
+      if (shape.type === 'group')
+        visit(shape.layers, { groups: [...parent.groups, shape.name], visible, properties });
+    }
+  }
+  visit(topLevel, { groups: [], visible: true, properties: {} });
+  return found;
+}
+
+function chunksOf({ shape, place }: FoundLayer, size: Int3, infinite: boolean): readonly Chunk[] {
+  const { chunks, data, startx: x, starty: y, width = size.x, height = size.y } = shape;
+  if (chunks) return chunks;
+  if (infinite && !data?.length) return [];
+  return data === undefined ? refuse(`${place} has no data`) : [{ x, y, width, height, data }];
+}
+
+function decodeChunk({ shape, place }: FoundLayer, chunk: Chunk): DecodedChunk {
+  const { x, y, width } = chunk;
+  const ids = readTileData(shape, chunk, shape.chunks ? `the chunk at ${x},${y} of ${place}` : place);
+  const flips = new Uint8Array(ids.length);
+  for (let at = 0; at < ids.length; at++) {
+    const word = ids[at]!;
+    if (word <= ID_MASK) continue;
+    ids[at] = word & ID_MASK;
+    if (ids[at] !== 0) flips[at] = word >>> ID_BITS;
+  }
+  return { corner: { x, y, z: 0 }, width, ids, flips };
+}
+
+/** Every tile of the chunks lies inside the bounds. */
+function joinChunks(
+  chunks: readonly DecodedChunk[],
+  { min, size }: Bounds,
+): Pick<TiledLayer, 'tiles' | 'flips'> {
+  const [first] = chunks;
+  const count = size.x * size.y;
+  if (
+    chunks.length === 1 &&
+    first?.ids.length === count &&
+    first.width === size.x &&
+    Int3.equals(first.corner, min)
+  ) {
+    return { tiles: first.ids, flips: first.flips };
+  }
+  const joined = { tiles: new Uint32Array(count), flips: new Uint8Array(count) };
+  for (const { corner, width, ids, flips } of chunks) {
+    for (let from = 0; from < ids.length; from++) {
+      if (ids[from] === 0) continue;
+      const to = corner.x - min.x + (from % width) + (corner.y - min.y + Math.floor(from / width)) * size.x;
+      joined.tiles[to] = ids[from]!;
+      joined.flips[to] = flips[from]!;
+    }
+  }
+  return joined;
+}
+
+function loadTileset(path: string, readTileset: TilesetSource | undefined): object | undefined {
+  const contents = readTileset?.(path);
+  if (contents === undefined) return undefined;
+  if (typeof (contents as Partial<PromiseLike<unknown>> | null)?.then === 'function') {
+    const problem =
+      'readTileset returned a promise. Read the map without it, fetch its missingTilesets, and read it again.';
+    throw new OrreryError('invalid-argument', OPERATION, problem);
+  }
+  return parseDocument(decodeText(OPERATION, contents), 'tileset', `tileset ${show(path)}`);
+}
+
+function readTilesets(
+  entries: readonly { readonly firstgid: number; readonly source?: string | undefined }[],
+  readTileset: TilesetSource | undefined,
+): Pick<TiledMap, 'tilesets' | 'missingTilesets'> {
+  requireAtMost(entries.length, MAX_TILESETS, 'tilesets');
+  const files = new Map<string, object | undefined>();
+  let tileCount = 0;
+  const tilesets = entries.map((entry, index): TiledTileset => {
+    const source = entry.source?.replaceAll('\\', '/') || undefined;
+    if (source && !files.has(source)) files.set(source, loadTileset(source, readTileset));
+    const document = source ? (files.get(source) ?? {}) : entry;
+    const { name, properties, tiles } = requireShape(
+      'tileset',
+      document,
+      `tileset ${show(source ?? index + 1)}`,
+    );
+    tileCount += tiles.length;
+    requireAtMost(tileCount, MAX_ENTRIES, 'tiles described in its tilesets');
+    const firstId = entry.firstgid;
+    return {
+      name,
+      firstId,
+      source,
+      properties,
+      tiles: tiles.map((tile) => ({ ...tile, id: firstId + tile.id })),
+    };
+  });
+  return { tilesets, missingTilesets: [...files.keys()].filter((path) => !files.get(path)) };
+}
+
+export function readTiled(text: string, readTileset: TilesetSource | undefined): TiledMap {
+  const map = requireShape('map', parseDocument(text, 'map', 'the file'), 'the map');
+  const { infinite, orientation, properties } = map;
+  const nominalSize = Int3.create(map.width, map.height, 1);
+  const found = findTileLayers(map.layers);
+  const bounds = new Bounds();
+  const requireFewCells = (): void =>
+    requireAtMost(bounds.size.x * bounds.size.y * Math.max(1, found.length), MAX_CELLS, CELLS);
+  if (!infinite) {
+    if (map.width * map.height === 0) refuse(`the map is ${map.width} by ${map.height} tiles`);
+    bounds.include(Int3.create());
+    bounds.include(Int3.create(map.width - 1, map.height - 1));
+    requireFewCells();
+  }
+  const encoded = found.map((layer) => chunksOf(layer, nominalSize, infinite));
+  requireAtMost(
+    encoded.flat().reduce((sum, { width, height }) => sum + width * height, 0),
+    MAX_CELLS,
+    CELLS,
+  );
+  const decoded = found.map((layer, index) => encoded[index]!.map((chunk) => decodeChunk(layer, chunk)));
+  for (const { ids, corner, width } of decoded.flat()) bounds.includeTiles(ids, corner, width);
+  requireFewCells();
+
+  const layers = found.map(({ shape, place: _, ...inherited }, index): TiledLayer => {
+    const { name, encoding, compression, chunks } = shape;
+    const stored = {
+      encoding: encoding === 'base64' && compression ? `${encoding}+${compression}` : encoding,
+      chunkCount: chunks?.length ?? 0,
+    };
+    return { name, className: shape.class, ...inherited, ...joinChunks(decoded[index]!, bounds), stored };
+  });
+  return {
+    format: 'tiled',
+    size: bounds.size,
+    origin: bounds.min,
+    nominalSize,
+    infinite,
+    orientation,
+    tileSize: { x: map.tilewidth, y: map.tileheight },
+    properties,
+    layers,
+    ...readTilesets(map.tilesets, readTileset),
+  };
+}

@@ -1,0 +1,160 @@
+import { isRecord, show } from '@orrery/runtime/internal';
+import * as z from 'zod/mini';
+import english from 'zod/v4/locales/en.js';
+import { refuse } from '../refuse.js';
+import type { Properties, TiledTileset } from './map.js';
+
+// What we read of Tiled's JSON format. Whatever else a file holds is passed over.
+
+/** A rectangle of a layer, still encoded. */
+export interface Chunk {
+  readonly x: number;
+  readonly y: number;
+  readonly width: number;
+  readonly height: number;
+  readonly data: string | readonly unknown[];
+}
+
+interface MapShape {
+  readonly width: number;
+  readonly height: number;
+  readonly tilewidth: number;
+  readonly tileheight: number;
+  readonly orientation: string;
+  readonly infinite: boolean;
+  readonly properties: Properties;
+  readonly layers: readonly unknown[];
+  readonly tilesets: readonly { readonly firstgid: number; readonly source?: string | undefined }[];
+}
+
+export interface LayerShape {
+  readonly type: string;
+  readonly name: string;
+  readonly class: string;
+  readonly visible: boolean;
+  readonly properties: Properties;
+  readonly layers: readonly unknown[];
+  readonly width?: number | undefined;
+  readonly height?: number | undefined;
+  readonly startx: number;
+  readonly starty: number;
+  readonly encoding: string;
+  readonly compression: string;
+  readonly data?: Chunk['data'] | undefined;
+  readonly chunks?: readonly Chunk[] | undefined;
+}
+
+type TilesetShape = Pick<TiledTileset, 'name' | 'properties' | 'tiles'>;
+
+interface Shapes {
+  readonly map: MapShape;
+  readonly layer: LayerShape;
+  readonly tileset: TilesetShape;
+}
+
+/** Before Tiled 1.2, a tileset kept its tiles and their properties in two objects, keyed by id. */
+function listOldTiles(tileset: unknown): unknown {
+  if (!isRecord(tileset) || Array.isArray(tileset.tiles)) return tileset;
+  const [tiles, properties] = [Object(tileset.tiles), Object(tileset.tileproperties)];
+  const ids = Object.keys({ ...tiles, ...properties });
+  return {
+    ...tileset,
+    tiles: ids.map((id) => ({ id: Number(id), type: tiles[id]?.type, properties: properties[id] })),
+  };
+}
+
+function createShapes(): { [Kind in keyof Shapes]: z.ZodMiniType<Shapes[Kind]> } {
+  const count = z.int().check(z.gte(0));
+  const coordinate = z.int32();
+  const text = z._default(z.string(), '');
+  const flag = (fallback: boolean) =>
+    z._default(
+      z.pipe(
+        z.literal([true, false, 0, 1]),
+        z.transform((value) => Boolean(value)),
+      ),
+      fallback,
+    );
+  const list = z.array(z.unknown());
+  // Not `list`, which would copy millions of tiles.
+  const data = z.custom<Chunk['data']>(
+    (value) => typeof value === 'string' || Array.isArray(value),
+    'expected tile data',
+  );
+  const properties = z.pipe(
+    z.optional(
+      z.union([
+        z.array(z.object({ name: z.string(), value: z.optional(z.unknown()) })),
+        z.record(z.string(), z.unknown()),
+      ]),
+    ),
+    z.transform(
+      (given = {}): Properties =>
+        Array.isArray(given) ? Object.fromEntries(given.map(({ name, value }) => [name, value])) : given,
+    ),
+  );
+  const tile = z.pipe(
+    // Tiled 1.9 alone calls it `class`.
+    z.object({ id: count, type: text, class: text, properties }),
+    z.transform((given) => ({
+      id: given.id,
+      className: given.type || given.class,
+      properties: given.properties,
+    })),
+  );
+  return {
+    map: z.object({
+      width: count,
+      height: count,
+      tilewidth: z._default(count, 1),
+      tileheight: z._default(count, 1),
+      orientation: z._default(z.string(), 'orthogonal'),
+      infinite: flag(false),
+      properties,
+      layers: list,
+      tilesets: z._default(
+        z.array(z.looseObject({ firstgid: count.check(z.gte(1)), source: z.optional(z.string()) })),
+        [],
+      ),
+    }),
+    layer: z.object({
+      type: z.enum(['tilelayer', 'group', 'objectgroup', 'imagelayer']),
+      name: text,
+      class: text,
+      visible: flag(true),
+      properties,
+      layers: z._default(list, []),
+      width: z.optional(count),
+      height: z.optional(count),
+      startx: z._default(coordinate, 0),
+      starty: z._default(coordinate, 0),
+      encoding: z._default(z.enum(['csv', 'xml', 'base64']), 'csv'),
+      compression: z._default(z.enum(['', 'zlib', 'gzip', 'zstd']), ''),
+      data: z.optional(data),
+      chunks: z.optional(
+        z.array(z.object({ x: coordinate, y: coordinate, width: count, height: count, data })),
+      ),
+    }),
+    tileset: z.pipe(z.transform(listOldTiles), z.object({ name: text, properties, tiles: z.array(tile) })),
+  };
+}
+
+let shapes: ReturnType<typeof createShapes> | undefined;
+
+/** `place` names the value in a message. */
+export function requireShape<Kind extends keyof Shapes>(
+  kind: Kind,
+  value: unknown,
+  place: string,
+): Shapes[Kind] {
+  shapes ??= createShapes();
+  const result = z.safeParse(shapes[kind] as z.ZodMiniType, value, {
+    error: english().localeError,
+    reportInput: true,
+  });
+  if (result.success) return result.data as Shapes[Kind];
+  const { path, message, input } = result.error.issues[0]!;
+  const field = path.map(String).join('.');
+  if (input === undefined) refuse(`${place} has no ${field}`);
+  return refuse(`${place} has ${show(input)}${field && ` as its ${field}`}. ${message}`);
+}

@@ -1,0 +1,66 @@
+import { deckTiles, flattenVoxels, type Level, type TiledMap, type VoxWorld } from '@orrery/levels';
+
+/** What a mapping tells apart: a deck plan's character, a tile on a layer, or a colour in an instance. */
+export interface Piece {
+  /** All that it can be called, the most particular first. */
+  readonly names: readonly string[];
+  /** On a Tiled layer that the editor does not show. */
+  readonly isHidden?: boolean;
+  /** On the lowest of several Tiled layers. */
+  readonly isBackdrop?: boolean;
+  readonly color?: readonly [red: number, green: number, blue: number];
+}
+
+/** Gives a piece a byte, or 0 to leave it out. */
+type Painter = (piece: Piece) => number;
+/** Settles a cell in which two Tiled layers both have a byte. */
+export type Overlay = (lower: number, upper: number) => number;
+
+/** A switch that is on is known by its name, and the `material` property by its value. */
+function namesIn(properties: Readonly<Record<string, unknown>> = {}): string[] {
+  const switches = Object.keys(properties).filter((name) => properties[name] === true);
+  return typeof properties.material === 'string' ? [properties.material, ...switches] : switches;
+}
+
+function paintTiled({ size, layers, tilesets }: TiledMap, paint: Painter, overlay: Overlay): Uint8Array {
+  const cells = new Uint8Array(size.x * size.y);
+  const described = new Map(tilesets.flatMap(({ tiles }) => tiles.map((tile) => [tile.id, tile] as const)));
+  const drawn = layers.filter(({ visible, tiles }) => visible && tiles.some((id) => id !== 0));
+  for (const layer of layers) {
+    const { name, groups, className, properties, tiles } = layer;
+    const layerNames = [name, className, ...namesIn(properties), ...groups.toReversed()];
+    const traits = { isHidden: !layer.visible, isBackdrop: drawn.length > 1 && layer === drawn[0] };
+    const values = new Map<number, number>();
+    for (let at = 0; at < tiles.length; at++) {
+      const id = tiles[at]!;
+      if (id === 0) continue;
+      if (!values.has(id)) {
+        const tile = described.get(id);
+        const own = [`${id}`, tile?.className ?? '', ...namesIn(tile?.properties)];
+        values.set(id, paint({ names: [...own, ...layerNames, [...groups, name].join('/')], ...traits }));
+      }
+      const value = values.get(id)!;
+      if (value !== 0) cells[at] = overlay(cells[at]!, value);
+    }
+  }
+  return cells;
+}
+
+function paintVox(world: VoxWorld, paint: Painter): Uint8Array {
+  return flattenVoxels(world, (index, { name, groups, layer }) => {
+    const [red = 0, green = 0, blue = 0] = world.palette.subarray(4 * index);
+    const hex = `#${((red << 16) | (green << 8) | blue).toString(16).padStart(6, '0')}`;
+    // A layer that nobody has named is called by its number, which would pass for a colour index.
+    const labels = [name, ...groups.toReversed(), layer].filter((label) => !/^\d+$/.test(label));
+    return paint({ names: [`${index}`, hex, world.materials[index]!, ...labels], color: [red, green, blue] });
+  });
+}
+
+/** One byte for each cell of the level, and 0 where it has nothing. */
+export function paintLevel(level: Level, paint: Painter, overlay: Overlay): Uint8Array {
+  if (level.format === 'tiled') return paintTiled(level, paint, overlay);
+  if (level.format === 'vox') return paintVox(level, paint);
+  const values: number[] = [];
+  for (const [name, tile] of Object.entries(deckTiles)) values[tile] = paint({ names: [name] });
+  return level.tiles.map((tile) => values[tile]!);
+}
