@@ -4,7 +4,17 @@ import { expectError } from '@orrery/vitest';
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
 import { describeLevel, flattenVoxels, readLevel } from '../src/index.js';
-import { everyForm, jsonLayer, pack, pattern, tmj, tmx, xmlLayer, zstdFrames } from './tiled-files.js';
+import {
+  everyForm,
+  jsonLayer,
+  pack,
+  pattern,
+  scatterFrame,
+  tmj,
+  tmx,
+  xmlLayer,
+  zstdFrames,
+} from './tiled-files.js';
 import { chunk, dict, group, ints, layer, model, shape, transform, vox } from './vox-files.js';
 
 const scene = vox([
@@ -94,13 +104,18 @@ it.each(['zlib', 'gzip'])('never reads wrong tiles from a damaged %s stream', (c
   );
 });
 
-it.each(['plain', 'streamed'])('survives damage to a %s zstd frame', (kind) => {
-  const frame = Buffer.from(zstdFrames[kind], 'base64');
+it.each([
+  ['plain', zstdFrames.plain, 48],
+  ['streamed', zstdFrames.streamed, 48],
+  ['irregular', scatterFrame, 40_700],
+])('survives damage to a %s zstd frame', (_, data, width) => {
+  const frame = Buffer.from(data, 'base64');
+  const size = { width, height: 1 };
   for (let length = 0; length < frame.length; length++)
-    expect(attempt(packed(frame.subarray(0, length), 'zstd'))).toBeUndefined();
+    expect(attempt(packed(frame.subarray(0, length), 'zstd', size))).toBeUndefined();
   const property = fc.property(edits, (changes) => {
-    const level = attempt(packed(corrupt(frame, changes), 'zstd'));
-    if (level) expect(level.layers[0].tiles).toHaveLength(48);
+    const level = attempt(packed(corrupt(frame, changes), 'zstd', size));
+    if (level) expect(level.layers[0].tiles).toHaveLength(width);
   });
   fc.assert(property, { seed: 7, numRuns: 2000 });
 });
@@ -115,7 +130,10 @@ it('stops a stream as soon as it outgrows its layer', () => {
     expectError(() => readLevel(packed(bytes, compression)), 'invalid-level', 'inflates past the 192 bytes');
   }
   const claim = Buffer.from('28b52ffda00000007003001000', 'hex');
-  expectError(() => readLevel(packed(claim, 'zstd')), 'invalid-level', 'holds 1879048192 bytes');
+  expectError(() => readLevel(packed(claim, 'zstd')), 'invalid-level', 'inflates past');
+  // One block of 98,047 matches, each 64 KiB long.
+  const matches = Buffer.from('28b52ffd20c06d000000ffffff540000340000000001', 'hex');
+  expectError(() => readLevel(packed(matches, 'zstd')), 'invalid-level', 'inflates past');
   const second = Buffer.concat([Buffer.from(zstdFrames.plain, 'base64'), claim]);
   expectError(() => readLevel(packed(second, 'zstd')), 'invalid-level', 'not one whole frame');
 });

@@ -10,6 +10,14 @@ export const zstdFrames = {
     'KLUv/YQ4QH4FANwBALAAAAEAAAACAAAAAwACAAAABAQEAgEEDgBl/w+TIY9AMBoAB0e0GwKJFXM/MzsqBVj4me/OrMFAG8ACVAAAEAQAAQD7/znAAk0AAAgBAQA8fjkQAh9DXTE=',
 };
 
+export const scatter = Array.from({ length: 40_700 }, (_, i) =>
+  i % 40_000 < 700 ? ((i * i * i) % 1009) % 7 : 0,
+);
+
+/** `scatter`, which is irregular enough for zstd to describe tables of its own. */
+export const scatterFrame =
+  'KLUv/QBoRA0AAscIhUERIesdnYQW8c3Yfq4D+6U2tglAnko3cSMF3MP95aHPDz6AzqgwOU1zIIYQZKxuHhIYAykooYK8GZFSrXX/fwMP9bTz7+72oeS3mcmop3rM1tn6GP+93k28DnoKb8OvuXKc33D4W68i4Iy99DOKdtn5hW/4e+sTxgl18c0DAK9veHb/a9NXw4f60ZHwazY787+Y3edDVx84kFDG/unX3y2MAvihc2GfdeLiEPT8/Nq8slfwu7YtHtBhpauE/+i7mm1beXjsmcTeDbNf00cLbJlhfqrbEWfQaR3H1K7T3e8dOwM6B3O4naP8Uj4Zg7z7X3cMPEnkbdW/qPDxR9ntL1igfbCf92sNncAImu/TgE8hvzOZYOHp5X/hPpwPrxPfemA2z7pMAQTTZ/yrdX283PfnVNzotN558kkd+LPwetxw7UaW0NQNvTtNtrit5X/lm761+xZnPjrN90ndqBcy/eVpYzxl5mp9JmwwXw8j6GXP9BtXn5n5natEZ9Zk3GcRIPPLr9xtnv9h9TOTsaIFRBMEHkj14pcuMB3PUjz7IKGdWEy3A3UGAFOCAycA0hmVBtIHIbUQMAGBYahQH3EIUVJRUbX2EhiDLuhIQh/LmrLqV2GZA02N2qnvHGOmjex3naXa9y19+6d7xu7VIkjnpBvn1TxnnrdvDOqw4OqAzn3n0pCbPgdhwXYbJPs6BVzp+t33KW+2qa8jgy87l7sMZ0F2Hx3ybP/gXMLBUO2gY3rAgV1anTsotNU25TV/nA3+4H360yK2KxeGX+k8o1rXVcaJkfgwjuyMRTDD7IyN81uvsu79QJ7u8e2+YhP+kt9meuiHWysN';
+
 export function pack(tiles, compression) {
   const bytes = Buffer.from(Uint32Array.from(tiles).buffer);
   return ({ zlib: deflateSync, gzip: gzipSync }[compression]?.(bytes) ?? bytes).toString('base64');

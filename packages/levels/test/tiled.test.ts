@@ -2,7 +2,18 @@ import { expectError } from '@orrery/vitest';
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
 import { readLevel, tileFlips } from '../src/index.js';
-import { everyForm, jsonLayer, pack, pattern, tmj, tmx, xmlLayer, zstdFrames } from './tiled-files.js';
+import {
+  everyForm,
+  jsonLayer,
+  pack,
+  pattern,
+  scatter,
+  scatterFrame,
+  tmj,
+  tmx,
+  xmlLayer,
+  zstdFrames,
+} from './tiled-files.js';
 
 const tiles = pattern(48);
 const tilesOf = (file) => [...readLevel(file).layers[0].tiles];
@@ -26,6 +37,7 @@ it.each(everyForm)('reads %s with %s data, however it was saved', (_, encoding, 
 it('reads compressed layers of any length', () => {
   const large = jsonLayer(zstdFrames.large, { encoding: 'base64', compression: 'zstd' });
   expect(tilesOf(tmj([large], { width: 300, height: 300 }))).toEqual(pattern(90_000));
+  expect(tilesOf(tmj([{ ...large, data: scatterFrame }], { width: 407, height: 100 }))).toEqual(scatter);
   // Noise does not shrink, so these streams end on either side of a step of the inflater.
   const noise = fc.sample(fc.noBias(fc.integer({ min: 0, max: 2 ** 28 - 1 })), { seed: 1, numRuns: 1100 });
   for (let width = 1000; width < 1100; width++) {

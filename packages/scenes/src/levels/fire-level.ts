@@ -28,7 +28,7 @@ const fireVocabulary: Vocabulary<SceneMaterial> = {
     terrain: 'terrain ground dirt rock stone sand road path concrete metal steel glass',
     water: 'water river lake sea ocean pond',
     grass: 'grass lawn meadow crop field',
-    brush: 'brush bush shrub hedge leaf leave foliage',
+    brush: 'brush bush shrub hedge leaf leaves foliage',
     timber: 'timber wood tree forest trunk plank fence floor',
     building: 'building house wall roof door',
     storage: 'storage crate barrel chest',

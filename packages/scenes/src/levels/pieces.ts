@@ -1,4 +1,11 @@
-import { deckTiles, flattenVoxels, type Level, type TiledMap, type VoxWorld } from '@orrery/levels';
+import {
+  deckTiles,
+  flattenVoxels,
+  type Level,
+  type TiledMap,
+  type VoxInstance,
+  type VoxWorld,
+} from '@orrery/levels';
 
 /** What a mapping tells apart: a deck plan's character, a tile on a layer, or a colour in an instance. */
 export interface Piece {
@@ -46,13 +53,28 @@ function paintTiled({ size, layers, tilesets }: TiledMap, paint: Painter, overla
   return cells;
 }
 
+function voxelPiece({ palette, materials }: VoxWorld, index: number, labels: readonly string[]): Piece {
+  const [red = 0, green = 0, blue = 0] = palette.subarray(4 * index);
+  const hex = `#${((red << 16) | (green << 8) | blue).toString(16).padStart(6, '0')}`;
+  return { names: [`${index}`, hex, materials[index]!, ...labels], color: [red, green, blue] };
+}
+
 function paintVox(world: VoxWorld, paint: Painter): Uint8Array {
-  return flattenVoxels(world, (index, { name, groups, layer }) => {
-    const [red = 0, green = 0, blue = 0] = world.palette.subarray(4 * index);
-    const hex = `#${((red << 16) | (green << 8) | blue).toString(16).padStart(6, '0')}`;
-    // A layer that nobody has named is called by its number, which would pass for a colour index.
-    const labels = [name, ...groups.toReversed(), layer].filter((label) => !/^\d+$/.test(label));
-    return paint({ names: [`${index}`, hex, world.materials[index]!, ...labels], color: [red, green, blue] });
+  // A scene may hold very many instances that are all called the same.
+  const valuesByLabels = new Map<string, number[]>();
+  let current: { instance: VoxInstance; labels: string[]; values: number[] } | undefined;
+  return flattenVoxels(world, (index, instance) => {
+    if (current?.instance !== instance) {
+      // A layer that nobody has named is called by its number, which would pass for a colour index.
+      const labels = [instance.name, ...instance.groups.toReversed(), instance.layer].filter(
+        (label) => !/^\d+$/.test(label),
+      );
+      const key = JSON.stringify(labels);
+      if (!valuesByLabels.has(key)) valuesByLabels.set(key, []);
+      current = { instance, labels, values: valuesByLabels.get(key)! };
+    }
+    current.values[index] ??= paint(voxelPiece(world, index, current.labels));
+    return current.values[index];
   });
 }
 
