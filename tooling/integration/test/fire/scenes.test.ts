@@ -1,7 +1,7 @@
 import { FireFixture } from '@orrery/fire-core';
 import { fireMember, startScene } from '@orrery/scenes';
 import { expectError } from '@orrery/vitest';
-import { expect, it } from 'vitest';
+import { expect, it, onTestFinished } from 'vitest';
 import { device } from './device.js';
 import { fireScenes, run } from './scene-hashes.js';
 
@@ -9,6 +9,7 @@ const sceneNamed = (name) => fireScenes.find((scene) => scene.name === name);
 
 async function play(name, ticks, options) {
   const stack = startScene(sceneNamed(name), { device, ...options });
+  onTestFinished(() => stack.dispose());
   const fire = stack.get(fireMember);
   for (let tick = 0; tick < ticks && !fire.isIdle; tick++) await run(stack, 1);
   return fire;
@@ -49,7 +50,6 @@ it('wildfire spreads downwind at its full size', async () => {
   const fire = await play('wildfire', 25);
   expect(fire.grid.size).toEqual({ x: 256, y: 256, z: 32 });
   expect(fire.burningCount).toBeGreaterThan(100);
-  fire.dispose();
 });
 
 it.each(fireScenes)('$name ignites at any size and seed', async ({ name }) => {
