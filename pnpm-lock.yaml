@@ -314,6 +314,28 @@ importers:
         specifier: 'catalog:'
         version: 0.6.2
 
+  packages/fixed-point:
+    dependencies:
+      '@orrery/maths':
+        specifier: workspace:^
+        version: link:../maths
+    devDependencies:
+      '@orrery/build':
+        specifier: workspace:*
+        version: link:../../tooling/build
+      '@orrery/tsconfig':
+        specifier: workspace:*
+        version: link:../../tooling/tsconfig
+      '@orrery/vitest':
+        specifier: workspace:*
+        version: link:../../tooling/vitest
+      fast-check:
+        specifier: 'catalog:'
+        version: 4.11.1
+      vitest:
+        specifier: 'catalog:'
+        version: 4.1.12(@types/node@20.19.43)(vite@8.4.5(@types/node@20.19.43)(esbuild@0.28.2))
+
   packages/levels:
     dependencies:
       '@orrery/maths':
@@ -340,6 +362,34 @@ importers:
         version: 4.1.12(@types/node@20.19.43)(vite@8.4.5(@types/node@20.19.43)(esbuild@0.28.2))
 
   packages/maths:
+    devDependencies:
+      '@orrery/build':
+        specifier: workspace:*
+        version: link:../../tooling/build
+      '@orrery/tsconfig':
+        specifier: workspace:*
+        version: link:../../tooling/tsconfig
+      '@orrery/vitest':
+        specifier: workspace:*
+        version: link:../../tooling/vitest
+      fast-check:
+        specifier: 'catalog:'
+        version: 4.11.1
+      vitest:
+        specifier: 'catalog:'
+        version: 4.1.12(@types/node@20.19.43)(vite@8.4.5(@types/node@20.19.43)(esbuild@0.28.2))
+
+  packages/physics:
+    dependencies:
+      '@orrery/fixed-point':
+        specifier: workspace:^
+        version: link:../fixed-point
+      '@orrery/maths':
+        specifier: workspace:^
+        version: link:../maths
+      '@orrery/runtime':
+        specifier: workspace:^
+        version: link:../runtime
     devDependencies:
       '@orrery/build':
         specifier: workspace:*
@@ -396,6 +446,9 @@ importers:
       '@orrery/maths':
         specifier: workspace:^
         version: link:../maths
+      '@orrery/physics':
+        specifier: workspace:^
+        version: link:../physics
       '@orrery/runtime':
         specifier: workspace:^
         version: link:../runtime
@@ -418,6 +471,12 @@ importers:
 
   tooling/benchmarks:
     dependencies:
+      '@dimforge/rapier2d-deterministic-compat':
+        specifier: ^0.20.0
+        version: 0.20.0
+      '@dimforge/rapier3d-deterministic-compat':
+        specifier: ^0.21.0
+        version: 0.21.0
       '@orrery/api':
         specifier: workspace:*
         version: link:../../packages/api
@@ -430,9 +489,15 @@ importers:
       '@orrery/fire-gpu':
         specifier: workspace:*
         version: link:../../packages/fire-gpu
+      '@orrery/fixed-point':
+        specifier: workspace:*
+        version: link:../../packages/fixed-point
       '@orrery/maths':
         specifier: workspace:*
         version: link:../../packages/maths
+      '@orrery/physics':
+        specifier: workspace:*
+        version: link:../../packages/physics
       '@orrery/runtime':
         specifier: workspace:*
         version: link:../../packages/runtime
@@ -594,12 +659,18 @@ importers:
       '@orrery/fire-host':
         specifier: workspace:*
         version: link:../../packages/fire-host
+      '@orrery/fixed-point':
+        specifier: workspace:*
+        version: link:../../packages/fixed-point
       '@orrery/levels':
         specifier: workspace:*
         version: link:../../packages/levels
       '@orrery/maths':
         specifier: workspace:*
         version: link:../../packages/maths
+      '@orrery/physics':
+        specifier: workspace:*
+        version: link:../../packages/physics
       '@orrery/runtime':
         specifier: workspace:*
         version: link:../../packages/runtime
@@ -784,6 +855,12 @@ packages:
 
   '@changesets/write@0.4.0':
     resolution: {integrity: sha512-CdTLvIOPiCNuH71pyDu3rA+Q0n65cmAbXnwWH84rKGiFumFzkmHNT8KHTMEchcxN+Kl8I54xGUhJ7l3E7X396Q==}
+
+  '@dimforge/rapier2d-deterministic-compat@0.20.0':
+    resolution: {integrity: sha512-xeGwfjhOSrolAtf4Ov7GJ0f0IzVd+bmyyFPlVcv6m5AZtruFYA521ToF2xr3ZXMEIopYrGI46UCO6r0zb29KLg==}
+
+  '@dimforge/rapier3d-deterministic-compat@0.21.0':
+    resolution: {integrity: sha512-n7JuU62Obljlgq+OeH2DHhTmRSjRzwuJPl54tS9pFIzVQyvXsO5CH+a5KkIRBtnFWDbg1Zicv9BulG0jfBAopA==}
 
   '@esbuild/aix-ppc64@0.28.2':
     resolution: {integrity: sha512-XExcO+dvLKvVtNTibSTBej1NCAbaGhWn9Ww1ZPx80qsahhPFe/8jgWP0IchNe0F3HwkU7n8ejhH8bjonqht8mQ==}
@@ -2236,6 +2313,10 @@ snapshots:
       fs-extra: 7.0.1
       human-id: 4.2.2
       prettier: 2.8.8
+
+  '@dimforge/rapier2d-deterministic-compat@0.20.0': {}
+
+  '@dimforge/rapier3d-deterministic-compat@0.21.0': {}
 
   '@esbuild/aix-ppc64@0.28.2':
     optional: true

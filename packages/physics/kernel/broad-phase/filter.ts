@@ -1,0 +1,29 @@
+import { ANY_MOTION, DYNAMIC, GRID, KINEMATIC, TOP_PARENT, TRIGGER } from '../../src/state/codes';
+import { Body, bodyAt } from '../state/body';
+import { settings } from '../state/settings';
+
+function topParentOf(body: Body): Body {
+  let top = body;
+  while (top.parent !== 0) {
+    top = bodyAt(top.parent - 1);
+    if (top.is(TOP_PARENT)) break;
+  }
+  return top;
+}
+
+/** Whether layers and hierarchy let two colliders meet. */
+export function passesFilters(a: Body, b: Body): bool {
+  if (((a.ignoredLayers | settings.separatedFrom(a.layer)) & (1 << b.layer)) !== 0) return false;
+  if ((b.ignoredLayers & (1 << a.layer)) !== 0) return false;
+  if ((a.parent | b.parent) === 0) return true;
+  const topA = topParentOf(a);
+  const topB = topParentOf(b);
+  return topA !== topB && topA !== b && topB !== a;
+}
+
+/** Whether their roles call for a new pair. One that exists outlives a change of role. */
+export function needsPair(a: Body, b: Body): bool {
+  const either = a.flags | b.flags;
+  if ((either & TRIGGER) !== 0) return (either & ANY_MOTION) !== 0;
+  return (either & (DYNAMIC | KINEMATIC)) !== 0 && (a.geometry.kind !== GRID || b.geometry.kind !== GRID);
+}

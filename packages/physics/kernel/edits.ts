@@ -1,0 +1,109 @@
+// What the host calls after it has written to a body's record.
+
+import { ACTIVE, AWAKE, DYNAMIC, FROZEN_POSITION, FROZEN_ROTATION, TOUCHED } from '../src/state/codes';
+import { staticBounds, staticFrame } from './algebra/frame';
+import { greatest, staticVec } from './algebra/vec';
+import { updateBounds } from './broad-phase/bounds';
+import { removePairsOf } from './broad-phase/pairs';
+import { overlaps } from './broad-phase/tree';
+import { syncLeaf } from './broad-phase/world-tree';
+import { dropManifolds } from './contacts';
+import { wake, wakeNeighbours } from './islands';
+import { dropFrozen, frozenAxesOf, loadInverseInertia, loadInverseMass } from './solver/mass';
+import { bodies, bodyAt } from './state/body';
+import { farEndOf, linkAt, pairSlotOf } from './state/pair';
+
+const frame = staticFrame();
+const inverseInertia = staticFrame();
+const bounds = staticBounds();
+const linear = staticVec();
+const angular = staticVec();
+
+/** Its contacts are worked out afresh before the next solve, and it wakes. */
+export function touch(slot: i32): void {
+  const body = bodyAt(slot);
+  bodies.markChanged(slot);
+  if (!body.is(ACTIVE)) return;
+  body.status |= TOUCHED;
+  wake(slot);
+}
+
+/** The same, for a change that may also take support away from others. */
+export function disturb(slot: i32): void {
+  wakeNeighbours(slot);
+  touch(slot);
+}
+
+/** After a new pose or shape: queries see it at once, and it is not drawn sliding there. */
+export function place(slot: i32): void {
+  const body = bodyAt(slot);
+  if (body.isPlanar) body.setAngle(body.angle);
+  body.movedAt = 0;
+  disturb(slot);
+  if (body.is(ACTIVE)) updateBounds(slot, true);
+}
+
+/** Forgets its warm starts, but not its pairs: no contact ends because of it. */
+export function forgetImpulses(slot: i32): void {
+  wakeNeighbours(slot);
+  for (let link = bodyAt(slot).firstLink; link !== 0; link = linkAt(link).next)
+    dropManifolds(pairSlotOf(link));
+}
+
+/** Takes it out of the world. Its contacts end, in the list of events. */
+export function withdraw(slot: i32): void {
+  const body = bodyAt(slot);
+  wakeNeighbours(slot);
+  removePairsOf(body);
+  body.flags &= ~ACTIVE;
+  body.status &= ~(AWAKE | TOUCHED);
+  body.movedAt = 0;
+  bodies.markChanged(slot);
+  syncLeaf(slot);
+}
+
+/** Stops whatever motion its frozen axes forbid. */
+export function enforceFrozenAxes(slot: i32): void {
+  const body = bodyAt(slot);
+  if (!body.is(DYNAMIC)) return;
+  dropFrozen(body.linearVelocity, frozenAxesOf(body), FROZEN_POSITION);
+  dropFrozen(body.angularVelocity, frozenAxesOf(body), FROZEN_ROTATION);
+}
+
+/** Returns false, and changes nothing, if a velocity would leave the domain. */
+export function applyImpulse(slot: i32, x: f64, y: f64, z: f64, turnX: f64, turnY: f64, turnZ: f64): bool {
+  const body = bodyAt(slot);
+  loadInverseMass(linear, body);
+  linear.set(linear.x * x, linear.y * y, linear.z * z);
+  linear.add(body.linearVelocity, 1);
+  body.loadFrame(frame);
+  loadInverseInertia(inverseInertia, body, frame);
+  angular.set(turnX, turnY, turnZ);
+  inverseInertia.rotate(angular, angular);
+  angular.add(body.angularVelocity, 1);
+  for (let axis = 0; axis < 3; axis++) {
+    if (!(greatest(abs(linear.at(axis)), abs(angular.at(axis))) <= 1048576)) return false;
+  }
+  linear.snap();
+  angular.snap();
+  body.linearVelocity.copy(linear);
+  body.angularVelocity.copy(angular);
+  touch(slot);
+  return true;
+}
+
+/** Disturbs what is near a box of edited cells, given by its centre and half extents in cells. */
+export function disturbCells(slot: i32, x: f64, y: f64, z: f64, halfX: f64, halfY: f64, halfZ: f64): void {
+  const grid = bodyAt(slot);
+  const half = grid.geometry.half;
+  // One cell more, because an edit also hides or bares the faces of its neighbours.
+  bounds.centre.set(2 * half.x * x, 2 * half.y * y, 2 * half.z * z);
+  bounds.half.set(2 * half.x * (halfX + 1), 2 * half.y * (halfY + 1), 2 * half.z * (halfZ + 1));
+  grid.loadFrame(frame);
+  bounds.setTransformed(frame, bounds);
+  for (let link = grid.firstLink; link !== 0; link = linkAt(link).next) {
+    const other = bodyAt(farEndOf(link));
+    if (overlaps(other.looseLower, other.looseUpper, bounds.lowerLanes(), bounds.upperLanes()))
+      touch(farEndOf(link));
+  }
+}

@@ -1,0 +1,58 @@
+// `src/state/kernel.ts` declares these for the host.
+
+import { BODY_TABLE, PAIR_TABLE } from '../src/state/codes';
+import { reservePlaces } from './broad-phase/world-tree';
+import { hits, query } from './queries/query';
+import { bodies } from './state/body';
+import { clock } from './state/clock';
+import { events } from './state/events';
+import { manifolds, pairs } from './state/pair';
+import { settings } from './state/settings';
+import { Table } from './state/table';
+
+export { relinkPairs } from './broad-phase/pairs';
+export { syncLeaves } from './broad-phase/world-tree';
+export {
+  applyImpulse,
+  disturb,
+  disturbCells,
+  enforceFrozenAxes,
+  forgetImpulses,
+  place,
+  touch,
+  withdraw,
+} from './edits';
+export { putToSleep, wake } from './islands';
+export { runQuery } from './queries/query';
+export { indexPieces } from './shapes/pieces';
+export { copyColumns } from './state/columns';
+export { step } from './step';
+
+export function tableAddress(kind: i32): Table {
+  return kind === BODY_TABLE ? bodies : kind === PAIR_TABLE ? pairs : manifolds;
+}
+
+export function reserveRecords(kind: i32, count: i32): void {
+  tableAddress(kind).makeRoom(count);
+  if (kind === BODY_TABLE) reservePlaces(bodies.capacity);
+}
+
+export function settingsAddress(): usize {
+  return changetype<usize>(settings);
+}
+
+export function clockAddress(): usize {
+  return changetype<usize>(clock);
+}
+
+export function eventsAddress(): usize {
+  return changetype<usize>(events);
+}
+
+export function queryAddress(): usize {
+  return changetype<usize>(query);
+}
+
+export function hitsAddress(): usize {
+  return changetype<usize>(hits);
+}

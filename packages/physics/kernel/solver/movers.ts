@@ -1,0 +1,200 @@
+// The bodies that move in this step. Those with contacts are solved in single precision, relative to where they
+// start; the rest fly in double precision.
+
+import { DYNAMIC, FROZEN_POSITION, OWN_GRAVITY } from '../../src/state/codes';
+import { Frame, staticFrame } from '../algebra/frame';
+import { staticVec, Vec, vecAt } from '../algebra/vec';
+import { Body, bodyAt, clearForces } from '../state/body';
+import { staticList } from '../state/list';
+import { settings } from '../state/settings';
+import { dropFrozen, frozenAxesOf, loadInverseInertia, loadInverseMass } from './mass';
+
+/** What the contact solver sees of a body. */
+@unmanaged
+export class Motion {
+  linear: v128;
+  angular: v128;
+  /** Of the centre of mass, since the start of the step. */
+  shift: v128;
+  /** The same for rotation, as an axis scaled by an angle. */
+  turn: v128;
+  /** What each substep adds. */
+  linearGain: v128;
+  angularGain: v128;
+  inverseMass: v128;
+  /** xx, yy, zz. */
+  inverseInertiaDiagonal: v128;
+  /** yz, xz, xy. */
+  inverseInertiaOff: v128;
+}
+
+@unmanaged
+export class Mover {
+  slot: i32;
+  /** Another mover of its island, or itself if it stands for the island. */
+  island: i32;
+  /** A bit for each colour that one of its manifolds has. */
+  colours: u32;
+  hasContacts: bool;
+  isRestless: bool;
+  /** A bit for each limit that it has met. */
+  limits: u8;
+
+  // @inline
+  get frame(): Frame {
+    return changetype<Frame>(changetype<usize>(this) + 16);
+  }
+
+  /** From its origin to its centre of mass, in world axes. */
+  // @inline
+  get center(): Vec {
+    return vecAt(changetype<usize>(this) + 112, 0);
+  }
+
+  /** The velocities that it would end the step with, if it touched nothing. */
+  // @inline
+  get freeLinear(): Vec {
+    return vecAt(changetype<usize>(this) + 112, 1);
+  }
+
+  // @inline
+  get freeAngular(): Vec {
+    return vecAt(changetype<usize>(this) + 112, 2);
+  }
+}
+
+const MOVER_BYTES = 192;
+const MOTION_BYTES = 144;
+
+// Index 0 of both stands for everything that is at rest.
+export const movers = staticList(MOVER_BYTES);
+const motions = staticList(MOTION_BYTES);
+
+const inverseInertia = staticFrame();
+const vector = staticVec();
+
+// @inline
+export function moverAt(index: i32): Mover {
+  return changetype<Mover>(movers.pointer + index * MOVER_BYTES);
+}
+
+// @inline
+export function motionAt(index: i32): Motion {
+  return changetype<Motion>(motions.pointer + index * MOTION_BYTES);
+}
+
+export function clearMovers(): void {
+  movers.count = 0;
+  movers.push();
+  motions.reserve(movers.capacity);
+  memory.fill(motions.pointer, 0, MOTION_BYTES);
+}
+
+/** Returns whether `velocity` had to be cut. */
+// @inline
+function cap(velocity: Vec, limit: f64): bool {
+  const squared = velocity.dot(velocity);
+  const isOver = squared > limit * limit;
+  if (isOver) velocity.scale(limit / sqrt(squared));
+  return isOver;
+}
+
+export function capBoth(mover: Mover, linear: Vec, angular: Vec): void {
+  mover.limits |= u8(cap(linear, settings.maxSpeed)) | (u8(cap(angular, settings.maxAngularSpeed)) << 1);
+}
+
+function accelerate(mover: Mover, body: Body): void {
+  const seconds = settings.deltaSeconds;
+  const linear = mover.freeLinear;
+  const angular = mover.freeAngular;
+  capBoth(mover, body.linearVelocity, body.angularVelocity);
+  const gravity = body.is(OWN_GRAVITY) ? body.gravity : settings.gravity(body.isPlanar);
+  linear.setSum(body.linearVelocity, gravity, body.gravityScale * seconds);
+  linear.add(body.force, seconds / body.mass);
+  linear.scale(1 / (1 + body.linearDamping * seconds));
+  dropFrozen(linear, frozenAxesOf(body), FROZEN_POSITION);
+  angular.copy(body.angularVelocity);
+  if (body.torque.dot(body.torque) > 0) {
+    loadInverseInertia(inverseInertia, body, mover.frame);
+    inverseInertia.rotate(vector, body.torque);
+    angular.add(vector, seconds);
+  }
+  angular.scale(1 / (1 + body.angularDamping * seconds));
+  capBoth(mover, linear, angular);
+  clearForces(mover.slot);
+}
+
+export function addMover(slot: i32): void {
+  const body = bodyAt(slot);
+  body.solverIndex = movers.count;
+  const mover = changetype<Mover>(movers.push());
+  motions.reserve(movers.capacity);
+  mover.slot = slot;
+  mover.island = body.solverIndex;
+  mover.colours = 0;
+  mover.hasContacts = false;
+  mover.isRestless = false;
+  mover.limits = 0;
+  body.loadFrame(mover.frame);
+  if (body.is(DYNAMIC)) {
+    body.loadCenter(mover.center, mover.frame);
+    accelerate(mover, body);
+  } else {
+    // A kinematic body turns about its origin, which is what the host drives.
+    mover.center.set(0, 0, 0);
+    mover.freeLinear.copy(body.linearVelocity);
+    mover.freeAngular.copy(body.angularVelocity);
+  }
+}
+
+/** The indices of the movers that have contacts. */
+const solved = staticList(4);
+
+export function prepareMotions(): void {
+  solved.count = 0;
+  const zero = f32x4.splat(0);
+  for (let index = 1; index < movers.count; index++) {
+    const mover = moverAt(index);
+    if (!mover.hasContacts) continue;
+    solved.pushInt(index);
+    const body = bodyAt(mover.slot);
+    const motion = motionAt(index);
+    motion.linear = body.linearVelocity.toLanes();
+    motion.angular = body.angularVelocity.toLanes();
+    motion.shift = zero;
+    motion.turn = zero;
+    const share = f32x4.splat(f32(1 / settings.substeps));
+    vector.setDifference(mover.freeLinear, body.linearVelocity);
+    motion.linearGain = f32x4.mul(vector.toLanes(), share);
+    vector.setDifference(mover.freeAngular, body.angularVelocity);
+    motion.angularGain = f32x4.mul(vector.toLanes(), share);
+    motion.inverseMass = zero;
+    motion.inverseInertiaDiagonal = zero;
+    motion.inverseInertiaOff = zero;
+    if (!body.is(DYNAMIC)) continue;
+    loadInverseMass(vector, body);
+    motion.inverseMass = vector.toLanes();
+    loadInverseInertia(inverseInertia, body, mover.frame);
+    const x = inverseInertia.axis(0);
+    const y = inverseInertia.axis(1);
+    motion.inverseInertiaDiagonal = f32x4(f32(x.x), f32(y.y), f32(inverseInertia.axis(2).z), 0);
+    motion.inverseInertiaOff = f32x4(f32(y.z), f32(x.z), f32(x.y), 0);
+  }
+}
+
+export function integrateVelocities(): void {
+  for (let i = 0; i < solved.count; i++) {
+    const motion = motionAt(solved.intAt(i));
+    motion.linear = f32x4.add(motion.linear, motion.linearGain);
+    motion.angular = f32x4.add(motion.angular, motion.angularGain);
+  }
+}
+
+export function integratePositions(seconds: f32): void {
+  const factor = f32x4.splat(seconds);
+  for (let i = 0; i < solved.count; i++) {
+    const motion = motionAt(solved.intAt(i));
+    motion.shift = f32x4.add(motion.shift, f32x4.mul(motion.linear, factor));
+    motion.turn = f32x4.add(motion.turn, f32x4.mul(motion.angular, factor));
+  }
+}

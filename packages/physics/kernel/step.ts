@@ -1,0 +1,97 @@
+import { ACTIVE, AWAKE, FOLLOWED_TARGET, HAS_TARGET, KINEMATIC, TOUCHED } from '../src/state/codes';
+import { clamp } from './algebra/frame';
+import { staticQuat, wrapAngle } from './algebra/quat';
+import { Vec } from './algebra/vec';
+import { updateBounds } from './broad-phase/bounds';
+import { findNewPairs } from './broad-phase/pairs';
+import { reportStays, updateContacts } from './contacts';
+import { addMover, clearMovers, moverAt, movers } from './solver/movers';
+import { solveMovers } from './solver/solve';
+import { Body, bodies, bodyAt } from './state/body';
+import { clock } from './state/clock';
+import { staticList } from './state/list';
+import { settings } from './state/settings';
+
+const searchers = staticList(4);
+const change = staticQuat();
+const inverse = staticQuat();
+
+function toRate(vector: Vec): void {
+  for (let axis = 0; axis < 3; axis++) {
+    vector.setAt(axis, clamp(vector.at(axis) / settings.deltaSeconds, -1048576, 1048576));
+  }
+  vector.snap();
+}
+
+/** Gives a kinematic body the velocities that take it to its target, so that it pushes and carries others. */
+function aim(body: Body): void {
+  if (body.hasVelocity) body.status |= TOUCHED;
+  body.stop();
+  body.status &= ~FOLLOWED_TARGET;
+  if ((body.status & HAS_TARGET) === 0) return;
+  body.linearVelocity.setDifference(body.targetPosition, body.position);
+  if (body.isPlanar) {
+    body.angularVelocity.y = -wrapAngle(body.targetRotation.x - body.angle);
+  } else {
+    inverse.vector.setScaled(body.rotation.vector, -1);
+    inverse.w = body.rotation.w;
+    change.setProduct(body.targetRotation, 1, inverse);
+    change.toTurn(body.angularVelocity);
+  }
+  toRate(body.linearVelocity);
+  toRate(body.angularVelocity);
+  // A target that is already reached must not keep the riders awake.
+  if (body.hasVelocity) body.status |= TOUCHED;
+}
+
+// @inline
+function isRunning(body: Body): bool {
+  return body.is(ACTIVE) && settings.runs(body.isPlanar);
+}
+
+/** Brings the contacts of what the host has changed up to date. Returns whether there was any such thing. */
+function absorbHostChanges(): bool {
+  searchers.count = 0;
+  for (let slot = 0; slot < bodies.count; slot++) {
+    const body = bodyAt(slot);
+    if ((body.status & (TOUCHED | HAS_TARGET | FOLLOWED_TARGET)) === 0 || !isRunning(body)) continue;
+    if ((body.status & (HAS_TARGET | FOLLOWED_TARGET)) !== 0) aim(body);
+    bodies.markChanged(slot);
+    if ((body.status & TOUCHED) === 0) continue;
+    body.status &= ~TOUCHED;
+    body.changedAt = clock.step;
+    updateBounds(slot, false);
+    searchers.pushInt(slot);
+  }
+  if (searchers.count === 0) return false;
+  findNewPairs(searchers);
+  updateContacts(true);
+  return true;
+}
+
+function listMovers(): void {
+  clearMovers();
+  for (let slot = 0; slot < bodies.count; slot++) {
+    const body = bodyAt(slot);
+    body.solverIndex = 0;
+    const isMoving = (body.status & (AWAKE | HAS_TARGET)) !== 0 || (body.is(KINEMATIC) && body.hasVelocity);
+    if (isMoving && isRunning(body)) addMover(slot);
+  }
+}
+
+/** Integrates, then collides: contacts and their events describe the poses in which a tick ends. */
+export function step(): void {
+  clock.step++;
+  const wasTouched = absorbHostChanges();
+  listMovers();
+  if (movers.count > 1) solveMovers();
+  searchers.count = 0;
+  for (let index = 1; index < movers.count; index++) {
+    const slot = moverAt(index).slot;
+
+    if (updateBounds(slot, false)) searchers.pushInt(slot);
+  }
+  findNewPairs(searchers);
+  if (wasTouched || movers.count > 1) updateContacts(false);
+  if (settings.reportsStays !== 0) reportStays();
+}

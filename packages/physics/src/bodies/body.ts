@@ -1,0 +1,169 @@
+import { Fixed64 } from '@orrery/fixed-point';
+import { Vec3 } from '@orrery/maths';
+import { requireOptions } from '@orrery/runtime/internal';
+import { inertiaOf } from '../shapes/moments.js';
+import { type Angular, type Dimension, present, snapVector, type Vector } from '../space.js';
+import { AWAKE, CAN_SLEEP, DYNAMIC, KINEMATIC, OWN_GRAVITY } from '../state/codes.js';
+import { MOTION, PROPERTY } from '../state/layouts.js';
+import { Collider } from './collider.js';
+import { localCenterOf, worldCenterOf } from './frames.js';
+import type { BodyProperties, FrozenAxis, MotionType, Pose } from './options.js';
+import { frozenAxesIn } from './properties.js';
+import type { Reference } from './reference.js';
+
+export interface MassProperties<D extends Dimension = '3d'> {
+  /** Kilograms. */
+  readonly mass: number;
+  /** In metres along the body's axes. */
+  readonly centerOfMass: Vector<D>;
+  /** Kilogram square metres, about the centre of mass. In 3D, the nine entries of the tensor in the body's axes. */
+  readonly inertia: D extends '2d' ? number : number[];
+}
+
+/** A collider that has a motion type. Vectors are in world axes, and only dynamic bodies respond to pushes. */
+export class Body<D extends Dimension = '3d'> extends Collider<D> {
+  readonly #ref: Reference<D>;
+
+  /** @internal */
+  constructor(reference: Reference<D>) {
+    super(reference);
+    this.#ref = reference;
+  }
+
+  get motionType(): MotionType {
+    if (this.#ref.is('motionType', DYNAMIC)) return 'dynamic';
+    return this.#ref.is('motionType', KINEMATIC) ? 'kinematic' : 'static';
+  }
+
+  /** Only a dynamic body ever sleeps. */
+  get isSleeping(): boolean {
+    return (
+      (this.#ref.int('isSleeping', MOTION.status) & AWAKE) === 0 &&
+      this.motionType === 'dynamic' &&
+      this.isActive
+    );
+  }
+
+  /** Metres a second: of the centre of mass, or of a kinematic body's origin. */
+  get linearVelocity(): Vector<D> {
+    return this.#ref.vector('linearVelocity', MOTION.linearVelocity);
+  }
+
+  /** Radians a second. */
+  get angularVelocity(): Angular<D> {
+    return this.#ref.space.toAngular(this.#ref.vec('angularVelocity', MOTION.angularVelocity));
+  }
+
+  get mass(): number {
+    return this.#ref.number('mass', PROPERTY.mass);
+  }
+
+  get massProperties(): MassProperties<D> {
+    const { mass } = this;
+    const { space, world, life } = this.#ref;
+    const tensor = inertiaOf(life.geometry.moments).map((entry) => Fixed64.snap(entry * mass));
+    return {
+      mass,
+      centerOfMass: present(space, snapVector(localCenterOf(world.colliders, life.slot))),
+      inertia: (space.isPlanar ? tensor[4] : tensor) as MassProperties<D>['inertia'],
+    };
+  }
+
+  get worldCenterOfMass(): Vector<D> {
+    const { space, world } = this.#ref;
+    return present(space, snapVector(worldCenterOf(world.colliders, this.#ref.slot('worldCenterOfMass'))));
+  }
+
+  get linearDamping(): number {
+    return this.#ref.number('linearDamping', PROPERTY.linearDamping);
+  }
+
+  get angularDamping(): number {
+    return this.#ref.number('angularDamping', PROPERTY.angularDamping);
+  }
+
+  /** Its own, or null if it has the environment's. */
+  get gravity(): Vector<D> | null {
+    return this.#ref.is('gravity', OWN_GRAVITY) ? this.#ref.vector('gravity', PROPERTY.gravity) : null;
+  }
+
+  get gravityScale(): number {
+    return this.#ref.number('gravityScale', PROPERTY.gravityScale);
+  }
+
+  /** One by one. */
+  get frozenAxes(): FrozenAxis<D>[] {
+    return frozenAxesIn(
+      this.#ref.int('frozenAxes', PROPERTY.flags),
+      this.#ref.space as never,
+    ) as FrozenAxis<D>[];
+  }
+
+  get canSleep(): boolean {
+    return this.#ref.is('canSleep', CAN_SLEEP);
+  }
+
+  /** The velocity of the part of it that is at a world point. */
+  getVelocityAt(point: Readonly<Vector<D>>): Vector<D> {
+    const operation = 'getVelocityAt';
+    const ref = this.#ref;
+    const pivot = ref.is(operation, DYNAMIC)
+      ? worldCenterOf(ref.world.colliders, ref.life.slot)
+      : ref.vec(operation, MOTION.position);
+    const arm = Vec3.sub(ref.space.parseVector(operation, 'point', point), pivot);
+    const turning = Vec3.cross(ref.vec(operation, MOTION.angularVelocity), arm);
+    return present(ref.space, snapVector(Vec3.add(ref.vec(operation, MOTION.linearVelocity), turning)));
+  }
+
+  override configure(properties: BodyProperties<D>): void {
+    super.configure(properties);
+  }
+
+  /** Only between ticks. Ids and contacts go on. Velocity is cleared, except from kinematic to dynamic. */
+  setMotionType(motionType: MotionType): void {
+    this.#ref.run('setMotionType', { motionType });
+  }
+
+  /** Has a kinematic body travel to a pose during the next tick, pushing and carrying what it touches. */
+  moveTo(pose: Pose<D>): void {
+    this.#ref.run('moveTo', requireOptions('moveTo', pose, ['position', 'rotation']));
+  }
+
+  setLinearVelocity(velocity: Readonly<Vector<D>>): void {
+    this.#ref.run('setVelocity', { linear: velocity });
+  }
+
+  setAngularVelocity(velocity: Readonly<Angular<D>>): void {
+    this.#ref.run('setVelocity', { angular: velocity ?? null });
+  }
+
+  /** Newtons, for the next tick only: at a world point, or at the centre of mass. */
+  applyForce(force: Readonly<Vector<D>>, point?: Readonly<Vector<D>>): void {
+    this.#ref.run('applyForce', { linear: force, point });
+  }
+
+  /** Newton metres, for the next tick only. */
+  applyTorque(torque: Readonly<Angular<D>>): void {
+    this.#ref.run('applyForce', { angular: torque ?? null });
+  }
+
+  /** Newton seconds, at once: at a world point, or at the centre of mass. */
+  applyImpulse(impulse: Readonly<Vector<D>>, point?: Readonly<Vector<D>>): void {
+    this.#ref.run('applyImpulse', { linear: impulse, point });
+  }
+
+  /** Newton metre seconds, at once. */
+  applyAngularImpulse(impulse: Readonly<Angular<D>>): void {
+    this.#ref.run('applyImpulse', { angular: impulse ?? null });
+  }
+
+  /** Wakes its island. Every push and change does so too. */
+  wake(): void {
+    this.#ref.run('wake');
+  }
+
+  /** Stops its whole island, and puts it to sleep. */
+  sleep(): void {
+    this.#ref.run('sleep');
+  }
+}

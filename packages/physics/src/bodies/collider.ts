@@ -1,0 +1,207 @@
+import { OrreryError, requireOptions, show } from '@orrery/runtime/internal';
+import type { World } from '../context/world.js';
+import type { Agent } from '../hosts/agents.js';
+import { decodeMaterial, type Material } from '../materials.js';
+import type { Shape } from '../shapes/types.js';
+import {
+  type Dimension,
+  DOMAIN,
+  invalid,
+  isWithin,
+  present,
+  type Rotation,
+  snapVector,
+  type Vector,
+} from '../space.js';
+import { ACTIVE, DYNAMIC, KINEMATIC, TOP_PARENT, TRIGGER } from '../state/codes.js';
+import { MOTION, PROPERTY } from '../state/layouts.js';
+import { toLocal, toWorld } from './frames.js';
+import type { ColliderProperties, Pose } from './options.js';
+import type { Reference } from './reference.js';
+import type { ColliderId } from './store.js';
+
+/** A shape in the world. On its own it never moves by itself; a `Body` is a collider that can. */
+export class Collider<D extends Dimension = '3d'> {
+  readonly id: ColliderId;
+  readonly #ref: Reference<D>;
+
+  /** @internal */
+  constructor(reference: Reference<D>) {
+    this.id = reference.life.id;
+    this.#ref = reference;
+  }
+
+  /**
+   * The id of a live handle of this world.
+   * @internal
+   */
+  static idIn(operation: string, world: World, handle: unknown): ColliderId {
+    if (typeof handle !== 'object' || handle === null || !(#ref in handle)) {
+      throw invalid(operation, `parent must be a collider or a body, but is ${show(handle)}.`);
+    }
+    const reference = handle.#ref;
+    if (reference.world !== world) {
+      throw new OrreryError('foreign-handle', operation, `collider ${handle.id} belongs to another context.`);
+    }
+    reference.slot(operation);
+    return handle.id;
+  }
+
+  get dimension(): D {
+    return this.#ref.space.dimension;
+  }
+
+  /** False once it has been destroyed, reset or rewound away. Everything else then throws. */
+  get isAlive(): boolean {
+    return this.#ref.isAlive;
+  }
+
+  /** False while it is deactivated. */
+  get isActive(): boolean {
+    return this.#ref.is('isActive', ACTIVE);
+  }
+
+  /** True if it is bodyless or its motion type is `'static'`, whatever axes are frozen. */
+  get isStatic(): boolean {
+    return !this.#ref.is('isStatic', DYNAMIC | KINEMATIC);
+  }
+
+  get isTrigger(): boolean {
+    return this.#ref.is('isTrigger', TRIGGER);
+  }
+
+  get isTopParent(): boolean {
+    return this.#ref.is('isTopParent', TOP_PARENT);
+  }
+
+  /** Like every vector that the API returns, it is a fresh copy. */
+  get position(): Vector<D> {
+    return this.#ref.vector('position', MOTION.position);
+  }
+
+  /** In 2D, from -π up to but excluding π. */
+  get rotation(): Rotation<D> {
+    const { space, world } = this.#ref;
+    return space.toRotation(world.colliders.turnAt(this.#ref.slot('rotation')));
+  }
+
+  get scale(): Vector<D> {
+    return this.#ref.vector('scale', PROPERTY.scale);
+  }
+
+  /** Before scaling. */
+  get shape(): Shape<D> {
+    return this.#ref.world.colliders.definitionAt(this.#ref.slot('shape')).shape as Shape<D>;
+  }
+
+  get material(): Material {
+    const { table, kernel } = this.#ref.world.colliders;
+    return decodeMaterial(
+      kernel.heap.f64.subarray(table.indexOf(this.#ref.slot('material'), PROPERTY.material)),
+    );
+  }
+
+  get layer(): number {
+    return this.#ref.int('layer', PROPERTY.layer);
+  }
+
+  get ignoredLayerMask(): number {
+    return this.#ref.int('ignoredLayerMask', PROPERTY.ignoredLayerMask) >>> 0;
+  }
+
+  get parentId(): ColliderId | undefined {
+    return this.#ref.world.colliders.lives[this.#ref.int('parentId', PROPERTY.parent) - 1]?.id;
+  }
+
+  get agent(): Agent | undefined {
+    return this.#ref.world.agents.agentAt(this.#ref.slot('agent'));
+  }
+
+  /** A point of the shape, in the world. Undefined if that lies outside the domain. */
+  getWorldPoint(localPoint: Readonly<Vector<D>>): Vector<D> | undefined {
+    return this.#convert('getWorldPoint', localPoint, toWorld);
+  }
+
+  /** The inverse of `getWorldPoint`. */
+  getLocalPoint(worldPoint: Readonly<Vector<D>>): Vector<D> | undefined {
+    return this.#convert('getLocalPoint', worldPoint, toLocal);
+  }
+
+  /** Moves it at once, past whatever lies between. Queries see the new pose straight away. */
+  setPose(pose: Pose<D>): void {
+    this.#ref.place('setPose', pose);
+  }
+
+  setPosition(position: Readonly<Vector<D>>): void {
+    this.setPose({ position: position ?? null });
+  }
+
+  setRotation(rotation: Readonly<Rotation<D>>): void {
+    this.setPose({ rotation: rotation ?? null });
+  }
+
+  /** With an agent, write its transform's scale instead. */
+  setScale(scale: Readonly<Vector<D>>): void {
+    if (this.agent)
+      throw invalid(
+        'setScale',
+        "this collider takes its scale from its agent. Set the transform's localScale.",
+      );
+    this.#ref.run('setPose', { scale: scale ?? null });
+  }
+
+  /** Its material stays as it is. */
+  setShape(shape: Shape<D>): void {
+    this.#ref.run('setShape', { shape });
+  }
+
+  /** Changes the properties that are given. */
+  configure(properties: ColliderProperties): void {
+    if (typeof properties !== 'object' || properties === null) requireOptions('configure', properties, []);
+    this.#ref.run('configure', properties);
+  }
+
+  /** Members of one family pass through each other. Poses are not affected. */
+  setParent(parent: Collider<'2d'> | Collider<'3d'>): void {
+    this.#ref.run('setParent', { parent: Collider.idIn('setParent', this.#ref.world, parent) });
+  }
+
+  clearParent(): void {
+    this.#ref.run('setParent', { parent: null });
+  }
+
+  /** Binds it to an agent, as after a restore, and writes its pose there. No state changes. */
+  setAgent(agent: Agent | undefined): void {
+    this.#ref.world.agents.rebind(this.#ref.slot('setAgent'), agent);
+  }
+
+  /** Reads a bodyless collider's agent now, so that queries need not wait for the next tick. */
+  refresh(): void {
+    this.#ref.world.agents.refresh(this.#ref.slot('refresh'));
+  }
+
+  /** Takes it out of the world, for pooling. It keeps its id and properties, and loses its velocity and family. */
+  deactivate(): void {
+    this.#ref.run('deactivate');
+  }
+
+  /** Puts it back: at a new pose, or where its agent is, or where it was. */
+  activate(pose: Pose<D> = {}): void {
+    this.#ref.place('activate', pose);
+  }
+
+  /** During contact and trigger events, this and `deactivate` take effect after the last of them. */
+  destroy(): void {
+    this.#ref.run('destroy');
+  }
+
+  #convert(operation: string, point: unknown, convert: typeof toWorld): Vector<D> | undefined {
+    const { world, space } = this.#ref;
+    const result = convert(
+      world.colliders,
+      this.#ref.slot(operation),
+      space.parseVector(operation, 'point', point),
+    );
+    return isWithin(result, DOMAIN) ? present(space, snapVector(result)) : undefined;
+  }
+}

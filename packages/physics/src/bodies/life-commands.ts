@@ -1,0 +1,267 @@
+// Commands that bring colliders into the world, take them out, and change what they are.
+
+import { OrreryError, requireOptions } from '@orrery/runtime/internal';
+import type { Commands, World } from '../context/world.js';
+import { materials } from '../materials.js';
+import { type Definition, parseScale, parseShape } from '../shapes/definition.js';
+import { UNIT_SCALE } from '../shapes/scaler.js';
+import { type Dimension, invalid, parseBoolean, parseChoice, parseSpace } from '../space.js';
+import {
+  ACTIVE,
+  ANY_MOTION,
+  CAN_SLEEP,
+  DYNAMIC,
+  KINEMATIC,
+  PLANAR,
+  STATIC,
+  TRIGGER,
+} from '../state/codes.js';
+import { INPUT, MOTION, PROPERTY } from '../state/layouts.js';
+import type { BodyOptions, BodyProperties, MotionType } from './options.js';
+import { clearTarget, ORIGIN, type PoseArgs, planMass, planPose, writePose } from './poses.js';
+import { BODY_PROPERTIES, COLLIDER_PROPERTIES, planProperties } from './properties.js';
+import type { ColliderId, ColliderStore } from './store.js';
+
+export const MOTION_FLAGS: Readonly<Record<MotionType, number>> = {
+  dynamic: DYNAMIC,
+  kinematic: KINEMATIC,
+  static: STATIC,
+};
+
+const PLACEMENT = ['shape', 'position', 'rotation', 'scale', 'parent'] as const;
+export const COLLIDER_OPTIONS: readonly string[] = [...PLACEMENT, ...COLLIDER_PROPERTIES, 'isTrigger'];
+export const BODY_OPTIONS: readonly string[] = [
+  ...PLACEMENT,
+  ...COLLIDER_PROPERTIES,
+  ...BODY_PROPERTIES,
+  ...['motionType', 'linearVelocity', 'angularVelocity'],
+];
+
+type CreateArgs = Omit<BodyOptions, 'agent' | 'parent'> & {
+  dimension: Dimension;
+  parent?: ColliderId;
+  isTrigger?: boolean;
+};
+export type Target = { readonly id: ColliderId };
+
+/** Checks a command's keys, and returns the slot that it is for. */
+export function slotFor(world: World, operation: string, args: Target, keys: readonly string[] = []): number {
+  requireOptions(operation, args, ['id', ...keys] as 'id'[]);
+  return world.colliders.slotOf(operation, args.id);
+}
+
+export function requireActive(operation: string, store: ColliderStore, slot: number): void {
+  if (store.is(slot, ACTIVE)) return;
+  throw new OrreryError(
+    'inactive',
+    operation,
+    `collider ${store.lives[slot]!.id} is deactivated. Activate it first.`,
+  );
+}
+
+export function requireRole(
+  operation: string,
+  store: ColliderStore,
+  slot: number,
+  flags: number,
+  wanted: string,
+): void {
+  if (store.is(slot, flags)) return;
+  throw new OrreryError(
+    'wrong-motion-type',
+    operation,
+    `this needs ${wanted}, which collider ${store.lives[slot]!.id} is not.`,
+  );
+}
+
+function parseMotionType(operation: string, value: unknown): number {
+  return MOTION_FLAGS[parseChoice(operation, 'motionType', value, ['dynamic', 'kinematic', 'static'])];
+}
+
+function requireMovable(operation: string, { shape }: Definition, flags: number): void {
+  if (!(flags & DYNAMIC) || !('grid' in shape)) return;
+  const problem = `a ${shape.type} cannot be dynamic. Make it bodyless, static or kinematic, or use a compound.`;
+  throw new OrreryError('unsupported-shape', operation, problem);
+}
+
+function create(world: World, operation: string, args: CreateArgs, hasBody: boolean): ColliderId {
+  const { colliders } = world;
+  requireOptions(operation, args, ['dimension', ...(hasBody ? BODY_OPTIONS : COLLIDER_OPTIONS)] as 'shape'[]);
+  const space = parseSpace(operation, args.dimension);
+  const { mode } = world.configuration.settings;
+  if (mode !== 'both' && mode !== space.dimension) {
+    throw new OrreryError(
+      'wrong-mode',
+      operation,
+      `the mode is '${mode}', so a ${space.dimension} collider would never run. Use 'both'.`,
+    );
+  }
+  const motion = hasBody ? parseMotionType(operation, args.motionType ?? 'dynamic') : 0;
+  const definition = parseShape(operation, space, args.shape);
+  requireMovable(operation, definition, motion);
+  const vector = (name: 'position' | 'linearVelocity') =>
+    args[name] === undefined ? ORIGIN : space.parseVector(operation, name, args[name]);
+  const [position, linear] = [vector('position'), vector('linearVelocity')];
+  const { rotation, angularVelocity, scale, parent, isTrigger = false } = args;
+  const turn = rotation === undefined ? space.noTurn : space.parseRotation(operation, 'rotation', rotation);
+  const angular =
+    angularVelocity === undefined
+      ? ORIGIN
+      : space.parseAngular(operation, 'angularVelocity', angularVelocity);
+  if (motion === STATIC && [linear, angular].some(({ x, y, z }) => x || y || z)) {
+    throw invalid(operation, "a static body cannot have a velocity. Make it 'kinematic'.");
+  }
+  const trigger = parseBoolean(operation, 'isTrigger', isTrigger) ? TRIGGER : 0;
+  const parentSlot = parent === undefined ? -1 : colliders.slotOf(operation, parent);
+  if (parentSlot >= 0) requireActive(operation, colliders, parentSlot);
+  const size = scale === undefined ? UNIT_SCALE : parseScale(operation, space, scale);
+  const geometry = colliders.prepareGeometry(operation, definition, size);
+  const material = args.material ?? definition.shape.material ?? materials.default;
+  const writeProperties = planProperties(operation, space, geometry, { ...args, material });
+
+  const slot = colliders.add(definition, geometry);
+  const { table, kernel } = colliders;
+  table.setInt(slot, PROPERTY.flags, ACTIVE | CAN_SLEEP | motion | trigger | (space.isPlanar ? PLANAR : 0));
+  table.setNumber(slot, PROPERTY.mass, 1);
+  table.setNumber(slot, PROPERTY.gravityScale, 1);
+  writeProperties(table, slot);
+  writePose(colliders, slot, position, turn);
+  table.setVec(slot, MOTION.linearVelocity, linear);
+  table.setVec(slot, MOTION.angularVelocity, angular);
+  colliders.setParent(slot, parentSlot);
+  kernel.calls.enforceFrozenAxes(slot);
+  kernel.calls.place(slot);
+  return colliders.lives[slot]!.id;
+}
+
+function clearMotion(store: ColliderStore, slot: number): void {
+  const { table } = store;
+  for (const field of [MOTION.linearVelocity, MOTION.angularVelocity, INPUT.force, INPUT.torque]) {
+    table.setVec(slot, field, ORIGIN);
+  }
+  store.inputs.markChanged(slot);
+  clearTarget(store, slot);
+  table.setInt(slot, MOTION.status, 0);
+  table.setNumber(slot, MOTION.restSeconds, 0);
+}
+
+export function deactivate(world: World, slot: number): void {
+  const { colliders } = world;
+  if (!colliders.is(slot, ACTIVE)) return;
+  for (const child of [...(colliders.children.get(slot) ?? [])]) {
+    colliders.setParent(child, -1);
+    colliders.disturbFamily(child);
+  }
+  colliders.setParent(slot, -1);
+  world.kernel.calls.withdraw(slot);
+  clearMotion(colliders, slot);
+  world.events.holdExits();
+}
+
+export function destroy(world: World, slot: number): void {
+  deactivate(world, slot);
+  world.agents.unbind(slot);
+  world.colliders.remove(slot);
+}
+
+function setParent(store: ColliderStore, slot: number, parent: ColliderId | null): void {
+  const operation = 'setParent';
+  const parentSlot = parent === null ? -1 : store.slotOf(operation, parent);
+  for (let ancestor = parentSlot; ancestor >= 0; ancestor = store.parentOf(ancestor)) {
+    if (ancestor === slot)
+      throw new OrreryError('cycle', operation, 'a collider cannot descend from itself.');
+  }
+  if (parentSlot >= 0) for (const member of [slot, parentSlot]) requireActive(operation, store, member);
+  store.setParent(slot, parentSlot);
+  store.disturbFamily(slot);
+}
+
+function setMotionType(world: World, slot: number, value: MotionType): void {
+  const operation = 'setMotionType';
+  const { colliders } = world;
+  const { table, kernel } = colliders;
+  const motion = parseMotionType(operation, value);
+  if (world.isStepOpen) {
+    throw new OrreryError(
+      'busy',
+      operation,
+      'a role cannot change during a tick or its callbacks. Do this between ticks.',
+    );
+  }
+  requireRole(operation, colliders, slot, ANY_MOTION, 'a body');
+  requireActive(operation, colliders, slot);
+  requireMovable(operation, colliders.definitionAt(slot), motion);
+  if (colliders.is(slot, motion)) return;
+  // What the host was carrying keeps its velocity when it is let go.
+  const fields =
+    colliders.is(slot, KINEMATIC) && motion === DYNAMIC
+      ? [MOTION.linearVelocity, MOTION.angularVelocity]
+      : [];
+  const kept = fields.map((field) => table.getVec(slot, field));
+  clearMotion(colliders, slot);
+  for (const [i, field] of fields.entries()) table.setVec(slot, field, kept[i]!);
+  table.setInt(slot, PROPERTY.flags, (table.getInt(slot, PROPERTY.flags) & ~ANY_MOTION) | motion);
+  colliders.properties.markChanged(slot);
+  kernel.calls.enforceFrozenAxes(slot);
+  kernel.calls.forgetImpulses(slot);
+  kernel.calls.touch(slot);
+}
+
+export function lifeCommands(world: World): Commands {
+  const { colliders, kernel } = world;
+  return {
+    createBody: (args: CreateArgs) => create(world, 'createBody', args, true),
+    createCollider: (args: CreateArgs) => create(world, 'createCollider', args, false),
+    destroy(args: Target) {
+      const slot = slotFor(world, 'destroy', args);
+      if (!world.events.defer(args.id, 'destroy')) destroy(world, slot);
+    },
+    deactivate(args: Target) {
+      const slot = slotFor(world, 'deactivate', args);
+      if (!world.events.defer(args.id, 'deactivate')) deactivate(world, slot);
+    },
+    activate(args: Target & PoseArgs) {
+      const slot = slotFor(world, 'activate', args, ['position', 'rotation', 'scale']);
+      const commitPose = planPose('activate', colliders, slot, args);
+      world.events.cancelDeactivation(args.id);
+      colliders.table.setBits(slot, PROPERTY.flags, ACTIVE, true);
+      colliders.properties.markChanged(slot);
+      commitPose();
+    },
+    configure(args: Target & BodyProperties) {
+      const hasBody = colliders.is(colliders.slotOf('configure', args?.id), ANY_MOTION);
+      const slot = slotFor(world, 'configure', args, [
+        ...COLLIDER_PROPERTIES,
+        ...(hasBody ? BODY_PROPERTIES : []),
+      ]);
+      planProperties(
+        'configure',
+        colliders.spaceAt(slot),
+        colliders.lives[slot]!.geometry,
+        args,
+      )(colliders.table, slot);
+      colliders.properties.markChanged(slot);
+      kernel.calls.enforceFrozenAxes(slot);
+      if (args.isTopParent === undefined) kernel.calls.disturb(slot);
+      else colliders.disturbFamily(slot);
+    },
+    setShape(args: Target & { readonly shape: unknown }) {
+      const operation = 'setShape';
+      const slot = slotFor(world, operation, args, ['shape']);
+      const definition = parseShape(operation, colliders.spaceAt(slot), args.shape);
+      requireMovable(operation, definition, colliders.table.getInt(slot, PROPERTY.flags));
+      const geometry = colliders.prepareGeometry(
+        operation,
+        definition,
+        colliders.lives[slot]!.geometry.scale,
+      );
+      planMass(operation, colliders, slot, geometry)();
+      colliders.setShape(slot, definition, geometry);
+      kernel.calls.place(slot);
+    },
+    setParent: (args: Target & { readonly parent: ColliderId | null }) =>
+      setParent(colliders, slotFor(world, 'setParent', args, ['parent']), args.parent),
+    setMotionType: (args: Target & { readonly motionType: MotionType }) =>
+      setMotionType(world, slotFor(world, 'setMotionType', args, ['motionType']), args.motionType),
+  };
+}

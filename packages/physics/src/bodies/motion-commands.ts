@@ -1,0 +1,129 @@
+// Commands that move and push bodies.
+
+import { Vec3 } from '@orrery/maths';
+import { requireOptions, show } from '@orrery/runtime/internal';
+import type { Commands, World } from '../context/world.js';
+import { DOMAIN, invalid, isWithin, MAX_LOAD, snapVector } from '../space.js';
+import { ANY_MOTION, DYNAMIC, FOLLOWED_TARGET, KINEMATIC } from '../state/codes.js';
+import { INPUT, MOTION } from '../state/layouts.js';
+import { worldCenterOf } from './frames.js';
+import { requireActive, requireRole, slotFor, type Target } from './life-commands.js';
+import { clearTarget, ORIGIN, type PoseArgs, planPose, planTarget } from './poses.js';
+
+interface Push extends Target {
+  readonly linear?: unknown;
+  readonly angular?: unknown;
+  readonly point?: unknown;
+}
+
+/** A host's pose, or for a dynamic body only its scale. */
+export type Sample = Target & PoseArgs;
+
+export function motionCommands(world: World): Commands {
+  const { colliders } = world;
+  const { table } = colliders;
+  const { calls } = world.kernel;
+
+  function activeBody(operation: string, args: Target, keys?: readonly string[]): number {
+    const slot = slotFor(world, operation, args, keys);
+    requireRole(operation, colliders, slot, ANY_MOTION, 'a body');
+    requireActive(operation, colliders, slot);
+    return slot;
+  }
+
+  /** A force or impulse through the centre of mass and its moment, or undefined if the body ignores pushes. */
+  function parsePush(
+    operation: string,
+    args: Push,
+    names: readonly [string, string],
+  ): [number, Vec3, Vec3] | undefined {
+    const slot = activeBody(operation, args, ['linear', 'angular', 'point']);
+    const space = colliders.spaceAt(slot);
+    const isLinear = args.angular === undefined || args.linear !== undefined;
+    const linear = isLinear ? space.parseVector(operation, names[0], args.linear, MAX_LOAD) : ORIGIN;
+    let angular =
+      args.angular === undefined ? ORIGIN : space.parseAngular(operation, names[1], args.angular, MAX_LOAD);
+    if (args.point !== undefined) {
+      const arm = Vec3.sub(space.parseVector(operation, 'point', args.point), worldCenterOf(colliders, slot));
+      angular = snapVector(Vec3.add(angular, Vec3.cross(arm, linear)));
+    }
+    return colliders.is(slot, DYNAMIC) ? [slot, linear, angular] : undefined;
+  }
+
+  function planSample(sample: Sample): () => void {
+    const operation = 'sampleAgents';
+    const slot = slotFor(world, operation, sample, ['position', 'rotation', 'scale']);
+    if (!colliders.is(slot, KINEMATIC)) return planPose(operation, colliders, slot, sample);
+    const rescale =
+      sample.scale === undefined ? undefined : planPose(operation, colliders, slot, { scale: sample.scale });
+    const aim = planTarget(operation, colliders, slot, sample);
+    return () => {
+      rescale?.();
+      aim();
+    };
+  }
+
+  return {
+    setPose: (args: Target & PoseArgs) =>
+      planPose(
+        'setPose',
+        colliders,
+        slotFor(world, 'setPose', args, ['position', 'rotation', 'scale']),
+        args,
+      )(),
+    moveTo(args: Target & PoseArgs) {
+      const slot = activeBody('moveTo', args, ['position', 'rotation']);
+      requireRole('moveTo', colliders, slot, KINEMATIC, 'a kinematic body');
+      planTarget('moveTo', colliders, slot, args)();
+    },
+    sampleAgents(args: { readonly samples: readonly Sample[] }) {
+      const { samples } = requireOptions('sampleAgents', args, ['samples']);
+      if (!Array.isArray(samples))
+        throw invalid('sampleAgents', `samples must be an array, but is ${show(samples)}.`);
+      for (const commit of samples.map(planSample)) commit();
+    },
+    setVelocity(args: Push) {
+      const operation = 'setVelocity';
+      const slot = activeBody(operation, args, ['linear', 'angular']);
+      requireRole(operation, colliders, slot, DYNAMIC | KINEMATIC, 'a dynamic or kinematic body');
+      const space = colliders.spaceAt(slot);
+      const isLinear = args.angular === undefined || args.linear !== undefined;
+      const linear = isLinear ? space.parseVector(operation, 'linearVelocity', args.linear) : undefined;
+      const angular =
+        args.angular === undefined
+          ? undefined
+          : space.parseAngular(operation, 'angularVelocity', args.angular);
+      const hadTarget = (table.getInt(slot, MOTION.status) & FOLLOWED_TARGET) !== 0;
+      if (linear || hadTarget) table.setVec(slot, MOTION.linearVelocity, linear ?? ORIGIN);
+      if (angular || hadTarget) table.setVec(slot, MOTION.angularVelocity, angular ?? ORIGIN);
+      table.setBits(slot, MOTION.status, FOLLOWED_TARGET, false);
+      clearTarget(colliders, slot);
+      calls.enforceFrozenAxes(slot);
+      calls.touch(slot);
+    },
+    applyForce(args: Push) {
+      const push = parsePush('applyForce', args, ['force', 'torque']);
+      if (!push) return;
+      const [slot, linear, angular] = push;
+      const force = snapVector(Vec3.add(table.getVec(slot, INPUT.force), linear));
+      const torque = snapVector(Vec3.add(table.getVec(slot, INPUT.torque), angular));
+      if (!isWithin(force, MAX_LOAD) || !isWithin(torque, MAX_LOAD)) {
+        throw invalid('applyForce', `this tick's force or torque would exceed ${MAX_LOAD}.`);
+      }
+      table.setVec(slot, INPUT.force, force);
+      table.setVec(slot, INPUT.torque, torque);
+      colliders.inputs.markChanged(slot);
+      calls.touch(slot);
+    },
+    applyImpulse(args: Push) {
+      const push = parsePush('applyImpulse', args, ['impulse', 'angularImpulse']);
+      if (!push) return;
+      const [slot, { x, y, z }, turn] = push;
+      if (!calls.applyImpulse(slot, x, y, z, turn.x, turn.y, turn.z)) {
+        throw invalid('applyImpulse', `the body's velocity would exceed ${DOMAIN}. Use a smaller impulse.`);
+      }
+    },
+    wake: (args: Target) => calls.wake(activeBody('wake', args)),
+    sleep: (args: Target) => calls.putToSleep(activeBody('sleep', args)),
+  };
+}

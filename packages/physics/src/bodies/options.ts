@@ -1,0 +1,78 @@
+import type { Agent } from '../hosts/agents.js';
+import type { MaterialOptions } from '../materials.js';
+import type { Shape } from '../shapes/types.js';
+import type { Angular, Dimension, Rotation, Vector } from '../space.js';
+import type { Collider } from './collider.js';
+
+/** The solver moves a dynamic body, the host moves a kinematic one, and a static one stays where it is put. */
+export type MotionType = 'dynamic' | 'kinematic' | 'static';
+
+/** World axes. `'position'` and `'rotation'` stand for all of their kind. */
+export type FrozenAxis<D extends Dimension = '3d'> =
+  | 'position'
+  | 'rotation'
+  | 'x'
+  | 'y'
+  | (D extends '2d' ? never : 'z' | 'rotation-x' | 'rotation-y' | 'rotation-z');
+
+/** What is left out stays as it is. */
+export interface Pose<D extends Dimension = '3d'> {
+  readonly position?: Readonly<Vector<D>> | undefined;
+  /** A quaternion of any length is normalised, and one of none is the identity. */
+  readonly rotation?: Readonly<Rotation<D>> | undefined;
+}
+
+export interface ColliderProperties {
+  /** Replaces the whole material. Default: the shape's, or `materials.default`. */
+  readonly material?: MaterialOptions | undefined;
+  /** From 0 to 31. Default 0. */
+  readonly layer?: number | undefined;
+  /** Bit `1 << layer` makes it pass through that layer. Default 0. */
+  readonly ignoredLayerMask?: number | undefined;
+  /** Its descendants belong to its family, and not to that of any parent that it has itself. Default false. */
+  readonly isTopParent?: boolean | undefined;
+}
+
+export interface BodyProperties<D extends Dimension = '3d'> extends ColliderProperties {
+  /** Kilograms. Default 1. */
+  readonly mass?: number | undefined;
+  /** Instead of `mass`: kilograms a cubic metre, or a square metre in 2D and for a shell. The mass then follows the size. */
+  readonly density?: number | undefined;
+  /** Moves the centre of mass from the shape's, in metres along the body's axes. */
+  readonly centerOfMassOffset?: Readonly<Vector<D>> | undefined;
+  /** Per second. Default 0. */
+  readonly linearDamping?: number | undefined;
+  /** Per second. Default 0. */
+  readonly angularDamping?: number | undefined;
+  /** Its own gravity, or null for the environment's, which is the default. */
+  readonly gravity?: Readonly<Vector<D>> | null | undefined;
+  /** Multiplies its gravity. Default 1. */
+  readonly gravityScale?: number | undefined;
+  readonly frozenAxes?: readonly FrozenAxis<D>[] | undefined;
+  /** False keeps its whole island awake. Default true. */
+  readonly canSleep?: boolean | undefined;
+}
+
+interface Placement<D extends Dimension> extends Pose<D> {
+  readonly shape: Shape<D>;
+  /** Above 0 on every axis. With an agent, the scale is its transform's. */
+  readonly scale?: Readonly<Vector<D>> | undefined;
+  /** Binds it to a host's transform, which also gives the pose unless one is given here. */
+  readonly agent?: Agent | undefined;
+  /** Members of one family pass through each other. Default: the first collider that has the same agent. */
+  readonly parent?: Collider<'2d'> | Collider<'3d'> | undefined;
+}
+
+export interface ColliderOptions<D extends Dimension = '3d'> extends Placement<D>, ColliderProperties {
+  /** A trigger stops nothing, and reports the bodies that overlap it. Default false. */
+  readonly isTrigger?: boolean | undefined;
+}
+
+export interface BodyOptions<D extends Dimension = '3d'> extends Placement<D>, BodyProperties<D> {
+  /** Default `'dynamic'`. */
+  readonly motionType?: MotionType | undefined;
+  /** Metres a second. */
+  readonly linearVelocity?: Readonly<Vector<D>> | undefined;
+  /** Radians a second. */
+  readonly angularVelocity?: Readonly<Angular<D>> | undefined;
+}

@@ -1,0 +1,94 @@
+import { Vec3 } from '@orrery/maths';
+import { parseScale } from '../shapes/definition.js';
+import type { Geometry } from '../shapes/geometry-cache.js';
+import type { Turn } from '../space.js';
+import { ACTIVE, HAS_TARGET, PLANAR } from '../state/codes.js';
+import { INPUT, MOTION, PROPERTY } from '../state/layouts.js';
+import { massFor } from './properties.js';
+import type { ColliderStore } from './store.js';
+
+export interface PoseArgs {
+  readonly position?: unknown;
+  readonly rotation?: unknown;
+  readonly scale?: unknown;
+}
+
+export const ORIGIN: Readonly<Vec3> = { x: 0, y: 0, z: 0 };
+
+/** The kernel's `place` must follow. */
+export function writePose(store: ColliderStore, slot: number, position?: Vec3, turn?: Turn): void {
+  if (position) store.table.setVec(slot, MOTION.position, position);
+  if (!turn) return;
+  if (store.is(slot, PLANAR)) store.table.setNumber(slot, MOTION.angle, turn.x);
+  else store.table.setQuat(slot, MOTION.rotation, turn);
+}
+
+export function clearTarget({ table, inputs }: ColliderStore, slot: number): void {
+  if ((table.getInt(slot, MOTION.status) & HAS_TARGET) === 0) return;
+  inputs.markChanged(slot);
+  table.setBits(slot, MOTION.status, HAS_TARGET, false);
+  table.setVec(slot, INPUT.targetPosition, ORIGIN);
+  table.setQuat(slot, INPUT.targetRotation, { ...ORIGIN, w: 0 });
+}
+
+/** Checks that a body can have new geometry, and returns the function that gives it the mass to match. */
+export function planMass(
+  operation: string,
+  { table }: ColliderStore,
+  slot: number,
+  geometry: Geometry,
+): () => void {
+  const density = table.getNumber(slot, PROPERTY.density);
+  const mass = density > 0 ? massFor(operation, density, geometry) : table.getNumber(slot, PROPERTY.mass);
+  return () => table.setNumber(slot, PROPERTY.mass, mass);
+}
+
+function parsePose(operation: string, store: ColliderStore, slot: number, { position, rotation }: PoseArgs) {
+  const space = store.spaceAt(slot);
+  return {
+    position: position === undefined ? undefined : space.parseVector(operation, 'position', position),
+    turn: rotation === undefined ? undefined : space.parseRotation(operation, 'rotation', rotation),
+  };
+}
+
+/** Prepares the whole candidate, with its geometry and mass, and returns the function that commits it. */
+export function planPose(operation: string, store: ColliderStore, slot: number, args: PoseArgs): () => void {
+  const { position, turn } = parsePose(operation, store, slot, args);
+  const held = store.lives[slot]!.geometry;
+  const scale =
+    args.scale === undefined ? held.scale : parseScale(operation, store.spaceAt(slot), args.scale);
+  const geometry = Vec3.equals(scale, held.scale)
+    ? held
+    : store.prepareGeometry(operation, store.definitionAt(slot), scale);
+  const setMass = planMass(operation, store, slot, geometry);
+  return () => {
+    if (geometry !== held) {
+      store.setGeometry(slot, geometry);
+      setMass();
+    }
+    if (position || turn) clearTarget(store, slot);
+    writePose(store, slot, position, turn);
+    store.kernel.calls.place(slot);
+  };
+}
+
+/** The same for the pose that a kinematic body is to reach by the end of the next tick. */
+export function planTarget(
+  operation: string,
+  store: ColliderStore,
+  slot: number,
+  args: PoseArgs,
+): () => void {
+  const { position, turn } = parsePose(operation, store, slot, args);
+  const { table } = store;
+  return () => {
+    if (!store.is(slot, ACTIVE)) return;
+    const hasTarget = (table.getInt(slot, MOTION.status) & HAS_TARGET) !== 0;
+    if (position || !hasTarget)
+      table.setVec(slot, INPUT.targetPosition, position ?? table.getVec(slot, MOTION.position));
+    if (turn || !hasTarget) table.setQuat(slot, INPUT.targetRotation, turn ?? store.turnAt(slot));
+    table.setBits(slot, MOTION.status, HAS_TARGET, true);
+    store.motions.markChanged(slot);
+    store.inputs.markChanged(slot);
+  };
+}

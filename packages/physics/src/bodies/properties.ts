@@ -1,0 +1,157 @@
+// Each change is checked first and made afterwards, so that a refusal leaves nothing half done.
+
+import { Fixed64 } from '@orrery/fixed-point';
+import { OrreryError, requireInteger, show } from '@orrery/runtime/internal';
+import { encodeMaterial, parseMaterial } from '../materials.js';
+import type { Geometry } from '../shapes/geometry-cache.js';
+import {
+  invalid,
+  MAX_LOAD,
+  parseBoolean,
+  parseChoice,
+  parseLayerMask,
+  parseScalar,
+  type Space,
+} from '../space.js';
+import {
+  ANY_FROZEN,
+  CAN_SLEEP,
+  FROZEN_POSITION,
+  FROZEN_ROTATION,
+  OWN_GRAVITY,
+  TOP_PARENT,
+} from '../state/codes.js';
+import { PROPERTY } from '../state/layouts.js';
+import type { Table } from '../state/table.js';
+import type { BodyProperties } from './options.js';
+
+export const COLLIDER_PROPERTIES = ['material', 'layer', 'ignoredLayerMask', 'isTopParent'] as const;
+export const BODY_PROPERTIES = [
+  'mass',
+  'density',
+  'centerOfMassOffset',
+  'linearDamping',
+  'angularDamping',
+  'gravity',
+  'gravityScale',
+  'frozenAxes',
+  'canSleep',
+] as const;
+
+/** Kilograms, on the grid. */
+export const MIN_MASS: number = 4294 / 2 ** 32;
+
+const [X, TURN_X] = [FROZEN_POSITION, FROZEN_ROTATION];
+const AXIS_BITS_3D = {
+  x: X,
+  y: 2 * X,
+  z: 4 * X,
+  'rotation-x': TURN_X,
+  'rotation-y': 2 * TURN_X,
+  'rotation-z': 4 * TURN_X,
+};
+const AXIS_BITS_2D = { x: X, y: 4 * X, rotation: 2 * TURN_X };
+
+function parseFrozenAxes(operation: string, space: Space, axes: unknown): number {
+  if (!Array.isArray(axes)) throw invalid(operation, `frozenAxes must be an array, but is ${show(axes)}.`);
+  const bits: Record<string, number> = space.isPlanar
+    ? { position: 5 * X, ...AXIS_BITS_2D }
+    : { position: 7 * X, rotation: 7 * TURN_X, ...AXIS_BITS_3D };
+  return axes.reduce(
+    (all, axis) => all | bits[parseChoice(operation, 'a frozen axis', axis, Object.keys(bits))]!,
+    0,
+  );
+}
+
+export function frozenAxesIn(flags: number, space: Space): string[] {
+  return Object.entries(space.isPlanar ? AXIS_BITS_2D : AXIS_BITS_3D).flatMap(([axis, bit]) =>
+    flags & bit ? [axis] : [],
+  );
+}
+
+export function massFor(operation: string, density: number, geometry: Geometry): number {
+  const mass = density * geometry.moments.measure;
+  if (mass >= MIN_MASS && mass <= MAX_LOAD) return Fixed64.snap(mass);
+  const problem = `at density ${density} the body would weigh ${mass} kg, outside 0.000001 to ${MAX_LOAD}.`;
+  throw new OrreryError('invalid-mass', operation, problem);
+}
+
+type Write = (table: Table, slot: number) => void;
+
+function planProperty(
+  operation: string,
+  space: Space,
+  geometry: Geometry,
+  name: string,
+  value: unknown,
+): Write {
+  const flag =
+    (bit: number, isSet: boolean): Write =>
+    (table, slot) =>
+      table.setBits(slot, PROPERTY.flags, bit, isSet);
+  switch (name) {
+    case 'material': {
+      const values = encodeMaterial(parseMaterial(operation, value as object));
+      return (table, slot) => table.kernel.heap.f64.set(values, table.indexOf(slot, PROPERTY.material));
+    }
+    case 'layer':
+    case 'ignoredLayerMask': {
+      const bits =
+        name === 'layer'
+          ? requireInteger(operation, name, value, 0, 31)
+          : parseLayerMask(operation, name, value);
+      return (table, slot) => table.setInt(slot, PROPERTY[name], bits);
+    }
+    case 'isTopParent':
+    case 'canSleep':
+      return flag(name === 'canSleep' ? CAN_SLEEP : TOP_PARENT, parseBoolean(operation, name, value));
+    case 'mass':
+    case 'density': {
+      const amount = parseScalar(operation, name, value, MIN_MASS, MAX_LOAD);
+      const mass = name === 'mass' ? amount : massFor(operation, amount, geometry);
+      return (table, slot) => {
+        table.setNumber(slot, PROPERTY.mass, mass);
+        table.setNumber(slot, PROPERTY.density, name === 'mass' ? 0 : amount);
+      };
+    }
+    case 'linearDamping':
+    case 'angularDamping':
+    case 'gravityScale': {
+      const amount = parseScalar(operation, name, value, name === 'gravityScale' ? undefined : 0);
+      return (table, slot) => table.setNumber(slot, PROPERTY[name], amount);
+    }
+    case 'centerOfMassOffset': {
+      const offset = space.parseVector(operation, name, value);
+      return (table, slot) => table.setVec(slot, PROPERTY[name], offset);
+    }
+    case 'gravity': {
+      const gravity = value === null ? { x: 0, y: 0, z: 0 } : space.parseVector(operation, name, value);
+      return (table, slot) => {
+        table.setVec(slot, PROPERTY.gravity, gravity);
+        flag(OWN_GRAVITY, value !== null)(table, slot);
+      };
+    }
+    default: {
+      const bits = parseFrozenAxes(operation, space, value);
+      return (table, slot) =>
+        table.setInt(slot, PROPERTY.flags, (table.getInt(slot, PROPERTY.flags) & ~ANY_FROZEN) | bits);
+    }
+  }
+}
+
+/** Checks the properties that `given` has, and returns the function that writes them. */
+export function planProperties(
+  operation: string,
+  space: Space,
+  geometry: Geometry,
+  given: BodyProperties,
+): Write {
+  if (given.mass !== undefined && given.density !== undefined)
+    throw invalid(operation, 'give mass or density, not both.');
+  const writes = [...COLLIDER_PROPERTIES, ...BODY_PROPERTIES]
+    .filter((name) => given[name] !== undefined)
+    .map((name) => planProperty(operation, space, geometry, name, given[name]));
+  return (table, slot) => {
+    for (const write of writes) write(table, slot);
+  };
+}

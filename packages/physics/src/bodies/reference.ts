@@ -1,0 +1,63 @@
+import type { Vec3 } from '@orrery/maths';
+import { OrreryError, requireOptions } from '@orrery/runtime/internal';
+import type { World } from '../context/world.js';
+import { type Dimension, present, type Space, type Vector } from '../space.js';
+import type { Field } from '../state/layouts.js';
+import type { Pose } from './options.js';
+import type { Life } from './store.js';
+
+/** What a handle holds. Its slot can only be had through a check that it is still alive. */
+export class Reference<D extends Dimension> {
+  readonly world: World;
+  readonly life: Life;
+  readonly space: Space<D>;
+
+  constructor(world: World, life: Life) {
+    this.world = world;
+    this.life = life;
+    this.space = world.colliders.spaceAt(life.slot) as Space<D>;
+  }
+
+  get isAlive(): boolean {
+    return !this.world.core.isDisposed && this.world.colliders.lives[this.life.slot] === this.life;
+  }
+
+  slot(operation: string): number {
+    if (this.isAlive) return this.life.slot;
+    this.world.core.requireAlive(operation);
+    const problem = `collider ${this.life.id} has been destroyed, reset or rewound away. Check isAlive, or get a fresh handle by id.`;
+    throw new OrreryError('stale-handle', operation, problem);
+  }
+
+  is(operation: string, flags: number): boolean {
+    return this.world.colliders.is(this.slot(operation), flags);
+  }
+
+  int(operation: string, field: Field): number {
+    return this.world.colliders.table.getInt(this.slot(operation), field);
+  }
+
+  number(operation: string, field: Field): number {
+    return this.world.colliders.table.getNumber(this.slot(operation), field);
+  }
+
+  vec(operation: string, field: Field): Vec3 {
+    return this.world.colliders.table.getVec(this.slot(operation), field);
+  }
+
+  vector(operation: string, field: Field): Vector<D> {
+    return present(this.space, this.vec(operation, field));
+  }
+
+  run(type: string, args?: object): void {
+    this.slot(type);
+    this.world.core.run(type, { ...args, id: this.life.id });
+  }
+
+  /** Runs a command that sets the pose, and keeps the agent's transform in step. */
+  place(type: string, pose: Pose<D>): void {
+    const slot = this.slot(type);
+    requireOptions(type, pose, ['position', 'rotation']);
+    this.world.agents.place(type, slot, pose, (args) => this.run(type, args));
+  }
+}

@@ -1,0 +1,125 @@
+// The kernel trusts its records, so a checkpoint from elsewhere must not be able to send it out of them or in circles.
+
+import { badCheckpoint, type IdPool } from '@orrery/runtime/internal';
+import { MIN_MASS } from '../bodies/properties.js';
+import { DOMAIN, MAX_LOAD } from '../space.js';
+import {
+  ACTIVE,
+  ANY_MOTION,
+  AWAKE,
+  DYNAMIC,
+  HAS_TARGET,
+  KINEMATIC,
+  PLANAR,
+  TRIGGER,
+} from '../state/codes.js';
+import type { SavedChunks } from '../state/saved-table.js';
+
+export interface SavedRecords {
+  readonly motions: SavedChunks;
+  readonly inputs: SavedChunks;
+  readonly properties: SavedChunks;
+  readonly pairs: SavedChunks;
+  readonly manifolds: SavedChunks;
+}
+
+function require(isSound: boolean, record: string, slot: number, problem: string): void {
+  if (!isSound) throw badCheckpoint(`${record} ${slot} ${problem}`);
+}
+
+function lengthOf(chunks: SavedChunks, slot: number, name: string, length: number): number {
+  let square = 0;
+  for (let i = 0; i < length; i++)
+    square += chunks.read(slot, name, length, i) * chunks.read(slot, name, length, i);
+  return Math.sqrt(square);
+}
+
+function checkCollider({ motions, inputs, properties }: SavedRecords, slot: number): void {
+  const flags = properties.read(slot, 'flags');
+  const status = motions.read(slot, 'status');
+  const motion = flags & ANY_MOTION;
+  const mass = properties.read(slot, 'mass');
+  const check = (isSound: boolean, problem: string): void => require(isSound, 'collider', slot, problem);
+  check((motion & (motion - 1)) === 0 && !(motion && flags & TRIGGER), 'has two roles');
+  check(
+    (!(status & AWAKE) || motion === DYNAMIC) && (!(status & HAS_TARGET) || motion === KINEMATIC),
+    'moves against its role',
+  );
+  check(properties.read(slot, 'layer') >>> 5 === 0, 'has no valid layer');
+  check(mass >= MIN_MASS && mass <= MAX_LOAD, 'has no valid mass');
+  check(
+    properties.read(slot, 'linearDamping') >= 0 && properties.read(slot, 'angularDamping') >= 0,
+    'has negative damping',
+  );
+  check(Math.abs(lengthOf(motions, slot, 'rotation', 4) - 1) < 1e-6, 'has no unit rotation');
+  if (status & HAS_TARGET && !(flags & PLANAR)) {
+    check(Math.abs(lengthOf(inputs, slot, 'targetRotation', 4) - 1) < 1e-6, 'has no unit target');
+  }
+  for (const name of ['position', 'linearVelocity', 'angularVelocity']) {
+    check(lengthOf(motions, slot, name, 3) <= 2 * DOMAIN, `has its ${name} outside the domain`);
+  }
+  check(lengthOf(inputs, slot, 'targetPosition', 3) <= 2 * DOMAIN, 'has its target outside the domain');
+  check(lengthOf(motions, slot, 'bounds', 16) <= 32 * DOMAIN, 'has no valid bounds');
+  for (let i = 0; i < 5; i++) check(properties.read(slot, 'material', 5, i) >= 0, 'has no valid material');
+}
+
+function checkParents({ properties }: SavedRecords, ids: IdPool): void {
+  // 1 while on the path being followed, and 2 once known to lead to a top.
+  const marks = new Uint8Array(properties.count);
+  for (let slot = 0; slot < properties.count; slot++) {
+    const path: number[] = [];
+    for (let at = slot; at !== -1 && marks[at] !== 2; at = properties.read(at, 'parent') - 1) {
+      require(marks[at] === 0 &&
+        (at === slot || ids.idAt(at) !== undefined), 'collider', slot, 'has no valid parent');
+      marks[at] = 1;
+      path.push(at);
+    }
+    for (const at of path) marks[at] = 2;
+  }
+}
+
+function checkPairs({ properties, pairs, manifolds }: SavedRecords): void {
+  const isUsed = new Uint8Array(manifolds.count);
+  const keys = new Set<number>();
+  const flagsOf = (slot: number): number =>
+    slot >= 0 && slot < properties.count ? properties.read(slot, 'flags') : 0;
+  for (let slot = 0; slot < pairs.count; slot++) {
+    const [a, b, first] = ['a', 'b', 'firstManifold'].map((name) => pairs.read(slot, name)) as [
+      number,
+      number,
+      number,
+    ];
+    if (pairs.read(slot, 'flags') === 0) {
+      require(first === 0, 'pair', slot, 'is free but has contact points');
+      continue;
+    }
+    const key = Math.min(a, b) * properties.count + Math.max(a, b);
+    const isSound =
+      a !== b && flagsOf(a) & flagsOf(b) & ACTIVE && !((flagsOf(a) ^ flagsOf(b)) & PLANAR) && !keys.has(key);
+    require(Boolean(isSound), 'pair', slot, 'does not join two active colliders');
+    keys.add(key);
+    for (let at = first; at !== 0; at = manifolds.read(at - 1, 'next')) {
+      require(isUsed[at - 1] === 0, 'pair', slot, 'has no valid list of contact points');
+      isUsed[at - 1] = 1;
+    }
+  }
+  for (let slot = 0; slot < manifolds.count; slot++) {
+    const count = manifolds.read(slot, 'pointCount');
+    const isFree = count === 0 && manifolds.read(slot, 'next') === 0;
+    require(isUsed[slot] ? count >= 1 && count <= 4 : isFree, 'manifold', slot, `has ${count} points`);
+  }
+}
+
+export function checkLinks(records: SavedRecords, ids: IdPool): void {
+  const { motions, properties } = records;
+  for (let slot = 0; slot < properties.count; slot++) {
+    const id = ids.idAt(slot) ?? 0;
+    require(properties.read(slot, 'id') === id, 'collider', slot, 'disagrees with the table of ids');
+    if (id !== 0) checkCollider(records, slot);
+    else
+      require((properties.read(slot, 'flags') | motions.read(slot, 'status')) ===
+        0, 'collider', slot, 'is free but in use');
+  }
+  checkParents(records, ids);
+  checkPairs(records);
+}

@@ -1,0 +1,277 @@
+import { Vec3 } from '@orrery/maths';
+import { type Block, type Checkpoint, type Data, isOrreryError } from '@orrery/runtime';
+import {
+  type BlockCache,
+  badCheckpoint,
+  type EngineState,
+  IdPool,
+  incompatibleCheckpoint,
+  isRecord,
+  type RestorePlan,
+  requireInteger,
+  requireNumber,
+  show,
+} from '@orrery/runtime/internal';
+import { type ColliderId, IDS_KEY } from '../bodies/store.js';
+import type { GridRestore } from '../grids/store.js';
+import { parseScale } from '../shapes/definition.js';
+import type { SavedDefinitions } from '../shapes/definition-table.js';
+import type { Geometry } from '../shapes/geometry-cache.js';
+import { parseBoolean, parseLayerMask, present } from '../space.js';
+import { EXIT, MANIFOLD_TABLE, PAIR_TABLE, PLANAR, PLANAR_EVENT, TRIGGER_EVENT } from '../state/codes.js';
+import { MANIFOLD, PAIR } from '../state/layouts.js';
+import { CHUNK, type SavedChunks, SavedTable } from '../state/saved-table.js';
+import { Table } from '../state/table.js';
+import { checkLinks, type SavedRecords } from './check-links.js';
+import type { Row } from './events.js';
+import { type Configuration, parseEnvironment, parseSettings, parseTickRate } from './settings.js';
+import type { Epoch, World } from './world.js';
+
+interface Header extends Configuration {
+  readonly epoch: Epoch;
+  readonly isStepOpen: boolean;
+  readonly heldExits: readonly Row[];
+  readonly grids: Data;
+}
+
+/** What this process has captured, by its list of blocks. It needs no checking. */
+const captured = /* @__PURE__ */ new WeakMap<
+  readonly Block[],
+  { header: unknown; configuration: Configuration }
+>();
+
+function parseHeader(value: unknown): Header {
+  if (!isRecord(value)) throw badCheckpoint('its header is missing');
+  const { tickRate, settings, environment, separatedLayers, epoch, isStepOpen, heldExits, grids } =
+    value as unknown as Header;
+  const operation = 'header';
+  const isExit = (row: Row): boolean =>
+    row?.length === 3 &&
+    [EXIT, TRIGGER_EVENT + EXIT, PLANAR_EVENT + EXIT].includes(row[0]!) &&
+    row.every(Number.isSafeInteger);
+  if (!Array.isArray(separatedLayers) || separatedLayers.length !== 32)
+    throw badCheckpoint('its layers are missing');
+  if (!Array.isArray(heldExits) || !heldExits.every((row) => Array.isArray(row) && isExit(row))) {
+    throw badCheckpoint('its ended contacts are malformed');
+  }
+  return {
+    tickRate: parseTickRate(operation, tickRate),
+    settings: parseSettings(operation, settings),
+    environment: parseEnvironment(operation, environment),
+    separatedLayers: separatedLayers.map((mask) => parseLayerMask(operation, 'a layer mask', mask)),
+    epoch: {
+      frameCount: requireInteger(operation, 'epoch.frameCount', epoch?.frameCount, 0),
+      seconds: requireNumber(operation, 'epoch.seconds', epoch?.seconds, 0),
+    },
+    isStepOpen: parseBoolean(operation, 'isStepOpen', isStepOpen),
+    heldExits: heldExits.map((row) => [...row]),
+    grids,
+  };
+}
+
+/** Captures and restores a world. Trees, geometry and lists of pairs are not saved, but worked out again. */
+export class Checkpoints {
+  readonly #world: World;
+  readonly #cache: BlockCache;
+  readonly #pairs: SavedTable;
+  readonly #manifolds: SavedTable;
+
+  constructor(world: World, cache: BlockCache) {
+    this.#world = world;
+    this.#cache = cache;
+    this.#pairs = new SavedTable(new Table(world.kernel, PAIR_TABLE), cache, 'contact-pairs', PAIR);
+    this.#manifolds = new SavedTable(
+      new Table(world.kernel, MANIFOLD_TABLE),
+      cache,
+      'contact-points',
+      MANIFOLD,
+    );
+  }
+
+  capture(): EngineState {
+    const { configuration, epoch, isStepOpen, events, grids } = this.#world;
+    this.#collectChanges();
+    const saved = grids.capture();
+    // Every key of the grids sorts after every other.
+    const blocks = [...this.#cache.capture(), ...saved.blocks];
+
+    const header: Header = {
+      ...configuration,
+      separatedLayers: [...configuration.separatedLayers],
+      epoch: { ...epoch },
+      isStepOpen,
+      heldExits: events.heldExits.map((row) => [...row]),
+      grids: saved.header,
+    };
+    captured.set(blocks, { header, configuration });
+    return { header: header as unknown as Data, blocks };
+  }
+
+  /** Tick 0 with nothing but the present configuration and grids. */
+  captureEmpty(): Checkpoint {
+    const { configuration, core, grids } = this.#world;
+    const saved = grids.capture();
+    const epoch = { frameCount: 0, seconds: 0 };
+    const header: Header = { ...configuration, epoch, isStepOpen: false, heldExits: [], grids: saved.header };
+    const blocks = [{ key: IDS_KEY, fields: new IdPool().save() }, ...saved.blocks];
+    return { info: core.info, tickCount: 0, header: header as unknown as Data, blocks, members: [] };
+  }
+
+  planRestore(checkpoint: Checkpoint): RestorePlan {
+    this.#world.requireNotPresenting('restoreCheckpoint');
+    try {
+      return this.#plan(checkpoint);
+    } catch (error) {
+      // The parsers speak of arguments, but here their input is the checkpoint.
+      if (!isOrreryError(error) || /checkpoint|limit/.test(error.code)) throw error;
+      throw badCheckpoint(error.message.replace(/\.$/, ''));
+    }
+  }
+
+  #collectChanges(): void {
+    const { motions, inputs, properties } = this.#world.colliders;
+    for (const table of [motions, inputs, properties, this.#pairs, this.#manifolds]) table.collectChanges();
+  }
+
+  #plan(checkpoint: Checkpoint): RestorePlan {
+    const world = this.#world;
+    const { colliders } = world;
+    const own = captured.get(checkpoint.blocks);
+    const isOwn = own !== undefined && own.header === checkpoint.header;
+    const header = isOwn ? (checkpoint.header as unknown as Header) : parseHeader(checkpoint.header);
+    const { tickRate, settings, environment, separatedLayers, epoch, isStepOpen, heldExits } = header;
+    const configuration = isOwn ? own.configuration : { tickRate, settings, environment, separatedLayers };
+    const isSameRate = configuration.tickRate === world.configuration.tickRate;
+    if (!isSameRate && world.core.path !== '') {
+      throw incompatibleCheckpoint(
+        `its physics ticks ${configuration.tickRate} times a second, unlike this stack's.`,
+      );
+    }
+    this.#collectChanges();
+    const blocks = new Map<string, Block>();
+    for (const block of checkpoint.blocks) blocks.set(block.key, block);
+    const idsBlock = blocks.get(IDS_KEY);
+    blocks.delete(IDS_KEY);
+    const hasSameIds = idsBlock !== undefined && colliders.idsSlot.holds(idsBlock);
+    const ids = hasSameIds ? colliders.ids : IdPool.load<ColliderId>(idsBlock?.fields);
+    const records: SavedRecords = {
+      motions: colliders.motions.plan(blocks),
+      inputs: colliders.inputs.plan(blocks),
+      properties: colliders.properties.plan(blocks),
+      pairs: this.#pairs.plan(blocks),
+      manifolds: this.#manifolds.plan(blocks),
+    };
+    const definitions = colliders.definitions.plan(blocks);
+    const grids = world.grids.planRestore(header.grids, blocks);
+    for (const key of blocks.keys()) throw badCheckpoint(`physics has no block ${show(key)}`);
+    if ([records.motions, records.inputs, records.properties].some(({ count }) => count !== ids.slotCount)) {
+      throw badCheckpoint('its colliders disagree with its table of ids');
+    }
+    if (!own) checkLinks(records, ids);
+    const hasSameColliders =
+      hasSameIds &&
+      grids.isSameSet &&
+      colliders.definitions.holds(definitions) &&
+      colliders.properties.staleChunks(records.properties).length === 0;
+    const geometries = hasSameColliders
+      ? undefined
+      : this.#planGeometries(records.properties, ids, definitions, grids);
+
+    return {
+      commit: () => {
+        world.configuration = configuration;
+        world.epoch = epoch;
+        world.isStepOpen = isStepOpen;
+        world.events.heldExits = [...heldExits];
+        const formerCount = colliders.table.count;
+        const loadedCells = grids.commit();
+        const chunks = colliders.motions.load(records.motions);
+        colliders.inputs.load(records.inputs);
+        if (geometries) {
+          colliders.ids = ids;
+          colliders.idsSlot.adopt(idsBlock);
+          this.#loadColliders(records.properties, definitions, geometries, formerCount);
+        }
+        for (const [grid, start, end] of loadedCells) colliders.geometries.mirrorCells(grid, start, end);
+        const { calls } = world.kernel;
+        const count = Math.max(formerCount, ids.slotCount);
+        if (geometries) calls.syncLeaves(0, count);
+        else
+          for (const chunk of chunks) calls.syncLeaves(chunk * CHUNK, Math.min(count, (chunk + 1) * CHUNK));
+        this.#manifolds.load(records.manifolds);
+        if (this.#pairs.load(records.pairs).length > 0 || geometries) calls.relinkPairs();
+        world.interpolation.forget();
+      },
+      done: () => world.agents.rewindHosts(),
+    };
+  }
+
+  /** The geometry for each slot that is in use. */
+  #planGeometries(
+    properties: SavedChunks,
+    ids: IdPool,
+    definitions: SavedDefinitions,
+    { grids }: GridRestore,
+  ): Map<number, Geometry> {
+    const { colliders } = this.#world;
+    const geometries = new Map<number, Geometry>();
+    const unused = new Set(definitions.keys());
+    colliders.geometries.trim();
+    for (let slot = 0; slot < ids.slotCount; slot++) {
+      if (ids.idAt(slot) === undefined) continue;
+      const index = properties.read(slot, 'shape');
+      const definition = definitions.get(index)?.definition;
+      if (definition?.space.isPlanar !== ((properties.read(slot, 'flags') & PLANAR) !== 0)) {
+        throw badCheckpoint(`collider ${slot} has no shape`);
+      }
+      unused.delete(index);
+      const { shape, space, key } = definition;
+      const scale = Vec3.create(...[0, 1, 2].map((axis) => properties.read(slot, 'scale', 3, axis)));
+      const held = colliders.lives[slot]?.geometry;
+      if (held?.definition.key === key && held.gridId === undefined && Vec3.equals(held.scale, scale)) {
+        geometries.set(slot, held);
+        continue;
+      }
+      const grid = 'grid' in shape ? grids.get(shape.grid) : undefined;
+      if ('grid' in shape && grid?.space !== space)
+        throw badCheckpoint(`the grid of collider ${slot} is missing`);
+      const operation = `collider ${slot}`;
+      geometries.set(
+        slot,
+        colliders.geometries.find(
+          operation,
+          definition,
+          parseScale(operation, space, present(space, scale)),
+          grid,
+        ),
+      );
+    }
+    for (const index of unused) throw badCheckpoint(`no collider has shape ${index}`);
+    return geometries;
+  }
+
+  #loadColliders(
+    properties: SavedChunks,
+    definitions: SavedDefinitions,
+    geometries: Map<number, Geometry>,
+    formerCount: number,
+  ): void {
+    const { colliders, agents } = this.#world;
+    colliders.properties.load(properties);
+    colliders.definitions.load(
+      definitions,
+      [...geometries.keys()].map((slot) => properties.read(slot, 'shape')),
+    );
+    colliders.children.clear();
+    for (let slot = 0; slot < Math.max(formerCount, properties.count); slot++) {
+      const geometry = geometries.get(slot);
+      // The same id may have named a collider of the other dimension in another history.
+      if (!geometry || colliders.lives[slot]?.geometry.definition.space !== geometry.definition.space)
+        colliders.endLife(slot);
+      if (!geometry) continue;
+      colliders.setLife(slot, colliders.ids.idAt(slot)!, geometry);
+      colliders.noteParent(slot);
+    }
+    agents.prune();
+  }
+}

@@ -1,0 +1,330 @@
+import {
+  Engine,
+  OrreryError,
+  requireFunction,
+  requireInteger,
+  requireNumber,
+  requireOptions,
+} from '@orrery/runtime/internal';
+import { Body } from '../bodies/body.js';
+import { Collider } from '../bodies/collider.js';
+import { BODY_OPTIONS, COLLIDER_OPTIONS } from '../bodies/life-commands.js';
+import type { BodyOptions, ColliderOptions } from '../bodies/options.js';
+import { Reference } from '../bodies/reference.js';
+import type { ColliderId } from '../bodies/store.js';
+import { GridWorld, storeOf } from '../grids/grid-world.js';
+import type { PoseArray } from '../hosts/interpolation.js';
+import { Queries } from '../queries/queries.js';
+import { type Dimension, invalid, parseBoolean, parseSpace, space2D, space3D, spaceOf } from '../space.js';
+import { ANY_MOTION, PLANAR_EVENT, TRIGGER_EVENT } from '../state/codes.js';
+import type { ContactEvent, ContactPhase, LimitEvent, TriggerEvent } from './events.js';
+import {
+  type Changes,
+  type Environment,
+  parseEnvironment,
+  parseSettings,
+  parseTickRate,
+  type Settings,
+} from './settings.js';
+import { type Phase, World } from './world.js';
+
+export interface PhysicsContextOptions {
+  /** Ticks a second, from 1 to 10,000. Default 60. */
+  readonly tickRate?: number | undefined;
+  readonly settings?: Changes<Settings> | undefined;
+  readonly environment?: Changes<Environment> | undefined;
+  /** Attaches the host's grid world. Default: a new one, which the context owns. */
+  readonly gridWorld?: GridWorld | undefined;
+  /** Whether disposing the context also disposes the attached `gridWorld`. Default false. */
+  readonly takeOwnership?: boolean | undefined;
+}
+
+/** One world of rigid bodies. Members that end in `2D` are for the X/Z plane, and their twins are for 3D. */
+export class PhysicsContext extends Engine {
+  readonly gridWorld: GridWorld;
+  readonly query3D: Queries;
+  readonly query2D: Queries<'2d'>;
+  readonly #world: World;
+  #alpha = 1;
+
+  constructor(options: PhysicsContextOptions = {}) {
+    const operation = 'PhysicsContext';
+    requireOptions(operation, options, ['tickRate', 'settings', 'environment', 'gridWorld', 'takeOwnership']);
+    const { tickRate = 60, settings = {}, environment = {}, gridWorld = new GridWorld() } = options;
+    const ownsGrids =
+      parseBoolean(operation, 'takeOwnership', options.takeOwnership ?? false) || !options.gridWorld;
+    const grids = storeOf(operation, gridWorld);
+    if (grids.owner) {
+      throw new OrreryError(
+        'in-use',
+        operation,
+        'this grid world belongs to another context. Dispose that first.',
+      );
+    }
+    const configuration = {
+      tickRate: parseTickRate(operation, tickRate),
+      settings: parseSettings(operation, settings),
+      environment: parseEnvironment(operation, environment),
+      separatedLayers: Array(32).fill(0),
+    };
+    const world = new World(configuration, grids, ownsGrids);
+    super(world.core);
+    this.#world = world;
+    this.gridWorld = gridWorld;
+    this.query3D = new Queries(world, space3D);
+    this.query2D = new Queries(world, space2D);
+  }
+
+  get settings(): Settings {
+    return this.#world.configuration.settings;
+  }
+
+  get environment(): Environment {
+    return this.#world.configuration.environment;
+  }
+
+  get tickRate(): number {
+    return this.#world.configuration.tickRate;
+  }
+
+  /** The length of a tick. */
+  get deltaSeconds(): number {
+    return 1 / this.tickRate;
+  }
+
+  /** Ticks begun. From `simulate` until `lateSimulate` returns, that is one more than `tickCount`. */
+  get frameCount(): number {
+    return this.#world.frameCount;
+  }
+
+  /** The simulated time of all ticks begun, at whatever rates they ran. */
+  get totalSeconds(): number {
+    return this.#world.totalSeconds;
+  }
+
+  /** Colliders with and without a body, active or not. */
+  get colliderCount(): number {
+    return this.#world.colliders.count;
+  }
+
+  /** Bytes of its WebAssembly memory that are in use. */
+  get memoryBytes(): number {
+    return this.#world.kernel.heap.usedBytes;
+  }
+
+  /** Changes the settings that are given, and wakes every body. */
+  applySettings(changes: Changes<Settings>): void {
+    this.#world.core.run('applySettings', changes);
+  }
+
+  /** The same for the environment. */
+  applyEnvironment(changes: Changes<Environment>): void {
+    this.#world.core.run('applyEnvironment', changes);
+  }
+
+  /** Only between ticks, and not in a stack. */
+  setTickRate(tickRate: number): void {
+    this.#world.core.run('setTickRate', { tickRate });
+  }
+
+  /** At first every layer collides with every other, and with itself. */
+  setLayersCollide(a: number, b: number, collide: boolean): void {
+    this.#world.core.run('setLayersCollide', { a, b, collide });
+  }
+
+  getLayersCollide(a: number, b: number): boolean {
+    for (const layer of [a, b]) requireInteger('getLayersCollide', 'a layer', layer, 0, 31);
+    return (this.#world.configuration.separatedLayers[a]! & (1 << b)) === 0;
+  }
+
+  createBody(options: BodyOptions): Body {
+    return this.getBody(this.#create('createBody', '3d', options))!;
+  }
+
+  createBody2D(options: BodyOptions<'2d'>): Body<'2d'> {
+    return this.getBody2D(this.#create('createBody', '2d', options))!;
+  }
+
+  /** A collider without a body: scenery, or a trigger. */
+  createCollider(options: ColliderOptions): Collider {
+    return this.getCollider(this.#create('createCollider', '3d', options))!;
+  }
+
+  createCollider2D(options: ColliderOptions<'2d'>): Collider<'2d'> {
+    return this.getCollider2D(this.#create('createCollider', '2d', options))!;
+  }
+
+  /** A fresh handle, if the id names a live 3D collider that has a body. */
+  getBody(id: ColliderId): Body | undefined {
+    return this.#get('getBody', '3d', id, true) as Body | undefined;
+  }
+
+  getBody2D(id: ColliderId): Body<'2d'> | undefined {
+    return this.#get('getBody2D', '2d', id, true) as Body<'2d'> | undefined;
+  }
+
+  /** A fresh handle, if the id names a live 3D collider, with or without a body. */
+  getCollider(id: ColliderId): Collider | undefined {
+    return this.#get('getCollider', '3d', id, false);
+  }
+
+  getCollider2D(id: ColliderId): Collider<'2d'> | undefined {
+    return this.#get('getCollider2D', '2d', id, false);
+  }
+
+  /** Of all colliders, or of those in one dimension, in an order that is the same on every peer. */
+  getColliderIds(dimension?: Dimension): ColliderId[] {
+    const { core, colliders } = this.#world;
+    core.requireAlive('getColliderIds');
+    if (dimension !== undefined) parseSpace('getColliderIds', dimension);
+    const slots = [...colliders.slots()].filter(
+      (slot) => !dimension || colliders.spaceAt(slot).dimension === dimension,
+    );
+    return slots.map((slot) => colliders.lives[slot]!.id);
+  }
+
+  /** The first half of a tick: advances the clock, and calls the `onSimulate` hooks. */
+  simulate(): void {
+    this.#world.core.requireIdle('simulate');
+    this.#world.core.run('simulate');
+  }
+
+  /** The second half: reads agents, moves bodies, reports events, and calls the `onLateSimulate` hooks. */
+  lateSimulate(): void {
+    this.#world.core.requireIdle('lateSimulate');
+    if (!this.#world.isStepOpen) {
+      throw new OrreryError(
+        'not-open',
+        'lateSimulate',
+        'no step is open. Call simulate first, or tick for both halves.',
+      );
+    }
+    this.tick();
+  }
+
+  /** Writes poses to agents, `alpha` of the way from the previous tick to the latest, and calls the `onVisualize` hooks. */
+  visualize(alpha: number = 1): void {
+    requireNumber('visualize', 'alpha', alpha, 0, 1);
+    this.#world.present('visualize', () => {
+      this.#alpha = alpha;
+      this.#world.agents.publishAll('visualize', alpha);
+    });
+  }
+
+  /** Calls the `onLateVisualize` hooks. */
+  lateVisualize(): void {
+    this.#world.present('lateVisualize');
+  }
+
+  /** A whole frame: runs the ticks that its length makes due, then both presentation phases. Returns how many ran. */
+  update(deltaSeconds: number): number {
+    const { core } = this.#world;
+    this.#world.requireNotPresenting('update');
+    const ticks = core.update(deltaSeconds);
+    this.visualize(Math.min(1, core.clock.alpha));
+    this.lateVisualize();
+    return ticks;
+  }
+
+  /**
+   * Writes position x, y, z and rotation x, y, z, w for each id, and allocates nothing.
+   * `alpha` is by default that of the last `visualize`.
+   */
+  readPoses(ids: ArrayLike<number>, out: PoseArray, alpha: number = this.#alpha): void {
+    this.#world.core.requireAlive('readPoses');
+    this.#world.interpolation.read('readPoses', false, ids, out, alpha);
+  }
+
+  /** The same with x, y and the angle. */
+  readPoses2D(ids: ArrayLike<number>, out: PoseArray, alpha: number = this.#alpha): void {
+    this.#world.core.requireAlive('readPoses2D');
+    this.#world.interpolation.read('readPoses2D', true, ids, out, alpha);
+  }
+
+  /** Like every subscription, it returns the function that ends it. */
+  onSimulate(hook: () => void): () => void {
+    return this.#hook('simulate', hook);
+  }
+
+  onLateSimulate(hook: () => void): () => void {
+    return this.#hook('lateSimulate', hook);
+  }
+
+  onVisualize(hook: () => void): () => void {
+    return this.#hook('visualize', hook);
+  }
+
+  onLateVisualize(hook: () => void): () => void {
+    return this.#hook('lateVisualize', hook);
+  }
+
+  onContact(phase: ContactPhase, listener: (event: ContactEvent) => void): () => void {
+    return this.#world.events.onPair('onContact', 0, phase, listener);
+  }
+
+  onContact2D(phase: ContactPhase, listener: (event: ContactEvent<'2d'>) => void): () => void {
+    return this.#world.events.onPair('onContact2D', PLANAR_EVENT, phase, listener);
+  }
+
+  /** For triggers of both dimensions. */
+  onTrigger(phase: ContactPhase, listener: (event: TriggerEvent) => void): () => void {
+    return this.#world.events.onPair('onTrigger', TRIGGER_EVENT, phase, listener);
+  }
+
+  /** Reports each tick in which a body meets a speed cap or the edge of the domain. */
+  onLimit(listener: (event: LimitEvent) => void): () => void {
+    return this.#world.events.onLimit(listener);
+  }
+
+  /**
+   * Returns to tick 0 with no colliders, and reports no events. Settings, grids and subscriptions stay.
+   * Like a restore, it is a jump in time, so a recording or a stack refuses it.
+   */
+  reset(): void {
+    const { core, checkpoints } = this.#world;
+    core.requireOutermost('reset');
+    core.requireSetUp('reset');
+    this.#world.requireNotPresenting('reset');
+    core.restoreCheckpoint(checkpoints.captureEmpty());
+  }
+
+  #hook(phase: Phase, hook: () => void): () => void {
+    this.#world.core.requireAlive(phase);
+    requireFunction(phase, 'the hook', hook);
+    return this.#world.hooks[phase].add(hook);
+  }
+
+  #create(type: string, dimension: Dimension, options: ColliderOptions<'2d'> | ColliderOptions): ColliderId {
+    const world = this.#world;
+    world.core.requireAlive(type);
+    if (type === 'createBody' && options?.isTrigger !== undefined) {
+      throw invalid(type, 'only a bodyless collider can be a trigger. Use createCollider.');
+    }
+    requireOptions(type, options, [
+      'agent',
+      ...(type === 'createBody' ? BODY_OPTIONS : COLLIDER_OPTIONS),
+    ] as 'agent'[]);
+    const { agent, parent, ...rest } = options;
+    const family = parent === undefined ? {} : { parent: Collider.idIn(type, world, parent) };
+    const run = (host?: object): ColliderId =>
+      world.core.run(type, { dimension, ...rest, ...host, ...family });
+    return agent === undefined
+      ? run()
+      : world.agents.create(type, spaceOf(dimension === '2d'), agent, rest, run);
+  }
+
+  #get<D extends Dimension>(
+    operation: string,
+    dimension: D,
+    id: ColliderId,
+    needsBody: boolean,
+  ): Collider<D> | undefined {
+    const { core, colliders } = this.#world;
+    core.requireAlive(operation);
+    const life = colliders.find(id);
+    if (!life || colliders.spaceAt(life.slot).dimension !== dimension) return undefined;
+    const reference = new Reference<D>(this.#world, life);
+    if (colliders.is(life.slot, ANY_MOTION)) return new Body(reference);
+    return needsBody ? undefined : new Collider(reference);
+  }
+}

@@ -1,0 +1,81 @@
+import { OrreryError, requireOptions, show } from '@orrery/runtime/internal';
+import { type Dimension, invalid, type Vector } from '../space.js';
+import { Grid } from './grid.js';
+import { type GridId, GridStore } from './store.js';
+
+export interface GridOptions<D extends Dimension = '3d'> {
+  /** In cells. */
+  readonly size: Readonly<Vector<D>>;
+  /** In metres. Default 1. */
+  readonly cellSize?: number | Readonly<Vector<D>> | undefined;
+  /** Default: all empty. */
+  readonly cells?: ArrayLike<number> | undefined;
+}
+
+const stores = /* @__PURE__ */ new WeakMap<object, GridStore>();
+
+export function storeOf(operation: string, gridWorld: GridWorld): GridStore {
+  const store = stores.get(gridWorld);
+  if (!store) throw invalid(operation, `gridWorld must be a GridWorld, but is ${show(gridWorld)}.`);
+  store.requireAlive(operation);
+  return store;
+}
+
+/**
+ * Holds voxel and tile grids. It belongs to one context at a time, and while it does, its grids are part of that
+ * context's state and its edits are that context's commands.
+ */
+export class GridWorld {
+  readonly #store = new GridStore();
+
+  constructor() {
+    stores.set(this, this.#store);
+  }
+
+  get isDisposed(): boolean {
+    return this.#store.isDisposed;
+  }
+
+  createVoxelGrid(options: GridOptions): Grid {
+    return this.#create('createVoxelGrid', '3d', options);
+  }
+
+  createTileGrid(options: GridOptions<'2d'>): Grid<'2d'> {
+    return this.#create('createTileGrid', '2d', options);
+  }
+
+  getVoxelGrid(id: GridId): Grid | undefined {
+    return this.#get('getVoxelGrid', '3d', id);
+  }
+
+  getTileGrid(id: GridId): Grid<'2d'> | undefined {
+    return this.#get('getTileGrid', '2d', id);
+  }
+
+  /** Refused while it belongs to a context. Calling it again does nothing. */
+  dispose(): void {
+    if (this.#store.owner) {
+      throw new OrreryError('in-use', 'dispose', 'this grid world belongs to a context. Dispose that first.');
+    }
+    this.#store.dispose();
+  }
+
+  [Symbol.dispose](): void {
+    this.dispose();
+  }
+
+  #create<D extends Dimension>(operation: string, dimension: D, options: GridOptions<D>): Grid<D> {
+    requireOptions(operation, options, ['size', 'cellSize', 'cells']);
+    return this.#get(
+      operation,
+      dimension,
+      this.#store.run('createGrid', { dimension, ...options }) as GridId,
+    )!;
+  }
+
+  #get<D extends Dimension>(operation: string, dimension: D, id: GridId): Grid<D> | undefined {
+    this.#store.requireAlive(operation);
+    const state = this.#store.get(id);
+    return state?.space.dimension === dimension ? new Grid(this.#store, state) : undefined;
+  }
+}

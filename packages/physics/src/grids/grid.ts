@@ -1,0 +1,86 @@
+import { Int3 } from '@orrery/maths';
+import { OrreryError } from '@orrery/runtime/internal';
+import type { Shape } from '../shapes/types.js';
+import { type Dimension, present, type Vector } from '../space.js';
+import type { GridId, GridState, GridStore } from './store.js';
+
+/**
+ * Voxels in 3D, or tiles in 2D. A cell holds a number from 0 to 255, of which 0 is empty and the rest are solid.
+ * Arrays of cells are indexed `x + y·width + z·width·height`. An edit wakes whatever rested there.
+ */
+export class Grid<D extends Dimension = '3d'> {
+  readonly id: GridId;
+  readonly #store: GridStore;
+  readonly #state: GridState;
+
+  /** @internal */
+  constructor(store: GridStore, state: GridState) {
+    this.id = state.id;
+    this.#store = store;
+    this.#state = state;
+  }
+
+  /** False once it has been destroyed or rewound away. */
+  get isAlive(): boolean {
+    return this.#store.get(this.id) === this.#state;
+  }
+
+  /** In cells. */
+  get size(): Vector<D> {
+    const { space, size } = this.#live('size');
+    return present(space, size) as Vector<D>;
+  }
+
+  /** In metres. */
+  get cellSize(): Vector<D> {
+    const { space, cellSize } = this.#live('cellSize');
+    return present(space, cellSize) as Vector<D>;
+  }
+
+  /** The shape that places this grid in a context. Several colliders may use it. */
+  get shape(): Shape<D> {
+    return {
+      type: this.#live('shape').space.isPlanar ? 'tile-grid' : 'voxel-grid',
+      grid: this.id,
+    } as Shape<D>;
+  }
+
+  getCell(cell: Readonly<Vector<D>>): number {
+    const state = this.#live('getCell');
+    return state.cells[Int3.toIndex(this.#store.parseCell('getCell', state, cell), state.size)]!;
+  }
+
+  /** A copy of them all. */
+  getCells(): Uint8Array {
+    return this.#live('getCells').cells.slice();
+  }
+
+  setCell(cell: Readonly<Vector<D>>, value: number): void {
+    this.fillCells(cell, cell, value);
+  }
+
+  /** Sets a box of cells, given two opposite corners of it. */
+  fillCells(first: Readonly<Vector<D>>, last: Readonly<Vector<D>>, value: number): void {
+    this.#run('fillCells', { first, last, value });
+  }
+
+  /** Replaces them all. */
+  setCells(cells: ArrayLike<number>): void {
+    this.#run('setCells', { cells });
+  }
+
+  /** Refused while a collider uses it. */
+  destroy(): void {
+    this.#run('destroyGrid', {});
+  }
+
+  #run(type: string, args: object): void {
+    this.#store.run(type, { grid: this.#live(type).id, ...args });
+  }
+
+  #live(operation: string): GridState {
+    this.#store.requireAlive(operation);
+    if (this.isAlive) return this.#state;
+    throw new OrreryError('stale-handle', operation, `grid ${this.id} has been destroyed or rewound away.`);
+  }
+}

@@ -1,0 +1,294 @@
+import { Int3, type Vec3 } from '@orrery/maths';
+import type { Block, Data } from '@orrery/runtime';
+import {
+  BlockCache,
+  type BlockSlot,
+  badCheckpoint,
+  type Id,
+  IdPool,
+  OrreryError,
+  requireField,
+  requireInteger,
+  requireOptions,
+  type SavedIds,
+  show,
+} from '@orrery/runtime/internal';
+import { parseSize } from '../shapes/definition.js';
+import { type Dimension, invalid, parseSpace, present, type Space } from '../space.js';
+
+export type GridId = Id<'GridId'>;
+
+/** A tile grid is a voxel grid one cell high. */
+export interface GridForm {
+  readonly space: Space;
+  readonly size: Int3;
+  readonly cellSize: Vec3;
+}
+
+/** Handles hold this object. It is dead once it has left the store. */
+export interface GridState extends GridForm {
+  readonly id: GridId;
+  readonly cells: Uint8Array;
+  readonly slots: BlockSlot[];
+}
+
+/** The context that a store belongs to. */
+export interface GridOwner {
+  run(type: string, args: object): unknown;
+  isInUse(id: GridId): boolean;
+  /** `first` and `last` are corners of a box that holds every cell that has changed. */
+  cellsChanged(grid: GridState, first: Int3, last: Int3): void;
+}
+
+export interface GridRestore {
+  readonly grids: ReadonlyMap<number, GridState>;
+  /** Whether the very same grids go on, whatever their cells. */
+  readonly isSameSet: boolean;
+  /** Returns the ranges of cells that it has loaded. */
+  commit(): [grid: GridState, start: number, end: number][];
+}
+
+interface FormOptions {
+  readonly dimension: Dimension;
+  readonly size: unknown;
+  readonly cellSize?: unknown;
+}
+
+const MAX_CELLS = 2 ** 26;
+const MAX_TOTAL_CELLS = 2 ** 29;
+const CHUNK_CELLS = 2 ** 13;
+
+function parseCell(
+  operation: string,
+  name: string,
+  space: Space,
+  value: unknown,
+  min: number,
+  limits: Int3,
+): Int3 {
+  const given = value as Partial<Int3> | undefined;
+  const component = (axis: keyof Int3, limit: number): number =>
+    requireInteger(operation, `${name}.${axis}`, given?.[axis], min, limit - 1 + min);
+  if (space.isPlanar) return { x: component('x', limits.x), y: min, z: component('y', limits.z) };
+  return { x: component('x', limits.x), y: component('y', limits.y), z: component('z', limits.z) };
+}
+
+function parseForm(
+  operation: string,
+  { dimension, size, cellSize = 1 }: FormOptions,
+  otherCells: number,
+): GridForm {
+  const space = parseSpace(operation, dimension);
+  const cells = parseCell(operation, 'size', space, size, 1, Int3.create(MAX_CELLS, MAX_CELLS, MAX_CELLS));
+  const count = cells.x * cells.y * cells.z;
+  if (count > MAX_CELLS || count + otherCells > MAX_TOTAL_CELLS) {
+    const problem = `${count} cells are too many: a grid may have ${MAX_CELLS}, and all together ${MAX_TOTAL_CELLS}.`;
+    throw new OrreryError('limit-exceeded', operation, problem);
+  }
+  const extent = typeof cellSize === 'number' ? space.toVector(cellSize, cellSize, cellSize) : cellSize;
+  return { space, size: cells, cellSize: parseSize(operation, 'cellSize', space, extent) };
+}
+
+function parseCells(operation: string, value: unknown, count: number): Uint8Array {
+  const list = value as ArrayLike<number>;
+  if (typeof value !== 'object' || list?.length !== count) {
+    throw invalid(
+      operation,
+      `cells must be an array of ${count} numbers, but is ${show(value)} of length ${list?.length}.`,
+    );
+  }
+  const cells = Uint8Array.from(list);
+  const wrong = cells.findIndex((cell, i) => cell !== list[i]);
+  if (wrong >= 0) requireInteger(operation, `cells[${wrong}]`, list[wrong], 0, 255);
+  return cells;
+}
+
+const countOf = ({ size }: GridForm): number => size.x * size.y * size.z;
+const keyOf = (id: GridId, chunk: number): string => `grids/${IdPool.slotOf(id)}/${chunk}`;
+const rangeOf = (grid: GridState, chunk: number): Uint8Array =>
+  grid.cells.subarray(chunk * CHUNK_CELLS, (chunk + 1) * CHUNK_CELLS);
+
+/** A grid world's state and commands. */
+export class GridStore {
+  owner: GridOwner | undefined;
+  isDisposed: boolean = false;
+  #ids = new IdPool<GridId>();
+  #grids = new Map<number, GridState>();
+  readonly #cache = new BlockCache();
+
+  readonly commands: Readonly<Record<string, (args: never) => unknown>> = {
+    createGrid: (args: FormOptions & { readonly cells?: unknown }): GridId => {
+      const operation = 'createGrid';
+      requireOptions(operation, args, ['dimension', 'size', 'cellSize', 'cells']);
+      const form = parseForm(
+        operation,
+        args,
+        [...this.#grids.values()].reduce((sum, grid) => sum + countOf(grid), 0),
+      );
+      const cells =
+        args.cells === undefined
+          ? new Uint8Array(countOf(form))
+          : parseCells(operation, args.cells, countOf(form));
+      const grid = { ...form, id: this.#ids.allocate(), cells, slots: [] };
+      this.#admit(grid);
+      return grid.id;
+    },
+    fillCells: (args: { grid: GridId; first: unknown; last: unknown; value: number }): void => {
+      const operation = 'fillCells';
+      const grid = this.require(
+        operation,
+        requireOptions(operation, args, ['grid', 'first', 'last', 'value']).grid,
+      );
+      const [a, b] = [args.first, args.last].map((cell) => this.parseCell(operation, grid, cell)) as [
+        Int3,
+        Int3,
+      ];
+      const value = requireInteger(operation, 'value', args.value, 0, 255);
+      this.#edit(grid, Int3.min(a, b), Int3.max(a, b), () => value);
+    },
+    setCells: (args: { grid: GridId; cells: unknown }): void => {
+      const grid = this.require('setCells', requireOptions('setCells', args, ['grid', 'cells']).grid);
+      const cells = parseCells('setCells', args.cells, countOf(grid));
+      this.#edit(grid, Int3.create(), Int3.sub(grid.size, Int3.create(1, 1, 1)), (index) => cells[index]!);
+    },
+    destroyGrid: (args: { grid: GridId }): void => {
+      const grid = this.require('destroyGrid', requireOptions('destroyGrid', args, ['grid']).grid);
+      if (this.owner?.isInUse(grid.id)) {
+        throw new OrreryError(
+          'in-use',
+          'destroyGrid',
+          `a collider has grid ${grid.id} as its shape. Destroy that first.`,
+        );
+      }
+      this.#expel(grid);
+      this.#ids.free(grid.id);
+    },
+  };
+
+  get(id: unknown): GridState | undefined {
+    return this.#grids.get(id as number);
+  }
+
+  require(operation: string, id: unknown): GridState {
+    const grid = this.get(id);
+    if (grid) return grid;
+    throw new OrreryError('unknown-grid', operation, `this grid world has no grid with the id ${show(id)}.`);
+  }
+
+  requireAlive(operation: string): void {
+    if (this.isDisposed)
+      throw new OrreryError('disposed', operation, 'this grid world has been disposed. Create a new one.');
+  }
+
+  parseCell(operation: string, grid: GridState, cell: unknown): Int3 {
+    return parseCell(operation, 'cell', grid.space, cell, 0, grid.size);
+  }
+
+  /** As a command of its context, if it has one. */
+  run(type: string, args: object): unknown {
+    this.requireAlive(type);
+    return this.owner ? this.owner.run(type, args) : this.commands[type]!(args as never);
+  }
+
+  dispose(): void {
+    for (const grid of this.#grids.values()) this.#expel(grid);
+    this.isDisposed = true;
+  }
+
+  capture(): { header: Data; blocks: readonly Block[] } {
+    const forms = [...this.#grids.values()]
+      .sort((a, b) => a.id - b.id)
+      .map(({ id, space, size, cellSize }) => ({
+        id,
+        dimension: space.dimension,
+        size: { ...present(space, size) },
+        cellSize: { ...present(space, cellSize) },
+      }));
+    return { header: { ids: this.#ids.save(), forms }, blocks: this.#cache.capture() };
+  }
+
+  /** Takes its blocks out of `blocks`. A chunk without a block is empty. */
+  planRestore(header: unknown, blocks: Map<string, Block>): GridRestore {
+    const { ids: savedIds, forms } = (header ?? {}) as {
+      ids?: SavedIds;
+      forms?: (FormOptions & { id: GridId })[];
+    };
+    const ids = IdPool.load<GridId>(savedIds);
+    if (!Array.isArray(forms)) throw badCheckpoint('the list of grids is missing');
+    const grids = new Map<number, GridState>();
+    const loads: [GridState, number, Block | undefined][] = [];
+    let totalCells = 0;
+    for (const saved of forms) {
+      if (!ids.has(saved?.id) || grids.has(saved.id)) throw badCheckpoint("a grid's id is not in its table");
+      const form = parseForm('grid', saved, totalCells);
+      totalCells += countOf(form);
+      const held = this.#grids.get(saved.id);
+      const isSame =
+        held?.space === form.space &&
+        Int3.equals(held.size, form.size) &&
+        Int3.equals(held.cellSize, form.cellSize);
+      const grid = isSame ? held : { ...form, id: saved.id, cells: new Uint8Array(countOf(form)), slots: [] };
+      grids.set(grid.id, grid);
+      for (let chunk = 0; chunk * CHUNK_CELLS < grid.cells.length; chunk++) {
+        const block = blocks.get(keyOf(grid.id, chunk));
+        if (block) blocks.delete(block.key);
+        if (grid.slots[chunk]?.holds(block)) continue;
+        if (block) requireField(block, 'cells', Uint8Array, rangeOf(grid, chunk).length);
+        loads.push([grid, chunk, block]);
+      }
+    }
+    return {
+      grids,
+      isSameSet:
+        grids.size === this.#grids.size && [...grids.values()].every((grid) => grid === this.get(grid.id)),
+      commit: () => {
+        for (const grid of this.#grids.values()) if (grids.get(grid.id) !== grid) this.#expel(grid);
+        for (const grid of grids.values()) if (!this.#grids.has(grid.id)) this.#admit(grid);
+        this.#ids = ids;
+        return loads.map(([grid, chunk, block]) => {
+          if (block) rangeOf(grid, chunk).set(block.fields.cells as Uint8Array);
+          else rangeOf(grid, chunk).fill(0);
+          grid.slots[chunk]!.adopt(block);
+          return [grid, chunk * CHUNK_CELLS, (chunk + 1) * CHUNK_CELLS];
+        });
+      },
+    };
+  }
+
+  #admit(grid: GridState): void {
+    this.#grids.set(grid.id, grid);
+    for (let chunk = 0; chunk * CHUNK_CELLS < grid.cells.length; chunk++) {
+      const cells = rangeOf(grid, chunk);
+      const read = () =>
+        cells.some((cell) => cell !== 0) ? { fields: { cells: cells.slice() } } : undefined;
+      grid.slots.push(this.#cache.add(keyOf(grid.id, chunk), read));
+    }
+  }
+
+  #expel(grid: GridState): void {
+    for (const slot of grid.slots) slot.remove();
+    this.#grids.delete(grid.id);
+  }
+
+  #edit(grid: GridState, first: Int3, last: Int3, valueAt: (index: number) => number): void {
+    const { cells, size, slots } = grid;
+    let changed: [Int3, Int3] | undefined;
+    for (let z = first.z; z <= last.z; z++) {
+      for (let y = first.y; y <= last.y; y++) {
+        const row = size.x * (y + size.y * z);
+        let [left, right] = [size.x, -1];
+        for (let x = first.x; x <= last.x; x++) {
+          const value = valueAt(row + x);
+          if (cells[row + x] === value) continue;
+          cells[row + x] = value;
+          slots[Math.floor((row + x) / CHUNK_CELLS)]!.markChanged();
+          [left, right] = [Math.min(left, x), x];
+        }
+        if (right < 0) continue;
+        const [low, high] = [Int3.create(left, y, z), Int3.create(right, y, z)];
+        changed = changed ? [Int3.min(changed[0], low), Int3.max(changed[1], high)] : [low, high];
+      }
+    }
+    if (changed) this.owner?.cellsChanged(grid, ...changed);
+  }
+}

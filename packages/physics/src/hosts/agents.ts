@@ -1,0 +1,291 @@
+import type { FixedTransform, FixedVec3 } from '@orrery/fixed-point';
+import { OrreryError, show } from '@orrery/runtime/internal';
+import type { Sample } from '../bodies/motion-commands.js';
+import type { PoseArgs } from '../bodies/poses.js';
+import type { ColliderId, Life } from '../bodies/store.js';
+import type { World } from '../context/world.js';
+import { invalid, present, type Space } from '../space.js';
+import { ACTIVE, ANY_MOTION, DYNAMIC, STATIC } from '../state/codes.js';
+import { MOTION } from '../state/layouts.js';
+import { readTransform, scalesOf, transact, writeTransform } from './transforms.js';
+
+/** Any host object with a transform. The context never owns it, and it is not part of the state. */
+export interface Agent {
+  readonly transform: FixedTransform;
+}
+
+interface Binding {
+  readonly life: Life;
+  readonly agent: Agent;
+  readonly transform: FixedTransform;
+  /** The transform's revision, and the pose in the form of `readPoses`, when the two last agreed. */
+  revision: number;
+  readonly pose: Float64Array;
+  scales: FixedVec3[];
+}
+
+function requireAgent(operation: string, agent: Agent): FixedTransform {
+  if (typeof agent?.transform?.decompose === 'function') return agent.transform;
+  throw invalid(
+    operation,
+    `agent must be an object whose transform is a FixedTransform, but is ${show(agent)}.`,
+  );
+}
+
+const isSame = (a: unknown, b: unknown): boolean =>
+  typeof a === 'number'
+    ? a === b
+    : Object.entries(a as object).every(([key, value]) => value === (b as never)[key]);
+
+/** Keeps colliders and their hosts' transforms in step. */
+export class Agents {
+  readonly #world: World;
+  readonly #bindings = new Map<number, Binding>();
+  /** In the order in which they were bound. */
+  readonly #byTransform = new Map<FixedTransform, Binding[]>();
+  readonly #pose = new Float64Array(7);
+  readonly #id = [0];
+
+  constructor(world: World) {
+    this.#world = world;
+  }
+
+  agentAt(slot: number): Agent | undefined {
+    return this.#bindings.get(slot)?.agent;
+  }
+
+  /** Creates a collider whose pose and scale come from an agent, through `run`, and binds the two. */
+  create(
+    operation: string,
+    space: Space,
+    agent: Agent,
+    pose: PoseArgs,
+    run: (args: object) => ColliderId,
+  ): ColliderId {
+    const transform = requireAgent(operation, agent);
+    if (pose.scale !== undefined)
+      throw invalid(operation, "with an agent, the scale is its transform's. Leave scale out.");
+    const { colliders } = this.#world;
+    const sibling = this.#byTransform
+      .get(transform)
+      ?.find((other) => other.agent === agent && colliders.is(other.life.slot, ACTIVE));
+    const id = transact(transform, () => {
+      return run({ ...this.#writeThenRead(operation, space, transform, pose), parent: sibling?.life.id });
+    });
+    this.#agree(this.#bind(colliders.find(id)!, agent));
+    return id;
+  }
+
+  /** Sets a pose through `run`. With an agent, its transform changes too, and its scale is read; or nothing changes. */
+  place(operation: string, slot: number, pose: PoseArgs, run: (args: PoseArgs) => void): void {
+    const binding = this.#bindings.get(slot);
+    if (!binding || this.#world.core.isReplaying) {
+      run(pose);
+      return;
+    }
+    const { colliders } = this.#world;
+    const space = colliders.spaceAt(slot);
+    // A pooled collider comes back where its agent is. An active one's transform may hold an interpolated pose.
+    const isPooled = !colliders.is(slot, ACTIVE);
+    const {
+      position = isPooled ? undefined : present(space, colliders.table.getVec(slot, MOTION.position)),
+    } = pose;
+    const { rotation = isPooled ? undefined : space.toRotation(colliders.turnAt(slot)) } = pose;
+    transact(binding.transform, () =>
+      run(this.#writeThenRead(operation, space, binding.transform, { position, rotation })),
+    );
+    this.#agree(binding);
+  }
+
+  rebind(slot: number, agent: Agent | undefined): void {
+    const life = this.#world.colliders.lives[slot]!;
+    if (agent !== undefined) this.#write('setAgent', life, requireAgent('setAgent', agent), 1);
+    this.unbind(slot);
+    if (agent !== undefined) this.#agree(this.#bind(life, agent));
+  }
+
+  unbind(slot: number): void {
+    const binding = this.#bindings.get(slot);
+    if (!binding) return;
+    this.#bindings.delete(slot);
+    const others = this.#byTransform.get(binding.transform)!.filter((other) => other !== binding);
+    if (others.length > 0) this.#byTransform.set(binding.transform, others);
+    else this.#byTransform.delete(binding.transform);
+  }
+
+  refresh(slot: number): void {
+    const binding = this.#bindings.get(slot);
+    if (this.#world.colliders.is(slot, ANY_MOTION)) {
+      throw new OrreryError(
+        'wrong-motion-type',
+        'refresh',
+        'this is for bodyless colliders. Move a body with setPose.',
+      );
+    }
+    if (this.#world.core.isInside) {
+      throw new OrreryError(
+        'busy',
+        'refresh',
+        'a replay could not repeat this inside a tick or command. Use setPose.',
+      );
+    }
+    if (binding) this.#sample('refresh', [binding]);
+  }
+
+  /** Before a tick: turns what the hosts have written into one command. */
+  sampleAll(): void {
+    if (this.#bindings.size > 0) this.#sample('tick', this.#bindings.values());
+  }
+
+  /** Writes interpolated poses. One transform that fails does not hold up the others. */
+  publishAll(operation: string, alpha: number): void {
+    let failure: unknown;
+    for (const binding of this.#bindings.values()) {
+      try {
+        this.#publishAncestors(operation, binding.transform.parent, alpha);
+        this.#publish(operation, binding, alpha);
+      } catch (error) {
+        failure ??= error;
+      }
+    }
+    if (failure) throw failure;
+  }
+
+  /** After a restore: drops the bindings of colliders that are gone. */
+  prune(): void {
+    for (const [slot, { life }] of this.#bindings)
+      if (this.#world.colliders.lives[slot] !== life) this.unbind(slot);
+  }
+
+  /** After a restore: what the hosts had written belongs to the abandoned future. */
+  rewindHosts(): void {
+    // Inside a command, the restore only undoes that command, and what the hosts had written still stands.
+    if (this.#world.core.isInside) return;
+    for (const binding of this.#bindings.values()) {
+      binding.revision = -1;
+      binding.pose.fill(Number.NaN);
+    }
+    try {
+      this.publishAll('restoreCheckpoint', 1);
+    } catch {
+      // The restore itself has succeeded. The next `visualize` meets the same transform, and reports it.
+    }
+  }
+
+  #bind(life: Life, agent: Agent): Binding {
+    const { transform } = agent;
+    const binding = { life, agent, transform, revision: 0, pose: new Float64Array(7), scales: [] };
+    this.#bindings.set(life.slot, binding);
+    this.#byTransform.set(transform, [...(this.#byTransform.get(transform) ?? []), binding]);
+    return binding;
+  }
+
+  #agree(binding: Binding): void {
+    binding.revision = binding.transform.revision;
+    binding.scales = scalesOf(binding.transform);
+    binding.pose.set(this.#poseOf(binding.life, 1));
+  }
+
+  #writeThenRead(operation: string, space: Space, transform: FixedTransform, pose: PoseArgs): PoseArgs {
+    if (pose.position !== undefined || pose.rotation !== undefined)
+      writeTransform(operation, space, transform, pose);
+    const host = readTransform(operation, space, transform);
+    return {
+      position: pose.position ?? host.position,
+      rotation: pose.rotation ?? host.rotation,
+      scale: host.scale,
+    };
+  }
+
+  #poseOf({ id, slot }: Life, alpha: number): Float64Array {
+    this.#id[0] = id;
+    const { interpolation, colliders } = this.#world;
+    interpolation.read('visualize', colliders.spaceAt(slot).isPlanar, this.#id, this.#pose.fill(0), alpha);
+    return this.#pose;
+  }
+
+  #write(operation: string, life: Life, transform: FixedTransform, alpha: number): void {
+    const space = this.#world.colliders.spaceAt(life.slot);
+    const [a, b, c, x, y, z, w] = this.#poseOf(life, alpha);
+    const pose = space.isPlanar
+      ? { position: { x: a, y: b }, rotation: c }
+      : { position: { x: a, y: b, z: c }, rotation: { x, y, z, w } };
+    writeTransform(operation, space, transform, pose);
+  }
+
+  #publish(operation: string, binding: Binding, alpha: number): void {
+    const { life, transform } = binding;
+    const { colliders } = this.#world;
+    if (!colliders.is(life.slot, ACTIVE)) return;
+    const isUntouched = binding.revision === transform.revision;
+    const holds = (weight: number): boolean =>
+      this.#poseOf(life, weight).every((value, i) => value === binding.pose[i]);
+    if (colliders.is(life.slot, DYNAMIC)) {
+      if (isUntouched && holds(alpha)) return;
+    } else if (holds(1) || !(isUntouched || binding.revision < 0)) {
+      // The host drives this one. It is written only when something else has moved it.
+      return;
+    }
+    this.#write(operation, life, transform, alpha);
+    binding.revision = transform.revision;
+    binding.pose.set(this.#pose);
+  }
+
+  #publishAncestors(operation: string, transform: FixedTransform | undefined, alpha: number): void {
+    if (!transform) return;
+    this.#publishAncestors(operation, transform.parent, alpha);
+    for (const binding of this.#byTransform.get(transform) ?? []) this.#publish(operation, binding, alpha);
+  }
+
+  #sampleOf(operation: string, binding: Binding): Sample | undefined {
+    const { life, transform } = binding;
+    const { colliders } = this.#world;
+    const { id, slot } = life;
+    const isDynamic = colliders.is(slot, DYNAMIC);
+    if (isDynamic) {
+      const scales = scalesOf(transform);
+      if (scales.length === binding.scales.length && scales.every((scale, i) => scale === binding.scales[i]))
+        return undefined;
+    }
+    const space = colliders.spaceAt(slot);
+    const host = readTransform(operation, space, transform);
+    const scale = isSame(host.scale, present(space, life.geometry.scale)) ? undefined : host.scale;
+    const isStill =
+      isDynamic ||
+      (isSame(host.position, present(space, colliders.table.getVec(slot, MOTION.position))) &&
+        isSame(host.rotation, space.toRotation(colliders.turnAt(slot))));
+    if (isStill) return scale && { id, scale };
+    return { id, position: host.position, rotation: host.rotation, scale };
+  }
+
+  #sample(operation: string, bindings: Iterable<Binding>): void {
+    const { colliders, core } = this.#world;
+    const read: [Binding, Sample | undefined][] = [];
+    for (const binding of bindings) {
+      const { life, transform } = binding;
+      if (!colliders.is(life.slot, ACTIVE) || colliders.is(life.slot, STATIC)) continue;
+      if (colliders.is(life.slot, DYNAMIC)) {
+        if (binding.scales.length === 1 && !transform.parent && binding.scales[0] === transform.localScale)
+          continue;
+      } else {
+        // What rides on a body must follow its true pose, and not the one last drawn.
+        this.#publishAncestors(operation, transform, 1);
+        if (binding.revision === transform.revision) continue;
+      }
+      read.push([binding, this.#sampleOf(operation, binding)]);
+    }
+    const samples = read.flatMap(([, sample]) => sample ?? []);
+    if (samples.length > 0) core.run('sampleAgents', { samples });
+    for (const [binding, sample] of read) {
+      binding.scales = scalesOf(binding.transform);
+      if (colliders.is(binding.life.slot, DYNAMIC)) continue;
+      this.#agree(binding);
+      // A kinematic body reaches this pose only in the coming tick.
+      if (sample?.position) binding.pose.set([sample.position, sample.rotation].flatMap(componentsOf));
+    }
+  }
+}
+
+function componentsOf(value: unknown): number[] {
+  return typeof value === 'number' ? [value] : Object.values(value as object);
+}

@@ -1,0 +1,94 @@
+import { requireNumber, show } from '@orrery/runtime/internal';
+import type { ColliderStore } from '../bodies/store.js';
+import { invalid } from '../space.js';
+import { PLANAR } from '../state/codes.js';
+import { DERIVED, MOTION, PROPERTY } from '../state/layouts.js';
+
+export type PoseArray = Float32Array | Float64Array | number[];
+
+const POSITION = MOTION.position[1] >> 3;
+const ROTATION = MOTION.rotation[1] >> 3;
+const ANGLE = MOTION.angle[1] >> 3;
+const ID = PROPERTY.id[1] >> 3;
+const OLD_POSITION = DERIVED.previousPosition[1] >> 3;
+const OLD_ROTATION = DERIVED.previousRotation[1] >> 3;
+const MOVED_AT = DERIVED.movedAt[1] >> 2;
+
+// These loops pass no fractional number to a function, where it would be boxed: they must not allocate.
+
+function blend2D(f64: Float64Array, at: number, weights: Float64Array, out: PoseArray, start: number): void {
+  const old = weights[0]!;
+  out[start] = f64[at + POSITION]! + (f64[at + OLD_POSITION]! - f64[at + POSITION]!) * old;
+  out[start + 1] = f64[at + POSITION + 2]! + (f64[at + OLD_POSITION + 2]! - f64[at + POSITION + 2]!) * old;
+  const back = f64[at + OLD_ROTATION]! - f64[at + ANGLE]!;
+  out[start + 2] = f64[at + ANGLE]! + (back - 2 * Math.PI * Math.round(back / (2 * Math.PI))) * old;
+}
+
+function blend3D(f64: Float64Array, at: number, weights: Float64Array, out: PoseArray, start: number): void {
+  const old = weights[0]!;
+  for (let i = 0; i < 3; i++) {
+    out[start + i] = f64[at + POSITION + i]! + (f64[at + OLD_POSITION + i]! - f64[at + POSITION + i]!) * old;
+  }
+  let dot = 0;
+  for (let i = 0; i < 4; i++) dot += f64[at + ROTATION + i]! * f64[at + OLD_ROTATION + i]!;
+  const length = old === 0 ? 1 : Math.sqrt(1 - 2 * old * (1 - old) * (1 - Math.abs(dot)));
+  for (let i = 0; i < 4; i++) {
+    out[start + 3 + i] =
+      (f64[at + ROTATION + i]! * (1 - old) + f64[at + OLD_ROTATION + i]! * (dot < 0 ? -old : old)) / length;
+  }
+}
+
+/** Poses between the last two ticks. None of this is state. */
+export class Interpolation {
+  readonly #store: ColliderStore;
+  readonly #clockIndex: number;
+  /** The earlier pose's weight: for the collider in hand, and for any that has moved. */
+  readonly #weights = new Float64Array(2);
+
+  constructor(store: ColliderStore) {
+    this.#store = store;
+    this.#clockIndex = store.kernel.calls.clockAddress() >> 2;
+  }
+
+  /** After a restore, nothing has an earlier pose. */
+  forget(): void {
+    this.#store.kernel.heap.i32[this.#clockIndex]!++;
+  }
+
+  /** Writes seven numbers for each 3D collider, and three for each 2D one. */
+  read(operation: string, isPlanar: boolean, ids: ArrayLike<number>, out: PoseArray, alpha: number): void {
+    const width = isPlanar ? 3 : 7;
+    if (!Number.isInteger(ids?.length))
+      throw invalid(operation, `ids must be an array, but is ${show(ids)}.`);
+    if (!(out?.length >= width * ids.length)) {
+      throw invalid(
+        operation,
+        `out needs room for ${width * ids.length} numbers, but has ${show(out?.length)}.`,
+      );
+    }
+    const weights = this.#weights;
+    weights[1] = 1 - requireNumber(operation, 'alpha', alpha, 0, 1);
+    const { table, kernel } = this.#store;
+    const { f64, i32 } = kernel.heap;
+    const { count, stride } = table;
+    const first = table.addressOf(0);
+    const step = i32[this.#clockIndex];
+    for (let i = 0; i < ids.length; i++) {
+      const slot = ids[i]! & 0xffffff;
+      const address = first + slot * stride;
+      const isKnown = slot < count && f64[(address >> 3) + ID] === ids[i] && ids[i] !== 0;
+      if (!isKnown || ((i32[address >> 2]! & PLANAR) !== 0) !== isPlanar) this.#refuse(operation, ids, i);
+    }
+    for (let i = 0; i < ids.length; i++) {
+      const address = first + (ids[i]! & 0xffffff) * stride;
+      weights[0] = i32[(address >> 2) + MOVED_AT] === step ? weights[1]! : 0;
+      if (isPlanar) blend2D(f64, address >> 3, weights, out, 3 * i);
+      else blend3D(f64, address >> 3, weights, out, 7 * i);
+    }
+  }
+
+  #refuse(operation: string, ids: ArrayLike<number>, index: number): never {
+    const { dimension } = this.#store.spaceAt(this.#store.slotOf(operation, ids[index]));
+    throw invalid(operation, `ids[${index}] is a ${dimension} collider.`);
+  }
+}

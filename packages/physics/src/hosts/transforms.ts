@@ -1,0 +1,72 @@
+// Reading and writing a host's transform, in the values of either dimension.
+
+import { Fixed64, FixedQuat, type FixedTransform, FixedVec2, FixedVec3 } from '@orrery/fixed-point';
+import type { Quat, Vec2, Vec3 } from '@orrery/maths';
+import { OrreryError } from '@orrery/runtime/internal';
+import type { PoseArgs } from '../bodies/poses.js';
+import { present, type Space } from '../space.js';
+
+export interface HostPose {
+  readonly position: Vec2 | Vec3;
+  readonly rotation: number | Quat;
+  readonly scale: Vec2 | Vec3;
+}
+
+export function readTransform(operation: string, space: Space, transform: FixedTransform): HostPose {
+  const flat = space.isPlanar ? transform.decomposeXZ() : undefined;
+  if (flat) {
+    const [position, scale] = [flat.position, flat.scale].map(FixedVec2.toNumbers) as [Vec2, Vec2];
+    return { position, rotation: Fixed64.toNumber(flat.rotation), scale };
+  }
+  const full = space.isPlanar ? undefined : transform.decompose();
+  if (full) {
+    const [position, scale] = [full.position, full.scale].map(FixedVec3.toNumbers) as [Vec3, Vec3];
+    return { position, rotation: FixedQuat.toNumbers(full.rotation), scale };
+  }
+  const axes = space.isPlanar ? 'X and Z scale' : 'scale';
+  const plane = space.isPlanar ? ', its X and Z axes must stay in the X/Z plane' : '';
+  const problem = `an agent's transform is not a plain position, rotation and scale. Every ${axes} in its ancestry must be above 0${plane}, and no uneven scale may shear it.`;
+  throw new OrreryError('invalid-scale', operation, problem);
+}
+
+/** Writes what `pose` has. In 2D the height stays as it is. */
+export function writeTransform(
+  operation: string,
+  space: Space,
+  transform: FixedTransform,
+  pose: PoseArgs,
+): void {
+  const { position, rotation } = pose;
+  const point = position === undefined ? undefined : space.parseVector(operation, 'position', position);
+  const turn = rotation === undefined ? undefined : space.parseRotation(operation, 'rotation', rotation);
+  try {
+    if (space.isPlanar) {
+      const flat = point ? FixedVec2.fromNumbers(present(space, point)) : transform.worldPositionXZ;
+      transform.setWorldPoseXZ(flat, turn && Fixed64.fromNumber(turn.x));
+    } else {
+      transform.setWorldPose(
+        point ? FixedVec3.fromNumbers(point) : transform.worldPosition,
+        turn && FixedQuat.fromNumbers(turn),
+      );
+    }
+  } catch (cause) {
+    const problem = `the pose cannot be written to the agent's transform (${(cause as Error).message})`;
+    throw new OrreryError('singular-transform', operation, problem, { cause });
+  }
+}
+
+/** Runs `change`, and puts the transform's local pose back if it throws. */
+export function transact<T>(transform: FixedTransform, change: () => T): T {
+  const { localPosition, localRotation, revision } = transform;
+  try {
+    return change();
+  } catch (error) {
+    if (transform.revision !== revision) Object.assign(transform, { localPosition, localRotation });
+    throw error;
+  }
+}
+
+/** The local scales of its ancestry. Each is immutable, so a write shows as another object. */
+export function scalesOf(transform: FixedTransform): FixedVec3[] {
+  return transform.parent ? [...scalesOf(transform.parent), transform.localScale] : [transform.localScale];
+}

@@ -1,0 +1,219 @@
+import { requireInteger, requireOptions, show } from '@orrery/runtime/internal';
+import type { ColliderId } from '../bodies/store.js';
+import type { World } from '../context/world.js';
+import { parseShape } from '../shapes/definition.js';
+import { UNIT_SCALE } from '../shapes/scaler.js';
+import { quatOfAngle } from '../shapes/solid.js';
+import type { Shape } from '../shapes/types.js';
+import {
+  type Dimension,
+  DOMAIN,
+  invalid,
+  parseBoolean,
+  parseLayerMask,
+  parseScalar,
+  type Rotation,
+  type Space,
+  type Vector,
+} from '../space.js';
+import { OVERLAP_QUERY, RAY_QUERY, SWEEP_QUERY } from '../state/codes.js';
+import { LIST } from '../state/layouts.js';
+import { writeVec } from '../state/table.js';
+import { type Hit, HitList, readHit } from './hits.js';
+
+interface Filter {
+  /** Bit `1 << layer` includes that layer. Default: all. Colliders' own filters do not apply. */
+  readonly layerMask?: number | undefined;
+  readonly exclude?: ColliderId | undefined;
+  /** Default false. */
+  readonly includeTriggers?: boolean | undefined;
+}
+
+interface Travel<D extends Dimension> {
+  /** Of any length but zero. */
+  readonly direction: Readonly<Vector<D>>;
+  /** Metres. Default: no limit. */
+  readonly maxDistance?: number | undefined;
+}
+
+export interface Ray<D extends Dimension = '3d'> extends Filter, Travel<D> {
+  readonly origin: Readonly<Vector<D>>;
+}
+
+export interface Overlap<D extends Dimension = '3d'> extends Filter {
+  /** Any but a grid. */
+  readonly shape: Shape<D>;
+  readonly position: Readonly<Vector<D>>;
+  readonly rotation?: Readonly<Rotation<D>> | undefined;
+}
+
+/** The shape moves without turning. */
+export interface Sweep<D extends Dimension = '3d'> extends Overlap<D>, Travel<D> {}
+
+export interface BatchOptions {
+  /** Every hit of each request, rather than its nearest. Default false. */
+  readonly all?: boolean | undefined;
+}
+
+type Request = Partial<Ray & Sweep>;
+
+const FILTER_KEYS = ['layerMask', 'exclude', 'includeTriggers'] as const;
+/** By kind of query. */
+const KEYS: readonly (readonly (keyof Request)[])[] = [
+  ['origin', 'direction', 'maxDistance', ...FILTER_KEYS],
+  ['shape', 'position', 'rotation', 'direction', 'maxDistance', ...FILTER_KEYS],
+  ['shape', 'position', 'rotation', ...FILTER_KEYS],
+];
+/** Farther than any two points of the domain lie apart. */
+const NO_LIMIT = 8 * DOMAIN;
+
+/**
+ * Rays, sweeps and overlaps in one dimension. They see every change at once, and never affect the simulation.
+ * A collider gives at most one hit, and hits come nearest first, with ties in order of id.
+ */
+export class Queries<D extends Dimension = '3d'> {
+  readonly #world: World;
+  readonly #space: Space<D>;
+  readonly #query: number;
+  readonly #hits: number;
+
+  /** @internal */
+  constructor(world: World, space: Space<D>) {
+    this.#world = world;
+    this.#space = space;
+    this.#query = world.kernel.calls.queryAddress();
+    this.#hits = world.kernel.calls.hitsAddress() >> 2;
+  }
+
+  /** The nearest hit, written to `out` if that is given. */
+  raycast(ray: Ray<D>, out?: Hit<D>): Hit<D> | undefined {
+    return this.#nearest('raycast', RAY_QUERY, ray, out);
+  }
+
+  /** Replaces the contents of `hits`, and returns it. */
+  raycastAll(ray: Ray<D>, hits?: HitList<D>): HitList<D> {
+    return this.#batch('raycastAll', RAY_QUERY, [ray], hits, ALL);
+  }
+
+  /** The hits of each request follow one another in `hits`: see its `startOf` and `countOf`. */
+  raycastBatch(rays: readonly Ray<D>[], hits?: HitList<D>, options?: BatchOptions): HitList<D> {
+    return this.#batch('raycastBatch', RAY_QUERY, rays, hits, options);
+  }
+
+  sweep(sweep: Sweep<D>, out?: Hit<D>): Hit<D> | undefined {
+    return this.#nearest('sweep', SWEEP_QUERY, sweep, out);
+  }
+
+  sweepAll(sweep: Sweep<D>, hits?: HitList<D>): HitList<D> {
+    return this.#batch('sweepAll', SWEEP_QUERY, [sweep], hits, ALL);
+  }
+
+  sweepBatch(sweeps: readonly Sweep<D>[], hits?: HitList<D>, options?: BatchOptions): HitList<D> {
+    return this.#batch('sweepBatch', SWEEP_QUERY, sweeps, hits, options);
+  }
+
+  overlap(overlap: Overlap<D>, out?: Hit<D>): Hit<D> | undefined {
+    return this.#nearest('overlap', OVERLAP_QUERY, overlap, out);
+  }
+
+  overlapAll(overlap: Overlap<D>, hits?: HitList<D>): HitList<D> {
+    return this.#batch('overlapAll', OVERLAP_QUERY, [overlap], hits, ALL);
+  }
+
+  overlapBatch(overlaps: readonly Overlap<D>[], hits?: HitList<D>, options?: BatchOptions): HitList<D> {
+    return this.#batch('overlapBatch', OVERLAP_QUERY, overlaps, hits, options);
+  }
+
+  #nearest(operation: string, kind: number, request: object, out: Hit<D> | undefined): Hit<D> | undefined {
+    if (this.#run(operation, kind, request, false) === 0) return undefined;
+    return readHit(this.#space, this.#world.kernel.heap.f64, this.#firstHit, out);
+  }
+
+  #batch(
+    operation: string,
+    kind: number,
+    requests: readonly object[],
+    hits: HitList<D> = new HitList(),
+    options: BatchOptions = NEAREST,
+  ): HitList<D> {
+    this.#world.core.requireAlive(operation);
+    if (!Array.isArray(requests))
+      throw invalid(operation, `the requests must be an array, but are ${show(requests)}.`);
+    if (typeof hits?.append !== 'function')
+      throw invalid(operation, `hits must be a HitList, but is ${show(hits)}.`);
+    const wantsAll = parseBoolean(operation, 'all', requireOptions(operation, options, ['all']).all ?? false);
+    hits.begin(this.#space);
+    for (const request of requests) {
+      const count = this.#run(operation, kind, request, wantsAll);
+      hits.append(this.#world.kernel.heap.f64, this.#firstHit, count);
+    }
+    return hits;
+  }
+
+  get #firstHit(): number {
+    return this.#world.kernel.heap.i32[this.#hits + LIST.pointer]! >> 3;
+  }
+
+  /** Writes the kernel's `Query`, and returns how many hits it has. */
+  #run(operation: string, kind: number, request: Request, wantsAll: boolean): number {
+    const { core, kernel } = this.#world;
+    const space = this.#space;
+    core.requireAlive(operation);
+    const { layerMask, exclude, includeTriggers, maxDistance } = requireOptions(
+      operation,
+      request,
+      KEYS[kind]!,
+    );
+    const geometry = kind === RAY_QUERY ? 0 : this.#writeShape(operation, request);
+    const { i32, f64 } = kernel.heap;
+    const words = this.#query >> 2;
+    const at = (this.#query >> 3) + 3;
+    i32[words] = kind;
+    i32[words + 1] = space.isPlanar ? 1 : 0;
+    i32[words + 2] = wantsAll ? 1 : 0;
+    i32[words + 3] =
+      includeTriggers !== undefined && parseBoolean(operation, 'includeTriggers', includeTriggers) ? 1 : 0;
+    i32[words + 4] = layerMask === undefined ? -1 : parseLayerMask(operation, 'layerMask', layerMask);
+    i32[words + 5] = geometry;
+    f64[at] =
+      exclude === undefined ? 0 : requireInteger(operation, "exclude, which is a collider's id,", exclude, 1);
+    const isUnlimited =
+      maxDistance === undefined || (typeof maxDistance === 'number' && maxDistance > NO_LIMIT);
+    f64[at + 1] = isUnlimited ? NO_LIMIT : parseScalar(operation, 'maxDistance', maxDistance, 0, NO_LIMIT);
+    const start = kind === RAY_QUERY ? 'origin' : 'position';
+    writeVec(
+      f64,
+      at + 2,
+      space.parseVector(operation, start, kind === RAY_QUERY ? request.origin : request.position),
+    );
+    if (kind !== OVERLAP_QUERY) {
+      const { x, y, z } = space.parseVector(operation, 'direction', request.direction, 2 * DOMAIN);
+      const length = Math.sqrt(x * x + y * y + z * z);
+      if (length === 0) throw invalid(operation, 'direction must not be zero.');
+      f64[at + 5] = x / length;
+      f64[at + 6] = y / length;
+      f64[at + 7] = z / length;
+    }
+    return kernel.calls.runQuery();
+  }
+
+  /** Writes the rotation, and returns the address of the geometry. */
+  #writeShape(operation: string, { shape, rotation }: Request): number {
+    const { colliders, kernel } = this.#world;
+    const space = this.#space as Space;
+    const definition = parseShape(operation, space, shape);
+    if ('grid' in definition.shape)
+      throw invalid(operation, `a ${definition.shape.type} cannot be a query's shape.`);
+    const turn = rotation === undefined ? space.noTurn : space.parseRotation(operation, 'rotation', rotation);
+    const quat = space.isPlanar ? quatOfAngle(turn.x) : turn;
+    colliders.geometries.trim();
+    const { address } = colliders.geometries.find(operation, definition, UNIT_SCALE);
+    const at = (this.#query >> 3) + 11;
+    writeVec(kernel.heap.f64, at, quat);
+    kernel.heap.f64[at + 3] = quat.w;
+    return address;
+  }
+}
+
+const ALL: BatchOptions = { all: true };
+const NEAREST: BatchOptions = { all: false };

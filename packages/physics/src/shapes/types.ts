@@ -1,0 +1,61 @@
+import type { GridId } from '../grids/store.js';
+import type { MaterialOptions } from '../materials.js';
+import type { Dimension, Rotation, Vector } from '../space.js';
+
+/** Points as vectors, or as their coordinates one after another. */
+export type Points<D extends Dimension> = readonly Readonly<Vector<D>>[] | ArrayLike<number>;
+
+/** Sizes are in metres, whole rather than half. Round shapes stand along `y`, and all are centred on their origin. */
+type Primitive3D =
+  | { readonly type: 'sphere'; readonly radius: number }
+  /** `height` includes both caps. */
+  | { readonly type: 'capsule'; readonly radius: number; readonly height: number }
+  | { readonly type: 'cuboid'; readonly size: Readonly<Vector<'3d'>> }
+  | { readonly type: 'cylinder'; readonly radius: number; readonly height: number }
+  /** Its tip points up. */
+  | { readonly type: 'cone'; readonly radius: number; readonly height: number }
+  | { readonly type: 'convex-hull'; readonly points: Points<'3d'> };
+
+type Primitive2D =
+  | { readonly type: 'circle'; readonly radius: number }
+  | { readonly type: 'capsule'; readonly radius: number; readonly height: number }
+  | { readonly type: 'box'; readonly size: Readonly<Vector<'2d'>> }
+  | { readonly type: 'convex-polygon'; readonly points: Points<'2d'> };
+
+interface Surfaced {
+  /** For colliders that name no material of their own. */
+  readonly material?: MaterialOptions | undefined;
+}
+
+export type ConvexShape<D extends Dimension = '3d'> = (D extends '2d' ? Primitive2D : Primitive3D) & Surfaced;
+
+export interface CompoundPart<D extends Dimension = '3d'> {
+  readonly shape: ConvexShape<D>;
+  readonly position?: Readonly<Vector<D>> | undefined;
+  readonly rotation?: Readonly<Rotation<D>> | undefined;
+  readonly scale?: Readonly<Vector<D>> | undefined;
+  /** Default: the shape's, and then the collider's. */
+  readonly material?: MaterialOptions | undefined;
+}
+
+interface TriangleMesh {
+  readonly type: 'triangle-mesh';
+  readonly points: Points<'3d'>;
+  /** Three for each triangle. Default: every three points are one. */
+  readonly indices?: ArrayLike<number> | undefined;
+  /** Where its mass lies. Default: `'solid'` if the mesh is closed, otherwise `'shell'`. */
+  readonly inertia?: 'solid' | 'shell' | undefined;
+}
+
+/** Plain data. A grid's origin is the outer corner of its first cell. */
+export type Shape<D extends Dimension = '3d'> =
+  | ConvexShape<D>
+  | (Surfaced &
+      (
+        | { readonly type: 'compound'; readonly parts: readonly CompoundPart<D>[] }
+        | (D extends '2d'
+            ? { readonly type: 'tile-grid'; readonly grid: GridId }
+            : { readonly type: 'voxel-grid'; readonly grid: GridId } | TriangleMesh)
+      ));
+
+export type AnyShape = Shape<'2d'> | Shape<'3d'>;

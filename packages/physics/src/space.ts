@@ -1,0 +1,203 @@
+// Inside the engine everything is 3D, and the 2D plane is X/Z. This is where values cross that border.
+
+import { Fixed64 } from '@orrery/fixed-point';
+import type { Quat, Vec2, Vec3 } from '@orrery/maths';
+import { OrreryError, show, showChoices } from '@orrery/runtime/internal';
+
+export type Dimension = '2d' | '3d';
+/** In 2D, `x` is world X and `y` is world Z. */
+export type Vector<D extends Dimension> = D extends '2d' ? Vec2 : Vec3;
+/** In 2D, radians from `x` towards `y`. */
+export type Rotation<D extends Dimension> = D extends '2d' ? number : Quat;
+/** An angular velocity or a torque. */
+export type Angular<D extends Dimension> = D extends '2d' ? number : Vec3;
+
+/** Positions, sizes and velocities lie within this of zero. */
+export const DOMAIN: number = 2 ** 20;
+/** The limit for masses, forces and impulses. */
+export const MAX_LOAD: number = 2 ** 30;
+
+export function invalid(operation: string, problem: string): OrreryError {
+  return new OrreryError('invalid-argument', operation, problem);
+}
+
+/** Checks a number, and snaps it to the grid. */
+export function parseScalar(
+  operation: string,
+  name: string,
+  value: unknown,
+  min: number = -DOMAIN,
+  max: number = DOMAIN,
+): number {
+  if (typeof value === 'number' && value >= min && value <= max) return Fixed64.snap(value);
+  const hint = typeof value === 'bigint' ? ' Convert a Fixed64 with toNumber.' : '';
+  throw invalid(operation, `${name} must be a number from ${min} to ${max}, but is ${show(value)}.${hint}`);
+}
+
+export function parseBoolean(operation: string, name: string, value: unknown): boolean {
+  if (typeof value === 'boolean') return value;
+  throw invalid(operation, `${name} must be true or false, but is ${show(value)}.`);
+}
+
+export function parseChoice<T extends string>(
+  operation: string,
+  name: string,
+  value: unknown,
+  choices: readonly T[],
+): T {
+  if (choices.includes(value as T)) return value as T;
+  throw invalid(operation, `${name} must be one of ${showChoices(choices)}, but is ${show(value)}.`);
+}
+
+function parseComponent(
+  operation: string,
+  name: string,
+  axis: string,
+  value: unknown,
+  limit: number,
+): number {
+  // The name is only put together for a refusal.
+  if (typeof value === 'number' && Math.abs(value) <= limit) return Fixed64.snap(value);
+  return parseScalar(operation, `${name}.${axis}`, value, -limit, limit);
+}
+
+/** A rotation as the engine holds it. In 2D, `x` is the angle and the rest is 0. */
+export type Turn = Quat;
+
+export interface Space<D extends Dimension = Dimension> {
+  readonly dimension: D;
+  readonly isPlanar: boolean;
+  readonly noTurn: Turn;
+  parseVector(operation: string, name: string, value: unknown, limit?: number): Vec3;
+  parseAngular(operation: string, name: string, value: unknown, limit?: number): Vec3;
+  parseRotation(operation: string, name: string, value: unknown): Turn;
+  toVector(x: number, y: number, z: number, out?: Vector<D>): Vector<D>;
+  toAngular(value: Vec3): Angular<D>;
+  toRotation(turn: Turn): Rotation<D>;
+}
+
+function requireObject(
+  operation: string,
+  name: string,
+  value: unknown,
+  form: string,
+): Record<string, unknown> {
+  if (typeof value === 'object' && value !== null && !Array.isArray(value))
+    return value as Record<string, unknown>;
+  throw invalid(operation, `${name} must be ${form}, but is ${show(value)}.`);
+}
+
+/** Leaves one that is already a unit quaternion on the grid as it is, so that reading and writing changes nothing. */
+function parseQuat(operation: string, name: string, value: unknown): Quat {
+  const given = requireObject(operation, name, value, 'a quaternion { x, y, z, w }');
+  let parts = ['x', 'y', 'z', 'w'].map((axis) => {
+    const part = given[axis];
+    if (typeof part === 'number' && Number.isFinite(part)) return part;
+    throw invalid(operation, `${name}.${axis} must be a finite number, but is ${show(part)}.`);
+  });
+  const squaredLength = (): number => parts.reduce((sum, part) => sum + part * part, 0);
+  if (Math.abs(squaredLength() - 1) > 2 ** -31) {
+    const largest = Math.max(...parts.map(Math.abs));
+    parts = largest === 0 ? [0, 0, 0, 1] : parts.map((part) => part / largest);
+    const length = Math.sqrt(squaredLength());
+    parts = parts.map((part) => part / length);
+  }
+  const [x, y, z, w] = parts.map(Fixed64.snap) as [number, number, number, number];
+  return { x, y, z, w };
+}
+
+export const space3D: Space<'3d'> = {
+  dimension: '3d',
+  isPlanar: false,
+  noTurn: { x: 0, y: 0, z: 0, w: 1 },
+  parseVector(operation, name, value, limit = DOMAIN) {
+    const { x, y, z } = requireObject(operation, name, value, 'a vector { x, y, z }');
+    return {
+      x: parseComponent(operation, name, 'x', x, limit),
+      y: parseComponent(operation, name, 'y', y, limit),
+      z: parseComponent(operation, name, 'z', z, limit),
+    };
+  },
+  parseAngular: (operation, name, value, limit) => space3D.parseVector(operation, name, value, limit),
+  parseRotation: parseQuat,
+  toVector(x, y, z, out) {
+    if (!out) return { x, y, z };
+    out.x = x;
+    out.y = y;
+    out.z = z;
+    return out;
+  },
+  toAngular: (value) => value,
+  toRotation: (turn) => turn,
+};
+
+/** `Fixed64.PI`, which lies just below the true one. */
+const HALF_TURN = 13493037704 / 2 ** 32;
+
+/** As the kernel's `wrapAngle`. */
+export function wrapAngle(angle: number): number {
+  const wrapped = Fixed64.snap(angle - 2 * Math.PI * Math.round(angle / (2 * Math.PI)));
+  return wrapped >= HALF_TURN || wrapped < -HALF_TURN ? -HALF_TURN : wrapped;
+}
+
+export const space2D: Space<'2d'> = {
+  dimension: '2d',
+  isPlanar: true,
+  noTurn: { x: 0, y: 0, z: 0, w: 0 },
+  parseVector(operation, name, value, limit = DOMAIN) {
+    const { x, y, z } = requireObject(operation, name, value, 'a vector { x, y }');
+    if (z !== undefined && z !== 0) throw invalid(operation, `${name} has a z, but a 2D vector is { x, y }.`);
+    return {
+      x: parseComponent(operation, name, 'x', x, limit),
+      y: 0,
+      z: parseComponent(operation, name, 'y', y, limit),
+    };
+  },
+  // Turning X towards Z is a negative turn about Y.
+  parseAngular: (operation, name, value, limit = DOMAIN) => ({
+    x: 0,
+    y: 0 - parseScalar(operation, name, value, -limit, limit),
+    z: 0,
+  }),
+  parseRotation: (operation, name, value) => ({
+    x: wrapAngle(parseScalar(operation, name, value)),
+    y: 0,
+    z: 0,
+    w: 0,
+  }),
+  toVector(x, _, z, out) {
+    if (!out) return { x, y: z };
+    out.x = x;
+    out.y = z;
+    return out;
+  },
+  toAngular: (value) => 0 - value.y,
+  toRotation: (turn) => turn.x,
+};
+
+export function spaceOf(isPlanar: boolean): Space {
+  return (isPlanar ? space2D : space3D) as Space;
+}
+
+export function parseSpace(operation: string, dimension: unknown): Space {
+  return spaceOf(parseChoice(operation, 'dimension', dimension, ['2d', '3d']) === '2d');
+}
+
+export function snapVector({ x, y, z }: Vec3): Vec3 {
+  return { x: Fixed64.snap(x), y: Fixed64.snap(y), z: Fixed64.snap(z) };
+}
+
+export function isWithin({ x, y, z }: Vec3, limit: number): boolean {
+  return Math.max(Math.abs(x), Math.abs(y), Math.abs(z)) <= limit;
+}
+
+export function present<D extends Dimension>(space: Space<D>, { x, y, z }: Vec3): Vector<D> {
+  return space.toVector(x, y, z);
+}
+
+/** A mask of 32 layers. Signed or unsigned, so that `~(1 << 3)` works. */
+export function parseLayerMask(operation: string, name: string, value: unknown): number {
+  if (Number.isInteger(value) && (value as number) >= -(2 ** 31) && (value as number) < 2 ** 32)
+    return (value as number) | 0;
+  throw invalid(operation, `${name} must be a 32-bit mask such as 1 << layer, but is ${show(value)}.`);
+}

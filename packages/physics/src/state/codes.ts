@@ -1,0 +1,82 @@
+// The kernel compiles this file too, so it holds nothing but whole numbers. Checkpoints store most of them.
+
+// A body's `flags`: what the host has chosen.
+export const DYNAMIC = 0x1;
+export const KINEMATIC = 0x2;
+export const STATIC = 0x4;
+/** With none of these bits, the record is a bodyless collider. */
+export const ANY_MOTION = 0x7;
+export const ACTIVE = 0x8;
+export const PLANAR = 0x10;
+export const TRIGGER = 0x20;
+export const CAN_SLEEP = 0x40;
+export const OWN_GRAVITY = 0x80;
+export const TOP_PARENT = 0x100;
+/** The first of three bits, for x, y and z. */
+export const FROZEN_POSITION = 0x200;
+/** The first of three bits, for x, y and z. */
+export const FROZEN_ROTATION = 0x1000;
+export const ANY_FROZEN = 0x7e00;
+
+// A body's `status`: what ticks change.
+export const AWAKE = 0x1;
+/** The host has changed it since the last tick, so its contacts are out of date. */
+export const TOUCHED = 0x2;
+export const HAS_TARGET = 0x4;
+/** Its velocity came from a target, and lapses with the next tick. */
+export const FOLLOWED_TARGET = 0x8;
+
+// A pair's `flags`.
+export const LIVE = 0x1;
+export const TOUCHING = 0x2;
+/** Its manifolds were computed at the relative pose that it stores. */
+export const MEASURED = 0x4;
+
+// Kinds of geometry. The 2D shapes are these too, flat in the X/Z plane.
+export const SPHERE = 0;
+export const CAPSULE = 1;
+export const BOX = 2;
+export const CYLINDER = 3;
+export const CONE = 4;
+export const HULL = 5;
+export const TRIANGLE = 6;
+export const COMPOUND = 7;
+export const MESH = 8;
+export const GRID = 9;
+
+export const BODY_TABLE = 0;
+export const PAIR_TABLE = 1;
+export const MANIFOLD_TABLE = 2;
+/** A checkpoint block holds 2 to this power records. */
+export const CHUNK_BITS = 8;
+// Marks on a chunk, one for each block that is made of it.
+export const CHANGED = 0x1;
+export const INPUTS_CHANGED = 0x2;
+export const PROPERTIES_CHANGED = 0x4;
+
+// Events, in the order in which one pair reports them within a tick.
+export const EXIT = 0;
+export const ENTER = 1;
+export const STAY = 2;
+/** Added to a phase for a pair with a trigger. */
+export const TRIGGER_EVENT = 3;
+/** Added to a phase for a contact in 2D. */
+export const PLANAR_EVENT = 6;
+export const SPEED_LIMIT = 9;
+export const ANGULAR_SPEED_LIMIT = 10;
+export const DOMAIN_LIMIT = 11;
+/** Doubles in an event: kind, two ids, impulse, approach speed, point, normal. */
+export const EVENT_LENGTH = 11;
+
+export const RAY_QUERY = 0;
+export const SWEEP_QUERY = 1;
+export const OVERLAP_QUERY = 2;
+/** Doubles in a hit: id, distance, part, point, normal. */
+export const HIT_LENGTH = 9;
+
+// Combine policies. Where two materials differ, the higher wins.
+export const AVERAGE = 0;
+export const MINIMUM = 1;
+export const GEOMETRIC_MEAN = 2;
+export const MULTIPLY = 3;
+export const MAXIMUM = 4;

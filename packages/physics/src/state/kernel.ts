@@ -1,0 +1,74 @@
+import { defineKernel, type Heap } from '@orrery/runtime/internal';
+import { kernelBase64 } from '../generated/kernel.js';
+import { CHUNK_BITS } from './codes.js';
+
+/** What `kernel/index.ts` exports. */
+export interface KernelCalls {
+  step(): void;
+  runQuery(): number;
+  indexPieces(geometry: number): void;
+
+  touch(slot: number): void;
+  disturb(slot: number): void;
+  place(slot: number): void;
+  withdraw(slot: number): void;
+  wake(slot: number): void;
+  putToSleep(slot: number): void;
+  forgetImpulses(slot: number): void;
+  enforceFrozenAxes(slot: number): void;
+  applyImpulse(
+    slot: number,
+    x: number,
+    y: number,
+    z: number,
+    turnX: number,
+    turnY: number,
+    turnZ: number,
+  ): number;
+  disturbCells(
+    slot: number,
+    x: number,
+    y: number,
+    z: number,
+    halfX: number,
+    halfY: number,
+    halfZ: number,
+  ): void;
+
+  reserveRecords(table: number, count: number): void;
+  copyColumns(
+    columns: number,
+    records: number,
+    stride: number,
+    count: number,
+    packed: number,
+    isPacking: boolean,
+  ): number;
+  syncLeaves(start: number, end: number): void;
+  relinkPairs(): void;
+
+  tableAddress(table: number): number;
+  settingsAddress(): number;
+  clockAddress(): number;
+  eventsAddress(): number;
+  queryAddress(): number;
+  hitsAddress(): number;
+}
+
+export interface Kernel {
+  readonly calls: KernelCalls;
+  readonly heap: Heap;
+  /** Room for the columns of one chunk, on their way to or from a checkpoint. */
+  readonly staging: number;
+}
+
+const STAGING_BYTES = 256 << CHUNK_BITS;
+
+const kernel = /* @__PURE__ */ defineKernel<KernelCalls>(kernelBase64);
+
+export function createKernel(): Kernel {
+  const reallocate = (pointer: number, bytes: number): number =>
+    heap.reallocate(pointer, bytes, 'PhysicsContext');
+  const { exports, heap } = kernel.instantiate({ imports: { host: { reallocate } } });
+  return { calls: exports, heap, staging: heap.allocate(STAGING_BYTES) };
+}
