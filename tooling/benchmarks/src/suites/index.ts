@@ -5,4 +5,5 @@ export const suites: Readonly<Record<string, () => Promise<{ suite: Suite }>>> =
   atmos: () => import('./atmos/index.js'),
   ecs: () => import('./ecs/index.js'),
   fire: () => import('./fire/index.js'),
+  physics: () => import('./physics/index.js'),
 };

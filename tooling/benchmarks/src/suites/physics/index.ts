@@ -1,0 +1,208 @@
+import { Random, Vec3 } from '@orrery/maths';
+import { defineShape, PhysicsContext } from '@orrery/physics';
+import { builtInScenes } from '@orrery/scenes';
+import { median, millisecondsOf, type Row, race, type Suite } from '../../measure.js';
+import { mirror2D, mirror3D, Ray, type Rival, World } from './rapier.js';
+
+const STEPS = 300;
+const STRETCH = 30;
+const WARM_UP_STEPS = 60;
+const SAVE_WARM_UP_PASSES = 8;
+const RAPIER = 'Rapier (deterministic build)';
+
+function open(name: string): PhysicsContext {
+  const [member] = builtInScenes.find((scene) => scene.name === name)!.createMembers({ sleep: false });
+  return (member as unknown as { simulation: PhysicsContext }).simulation;
+}
+
+function heightsOf(physics: PhysicsContext): number[] {
+  return physics
+    .getColliderIds()
+    .flatMap((id) => (physics.getBody(id) ?? physics.getBody2D(id))?.position.y ?? []);
+}
+
+const mean = (values: readonly number[]): number =>
+  values.reduce((sum, value) => sum + value, 0) / values.length;
+
+/** Each step's time for two worlds. They take turns in stretches, so that neither empties the other's cache at every step. */
+function stepBoth(first: () => void, second: () => void, steps: number): [number[], number[]] {
+  const times: [number[], number[]] = [[], []];
+  for (let done = 0; done < steps; done += STRETCH) {
+    for (const [side, step] of [first, second].entries()) {
+      for (let i = done; i < Math.min(steps, done + STRETCH); i++) times[side]!.push(millisecondsOf(step));
+    }
+  }
+  return times;
+}
+
+function run<T extends Rival>(name: string, mirror: (physics: PhysicsContext) => T, steps: number) {
+  const physics = open(name);
+  const rival = mirror(physics);
+  return { physics, rival, times: stepBoth(() => physics.tick(), rival.step, steps) };
+}
+
+function stepRow(
+  name: string,
+  mirror: (physics: PhysicsContext) => Rival,
+  target: number,
+  ideal?: number,
+): Omit<Row, 'name'> {
+  // A run that is thrown away, so that both engines are fully compiled before the one that counts.
+  run(name, mirror, WARM_UP_STEPS).rival.free();
+  const { physics, rival, times } = run(name, mirror, STEPS);
+  const [ours, theirs] = [heightsOf(physics), rival.heights()];
+  rival.free();
+  const both = (figure: (values: number[]) => number, a: number[], b: number[]): string =>
+    `${figure(a).toFixed(3)} against ${figure(b).toFixed(3)}`;
+  return {
+    unit: 'ms a step',
+    ours: median(times[0]),
+    baseline: median(times[1]),
+    baselineName: RAPIER,
+    target,
+    details: {
+      [`height of the top ${ideal ? `box, ideally ${ideal}` : 'body'} (m)`]: both(
+        (all) => Math.max(...all),
+        ours,
+        theirs,
+      ),
+      ...(ideal ? {} : { 'height of the lowest body (m)': both((all) => Math.min(...all), ours, theirs) }),
+      'mean step (ms)': both(mean, ...times),
+      'memory for each body (bytes)': Math.round(physics.memoryBytes / ours.length),
+    },
+  };
+}
+
+function rays(): Omit<Row, 'name'> {
+  const { physics, rival } = run('pile-3d', mirror3D, WARM_UP_STEPS);
+  const random = Random.create(1);
+  const within = (size: number): Vec3 =>
+    Vec3.create(...[0, 5, 0].map((at) => at + Random.float(random, -size, size)));
+  const requests = Array.from({ length: 10_000 }, () => {
+    const above = Vec3.create(Random.float(random, -1, 1), Random.float(random), Random.float(random, -1, 1));
+    const origin = Vec3.add(Vec3.scale(Vec3.normalize(above), 25), Vec3.create(0, 1, 0));
+    return { origin, direction: Vec3.normalize(Vec3.sub(within(6), origin)), maxDistance: 100 };
+  });
+  const theirRays = requests.map(({ origin, direction }) => new Ray(origin, direction));
+  const totals = { ours: 0, theirs: 0 };
+  const times = race(
+    {
+      ours() {
+        totals.ours = 0;
+        for (const ray of requests) totals.ours += physics.query3D.raycast(ray)?.distance ?? 0;
+      },
+      theirs() {
+        totals.theirs = 0;
+        for (const ray of theirRays) totals.theirs += rival.world.castRay(ray, 100, true)?.timeOfImpact ?? 0;
+      },
+    },
+    { warmUps: 5, rounds: 21 },
+  );
+  rival.free();
+  const [ours, theirs] = [totals.ours, totals.theirs].map((total) => (total / requests.length).toFixed(2));
+  return {
+    unit: 'ms for 10,000 rays',
+    ours: times.ours,
+    baseline: times.theirs,
+    baselineName: RAPIER,
+    target: 1,
+    details: { 'mean distance (m)': `${ours} against ${theirs}` },
+  };
+}
+
+/** Each round saves, steps on untimed, and restores, so that both halves handle every moving body. */
+function saveAndRestore(): Omit<Row, 'name'> {
+  const { physics, rival } = run('pile-3d', mirror3D, 10);
+  const probe = { origin: Vec3.create(0.5, 20, 0.5), direction: Vec3.create(0, -1, 0) };
+  const times: [number[], number[]] = [[], []];
+  const start = { checkpoint: physics.captureCheckpoint(), snapshot: rival.world.takeSnapshot() };
+  let { checkpoint, snapshot } = start;
+  rival.free();
+  // The pile is landing from step 10 to step 40. The engines take turns at that stretch, not at each step, so that
+  // neither is timed collecting the other's garbage.
+  const steps = [...Array(STRETCH).keys()];
+  for (let pass = -SAVE_WARM_UP_PASSES; pass < 3; pass++) {
+    physics.restoreCheckpoint(start.checkpoint);
+    const ours = steps.map(() => {
+      physics.tick();
+      const save = millisecondsOf(() => {
+        checkpoint = physics.captureCheckpoint();
+      });
+      physics.tick();
+      // The ray makes sure that no work is put off until after the timing.
+      const restore = millisecondsOf(() => {
+        physics.restoreCheckpoint(checkpoint);
+        physics.query3D.raycast(probe);
+      });
+      return save + restore;
+    });
+    let world = World.restoreSnapshot(start.snapshot);
+    const theirs = steps.map(() => {
+      const former = world;
+      former.step();
+      const time = millisecondsOf(() => {
+        snapshot = former.takeSnapshot();
+        world = World.restoreSnapshot(snapshot);
+      });
+      former.free();
+      return time;
+    });
+    world.free();
+    if (pass < 0) continue;
+    times[0].push(...ours);
+    times[1].push(...theirs);
+  }
+  const bytes = checkpoint.blocks
+    .flatMap((block) => Object.values(block.fields))
+    .reduce((sum, field) => sum + field.byteLength, 0);
+  return {
+    unit: 'ms',
+    ours: median(times[0]),
+    baseline: median(times[1]),
+    baselineName: RAPIER,
+    target: 0.1,
+    details: {
+      'size for each body (bytes)': `${Math.round(bytes / 1000)} against ${Math.round(snapshot.length / 1000)}`,
+    },
+  };
+}
+
+/** The pile, ten high, on a larger plan. */
+function widePile(width: number, depth: number): PhysicsContext {
+  const physics = new PhysicsContext({ settings: { sleep: false } });
+  physics.createCollider({
+    shape: { type: 'cuboid', size: Vec3.create(200, 1, 200) },
+    position: Vec3.create(0, -0.5, 0),
+  });
+  const shape = defineShape({ type: 'cuboid', size: Vec3.create(1, 1, 1) });
+  for (let index = 0; index < 10 * width * depth; index++) {
+    const [x, z, y] = [index % width, Math.floor(index / width) % depth, Math.floor(index / (width * depth))];
+    physics.createBody({ shape, position: Vec3.create(1.1 * x, 0.6 + 1.1 * y, 1.1 * z) });
+  }
+  return physics;
+}
+
+function scaling(): Omit<Row, 'name'> {
+  // One after the other, so that the small world keeps the cache to itself.
+  const [large, small] = [widePile(40, 25), widePile(10, 10)].map((physics) => ({
+    time: median(Array.from({ length: STEPS }, () => millisecondsOf(() => physics.tick()))),
+    bytes: Math.round(physics.memoryBytes / (physics.colliderCount - 1)),
+  }));
+  return {
+    unit: 'ms a step for 10,000 bodies',
+    ours: large!.time,
+    baseline: small!.time,
+    baselineName: '1,000 bodies',
+    target: 15,
+    details: { 'memory for each body (bytes)': `${large!.bytes} against ${small!.bytes}` },
+  };
+}
+
+export const suite: Suite = {
+  'pile-3d': () => stepRow('pile-3d', mirror3D, 1, 9.5),
+  'pyramid-2d': () => stepRow('pyramid-2d', mirror2D, 0.7, 59.5),
+  'tumble-3d': () => stepRow('tumble-3d', mirror3D, 1.5),
+  'rays-3d': rays,
+  'save-restore-3d': saveAndRestore,
+  'scaling-3d': scaling,
+};

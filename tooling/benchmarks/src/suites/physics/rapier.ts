@@ -1,0 +1,88 @@
+// Rapier's deterministic builds, given the same bodies as a context holds, and otherwise left at their defaults.
+
+import Rapier2D from '@dimforge/rapier2d-deterministic-compat';
+import Rapier3D from '@dimforge/rapier3d-deterministic-compat';
+import type { PhysicsContext, Shape } from '@orrery/physics';
+
+await Promise.all([Rapier2D.init(), Rapier3D.init()]);
+
+export interface Rival {
+  step(): void;
+  /** Of each dynamic body. */
+  heights(): number[];
+  free(): void;
+}
+
+function describe(shape: Shape): Rapier3D.ColliderDesc {
+  const { ColliderDesc } = Rapier3D;
+  switch (shape.type) {
+    case 'sphere':
+      return ColliderDesc.ball(shape.radius);
+    case 'cuboid':
+      return ColliderDesc.cuboid(shape.size.x / 2, shape.size.y / 2, shape.size.z / 2);
+    case 'capsule':
+      return ColliderDesc.capsule(shape.height / 2 - shape.radius, shape.radius);
+    case 'cylinder':
+    case 'cone':
+      return ColliderDesc[shape.type](shape.height / 2, shape.radius);
+    case 'convex-hull':
+      return ColliderDesc.convexHull(Float32Array.from(shape.points as number[]))!;
+    case 'triangle-mesh':
+      return ColliderDesc.trimesh(
+        Float32Array.from(shape.points as number[]),
+        Uint32Array.from(shape.indices!),
+      );
+    default:
+      throw new Error(`No benchmark has a ${shape.type}.`);
+  }
+}
+
+function rivalOf(
+  world: { step(): void; free(): void },
+  bodies: readonly { translation(): { y: number } }[],
+): Rival {
+  return {
+    step: () => world.step(),
+    heights: () => bodies.map((body) => body.translation().y),
+    free: () => world.free(),
+  };
+}
+
+export function mirror3D(physics: PhysicsContext): Rival & { readonly world: Rapier3D.World } {
+  const world = new Rapier3D.World({ ...physics.environment.gravity });
+  world.timestep = physics.deltaSeconds;
+  const bodies = physics.getColliderIds().flatMap((id) => {
+    const { shape, material, position, rotation, isStatic } = physics.getCollider(id)!;
+    const collider = describe(shape).setFriction(material.dynamicFriction);
+    if (isStatic) {
+      world.createCollider(collider.setTranslation(position.x, position.y, position.z));
+      return [];
+    }
+    const description = Rapier3D.RigidBodyDesc.dynamic().setTranslation(position.x, position.y, position.z);
+    const body = world.createRigidBody(description.setRotation(rotation).setCanSleep(physics.settings.sleep));
+    world.createCollider(collider.setMass(physics.getBody(id)!.mass), body);
+    return body;
+  });
+  return { ...rivalOf(world, bodies), world };
+}
+
+export function mirror2D(physics: PhysicsContext): Rival {
+  const world = new Rapier2D.World({ ...physics.environment.gravity2D });
+  world.timestep = physics.deltaSeconds;
+  const bodies = physics.getColliderIds().flatMap((id) => {
+    const { shape, material, position, isStatic } = physics.getCollider2D(id)!;
+    if (shape.type !== 'box') throw new Error(`No benchmark has a ${shape.type}.`);
+    const box = Rapier2D.ColliderDesc.cuboid(shape.size.x / 2, shape.size.y / 2).setFriction(
+      material.dynamicFriction,
+    );
+    const description = isStatic ? Rapier2D.RigidBodyDesc.fixed() : Rapier2D.RigidBodyDesc.dynamic();
+    const body = world.createRigidBody(
+      description.setTranslation(position.x, position.y).setCanSleep(physics.settings.sleep),
+    );
+    world.createCollider(isStatic ? box : box.setMass(physics.getBody2D(id)!.mass), body);
+    return isStatic ? [] : body;
+  });
+  return rivalOf(world, bodies);
+}
+
+export const { Ray, World }: Pick<typeof Rapier3D, 'Ray' | 'World'> = Rapier3D;
