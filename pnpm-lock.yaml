@@ -68,6 +68,9 @@ importers:
       '@orrery/maths':
         specifier: workspace:^
         version: link:../../packages/maths
+      '@orrery/physics':
+        specifier: workspace:^
+        version: link:../../packages/physics
       '@orrery/runtime':
         specifier: workspace:^
         version: link:../../packages/runtime

@@ -4,6 +4,7 @@ import { AtmosWorld } from '@orrery/api';
 import { defineGame, defineMember, defineSystem, Stack, startRecording } from '@orrery/runtime';
 import { builtInScenes } from '@orrery/scenes';
 import { readSave, writeSave } from '@orrery/serialization/fs';
+import { workspaceRoot } from '@orrery/vitest';
 import { expect, it } from 'vitest';
 import { createProject } from './orrery.js';
 
@@ -130,6 +131,17 @@ it('builds a stack or a game around the engines of a file that run did not write
     await writeSave(join(folder, name), recordGas(2 ** 24, wrap).recording);
   expect([json('verify engines').ok, json('verify game --game game.mjs').ok]).toEqual([true, true]);
   expect(orrery('verify systems').stderr).toContain('needs the code of "count"');
+});
+
+it('creates each engine that needs no game from its committed checkpoint', () => {
+  const { orrery } = createProject();
+  for (const name of ['gas', 'fire', 'physics']) {
+    const path = join(
+      workspaceRoot,
+      `tooling/integration/test/saving/fixtures/format-1/${name}.checkpoint.orrery`,
+    );
+    expect(resultOf(orrery(['verify', path, '--json']))).toMatchObject({ ok: true, tick: 6 });
+  }
 });
 
 it('keeps the replay of a run that fails', async () => {

@@ -1,6 +1,7 @@
 import { AtmosWorld } from '@orrery/api';
 import { FireSimulation } from '@orrery/fire-gpu';
 import type { Int3 } from '@orrery/maths';
+import { PhysicsContext } from '@orrery/physics';
 import {
   type Checkpoint,
   type Game,
@@ -21,6 +22,7 @@ type World = Simulation & { dispose(): void };
 /** The engines whose checkpoints say all that is needed to create them, by kind. */
 const emptyEngines = new Map<string, (checkpoint: Checkpoint) => Promise<World>>([
   ['atmos', async ({ info }) => new AtmosWorld({ tickRate: info.tickRate })],
+  ['physics', async ({ info }) => new PhysicsContext({ tickRate: info.tickRate })],
   [
     'fire',
     async ({ info, header }) => {

@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import { AtmosWorld } from '@orrery/api';
 import { Context, defineRegistry, field, relation, tag } from '@orrery/ecs';
 import { FireSimulation } from '@orrery/fire-gpu';
+import { PhysicsContext } from '@orrery/physics';
 import {
   defineCommand,
   defineGame,
@@ -39,6 +40,7 @@ const molesIn = (world) =>
     Object.entries(world.getTotals().amounts).map(([gas, quanta]) => [gas, Number(quanta) / 2 ** 24]),
   );
 
+const ball = { type: 'sphere', radius: 0.5 };
 const air = defineMember('air');
 const score = defineSystem({
   key: 'score',
@@ -91,6 +93,24 @@ const subjects = {
     edit: (fire) => fire.setWind({ x: 3, y: -2 }),
     read: (fire) => [fire.getCell(6).targetId, fire.wind, fire.burningCount + fire.burntCount],
     expected: [4, { x: 3, y: -2 }, 1],
+  },
+  physics: {
+    create: () => new PhysicsContext(),
+    begin(physics) {
+      physics.createCollider({
+        shape: { type: 'cuboid', size: { x: 9, y: 1, z: 9 } },
+        position: { x: 0, y: -0.5, z: 0 },
+      });
+      physics.createBody({ shape: ball, position: { x: 0, y: 0.5, z: 0 } });
+    },
+    edit: (physics) => physics.createBody({ shape: ball, position: { x: 3, y: 0.5, z: 0 } }),
+    // The height of whatever is on top, at each ball and between them.
+    read: (physics) =>
+      [0, 1.5, 3].map((x) => {
+        const hit = physics.query3D.raycast({ origin: { x, y: 10, z: 0 }, direction: { x: 0, y: -1, z: 0 } });
+        return 10 - Math.round(hit.distance);
+      }),
+    expected: [1, 0, 1],
   },
   stack: {
     create: () => game.start(),

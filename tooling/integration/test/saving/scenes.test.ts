@@ -9,6 +9,8 @@ import { device } from '../fire/device.js';
 /** A change from outside, for each kind of engine. */
 const edits = {
   atmos: (world) => world.createContainer({ volume: 1 }).addGas({ gas: 0, moles: 3 }),
+  physics: (physics) =>
+    physics.createBody({ shape: { type: 'sphere', radius: 0.5 }, position: { x: 0, y: 9, z: 0 } }),
   fire: (fire) => fire.registerChange({ cell: 3, heat: 15, water: 1 }),
 };
 
@@ -24,7 +26,7 @@ it.each(builtInScenes)('$name is edited, rewound, branched, saved and replayed',
     startScene(scene, scene.options.includes('device') ? { device, size: { x: 24, y: 16, z: 6 } } : {});
   const stack = start();
   const edit = () => {
-    for (const { simulation } of stack.engines) edits[simulation.info.kind]?.(simulation);
+    for (const { simulation } of stack.engines) edits[simulation.info.kind](simulation);
   };
   expect(await checkDeterminism(stack, { ticks: 2, beforeTick: edit })).toBeUndefined();
   const timeline = new Timeline(stack, { hashInterval: 1, checkpointInterval: 4 });
