@@ -26,7 +26,7 @@ export function wholeNumber(min: number, max: number = Number.MAX_SAFE_INTEGER):
   };
 }
 
-export function parsePoint(text: string): Int3 {
+function parsePoint(text: string): Int3 {
   const match = /^(-?\d+),(-?\d+)(?:,(-?\d+))?$/.exec(text.replaceAll(' ', ''));
   if (!match) throw new InvalidArgumentError('Give x,y or x,y,z, such as 94,59.');
   return { x: Number(match[1]), y: Number(match[2]), z: Number(match[3] ?? 0) };
@@ -36,4 +36,14 @@ export function parseSize(text: string): Int3 {
   const match = /^([1-9]\d*)[x×]([1-9]\d*)(?:[x×]([1-9]\d*))?$/i.exec(text.trim());
   if (!match) throw new InvalidArgumentError('Give WxHxD, each at least 1, such as 16x16x1.');
   return { x: Number(match[1]), y: Number(match[2]), z: Number(match[3] ?? 1) };
+}
+
+export function addPoint(text: string, earlier: Int3[] = []): Int3[] {
+  return [...earlier, parsePoint(text)];
+}
+
+export function addMapping(text: string, earlier: Record<string, string> = {}): Record<string, string> {
+  const at = text.lastIndexOf('=');
+  if (at < 1) throw new InvalidArgumentError('Give name=role, such as Hedges=wall.');
+  return { ...earlier, [text.slice(0, at)]: text.slice(at + 1) };
 }

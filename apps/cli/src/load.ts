@@ -2,13 +2,18 @@ import { existsSync } from 'node:fs';
 import { access, readFile, stat } from 'node:fs/promises';
 import { basename, extname, resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { type DeckPlan, readDeckPlan } from '@orrery/levels';
+import type { Level } from '@orrery/levels';
 import type { Game } from '@orrery/runtime';
-import { builtInScenes, createDeckPlanScene, type Scene } from '@orrery/scenes';
+import { builtInScenes, type Scene } from '@orrery/scenes';
 import { isSave } from '@orrery/serialization';
 import { describeFailure, fileError, InputError } from './failure.js';
-
-const MAX_FILE_BYTES = 256 * 2 ** 20;
+import {
+  type LevelFlags,
+  type LevelSource,
+  MAX_FILE_BYTES,
+  openLevel,
+  sceneOfLevel,
+} from './level-source.js';
 
 async function readInput(path: string): Promise<Uint8Array> {
   const fail = (error: unknown): never => {
@@ -20,40 +25,31 @@ async function readInput(path: string): Promise<Uint8Array> {
   return readFile(path).catch(fail);
 }
 
-/** A scene, and the file that it came from, which a replay carries so as to need no other. */
 export interface LoadedScene {
   readonly scene: Scene;
-  readonly level?: Uint8Array;
+  readonly level?: LevelSource;
 }
 
-function parseLevel(path: string, bytes: Uint8Array): DeckPlan {
-  try {
-    return readDeckPlan(bytes);
-  } catch (error) {
-    throw new InputError(`${path}: ${(error as Error).message.replace(/^readDeckPlan: /, '')}`);
-  }
-}
-
-export async function loadLevel(path: string): Promise<DeckPlan> {
-  return parseLevel(path, await readInput(path));
-}
-
-export function sceneOfLevel(path: string, bytes: Uint8Array): Scene {
-  return createDeckPlanScene(basename(path), parseLevel(path, bytes));
+export async function loadLevel(path: string): Promise<Level> {
+  return openLevel(path, await readInput(path)).level;
 }
 
 /** A built-in scene by name, or else a level file. */
-export async function loadScene(nameOrPath: string): Promise<LoadedScene> {
+export async function loadScene(nameOrPath: string, flags: LevelFlags = {}): Promise<LoadedScene> {
   const builtIn = builtInScenes.find(({ name }) => name === nameOrPath);
+  if (builtIn && Object.values(flags).some((value) => value !== undefined)) {
+    throw new InputError('--simulation, --map, --ignite and --frame apply only to level files.');
+  }
   if (builtIn) return { scene: builtIn };
   if (!existsSync(nameOrPath) && basename(nameOrPath, extname(nameOrPath)) === nameOrPath) {
     const names = builtInScenes.map(({ name }) => name).join(', ');
     throw new InputError(`there is no scene or file named "${nameOrPath}". The scenes are ${names}.`);
   }
-  const level = await readInput(nameOrPath);
-  if (isSave(level))
+  const bytes = await readInput(nameOrPath);
+  if (isSave(bytes))
     throw new InputError(`${nameOrPath} is a save, not a level. Use orrery verify or orrery inspect.`);
-  return { scene: sceneOfLevel(nameOrPath, level), level };
+  const { level, source } = openLevel(nameOrPath, bytes, flags);
+  return { scene: sceneOfLevel(nameOrPath, level, flags), level: source };
 }
 
 /** A game run by itself: a scene with nothing in it. */

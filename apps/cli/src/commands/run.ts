@@ -6,11 +6,11 @@ import type { FireSimulator } from '@orrery/fire-core';
 import { formatHash, type Int3 } from '@orrery/maths';
 import type { Game, Stack } from '@orrery/runtime';
 import { type Scene, type SceneOptions, startScene } from '@orrery/scenes';
-import type { Command } from 'commander';
+import { type Command, Option } from 'commander';
 import { fileError, InputError } from '../failure.js';
 import { type Gpu, openGpu } from '../fire/gpu.js';
 import { reportFire } from '../fire/report.js';
-import { addCommonFlags, type CommonFlags, parsePoint, parseSize, wholeNumber } from '../flags.js';
+import { addCommonFlags, addMapping, addPoint, type CommonFlags, parseSize, wholeNumber } from '../flags.js';
 import { reportGas } from '../gas/report.js';
 import { type LoadedScene, loadGame, loadScene, sceneOfGame } from '../load.js';
 import { formatNumber, formatTable, printResult } from '../output.js';
@@ -33,6 +33,10 @@ interface RunFlags extends CommonFlags {
   readonly chunk?: Int3;
   readonly size?: Int3;
   readonly sleep: boolean;
+  readonly simulation?: 'gas' | 'fire';
+  readonly map?: Record<string, string>;
+  readonly ignite?: Int3[];
+  readonly frame?: number;
 }
 
 function sceneOptionsOf(scene: Scene, flags: RunFlags): SceneOptions {
@@ -163,18 +167,22 @@ export function addRunCommand(program: Command): void {
       'the layer to draw (default: the middle one of gas, and fire from above)',
       wholeNumber(Number.MIN_SAFE_INTEGER),
     )
-    .option('--breach <x,y[,z]>', 'remove that wall; may be repeated', (text, earlier: Int3[] = []) => [
-      ...earlier,
-      parsePoint(text),
-    ])
+    .option('--breach <x,y[,z]>', 'remove that wall; may be repeated', addPoint)
     .option('--open-doors', 'start with every door open')
     .option('--chunk <WxHxD>', 'the size of gas chunks (default: 16x16x1)', parseSize)
     .option('--size <WxHxD>', "the size of a fire scene's grid (default: its own)", parseSize)
+    .addOption(
+      new Option('--simulation <kind>', 'what a level becomes (default: gas)').choices(['gas', 'fire']),
+    )
+    .option('--map <name=role>', 'what a part of a level becomes; may be repeated', addMapping)
+    .option('--ignite <x,y[,z]>', "where a level's fire starts; may be repeated", addPoint)
+    .option('--frame <n>', 'the animation frame of a MagicaVoxel file (default: 0)', wholeNumber(0))
     .option('--no-sleep', 'keep everything awake');
   addCommonFlags(command).action(async (name: string | undefined, flags: RunFlags) => {
     const game = await loadGame(flags.game);
     if (game && (name ?? game.id) === game.id) return runScene({ scene: sceneOfGame(game) }, game, flags);
     if (name === undefined) return command.error('error: name a scene or a level file, or give --game.');
-    return runScene(await loadScene(name), game, flags);
+    const { simulation, map: mapping, ignite, frame } = flags;
+    return runScene(await loadScene(name, { simulation, mapping, ignite, frame }), game, flags);
   });
 }

@@ -14,7 +14,8 @@ import { builtInScenes, type Scene, startScene } from '@orrery/scenes';
 import type { Save } from '@orrery/serialization';
 import { InputError } from '../failure.js';
 import { openGpu } from '../fire/gpu.js';
-import { sceneOfGame, sceneOfLevel } from '../load.js';
+import { sceneOfSource } from '../level-source.js';
+import { sceneOfGame } from '../load.js';
 import { type Origin, originOf } from './origin.js';
 
 type World = Simulation & { dispose(): void };
@@ -66,7 +67,7 @@ async function startGame(path: string, game: Game, { members: saved }: Checkpoin
 }
 
 function sceneOf({ scene, level }: Origin, game: Game | undefined): Scene | undefined {
-  if (level) return sceneOfLevel(scene, level);
+  if (level) return sceneOfSource(scene, level);
   return game?.id === scene ? sceneOfGame(game) : builtInScenes.find(({ name }) => name === scene);
 }
 
