@@ -5,7 +5,7 @@ import { staticFrame } from './algebra/frame';
 import { staticQuat } from './algebra/quat';
 import { greatest, least, staticVec, Vec } from './algebra/vec';
 import { rimSpeed } from './broad-phase/bounds';
-import { passesFilters } from './broad-phase/filter';
+import { areSolidGrids, passesFilters } from './broad-phase/filter';
 import { removePair, reportPair } from './broad-phase/pairs';
 import { overlaps } from './broad-phase/tree';
 import { wake } from './islands';
@@ -166,7 +166,7 @@ export function updateContacts(isBeforeSolver: bool): void {
     const a = bodyAt(pair.a);
     const b = bodyAt(pair.b);
     if (a.changedAt !== step && b.changedAt !== step) continue;
-    if (isBeforeSolver && !passesFilters(a, b)) {
+    if (isBeforeSolver && (!passesFilters(a, b) || areSolidGrids(a, b))) {
       removePair(slot);
     } else if (!overlaps(a.sweptLower, a.sweptUpper, b.sweptLower, b.sweptUpper)) {
       if (!overlaps(a.looseLower, a.looseUpper, b.looseLower, b.looseUpper)) removePair(slot);

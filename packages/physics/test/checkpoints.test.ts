@@ -207,3 +207,14 @@ it.each([
   expectError(() => physics.restoreCheckpoint(checkpoint), 'invalid-checkpoint');
   expect(physics.computeStateHash()).toBe(hash);
 });
+
+it("a body's handle dies in a history where its id names a bodyless collider", () => {
+  const physics = new PhysicsContext();
+  const empty = physics.captureCheckpoint();
+  const { id } = physics.createCollider({ shape: cuboid() });
+  const other = physics.captureCheckpoint();
+  physics.restoreCheckpoint(empty);
+  const body = physics.createBody({ shape: cuboid() });
+  physics.restoreCheckpoint(other);
+  expect([body.id, body.isAlive, physics.getCollider(id).isStatic]).toEqual([id, false, true]);
+});

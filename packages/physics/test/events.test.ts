@@ -250,3 +250,20 @@ describe.each(dimensions)('in $name', (space) => {
     expectNear(near.position.y, 2.4, 0.01);
   });
 });
+
+it.each(dimensions)('a body that becomes a grid stops touching grids in $name', (space) => {
+  const physics = new PhysicsContext();
+  const { grid, fill } = space.grid(physics, 4, 4);
+  fill(0, 0, 3, 3, 1);
+  const body = space.body(physics, {
+    shape: space.block(),
+    motionType: 'kinematic',
+    position: space.at(1, 3.9),
+  });
+  const phases = [];
+  for (const phase of ['enter', 'exit']) space.onContact(physics, phase, () => phases.push(phase));
+  physics.tick();
+  body.setShape(grid.shape);
+  physics.tick();
+  expect(phases).toEqual(['enter', 'exit']);
+});

@@ -224,3 +224,98 @@ it("poses are read into the caller's array, the short way round", () => {
   expectError(() => physics.readPoses([ball.id + 2 ** 25], out), 'unknown-collider');
   expectError(() => physics.readPoses([ball.id], []), 'invalid-argument', 'room for 7');
 });
+
+const childOf = ({ transform }) => agentAt({ parent: transform, position: fixed(5) });
+
+it.each(
+  Object.entries({
+    'a body from the pool': ({ body }) => {
+      body.deactivate();
+      body.activate();
+      return body;
+    },
+    'a body made anew on its agent': ({ physics, body, agent }) => {
+      body.destroy();
+      return physics.createBody({ shape: sphere(), agent });
+    },
+    'a second collider': ({ physics, agent }) => physics.createCollider({ shape: sphere(), agent }),
+    'a body spawned under it': ({ physics, agent }) =>
+      physics.createBody({ shape: sphere(), agent: childOf(agent) }),
+    'a rider that is moved': ({ body, rider }) => {
+      rider.setPosition(body.getWorldPoint(v(5)));
+      return rider;
+    },
+    'a child that turns kinematic': ({ child }) => {
+      child.setMotionType('kinematic');
+      return child;
+    },
+  }),
+)('%s starts from the true pose, however it was drawn', (_, act) => {
+  const hashes = [undefined, 0.3, 1].map((alpha) => {
+    const physics = new PhysicsContext();
+    const agent = agentAt();
+    const body = physics.createBody({ shape: sphere(), agent });
+    const rider = physics.createCollider({ shape: sphere(), isTrigger: true, agent: childOf(agent) });
+    const child = physics.createBody({ shape: sphere(), agent: childOf(agent) });
+    run(physics, 30, () => alpha && physics.visualize(alpha));
+    const result = act({ physics, agent, body, rider, child });
+    physics.tick();
+    expectNear(result.position.y, -4.9 / 4, 0.002);
+    return physics.computeStateHash();
+  });
+  expect(new Set(hashes).size).toBe(1);
+});
+
+it('what a host has written to a transform survives pooling, and a spawn in mid-tick', () => {
+  const physics = new PhysicsContext();
+  const [pooled, player] = [agentAt({ position: fixed(20) }), agentAt()];
+  const body = physics.createBody({ shape: sphere(), agent: pooled });
+  physics.createBody({ shape: sphere(), agent: player, motionType: 'kinematic' });
+  run(physics, 5);
+  pooled.transform.localPosition = fixed(30);
+  body.deactivate();
+  body.activate();
+  expect(body.position).toEqual(v(30));
+  let bullet;
+  physics.onSimulate(() => {
+    bullet = physics.createBody({ shape: sphere(), agent: childOf(player) });
+  });
+  player.transform.localPosition = fixed(1);
+  physics.tick();
+  expect([bullet.position.x, placeOf(player)]).toEqual([6, v(1)]);
+});
+
+it('a body that was pooled at a checkpoint comes back in the same place after a restore', () => {
+  const physics = new PhysicsContext();
+  const body = physics.createBody({ shape: cuboid(), agent: agentAt(), angularVelocity: v(1, 2, 3) });
+  run(physics, 30);
+  body.deactivate();
+  const pooled = physics.captureCheckpoint();
+  const [first, second] = [0, 1].map(() => {
+    body.activate();
+    expectNear(body.position.y, -4.9 / 4);
+    run(physics, 30, () => physics.visualize());
+    const hash = physics.computeStateHash();
+    physics.restoreCheckpoint(pooled);
+    return hash;
+  });
+  expect(second).toBe(first);
+});
+
+it("a refusal is not taken for a host's write to the transform", () => {
+  const physics = new PhysicsContext();
+  const agent = agentAt();
+  const bodies = [agent, childOf(agentAt({ parent: agent.transform }))].map((host) =>
+    physics.createBody({ shape: sphere(), agent: host, motionType: 'kinematic' }),
+  );
+  for (const body of bodies.reverse()) {
+    body.setLinearVelocity(v(60));
+    physics.tick();
+    expectError(
+      () => physics.createCollider({ shape: sphere(-1), agent, position: v(9) }),
+      'invalid-argument',
+    );
+    physics.tick();
+    expect(body.linearVelocity).toEqual(v(60));
+  }
+});

@@ -21,9 +21,14 @@ export function passesFilters(a: Body, b: Body): bool {
   return topA !== topB && topA !== b && topB !== a;
 }
 
+// @inline
+export function areSolidGrids(a: Body, b: Body): bool {
+  return a.geometry.kind === GRID && b.geometry.kind === GRID && ((a.flags | b.flags) & TRIGGER) === 0;
+}
+
 /** Whether their roles call for a new pair. One that exists outlives a change of role. */
 export function needsPair(a: Body, b: Body): bool {
   const either = a.flags | b.flags;
   if ((either & TRIGGER) !== 0) return (either & ANY_MOTION) !== 0;
-  return (either & (DYNAMIC | KINEMATIC)) !== 0 && (a.geometry.kind !== GRID || b.geometry.kind !== GRID);
+  return (either & (DYNAMIC | KINEMATIC)) !== 0 && !areSolidGrids(a, b);
 }

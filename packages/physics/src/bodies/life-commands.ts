@@ -148,6 +148,7 @@ function clearMotion(store: ColliderStore, slot: number): void {
 export function deactivate(world: World, slot: number): void {
   const { colliders } = world;
   if (!colliders.is(slot, ACTIVE)) return;
+  world.agents.handOver(slot);
   for (const child of [...(colliders.children.get(slot) ?? [])]) {
     colliders.setParent(child, -1);
     colliders.disturbFamily(child);
@@ -192,6 +193,7 @@ function setMotionType(world: World, slot: number, value: MotionType): void {
   requireActive(operation, colliders, slot);
   requireMovable(operation, colliders.definitionAt(slot), motion);
   if (colliders.is(slot, motion)) return;
+  world.agents.handOver(slot);
   // What the host was carrying keeps its velocity when it is let go.
   const fields =
     colliders.is(slot, KINEMATIC) && motion === DYNAMIC

@@ -18,7 +18,15 @@ import { parseScale } from '../shapes/definition.js';
 import type { SavedDefinitions } from '../shapes/definition-table.js';
 import type { Geometry } from '../shapes/geometry-cache.js';
 import { parseBoolean, parseLayerMask, present } from '../space.js';
-import { EXIT, MANIFOLD_TABLE, PAIR_TABLE, PLANAR, PLANAR_EVENT, TRIGGER_EVENT } from '../state/codes.js';
+import {
+  ANY_MOTION,
+  EXIT,
+  MANIFOLD_TABLE,
+  PAIR_TABLE,
+  PLANAR,
+  PLANAR_EVENT,
+  TRIGGER_EVENT,
+} from '../state/codes.js';
 import { MANIFOLD, PAIR } from '../state/layouts.js';
 import { CHUNK, type SavedChunks, SavedTable } from '../state/saved-table.js';
 import { Table } from '../state/table.js';
@@ -190,7 +198,7 @@ export class Checkpoints {
         if (geometries) {
           colliders.ids = ids;
           colliders.idsSlot.adopt(idsBlock);
-          this.#loadColliders(records.properties, definitions, geometries, formerCount);
+          this.#loadColliders(records.properties, definitions, geometries);
         }
         for (const [grid, start, end] of loadedCells) colliders.geometries.mirrorCells(grid, start, end);
         const { calls } = world.kernel;
@@ -254,21 +262,21 @@ export class Checkpoints {
     properties: SavedChunks,
     definitions: SavedDefinitions,
     geometries: Map<number, Geometry>,
-    formerCount: number,
   ): void {
     const { colliders, agents } = this.#world;
+    // In another history, the same id may have named a collider with or without a body, or of the other dimension.
+    for (const slot of colliders.slots()) {
+      const isAlike = (bits: number): boolean =>
+        colliders.is(slot, bits) === ((properties.read(slot, 'flags') & bits) !== 0);
+      if (!geometries.has(slot) || !isAlike(ANY_MOTION) || !isAlike(PLANAR)) colliders.endLife(slot);
+    }
     colliders.properties.load(properties);
     colliders.definitions.load(
       definitions,
       [...geometries.keys()].map((slot) => properties.read(slot, 'shape')),
     );
     colliders.children.clear();
-    for (let slot = 0; slot < Math.max(formerCount, properties.count); slot++) {
-      const geometry = geometries.get(slot);
-      // The same id may have named a collider of the other dimension in another history.
-      if (!geometry || colliders.lives[slot]?.geometry.definition.space !== geometry.definition.space)
-        colliders.endLife(slot);
-      if (!geometry) continue;
+    for (const [slot, geometry] of geometries) {
       colliders.setLife(slot, colliders.ids.idAt(slot)!, geometry);
       colliders.noteParent(slot);
     }

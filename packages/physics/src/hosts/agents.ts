@@ -1,13 +1,13 @@
-import type { FixedTransform, FixedVec3 } from '@orrery/fixed-point';
+import type { FixedQuat, FixedTransform, FixedVec3 } from '@orrery/fixed-point';
 import { OrreryError, show } from '@orrery/runtime/internal';
 import type { Sample } from '../bodies/motion-commands.js';
 import type { PoseArgs } from '../bodies/poses.js';
 import type { ColliderId, Life } from '../bodies/store.js';
 import type { World } from '../context/world.js';
 import { invalid, present, type Space } from '../space.js';
-import { ACTIVE, ANY_MOTION, DYNAMIC, STATIC } from '../state/codes.js';
+import { ACTIVE, ANY_MOTION, DYNAMIC, HAS_TARGET, STATIC } from '../state/codes.js';
 import { MOTION } from '../state/layouts.js';
-import { readTransform, scalesOf, transact, writeTransform } from './transforms.js';
+import { descendsFrom, readTransform, scalesOf, writeTransform } from './transforms.js';
 
 /** Any host object with a transform. The context never owns it, and it is not part of the state. */
 export interface Agent {
@@ -21,7 +21,19 @@ interface Binding {
   /** The transform's revision, and the pose in the form of `readPoses`, when the two last agreed. */
   revision: number;
   readonly pose: Float64Array;
+  /** The transform's own values then. Each is immutable, so a write shows as another object. */
+  localPosition?: FixedVec3;
+  localRotation?: FixedQuat;
   scales: FixedVec3[];
+  /** The tick in which a kinematic body is to reach `pose`, or -1. */
+  dueAt: number;
+}
+
+function noteTransform(binding: Binding): void {
+  binding.revision = binding.transform.revision;
+  binding.localPosition = binding.transform.localPosition;
+  binding.localRotation = binding.transform.localRotation;
+  binding.dueAt = -1;
 }
 
 function requireAgent(operation: string, agent: Agent): FixedTransform {
@@ -69,7 +81,8 @@ export class Agents {
     const sibling = this.#byTransform
       .get(transform)
       ?.find((other) => other.agent === agent && colliders.is(other.life.slot, ACTIVE));
-    const id = transact(transform, () => {
+    this.#publishAncestors(operation, transform, 1);
+    const id = this.#transact(transform, () => {
       return run({ ...this.#writeThenRead(operation, space, transform, pose), parent: sibling?.life.id });
     });
     this.#agree(this.#bind(colliders.find(id)!, agent));
@@ -85,16 +98,30 @@ export class Agents {
     }
     const { colliders } = this.#world;
     const space = colliders.spaceAt(slot);
-    // A pooled collider comes back where its agent is. An active one's transform may hold an interpolated pose.
     const isPooled = !colliders.is(slot, ACTIVE);
-    const {
-      position = isPooled ? undefined : present(space, colliders.table.getVec(slot, MOTION.position)),
-    } = pose;
-    const { rotation = isPooled ? undefined : space.toRotation(colliders.turnAt(slot)) } = pose;
-    transact(binding.transform, () =>
+    this.#publishAncestors(operation, isPooled ? binding.transform : binding.transform.parent, 1);
+    // A pooled collider comes back where its agent has gone. An active one's transform may hold an interpolated pose.
+    const follows = isPooled && binding.revision !== binding.transform.revision;
+    const { position = follows ? undefined : present(space, colliders.table.getVec(slot, MOTION.position)) } =
+      pose;
+    const { rotation = follows ? undefined : space.toRotation(colliders.turnAt(slot)) } = pose;
+    this.#transact(binding.transform, () =>
       run(this.#writeThenRead(operation, space, binding.transform, { position, rotation })),
     );
     this.#agree(binding);
+  }
+
+  /** Before a collider stops writing to its agent: what is later read from there must not be a pose that was drawn. */
+  handOver(slot: number): void {
+    const binding = this.#bindings.get(slot);
+    if (!binding) return;
+    const { localPosition, localRotation } = binding.transform;
+    if (localPosition !== binding.localPosition || localRotation !== binding.localRotation) return;
+    try {
+      this.#publishAncestors('visualize', binding.transform, 1);
+    } catch {
+      // A parent has no inverse. That must not stop a removal, and whatever next reads the transform reports it.
+    }
   }
 
   rebind(slot: number, agent: Agent | undefined): void {
@@ -163,6 +190,7 @@ export class Agents {
     if (this.#world.core.isInside) return;
     for (const binding of this.#bindings.values()) {
       binding.revision = -1;
+      binding.dueAt = -1;
       binding.pose.fill(Number.NaN);
     }
     try {
@@ -174,14 +202,32 @@ export class Agents {
 
   #bind(life: Life, agent: Agent): Binding {
     const { transform } = agent;
-    const binding = { life, agent, transform, revision: 0, pose: new Float64Array(7), scales: [] };
+    const binding = { life, agent, transform, revision: 0, pose: new Float64Array(7), scales: [], dueAt: -1 };
     this.#bindings.set(life.slot, binding);
     this.#byTransform.set(transform, [...(this.#byTransform.get(transform) ?? []), binding]);
     return binding;
   }
 
+  /** Runs `change`. If that throws, puts the transform's local pose back, in a way that is not taken for a host's write. */
+  #transact<T>(transform: FixedTransform, change: () => T): T {
+    const { localPosition, localRotation, revision } = transform;
+    try {
+      return change();
+    } catch (error) {
+      if (transform.revision === revision) throw error;
+      Object.assign(transform, { localPosition, localRotation });
+      for (const binding of this.#bindings.values()) {
+        if (binding.revision >= 0 && descendsFrom(binding.transform, transform))
+          binding.revision += transform.revision - revision;
+        if (binding.localPosition === localPosition) binding.localPosition = transform.localPosition;
+        if (binding.localRotation === localRotation) binding.localRotation = transform.localRotation;
+      }
+      throw error;
+    }
+  }
+
   #agree(binding: Binding): void {
-    binding.revision = binding.transform.revision;
+    noteTransform(binding);
     binding.scales = scalesOf(binding.transform);
     binding.pose.set(this.#poseOf(binding.life, 1));
   }
@@ -215,8 +261,11 @@ export class Agents {
 
   #publish(operation: string, binding: Binding, alpha: number): void {
     const { life, transform } = binding;
-    const { colliders } = this.#world;
-    if (!colliders.is(life.slot, ACTIVE)) return;
+    const { colliders, core } = this.#world;
+    // A pooled collider's transform is the host's, until a restore.
+    if (!colliders.is(life.slot, ACTIVE) && binding.revision >= 0) return;
+    if (binding.dueAt === core.tickCount && colliders.table.getInt(life.slot, MOTION.status) & HAS_TARGET)
+      return;
     const isUntouched = binding.revision === transform.revision;
     const holds = (weight: number): boolean =>
       this.#poseOf(life, weight).every((value, i) => value === binding.pose[i]);
@@ -227,7 +276,7 @@ export class Agents {
       return;
     }
     this.#write(operation, life, transform, alpha);
-    binding.revision = transform.revision;
+    noteTransform(binding);
     binding.pose.set(this.#pose);
   }
 
@@ -280,8 +329,10 @@ export class Agents {
       binding.scales = scalesOf(binding.transform);
       if (colliders.is(binding.life.slot, DYNAMIC)) continue;
       this.#agree(binding);
+      if (!sample?.position) continue;
       // A kinematic body reaches this pose only in the coming tick.
-      if (sample?.position) binding.pose.set([sample.position, sample.rotation].flatMap(componentsOf));
+      binding.pose.set([sample.position, sample.rotation].flatMap(componentsOf));
+      binding.dueAt = core.tickCount;
     }
   }
 }

@@ -55,15 +55,9 @@ export function writeTransform(
   }
 }
 
-/** Runs `change`, and puts the transform's local pose back if it throws. */
-export function transact<T>(transform: FixedTransform, change: () => T): T {
-  const { localPosition, localRotation, revision } = transform;
-  try {
-    return change();
-  } catch (error) {
-    if (transform.revision !== revision) Object.assign(transform, { localPosition, localRotation });
-    throw error;
-  }
+/** True also of the ancestor itself. */
+export function descendsFrom(transform: FixedTransform | undefined, ancestor: FixedTransform): boolean {
+  return transform !== undefined && (transform === ancestor || descendsFrom(transform.parent, ancestor));
 }
 
 /** The local scales of its ancestry. Each is immutable, so a write shows as another object. */

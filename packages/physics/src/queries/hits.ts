@@ -80,6 +80,13 @@ export class HitList<D extends Dimension = '3d'> {
     this.#requestCount = 0;
   }
 
+  /** @internal */
+  copyTo(other: HitList<D>): void {
+    other.begin(this.#space);
+    for (let request = 0, start = 0; request < this.#requestCount; start = this.#ends[request++]!)
+      other.append(this.#values, start * HIT_LENGTH, this.#ends[request]! - start);
+  }
+
   /**
    * Adds one request's hits.
    * @internal

@@ -1,3 +1,4 @@
+import type { Vec3 } from '@orrery/maths';
 import { requireInteger, requireOptions, show } from '@orrery/runtime/internal';
 import type { ColliderId } from '../bodies/store.js';
 import type { World } from '../context/world.js';
@@ -67,6 +68,15 @@ const KEYS: readonly (readonly (keyof Request)[])[] = [
 /** Farther than any two points of the domain lie apart. */
 const NO_LIMIT = 8 * DOMAIN;
 
+/** Brings a very short or long direction to a length that the grid can hold. Anything else is left for the parser. */
+function rescale(direction: unknown): unknown {
+  const { x, y, z = 0 } = (direction ?? {}) as Partial<Vec3>;
+  if (typeof x !== 'number' || typeof y !== 'number' || typeof z !== 'number') return direction;
+  const size = Math.max(Math.abs(x), Math.abs(y), Math.abs(z));
+  if ((size >= 0.5 && size <= DOMAIN) || !(size > 0 && size < Infinity)) return direction;
+  return { x: x / size, y: y / size, z: (direction as Partial<Vec3>).z === undefined ? undefined : z / size };
+}
+
 /**
  * Rays, sweeps and overlaps in one dimension. They see every change at once, and never affect the simulation.
  * A collider gives at most one hit, and hits come nearest first, with ties in order of id.
@@ -76,6 +86,7 @@ export class Queries<D extends Dimension = '3d'> {
   readonly #space: Space<D>;
   readonly #query: number;
   readonly #hits: number;
+  readonly #gathered = new HitList<D>();
 
   /** @internal */
   constructor(world: World, space: Space<D>) {
@@ -125,6 +136,11 @@ export class Queries<D extends Dimension = '3d'> {
   }
 
   #nearest(operation: string, kind: number, request: object, out: Hit<D> | undefined): Hit<D> | undefined {
+    if (out !== undefined && (typeof out !== 'object' || out === null || 'append' in out))
+      throw invalid(
+        operation,
+        `out must be a hit to write to, but is ${show(out)}. For a HitList, use ${operation}All.`,
+      );
     if (this.#run(operation, kind, request, false) === 0) return undefined;
     return readHit(this.#space, this.#world.kernel.heap.f64, this.#firstHit, out);
   }
@@ -142,11 +158,14 @@ export class Queries<D extends Dimension = '3d'> {
     if (typeof hits?.append !== 'function')
       throw invalid(operation, `hits must be a HitList, but is ${show(hits)}.`);
     const wantsAll = parseBoolean(operation, 'all', requireOptions(operation, options, ['all']).all ?? false);
-    hits.begin(this.#space);
+    // A request that is refused must leave the caller's list as it was.
+    const gathered = this.#gathered;
+    gathered.begin(this.#space);
     for (const request of requests) {
       const count = this.#run(operation, kind, request, wantsAll);
-      hits.append(this.#world.kernel.heap.f64, this.#firstHit, count);
+      gathered.append(this.#world.kernel.heap.f64, this.#firstHit, count);
     }
+    gathered.copyTo(hits);
     return hits;
   }
 
@@ -187,7 +206,7 @@ export class Queries<D extends Dimension = '3d'> {
       space.parseVector(operation, start, kind === RAY_QUERY ? request.origin : request.position),
     );
     if (kind !== OVERLAP_QUERY) {
-      const { x, y, z } = space.parseVector(operation, 'direction', request.direction, 2 * DOMAIN);
+      const { x, y, z } = space.parseVector(operation, 'direction', rescale(request.direction));
       const length = Math.sqrt(x * x + y * y + z * z);
       if (length === 0) throw invalid(operation, 'direction must not be zero.');
       f64[at + 5] = x / length;
