@@ -238,7 +238,8 @@ it.each(
       body.destroy();
       return physics.createBody({ shape: sphere(), agent });
     },
-    'a second collider': ({ physics, agent }) => physics.createCollider({ shape: sphere(), agent }),
+    'a second body on its agent': ({ physics, agent }) =>
+      physics.createBody({ shape: sphere(), agent, motionType: 'static' }),
     'a body spawned under it': ({ physics, agent }) =>
       physics.createBody({ shape: sphere(), agent: childOf(agent) }),
     'a rider that is moved': ({ body, rider }) => {
@@ -254,9 +255,9 @@ it.each(
   const hashes = [undefined, 0.3, 1].map((alpha) => {
     const physics = new PhysicsContext();
     const agent = agentAt();
-    const body = physics.createBody({ shape: sphere(), agent });
+    const body = physics.createBody({ shape: sphere(), agent, linearVelocity: v(-1) });
     const rider = physics.createCollider({ shape: sphere(), isTrigger: true, agent: childOf(agent) });
-    const child = physics.createBody({ shape: sphere(), agent: childOf(agent) });
+    const child = physics.createBody({ shape: sphere(), agent: childOf(agent), position: v(9) });
     run(physics, 30, () => alpha && physics.visualize(alpha));
     const result = act({ physics, agent, body, rider, child });
     physics.tick();
