@@ -25,9 +25,12 @@ export function runJob(phase: i32, batch: usize, job: i32, thread: usize): void 
   // Like stored fields, scratch starts 8 bytes short of alignment, which aligns the first real voxel of each row.
   const scratch = tally + pointerAt(batch, BATCH_TALLY_BYTES) + 8;
   const perJob = load<i32>(batch, BATCH_CHUNKS_PER_JOB);
-  const end = min<i32>((job + 1) * perJob, load<i32>(batch, BATCH_COUNT));
+  const count = load<i32>(batch, BATCH_COUNT);
+  const end = min<i32>((job + 1) * perJob, count);
+  // Phases alternate direction, so that each starts on the chunks that the last one left in the cache.
+  const isBackward = phase === PHASE_TRANSPORT || phase === PHASE_CONDUCT;
   for (let index = job * perJob; index < end; index++) {
-    const chunk = pointerAt(pointerAt(batch, BATCH_CHUNKS), 4 * index);
+    const chunk = pointerAt(pointerAt(batch, BATCH_CHUNKS), 4 * (isBackward ? count - 1 - index : index));
     if (phase === PHASE_REQUEST || phase === PHASE_PULL_HALO) pullHalo(chunk);
     if (phase === PHASE_REQUEST) runPhase(FOR_REQUESTS, chunk, scratch, tally);
     if (load<i32>(chunk, CHUNK_GAS_COUNT) === 0) continue;

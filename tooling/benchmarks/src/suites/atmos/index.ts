@@ -2,7 +2,7 @@ import { deepStrictEqual, strictEqual } from 'node:assert';
 import type { AtmosSimulation } from '@orrery/api';
 import { Int3 } from '@orrery/maths';
 import { copyToScalar } from '../../../../integration/test/atmos/scalar-copy.js';
-import { race, type Suite } from '../../measure.js';
+import { median, race, type Suite } from '../../measure.js';
 import { CHUNK_SIZE, CHUNK_VOXELS, createOneAwake, createStirred, requireAwake } from './worlds.js';
 
 const MILLION_VOXELS = { x: 8, y: 8, z: 4 };
@@ -61,10 +61,13 @@ export const suite: Suite = {
 
   scale() {
     const [large, small] = [createStirred(MILLION_VOXELS), createStirred({ x: 5, y: 5, z: 1 })];
-    const options = { warmUps: 3, rounds: 15 };
-    // One after the other, because taking turns would flush the small world from the cache and flatter the ratio.
-    const { ours } = race({ ours: () => large.tick() }, options);
-    const { baseline } = race({ baseline: () => small.tick() }, options);
+    // They take turns, so that a noisy moment affects both. The small world first gets its cache back, unmeasured.
+    const turns = Array.from({ length: 24 }, () => ({
+      ...race({ ours: () => large.tick() }, { warmUps: 0, rounds: 1 }),
+      ...race({ baseline: () => small.tick() }, { warmUps: 2, rounds: 3 }),
+    })).slice(3);
+    const ours = median(turns.map((turn) => turn.ours));
+    const baseline = median(turns.map((turn) => turn.baseline));
     requireAwake(large, 256);
     requireAwake(small, 25);
     return {
