@@ -1,13 +1,12 @@
 // For Orrery's own packages. Nothing here is promised to users.
 
-export { type Backstage, backstageOf, setBackstage } from './backstage.js';
+export { backstageOf, setBackstage } from './backstage.js';
 export { type BoxEdit, editBox } from './edits/box.js';
 export { exchange, transfer } from './edits/exchange.js';
 export type { Container } from './gas/containers.js';
-export type { Account } from './gas/ledger.js';
 export { MAX_OUTFLOW } from './gas/model.js';
 export { Parcel, Reading, type Vessel } from './gas/parcel.js';
-export type { GasRules, GasSpec, Line, RateLaw, ReactionSpec } from './gas/rules.js';
+export type { GasRules, ReactionSpec } from './gas/rules.js';
 export { GasWorld } from './gas-world.js';
 export {
   type CellRef,
@@ -20,7 +19,7 @@ export { builtInStages, type StageName } from './stages/built-in.js';
 export { packClassification } from './state/chunk-blocks.js';
 export { computeDigest } from './state/digest.js';
 export { captureGrid, planGridRestore, planWorldRestore } from './state/restore.js';
-export { measureTotals, type Totals } from './state/totals.js';
+export { measureTotals } from './state/totals.js';
 export { renameGasesIn, renameGasesInLedger, wakeBlock } from './state/upgrade.js';
 export type { Chunk } from './storage/chunk.js';
 export {

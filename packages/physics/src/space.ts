@@ -34,11 +34,6 @@ export function parseScalar(
   throw invalid(operation, `${name} must be a number from ${min} to ${max}, but is ${show(value)}.${hint}`);
 }
 
-export function parseBoolean(operation: string, name: string, value: unknown): boolean {
-  if (typeof value === 'boolean') return value;
-  throw invalid(operation, `${name} must be true or false, but is ${show(value)}.`);
-}
-
 export function parseChoice<T extends string>(
   operation: string,
   name: string,

@@ -14,6 +14,7 @@ export {
   requireCheckpointFor,
   requireField,
 } from './checkpoints/validate.js';
+export { crc32 } from './crc32.js';
 export { hashData } from './data/hash-data.js';
 export {
   arrayKindOf,
@@ -30,7 +31,14 @@ export { type Id, IdPool, type SavedIds } from './ids.js';
 export { callIsolated, Listeners } from './listeners.js';
 export { requireRecording } from './recording/recording.js';
 export { gameOf } from './recording/rules.js';
-export { requireFunction, requireInteger, requireName, requireNumber, requireOptions } from './require.js';
+export {
+  requireBoolean,
+  requireFunction,
+  requireInteger,
+  requireName,
+  requireNumber,
+  requireOptions,
+} from './require.js';
 export { Heap } from './wasm/heap.js';
-export { defineKernel, type Kernel, type KernelInstance } from './wasm/kernel.js';
+export { defineKernel, type Kernel } from './wasm/kernel.js';
 export { WorkerPool } from './wasm/worker-pool.js';

@@ -58,3 +58,7 @@ export function requireOptions<T>(operation: string, options: T, allowed: readon
 export function requireFunction(operation: string, name: string, value: unknown): void {
   if (typeof value !== 'function') refuse(operation, name, 'a function', value);
 }
+
+export function requireBoolean(operation: string, name: string, value: unknown): boolean {
+  return typeof value === 'boolean' ? value : refuse(operation, name, 'true or false', value);
+}

@@ -3,6 +3,7 @@ import { Int3 } from '@orrery/maths';
 import {
   isRecord,
   OrreryError,
+  requireBoolean,
   requireInteger,
   requireNumber,
   requireOptions,
@@ -31,15 +32,6 @@ function entriesOf(gases: BoxEdit['gases'] = {}): (readonly [GasKey, number])[] 
   );
 }
 
-function requireFlag(operation: string, name: string, value: unknown = false): boolean {
-  if (typeof value === 'boolean') return value;
-  throw new OrreryError(
-    'invalid-argument',
-    operation,
-    `${name} must be true or false, but is ${show(value)}.`,
-  );
-}
-
 export function gridCommands(engine: WorldEngine): Commands {
   const { gas } = engine;
   const chunkAt = (operation: string, { simulation, position }: ChunkAddress): Chunk =>
@@ -54,7 +46,8 @@ export function gridCommands(engine: WorldEngine): Commands {
       const operation = 'createSimulation';
       engine.requireBetweenTicks(operation);
       requireOptions(operation, options, ['chunkSize', 'flat']);
-      const flat = requireFlag(operation, 'flat', options.flat);
+      const { flat = false } = options;
+      requireBoolean(operation, 'flat', flat);
       const { chunkSize = { x: 16, y: 16, z: flat ? 1 : 16 } } = options;
       return gas.createGrid(
         requirePosition(operation, 'chunkSize', { ...chunkSize, z: chunkSize?.z ?? 1 }),
@@ -103,7 +96,11 @@ export function gridCommands(engine: WorldEngine): Commands {
     editBox({ simulation, edit }: { simulation: number; edit: BoxEdit }) {
       const operation = 'editBox';
       const grid = requireGrid(operation, gas, simulation);
-      const { classification, temperature } = requireOptions(operation, edit, [
+      const {
+        classification,
+        clearGas = false,
+        temperature,
+      } = requireOptions(operation, edit, [
         'min',
         'max',
         'classification',
@@ -140,7 +137,7 @@ export function gridCommands(engine: WorldEngine): Commands {
         max,
         classification:
           classification === undefined ? undefined : encodeClassification(operation, classification),
-        clearGas: requireFlag(operation, 'clearGas', edit.clearGas),
+        clearGas: requireBoolean(operation, 'clearGas', clearGas),
         temperature:
           temperature === undefined ? undefined : requireTemperature(operation, 'temperature', temperature),
         injection,

@@ -82,9 +82,8 @@ export class WorldEngine implements EngineRules {
   }
 
   handleOf(chunk: Chunk): AtmosChunk {
-    const handle = this.#chunkHandles.get(chunk) ?? new AtmosChunk(this, chunk);
-    this.#chunkHandles.set(chunk, handle);
-    return handle;
+    if (!this.#chunkHandles.has(chunk)) this.#chunkHandles.set(chunk, new AtmosChunk(this, chunk));
+    return this.#chunkHandles.get(chunk)!;
   }
 
   /** Runs host code that a replay would not run in the same way, so that it cannot change the world. */

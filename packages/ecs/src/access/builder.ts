@@ -1,5 +1,5 @@
+import { requireBoolean } from '@orrery/runtime/internal';
 import type { CommandGate } from '../commands/gate.js';
-import { requireFlag } from '../definitions/define.js';
 import { componentOf } from '../definitions/schema.js';
 import type { InputOf, Part, Relation } from '../definitions/types.js';
 import { Draft, isTag } from '../edits/draft.js';
@@ -32,7 +32,7 @@ export class DraftBuilder implements EntityBuilder {
     const part = this.#world.partOf('set', token);
     const store = this.#world.storeOf(componentOf(part));
     if (isTag(part)) {
-      if (requireFlag('set', part.name, value)) return this.add(token);
+      if (requireBoolean('set', part.name, value)) return this.add(token);
       this.#draft.omit(store);
       return this;
     }

@@ -1,6 +1,5 @@
-import { OrreryError, show } from '@orrery/runtime/internal';
+import { OrreryError, requireBoolean, show } from '@orrery/runtime/internal';
 import type { CommandGate } from '../commands/gate.js';
-import { requireFlag } from '../definitions/define.js';
 import { componentOf, type FieldSchema } from '../definitions/schema.js';
 import { isTag } from '../edits/draft.js';
 import type { ComponentStore } from '../storage/component-store.js';
@@ -61,7 +60,7 @@ export function writePart(
   if (!isTag(part)) {
     fillPart(operation, part, value, row);
     gate.set(operation, store, slot, row);
-  } else if (requireFlag(operation, part.name, value)) {
+  } else if (requireBoolean(operation, part.name, value)) {
     gate.set(operation, store, slot, row);
   } else if (store.has(slot)) {
     gate.remove(store, slot);

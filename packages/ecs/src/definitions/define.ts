@@ -1,5 +1,5 @@
 import type { Data } from '@orrery/runtime';
-import { OrreryError, requireFunction, requireOptions, show } from '@orrery/runtime/internal';
+import { OrreryError, requireBoolean, requireFunction, requireOptions } from '@orrery/runtime/internal';
 import type {
   Codec,
   ColumnsOfType,
@@ -132,16 +132,7 @@ export function relation(options: RelationOptions = {}): Definition<Relation> {
   requireOptions('relation', options, ['exclusive', 'cascade']);
   return define({
     is: 'relation',
-    exclusive: requireFlag('relation', 'exclusive', options.exclusive ?? false),
-    cascade: requireFlag('relation', 'cascade', options.cascade ?? false),
+    exclusive: requireBoolean('relation', 'exclusive', options.exclusive ?? false),
+    cascade: requireBoolean('relation', 'cascade', options.cascade ?? false),
   });
-}
-
-export function requireFlag(operation: string, name: string, value: unknown): boolean {
-  if (typeof value === 'boolean') return value;
-  throw new OrreryError(
-    'invalid-argument',
-    operation,
-    `${name} must be true or false, but is ${show(value)}.`,
-  );
 }

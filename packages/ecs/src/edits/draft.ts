@@ -1,5 +1,4 @@
-import { isRecord, OrreryError, show, showChoices } from '@orrery/runtime/internal';
-import { requireFlag } from '../definitions/define.js';
+import { isRecord, OrreryError, requireBoolean, show, showChoices } from '@orrery/runtime/internal';
 import { componentOf, type PartSchema, type RelationSchema, schemaOf } from '../definitions/schema.js';
 import type { ComponentStore } from '../storage/component-store.js';
 import type { RelationStore } from '../storage/relation-store.js';
@@ -90,7 +89,7 @@ function addNamed(world: World, draft: Draft, name: string, value: unknown): voi
   const component = componentOf(schema);
   const row = blankRow(component);
   if (!isTag(schema)) fillPart('createEntity', schema, value, row);
-  else if (!requireFlag('createEntity', name, value)) return;
+  else if (!requireBoolean('createEntity', name, value)) return;
   draft.append(world.storeOf(component), row);
 }
 

@@ -1,6 +1,5 @@
 import type { NumericArray } from '@orrery/maths';
-import { OrreryError, requireInteger, show } from '@orrery/runtime/internal';
-import { requireFlag } from '../definitions/define.js';
+import { OrreryError, requireBoolean, requireInteger, show } from '@orrery/runtime/internal';
 import type { Codec } from '../definitions/types.js';
 import { isEntity } from '../entity.js';
 import { type Cell, cellOfValue } from './cells.js';
@@ -90,7 +89,7 @@ function otherToStored(operation: string, leaf: Leaf, value: unknown): unknown {
     case 'f64':
       return refuse(operation, leaf, `a finite number that fits ${leaf.type}`, value);
     case 'bool':
-      return requireFlag(operation, leaf.name, value) ? 1 : 0;
+      return requireBoolean(operation, leaf.name, value) ? 1 : 0;
     case 'entity':
       if (value === null) return 0;
       return isEntity(value) ? value : refuse(operation, leaf, 'an entity or null', value);

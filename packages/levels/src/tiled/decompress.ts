@@ -1,6 +1,7 @@
+import { crc32 } from '@orrery/runtime/internal';
 import { Gunzip, Unzlib } from 'fflate';
 import { decompress as decompressZstd } from 'fzstd';
-import { adler32, crc32 } from './checksums.js';
+import { adler32 } from './checksums.js';
 import { measureZstd } from './zstd/measure.js';
 
 /** Deflate grows at most 1,032 times, so feeding it in steps stops a bomb within 4 MiB of a small file's end. */

@@ -1,7 +1,6 @@
 import { Quat } from './quat';
 import { greatest, least, staticVec, Vec, vecAt } from './vec';
 
-export const MATRIX_BYTES = 72;
 export const FRAME_BYTES = 96;
 
 const adjugateX = staticVec();

@@ -1,11 +1,11 @@
 // Commands that bring colliders into the world, take them out, and change what they are.
 
-import { OrreryError, requireOptions } from '@orrery/runtime/internal';
+import { OrreryError, requireBoolean, requireOptions } from '@orrery/runtime/internal';
 import type { Commands, World } from '../context/world.js';
 import { materials } from '../materials.js';
 import { type Definition, parseScale, parseShape } from '../shapes/definition.js';
 import { UNIT_SCALE } from '../shapes/scaler.js';
-import { type Dimension, invalid, parseBoolean, parseChoice, parseSpace } from '../space.js';
+import { type Dimension, invalid, parseChoice, parseSpace } from '../space.js';
 import {
   ACTIVE,
   ANY_MOTION,
@@ -111,7 +111,7 @@ function create(world: World, operation: string, args: CreateArgs, hasBody: bool
   if (motion === STATIC && [linear, angular].some(({ x, y, z }) => x || y || z)) {
     throw invalid(operation, "a static body cannot have a velocity. Make it 'kinematic'.");
   }
-  const trigger = parseBoolean(operation, 'isTrigger', isTrigger) ? TRIGGER : 0;
+  const trigger = requireBoolean(operation, 'isTrigger', isTrigger) ? TRIGGER : 0;
   const parentSlot = parent === undefined ? -1 : colliders.slotOf(operation, parent);
   if (parentSlot >= 0) requireActive(operation, colliders, parentSlot);
   const size = scale === undefined ? UNIT_SCALE : parseScale(operation, space, scale);

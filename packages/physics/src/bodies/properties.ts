@@ -1,18 +1,10 @@
 // Each change is checked first and made afterwards, so that a refusal leaves nothing half done.
 
 import { Fixed64 } from '@orrery/fixed-point';
-import { OrreryError, requireInteger, show } from '@orrery/runtime/internal';
+import { OrreryError, requireBoolean, requireInteger, show } from '@orrery/runtime/internal';
 import { encodeMaterial, parseMaterial } from '../materials.js';
 import type { Geometry } from '../shapes/geometry-cache.js';
-import {
-  invalid,
-  MAX_LOAD,
-  parseBoolean,
-  parseChoice,
-  parseLayerMask,
-  parseScalar,
-  type Space,
-} from '../space.js';
+import { invalid, MAX_LOAD, parseChoice, parseLayerMask, parseScalar, type Space } from '../space.js';
 import {
   ANY_FROZEN,
   CAN_SLEEP,
@@ -104,7 +96,7 @@ function planProperty(
     }
     case 'isTopParent':
     case 'canSleep':
-      return flag(name === 'canSleep' ? CAN_SLEEP : TOP_PARENT, parseBoolean(operation, name, value));
+      return flag(name === 'canSleep' ? CAN_SLEEP : TOP_PARENT, requireBoolean(operation, name, value));
     case 'mass':
     case 'density': {
       const amount = parseScalar(operation, name, value, MIN_MASS, MAX_LOAD);

@@ -8,6 +8,7 @@ import {
   incompatibleCheckpoint,
   isRecord,
   type RestorePlan,
+  requireBoolean,
   requireInteger,
   requireNumber,
   show,
@@ -17,7 +18,7 @@ import type { GridRestore } from '../grids/store.js';
 import { parseScale } from '../shapes/definition.js';
 import type { SavedDefinitions } from '../shapes/definition-table.js';
 import type { Geometry } from '../shapes/geometry-cache.js';
-import { parseBoolean, parseLayerMask, present } from '../space.js';
+import { parseLayerMask, present } from '../space.js';
 import {
   ANY_MOTION,
   EXIT,
@@ -71,7 +72,7 @@ function parseHeader(value: unknown): Header {
       frameCount: requireInteger(operation, 'epoch.frameCount', epoch?.frameCount, 0),
       seconds: requireNumber(operation, 'epoch.seconds', epoch?.seconds, 0),
     },
-    isStepOpen: parseBoolean(operation, 'isStepOpen', isStepOpen),
+    isStepOpen: requireBoolean(operation, 'isStepOpen', isStepOpen),
     heldExits: heldExits.map((row) => [...row]),
     grids,
   };

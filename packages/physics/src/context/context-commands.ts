@@ -1,7 +1,6 @@
 // Commands for the context as a whole.
 
-import { OrreryError, requireInteger, requireOptions } from '@orrery/runtime/internal';
-import { parseBoolean } from '../space.js';
+import { OrreryError, requireBoolean, requireInteger, requireOptions } from '@orrery/runtime/internal';
 import { PROPERTY } from '../state/layouts.js';
 import {
   type Changes,
@@ -80,7 +79,7 @@ export function contextCommands(world: World): Commands {
         number,
         number,
       ];
-      const collide = parseBoolean(operation, 'collide', args.collide);
+      const collide = requireBoolean(operation, 'collide', args.collide);
       const separatedLayers = world.configuration.separatedLayers.map((mask, layer) => {
         const bit = layer === a ? 1 << b : layer === b ? 1 << a : 0;
         return collide ? mask & ~bit : mask | bit;

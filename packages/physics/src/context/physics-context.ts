@@ -1,6 +1,7 @@
 import {
   Engine,
   OrreryError,
+  requireBoolean,
   requireFunction,
   requireInteger,
   requireNumber,
@@ -15,7 +16,7 @@ import type { ColliderId } from '../bodies/store.js';
 import { GridWorld, storeOf } from '../grids/grid-world.js';
 import type { PoseArray } from '../hosts/interpolation.js';
 import { Queries } from '../queries/queries.js';
-import { type Dimension, invalid, parseBoolean, parseSpace, space2D, space3D, spaceOf } from '../space.js';
+import { type Dimension, invalid, parseSpace, space2D, space3D, spaceOf } from '../space.js';
 import { ANY_MOTION, PLANAR_EVENT, TRIGGER_EVENT } from '../state/codes.js';
 import type { ContactEvent, ContactPhase, LimitEvent, TriggerEvent } from './events.js';
 import {
@@ -52,7 +53,7 @@ export class PhysicsContext extends Engine {
     requireOptions(operation, options, ['tickRate', 'settings', 'environment', 'gridWorld', 'takeOwnership']);
     const { tickRate = 60, settings = {}, environment = {}, gridWorld = new GridWorld() } = options;
     const ownsGrids =
-      parseBoolean(operation, 'takeOwnership', options.takeOwnership ?? false) || !options.gridWorld;
+      requireBoolean(operation, 'takeOwnership', options.takeOwnership ?? false) || !options.gridWorld;
     const grids = storeOf(operation, gridWorld);
     if (grids.owner) {
       throw new OrreryError(

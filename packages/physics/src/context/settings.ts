@@ -1,6 +1,6 @@
 import type { Vec2, Vec3 } from '@orrery/maths';
-import { requireInteger, requireNumber, requireOptions } from '@orrery/runtime/internal';
-import { DOMAIN, parseBoolean, parseChoice, parseScalar, present, space2D, space3D } from '../space.js';
+import { requireBoolean, requireInteger, requireNumber, requireOptions } from '@orrery/runtime/internal';
+import { DOMAIN, parseChoice, parseScalar, present, space2D, space3D } from '../space.js';
 import type { Kernel } from '../state/kernel.js';
 
 export interface Settings {
@@ -59,7 +59,7 @@ export function parseSettings(operation: string, changes: Changes<Settings>, bas
   return Object.freeze({
     mode: parseChoice(operation, 'mode', changes.mode ?? base?.mode ?? 'both', ['3d', '2d', 'both']),
     substeps: requireInteger(operation, 'substeps', changes.substeps ?? base?.substeps ?? 4, 1, 64),
-    sleep: parseBoolean(operation, 'sleep', changes.sleep ?? base?.sleep ?? true),
+    sleep: requireBoolean(operation, 'sleep', changes.sleep ?? base?.sleep ?? true),
     sleepSpeed: amount('sleepSpeed', 0.04),
     sleepSeconds: amount('sleepSeconds', 0.5),
     restitutionThreshold: amount('restitutionThreshold', 0.25),

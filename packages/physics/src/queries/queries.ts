@@ -1,5 +1,5 @@
 import type { Vec3 } from '@orrery/maths';
-import { requireInteger, requireOptions, show } from '@orrery/runtime/internal';
+import { requireBoolean, requireInteger, requireOptions, show } from '@orrery/runtime/internal';
 import type { ColliderId } from '../bodies/store.js';
 import type { World } from '../context/world.js';
 import { parseShape } from '../shapes/definition.js';
@@ -10,7 +10,6 @@ import {
   type Dimension,
   DOMAIN,
   invalid,
-  parseBoolean,
   parseLayerMask,
   parseScalar,
   type Rotation,
@@ -157,7 +156,11 @@ export class Queries<D extends Dimension = '3d'> {
       throw invalid(operation, `the requests must be an array, but are ${show(requests)}.`);
     if (typeof hits?.append !== 'function')
       throw invalid(operation, `hits must be a HitList, but is ${show(hits)}.`);
-    const wantsAll = parseBoolean(operation, 'all', requireOptions(operation, options, ['all']).all ?? false);
+    const wantsAll = requireBoolean(
+      operation,
+      'all',
+      requireOptions(operation, options, ['all']).all ?? false,
+    );
     // A request that is refused must leave the caller's list as it was.
     const gathered = this.#gathered;
     gathered.begin(this.#space);
@@ -191,7 +194,7 @@ export class Queries<D extends Dimension = '3d'> {
     i32[words + 1] = space.isPlanar ? 1 : 0;
     i32[words + 2] = wantsAll ? 1 : 0;
     i32[words + 3] =
-      includeTriggers !== undefined && parseBoolean(operation, 'includeTriggers', includeTriggers) ? 1 : 0;
+      includeTriggers !== undefined && requireBoolean(operation, 'includeTriggers', includeTriggers) ? 1 : 0;
     i32[words + 4] = layerMask === undefined ? -1 : parseLayerMask(operation, 'layerMask', layerMask);
     i32[words + 5] = geometry;
     f64[at] =

@@ -1,5 +1,5 @@
+import { crc32 } from '@orrery/runtime/internal';
 import { damaged, FileProblem } from '../problems.js';
-import { crc32 } from './crc32.js';
 
 export const FORMAT_VERSION = 1;
 export const HEADER_BYTES = 64;

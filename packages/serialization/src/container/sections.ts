@@ -1,6 +1,6 @@
+import { crc32 } from '@orrery/runtime/internal';
 import { deflateSync, Inflate } from 'fflate';
 import { damaged, type FileProblem, requireLimitOf } from '../problems.js';
-import { crc32 } from './crc32.js';
 import { endOf, HEADER_BYTES, type Section, writeHeader } from './header.js';
 
 export const DEFAULT_MAX_BYTES: number = 512 * 2 ** 20;
