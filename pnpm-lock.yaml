@@ -51,6 +51,31 @@ importers:
         specifier: ^2.11.14
         version: 2.11.14
 
+  apps/breach:
+    dependencies:
+      '@orrery/couplings':
+        specifier: workspace:^
+        version: link:../../packages/couplings
+      '@orrery/lockstep':
+        specifier: workspace:^
+        version: link:../../packages/lockstep
+      '@orrery/runtime':
+        specifier: workspace:^
+        version: link:../../packages/runtime
+    devDependencies:
+      '@orrery/build':
+        specifier: workspace:*
+        version: link:../../tooling/build
+      '@orrery/tsconfig':
+        specifier: workspace:*
+        version: link:../../tooling/tsconfig
+      '@orrery/vitest':
+        specifier: workspace:*
+        version: link:../../tooling/vitest
+      vitest:
+        specifier: 'catalog:'
+        version: 4.1.12(@types/node@20.19.43)(vite@8.4.5(@types/node@20.19.43)(esbuild@0.28.2))
+
   apps/cli:
     dependencies:
       '@orrery/api':
@@ -65,6 +90,9 @@ importers:
       '@orrery/levels':
         specifier: workspace:^
         version: link:../../packages/levels
+      '@orrery/lockstep':
+        specifier: workspace:^
+        version: link:../../packages/lockstep
       '@orrery/maths':
         specifier: workspace:^
         version: link:../../packages/maths
@@ -74,12 +102,24 @@ importers:
       '@orrery/runtime':
         specifier: workspace:^
         version: link:../../packages/runtime
+      '@orrery/sand':
+        specifier: workspace:^
+        version: link:../../packages/sand
       '@orrery/scenes':
         specifier: workspace:^
         version: link:../../packages/scenes
       '@orrery/serialization':
         specifier: workspace:^
         version: link:../../packages/serialization
+      '@orrery/sim-drawer':
+        specifier: workspace:^
+        version: link:../../packages/sim-drawer
+      '@orrery/viewer':
+        specifier: workspace:^
+        version: link:../../packages/viewer
+      '@orrery/workbench':
+        specifier: workspace:^
+        version: link:../../packages/workbench
       commander:
         specifier: 'catalog:'
         version: 14.0.3
@@ -186,6 +226,28 @@ importers:
       fast-check:
         specifier: 'catalog:'
         version: 4.11.1
+      vitest:
+        specifier: 'catalog:'
+        version: 4.1.12(@types/node@20.19.43)(vite@8.4.5(@types/node@20.19.43)(esbuild@0.28.2))
+
+  packages/couplings:
+    dependencies:
+      '@orrery/maths':
+        specifier: workspace:^
+        version: link:../maths
+      '@orrery/runtime':
+        specifier: workspace:^
+        version: link:../runtime
+    devDependencies:
+      '@orrery/build':
+        specifier: workspace:*
+        version: link:../../tooling/build
+      '@orrery/tsconfig':
+        specifier: workspace:*
+        version: link:../../tooling/tsconfig
+      '@orrery/vitest':
+        specifier: workspace:*
+        version: link:../../tooling/vitest
       vitest:
         specifier: 'catalog:'
         version: 4.1.12(@types/node@20.19.43)(vite@8.4.5(@types/node@20.19.43)(esbuild@0.28.2))
@@ -379,6 +441,28 @@ importers:
         specifier: 'catalog:'
         version: 4.1.12(@types/node@20.19.43)(vite@8.4.5(@types/node@20.19.43)(esbuild@0.28.2))
 
+  packages/lockstep:
+    dependencies:
+      '@orrery/maths':
+        specifier: workspace:^
+        version: link:../maths
+      '@orrery/runtime':
+        specifier: workspace:^
+        version: link:../runtime
+    devDependencies:
+      '@orrery/build':
+        specifier: workspace:*
+        version: link:../../tooling/build
+      '@orrery/tsconfig':
+        specifier: workspace:*
+        version: link:../../tooling/tsconfig
+      '@orrery/vitest':
+        specifier: workspace:*
+        version: link:../../tooling/vitest
+      vitest:
+        specifier: 'catalog:'
+        version: 4.1.12(@types/node@20.19.43)(vite@8.4.5(@types/node@20.19.43)(esbuild@0.28.2))
+
   packages/maths:
     devDependencies:
       '@orrery/build':
@@ -447,17 +531,48 @@ importers:
         specifier: 'catalog:'
         version: 4.1.12(@types/node@20.19.43)(vite@8.4.5(@types/node@20.19.43)(esbuild@0.28.2))
 
+  packages/sand:
+    dependencies:
+      '@orrery/maths':
+        specifier: workspace:^
+        version: link:../maths
+      '@orrery/runtime':
+        specifier: workspace:^
+        version: link:../runtime
+    devDependencies:
+      '@orrery/build':
+        specifier: workspace:*
+        version: link:../../tooling/build
+      '@orrery/tsconfig':
+        specifier: workspace:*
+        version: link:../../tooling/tsconfig
+      '@orrery/vitest':
+        specifier: workspace:*
+        version: link:../../tooling/vitest
+      vitest:
+        specifier: 'catalog:'
+        version: 4.1.12(@types/node@20.19.43)(vite@8.4.5(@types/node@20.19.43)(esbuild@0.28.2))
+
   packages/scenes:
     dependencies:
       '@orrery/api':
         specifier: workspace:^
         version: link:../api
+      '@orrery/couplings':
+        specifier: workspace:^
+        version: link:../couplings
+      '@orrery/ecs':
+        specifier: workspace:^
+        version: link:../ecs
       '@orrery/fire-core':
         specifier: workspace:^
         version: link:../fire-core
       '@orrery/fire-gpu':
         specifier: workspace:^
         version: link:../fire-gpu
+      '@orrery/fire-host':
+        specifier: workspace:^
+        version: link:../fire-host
       '@orrery/levels':
         specifier: workspace:^
         version: link:../levels
@@ -470,6 +585,12 @@ importers:
       '@orrery/runtime':
         specifier: workspace:^
         version: link:../runtime
+      '@orrery/sand':
+        specifier: workspace:^
+        version: link:../sand
+      zod:
+        specifier: 'catalog:'
+        version: 4.6.7
     devDependencies:
       '@orrery/build':
         specifier: workspace:*
@@ -521,6 +642,105 @@ importers:
         specifier: 'catalog:'
         version: 4.1.12(@types/node@20.19.43)(vite@8.4.5(@types/node@20.19.43)(esbuild@0.28.2))
 
+  packages/sim-drawer:
+    dependencies:
+      '@orrery/maths':
+        specifier: workspace:^
+        version: link:../maths
+      '@orrery/runtime':
+        specifier: workspace:^
+        version: link:../runtime
+    devDependencies:
+      '@orrery/build':
+        specifier: workspace:*
+        version: link:../../tooling/build
+      '@orrery/tsconfig':
+        specifier: workspace:*
+        version: link:../../tooling/tsconfig
+      '@orrery/vitest':
+        specifier: workspace:*
+        version: link:../../tooling/vitest
+      vitest:
+        specifier: 'catalog:'
+        version: 4.1.12(@types/node@20.19.43)(vite@8.4.5(@types/node@20.19.43)(esbuild@0.28.2))
+
+  packages/viewer:
+    dependencies:
+      '@orrery/sim-drawer':
+        specifier: workspace:^
+        version: link:../sim-drawer
+      '@orrery/workbench':
+        specifier: workspace:^
+        version: link:../workbench
+    devDependencies:
+      '@orrery/build':
+        specifier: workspace:*
+        version: link:../../tooling/build
+      '@orrery/tsconfig':
+        specifier: workspace:*
+        version: link:../../tooling/tsconfig
+      '@orrery/vitest':
+        specifier: workspace:*
+        version: link:../../tooling/vitest
+      vitest:
+        specifier: 'catalog:'
+        version: 4.1.12(@types/node@20.19.43)(vite@8.4.5(@types/node@20.19.43)(esbuild@0.28.2))
+
+  packages/workbench:
+    dependencies:
+      '@orrery/api':
+        specifier: workspace:^
+        version: link:../api
+      '@orrery/ecs':
+        specifier: workspace:^
+        version: link:../ecs
+      '@orrery/fire-core':
+        specifier: workspace:^
+        version: link:../fire-core
+      '@orrery/fire-gpu':
+        specifier: workspace:^
+        version: link:../fire-gpu
+      '@orrery/levels':
+        specifier: workspace:^
+        version: link:../levels
+      '@orrery/maths':
+        specifier: workspace:^
+        version: link:../maths
+      '@orrery/physics':
+        specifier: workspace:^
+        version: link:../physics
+      '@orrery/runtime':
+        specifier: workspace:^
+        version: link:../runtime
+      '@orrery/sand':
+        specifier: workspace:^
+        version: link:../sand
+      '@orrery/scenes':
+        specifier: workspace:^
+        version: link:../scenes
+      '@orrery/serialization':
+        specifier: workspace:^
+        version: link:../serialization
+      '@orrery/sim-drawer':
+        specifier: workspace:^
+        version: link:../sim-drawer
+      zod:
+        specifier: 'catalog:'
+        version: 4.6.7
+    devDependencies:
+      '@orrery/build':
+        specifier: workspace:*
+        version: link:../../tooling/build
+      '@orrery/tsconfig':
+        specifier: workspace:*
+        version: link:../../tooling/tsconfig
+      '@orrery/vitest':
+        specifier: workspace:*
+        version: link:../../tooling/vitest
+      vitest:
+        specifier: 'catalog:'
+        version: 4.1.12(@types/node@20.19.43)(vite@8.4.5(@types/node@20.19.43)(esbuild@0.28.2))
+
   tooling/benchmarks:
     dependencies:
       '@dimforge/rapier2d-deterministic-compat':
@@ -532,6 +752,15 @@ importers:
       '@orrery/api':
         specifier: workspace:*
         version: link:../../packages/api
+      '@orrery/breach':
+        specifier: workspace:*
+        version: link:../../apps/breach
+      '@orrery/chromium':
+        specifier: workspace:*
+        version: link:../chromium
+      '@orrery/couplings':
+        specifier: workspace:*
+        version: link:../../packages/couplings
       '@orrery/ecs':
         specifier: workspace:*
         version: link:../../packages/ecs
@@ -544,6 +773,9 @@ importers:
       '@orrery/fixed-point':
         specifier: workspace:*
         version: link:../../packages/fixed-point
+      '@orrery/lockstep':
+        specifier: workspace:*
+        version: link:../../packages/lockstep
       '@orrery/maths':
         specifier: workspace:*
         version: link:../../packages/maths
@@ -553,12 +785,24 @@ importers:
       '@orrery/runtime':
         specifier: workspace:*
         version: link:../../packages/runtime
+      '@orrery/sand':
+        specifier: workspace:*
+        version: link:../../packages/sand
       '@orrery/scenes':
         specifier: workspace:*
         version: link:../../packages/scenes
       '@orrery/serialization':
         specifier: workspace:*
         version: link:../../packages/serialization
+      '@orrery/sim-drawer':
+        specifier: workspace:*
+        version: link:../../packages/sim-drawer
+      '@orrery/viewer':
+        specifier: workspace:*
+        version: link:../../packages/viewer
+      '@orrery/workbench':
+        specifier: workspace:*
+        version: link:../../packages/workbench
       bitecs:
         specifier: ^0.4.0
         version: 0.4.0
@@ -702,6 +946,12 @@ importers:
       '@orrery/chromium':
         specifier: workspace:*
         version: link:../chromium
+      '@orrery/cli':
+        specifier: workspace:*
+        version: link:../../apps/cli
+      '@orrery/couplings':
+        specifier: workspace:*
+        version: link:../../packages/couplings
       '@orrery/ecs':
         specifier: workspace:*
         version: link:../../packages/ecs
@@ -720,6 +970,9 @@ importers:
       '@orrery/levels':
         specifier: workspace:*
         version: link:../../packages/levels
+      '@orrery/lockstep':
+        specifier: workspace:*
+        version: link:../../packages/lockstep
       '@orrery/maths':
         specifier: workspace:*
         version: link:../../packages/maths
@@ -729,18 +982,30 @@ importers:
       '@orrery/runtime':
         specifier: workspace:*
         version: link:../../packages/runtime
+      '@orrery/sand':
+        specifier: workspace:*
+        version: link:../../packages/sand
       '@orrery/scenes':
         specifier: workspace:*
         version: link:../../packages/scenes
       '@orrery/serialization':
         specifier: workspace:*
         version: link:../../packages/serialization
+      '@orrery/sim-drawer':
+        specifier: workspace:*
+        version: link:../../packages/sim-drawer
       '@orrery/tsconfig':
         specifier: workspace:*
         version: link:../tsconfig
+      '@orrery/viewer':
+        specifier: workspace:*
+        version: link:../../packages/viewer
       '@orrery/vitest':
         specifier: workspace:*
         version: link:../vitest
+      '@orrery/workbench':
+        specifier: workspace:*
+        version: link:../../packages/workbench
       '@types/node':
         specifier: 'catalog:'
         version: 20.19.43

@@ -36,6 +36,16 @@ const tasks = {
     buildQuietly('@orrery/cli');
     runCli(['run', 'station-breach', '--watch', ...args]);
   },
+  viewer(args) {
+    console.error('Building…');
+    buildQuietly('@orrery/cli');
+    runCli(['view', ...args]);
+  },
+  breach(args) {
+    console.error('Building…');
+    buildQuietly('@orrery/breach');
+    run('apps/breach/dist/serve.js', args);
+  },
   orrery(args) {
     if (!existsSync(join(root, cli))) buildQuietly('@orrery/cli');
     runCli(args);

@@ -4,9 +4,11 @@ import { Command, CommanderError } from 'commander';
 import { addDiffCommand } from './commands/diff.js';
 import { addInspectCommand } from './commands/inspect.js';
 import { addPreviewCommand } from './commands/preview.js';
+import { addRelayCommand } from './commands/relay.js';
 import { addRunCommand } from './commands/run.js';
 import { addScenesCommand } from './commands/scenes.js';
 import { addVerifyCommand } from './commands/verify.js';
+import { addViewCommand } from './commands/view.js';
 import { describeFailure } from './failure.js';
 
 const { version } = JSON.parse(readFileSync(new URL('../package.json', import.meta.url), 'utf8'));
@@ -20,6 +22,8 @@ addInspectCommand(program);
 addVerifyCommand(program);
 addDiffCommand(program);
 addPreviewCommand(program);
+addRelayCommand(program);
+addViewCommand(program);
 
 // A reader such as `head` may leave early.
 process.stdout.on('error', () => process.exit());

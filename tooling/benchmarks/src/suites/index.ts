@@ -5,6 +5,9 @@ export const suites: Readonly<Record<string, () => Promise<{ suite: Suite }>>> =
   atmos: () => import('./atmos/index.js'),
   ecs: () => import('./ecs/index.js'),
   fire: () => import('./fire/index.js'),
+  lockstep: () => import('./lockstep/index.js'),
   physics: () => import('./physics/index.js'),
   replay: () => import('./replay/index.js'),
+  sand: () => import('./sand/index.js'),
+  viewer: () => import('./viewer/index.js'),
 };

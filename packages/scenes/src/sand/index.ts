@@ -1,0 +1,3 @@
+import type { Scene } from '../scene.js';
+
+export const sandScenes: readonly Scene[] = [];

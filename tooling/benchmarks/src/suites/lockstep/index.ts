@@ -1,0 +1,3 @@
+import type { Suite } from '../../measure.js';
+
+export const suite: Suite = {};
