@@ -1,0 +1,75 @@
+import { cellLayout, readBits } from '@orrery/fire-core/internal';
+import { OrreryError, show } from '@orrery/runtime/internal';
+import { mixColors, packColor } from '../colors/color.js';
+import { describeScale, type Legend } from '../colors/legend.js';
+import { rampColor } from '../colors/ramps.js';
+import { HIDDEN, SOLID, type VoxelPainter } from '../voxels/painter.js';
+import { type FireChunk, type FireLook, fireColors, fireLookAt, MAX_HEAT } from './looks.js';
+
+export type FireColoring = 'material' | 'heat' | 'fuel';
+
+export interface FirePainterOptions {
+  /** Default `'material'`. */
+  readonly coloring?: FireColoring | undefined;
+  /** Whether a mesh shows bare ground. Default true. */
+  readonly showsGround?: boolean | undefined;
+}
+
+type ColorAt = (chunk: FireChunk, index: number) => number;
+
+const levels = <T>(valueAt: (share: number) => T): T[] =>
+  Array.from({ length: MAX_HEAT + 1 }, (_, level) => valueAt(level / MAX_HEAT));
+
+function colorMaterials(): [Legend, ColorAt] {
+  const swatches = Object.entries(fireColors).map(([label, color]) => ({ label, color }));
+  // What is hot but not alight glows a little, which shows where the fire goes next.
+  const glowing = Object.fromEntries(
+    swatches.map(({ label, color }) => [
+      label,
+      levels((heat) => packColor(label === 'air' ? color : mixColors(color, fireColors.fire, 0.35 * heat))),
+    ]),
+  ) as Record<FireLook, number[]>;
+  return [
+    { title: 'Material', swatches: swatches.filter(({ label }) => label !== 'air') },
+    (chunk, index) => glowing[fireLookAt(chunk, index)][readBits(chunk.cells[index]!, cellLayout.heat)]!,
+  ];
+}
+
+function colorLevels(coloring: 'heat' | 'fuel'): [Legend, ColorAt] {
+  const ramp = coloring === 'heat' ? 'inferno' : 'viridis';
+  const table = levels((share) => packColor(rampColor(share, ramp)));
+  const air = packColor(fireColors.air);
+  const scale = describeScale(ramp, { min: 0, max: MAX_HEAT }, { symbol: 'level', size: 1 });
+  return [
+    { title: coloring === 'heat' ? 'Heat' : 'Fuel', scale, swatches: [] },
+    (chunk, index) => {
+      const level = readBits(chunk.cells[index]!, cellLayout[coloring]);
+      return level === 0 && fireLookAt(chunk, index) === 'air' ? air : table[level]!;
+    },
+  ];
+}
+
+/** Colours chunks of a fire grid. A mesh shows what is solid or liquid; `listFireParticles` has the rest. */
+export function createFirePainter(options: FirePainterOptions = {}): VoxelPainter<FireChunk> {
+  const { coloring = 'material', showsGround = true } = options;
+  if (!['material', 'heat', 'fuel'].includes(coloring)) {
+    const problem = `coloring must be "material", "heat" or "fuel", but is ${show(coloring)}.`;
+    throw new OrreryError('invalid-argument', 'createFirePainter', problem);
+  }
+  const [legend, colorAt] = coloring === 'material' ? colorMaterials() : colorLevels(coloring);
+  return {
+    legend,
+    shapeKey: String(showsGround),
+    hasSameShape: () => false,
+    classify(chunk, kinds) {
+      for (let index = 0; index < kinds.length; index++) {
+        const look = fireLookAt(chunk, index);
+        kinds[index] =
+          look === 'air' || look === 'smoke' || (look === 'ground' && !showsGround) ? HIDDEN : SOLID;
+      }
+    },
+    paint(chunk, voxels, colors) {
+      for (let at = 0; at < voxels.length; at++) colors[at] = colorAt(chunk, voxels[at]!);
+    },
+  };
+}
