@@ -30,7 +30,7 @@ export { OrreryError, show, showChoices } from './errors.js';
 export { type Id, IdPool, type SavedIds } from './ids.js';
 export { callIsolated, Listeners } from './listeners.js';
 export { requireRecording } from './recording/recording.js';
-export { gameOf } from './recording/rules.js';
+export { findRuleChange, gameOf } from './recording/rules.js';
 export {
   requireBoolean,
   requireFunction,

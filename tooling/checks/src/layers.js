@@ -6,9 +6,9 @@ const simulationFamilies = [
   ['fire-core', 'fire-gpu', 'fire-host'],
   ['sand'],
 ];
-const foundationOnly = ['serialization', 'levels', 'lockstep'];
+const integration = [['serialization', 'lockstep'], ['levels']];
 const top = ['couplings', 'scenes', 'sim-drawer', 'workbench', 'viewer'];
-const apps = ['cli', 'studio', 'breach'];
+const apps = ['studio', 'cli', 'breach'];
 
 /** @type {string[]} */
 export const withoutZod = ['maths', 'fixed-point', 'runtime', 'ecs', 'physics'];
@@ -17,7 +17,7 @@ export const withoutZod = ['maths', 'fixed-point', 'runtime', 'ecs', 'physics'];
  * Packages that only show a world or drive it from outside, so the determinism bans do not apply.
  * @type {string[]}
  */
-export const presentation = ['sim-drawer', 'workbench', 'viewer', 'cli', 'studio'];
+export const presentation = ['lockstep', 'sim-drawer', 'workbench', 'viewer', 'cli', 'studio'];
 
 /**
  * The workspace packages that `name` may import, or undefined if it has no place in the layering.
@@ -25,10 +25,9 @@ export const presentation = ['sim-drawer', 'workbench', 'viewer', 'cli', 'studio
  * @returns {string[] | undefined}
  */
 export function allowedImports(name) {
-  const everything = [...foundation, ...simulationFamilies.flat(), ...foundationOnly, ...top, ...apps];
+  const everything = [...foundation, ...simulationFamilies.flat(), ...integration.flat(), ...top, ...apps];
   const chains = [
-    ...simulationFamilies.map((family) => [...foundation, ...family]),
-    ...foundationOnly.map((only) => [...foundation, only]),
+    ...[...simulationFamilies, ...integration].map((family) => [...foundation, ...family]),
     everything,
   ];
   const chain = chains.find((candidate) => candidate.includes(name));
