@@ -10,6 +10,7 @@ import { removePair, reportPair } from './broad-phase/pairs';
 import { overlaps } from './broad-phase/tree';
 import { wake } from './islands';
 import { collide, collidersOverlap } from './narrow-phase/collide';
+import { loadFrameAhead, rockingLead } from './narrow-phase/lead';
 import { Body, bodyAt } from './state/body';
 import { clock } from './state/clock';
 import { manifoldAt, Pair, pairAt, pairs, releaseManifolds } from './state/pair';
@@ -25,6 +26,8 @@ const CURVED_REUSE_SHARE: f64 = 2e-4;
 const frameA = staticFrame();
 const frameB = staticFrame();
 const relative = staticFrame();
+const aheadA = staticFrame();
+const relativeAhead = staticFrame();
 const relativeRotation = staticQuat();
 const velocity = staticVec();
 const normal = staticVec();
@@ -38,6 +41,19 @@ function loadRelativePose(a: Body, b: Body): void {
   relative.setRotation(relativeRotation);
 }
 
+/** Works out the manifolds `lead` seconds ahead, from the relative pose and `velocity` that are in hand. */
+function measure(pair: Pair, a: Body, b: Body, lead: f32, margin: f64): void {
+  if (lead > 0) {
+    loadFrameAhead(aheadA, arm, a, lead);
+    loadFrameAhead(frameB, arm, b, lead);
+    relativeAhead.setRelative(aheadA, frameB);
+  }
+  (lead > 0 ? aheadA : frameA).unrotate(velocity, velocity);
+  collide(pair, a, b, lead > 0 ? relativeAhead : relative, velocity, margin);
+  pair.lead = lead;
+  pair.flags |= MEASURED;
+}
+
 /** Brings the manifolds up to date. A touched pair is always worked out afresh. */
 function refresh(slot: i32, a: Body, b: Body, isTouched: bool): void {
   const pair = pairAt(slot);
@@ -49,6 +65,7 @@ function refresh(slot: i32, a: Body, b: Body, isTouched: bool): void {
   }
   const travel = (velocity.length() + rimSpeed(a) + rimSpeed(b)) * deltaSeconds;
   const rotation = f32x4.replace_lane(relativeRotation.vector.toLanes(), 3, f32(relativeRotation.w));
+  const isCurved = a.geometry.mayBeCurved || b.geometry.mayBeCurved;
   if (!isTouched && (pair.flags & MEASURED) !== 0) {
     const change = f32x4.sub(rotation, pair.measuredRotation);
     const squares = f32x4.mul(change, change);
@@ -56,12 +73,11 @@ function refresh(slot: i32, a: Body, b: Body, isTouched: bool): void {
     const turn = 2 * f64(sqrt(f32x4.extract_lane(halves, 0) + f32x4.extract_lane(halves, 1)));
     const reach = b.geometry.reach;
     const drift = sqrt(relative.origin.squaredDistance(pair.measuredPosition)) + turn * reach;
-    const share = a.geometry.mayBeCurved || b.geometry.mayBeCurved ? CURVED_REUSE_SHARE : REUSE_SHARE;
+    const share = isCurved ? CURVED_REUSE_SHARE : REUSE_SHARE;
     if (drift < share * reach && drift + travel < REUSE_DRIFT) return;
   }
-  frameA.unrotate(velocity, velocity);
-  collide(pair, a, b, relative, velocity, CONTACT_MARGIN + least(travel, LOOK_AHEAD));
-  pair.flags |= MEASURED;
+  const lead = isCurved && (pair.flags & TOUCHING) !== 0 ? rockingLead(a, b) : 0;
+  measure(pair, a, b, f32(lead), CONTACT_MARGIN + least(travel, LOOK_AHEAD));
   pair.measuredPosition.copy(relative.origin);
   pair.measuredRotation = rotation;
   pairs.markChanged(slot);

@@ -64,6 +64,16 @@ export class Quat {
     this.w = cosine;
   }
 
+  /** The same to within 1e-7, sooner for a small turn, and not of unit length. */
+  setRoughTurn(turn: Vec): void {
+    const squared = turn.dot(turn);
+    if (squared > 0.01) this.setTurn(turn);
+    else {
+      this.vector.setScaled(turn, 0.5 + squared * (1.0 / 24.0));
+      this.w = 1;
+    }
+  }
+
   /** The inverse of `setTurn`, the short way round. */
   toTurn(out: Vec): void {
     const sine = this.vector.length();

@@ -2,6 +2,7 @@
 
 import { Frame, staticFrame } from '../algebra/frame';
 import { greatest, least, staticVec, Vec, vecAt } from '../algebra/vec';
+import { loadFrameAhead } from '../narrow-phase/lead';
 import { Body, bodyAt } from '../state/body';
 import { clock } from '../state/clock';
 import { Manifold, manifoldAt, pairAt } from '../state/pair';
@@ -22,6 +23,10 @@ export const offsetsA = memory.data(5 * 48, 16);
 export const offsetsB = memory.data(5 * 48, 16);
 
 const restingFrame = staticFrame();
+const aheadA = staticFrame();
+const aheadB = staticFrame();
+const centerAheadA = staticVec();
+const centerAheadB = staticVec();
 const normal = staticVec();
 const tangent = staticVec();
 const between = staticVec();
@@ -107,15 +112,20 @@ export function stage(batch: Batch, lane: i32, contact: Contact): void {
   store<Motion>(address(batch, offsetof<Batch>('motionsB')) + lane * 4, motionAt(b.solverIndex));
   store<Contact>(address(batch, offsetof<Batch>('contacts')) + lane * 4, contact);
 
+  const lead: f64 = pair.lead;
+  if (lead > 0) {
+    loadFrameAhead(aheadA, centerAheadA, a, lead);
+    loadFrameAhead(aheadB, centerAheadB, b, lead);
+    between.setDifference(aheadB.origin, aheadA.origin);
+  } else between.setDifference(b.position, a.position);
   normal.loadFloats(manifold.normal);
-  frameOf(a).rotate(normal, normal);
+  (lead > 0 ? aheadA : frameOf(a)).rotate(normal, normal);
   batch.normal.setLane(lane, normal.x, normal.y, normal.z);
-  const frameB = frameOf(b);
-  const centerB = moverAt(b.solverIndex).center;
-  between.setDifference(b.position, a.position);
+  const frameB = lead > 0 ? aheadB : frameOf(b);
+  const centerB = lead > 0 ? centerAheadB : moverAt(b.solverIndex).center;
   between.add(centerB, 1);
   const level = normal.dot(between);
-  between.add(moverAt(a.solverIndex).center, -1);
+  between.add(lead > 0 ? centerAheadA : moverAt(a.solverIndex).center, -1);
 
   const count = manifold.pointCount;
   let leastGap: f64 = Infinity;
@@ -125,7 +135,11 @@ export function stage(batch: Batch, lane: i32, contact: Contact): void {
     frameB.rotate(point, point);
     point.add(centerB, -1);
     stageOffset(i, lane, point);
-    const gap = level + normal.dot(point) - manifold.level(i);
+    let gap = level + normal.dot(point) - manifold.level(i);
+    if (lead > 0) {
+      loadRelativeVelocity(a, b, point);
+      gap -= lead * velocity.dot(normal);
+    }
     store<f64>(gaps + i * 8, gap);
     leastGap = least(leastGap, gap);
     const row = batch.pointRow(i, isPlanar);

@@ -16,6 +16,8 @@ export class Pair {
   axisX: f32;
   axisY: f32;
   axisZ: f32;
+  /** Seconds ahead at which the manifolds describe it: see `lead.ts`. */
+  lead: f32;
   /** B's pose in A's frame when the manifolds were computed. */
   measuredRotation: v128;
   measuredX: f64;

@@ -58,6 +58,7 @@ export const PAIR = {
   b: ['i32', 8, 1],
   firstManifold: ['i32', 12, 1],
   axis: ['f32', 16, 3],
+  lead: ['f32', 28, 1],
   measuredRotation: ['f32', 32, 4],
   measuredPosition: ['f64', 48, 3],
 } as const;

@@ -10,7 +10,7 @@ function play(name, options) {
   const physics = stack.get(defineMember('physics'));
   const bodies = physics.getColliderIds().flatMap((id) => physics.getBody(id) ?? physics.getBody2D(id) ?? []);
   const top = Math.max(...bodies.map((body) => body.position.y));
-  return { bodies, top, hash: formatHash(physics.computeStateHash()) };
+  return { stack, bodies, top, hash: formatHash(physics.computeStateHash()) };
 }
 
 // The hashes must be the same on every machine. If a change to the rules moves them, raise `rulesVersion`.
@@ -21,7 +21,7 @@ it('pile-3d settles within 5 cm of its ideal height, and sleeps', () => {
   expect([bodies.length, bodies.every((body) => body.isSleeping), hash]).toEqual([
     1000,
     true,
-    '5ebdb91dad0aa4aa',
+    '5980cb2e73c3243b',
   ]);
 });
 
@@ -31,12 +31,14 @@ it('pyramid-2d stands within 30 cm of its ideal height, and stops ringing', () =
   expect(
     Math.max(...bodies.map(({ linearVelocity }) => Math.hypot(linearVelocity.x, linearVelocity.y))),
   ).toBeLessThan(0.1);
-  expect([bodies.length, hash]).toEqual([1830, 'c409825fed4d782c']);
+  expect([bodies.length, hash]).toEqual([1830, '94f7efba71462e75']);
 });
 
-it('tumble-3d leaves every body in the bowl', () => {
-  const { bodies, top, hash } = play('tumble-3d');
+it('tumble-3d leaves every body in the bowl, where the heap goes to sleep', () => {
+  const { stack, bodies, top, hash } = play('tumble-3d');
   const isInBowl = ({ position: { x, y, z } }) => y > (12 * (x * x + z * z)) / 14 ** 2;
   expect(top).toBeLessThan(9);
-  expect([bodies.filter(isInBowl).length, hash]).toEqual([1000, '11652f3414c50f34']);
+  expect([bodies.filter(isInBowl).length, hash]).toEqual([1000, '22000dd6b69f4aef']);
+  for (let tick = 0; tick < 900; tick++) stack.tick();
+  expect(bodies.filter((body) => !body.isSleeping)).toEqual([]);
 });
