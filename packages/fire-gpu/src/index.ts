@@ -1,4 +1,4 @@
-/// <reference types="@webgpu/types" preserve="true" />
+import './webgpu-names.js';
 
 export type {
   CellAddress,

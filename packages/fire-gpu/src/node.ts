@@ -1,10 +1,9 @@
-/// <reference types="@webgpu/types" preserve="true" />
-
 import { existsSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
 import { OrreryError, requireName, requireOptions, show } from '@orrery/runtime/internal';
 import { browserFolders, softwareDrivers, systemDrivers } from './node/drivers.js';
 import { provideVulkanLoader } from './node/loader.js';
+import './webgpu-names.js';
 
 export interface NodeDeviceOptions {
   /** The manifest of the one Vulkan driver to use, such as `vk_swiftshader_icd.json`. Default: `ORRERY_VULKAN_DRIVER`. */

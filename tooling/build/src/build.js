@@ -3,7 +3,7 @@ import { existsSync } from 'node:fs';
 import { readFile, rm } from 'node:fs/promises';
 import { build } from 'esbuild';
 import { compileKernel } from './compile-kernel.js';
-import { runTsc } from './tsc.js';
+import { emitDeclarations } from './declarations.js';
 
 /**
  * Every `./dist/x.js` that the manifest offers is built from `src/x.ts`.
@@ -32,4 +32,4 @@ await build({
   sourcemap: true,
   logLevel: 'warning',
 });
-if (manifest.exports) runTsc(['--noEmit', 'false', '--emitDeclarationOnly', '--outDir', 'dist']);
+if (manifest.exports) await emitDeclarations();

@@ -31,6 +31,7 @@ export const DELTA_BYTES = 8;
 const MAX_EDITS = 65_536;
 
 /** One simulation's buffers and textures. */
+/** @internal */
 export class Resources {
   readonly uniforms: GPUBuffer;
   readonly planes: GPUBuffer;
