@@ -1,33 +1,25 @@
-import { spawnSync } from 'node:child_process';
 import { existsSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { installDependencies, runQuietly } from './set-up.js';
+import { pack, prepareCommand, release } from './distribute.js';
+import { buildQuietly, changeset, fail, run, turbo, typedIn } from './run.js';
+import { installDependencies } from './set-up.js';
 import { packageFolders, root, testReportOf } from './workspace.js';
 
-const turbo = 'node_modules/turbo/bin/turbo';
 const biome = 'node_modules/@biomejs/biome/bin/biome';
+const vitest = 'tooling/vitest/src/run-tests.js';
 const cli = 'apps/cli/dist/bin.js';
-
-/**
- * @param {string} script
- * @param {string[]} args
- * @param {string} [cwd]
- */
-function run(script, args, cwd = root) {
-  const { status } = spawnSync(process.execPath, [join(root, script), ...args], { cwd, stdio: 'inherit' });
-  if (status !== 0) process.exitCode = status ?? 1;
-}
-
-/** @param {string} name */
-function buildQuietly(name) {
-  runQuietly(process.execPath, [turbo, 'run', 'build', `--filter=${name}`, '--output-logs=errors-only']);
-}
 
 /** @param {string[]} args */
 function runCli(args) {
-  // npm moves to the root before it runs a script, but the user's paths are relative to where they typed.
-  run(cli, args, process.env.INIT_CWD ?? process.cwd());
+  run(cli, args, typedIn);
 }
+
+/** What `npm run update` rewrites, and the script that does it. */
+const generated = {
+  api: ['tooling/api/src/main.js', 'update'],
+  sizes: ['tooling/release/src/update-sizes.js'],
+  hashes: ['tooling/engines/src/update.js'],
+};
 
 /** @type {Record<string, (args: string[]) => void>} */
 const tasks = {
@@ -55,21 +47,44 @@ const tasks = {
     for (const folder of packageFolders()) rmSync(testReportOf(folder), { force: true });
     run(turbo, ['run', 'test', '--continue=dependencies-successful', '--concurrency=2', ...args]);
   },
+  'test:engines': (args) => run(vitest, args, join(root, 'tooling/engines')),
+  'test:release'(args) {
+    buildQuietly();
+    run(vitest, args, join(root, 'tooling/release'));
+  },
   check() {
     run(biome, ['ci', '--error-on-warnings', '.']);
     run(turbo, ['run', 'typecheck', '--continue=dependencies-successful', '--output-logs=errors-only']);
     run('tooling/checks/src/main.js', []);
+    run('tooling/api/src/main.js', ['check']);
+  },
+  update([name, ...args]) {
+    const scripts = Object.entries(generated).filter(([key]) => name === undefined || key === name);
+    if (scripts.length === 0)
+      fail(`There is no "${name}" to update. Name ${Object.keys(generated).join(', ')} or nothing.`);
+    buildQuietly();
+    for (const [, [script = '', ...flags]] of scripts) run(script, [...flags, ...args]);
+  },
+  reference() {
+    buildQuietly();
+    run('tooling/api/src/main.js', ['reference']);
   },
   format: (args) => run(biome, ['check', '--write', ...args]),
   bench(args) {
     buildQuietly('@orrery/benchmarks');
     run('tooling/benchmarks/dist/main.js', args);
   },
-  changeset: (args) => run('node_modules/@changesets/cli/bin.js', args),
+  changeset: (args) => run(changeset, args),
+  pack,
+  release,
+  prepare: prepareCommand,
 };
 
 const [name = '', ...args] = process.argv.slice(2);
 const task = tasks[name];
 if (!task) throw new Error(`Unknown task "${name}". The tasks are ${Object.keys(tasks).join(', ')}.`);
-installDependencies();
-task(args);
+// pnpm runs `prepare` after each install, this script's own too. Only npm needs it, to install from git.
+if (name !== 'prepare' || process.env.npm_config_user_agent?.startsWith('pnpm/') !== true) {
+  installDependencies();
+  task(args);
+}

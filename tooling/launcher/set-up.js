@@ -2,14 +2,12 @@ import { spawnSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
-import { packageFolders, root } from './workspace.js';
+import { packageFolders, readJson, root } from './workspace.js';
 
-const pinnedPnpm = JSON.parse(readFileSync(join(root, 'package.json'), 'utf8')).packageManager;
-const pnpmFolder = join(root, '.cache', pinnedPnpm);
-const pnpmScript = join(pnpmFolder, 'node_modules/pnpm/bin/pnpm.cjs');
+const pinnedPnpm = readJson(join(root, 'package.json')).packageManager;
 
 // Turborepo looks for pnpm on the PATH.
-process.env.PATH = `${join(pnpmFolder, 'node_modules/.bin')}${delimiter}${process.env.PATH}`;
+process.env.PATH = `${join(root, '.cache', pinnedPnpm, 'node_modules/.bin')}${delimiter}${process.env.PATH}`;
 process.env.TURBO_TELEMETRY_DISABLED = '1';
 
 /**
@@ -26,16 +24,32 @@ export function runQuietly(command, args, options = {}) {
   process.exit(1);
 }
 
-function installPnpm() {
-  if (existsSync(pnpmScript)) return;
-  console.error(`Fetching ${pinnedPnpm}…`);
-  mkdirSync(pnpmFolder, { recursive: true });
-  writeFileSync(join(pnpmFolder, 'package.json'), '{ "private": true }\n');
+/**
+ * Installs one npm package into a folder of its own under `.cache`, unless `file` is there.
+ * @param {string} spec Such as `pnpm@10.34.9`.
+ * @param {string} file A path inside that folder's `node_modules`.
+ * @returns {string} The absolute path of `file`.
+ */
+export function fetchTool(spec, file) {
+  const folder = join(root, '.cache', spec);
+  const path = join(folder, 'node_modules', file);
+  if (existsSync(path)) return path;
+  console.error(`Fetching ${spec}…`);
+  mkdirSync(folder, { recursive: true });
+  writeFileSync(join(folder, 'package.json'), '{ "private": true }\n');
+  // An `npm install --global` of this repository hands its flags down through the environment.
+  const flags = ['--prefix=.', '--global=false', '--location=project', '--no-audit', '--no-fund'];
   // On Windows npm is a batch file, which only a shell can start.
-  runQuietly('npm', ['install', '--prefix=.', '--no-audit', '--no-fund', pinnedPnpm], {
-    cwd: pnpmFolder,
-    shell: process.platform === 'win32',
-  });
+  runQuietly('npm', ['install', ...flags, spec], { cwd: folder, shell: process.platform === 'win32' });
+  return path;
+}
+
+/**
+ * The script of the pinned pnpm.
+ * @returns {string}
+ */
+export function fetchPnpm() {
+  return fetchTool(pinnedPnpm, 'pnpm/bin/pnpm.cjs');
 }
 
 function dependencyFingerprint() {
@@ -52,10 +66,10 @@ function dependencyFingerprint() {
  * @returns {void}
  */
 export function installDependencies() {
-  installPnpm();
+  const pnpm = fetchPnpm();
   const stamp = join(root, 'node_modules/.orrery-installed');
   if (existsSync(stamp) && readFileSync(stamp, 'utf8') === dependencyFingerprint()) return;
   console.error('Installing dependencies…');
-  runQuietly(process.execPath, [pnpmScript, 'install', '--config.confirmModulesPurge=false']);
+  runQuietly(process.execPath, [pnpm, 'install', '--config.confirmModulesPurge=false']);
   writeFileSync(stamp, dependencyFingerprint());
 }

@@ -1,14 +1,12 @@
-import { existsSync, readFileSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { join, relative } from 'node:path';
-import { packageFolders, root, testReportOf } from './workspace.js';
-
-/** @param {string} path */
-const readJson = (path) => JSON.parse(readFileSync(path, 'utf8'));
+import { packageFolders, readJson, root, testReportOf } from './workspace.js';
 
 let passed = 0;
 let failed = 0;
 for (const folder of packageFolders()) {
-  if (!readJson(join(folder, 'package.json')).scripts?.test) continue;
+  const { scripts = {} } = readJson(join(folder, 'package.json'));
+  if (!Object.keys(scripts).some((name) => /^test(:|$)/.test(name))) continue;
   if (!existsSync(testReportOf(folder))) {
     console.error(`${relative(root, folder)}: its tests did not run`);
     failed++;

@@ -7,8 +7,13 @@ const simulationFamilies = [
   ['sand'],
 ];
 const integration = [['serialization', 'lockstep'], ['levels']];
-const top = ['couplings', 'scenes', 'sim-drawer', 'workbench', 'viewer'];
 const apps = ['studio', 'cli', 'breach'];
+
+/**
+ * The packages that show and edit worlds. Nothing that simulates depends on them.
+ * @type {string[]}
+ */
+export const viewerFamily = ['scenes', 'sim-drawer', 'workbench', 'viewer'];
 
 /** @type {string[]} */
 export const withoutZod = ['maths', 'fixed-point', 'runtime', 'ecs', 'physics'];
@@ -25,6 +30,7 @@ export const presentation = ['lockstep', 'sim-drawer', 'workbench', 'viewer', 'c
  * @returns {string[] | undefined}
  */
 export function allowedImports(name) {
+  const top = ['couplings', ...viewerFamily];
   const everything = [...foundation, ...simulationFamilies.flat(), ...integration.flat(), ...top, ...apps];
   const chains = [
     ...[...simulationFamilies, ...integration].map((family) => [...foundation, ...family]),

@@ -1,5 +1,6 @@
 import { existsSync, realpathSync } from 'node:fs';
-import { delimiter, dirname, join } from 'node:path';
+import { dirname, join } from 'node:path';
+import { placesOnPath } from './programs.js';
 
 const COMMANDS = ['chromium', 'chromium-browser', 'google-chrome'];
 // Distributions put a script on the PATH, and the browser itself in one of these.
@@ -17,10 +18,7 @@ const PACKAGE_FOLDERS = ['/usr/lib/chromium', '/usr/lib/chromium-browser', '/usr
  * @returns {Promise<Chromium | undefined>}
  */
 export async function findChromium(env) {
-  const onPath = (env.PATH ?? '')
-    .split(delimiter)
-    .flatMap((folder) => COMMANDS.map((name) => join(folder, name)));
-  const installed = [env.CHROMIUM_PATH ?? '', ...onPath].map(inspect).find(Boolean);
+  const installed = [env.CHROMIUM_PATH ?? '', ...placesOnPath(env, COMMANDS)].map(inspect).find(Boolean);
   return installed ?? inspect((await import('playwright-core')).chromium.executablePath());
 }
 

@@ -1,7 +1,8 @@
 #!/usr/bin/env node
 import { spawnSync } from 'node:child_process';
+import { existsSync } from 'node:fs';
 import { createRequire } from 'node:module';
-import { dirname, join } from 'node:path';
+import { dirname, join, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 
 const require = createRequire(import.meta.url);
@@ -19,10 +20,12 @@ function runScript(script, args) {
 if (!process.env.TURBO_HASH) {
   runScript(require.resolve('turbo/bin/turbo'), ['run', 'build', '--output-logs=errors-only']);
 }
+const ownConfig = resolve('vitest.config.js');
+const config = existsSync(ownConfig) ? ownConfig : fileURLToPath(new URL('config.js', import.meta.url));
 runScript(join(dirname(require.resolve('vitest/package.json')), 'vitest.mjs'), [
   'run',
   '--root=.',
-  `--config=${fileURLToPath(new URL('config.js', import.meta.url))}`,
+  `--config=${config}`,
   '--configLoader=native',
   ...process.argv.slice(2),
 ]);

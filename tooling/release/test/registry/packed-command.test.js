@@ -1,0 +1,35 @@
+import { ensureChromium } from '@orrery/chromium';
+import { root } from '@orrery/launcher/workspace';
+import { afterAll, beforeAll, describe, expect, it } from 'vitest';
+import { quote } from '../../src/shell.js';
+import { expectBreachToRun, expectFireToRun, expectViewerToOpen } from '../command.js';
+import { createProject } from '../project.js';
+
+describe('from the packed @orrery/cli, installed globally', () => {
+  const project = createProject(afterAll);
+  const orrery = 'global/bin/orrery';
+
+  beforeAll(async () => {
+    await project.run('npm pack @orrery/cli@next && npm install --global --prefix=global ./orrery-cli-*.tgz');
+    await ensureChromium();
+  });
+
+  it('orrery runs station-breach', () => expectBreachToRun(project, orrery));
+  it('orrery runs fire', () => expectFireToRun(project, orrery));
+  it('orrery view opens', () => expectViewerToOpen(project, orrery));
+});
+
+describe('from the tarballs of "npm run pack", without optional packages', () => {
+  const project = createProject(afterAll);
+  const orrery = 'npx --no orrery';
+
+  beforeAll(() =>
+    project.run(
+      `npm --prefix=${quote(root)} run pack -- packed && npm install --omit=optional ./packed/*.tgz`,
+    ),
+  );
+
+  it('orrery runs station-breach', () => expectBreachToRun(project, orrery));
+  it('fire says what to install', () =>
+    expect(expectFireToRun(project, orrery)).rejects.toThrow(/ended with 1 .*npm install webgpu/s));
+});
