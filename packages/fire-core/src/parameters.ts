@@ -1,5 +1,5 @@
 import { isRecord, OrreryError, show, showChoices } from '@orrery/runtime/internal';
-import { z } from 'zod';
+import * as z from 'zod/mini';
 import { validate, wholeNumber } from './validate.js';
 
 /** The tuning of the rules. All numbers are whole; a "level" is one step of a packed field, and rates are for a tick. */

@@ -1,9 +1,13 @@
 import { arrayKindOf, OrreryError } from '@orrery/runtime/internal';
-import { type ZodType, z } from 'zod';
+import * as z from 'zod/mini';
+import english from 'zod/v4/locales/en.js';
+
+let messages: z.core.$ZodErrorMap | undefined;
 
 /** Checks data from outside, and names the path of the first thing wrong with it. */
-export function validate<T>(operation: string, name: string, schema: ZodType<T>, value: unknown): T {
-  const result = schema.safeParse(value, { reportInput: true });
+export function validate<T>(operation: string, name: string, schema: z.ZodMiniType<T>, value: unknown): T {
+  messages ??= english().localeError;
+  const result = schema.safeParse(value, { reportInput: true, error: messages });
   if (result.success) return result.data;
   const { path, message, input } = result.error.issues[0]!;
   const where = path.map((step) => (typeof step === 'number' ? `[${step}]` : `.${String(step)}`)).join('');
@@ -14,12 +18,12 @@ export function validate<T>(operation: string, name: string, schema: ZodType<T>,
 }
 
 /** A whole number within inclusive bounds, with -0 turned into 0. */
-export function wholeNumber(min: number, max: number = Number.MAX_SAFE_INTEGER): ZodType<number> {
-  return z
-    .int()
-    .min(min)
-    .max(max)
-    .overwrite((value) => value + 0);
+export function wholeNumber(min: number, max: number = Number.MAX_SAFE_INTEGER): z.ZodMiniType<number> {
+  return z.int().check(
+    z.gte(min),
+    z.lte(max),
+    z.overwrite((value) => value + 0),
+  );
 }
 
 declare const TextDecoder: new (encoding: string) => { decode(bytes: Uint8Array): string };

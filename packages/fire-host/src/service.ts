@@ -10,7 +10,7 @@ import {
   type SystemDefinition,
 } from '@orrery/runtime';
 import { OrreryError, show } from '@orrery/runtime/internal';
-import { type ZodObject, type ZodRawShape, type ZodType, z } from 'zod';
+import * as z from 'zod/mini';
 import { callbackShape, keyShape } from './shapes.js';
 
 export interface ServiceOptions {
@@ -46,14 +46,14 @@ export interface Session<State> {
 }
 
 /** The shape of a service's options: those of all services, and its own. */
-export function optionsShape<Own extends ZodRawShape>(
+export function optionsShape<Own extends z.core.$ZodShape>(
   own: Own,
-): ZodType<ServiceOptions & z.output<ZodObject<Own>>> {
+): z.ZodMiniType<ServiceOptions & z.output<z.ZodMiniObject<Own>>> {
   return z.strictObject({
-    key: keyShape().optional(),
-    member: keyShape().optional(),
-    tickRate: z.number().positive().optional(),
-    onError: callbackShape().optional(),
+    key: z.optional(keyShape()),
+    member: z.optional(keyShape()),
+    tickRate: z.optional(z.number().check(z.positive())),
+    onError: z.optional(callbackShape()),
     ...own,
   }) as never;
 }
@@ -109,7 +109,7 @@ export class ServiceBuilder<State extends ServiceState> {
   /** Defines a command, and returns the function that applies it. `apply` must refuse before it changes anything. */
   command<Args>(
     name: string,
-    shape: ZodType<Args>,
+    shape: z.ZodMiniType<Args>,
     apply: (session: Session<State>, args: Args) => void,
   ): (stack: StackAccess, args: unknown) => void {
     const type = `${this.system.key}.${name}`;

@@ -1,6 +1,6 @@
 import { formatHash, Hasher } from '@orrery/maths';
 import { OrreryError } from '@orrery/runtime/internal';
-import { z } from 'zod';
+import * as z from 'zod/mini';
 import { readJson, validate, wholeNumber } from '../validate.js';
 import { type ColumnName, columnNames, columnTypeOf } from './columns.js';
 import { FireField, requireFireField } from './field.js';
@@ -60,7 +60,7 @@ export const FireFixture = {
       format: z.literal(FORMAT),
       version: z.literal(1, 'this release reads version 1'),
       size: z.strictObject({ x: z.int(), y: z.int(), z: z.int() }),
-      hash: z.string().optional(),
+      hash: z.optional(z.string()),
     });
     const fixture = validate(operation, 'fixture', shape, readJson(operation, source, MAX_TEXT_LENGTH));
     const field = FireField.create(fixture.size);

@@ -1,5 +1,5 @@
 import { frozenCopy, isRecord, OrreryError, show, showChoices } from '@orrery/runtime/internal';
-import { type ZodType, z } from 'zod';
+import * as z from 'zod/mini';
 import { readJson, validate, wholeNumber } from '../validate.js';
 import {
   type AshQuality,
@@ -52,7 +52,7 @@ const FAILING_CLOSED: Partial<MaterialProfile> = {
   resourcePolicy: 'fail-closed',
 };
 
-function checkProfiles(profiles: readonly MaterialProfile[], context: z.RefinementCtx): void {
+function checkProfiles(profiles: readonly MaterialProfile[], context: z.core.$RefinementCtx): void {
   const refuse = (message: string, ...path: (string | number)[]): void =>
     context.addIssue({ code: 'custom', message, path });
   const names = new Set<string>();
@@ -71,9 +71,9 @@ function checkProfiles(profiles: readonly MaterialProfile[], context: z.Refineme
   }
 }
 
-function schemaShape(): ZodType<MaterialSchema> {
+function schemaShape(): z.ZodMiniType<MaterialSchema> {
   const profile = z.strictObject({
-    name: z.string().min(1),
+    name: z.string().check(z.minLength(1)),
     materialClass: z.enum(materialClasses),
     fuel: wholeNumber(0, 15),
     flammability: wholeNumber(0, 3),
@@ -89,7 +89,7 @@ function schemaShape(): ZodType<MaterialSchema> {
   });
   return z.strictObject({
     version: z.literal(1, 'this release reads version 1'),
-    materials: z.array(profile).max(MAX_MATERIALS).superRefine(checkProfiles),
+    materials: z.array(profile).check(z.maxLength(MAX_MATERIALS), z.superRefine(checkProfiles)),
   });
 }
 

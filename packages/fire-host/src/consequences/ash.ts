@@ -1,7 +1,7 @@
 import type { CellAddress, FireCell, FireSimulator, Footprint } from '@orrery/fire-core';
 import { cellLayout, readBits, transportLayout, validate, wholeNumber } from '@orrery/fire-core/internal';
 import type { StackAccess } from '@orrery/runtime';
-import { z } from 'zod';
+import * as z from 'zod/mini';
 import {
   type FireService,
   optionsShape,
@@ -146,11 +146,11 @@ function fade(session: Session<AshState>, period: number, isTainted: boolean): v
 /** Reads the simulation's ash, and queues its collection, spreading, fading and washing away. It keeps none itself. */
 export function defineAsh(options: AshOptions = {}): Ash {
   const shape = optionsShape({
-    cleanFadeTicks: wholeNumber(1).default(2400),
-    taintedFadeTicks: wholeNumber(1).default(4800),
-    maxWashesPerTick: wholeNumber(0).default(256),
-    maxWaterTaint: wholeNumber(0, 7).default(2),
-    onWaterTainted: callbackShape<AshOptions['onWaterTainted']>().optional(),
+    cleanFadeTicks: z._default(wholeNumber(1), 2400),
+    taintedFadeTicks: z._default(wholeNumber(1), 4800),
+    maxWashesPerTick: z._default(wholeNumber(0), 256),
+    maxWaterTaint: z._default(wholeNumber(0, 7), 2),
+    onWaterTainted: z.optional(callbackShape<AshOptions['onWaterTainted']>()),
   });
   const settings = validate('defineAsh', 'options', shape, options);
 
@@ -189,7 +189,7 @@ export function defineAsh(options: AshOptions = {}): Ash {
     fade(session, settings.cleanFadeTicks, false);
     fade(session, settings.taintedFadeTicks, true);
   });
-  const collection = z.strictObject({ cell: cellShape(), amount: wholeNumber(1).default(7) });
+  const collection = z.strictObject({ cell: cellShape(), amount: z._default(wholeNumber(1), 7) });
   const collect = service.command('collect', collection, (session, { cell, amount }) => {
     const index = session.fire.grid.indexOf(cell);
     if (statusOf(session.fire.getCell(index)) === 'fertile')

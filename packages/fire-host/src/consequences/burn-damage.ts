@@ -2,7 +2,7 @@ import { type FireDelta, type Footprint, MaterialSchema, type TargetKind } from 
 import { targetKinds, validate, wholeNumber } from '@orrery/fire-core/internal';
 import type { StackAccess } from '@orrery/runtime';
 import { OrreryError, show, showChoices } from '@orrery/runtime/internal';
-import { z } from 'zod';
+import * as z from 'zod/mini';
 import { catalogShape, type ResourceAmounts, type ResourceCatalog } from '../mapping/catalog.js';
 import { materialsShape } from '../mapping/map-cells.js';
 import {
@@ -212,15 +212,15 @@ function unregister(
 export function defineBurnDamage(options: BurnDamageOptions): BurnDamage {
   const descriptor = z.strictObject({
     material: keyShape(),
-    targetKind: z.enum(targetKinds).optional(),
-    yields: amountsShape().optional(),
-    construction: amountsShape().optional(),
+    targetKind: z.optional(z.enum(targetKinds)),
+    yields: z.optional(amountsShape()),
+    construction: z.optional(amountsShape()),
   });
   const shape = optionsShape({
     catalog: catalogShape(),
     descriptors: z.record(keyShape(), descriptor),
     materials: materialsShape('defineBurnDamage'),
-    onDamage: callbackShape<BurnDamageOptions['onDamage']>().optional(),
+    onDamage: z.optional(callbackShape<BurnDamageOptions['onDamage']>()),
   });
   const { catalog, descriptors, materials, onDamage, ...common } = validate(
     'defineBurnDamage',

@@ -1,7 +1,7 @@
 import type { CellAddress, FireCell, FireDelta, Footprint } from '@orrery/fire-core';
 import { transportLayout, validate, wholeNumber, writeBits } from '@orrery/fire-core/internal';
 import type { StackAccess } from '@orrery/runtime';
-import { z } from 'zod';
+import * as z from 'zod/mini';
 import {
   deltasWhere,
   type FireService,
@@ -67,7 +67,7 @@ function reportOn(deltas: Iterable<FireDelta>): ContaminationReport {
 
 /** Tells the fire where the game's world is contaminated, and the game what fire has made of that. */
 export function defineContamination(options: ContaminationOptions = {}): Contamination {
-  const shape = optionsShape({ onReport: callbackShape<ContaminationOptions['onReport']>().optional() });
+  const shape = optionsShape({ onReport: z.optional(callbackShape<ContaminationOptions['onReport']>()) });
   const { onReport, ...common } = validate('defineContamination', 'options', shape, options);
   const { smokeContamination, ashContamination, steam } = transportLayout;
   const signs = [smokeContamination, ashContamination, steam].reduce(

@@ -2,6 +2,7 @@ import type { FireDelta } from '@orrery/fire-core';
 import { validate, wholeNumber } from '@orrery/fire-core/internal';
 import { Int3 } from '@orrery/maths';
 import type { StackAccess } from '@orrery/runtime';
+import * as z from 'zod/mini';
 import { catalogShape, type ResourceAmounts, type ResourceCatalog } from '../mapping/catalog.js';
 import {
   addTo,
@@ -69,8 +70,8 @@ export function defineStoredGoods(options: StoredGoodsOptions): StoredGoods {
   const shape = optionsShape({
     catalog: catalogShape(),
     inventory: objectWith<Inventory>(['list', 'remove'], 'an object with list and remove'),
-    maxHazardsPerTick: wholeNumber(0).default(4),
-    blastRadius: wholeNumber(0, 8).default(2),
+    maxHazardsPerTick: z._default(wholeNumber(0), 4),
+    blastRadius: z._default(wholeNumber(0, 8), 2),
   });
   const { catalog, inventory, maxHazardsPerTick, blastRadius, ...common } = validate(
     'defineStoredGoods',
@@ -78,7 +79,7 @@ export function defineStoredGoods(options: StoredGoodsOptions): StoredGoods {
     shape,
     options,
   );
-  const goodsShape = amountsShape().optional();
+  const goodsShape = z.optional(amountsShape());
 
   function burnStore(
     session: Session<StoredGoodsState>,

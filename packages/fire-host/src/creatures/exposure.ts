@@ -1,7 +1,7 @@
 import type { Int3 } from '@orrery/fire-core';
 import { validate, wholeNumber } from '@orrery/fire-core/internal';
 import type { StackAccess } from '@orrery/runtime';
-import { z } from 'zod';
+import * as z from 'zod/mini';
 import {
   type FireService,
   optionsShape,
@@ -73,7 +73,7 @@ export interface Exposure extends FireService<ExposureState> {
 const WELL = { respiratory: 0, burn: 0, contamination: 0, isInterrupted: false };
 
 function parseOptions(options: ExposureOptions) {
-  const limit = (usual: number) => wholeNumber(1).default(usual);
+  const limit = (usual: number) => z._default(wholeNumber(1), usual);
   const limits = z
     .strictObject({
       coughing: limit(3),
@@ -83,20 +83,22 @@ function parseOptions(options: ExposureOptions) {
       burned: limit(12),
       fatalBurns: limit(48),
     })
-    .refine(
-      (it) => it.coughing <= it.choking && it.choking <= it.suffocation,
-      'coughing, choking and suffocation must ascend',
-    )
-    .refine(
-      (it) => it.singed <= it.burned && it.burned <= it.fatalBurns,
-      'singed, burned and fatalBurns must ascend',
+    .check(
+      z.refine(
+        (it) => it.coughing <= it.choking && it.choking <= it.suffocation,
+        'coughing, choking and suffocation must ascend',
+      ),
+      z.refine(
+        (it) => it.singed <= it.burned && it.burned <= it.fatalBurns,
+        'singed, burned and fatalBurns must ascend',
+      ),
     );
   const shape = optionsShape({
     creatures: callbackShape<ExposureOptions['creatures']>(),
-    severity: z.enum(severities).default('incapacitation'),
-    limits: limits.prefault({}),
-    onConditionChanged: callbackShape<ExposureOptions['onConditionChanged']>().optional(),
-    onWorkInterrupted: callbackShape<ExposureOptions['onWorkInterrupted']>().optional(),
+    severity: z._default(z.enum(severities), 'incapacitation'),
+    limits: z.prefault(limits, {}),
+    onConditionChanged: z.optional(callbackShape<ExposureOptions['onConditionChanged']>()),
+    onWorkInterrupted: z.optional(callbackShape<ExposureOptions['onWorkInterrupted']>()),
   });
   return validate('defineExposure', 'options', shape, options);
 }
@@ -105,7 +107,7 @@ function parseOptions(options: ExposureOptions) {
 export function defineExposure(options: ExposureOptions): Exposure {
   const settings = parseOptions(options);
   const point = z.object({ x: z.number(), y: z.number(), z: z.number() });
-  const creatureShape = z.object({ id: z.int(), position: point, workplace: point.optional() });
+  const creatureShape = z.object({ id: z.int(), position: point, workplace: z.optional(point) });
 
   function announce({ stack, attempt }: Session<ExposureState>, id: number, was: Doses, now: Doses): void {
     const [before, after] = [conditionFor(was, settings), conditionFor(now, settings)];

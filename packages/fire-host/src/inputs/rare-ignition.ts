@@ -1,7 +1,7 @@
 import { type CellAddress, hashCell } from '@orrery/fire-core';
 import { validate } from '@orrery/fire-core/internal';
 import type { StackAccess } from '@orrery/runtime';
-import { z } from 'zod';
+import * as z from 'zod/mini';
 import {
   type FireService,
   optionsShape,
@@ -55,19 +55,19 @@ const IRRIGATED_FACTOR = 0.1;
 
 /** Starts the odd fire, by queueing heat. Whether that catches is for the rules to say. */
 export function defineRareIgnition(options: RareIgnitionOptions): RareIgnition {
-  const chanceShape = z.number().min(0).max(1);
+  const chanceShape = z.number().check(z.gte(0), z.lte(1));
   const shape = optionsShape({
     candidates: callbackShape<RareIgnitionOptions['candidates']>(),
-    isDrought: callbackShape<RareIgnitionOptions['isDrought']>().optional(),
-    chance: chanceShape.default(1e-6),
-    droughtFactor: z.number().min(1).default(4),
-    onIgnition: callbackShape<RareIgnitionOptions['onIgnition']>().optional(),
+    isDrought: z.optional(callbackShape<RareIgnitionOptions['isDrought']>()),
+    chance: z._default(chanceShape, 1e-6),
+    droughtFactor: z._default(z.number().check(z.gte(1)), 4),
+    onIgnition: z.optional(callbackShape<RareIgnitionOptions['onIgnition']>()),
   });
   const settings = validate('defineRareIgnition', 'options', shape, options);
   const candidateShape = z.object({
     cell: cellShape(),
     kind: z.enum(KINDS),
-    isIrrigated: z.boolean().optional(),
+    isIrrigated: z.optional(z.boolean()),
   });
 
   function riskOf({ kind, isIrrigated }: IgnitionCandidate, isDrought: boolean): number {

@@ -2,7 +2,7 @@ import type { CellAddress, FireChange, Footprint, Wind } from '@orrery/fire-core
 import { validate, wholeNumber } from '@orrery/fire-core/internal';
 import type { StackAccess } from '@orrery/runtime';
 import { OrreryError, show } from '@orrery/runtime/internal';
-import { z } from 'zod';
+import * as z from 'zod/mini';
 import {
   type FireService,
   optionsShape,
@@ -132,20 +132,20 @@ export function defineSuppression(options: ServiceOptions = {}): Suppression {
     spray,
   );
   const placed = { key: keyShape(), footprint: footprintShape() };
-  const contamination = wholeNumber(0, 7).default(0);
+  const contamination = z._default(wholeNumber(0, 7), 0);
   const speed = wholeNumber(-15, 15);
   const defence = z.discriminatedUnion('kind', [
     z.strictObject({
       ...placed,
       kind: z.literal('sprayer'),
-      water: wholeNumber(1, 3).default(1),
+      water: z._default(wholeNumber(1, 3), 1),
       contamination,
     }),
     z.strictObject({ ...placed, kind: z.literal('fan'), wind: z.strictObject({ x: speed, y: speed }) }),
-    z.strictObject({ ...placed, kind: z.literal('berm'), resistance: wholeNumber(1, 15).default(15) }),
+    z.strictObject({ ...placed, kind: z.literal('berm'), resistance: z._default(wholeNumber(1, 15), 15) }),
   ]);
   const bucket = z.strictObject({ cell: cellShape(), contamination });
-  const blow = z.strictObject({ cell: cellShape(), strength: wholeNumber(1, 15).default(10) });
+  const blow = z.strictObject({ cell: cellShape(), strength: z._default(wholeNumber(1, 15), 10) });
   return service.build({
     place: service.command('place', defence, (session, given) => setDefence(session, given.key, given)),
     remove: service.command('remove', keyShape(), (session, key) => setDefence(session, key, undefined)),

@@ -1,6 +1,6 @@
 import { validate, wholeNumber } from '@orrery/fire-core/internal';
 import { frozenCopy } from '@orrery/runtime/internal';
-import { type ZodType, z } from 'zod';
+import * as z from 'zod/mini';
 import { amountsShape, keyShape, objectWith } from '../shapes.js';
 
 /** Amounts by resource id. */
@@ -37,7 +37,7 @@ export class ResourceCatalog {
     const fuel = z.strictObject({
       fuelValue: wholeNumber(0, 15),
       flammability: wholeNumber(0, 3),
-      hazard: z.enum(['volatile', 'explosive']).optional(),
+      hazard: z.optional(z.enum(['volatile', 'explosive'])),
     });
     const checked = validate('ResourceCatalog', 'resources', z.record(keyShape(), fuel), resources);
     this.#resources = new Map(Object.entries(frozenCopy('ResourceCatalog', 'resources', checked)));
@@ -70,13 +70,13 @@ export class ResourceCatalog {
   }
 }
 
-let cachedListsShape: ZodType<Record<string, number>[]> | undefined;
+let cachedListsShape: z.ZodMiniType<Record<string, number>[]> | undefined;
 
-function listsShape(): ZodType<Record<string, number>[]> {
+function listsShape(): z.ZodMiniType<Record<string, number>[]> {
   cachedListsShape ??= z.array(amountsShape());
   return cachedListsShape;
 }
 
-export function catalogShape(): ZodType<ResourceCatalog> {
+export function catalogShape(): z.ZodMiniType<ResourceCatalog> {
   return objectWith(['appraise', 'get'], 'a ResourceCatalog');
 }

@@ -3,7 +3,7 @@ import { validate } from '@orrery/fire-core/internal';
 import { Int3 } from '@orrery/maths';
 import type { StackAccess } from '@orrery/runtime';
 import { OrreryError, show } from '@orrery/runtime/internal';
-import { z } from 'zod';
+import * as z from 'zod/mini';
 import {
   type FireService,
   optionsShape,
@@ -109,7 +109,7 @@ export function defineCellMapper(options: CellMapperOptions): CellMapper {
     size: sizeShape(),
     sources: z.array(sourceShape()),
     materials: materialsShape('defineCellMapper'),
-    catalog: catalogShape().optional(),
+    catalog: z.optional(catalogShape()),
   });
   const { size, sources, materials, catalog, ...common } = validate(
     'defineCellMapper',
@@ -155,7 +155,9 @@ export function defineCellMapper(options: CellMapperOptions): CellMapper {
     state.sources = next;
   }
 
-  const keyedShape = sourceShape().refine(({ key }) => key !== undefined, 'a placed source needs a key');
+  const keyedShape = sourceShape().check(
+    z.refine(({ key }) => key !== undefined, 'a placed source needs a key'),
+  );
   return service.build({
     createField: () => start.createField(materials),
     place: service.command('place', z.array(keyedShape), (session, placed) => {

@@ -8,7 +8,7 @@ import {
 } from '@orrery/fire-core';
 import { profilesOf, validate } from '@orrery/fire-core/internal';
 import { Int3 } from '@orrery/maths';
-import { type ZodType, z } from 'zod';
+import * as z from 'zod/mini';
 import { sizeShape } from '../shapes.js';
 import { catalogShape, type ResourceCatalog } from './catalog.js';
 import { PlanGrid } from './plans.js';
@@ -61,10 +61,10 @@ export function admit(
   return claimOf(source, vocabulary, counters);
 }
 
-export function materialsShape(operation: string): ZodType<MaterialSchema> {
+export function materialsShape(operation: string): z.ZodMiniType<MaterialSchema> {
   const isSchema = (value: unknown): boolean =>
     typeof value === 'object' && value !== null && profilesOf(operation, value as MaterialSchema).size > 0;
-  return z.custom<MaterialSchema>(isSchema, 'expected a MaterialSchema').default(() => defaultMaterials);
+  return z._default(z.custom<MaterialSchema>(isSchema, 'expected a MaterialSchema'), () => defaultMaterials);
 }
 
 /** Turns what a game has seen into cells. It holds no rule of fire, and the order of the sources does not matter. */
@@ -73,7 +73,7 @@ export function mapCells(options: MappingOptions): Mapping {
     size: sizeShape(),
     sources: z.array(sourceShape()),
     materials: materialsShape('mapCells'),
-    catalog: catalogShape().optional(),
+    catalog: z.optional(catalogShape()),
   });
   const { size, sources, ...vocabulary } = validate('mapCells', 'options', shape, options);
   const grid = new FireGrid(size);

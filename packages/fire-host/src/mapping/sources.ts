@@ -1,7 +1,7 @@
 import { type Footprint, type MaterialProfile, MaterialSchema } from '@orrery/fire-core';
 import { wholeNumber } from '@orrery/fire-core/internal';
 import { compareText } from '@orrery/runtime/internal';
-import { type ZodType, z } from 'zod';
+import * as z from 'zod/mini';
 import { addTo } from '../service.js';
 import { amountsShape, footprintShape, keyShape } from '../shapes.js';
 import type { ResourceAmounts, ResourceCatalog } from './catalog.js';
@@ -62,20 +62,20 @@ export interface Vocabulary {
 
 const KINDS_BY_PRIORITY = ['water', 'terrain', 'resource', 'building'] as const;
 
-export function sourceShape(): ZodType<CellSource> {
-  const level = z.number().optional();
+export function sourceShape(): z.ZodMiniType<CellSource> {
+  const level = z.optional(z.number());
   return z.strictObject({
     kind: z.enum(KINDS_BY_PRIORITY),
     footprint: footprintShape(),
-    key: keyShape().optional(),
-    material: keyShape().optional(),
-    resources: amountsShape().optional(),
-    burnable: z.boolean().optional(),
+    key: z.optional(keyShape()),
+    material: z.optional(keyShape()),
+    resources: z.optional(amountsShape()),
+    burnable: z.optional(z.boolean()),
     fuel: level,
     flammability: level,
     water: level,
     contamination: level,
-    targetId: wholeNumber(0, 0xffffffff).optional(),
+    targetId: z.optional(wholeNumber(0, 0xffffffff)),
   });
 }
 

@@ -1,6 +1,7 @@
 import type { TargetKind } from '@orrery/fire-core';
 import { validate, wholeNumber } from '@orrery/fire-core/internal';
 import { defineEffect, type EffectDefinition } from '@orrery/runtime';
+import * as z from 'zod/mini';
 import type { Ash } from '../consequences/ash.js';
 import type { BurnDamage } from '../consequences/burn-damage.js';
 import type { StoredGoods } from '../consequences/stored-goods.js';
@@ -76,13 +77,13 @@ function measure({ fire, stack }: Session<AlertsState>, services: AlertsOptions)
 
 /** Sums the world's troubles up into five kinds of alert, raised when one begins or has grown worse. */
 export function defineAlerts(options: AlertsOptions = {}): Alerts {
-  const service = <T>() => objectWith<T>(['tick'], 'a service').optional();
+  const service = <T>() => z.optional(objectWith<T>(['tick'], 'a service'));
   const shape = optionsShape({
     damage: service<BurnDamage>(),
     goods: service<StoredGoods>(),
     exposure: service<Exposure>(),
     ash: service<Ash>(),
-    cooldownTicks: wholeNumber(1).default(40),
+    cooldownTicks: z._default(wholeNumber(1), 40),
   });
   const settings = validate('defineAlerts', 'options', shape, options);
   const effect = defineEffect<Alert>(settings.key ?? 'fire-alerts');

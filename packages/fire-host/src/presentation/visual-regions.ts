@@ -1,6 +1,6 @@
 import type { FireSimulator } from '@orrery/fire-core';
 import { isolate, validate, wholeNumber } from '@orrery/fire-core/internal';
-import { z } from 'zod';
+import * as z from 'zod/mini';
 import { callbackShape, objectWith } from '../shapes.js';
 import { type Cluster, type RegionShape, TiledField } from './tiles.js';
 
@@ -55,11 +55,11 @@ export class VisualRegions {
   constructor(options: VisualRegionsOptions) {
     const shape = z.strictObject({
       fire: objectWith<FireSimulator>(['onStep', 'captureField'], 'a fire simulation'),
-      presenter: objectWith<RegionPresenter>(['show', 'hide'], 'an object with show and hide').optional(),
-      capacity: wholeNumber(1, 65_536).default(32),
-      tileSize: wholeNumber(1, 2048).default(4),
-      threshold: z.number().min(0).max(1).default(0.1),
-      onError: callbackShape<VisualRegionsOptions['onError']>().optional(),
+      presenter: z.optional(objectWith<RegionPresenter>(['show', 'hide'], 'an object with show and hide')),
+      capacity: z._default(wholeNumber(1, 65_536), 32),
+      tileSize: z._default(wholeNumber(1, 2048), 4),
+      threshold: z._default(z.number().check(z.gte(0), z.lte(1)), 0.1),
+      onError: z.optional(callbackShape<VisualRegionsOptions['onError']>()),
     });
     const checked = validate('VisualRegions', 'options', shape, options);
     const { fire, capacity, tileSize, threshold } = checked;
