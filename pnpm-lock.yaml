@@ -127,9 +127,6 @@ importers:
       commander:
         specifier: 'catalog:'
         version: 14.0.3
-      fast-png:
-        specifier: ^8.0.0
-        version: 8.0.0
       webgpu:
         specifier: 'catalog:'
         version: 0.6.2
@@ -146,6 +143,9 @@ importers:
       '@types/node':
         specifier: 'catalog:'
         version: 20.19.43
+      fast-png:
+        specifier: ^8.0.0
+        version: 8.0.0
       vitest:
         specifier: 'catalog:'
         version: 4.1.12(@types/node@20.19.43)(vite@8.4.5(@types/node@20.19.43)(esbuild@0.28.2)(yaml@2.9.1))
@@ -792,6 +792,12 @@ importers:
       '@orrery/vitest':
         specifier: workspace:*
         version: link:../../tooling/vitest
+      '@types/node':
+        specifier: 'catalog:'
+        version: 20.19.43
+      fast-check:
+        specifier: 'catalog:'
+        version: 4.11.1
       vitest:
         specifier: 'catalog:'
         version: 4.1.12(@types/node@20.19.43)(vite@8.4.5(@types/node@20.19.43)(esbuild@0.28.2)(yaml@2.9.1))

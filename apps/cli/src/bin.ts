@@ -2,6 +2,7 @@
 import { readFileSync } from 'node:fs';
 import { Command, CommanderError } from 'commander';
 import { addDiffCommand } from './commands/diff.js';
+import { addHeadlessCommand } from './commands/headless.js';
 import { addInspectCommand } from './commands/inspect.js';
 import { addPreviewCommand } from './commands/preview.js';
 import { addRelayCommand } from './commands/relay.js';
@@ -10,6 +11,7 @@ import { addScenesCommand } from './commands/scenes.js';
 import { addVerifyCommand } from './commands/verify.js';
 import { addViewCommand } from './commands/view.js';
 import { describeFailure } from './failure.js';
+import { plain } from './output.js';
 
 const { version } = JSON.parse(readFileSync(new URL('../package.json', import.meta.url), 'utf8'));
 const program = new Command('orrery')
@@ -21,6 +23,7 @@ addScenesCommand(program);
 addInspectCommand(program);
 addVerifyCommand(program);
 addDiffCommand(program);
+addHeadlessCommand(program);
 addPreviewCommand(program);
 addRelayCommand(program);
 addViewCommand(program);
@@ -34,7 +37,9 @@ try {
   if (error instanceof CommanderError) {
     process.exitCode = error.exitCode === 0 ? 0 : 2;
   } else {
-    console.error(`error: ${describeFailure(error)}`);
+    console.error(
+      `error: ${process.env.ORRERY_DEBUG ? describeFailure(error) : plain(describeFailure(error))}`,
+    );
     process.exitCode = 1;
   }
 }

@@ -1,20 +1,11 @@
 import { isOrreryError } from '@orrery/runtime';
+import { describeFileProblem } from '@orrery/workbench/internal';
 
 /** A mistake in what the user gave. Its message is complete. */
 export class InputError extends Error {}
 
-const fileProblems: Readonly<Record<string, string>> = {
-  ENOENT: 'no such file or folder',
-  EISDIR: 'it is a folder',
-  ENOTDIR: 'part of its path is not a folder',
-  EACCES: 'permission denied',
-  EROFS: 'the disk is read-only',
-  ENOSPC: 'the disk is full',
-};
-
 export function fileError(verb: string, path: string, error: unknown): InputError {
-  const { code = '', message } = error as NodeJS.ErrnoException;
-  return new InputError(`cannot ${verb} ${path}: ${fileProblems[code] ?? message}.`);
+  return new InputError(describeFileProblem(verb, path, error));
 }
 
 /** One line. An error from a game's own code also says where it was thrown. */

@@ -1,66 +1,60 @@
 import { existsSync } from 'node:fs';
-import { access, readFile, stat } from 'node:fs/promises';
+import { access } from 'node:fs/promises';
 import { basename, extname, resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import type { Level } from '@orrery/levels';
 import type { Game } from '@orrery/runtime';
-import { builtInScenes, type Scene } from '@orrery/scenes';
+import { builtInScenes, type ReadSceneOptions, type Scene } from '@orrery/scenes';
 import { isSave } from '@orrery/serialization';
+import { type LevelOptions, type Origin, pathBeside, readSource } from '@orrery/workbench/internal';
+import { nodeFiles } from '@orrery/workbench/node';
 import { describeFailure, fileError, InputError } from './failure.js';
-import {
-  type LevelFlags,
-  type LevelSource,
-  MAX_FILE_BYTES,
-  openLevel,
-  sceneOfLevel,
-} from './level-source.js';
+import { plain } from './output.js';
 
-async function readInput(path: string): Promise<Uint8Array> {
-  const fail = (error: unknown): never => {
+export function readInput(path: string): Uint8Array {
+  try {
+    return nodeFiles.read(path);
+  } catch (error) {
     throw fileError('read', path, error);
+  }
+}
+
+/** How the file at `path` reaches those that it names, and says what is missing. */
+export function surroundingsOf(path: string): {
+  readFile(name: string): Uint8Array | undefined;
+  onWarning: NonNullable<ReadSceneOptions['onWarning']>;
+} {
+  return {
+    readFile(name) {
+      try {
+        return nodeFiles.read(pathBeside(path, name));
+      } catch {
+        return undefined;
+      }
+    },
+    onWarning: (message) => console.error(`warning: ${plain(message)}`),
   };
-  const { size } = await stat(path).catch(fail);
-  if (size > MAX_FILE_BYTES)
-    throw new InputError(`${path} is larger than ${MAX_FILE_BYTES / 2 ** 20} MiB, the limit.`);
-  return readFile(path).catch(fail);
 }
 
 export interface LoadedScene {
   readonly scene: Scene;
-  readonly level?: LevelSource;
+  readonly origin: Omit<Origin, 'options'>;
 }
 
-export async function loadLevel(path: string): Promise<Level> {
-  return openLevel(path, await readInput(path)).level;
-}
-
-/** A built-in scene by name, or else a level file. */
-export async function loadScene(nameOrPath: string, flags: LevelFlags = {}): Promise<LoadedScene> {
+/** A built-in scene by name, or else a scene file or a level. */
+export function loadScene(nameOrPath: string, options: LevelOptions): LoadedScene {
   const builtIn = builtInScenes.find(({ name }) => name === nameOrPath);
-  if (builtIn && Object.values(flags).some((value) => value !== undefined)) {
+  if (builtIn && Object.values(options).some((value) => value !== undefined)) {
     throw new InputError('--simulation, --map, --ignite and --frame apply only to level files.');
   }
-  if (builtIn) return { scene: builtIn };
+  if (builtIn) return { scene: builtIn, origin: { scene: builtIn.name } };
   if (!existsSync(nameOrPath) && basename(nameOrPath, extname(nameOrPath)) === nameOrPath) {
     const names = builtInScenes.map(({ name }) => name).join(', ');
     throw new InputError(`there is no scene or file named "${nameOrPath}". The scenes are ${names}.`);
   }
-  const bytes = await readInput(nameOrPath);
+  const bytes = readInput(nameOrPath);
   if (isSave(bytes))
-    throw new InputError(`${nameOrPath} is a save, not a level. Use orrery verify or orrery inspect.`);
-  const { level, source } = openLevel(nameOrPath, bytes, flags);
-  return { scene: sceneOfLevel(nameOrPath, level, flags), level: source };
-}
-
-/** A game run by itself: a scene with nothing in it. */
-export function sceneOfGame({ id, version }: Game): Scene {
-  return {
-    name: id,
-    description: `Your game, version ${version}.`,
-    ticks: 600,
-    options: [],
-    createMembers: () => [],
-  };
+    throw new InputError(`${nameOrPath} is a save, not a level. Use orrery view, verify or inspect.`);
+  return readSource(nameOrPath, bytes, { ...options, ...surroundingsOf(nameOrPath) });
 }
 
 export async function loadGame(path: string | undefined): Promise<Game | undefined> {

@@ -1,4 +1,4 @@
-import type { Picture } from './pictures/picture.js';
+import type { Figure } from '@orrery/workbench/internal';
 
 /** What `run` shows of one engine. It is made before the first tick, so it can compare with the start. */
 export interface EngineReport {
@@ -7,7 +7,7 @@ export interface EngineReport {
   toRows(): (readonly [label: string, value: string])[];
   /** The present state, for a terminal. */
   drawText?(terminal: Terminal): string;
-  drawPicture?(): Picture;
+  toFigure?(): Figure;
 }
 
 export interface Terminal {

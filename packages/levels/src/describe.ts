@@ -2,6 +2,7 @@ import type { Int3 } from '@orrery/maths';
 import { Bounds } from './bounds.js';
 import { deckTiles } from './deck-plan.js';
 import type { Level } from './read-level.js';
+import { describeRooms, type RoomFigures } from './rooms.js';
 import type { TiledLayer, TiledMap } from './tiled/map.js';
 import type { VoxWorld } from './vox/world.js';
 
@@ -21,7 +22,12 @@ interface LayerDescription {
 
 /** Plain JSON. Whatever is named in the plural and is not a list is a count. */
 export type LevelDescription = { readonly size: Triple } & (
-  | { readonly format: 'deck-plan'; readonly floor: number; readonly wall: number; readonly door: number }
+  | ({
+      readonly format: 'deck-plan';
+      readonly floor: number;
+      readonly wall: number;
+      readonly door: number;
+    } & RoomFigures)
   | {
       readonly format: 'tiled';
       readonly origin: Triple;
@@ -115,5 +121,6 @@ export function describeLevel(level: Level): LevelDescription {
     floor: countOf(level.tiles, deckTiles.floor),
     wall: countOf(level.tiles, deckTiles.wall),
     door: countOf(level.tiles, deckTiles.door),
+    ...describeRooms(level),
   };
 }

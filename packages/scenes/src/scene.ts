@@ -4,7 +4,7 @@ import type { Member, SystemDefinition } from '@orrery/runtime';
 
 /** What a caller may vary. A scene lists the options that it takes besides `seed`, and others are refused. */
 export interface SceneOptions {
-  /** Default 0. */
+  /** Default: the scene's own. */
   readonly seed?: number | undefined;
   /** Threads, counting the caller's. Results never depend on it. */
   readonly workers?: number | undefined;
@@ -27,6 +27,8 @@ export interface Scene {
   readonly description: string;
   /** A run of this length shows all that the scene has to show. */
   readonly ticks: number;
+  /** The seed that it starts with when it is given none. Default 0. */
+  readonly seed?: number | undefined;
   readonly options: readonly (keyof SceneOptions)[];
   /** Fresh engines and systems, in the order in which they tick. */
   createMembers(options: SceneOptions): (Member | SystemDefinition)[];

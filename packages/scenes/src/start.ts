@@ -7,7 +7,7 @@ export function startScene(
   scene: Scene,
   options: SceneOptions & { readonly game?: Game | undefined } = {},
 ): Stack {
-  const { game, seed = 0, ...rest } = options;
+  const { game, seed = scene.seed ?? 0, ...rest } = options;
   requireInteger('startScene', 'seed', seed);
   for (const [key, value] of Object.entries(rest)) {
     if (value === undefined || scene.options.some((option) => option === key)) continue;

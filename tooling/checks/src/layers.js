@@ -19,10 +19,19 @@ export const viewerFamily = ['scenes', 'sim-drawer', 'workbench', 'viewer'];
 export const withoutZod = ['maths', 'fixed-point', 'runtime', 'ecs', 'physics'];
 
 /**
- * Packages that only show a world or drive it from outside, so the determinism bans do not apply.
+ * Packages and folders that only show a world or drive it from outside, so the determinism bans do not apply.
  * @type {string[]}
  */
-export const presentation = ['lockstep', 'sim-drawer', 'workbench', 'viewer', 'cli', 'studio'];
+export const presentation = [
+  'lockstep',
+  'sim-drawer',
+  'workbench',
+  'viewer',
+  'cli',
+  'studio',
+  'breach/src/page',
+  'breach/src/server',
+];
 
 /**
  * The workspace packages that `name` may import, or undefined if it has no place in the layering.

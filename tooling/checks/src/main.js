@@ -7,10 +7,11 @@ const findings = [];
 let fileCount = 0;
 for (const folder of productFolders()) {
   findings.push(...findManifestViolations(folder, JSON.parse(readText(`${folder}/package.json`))));
-  const isSimulation = !presentation.some((name) => folder.endsWith(`/${name}`));
+
   for (const file of sourcesOf(folder)) {
     const source = readText(file);
     findings.push(...findImportViolations(file, source));
+    const isSimulation = !presentation.some((part) => file.replace(/^\w+\//, '').startsWith(`${part}/`));
     if (isSimulation) findings.push(...findNonDeterminism(file, source));
     fileCount++;
   }

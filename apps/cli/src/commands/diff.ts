@@ -1,24 +1,24 @@
 import { type Divergence, diffCheckpoints, diffRecordings, replayAsync } from '@orrery/runtime';
 import type { Save } from '@orrery/serialization';
+import type { OwnWorld } from '@orrery/workbench/internal';
 import type { Command } from 'commander';
 import { InputError } from '../failure.js';
 import { addCommonFlags, type CommonFlags } from '../flags.js';
 import { loadGame } from '../load.js';
-import { formatTable, printResult } from '../output.js';
-import { plain, toJsonValue } from '../saves/describe.js';
+import { formatTable, plain, printResult } from '../output.js';
+import { toJsonValue } from '../saves/describe.js';
 import { loadSave } from '../saves/files.js';
-import { rebuildWorld } from '../saves/rebuild.js';
+import { worldFor } from '../saves/rebuild.js';
 
-type World = Awaited<ReturnType<typeof rebuildWorld>>;
 type File = Save & { readonly path: string };
 
 async function findDivergence(
   left: File,
   right: File,
-  worldFor: (file: File) => Promise<World>,
+  rebuild: (file: File) => Promise<OwnWorld>,
 ): Promise<Divergence | undefined> {
   if (left.recording && right.recording)
-    return diffRecordings(left.recording, right.recording, () => worldFor(left));
+    return diffRecordings(left.recording, right.recording, () => rebuild(left));
   // A checkpoint is compared with a replay's state at the same tick, after that tick's commands.
   const { tickCount } = (left.recording ? right : left).checkpoint;
   const stateOf = async (file: File) => {
@@ -28,7 +28,7 @@ async function findDivergence(
       const span = `${recording.start.tickCount} to ${recording.endTickCount}`;
       throw new InputError(`the checkpoint is of tick ${tickCount}, but ${file.path} holds ticks ${span}.`);
     }
-    const world = await worldFor(file);
+    const world = await rebuild(file);
     await replayAsync(world, recording, { to: { tickCount } });
     return world.captureCheckpoint();
   };
@@ -54,12 +54,12 @@ function describe({ tickCount, comparedTickCount, differences }: Divergence): st
 async function diff(leftPath: string, rightPath: string, flags: CommonFlags): Promise<void> {
   const game = await loadGame(flags.game);
   const load = async (path: string): Promise<File> => ({ ...(await loadSave(path)), path });
-  let world: World | undefined;
-  const worldFor = async (file: File): Promise<World> => {
-    world = await rebuildWorld(file.path, file, game);
+  let world: OwnWorld | undefined;
+  const rebuild = async (file: File): Promise<OwnWorld> => {
+    world = await worldFor(file.path, file, game);
     return world;
   };
-  const divergence = await findDivergence(await load(leftPath), await load(rightPath), worldFor).finally(() =>
+  const divergence = await findDivergence(await load(leftPath), await load(rightPath), rebuild).finally(() =>
     world?.dispose(),
   );
   if (!divergence) return printResult(flags.json, { same: true }, () => 'no difference');

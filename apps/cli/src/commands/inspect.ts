@@ -1,16 +1,30 @@
 import { describeLevel, type LevelDescription } from '@orrery/levels';
+import { readScene } from '@orrery/scenes';
+import { labelled, readLevelBeside, sceneTextOf } from '@orrery/scenes/internal';
 import type { Command } from 'commander';
 import { addCommonFlags, type CommonFlags } from '../flags.js';
-import { loadGame, loadLevel } from '../load.js';
-import { formatNumber, formatTable, printResult } from '../output.js';
+import { loadGame, readInput, surroundingsOf } from '../load.js';
+import { formatNumber, formatTable, plain, printResult } from '../output.js';
 import { describeSave } from '../saves/describe.js';
 import { isSaveFile, loadSave } from '../saves/files.js';
 
 const FORMAT_NAMES = { 'deck-plan': 'deck plan', tiled: 'Tiled', vox: 'MagicaVoxel' };
 
 function rowsOf(level: LevelDescription): (readonly [string, string])[] {
-  if (level.format === 'deck-plan')
-    return (['floor', 'wall', 'door'] as const).map((tile) => [tile, formatNumber(level[tile])]);
+  if (level.format === 'deck-plan') {
+    const breach = level.hullWalls[0] && `, opened by --breach ${level.hullWalls[0].wall}`;
+    return [
+      ...(['floor', 'wall', 'door'] as const).map((tile) => [tile, formatNumber(level[tile])] as const),
+      [
+        'sealed rooms',
+        `${formatNumber(level.sealedRooms)}, of which ${level.tinyRooms} have one or two tiles`,
+      ],
+      ['leaking floor', formatNumber(level.leakingFloor)],
+      ['largest room', formatNumber(level.largestRoom)],
+      ['largest at the hull', `${formatNumber(level.largestHullRoom)}${breach ?? ''}`],
+      ['enclosed void', formatNumber(level.enclosedVoid)],
+    ];
+  }
   if (level.format === 'tiled') {
     return level.layers.map(({ name, tiles, visible }) => [
       `layer ${JSON.stringify(name)}`,
@@ -30,14 +44,23 @@ function rowsOf(level: LevelDescription): (readonly [string, string])[] {
 async function inspect(path: string, flags: CommonFlags): Promise<void> {
   await loadGame(flags.game);
   if (await isSaveFile(path)) return describeSave(await loadSave(path), flags.json);
-  const level = describeLevel(await loadLevel(path));
-  printResult(flags.json, level, () =>
+  const bytes = readInput(path);
+  const options = { name: path, ...surroundingsOf(path) };
+  if (labelled(path, () => sceneTextOf(bytes, path)) !== undefined) {
+    const { name, description, ticks } = readScene(bytes, options);
+    const scene = { format: 'scene', name, description, ticks };
+    return printResult(flags.json, scene, () =>
+      formatTable(Object.entries(scene).map(([label, value]) => [label, plain(String(value))])),
+    );
+  }
+  const level = describeLevel(labelled(path, () => readLevelBeside(bytes, '', options)));
+  printResult(flags.json, { ...level, bytes: bytes.length }, () =>
     formatTable([['format', FORMAT_NAMES[level.format]], ['size', level.size.join(' x ')], ...rowsOf(level)]),
   );
 }
 
 export function addInspectCommand(program: Command): void {
   addCommonFlags(
-    program.command('inspect').description('describe a level, save or replay file').argument('<file>'),
+    program.command('inspect').description('describe a level, scene, save or replay file').argument('<file>'),
   ).action(inspect);
 }

@@ -2,10 +2,10 @@ import { writeFile } from 'node:fs/promises';
 import { FireFixture } from '@orrery/fire-core';
 import type { Int3 } from '@orrery/maths';
 import { builtInScenes } from '@orrery/scenes';
+import { drawFigure } from '@orrery/workbench/internal';
 import type { Command } from 'commander';
 import { fileError, InputError } from '../failure.js';
-import { describeView, readerOf, readFireMap, requireLayer } from '../fire/fire-map.js';
-import { drawFirePicture } from '../fire/map-picture.js';
+import { describeView, readFireMap, requireLayer, toFigure } from '../fire/fire-map.js';
 import { drawFireText, drawRows } from '../fire/map-text.js';
 import { addCommonFlags, type CommonFlags, parseSize, wholeNumber } from '../flags.js';
 import { loadGame } from '../load.js';
@@ -37,11 +37,10 @@ async function preview(name: string, flags: PreviewFlags): Promise<void> {
       `there is no fire scene named "${name}". They are ${scenes.map((scene) => scene.name).join(', ')}.`,
     );
   }
-  const reader = readerOf(field);
-  requireLayer(reader, layer);
-  const map = readFireMap(reader, layer);
+  requireLayer(field.size, layer);
+  const map = readFireMap(field, layer);
   await save(flags.export, () => FireFixture.stringify(field));
-  await save(flags.png, () => drawFirePicture(map, describeView(layer)).toPng());
+  await save(flags.png, () => drawFigure(toFigure(map, describeView(layer))));
 
   const size = [field.size.x, field.size.y, field.size.z];
   const hash = FireFixture.hash(field);

@@ -6,14 +6,16 @@ import type { FireSimulator } from '@orrery/fire-core';
 import { formatHash, type Int3 } from '@orrery/maths';
 import type { Game, Stack } from '@orrery/runtime';
 import { type Scene, type SceneOptions, startScene } from '@orrery/scenes';
+import { drawFigure, sceneOfGame } from '@orrery/workbench/internal';
 import { type Command, Option } from 'commander';
+import { reportBodies } from '../bodies.js';
 import { fileError, InputError } from '../failure.js';
 import { type Gpu, openGpu } from '../fire/gpu.js';
 import { reportFire } from '../fire/report.js';
 import { addCommonFlags, addMapping, addPoint, type CommonFlags, parseSize, wholeNumber } from '../flags.js';
 import { reportGas } from '../gas/report.js';
-import { type LoadedScene, loadGame, loadScene, sceneOfGame } from '../load.js';
-import { formatNumber, formatTable, printResult } from '../output.js';
+import { type LoadedScene, loadGame, loadScene } from '../load.js';
+import { formatNumber, formatTable, plain, printResult } from '../output.js';
 import type { EngineReport, Terminal } from '../report.js';
 import { recordRun } from '../saves/record.js';
 import { describeTerminal, ProgressDisplay } from '../terminal.js';
@@ -33,7 +35,7 @@ interface RunFlags extends CommonFlags {
   readonly chunk?: Int3;
   readonly size?: Int3;
   readonly sleep: boolean;
-  readonly simulation?: 'gas' | 'fire';
+  readonly simulation?: 'gas' | 'fire' | 'physics';
   readonly map?: Record<string, string>;
   readonly ignite?: Int3[];
   readonly frame?: number;
@@ -59,10 +61,11 @@ function sceneOptionsOf(scene: Scene, flags: RunFlags): SceneOptions {
 function reportsOn(stack: Stack, flags: RunFlags, gpu: Gpu | undefined): EngineReport[] {
   const find = (kind: string) =>
     stack.engines.find(({ simulation }) => simulation.info.kind === kind)?.simulation;
-  const [gas, fire] = [find('atmos'), find('fire')];
+  const [gas, fire, physics] = [find('atmos'), find('fire'), find('physics')];
   return [
     gas && reportGas(gas as AtmosWorld, flags.layer),
     fire && reportFire(fire as FireSimulator, flags.layer, gpu),
+    physics && reportBodies(physics),
   ].filter((report) => report !== undefined);
 }
 
@@ -90,17 +93,17 @@ async function preparePicture(
   scene: Scene,
   reports: EngineReport[],
 ): Promise<() => Promise<void>> {
-  const artist = reports.find((report) => report.drawPicture);
+  const artist = reports.find((report) => report.toFigure);
   if (!artist) throw new InputError(`--png has nothing to draw in ${scene.name}.`);
   const fail = (error: unknown): never => {
     throw fileError('write', path, error);
   };
   await access(dirname(path), constants.W_OK).catch(fail);
-  return () => writeFile(path, artist.drawPicture!().toPng()).catch(fail);
+  return () => writeFile(path, drawFigure(artist.toFigure!())).catch(fail);
 }
 
 async function runScene(
-  { scene, level }: LoadedScene,
+  { scene, origin }: LoadedScene,
   game: Game | undefined,
   flags: RunFlags,
 ): Promise<void> {
@@ -113,11 +116,13 @@ async function runScene(
     const draw = (terminal: Terminal): string =>
       reports.flatMap((report) => report.drawText?.(terminal) ?? []).join('\n');
     const ticks = flags.ticks ?? scene.ticks;
-    if (flags.watch) console.error(`${scene.name}: ${scene.description}\n`);
+    if (flags.watch) console.error(`${plain(`${scene.name}: ${scene.description}`)}\n`);
     const display = new ProgressDisplay(ticks, stack.info.tickRate, flags.watch ? draw : undefined);
-    const origin = { scene: scene.name, level, options };
+
     const saveReplay =
-      flags.record === undefined ? undefined : await recordRun(stack, flags.record, origin, flags);
+      flags.record === undefined
+        ? undefined
+        : await recordRun(stack, flags.record, { ...origin, options }, flags);
     // A run that fails is the one most worth replaying.
     const milliseconds = await simulate(stack, ticks, display).finally(saveReplay);
     await savePicture?.();
@@ -127,7 +132,7 @@ async function runScene(
     printResult(flags.json, Object.assign(result, ...reports.map((report) => report.toJson())), () => {
       const simulated = formatNumber(ticks / stack.info.tickRate, 1);
       const summary = formatTable([
-        ['scene', scene.name],
+        ['scene', plain(scene.name)],
         [
           'ticks',
           `${formatNumber(ticks)} (${simulated} s, computed in ${formatNumber(milliseconds / 1000, 2)} s)`,
@@ -147,10 +152,14 @@ async function runScene(
 export function addRunCommand(program: Command): void {
   const command = program
     .command('run')
-    .description('simulate a built-in scene, a level file or a game')
-    .argument('[scene]', 'a name from "orrery scenes", or a level file; a game can run without one')
+    .description('simulate a built-in scene, a scene file, a level or a game')
+    .argument('[scene]', 'a name from "orrery scenes", a scene file or a level; a game can run without one')
     .option('--ticks <n>', "how many ticks to run (default: the scene's own length)", wholeNumber(0))
-    .option('--seed <n>', 'the seed of whatever is random (default: 0)', wholeNumber(Number.MIN_SAFE_INTEGER))
+    .option(
+      '--seed <n>',
+      "the seed of whatever is random (default: the scene's own, or 0)",
+      wholeNumber(Number.MIN_SAFE_INTEGER),
+    )
     .option('--workers <n>', 'threads to use; results never depend on it (default: 1)', wholeNumber(1, 64))
     .option('--watch', 'show the world in the terminal as it runs')
     .option('--record <file>', 'write a replay')
@@ -172,7 +181,11 @@ export function addRunCommand(program: Command): void {
     .option('--chunk <WxHxD>', 'the size of gas chunks (default: 16x16x1)', parseSize)
     .option('--size <WxHxD>', "the size of a fire scene's grid (default: its own)", parseSize)
     .addOption(
-      new Option('--simulation <kind>', 'what a level becomes (default: gas)').choices(['gas', 'fire']),
+      new Option('--simulation <kind>', 'what a level becomes (default: gas)').choices([
+        'gas',
+        'fire',
+        'physics',
+      ]),
     )
     .option('--map <name=role>', 'what a part of a level becomes; may be repeated', addMapping)
     .option('--ignite <x,y[,z]>', "where a level's fire starts; may be repeated", addPoint)
@@ -180,9 +193,10 @@ export function addRunCommand(program: Command): void {
     .option('--no-sleep', 'keep everything awake');
   addCommonFlags(command).action(async (name: string | undefined, flags: RunFlags) => {
     const game = await loadGame(flags.game);
-    if (game && (name ?? game.id) === game.id) return runScene({ scene: sceneOfGame(game) }, game, flags);
+    if (game && (name ?? game.id) === game.id)
+      return runScene({ scene: sceneOfGame(game), origin: { scene: game.id } }, game, flags);
     if (name === undefined) return command.error('error: name a scene or a level file, or give --game.');
     const { simulation, map: mapping, ignite, frame } = flags;
-    return runScene(await loadScene(name, { simulation, mapping, ignite, frame }), game, flags);
+    return runScene(loadScene(name, { simulation, mapping, ignite, frame }), game, flags);
   });
 }

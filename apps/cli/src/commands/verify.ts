@@ -1,27 +1,23 @@
 import { formatHash } from '@orrery/maths';
-import { hashCheckpoint, isOrreryError, replayAsync, type Simulation } from '@orrery/runtime';
-import { restoreSave, type Save } from '@orrery/serialization';
+import { hashCheckpoint, isOrreryError, replayAsync } from '@orrery/runtime';
+import type { Save } from '@orrery/serialization';
+import { type OwnWorld, restoreEitherWay } from '@orrery/workbench/internal';
 import type { Command } from 'commander';
 import { describeFailure, InputError } from '../failure.js';
 import { addCommonFlags, type CommonFlags } from '../flags.js';
 import { loadGame } from '../load.js';
 import { formatNumber, printResult } from '../output.js';
 import { loadSave } from '../saves/files.js';
-import { rebuildWorld } from '../saves/rebuild.js';
+import { worldFor } from '../saves/rebuild.js';
 
 /** Returns how many hashes it has checked. */
-async function check(world: Simulation, { info, checkpoint, recording }: Save): Promise<number> {
+async function check(world: OwnWorld, { info, checkpoint, recording }: Save): Promise<number> {
   const stored = recording?.waypoints ?? [{ tickCount: info.tickCount, hash: info.hash, checkpoint }];
   const wrong = stored.find((each) => each.checkpoint && hashCheckpoint(each.checkpoint) !== each.hash);
   if (wrong)
     throw new InputError(`the checkpoint of tick ${wrong.tickCount} does not have its recorded hash.`);
   if (!recording) {
-    try {
-      world.restoreCheckpoint(checkpoint);
-    } catch {
-      // The game has been patched since, or this says why the save does not open.
-      restoreSave(world, { checkpoint });
-    }
+    restoreEitherWay(world, checkpoint);
     return 1;
   }
   await replayAsync(world, recording);
@@ -33,7 +29,7 @@ async function check(world: Simulation, { info, checkpoint, recording }: Save): 
 async function verify(path: string, flags: CommonFlags): Promise<void> {
   const game = await loadGame(flags.game);
   const save = await loadSave(path);
-  const world = await rebuildWorld(path, save, game);
+  const world = await worldFor(path, save, game);
   try {
     const hashes = await check(world, save);
     const result = { ok: true, tick: world.tickCount, hash: formatHash(world.computeStateHash()), hashes };

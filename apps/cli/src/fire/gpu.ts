@@ -19,3 +19,5 @@ export async function openGpu(): Promise<Gpu> {
   if (failure) throw new InputError(`fire cannot run on ${adapter!.name}: ${failure.message}.`);
   return { device, ...adapter! };
 }
+
+export const requestDevice = async (): Promise<GPUDevice> => (await openGpu()).device;

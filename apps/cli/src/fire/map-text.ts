@@ -1,4 +1,4 @@
-import { paint, RESET } from '../pictures/ansi.js';
+import { paint, RESET } from '../ansi.js';
 import type { Terminal } from '../report.js';
 import { allLooks, type FireMap, type Look } from './fire-map.js';
 

@@ -1,9 +1,9 @@
 import type { FireSimulator } from '@orrery/fire-core';
 import { formatNumber } from '../output.js';
 import type { EngineReport } from '../report.js';
-import { describeView, readFireMap, requireLayer } from './fire-map.js';
+import { describeView, readFireMap, requireLayer, toFigure } from './fire-map.js';
 import type { Gpu } from './gpu.js';
-import { drawFirePicture } from './map-picture.js';
+
 import { drawFireText } from './map-text.js';
 
 /** `gpu` is undefined when a game has brought its own device. */
@@ -12,7 +12,7 @@ export function reportFire(
   layer: number | undefined,
   gpu: Gpu | undefined,
 ): EngineReport {
-  requireLayer(fire, layer);
+  requireLayer(fire.grid.size, layer);
   const { x, y, z } = fire.grid.size;
   return {
     toJson: () => ({
@@ -31,8 +31,8 @@ export function reportFire(
       ['burning', `${formatNumber(fire.burningCount)} cells`],
       ['burnt', `${formatNumber(fire.burntCount)} cells`],
     ],
-    drawText: (terminal) => drawFireText(readFireMap(fire, layer), terminal),
-    drawPicture: () =>
-      drawFirePicture(readFireMap(fire, layer), `${describeView(layer)} at tick ${fire.tickCount}`),
+    drawText: (terminal) => drawFireText(readFireMap(fire.captureField(), layer), terminal),
+    toFigure: () =>
+      toFigure(readFireMap(fire.captureField(), layer), `${describeView(layer)} at tick ${fire.tickCount}`),
   };
 }

@@ -1,5 +1,5 @@
-import { paint, RESET } from '../pictures/ansi.js';
-import { type Color, rampColor } from '../pictures/colors.js';
+import { type Color, rampColor } from '@orrery/sim-drawer';
+import { paint, RESET } from '../ansi.js';
 import type { Terminal } from '../report.js';
 import { colorOf, formatKilopascals, type PressureMap, SPACE, WALL } from './pressure-map.js';
 

@@ -1,7 +1,8 @@
 import { type AtmosSimulation, type AtmosWorld, classificationCodes } from '@orrery/api';
 import { Int3 } from '@orrery/maths';
+import { type Color, createGasPainter, gasColors, rampColor } from '@orrery/sim-drawer';
+import type { Figure } from '@orrery/workbench/internal';
 import { InputError } from '../failure.js';
-import { type Color, rampColor } from '../pictures/colors.js';
 
 /** Marks in `PressureMap.cells`, which are otherwise pascals. */
 export const WALL = -1;
@@ -79,10 +80,20 @@ export function readPressureMap(
 }
 
 export function colorOf(value: number, scale: number): Color {
-  if (value === WALL) return [170, 174, 184];
-  return value === SPACE ? [12, 13, 20] : rampColor(value / scale);
+  if (value === WALL) return gasColors.wall;
+  return value === SPACE ? gasColors.space : rampColor(value / scale);
 }
 
 export function formatKilopascals(pascals: number): string {
   return (pascals / 1000).toFixed(0);
+}
+
+export function toFigure({ width, height, cells, scale }: PressureMap, tick: number): Figure {
+  const { legend } = createGasPainter({ range: { min: 0, max: scale } });
+  const swatches = Object.entries({ wall: WALL, space: SPACE }).map(([label, mark]) => ({
+    label,
+    color: colorOf(mark, scale),
+  }));
+  const colorAt = (index: number): Color => colorOf(cells[index]!, scale);
+  return { width, height, colorAt, caption: `Pressure at tick ${tick}`, legend: { ...legend, swatches } };
 }

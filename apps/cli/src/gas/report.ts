@@ -2,9 +2,9 @@ import { type AtmosWorld, quantaPerMole } from '@orrery/api';
 import { formatHash, Hasher } from '@orrery/maths';
 import { formatNumber } from '../output.js';
 import type { EngineReport } from '../report.js';
-import { drawMapPicture } from './map-picture.js';
+
 import { drawMapText } from './map-text.js';
-import { type PressureMap, readPressureMap } from './pressure-map.js';
+import { type PressureMap, readPressureMap, toFigure } from './pressure-map.js';
 
 /** Quanta that have left the world, net of what has entered, and the part of them lost to space. */
 function readLosses(world: AtmosWorld): { net: bigint; vented: bigint } {
@@ -65,6 +65,6 @@ export function reportGas(world: AtmosWorld, layer: number | undefined): EngineR
       ];
     },
     drawText: (terminal) => drawMapText(readMap(), terminal),
-    drawPicture: () => drawMapPicture(readMap(), world.tickCount),
+    toFigure: () => toFigure(readMap(), world.tickCount),
   };
 }

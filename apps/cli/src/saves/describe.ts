@@ -1,8 +1,8 @@
 import { formatHash } from '@orrery/maths';
 import type { SimulationInfo } from '@orrery/runtime';
 import type { Save } from '@orrery/serialization';
-import { formatNumber, formatTable, printResult } from '../output.js';
-import { originOf } from './origin.js';
+import { originOf } from '@orrery/workbench/internal';
+import { formatNumber, formatTable, plain, printResult } from '../output.js';
 
 /** A value from a file, as JSON can hold it. Bigints become text, and long typed arrays a description. */
 export function toJsonValue(value: unknown): unknown {
@@ -15,11 +15,6 @@ export function toJsonValue(value: unknown): unknown {
   return values.length <= 16
     ? Array.from(values, toJsonValue)
     : `${values[Symbol.toStringTag]}(${values.length})`;
-}
-
-/** Text from a file, with nothing in it that a terminal would obey. */
-export function plain(text: string): string {
-  return text.replace(/\p{Cc}/gu, (control) => `\\u${control.charCodeAt(0).toString(16).padStart(4, '0')}`);
 }
 
 const describeMember = ({ kind, stateVersion, rulesVersion, tickRate }: SimulationInfo): string =>

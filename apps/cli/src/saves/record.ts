@@ -3,8 +3,8 @@ import { access, stat } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import { isOrreryError, type Stack, startRecording } from '@orrery/runtime';
 import { writeSave } from '@orrery/serialization/fs';
+import { type Origin, toMetadata } from '@orrery/workbench/internal';
 import { fileError } from '../failure.js';
-import { type Origin, toMetadata } from './origin.js';
 
 /** Fails before the run rather than after it, and returns the function that ends the recording and saves it. */
 export async function recordRun(

@@ -1,7 +1,7 @@
-import { type FirePreset, FireSimulation, type Wind } from '@orrery/fire-gpu';
+import { type FirePreset, FireSimulation, type FireSimulationOptions, type Wind } from '@orrery/fire-gpu';
 import { defineMember, type MemberKey } from '@orrery/runtime';
 import { OrreryError, requireInteger, show } from '@orrery/runtime/internal';
-import type { Scene } from '../scene.js';
+import type { Scene, SceneOptions } from '../scene.js';
 import {
   buildingCluster,
   lineOfFuel,
@@ -24,6 +24,19 @@ interface FireScene extends Pick<Scene, 'name' | 'description' | 'ticks'> {
 /** The fire of a scene that has one. */
 export const fireMember: MemberKey<FireSimulation> = /* @__PURE__ */ defineMember('fire');
 
+export function createFire(
+  sceneName: string,
+  { device, seed, sleep = true }: SceneOptions,
+  options: Omit<FireSimulationOptions, 'device'>,
+): FireSimulation {
+  if (!device) {
+    const problem = `${show(sceneName)} runs on a GPU. Pass a device, from navigator.gpu or from requestNodeDevice in @orrery/fire-gpu/node.`;
+    throw new OrreryError('no-gpu', 'startScene', problem);
+  }
+  const dispatch = sleep ? 'frontier' : 'full';
+  return new FireSimulation({ device, seed, dispatch, materials: sceneMaterials(), ...options });
+}
+
 function toScene({ name, description, ticks, size: [x, y, z], wind, parameters, draw }: FireScene): Scene {
   const createFireField: NonNullable<Scene['createFireField']> = ({ size = { x, y, z }, seed = 0 }) => {
     const sketch = new Sketch(size, requireInteger(name, 'seed', seed));
@@ -36,24 +49,9 @@ function toScene({ name, description, ticks, size: [x, y, z], wind, parameters, 
     ticks,
     options: ['size', 'device', 'sleep'],
     createFireField,
-    createMembers({ device, seed, size, sleep = true }) {
-      if (!device) {
-        const problem = `${show(name)} runs on a GPU. Pass a device, from navigator.gpu or from requestNodeDevice in @orrery/fire-gpu/node.`;
-        throw new OrreryError('no-gpu', 'startScene', problem);
-      }
-      const field = createFireField({ seed, size });
-      const dispatch = sleep ? 'frontier' : 'full';
-      const simulation = new FireSimulation({
-        device,
-        field,
-        seed,
-        wind,
-        parameters,
-        dispatch,
-        materials: sceneMaterials(),
-      });
-      return [fireMember.use(simulation)];
-    },
+    createMembers: (options) => [
+      fireMember.use(createFire(name, options, { field: createFireField(options), wind, parameters })),
+    ],
   };
 }
 

@@ -1,10 +1,10 @@
 import { FireGrid } from '@orrery/fire-core';
-import { type FireField, FireSimulation } from '@orrery/fire-gpu';
+import type { FireField } from '@orrery/fire-gpu';
 import type { Level } from '@orrery/levels';
 import { Int3 } from '@orrery/maths';
 import { OrreryError, show } from '@orrery/runtime/internal';
-import { fireMember } from '../fire/scenes.js';
-import { type SceneMaterial, Sketch, sceneMaterials } from '../fire/sketch.js';
+import { createFire, fireMember } from '../fire/scenes.js';
+import { type SceneMaterial, Sketch } from '../fire/sketch.js';
 import type { Scene } from '../scene.js';
 import { type Mapping, mapLevel, OPERATION, type Vocabulary } from './mapping.js';
 import type { Piece } from './pieces.js';
@@ -80,18 +80,17 @@ function requireFuel(cells: Uint8Array, size: Int3, points: readonly Int3[]): re
   });
 }
 
-export function createFireLevel(
-  name: string,
+/** Returns what draws the level's starting cells. */
+export function prepareFireLevel(
   level: Level,
   mapping: Mapping,
   ignite: readonly Int3[] | undefined,
-): Scene {
+): () => FireField {
   const { size } = level;
   const grid = new FireGrid({ ...size, z: size.z + HEADROOM });
   const cells = mapLevel(level, mapping, fireVocabulary);
   const flames = ignite === undefined ? [chooseIgnition(cells, size)] : requireFuel(cells, size, ignite);
-
-  function createFireField(): FireField {
+  return () => {
     const sketch = new Sketch(grid.size, 0);
     cells.forEach((value, at) => {
       if (materialOf(value) === 'empty') return;
@@ -101,26 +100,23 @@ export function createFireLevel(
     for (const cell of flames)
       sketch.ignite(cell.x, cell.y, cell.z, materialOf(cells[Int3.toIndex(cell, size)]!));
     return sketch.finish();
-  }
+  };
+}
 
+export function createFireLevel(
+  name: string,
+  level: Level,
+  mapping: Mapping,
+  ignite: readonly Int3[] | undefined,
+): Scene {
+  const { size } = level;
+  const createFireField = prepareFireLevel(level, mapping, ignite);
   return {
     name,
     description: `A fire in a level of ${size.x} by ${size.y} by ${size.z} cells.`,
     ticks: 200,
     options: ['device', 'sleep'],
     createFireField,
-    createMembers({ device, seed, sleep }) {
-      if (!device)
-        throw new OrreryError(
-          'no-gpu',
-          'startScene',
-          `the fire in ${show(name)} runs on a GPU. Pass a device.`,
-        );
-      const dispatch = sleep === false ? 'full' : 'frontier';
-      const field = createFireField();
-      return [
-        fireMember.use(new FireSimulation({ device, field, seed, dispatch, materials: sceneMaterials() })),
-      ];
-    },
+    createMembers: (options) => [fireMember.use(createFire(name, options, { field: createFireField() }))],
   };
 }

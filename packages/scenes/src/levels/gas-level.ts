@@ -1,8 +1,9 @@
+import type { AtmosSimulation, AtmosWorld } from '@orrery/api';
 import { deckTiles, type Level } from '@orrery/levels';
 import type { Int3 } from '@orrery/maths';
-import { createDeckPlanScene } from '../atmos/deck-plan.js';
-import { atmosMember, createGasWorld, gasOptions } from '../atmos/gas-scene.js';
-import type { Scene } from '../scene.js';
+import { applyDeckPlan, createDeckPlanScene } from '../atmos/deck-plan.js';
+import { atmosMember, createDeck, createGasWorld, gasOptions } from '../atmos/gas-scene.js';
+import type { Scene, SceneOptions } from '../scene.js';
 import { applyVolume, requireFewVoxels } from './gas-volume.js';
 import { type Mapping, mapLevel, type Vocabulary } from './mapping.js';
 
@@ -45,27 +46,51 @@ function fillRooms(cells: Uint8Array, size: Int3): void {
   for (let at = 0; at < cells.length; at++) if (cells[at] === EMPTY && shelter[at]! >= 2) cells[at] = FLOOR;
 }
 
-export function createGasLevel(name: string, level: Level, mapping: Mapping): Scene {
+function mapTiles(level: Level, mapping: Mapping): Uint8Array {
   const { size } = level;
-  const isFlat = size.z === 1;
-  if (level.format === 'deck-plan' && Object.keys(mapping).length === 0)
-    return createDeckPlanScene(name, level);
-  if (isFlat) requireFewVoxels(size.x * size.y);
+  if (size.z === 1) requireFewVoxels(size.x * size.y);
   const tiles = mapLevel(level, mapping, level.format === 'vox' ? voxelVocabulary : gasVocabulary);
   // A level that marks its floor has said where the air is.
   if (!tiles.includes(FLOOR)) fillRooms(tiles, size);
   for (let at = 0; at < tiles.length; at++) if (tiles[at] !== EMPTY) tiles[at]!--;
-  const description = `The rooms of a level of ${size.x} by ${size.y} by ${size.z} voxels, full of air.`;
-  if (isFlat) return { ...createDeckPlanScene(name, { format: 'deck-plan', size, tiles }), description };
+  return tiles;
+}
+
+/** Returns what builds the level as a new simulation in a world. */
+export function prepareGasLevel(
+  level: Level,
+  mapping: Mapping,
+): (world: AtmosWorld, options: SceneOptions) => AtmosSimulation {
+  const { size } = level;
+  const tiles =
+    level.format === 'deck-plan' && Object.keys(mapping).length === 0
+      ? level.tiles
+      : mapTiles(level, mapping);
+  return (world, options) => {
+    const isFlat = size.z === 1;
+    const simulation = isFlat
+      ? createDeck(world, options)
+      : world.createSimulation({ chunkSize: options.chunkSize });
+    if (isFlat) applyDeckPlan(simulation, { format: 'deck-plan', size, tiles }, options);
+    else applyVolume(simulation, { size, tiles }, options);
+    return simulation;
+  };
+}
+
+export function createGasLevel(name: string, level: Level, mapping: Mapping): Scene {
+  const { size } = level;
+  if (level.format === 'deck-plan' && Object.keys(mapping).length === 0)
+    return createDeckPlanScene(name, level);
+  const build = prepareGasLevel(level, mapping);
   return {
     name,
-    description,
-    ticks: 200,
+    description: `The rooms of a level of ${size.x} by ${size.y} by ${size.z} voxels, full of air.`,
+    ticks: size.z === 1 ? 600 : 200,
     options: gasOptions,
     createMembers(options) {
       const world = createGasWorld(options);
       try {
-        applyVolume(world.createSimulation({ chunkSize: options.chunkSize }), { size, tiles }, options);
+        build(world, options);
       } catch (error) {
         world.dispose();
         throw error;

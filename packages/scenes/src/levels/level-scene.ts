@@ -1,14 +1,16 @@
 import type { Level } from '@orrery/levels';
 import type { Int3 } from '@orrery/maths';
 import { isRecord, OrreryError, requireName, requireOptions, show } from '@orrery/runtime/internal';
+import { bodyScene } from '../physics/body-scene.js';
 import type { Scene } from '../scene.js';
 import { createFireLevel } from './fire-level.js';
 import { createGasLevel } from './gas-level.js';
 import { OPERATION } from './mapping.js';
+import { preparePhysicsLevel } from './physics-level.js';
 
 export interface LevelSceneOptions {
   /** Default `gas`. */
-  readonly simulation?: 'gas' | 'fire' | undefined;
+  readonly simulation?: 'gas' | 'fire' | 'physics' | undefined;
   /** From what a part of the level is called to what it becomes, such as `{ Hedges: 'wall' }`. `*` is all the rest. */
   readonly mapping?: Readonly<Record<string, string>> | undefined;
   /** For fire, the cells that start alight. Default: the lowest fuel, nearest to the middle. */
@@ -30,13 +32,12 @@ export function createLevelScene(name: string, level: Level, options: LevelScene
   if (!['deck-plan', 'tiled', 'vox'].includes(level?.format))
     refuse(`pass what readLevel returns, not ${show(level)}`);
   if (!isRecord(mapping)) refuse(`mapping must be an object, but is ${show(mapping)}`);
-  if (level.format === 'tiled' && /^(hexagonal|staggered)$/.test(level.orientation)) {
-    refuse(
-      `the tiles of a ${level.orientation} map do not meet as a square grid's do. Use an orthogonal or isometric map`,
-    );
-  }
   if (simulation === 'fire') return createFireLevel(name, level, mapping, ignite);
-  if (simulation !== 'gas') refuse(`simulation must be "gas" or "fire", but is ${show(simulation)}`);
+  if (simulation !== 'gas' && simulation !== 'physics')
+    refuse(`simulation must be "gas", "fire" or "physics", but is ${show(simulation)}`);
   if (ignite !== undefined) refuse('ignite applies only when simulation is "fire"');
-  return createGasLevel(name, level, mapping);
+  if (simulation === 'gas') return createGasLevel(name, level, mapping);
+  const { x, y, z } = level.size;
+  const description = `A level of ${x} by ${y} by ${z} cells, as a physics grid.`;
+  return bodyScene(name, description, preparePhysicsLevel(level, mapping));
 }

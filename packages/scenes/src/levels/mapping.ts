@@ -56,6 +56,11 @@ export function mapLevel<Role extends string>(
   mapping: Mapping,
   vocabulary: Vocabulary<Role>,
 ): Uint8Array {
+  if (level.format === 'tiled' && /^(hexagonal|staggered)$/.test(level.orientation)) {
+    refuseMapping(
+      `the tiles of a ${level.orientation} map do not meet as a square grid's do. Use an orthogonal or isometric map`,
+    );
+  }
   const { words, overlay } = vocabulary;
   const roles: string[] = Object.keys(words);
   const rules = readRules(mapping, [...roles, IGNORE]);

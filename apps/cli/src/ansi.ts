@@ -1,5 +1,5 @@
-import type { Terminal } from '../report.js';
-import type { Color } from './colors.js';
+import type { Color } from '@orrery/sim-drawer';
+import type { Terminal } from './report.js';
 
 export const RESET = '\x1b[0m';
 

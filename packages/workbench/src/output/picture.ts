@@ -1,5 +1,5 @@
+import type { Color } from '@orrery/sim-drawer';
 import { encode } from 'fast-png';
-import type { Color } from './colors.js';
 import { GLYPH_WIDTH, glyphs } from './font.js';
 
 const TEXT_ZOOM = 2;
@@ -32,7 +32,7 @@ export class Picture {
 
   write(left: number, top: number, text: string, color: Color): void {
     for (const [place, letter] of [...text].entries()) {
-      for (const [y, row] of (glyphs[letter]?.split(' ') ?? []).entries()) {
+      for (const [y, row] of (glyphs[letter] ?? glyphs['?']!).split(' ').entries()) {
         for (const [x, dot] of [...row].entries()) {
           if (dot === '#')
             this.fill(

@@ -1,0 +1,63 @@
+import { Console } from 'node:console';
+import { open } from 'node:fs/promises';
+import { Workbench } from '@orrery/workbench';
+import { nodeFiles } from '@orrery/workbench/node';
+import type { Command } from 'commander';
+import { fileError } from '../failure.js';
+import { requestDevice } from '../fire/gpu.js';
+import { converse, type Runner } from '../headless/protocol.js';
+import { serveSocket } from '../headless/socket.js';
+import { loadGame } from '../load.js';
+import { plain } from '../output.js';
+
+interface HeadlessFlags {
+  readonly game?: string;
+  readonly socket?: string;
+  readonly bail?: boolean;
+  readonly quiet?: boolean;
+}
+
+async function* readScript(path: string): AsyncGenerator<Buffer> {
+  try {
+    yield* (await open(path)).createReadStream();
+  } catch (error) {
+    throw fileError('read', path, error);
+  }
+}
+
+async function serve(
+  runner: Runner,
+  script: string | undefined,
+  { socket, bail }: HeadlessFlags,
+): Promise<void> {
+  if (script !== undefined || socket === undefined) {
+    const input = script === undefined || script === '-' ? process.stdin : readScript(script);
+    const { hasFailed, hasExited } = await converse({ ...runner, bails: bail }, input, process.stdout);
+    if (hasFailed) process.exitCode = 1;
+    if (hasExited || (hasFailed && bail)) return;
+  }
+  if (socket !== undefined) await serveSocket(runner, socket);
+}
+
+export function addHeadlessCommand(program: Command): void {
+  program
+    .command('headless')
+    .description('run workbench operations, one JSON request and one reply a line')
+    .argument('[script]', 'a file of requests (default: standard input)')
+    .option('--socket <path>', 'then serve clients at a Unix socket or a Windows named pipe')
+    .option('--bail', 'stop at the first line that fails')
+    .option('--quiet', 'print only warnings and errors of the log')
+    .option('--game <file>', 'a module that exports the result of defineGame')
+    .action(async (script: string | undefined, flags: HeadlessFlags) => {
+      // Standard output holds replies alone, whatever a game prints.
+      globalThis.console = new Console(process.stderr);
+      const workbench = new Workbench({ files: nodeFiles, requestDevice, game: await loadGame(flags.game) });
+      workbench.onLog(({ time, level, message }) => {
+        if (level !== 'info' || !flags.quiet)
+          console.error(`${new Date(time).toISOString().slice(11, 23)} ${level}: ${plain(message)}`);
+      });
+      await serve({ workbench, version: program.version()! }, script, flags).finally(() =>
+        workbench.dispose(),
+      );
+    });
+}

@@ -1,0 +1,92 @@
+import { type FileContents, type Level, readLevel } from '@orrery/levels';
+import { decodeText, requireContents } from '@orrery/levels/internal';
+import { requireFunction, requireName, requireOptions, show } from '@orrery/runtime/internal';
+import JSON5 from 'json5';
+import { createLevelScene, type LevelSceneOptions } from '../levels/level-scene.js';
+import { labelled, refuse } from '../operations/operation.js';
+import type { Scene } from '../scene.js';
+import { planScene } from './scene-file.js';
+
+export interface ReadSceneOptions extends LevelSceneOptions {
+  /** The file's name or path, for messages and for its extension. */
+  readonly name?: string | undefined;
+  /** Gives a level or a tileset that the file refers to, by its path relative to the file, or undefined. */
+  readonly readFile?: ((path: string) => FileContents | undefined) | undefined;
+  /** The animation frame of a MagicaVoxel file. Default 0. */
+  readonly frame?: number | undefined;
+  /** Hears of what is missing but not needed. */
+  readonly onWarning?: ((message: string) => void) | undefined;
+}
+
+const OPERATION = 'readScene';
+const MAX_SCENE_LENGTH = 16 * 2 ** 20;
+
+export const baseName = (path: string): string => path.replace(/^.*[\\/]/s, '');
+
+/** The text of a scene file, or undefined for a level. Tiled's JSON always names its layers or its tile size. */
+export function sceneTextOf(contents: FileContents, name: string): string | undefined {
+  const source = requireContents(OPERATION, contents);
+  if (/\.(vox|tmx|tmj)$/i.test(name) || source.length > MAX_SCENE_LENGTH) return undefined;
+  const text = decodeText(OPERATION, source);
+  const isJson = /^\s*(\{|\/[/*])/.test(text) || /\.json[c5]?$/i.test(name);
+  const isTiled = /"(tiledversion|tilewidth)"\s*:/.test(text) || /"layers"\s*:\s*\[/.test(text);
+  return isJson && !isTiled ? text : undefined;
+}
+
+/** People write comments and trailing commas, so the reader takes them. */
+function parseJson(text: string): unknown {
+  if (text.trim() === '') refuse('the file is empty', 'invalid-scene');
+  try {
+    return JSON5.parse(text);
+  } catch (error) {
+    const problem = (error as Error).message.replace(
+      /^JSON5: (.*) at (\d+):(\d+)$/s,
+      '$1 at line $2, column $3',
+    );
+    return refuse(`this is not JSON: ${problem}`, 'invalid-scene');
+  }
+}
+
+/** Reads a level, and the tilesets that it names from the folder `folder`. */
+export function readLevelBeside(contents: FileContents, folder: string, options: ReadSceneOptions): Level {
+  const { name, frame, readFile, onWarning } = options;
+  const isAbsolute = (path: string): boolean => /^([a-z]:)?[\\/]/i.test(path);
+  const readTileset = readFile && ((path: string) => readFile(isAbsolute(path) ? path : folder + path));
+  const level = readLevel(contents, { name, frame, readTileset });
+  for (const path of level.format === 'tiled' ? level.missingTilesets : [])
+    onWarning?.(`cannot read the tileset ${show(path)}, so its tiles have no classes or properties.`);
+  return level;
+}
+
+/** Reads a scene file, or makes a scene of a level file. Its errors start with the file's name. */
+export function readScene(contents: FileContents, options: ReadSceneOptions = {}): Scene {
+  const levelKeys = ['simulation', 'mapping', 'ignite', 'frame'] as const;
+  requireOptions(OPERATION, options, ['name', 'readFile', 'onWarning', ...levelKeys]);
+  const { name = 'scene', readFile, onWarning, frame, ...levelOptions } = options;
+  requireName(OPERATION, 'name', name);
+  for (const [key, callback] of Object.entries({ readFile, onWarning }))
+    if (callback !== undefined) requireFunction(OPERATION, key, callback);
+  const sceneName = baseName(name) || name;
+  const text = labelled(name, () => sceneTextOf(contents, name));
+  if (text === undefined) {
+    return labelled(name, () =>
+      createLevelScene(sceneName, readLevelBeside(contents, '', { ...options, name }), levelOptions),
+    );
+  }
+  const document = labelled(name, () => {
+    const stray = levelKeys.find((key) => options[key] !== undefined);
+    if (stray) refuse(`${stray} applies to a level file. In a scene file, its members say this`);
+    return parseJson(text);
+  });
+  return planScene(name, document, {
+    sceneName,
+    readLevel(reference) {
+      // Windows users write their paths with backslashes.
+      const file = reference.file.replaceAll('\\', '/');
+      const bytes =
+        readFile?.(file) ?? refuse(`cannot read ${show(file)} beside the scene file`, 'not-found');
+      const folder = file.slice(0, file.lastIndexOf('/') + 1);
+      return readLevelBeside(bytes, folder, { name: file, frame: reference.frame, readFile, onWarning });
+    },
+  });
+}

@@ -1,0 +1,118 @@
+import {
+  type AtmosSimulation,
+  airMoles,
+  type BoxEdit,
+  type Classification,
+  type VoxelPosition,
+} from '@orrery/api';
+import { Int3 } from '@orrery/maths';
+import * as z from 'zod/mini';
+import { type OperationTable, refuse, type Shape } from './operation.js';
+import { amount, flag, name, toInt3, voxel, whole } from './shapes.js';
+import { type GasTarget, gasTarget, simulationOf, type World } from './world.js';
+
+/** Applied in this order. */
+export interface Contents {
+  readonly classification?: Classification | undefined;
+  readonly clearGas?: boolean | undefined;
+  /** K, for the gas that is there. */
+  readonly temperature?: number | undefined;
+  /** Moles to add to each open voxel, by name; or `'air'` for one atmosphere of it. */
+  readonly gases?: Readonly<Record<string, number>> | 'air' | undefined;
+  /** K, for the added gas. */
+  readonly gasTemperature?: number | undefined;
+}
+
+/** Two opposite corners, both inside it. */
+export interface Box {
+  readonly min: VoxelPosition;
+  /** Default: `min`. */
+  readonly max?: VoxelPosition | undefined;
+}
+
+export interface VoxelTarget extends GasTarget {
+  readonly position: VoxelPosition;
+}
+
+export interface VoxelEdits {
+  editRegion(args: GasTarget & Box & Contents): { voxelCount: number };
+  setVoxelClassification(args: VoxelTarget & { classification: Classification }): void;
+  setVoxelTemperature(args: VoxelTarget & { temperature: number }): void;
+  injectGas(args: VoxelTarget & { gas: string; moles: number; temperature?: number }): void;
+  clearVoxelGas(args: VoxelTarget): void;
+}
+
+const classification = (): z.ZodMiniType<Classification> =>
+  z.union([z.enum(['open', 'solid', 'void']), whole(1)], 'expected "open", "solid", "void" or a room id');
+
+export const contents = (): Shape<Contents> => ({
+  classification: z.optional(classification()),
+  clearGas: flag(),
+  temperature: z.optional(amount()),
+  gases: z.optional(
+    z.union([z.literal('air'), z.record(z.string(), amount())], 'expected "air", or moles by gas'),
+  ),
+  gasTemperature: z.optional(amount()),
+});
+
+export const box = (): Shape<Box> => ({ min: voxel(), max: z.optional(voxel()) });
+
+export function cornersOf({ min, max = min }: Box): { min: Int3; max: Int3 } {
+  return { min: Int3.min(toInt3(min), toInt3(max)), max: Int3.max(toInt3(min), toInt3(max)) };
+}
+
+/** Every cell of a box, in order of z, y and x. */
+export function cellsIn(corners: Box, limit: number): Int3[] {
+  const { min, max } = cornersOf(corners);
+  const size = Int3.add(Int3.sub(max, min), Int3.create(1, 1, 1));
+  const length = size.x * size.y * size.z;
+  if (length > limit) refuse(`the box has ${length} cells, and the limit is ${limit}`, 'limit-exceeded');
+  return Array.from({ length }, (_, index) => Int3.add(min, Int3.fromIndex(index, size)));
+}
+
+export function toBoxEdit({ config }: AtmosSimulation, edit: Box & Contents): BoxEdit {
+  const { classification, clearGas, temperature, gasTemperature } = edit;
+  const air = { volume: config.voxelVolume, temperature: gasTemperature ?? temperature };
+  const gases = edit.gases === 'air' ? airMoles(air) : edit.gases;
+  return { ...cornersOf(edit), classification, clearGas, temperature, gases, gasTemperature };
+}
+
+const voxelTarget = (): Shape<VoxelTarget> => ({ ...gasTarget(), position: voxel() });
+
+/** Unlike a box, one voxel that no chunk holds is a mistake. */
+function editVoxel(world: World, target: VoxelTarget, edit: Contents): void {
+  const simulation = simulationOf(world, target);
+  simulation.editBox(toBoxEdit(simulation, { min: simulation.getCell(target.position), ...edit }));
+}
+
+export const voxelEdits: OperationTable<VoxelEdits, World> = {
+  editRegion: {
+    description: 'Changes a box of voxels, and skips those that no chunk holds.',
+    input: () => ({ ...gasTarget(), ...box(), ...contents() }),
+    run(args, world) {
+      const simulation = simulationOf(world, args);
+      return simulation.editBox(toBoxEdit(simulation, args));
+    },
+  },
+  setVoxelClassification: {
+    description: 'Makes a voxel open, solid, void or part of a room.',
+    input: () => ({ ...voxelTarget(), classification: classification() }),
+    run: (args, world) => editVoxel(world, args, { classification: args.classification }),
+  },
+  setVoxelTemperature: {
+    description: "Sets the temperature of a voxel's gas, in K.",
+    input: () => ({ ...voxelTarget(), temperature: amount() }),
+    run: (args, world) => editVoxel(world, args, { temperature: args.temperature }),
+  },
+  injectGas: {
+    description: 'Mixes moles of a gas into a voxel.',
+    input: () => ({ ...voxelTarget(), gas: name(), moles: amount(), temperature: z.optional(amount()) }),
+    run: ({ position, gas, moles, temperature, ...target }, world) =>
+      simulationOf(world, target).addGas(position, { gas, moles, temperature }),
+  },
+  clearVoxelGas: {
+    description: 'Empties a voxel.',
+    input: voxelTarget,
+    run: (target, world) => editVoxel(world, target, { clearGas: true }),
+  },
+};

@@ -1,0 +1,15 @@
+// For Orrery's own packages. Nothing here is promised to users.
+
+export { describeFileProblem, pathBeside } from './files.js';
+export { countBodies } from './operations/observations.js';
+export { restoreEitherWay } from './operations/opening.js';
+export { drawFigure, type Figure } from './output/figure.js';
+export {
+  type LevelOptions,
+  type Origin,
+  originOf,
+  readSource,
+  sceneOfGame,
+  toMetadata,
+} from './project/origin.js';
+export { type OwnWorld, rebuildWorld } from './project/rebuild.js';

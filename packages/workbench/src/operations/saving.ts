@@ -1,0 +1,55 @@
+import type { Checkpoint, Recording } from '@orrery/runtime';
+import { type OperationTable, shapes } from '@orrery/scenes/internal';
+import { encodeSave } from '@orrery/serialization';
+import * as z from 'zod/mini';
+import { toMetadata } from '../project/origin.js';
+import type { FileResult, Session } from '../session.js';
+
+export interface Saving {
+  saveCheckpoint(args: { path?: string }): Promise<FileResult>;
+  saveReplay(args: { path?: string; branch?: string; maxCheckpoints?: number }): Promise<FileResult>;
+}
+
+export const pathShape = (): z.ZodMiniType<string | undefined> =>
+  z.optional(z.string().check(z.minLength(1)));
+
+/** Keeps every hash, the last checkpoint, and at most `count` others, evenly spread. */
+function thin(recording: Recording, count: number): Recording {
+  const whole = recording.waypoints.filter(({ checkpoint }) => checkpoint).reverse();
+  const stride = Math.ceil(whole.length / (count + 1));
+  const kept = new Set(whole.filter((_, index) => index % stride === 0));
+  const waypoints = recording.waypoints.map((each) =>
+    kept.has(each) ? each : { ...each, checkpoint: undefined },
+  );
+  return { ...recording, waypoints };
+}
+
+async function save(session: Session, contents: Checkpoint | Recording, path?: string): Promise<FileResult> {
+  const { origin } = session.project.parts;
+  const result = await session.deliver(
+    encodeSave(contents, { metadata: origin && toMetadata(origin) }),
+    path,
+  );
+  const what =
+    'start' in contents ? `a replay to tick ${contents.endTickCount}` : `tick ${contents.tickCount}`;
+  session.log.write('info', `Saved ${what}${path ? ` as ${path}` : ''}, in ${result.byteLength} bytes.`);
+  return result;
+}
+
+export const saving: OperationTable<Saving, Session> = {
+  saveCheckpoint: {
+    description: 'Saves the present state.',
+    input: () => ({ path: pathShape() }),
+    run: ({ path }, session) => save(session, session.project.simulation.captureCheckpoint(), path),
+  },
+  saveReplay: {
+    description: 'Saves a branch, by default the present one, with its last checkpoint and up to 8 others.',
+    input: () => ({
+      path: pathShape(),
+      branch: z.optional(z.string()),
+      maxCheckpoints: z.optional(shapes.whole(0)),
+    }),
+    run: ({ path, branch, maxCheckpoints = 8 }, session) =>
+      save(session, thin(session.project.timeline.toRecording(branch), maxCheckpoints), path),
+  },
+};

@@ -1,0 +1,121 @@
+import type { AtmosWorld } from '@orrery/api';
+import type { Command, Member, Simulation, Stack, Timeline } from '@orrery/runtime';
+import { coreOf, isRecord } from '@orrery/runtime/internal';
+import { refuse, type World } from '@orrery/scenes/internal';
+import type { Origin } from './origin.js';
+import { ProbeSet } from './probe-set.js';
+import type { OwnWorld } from './rebuild.js';
+import { StageTimings, smooth } from './timings.js';
+
+export interface ProjectParts {
+  readonly name: string;
+  readonly description?: string | undefined;
+  /** How long a run of its scene lasts. */
+  readonly ticks?: number | undefined;
+  readonly simulation: Simulation;
+  /** A host's world is neither disposed nor rebuilt. */
+  readonly isHosted?: boolean;
+  readonly origin?: Origin | undefined;
+  readonly timeline?: Timeline | undefined;
+}
+
+function enginesOf(simulation: Simulation, path: string = ''): Member[] {
+  if (simulation.info.kind !== 'stack') return [{ name: path || simulation.info.kind, simulation }];
+  return (simulation as Stack).engines.flatMap((member) =>
+    enginesOf(member.simulation, path ? `${path}:${member.name}` : member.name),
+  );
+}
+
+/** Those that a scene file has given. */
+function labelsIn(simulation: Simulation): Record<string, number> {
+  const schedule = coreOf(simulation)?.members.get('schedule')?.captureCheckpoint().header;
+  const labels = isRecord(schedule) && isRecord(schedule.state) && schedule.state.labels;
+  return isRecord(labels) ? (labels as Record<string, number>) : {};
+}
+
+/** One world, with its history and what is being watched in it. */
+export class Project implements World {
+  readonly parts: ProjectParts;
+  readonly simulation: Simulation;
+  readonly engines: readonly Member[];
+  readonly labels: Record<string, number>;
+  readonly probes: ProbeSet = new ProbeSet(this);
+  readonly timings: ReadonlyMap<Simulation, StageTimings>;
+  selected: World['selected'];
+  /** A running average. */
+  tickMilliseconds: number | undefined;
+
+  constructor(parts: ProjectParts) {
+    this.parts = parts;
+    this.simulation = parts.simulation;
+    this.engines = enginesOf(parts.simulation);
+    this.labels = labelsIn(parts.simulation);
+    const gasWorlds = this.engines.filter(({ simulation }) => simulation.info.kind === 'atmos');
+    this.timings = new Map(
+      gasWorlds.map(({ simulation }) => [simulation, new StageTimings(simulation as AtmosWorld)]),
+    );
+  }
+
+  get timeline(): Timeline {
+    return (
+      this.parts.timeline ?? refuse("the host's world keeps no history here. Pass keepsHistory", 'no-history')
+    );
+  }
+
+  get branchName(): string {
+    return this.parts.timeline?.branch.name ?? 'main';
+  }
+
+  /** Why the last tick threw part-way, if it did. */
+  get fault(): string | undefined {
+    const fault = coreOf(this.simulation)?.scope.fault;
+    return fault && String((fault.cause as Error)?.message ?? fault.cause);
+  }
+
+  apply(command: Command): void {
+    // A lone engine is listed under its kind.
+    const isForWhole =
+      this.engines[0]?.simulation === this.simulation && command.member === this.engines[0].name;
+    this.simulation.apply(isForWhole ? { ...command, member: undefined } : command);
+  }
+
+  requireAtHead(): void {
+    const { timeline } = this.parts;
+    if (!timeline || timeline.isAtHead) return;
+    const place = `tick ${timeline.position.tickCount} of ${timeline.head.tickCount}`;
+    refuse(
+      `the timeline is in the past, at ${place}. Use returnToHead, createBranch or continueBranch`,
+      'in-past',
+    );
+  }
+
+  /** Runs an edit, which may be several commands, and takes back its first ones if a later one is refused. */
+  async edit<Result>(work: () => Result): Promise<Result> {
+    this.requireAtHead();
+    const { timeline } = this.parts;
+    const before = timeline?.head;
+    try {
+      return work();
+    } catch (error) {
+      if (timeline && before && timeline.head.sequence !== before.sequence) {
+        await timeline.seek(before);
+        timeline.continueFromHere();
+      }
+      throw error;
+    }
+  }
+
+  async tick(): Promise<void> {
+    const start = performance.now();
+    await this.simulation.whenReady?.();
+    this.simulation.tick();
+    this.tickMilliseconds = smooth(this.tickMilliseconds, performance.now() - start);
+    this.probes.sample();
+  }
+
+  dispose(): void {
+    for (const timings of this.timings.values()) timings.stop();
+    this.parts.timeline?.dispose();
+    if (!this.parts.isHosted) (this.simulation as OwnWorld).dispose();
+  }
+}

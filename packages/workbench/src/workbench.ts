@@ -1,0 +1,150 @@
+import { isOrreryError, Timeline } from '@orrery/runtime';
+import {
+  isRecord,
+  Listeners,
+  OrreryError,
+  requireFunction,
+  requireOptions,
+  show,
+} from '@orrery/runtime/internal';
+import { type PassedBodyOptions, parse, refuse, relabel, schemaOf, shapes } from '@orrery/scenes/internal';
+import * as z from 'zod/mini';
+import { type LogEntry, notify } from './log.js';
+import { createCatalogue, type Entry, type Operations } from './operations/catalogue.js';
+import { type Status, statusOf } from './operations/status.js';
+import { Project } from './project/project.js';
+import { Session, type WorkbenchOptions } from './session.js';
+
+export type OperationName = keyof Operations;
+
+type ArgumentsOf<Op extends OperationName> = (Parameters<Operations[Op]> extends [infer Args]
+  ? Args
+  : unknown) &
+  (Op extends keyof PassedBodyOptions ? PassedBodyOptions[Op] : unknown);
+
+/** An operation's name and arguments. `label` names what an edit creates, for use in place of its id. */
+export type WorkbenchRequest<Op extends OperationName = OperationName> = {
+  [Name in Op]: { readonly op: Name; readonly label?: string } & ArgumentsOf<Name>;
+}[Op];
+
+export type WorkbenchResult<Op extends OperationName> = Awaited<ReturnType<Operations[Op]>>;
+
+const MAX_LOGGED_LENGTH = 200;
+
+function describeArguments(args: unknown): string {
+  const text = JSON.stringify(args, (_, value) =>
+    typeof value === 'bigint' || ArrayBuffer.isView(value) || value?.length > MAX_LOGGED_LENGTH
+      ? show(value)
+      : value,
+  );
+  return text.length > MAX_LOGGED_LENGTH ? `${text.slice(0, MAX_LOGGED_LENGTH)}…` : text;
+}
+
+/** One project, and every operation on it. Requests and results are structured-cloneable data. */
+export class Workbench {
+  readonly #session: Session;
+  readonly #catalogue = createCatalogue();
+  readonly #changeListeners = new Listeners<(status: Status) => void>();
+  #queue: Promise<unknown> = Promise.resolve();
+  #isDisposed = false;
+
+  constructor(options: WorkbenchOptions = {}) {
+    const keys = [
+      'files',
+      'requestDevice',
+      'game',
+      'simulation',
+      'keepsHistory',
+      'maxCheckpointBytes',
+    ] as const;
+    const { simulation, keepsHistory, maxCheckpointBytes } = requireOptions('Workbench', options, keys);
+    this.#session = new Session(options);
+    if (simulation === undefined) return;
+    requireFunction('Workbench', 'simulation.tick', simulation?.tick);
+    if (!simulation.info)
+      throw new OrreryError(
+        'invalid-argument',
+        'Workbench',
+        'simulation has no info. For an AtmosSimulation, pass its world.',
+      );
+    const timeline = keepsHistory ? new Timeline(simulation, { maxCheckpointBytes }) : undefined;
+    this.#session.replaceProject(
+      new Project({ name: "the host's world", simulation, timeline, isHosted: true }),
+    );
+  }
+
+  /** Runs an operation once the earlier ones have ended. One that fails is logged, and rejects with a `code`. */
+  run<Op extends OperationName>(
+    request: { readonly op: Op } & WorkbenchRequest<Op>,
+  ): Promise<WorkbenchResult<Op>> {
+    const result = this.#queue.then(() => this.#execute(request));
+    this.#queue = result.catch(() => undefined);
+    return result as Promise<WorkbenchResult<Op>>;
+  }
+
+  /** Hears each entry as it is written. Returns the function that unsubscribes. */
+  onLog(listener: (entry: LogEntry) => void): () => void {
+    requireFunction('onLog', 'the listener', listener);
+    return this.#session.log.listeners.add(listener);
+  }
+
+  /** Hears after each operation that may have changed the project. Returns the function that unsubscribes. */
+  onChange(listener: (status: Status) => void): () => void {
+    requireFunction('onChange', 'the listener', listener);
+    return this.#changeListeners.add(listener);
+  }
+
+  /** Closes the project once the operations asked for so far have ended. A host's world is left as it is. */
+  async dispose(): Promise<void> {
+    this.#queue = this.#queue.then(() => {
+      this.#isDisposed = true;
+      this.#session.replaceProject(undefined);
+    });
+    await this.#queue;
+  }
+
+  async #execute(request: unknown): Promise<unknown> {
+    const session = this.#session;
+    const { op, label, ...given } = isRecord(request) ? request : ({} as Record<string, unknown>);
+    const entry =
+      typeof op === 'string' && Object.hasOwn(this.#catalogue, op) ? this.#catalogue[op] : undefined;
+    try {
+      if (this.#isDisposed) refuse('this workbench has been disposed. Create a new one', 'disposed');
+      if (!entry) {
+        const problem =
+          op === undefined ? 'a request is an object with an "op"' : `there is no operation ${show(op)}`;
+        refuse(`${problem}. listOperations lists them`, 'unknown-operation');
+      }
+      const args = parse(schemaOf(entry.operation), given);
+      if (label !== undefined && entry.effect !== 'edit') refuse('only an edit takes a label');
+      return await this.#perform(op as string, entry, args, parse(z.optional(shapes.name()), label, 'label'));
+    } catch (cause) {
+      // Whatever else is thrown comes from a game's own code.
+      const problem = String((cause as Error)?.message ?? cause);
+      const known = isOrreryError(cause) ? cause : new OrreryError('failed', 'operation', problem, { cause });
+      const error = relabel(entry ? (op as string) : 'run', known) as Error;
+      session.log.write('error', error.message);
+      throw error;
+    }
+  }
+
+  async #perform(
+    op: string,
+    { effect, run }: Entry,
+    args: unknown,
+    label: string | undefined,
+  ): Promise<unknown> {
+    const session = this.#session;
+    if (effect === 'read') return run(args as never, session, label);
+    // Before the run, so that a status in the result has it. A run that fails may have ticked first.
+    session.revision++;
+    try {
+      const result = await run(args as never, session, label);
+      if (effect === 'edit') session.log.write('info', `${op} ${describeArguments(args)}`);
+      return result;
+    } finally {
+      session.openProject?.probes.sample();
+      notify(this.#changeListeners, statusOf(session));
+    }
+  }
+}
