@@ -1,7 +1,8 @@
 import { builtInScenes } from '@orrery/scenes';
+import { sceneOfGame } from '@orrery/workbench/internal';
 import type { Command } from 'commander';
 import { addCommonFlags, type CommonFlags } from '../flags.js';
-import { loadGame, sceneOfGame } from '../load.js';
+import { loadGame } from '../load.js';
 import { formatTable, printResult } from '../output.js';
 
 export function addScenesCommand(program: Command): void {
