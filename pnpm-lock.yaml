@@ -127,9 +127,6 @@ importers:
       commander:
         specifier: 'catalog:'
         version: 14.0.3
-      webgpu:
-        specifier: 'catalog:'
-        version: 0.6.2
     devDependencies:
       '@orrery/build':
         specifier: workspace:*
@@ -149,6 +146,10 @@ importers:
       vitest:
         specifier: 'catalog:'
         version: 4.1.12(@types/node@20.19.43)(vite@8.4.5(@types/node@20.19.43)(esbuild@0.28.2)(yaml@2.9.1))
+    optionalDependencies:
+      webgpu:
+        specifier: 'catalog:'
+        version: 0.6.2
 
   packages/api:
     dependencies:
@@ -592,6 +593,9 @@ importers:
       '@orrery/sand':
         specifier: workspace:^
         version: link:../sand
+      json5:
+        specifier: ^2.2.3
+        version: 2.2.3
       zod:
         specifier: 'catalog:'
         version: 4.6.7
@@ -605,6 +609,9 @@ importers:
       '@orrery/vitest':
         specifier: workspace:*
         version: link:../../tooling/vitest
+      ajv:
+        specifier: ^8.17.1
+        version: 8.20.0
       fast-check:
         specifier: 'catalog:'
         version: 4.11.1
@@ -779,6 +786,9 @@ importers:
       '@orrery/sim-drawer':
         specifier: workspace:^
         version: link:../sim-drawer
+      fast-png:
+        specifier: ^8.0.0
+        version: 8.0.0
       zod:
         specifier: 'catalog:'
         version: 4.6.7
@@ -2963,6 +2973,11 @@ packages:
 
   json-stringify-safe@5.0.1:
     resolution: {integrity: sha512-ZClg6AaYvamvYEE82d3Iyd3vSSIjQ+odgjaTzRuO3s7toCdFKczob2i0zCh7JE8kWn17yvAWhUVxvqGwUalsRA==}
+
+  json5@2.2.3:
+    resolution: {integrity: sha512-XmOWe7eyHYH14cLdVPoyg+GOH3rYX++KpzrylJwSW98t3Nk+U8XOl8FWKOgwtzdb8lXGf6zYwDUzeHMWfxasyg==}
+    engines: {node: '>=6'}
+    hasBin: true
 
   jsonfile@4.0.0:
     resolution: {integrity: sha512-m6F1R3z8jjlf2imQHS2Qez5sjKWQzbuuhuJ/FKYFRZvPE3PuHcSMVZzfsLhGVOkfd20obL5SWEBew5ShlquNxg==}
@@ -5697,6 +5712,8 @@ snapshots:
   json-schema@0.4.0: {}
 
   json-stringify-safe@5.0.1: {}
+
+  json5@2.2.3: {}
 
   jsonfile@4.0.0:
     optionalDependencies:
