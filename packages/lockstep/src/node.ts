@@ -1,0 +1,3 @@
+export { type Relay, type RelayOptions, startRelay } from './node/relay.js';
+export { createRoomToken } from './node/tokens.js';
+export { createWebSocketTransport } from './node/web-socket.js';

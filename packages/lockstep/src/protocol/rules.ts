@@ -1,0 +1,72 @@
+import type { Checkpoint, Simulation } from '@orrery/runtime';
+import { OrreryError, requireInteger, show } from '@orrery/runtime/internal';
+import type { PlayerCommand, Role, SharedGame } from '../definitions.js';
+
+/** Everything that two peers must share, as far as it can be seen without running them. */
+export interface Rules {
+  readonly tickRate: number;
+  /** The players' commands. Messages name them by their place here. */
+  readonly commands: readonly (readonly [key: string, role: Role])[];
+  readonly versions: readonly (readonly [part: string, version: string])[];
+}
+
+/** A game that has been started. */
+export interface Started<World extends Simulation = Simulation> {
+  readonly simulation: World;
+  readonly initial: Checkpoint;
+  readonly commands: readonly PlayerCommand[];
+  readonly rules: Rules;
+}
+
+function* versionsIn({ info, members }: Checkpoint, path: string): Generator<[string, string]> {
+  yield [
+    path ? `member ${show(path)}` : 'the simulation',
+    `${info.kind} with rules ${info.rulesVersion} and state ${info.stateVersion} at ${info.tickRate} Hz`,
+  ];
+  for (const { name, checkpoint } of members) yield* versionsIn(checkpoint, path ? `${path}:${name}` : name);
+}
+
+export function startGame<World extends Simulation>(
+  operation: string,
+  game: SharedGame<World>,
+  seed: number = 0,
+): Started<World> {
+  if (typeof game?.start !== 'function' || typeof game.id !== 'string') {
+    const problem = `game must be the result of defineGame, but is ${show(game)}.`;
+    throw new OrreryError('invalid-argument', operation, problem);
+  }
+  const simulation = game.start({ seed: requireInteger(operation, 'seed', seed) });
+  const initial = simulation.captureCheckpoint();
+  const commands = (game.commands ?? []).filter((command): command is PlayerCommand => 'role' in command);
+  const rules: Rules = {
+    tickRate: simulation.info.tickRate,
+    commands: commands.map(({ key, role }) => [key, role]),
+    versions: [['the game', `${show(game.id)} version ${game.version}`], ...versionsIn(initial, '')],
+  };
+  return { simulation, initial, commands, rules };
+}
+
+export function disposeGame({ simulation }: Started): void {
+  (simulation as { dispose?(): void }).dispose?.();
+}
+
+function factsOf({ tickRate, commands, versions }: Rules): Map<string, string> {
+  return new Map([
+    ...versions,
+    ['the order of members', versions.map(([part]) => part).join(', ')],
+    ['the tick rate', String(tickRate)],
+    [
+      'the list of player commands',
+      commands.map(([key, role]) => `${role} ${show(key)}`).join(', ') || 'empty',
+    ],
+  ]);
+}
+
+/** The first thing in which a client's rules differ from the room's. */
+export function findMismatch(room: Rules, client: Rules): string | undefined {
+  const [own, other] = [factsOf(room), factsOf(client)];
+  const parts = [...room.versions, ...client.versions].map(([part]) => part);
+  const part = [...parts, ...own.keys()].find((each) => own.get(each) !== other.get(each));
+  if (part === undefined) return undefined;
+  return `${part} is ${own.get(part) ?? 'absent'} in the room, but ${other.get(part) ?? 'absent'} in this client`;
+}

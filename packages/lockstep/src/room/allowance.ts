@@ -1,0 +1,23 @@
+/** A store that refills at a steady rate, up to what it began with. */
+export class Allowance {
+  readonly #capacity: number;
+  readonly #perSecond: number;
+  #left: number;
+
+  constructor(capacity: number, perSecond: number) {
+    this.#capacity = capacity;
+    this.#perSecond = perSecond;
+    this.#left = capacity;
+  }
+
+  refill(seconds: number): void {
+    this.#left = Math.min(this.#capacity, this.#left + seconds * this.#perSecond);
+  }
+
+  /** False, and nothing taken, if there is too little. */
+  take(amount: number): boolean {
+    if (amount > this.#left) return false;
+    this.#left -= amount;
+    return true;
+  }
+}

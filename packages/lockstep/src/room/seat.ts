@@ -1,0 +1,67 @@
+import type { Entry } from '../match/frames.js';
+import type { StateHeader } from '../protocol/messages.js';
+import type { Inflow, Outflow } from '../protocol/pieces.js';
+import { Allowance } from './allowance.js';
+import type { Link } from './link.js';
+
+export const MAX_LOADS_A_MINUTE = 10;
+
+/** A seat's need of a checkpoint, from when it arises until the client has loaded one. */
+export interface Need {
+  /** The earliest tick that will do. */
+  readonly fromTick: number;
+  readonly desync: StateHeader['desync'];
+  /** Set once a checkpoint is on its way. */
+  sent?: { readonly tickCount: number; readonly supplier: Seat | undefined } | undefined;
+}
+
+/** A request that a peer supply a checkpoint. */
+export interface Errand {
+  readonly tickCount: number;
+  readonly hash: string;
+  readonly held: readonly Entry[];
+  seconds: number;
+  inflow?: Inflow;
+}
+
+/** One player's place in a match. It outlasts a connection. */
+export class Seat {
+  readonly player: number;
+  readonly key: string;
+  readonly seatedTick: number;
+  link: Link | undefined;
+  awaySeconds: number = 0;
+
+  /** The number of the last command taken. */
+  accepted: number = 0;
+  queue: { readonly tick: number; readonly entry: Entry }[] = [];
+  /** It has sent everything for the ticks up to this one. */
+  throughTick: number = -1;
+  /** The room does not wait for it until it is on time again. */
+  isStalled: boolean = true;
+
+  /** The last frame sent, or undefined while it has no world to run frames on. */
+  sentTick: number | undefined;
+  /** The last tick whose hash it has reported, and the last at which that was right. */
+  reportedTick: number = -1;
+  agreedTick: number = -1;
+
+  need: Need | undefined;
+  outflow: Outflow | undefined;
+  errand: Errand | undefined;
+  /** How often a checkpoint of its own was late or unusable. */
+  failures: number = 0;
+  /** Each checkpoint costs someone a compression. */
+  readonly loads: Allowance = new Allowance(MAX_LOADS_A_MINUTE, MAX_LOADS_A_MINUTE / 60);
+
+  constructor(player: number, key: string, seatedTick: number) {
+    this.player = player;
+    this.key = key;
+    this.seatedTick = seatedTick;
+  }
+
+  /** Connected, and with a world that is right as far as the room knows. */
+  get isPlaying(): boolean {
+    return this.link !== undefined && this.need === undefined;
+  }
+}

@@ -1,0 +1,88 @@
+import { encodeSave } from '@orrery/serialization';
+import type { Entry } from '../match/frames.js';
+import { badMessage, Rejection } from '../protocol/messages.js';
+import { Inflow } from '../protocol/pieces.js';
+import type { Check } from './referee.js';
+import type { Errand, Seat } from './seat.js';
+
+/** A peer has this long to begin, and must then keep up this rate, before another is asked. */
+const ERRAND_SECONDS = 3;
+const ERRAND_BYTES_A_SECOND = 64 * 1024;
+
+/** A compressed checkpoint of a settled check. */
+export interface Snapshot {
+  readonly tickCount: number;
+  readonly hash: string;
+  readonly held: readonly Entry[];
+  readonly bytes: Uint8Array;
+  readonly supplier: Seat | undefined;
+}
+
+function isOverdue({ seconds, inflow }: Errand): boolean {
+  return seconds > ERRAND_SECONDS + (inflow?.receivedBytes ?? 0) / ERRAND_BYTES_A_SECOND;
+}
+
+/** Gets checkpoints, from the authority or else from a peer, and keeps the last for whoever needs one next. */
+export class Supplier {
+  readonly #seats: readonly Seat[];
+  readonly #maxBytes: number;
+  #latest: Snapshot | undefined;
+
+  constructor(seats: readonly Seat[], maxBytes: number) {
+    this.#seats = seats;
+    this.#maxBytes = maxBytes;
+  }
+
+  /** A snapshot that is not before `fromTick`. If there is none yet, one has been asked for. */
+  get(fromTick: number, base: Check | undefined): Snapshot | undefined {
+    if (this.#latest && this.#latest.tickCount >= fromTick) return this.#latest;
+    if (!base?.hash) return undefined;
+    const { tickCount, hash, held, checkpoint } = base;
+    if (checkpoint) {
+      this.#latest = { tickCount, hash, held, bytes: encodeSave(checkpoint), supplier: undefined };
+      return this.#latest;
+    }
+    if (this.#seats.some(({ errand }) => errand && !isOverdue(errand))) return undefined;
+    const [peer] = this.#seats
+      .filter((seat) => seat.isPlaying && !seat.errand && seat.agreedTick >= tickCount)
+      .sort((a, b) => a.failures - b.failures);
+    if (!peer) return undefined;
+    peer.errand = { tickCount, hash, held, seconds: 0 };
+    peer.link!.tell(['supply', tickCount]);
+    return undefined;
+  }
+
+  beginUpload({ errand }: Seat, bytes: number): void {
+    if (!errand || errand.inflow) throw badMessage('a checkpoint that nobody asked for');
+    if (bytes > this.#maxBytes) {
+      const reason = `the checkpoint has ${bytes} bytes, and the room's limit is ${this.#maxBytes}.`;
+      throw new Rejection('limit-exceeded', reason);
+    }
+    errand.inflow = new Inflow(bytes);
+  }
+
+  addPiece(seat: Seat, piece: Uint8Array): void {
+    if (!seat.errand?.inflow) throw badMessage('a checkpoint that nobody asked for');
+    const { tickCount, hash, held, inflow } = seat.errand;
+    const bytes = inflow.add(piece);
+    if (!bytes) return;
+    seat.errand = undefined;
+    if (tickCount >= (this.#latest?.tickCount ?? 0))
+      this.#latest = { tickCount, hash, held, bytes, supplier: seat };
+  }
+
+  /** A client could not use what a peer supplied. Either may be at fault, so that peer only goes to the back. */
+  distrust(supplier: Seat): void {
+    supplier.failures++;
+    if (this.#latest?.supplier === supplier) this.#latest = undefined;
+  }
+
+  update(seconds: number, oldestTick: number): void {
+    if (this.#latest && this.#latest.tickCount < oldestTick) this.#latest = undefined;
+    for (const seat of this.#seats) {
+      if (!seat.errand || isOverdue(seat.errand)) continue;
+      seat.errand.seconds += seconds;
+      if (isOverdue(seat.errand)) seat.failures++;
+    }
+  }
+}

@@ -1,0 +1,51 @@
+import { OrreryError, show } from '@orrery/runtime/internal';
+import type { Message, Transport } from './transport.js';
+
+/** What the standard WebSocket and that of `ws` have in common. */
+export interface SocketLike {
+  binaryType: string;
+  readonly bufferedAmount: number;
+  send(message: Message): void;
+  close(): void;
+  addEventListener(type: 'open' | 'close' | 'error', listener: () => void): void;
+  addEventListener(type: 'message', listener: (event: { readonly data: unknown }) => void): void;
+}
+
+const operation = 'createWebSocketTransport';
+
+export function transportOver(url: string, open: (url: string) => SocketLike): Transport {
+  if (typeof url !== 'string' || !/^wss?:\/\/[^#]+$/i.test(url) || !URL.canParse(url)) {
+    const problem = `${show(url)} is not the address of a room, such as "ws://localhost:8787/lobby".`;
+    throw new OrreryError('invalid-argument', operation, problem);
+  }
+  return {
+    connect(receiver) {
+      const socket = open(url);
+      let unsent: Message[] | undefined = [];
+      socket.binaryType = 'arraybuffer';
+      socket.addEventListener('open', () => {
+        for (const message of unsent ?? []) socket.send(message);
+        unsent = undefined;
+      });
+      socket.addEventListener('message', ({ data }) =>
+        receiver.receive(typeof data === 'string' ? data : new Uint8Array(data as ArrayBuffer)),
+      );
+      for (const type of ['close', 'error'] as const) socket.addEventListener(type, () => receiver.close());
+      return {
+        send: (message) => (unsent ? unsent.push(message) : socket.send(message)),
+        close: () => socket.close(),
+        get bufferedBytes() {
+          return socket.bufferedAmount;
+        },
+      };
+    },
+  };
+}
+
+/** Reaches a relay's room through the platform's WebSocket. The path of `url` is the room's name. */
+export function createWebSocketTransport(url: string): Transport {
+  const { WebSocket } = globalThis as { WebSocket?: new (url: string) => SocketLike };
+  if (WebSocket) return transportOver(url, (address) => new WebSocket(address));
+  const problem = 'this platform has no WebSocket. In Node, import it from "@orrery/lockstep/node".';
+  throw new OrreryError('unsupported', operation, problem);
+}

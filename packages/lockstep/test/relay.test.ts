@@ -1,0 +1,158 @@
+import { once } from 'node:events';
+import { createServer } from 'node:http';
+import { LockstepClient } from '@orrery/lockstep';
+import { createRoomToken, createWebSocketTransport, startRelay } from '@orrery/lockstep/node';
+import { Random } from '@orrery/maths';
+import { expectError } from '@orrery/vitest';
+import { expect, it, onTestFinished, vi } from 'vitest';
+import { WebSocket } from 'ws';
+import { expectAgreement, game, set, shoot, stateOf } from './arena.js';
+
+const until = (condition) => vi.waitUntil(condition, { timeout: 60_000, interval: 10 });
+
+async function openRelay(options) {
+  const relay = await startRelay({ hashInterval: 1, ...options });
+  const clients = [];
+  const timer = setInterval(() => clients.map((client) => client.update(0.01)), 10);
+  onTestFinished(async () => {
+    clearInterval(timer);
+    for (const client of clients) client.dispose();
+    await relay.close();
+  });
+  /** Resolves once the client is playing, or has been refused. */
+  async function join(room, clientOptions) {
+    const transport = createWebSocketTransport(`${relay.url}/${room}`);
+    const client = Object.assign(new LockstepClient({ game, transport, ...clientOptions }), {
+      hashes: new Map(),
+    });
+    client.onHash(({ tickCount, hash }) => client.hashes.set(tickCount, hash));
+    clients.push(client);
+    await until(() => ['playing', 'closed'].includes(client.status));
+    return client;
+  }
+  /** A bare socket, or the status with which it was refused. */
+  const knock = (origin) =>
+    new Promise((resolve) => {
+      const socket = new WebSocket(`${relay.url}/a`, { origin });
+      socket.on('open', () => resolve(socket));
+      socket.on('error', ({ message }) => resolve(Number(/\d+/.exec(message))));
+    });
+  return { relay, join, knock };
+}
+
+it.each([{ game }, {}])('rooms are separate, and a late player loads a large world: %#', async (options) => {
+  const closed = [];
+  const { relay, join } = await openRelay({ ...options, onRoomClose: (_, name) => closed.push(name) });
+  const [a, other] = [await join('a'), await join('b')];
+  const map = Uint8Array.from({ length: 300_000 }, (_, index) => Random.uint32At(1, index));
+  relay.rooms.get('a').apply(set.create({ map }));
+  await until(() => a.hashes.size > 5 && stateOf(a).map);
+  const b = await join('a');
+  b.send(shoot, 1);
+  await until(
+    () =>
+      stateOf(a).shots.length > 0 && b.hashes.size > 10 && a.confirmedTickCount > b.confirmedTickCount - 3,
+  );
+  expect([stateOf(a).shots, stateOf(other).shots, other.player]).toEqual([[[1, 1]], [], 0]);
+  expect(Buffer.compare(stateOf(b).map, map)).toBe(0);
+  expectAgreement({ tickCount: a.confirmedTickCount }, [a, b]);
+  other.dispose();
+  await until(() => closed.length > 0);
+  expect([closed, [...relay.rooms.keys()]]).toEqual([['b'], ['a']]);
+  await relay.close();
+  await until(() => a.error);
+  expect(a.error.code).toBe('room-closed');
+});
+
+it("a room's token is its first player's, or with a secret, one that only its holder can make", async () => {
+  const codesOf = async ({ join }, tries) => {
+    const codes = [];
+    for (const [room, token] of tries) codes.push((await join(room, { token })).error?.code);
+    return codes;
+  };
+  const open = await codesOf(await openRelay(), [
+    ['a', 'x'],
+    ['a', 'y'],
+    ['a'],
+    ['a', 'x'],
+    ['b'],
+    ['no%20name'],
+  ]);
+  expect(open).toEqual([undefined, 'wrong-token', 'wrong-token', undefined, undefined, 'unknown-room']);
+  const locked = await openRelay({ secret: 'hush' });
+  const token = createRoomToken('hush', 'a');
+  const codes = await codesOf(locked, [
+    ['a'],
+    ['b', token],
+    ['a', createRoomToken('other', 'a')],
+    ['a', token],
+    ['a'],
+  ]);
+  expect(codes).toEqual(['wrong-token', 'wrong-token', 'wrong-token', undefined, 'wrong-token']);
+  expect([...locked.relay.rooms.keys()]).toEqual(['a']);
+});
+
+it('only pages of allowed origins may connect', async () => {
+  const origins = [
+    undefined,
+    'http://localhost:5173',
+    'https://game.example',
+    'http://localhost.example',
+    'null',
+  ];
+  const answersOf = async (options) => {
+    const { knock } = await openRelay(options);
+    return (await Promise.all(origins.map(knock))).map((answer) =>
+      typeof answer === 'number' ? answer : 'in',
+    );
+  };
+  expect(await answersOf()).toEqual(['in', 'in', 403, 403, 403]);
+  expect(await answersOf({ origins: ['https://Game.example:443/'] })).toEqual(['in', 403, 'in', 403, 403]);
+  expect(await answersOf({ origins: ['*'] })).toEqual(origins.map(() => 'in'));
+  await expect(startRelay({ origins: ['game.example'] })).rejects.toThrow('origins must be a list');
+});
+
+it('rooms and connections are limited', async () => {
+  const { join, knock } = await openRelay({ maxRooms: 1, maxPerAddress: 3 });
+  await join('a');
+  const socket = await knock();
+  expect((await join('b')).error).toMatchObject({
+    code: 'limit-exceeded',
+    message: expect.stringContaining('1 rooms'),
+  });
+  await until(async () => (await knock()) === 429);
+  socket.close();
+  await until(async () => (await knock()) !== 429);
+});
+
+it('a socket that misbehaves, and a game that throws, harm no other room', async () => {
+  const errors = [];
+  const { relay, join, knock } = await openRelay({
+    game,
+    onRoomClose: (_, name, error) => errors.push([name, error?.message]),
+  });
+  const [a, doomed] = [await join('a'), await join('doomed')];
+  for (const message of ['x'.repeat(20_000), '{', new Uint8Array(3), '["to",1]']) {
+    const socket = await knock();
+    socket.send(message);
+    await once(socket, 'close');
+  }
+  relay.rooms.get('doomed').apply(set.create({ isBroken: true }));
+  await until(() => doomed.error);
+  expect([doomed.error.code, errors]).toEqual(['faulted', [['doomed', 'the reactor has melted']]]);
+  const tick = a.confirmedTickCount;
+  await until(() => a.confirmedTickCount > tick + 3);
+  expect(a.status).toBe('playing');
+});
+
+it("it can share the host's server, and says when its port is taken", async () => {
+  const server = createServer((_, response) => response.end('page')).listen(0, '127.0.0.1');
+  await once(server, 'listening');
+  onTestFinished(() => server.close());
+  const { relay, join } = await openRelay({ server });
+  expect((await join('a')).status).toBe('playing');
+  await relay.close();
+  expect(server.listening).toBe(true);
+  await expect(startRelay({ port: server.address().port })).rejects.toThrow('the port is in use');
+  expectError(() => createWebSocketTransport('localhost:8787'), 'invalid-argument', 'ws://');
+});
