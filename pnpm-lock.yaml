@@ -244,9 +244,24 @@ importers:
         specifier: workspace:^
         version: link:../runtime
     devDependencies:
+      '@orrery/api':
+        specifier: workspace:^
+        version: link:../api
       '@orrery/build':
         specifier: workspace:*
         version: link:../../tooling/build
+      '@orrery/ecs':
+        specifier: workspace:^
+        version: link:../ecs
+      '@orrery/fire-core':
+        specifier: workspace:^
+        version: link:../fire-core
+      '@orrery/fire-host':
+        specifier: workspace:^
+        version: link:../fire-host
+      '@orrery/physics':
+        specifier: workspace:^
+        version: link:../physics
       '@orrery/tsconfig':
         specifier: workspace:*
         version: link:../../tooling/tsconfig

@@ -1,0 +1,107 @@
+import type { AtmosChunk, AtmosSimulation, AtmosWorld } from '@orrery/api';
+import { Int3 } from '@orrery/maths';
+import type { ColliderProperties, Dimension, PhysicsContext } from '@orrery/physics';
+import { defineSystem, type SystemDefinition } from '@orrery/runtime';
+import {
+  type CellBox,
+  parseBox,
+  SolidCells,
+  SolidCellsLayout,
+  type SolidCellsState,
+} from '../bodies/solid-cells.js';
+import { parseSpace } from '../bodies/space.js';
+import { parseCoupling } from '../coupling.js';
+import { type CellPosition, type GridTransform, requireTransform } from '../grid-transform.js';
+import { type AirCouplingOptions, deckOf } from './deck.js';
+
+export interface WallsOptions extends AirCouplingOptions<'physics'> {
+  readonly transform: GridTransform;
+  /** The voxels whose walls stop bodies. Both corners are inside the box. */
+  readonly min: CellPosition;
+  readonly max: CellPosition;
+  /** Of the bodies to stop. Default `'3d'`. */
+  readonly dimension?: Dimension | undefined;
+  /** The walls' material, layer and filter. */
+  readonly collider?: ColliderProperties | undefined;
+}
+
+export interface WallsState extends SolidCellsState {}
+
+/** What one world's coupling has copied already. It only saves work. */
+interface Memory {
+  readonly cells: SolidCells;
+  /** For each place that a chunk could take in the box: who was there, at which revision. */
+  readonly seen: ({ chunk: AtmosChunk | undefined; revision: number } | undefined)[];
+}
+
+function copyChunk(cells: SolidCells, box: CellBox, origin: Int3, size: Int3, chunk?: AtmosChunk): void {
+  const from = Int3.max(box.min, origin);
+  const to = Int3.min(box.max, {
+    x: origin.x + size.x - 1,
+    y: origin.y + size.y - 1,
+    z: origin.z + size.z - 1,
+  });
+  for (let z = from.z; z <= to.z; z++) {
+    for (let y = from.y; y <= to.y; y++) {
+      const row = size.x * (y - origin.y + size.y * (z - origin.z)) - origin.x;
+      for (let x = from.x; x <= to.x; x++) {
+        cells.set(x, y, z, !chunk || chunk.getClassification(row + x) === 'solid');
+      }
+    }
+  }
+}
+
+function copyChangedChunks(deck: AtmosSimulation, box: CellBox, { cells, seen }: Memory): void {
+  const size = deck.chunkSize;
+  const [first, last] = [Int3.floorDiv(box.min, size), Int3.floorDiv(box.max, size)];
+  let place = 0;
+  for (let z = first.z; z <= last.z; z++) {
+    for (let y = first.y; y <= last.y; y++) {
+      for (let x = first.x; x <= last.x; x++, place++) {
+        const chunk = deck.getChunk({ x, y, z });
+        const revision = chunk?.revision ?? 0;
+        if (seen[place]?.revision === revision && seen[place]?.chunk === chunk) continue;
+        seen[place] = { chunk, revision };
+        copyChunk(cells, box, { x: x * size.x, y: y * size.y, z: z * size.z }, size, chunk);
+      }
+    }
+  }
+}
+
+/**
+ * Makes whatever stops gas stop bodies: solid voxels and missing chunks. Any edit of the gas grid, such as a door's,
+ * reaches a physics grid when this next runs, so put it before the physics.
+ */
+export function defineWalls(options: WallsOptions): SystemDefinition<WallsState> {
+  const operation = 'defineWalls';
+  const member = parseCoupling(
+    operation,
+    options,
+    ['atmos', 'physics'],
+    ['simulation', 'transform', 'min', 'max', 'dimension', 'collider'],
+  );
+  const [atmos, physics] = [member<AtmosWorld>('atmos'), member<PhysicsContext>('physics')];
+  const box = parseBox(operation, options.min, options.max);
+  const layout = new SolidCellsLayout(operation, {
+    space: parseSpace(operation, options.dimension),
+    transform: requireTransform(operation, 'transform', options.transform),
+    box,
+    properties: options.collider,
+  });
+  const memories = new WeakMap<AtmosSimulation, Memory>();
+
+  return defineSystem<WallsState>({
+    key: options.key ?? 'walls',
+    version: 1,
+    tickRate: options.tickRate,
+    state: { collider: null, grid: null, digest: 0 },
+    tick(state, { get }) {
+      const deck = deckOf(get(atmos), options.simulation);
+      if (!deck) return;
+      const memory = memories.get(deck) ?? { cells: new SolidCells(layout), seen: [] };
+      memories.set(deck, memory);
+      if (!memory.cells.open(get(physics), state)) memory.seen.length = 0;
+      copyChangedChunks(deck, box, memory);
+    },
+  });
+}

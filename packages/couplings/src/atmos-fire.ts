@@ -1,0 +1,1 @@
+export { defineFireAir, type FireAirOptions, type FireAirState } from './air/fire-air.js';

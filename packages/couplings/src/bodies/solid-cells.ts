@@ -1,0 +1,131 @@
+import { Int3, Random, Vec3 } from '@orrery/maths';
+import type { ColliderId, ColliderProperties, Grid, GridId, PhysicsContext } from '@orrery/physics';
+import { OrreryError, requireInteger } from '@orrery/runtime/internal';
+import { AXES, type CellPosition, type GridTransform, mapAxes } from '../grid-transform.js';
+import type { Space } from './space.js';
+
+/** A box of cells. Both corners are inside it. */
+export interface CellBox {
+  readonly min: Int3;
+  readonly max: Int3;
+}
+
+/** The part of a coupling's state that names its copy of another grid in the physics world. */
+export interface SolidCellsState {
+  /** Null until the coupling first runs. */
+  collider: ColliderId | null;
+  grid: GridId | null;
+  /** A hash of which cells are solid. */
+  digest: number;
+}
+
+export interface SolidCellsOptions {
+  readonly space: Space;
+  readonly transform: GridTransform;
+  readonly box: CellBox;
+  readonly properties: ColliderProperties | undefined;
+}
+
+export function parseBox(operation: string, min: CellPosition, max: CellPosition): CellBox {
+  const corner = (name: string, cell: CellPosition): Int3 =>
+    mapAxes((axis) =>
+      requireInteger(operation, `${name}.${axis}`, axis === 'z' ? (cell?.z ?? 0) : cell?.[axis]),
+    );
+  const box = { min: corner('min', min), max: corner('max', max) };
+  const crossed = AXES.find((axis) => box.min[axis] > box.max[axis]);
+  if (!crossed) return box;
+  const problem = `min.${crossed} is ${box.min[crossed]}, beyond max.${crossed}, which is ${box.max[crossed]}. Swap them.`;
+  throw new OrreryError('invalid-argument', operation, problem);
+}
+
+const unsigned = (vector: Vec3): Vec3 => mapAxes((axis) => Math.abs(vector[axis]));
+
+/** Where a box of another grid's cells lies in a physics grid, whose axes are always the world's. */
+export class SolidCellsLayout {
+  readonly options: SolidCellsOptions;
+  /** In cells, along the world's axes. */
+  readonly size: Int3;
+  /** The change of index for a step along each of the source grid's axes, and the index of its cell 0, 0, 0. */
+  readonly #strides: Vec3;
+  readonly #base: number;
+
+  constructor(operation: string, options: SolidCellsOptions) {
+    const { space, transform, box } = options;
+    this.options = options;
+    this.size = unsigned(transform.turnToWorld(mapAxes((axis) => box.max[axis] - box.min[axis] + 1)));
+    if (space.dimension === '2d' && this.size.y > 1) {
+      const problem = `in 2D the box must be one cell thick along world Y, but is ${this.size.y}. Check the transform's axes.`;
+      throw new OrreryError('invalid-argument', operation, problem);
+    }
+    this.#strides = transform.turnToGrid({ x: 1, y: this.size.x, z: this.size.x * this.size.y });
+    const first = mapAxes((axis) => (this.#strides[axis] > 0 ? box.min : box.max)[axis]);
+    this.#base = -Vec3.dot(first, this.#strides);
+  }
+
+  indexOf(x: number, y: number, z: number): number {
+    return this.#base + x * this.#strides.x + y * this.#strides.y + z * this.#strides.z;
+  }
+}
+
+/**
+ * One world's physics grid, and a copy of its cells to compare with. The copy is outside the state: `open` keeps it
+ * only while the state's digest says that it is true, so no result depends on it.
+ */
+export class SolidCells {
+  readonly #layout: SolidCellsLayout;
+  #cells: Uint8Array | undefined;
+  #digest = 0;
+  #grid!: Grid<'2d'> | Grid<'3d'>;
+  #state!: SolidCellsState;
+
+  constructor(layout: SolidCellsLayout) {
+    this.#layout = layout;
+  }
+
+  /** Call before `set` in each tick. False means that the cells may not be as they were left: set them all again. */
+  open(physics: PhysicsContext, state: SolidCellsState): boolean {
+    const { space, properties, transform, box } = this.#layout.options;
+    const { gridWorld } = physics;
+    const existing =
+      state.grid === null
+        ? undefined
+        : (gridWorld.getVoxelGrid(state.grid) ?? gridWorld.getTileGrid(state.grid));
+    this.#state = state;
+    this.#grid = existing ?? this.#createGrid(physics);
+    if (state.collider === null || !space.getCollider(physics, state.collider)) {
+      const [near, far] = [
+        transform.toWorld(box.min),
+        transform.toWorld(Int3.add(box.max, Int3.create(1, 1, 1))),
+      ];
+      const position = space.lower(mapAxes((axis) => Math.min(near[axis], far[axis])));
+      state.collider = space.createCollider(physics, { ...properties, shape: this.#grid.shape, position });
+    }
+    if (existing && this.#cells && this.#digest === state.digest) return true;
+    this.#cells = this.#grid.getCells();
+    this.#digest = state.digest;
+    return false;
+  }
+
+  /** Takes a cell of the source grid, inside the box. */
+  set(x: number, y: number, z: number, isSolid: boolean): void {
+    const index = this.#layout.indexOf(x, y, z);
+    const value = isSolid ? 1 : 0;
+    if (this.#cells![index] === value) return;
+    this.#cells![index] = value;
+    this.#grid.setCell(this.#layout.options.space.lower(Int3.fromIndex(index, this.#layout.size)), value);
+    this.#digest = this.#state.digest = (this.#digest ^ Random.uint32At(0, index)) >>> 0;
+  }
+
+  #createGrid({ gridWorld }: PhysicsContext): Grid<'2d'> | Grid<'3d'> {
+    const { space, transform } = this.#layout.options;
+    const options = {
+      size: space.lower(this.#layout.size),
+      cellSize: space.lower(unsigned(transform.turnToWorld(transform.cellSize))),
+    };
+    const grid =
+      space.dimension === '2d' ? gridWorld.createTileGrid(options) : gridWorld.createVoxelGrid(options);
+    this.#state.grid = grid.id;
+    this.#state.digest = 0;
+    return grid;
+  }
+}

@@ -1,0 +1,60 @@
+import type { Int3, Vec2, Vec3 } from '@orrery/maths';
+import type { Body, Collider, ColliderId, Dimension, PhysicsContext, Shape } from '@orrery/physics';
+import { OrreryError, show } from '@orrery/runtime/internal';
+import type { GridTransform } from '../grid-transform.js';
+
+export type AnyBody = Body<'2d'> | Body<'3d'>;
+export type AnyVector = Readonly<Vec2> | Readonly<Vec3>;
+
+/** One dimension of physics, seen through world vectors, so that a coupling is written once for both. */
+export interface Space {
+  readonly dimension: Dimension;
+  getBody(physics: PhysicsContext, id: ColliderId): AnyBody | undefined;
+  getCollider(physics: PhysicsContext, id: ColliderId): Collider<'2d'> | Collider<'3d'> | undefined;
+  createCollider(
+    physics: PhysicsContext,
+    options: { shape: Shape<Dimension>; position: unknown },
+  ): ColliderId;
+  cellAt(transform: GridTransform, point: AnyVector): Int3;
+  /** A vector of this dimension in the world's three axes. */
+  lift(vector: AnyVector): Vec3;
+  /** The inverse of `lift`. Its type fits a body of either dimension. */
+  lower(vector: Readonly<Vec3>): Vec3;
+}
+
+export const space3D: Space = {
+  dimension: '3d',
+  getBody: (physics, id) => physics.getBody(id),
+  getCollider: (physics, id) => physics.getCollider(id),
+  createCollider: (physics, options) => physics.createCollider(options as never).id,
+  cellAt: (transform, point) => transform.cellAt(point as Vec3),
+  lift: (vector) => vector as Vec3,
+  lower: (vector) => vector,
+};
+
+export const space2D: Space = {
+  dimension: '2d',
+  getBody: (physics, id) => physics.getBody2D(id),
+  getCollider: (physics, id) => physics.getCollider2D(id),
+  createCollider: (physics, options) => physics.createCollider2D(options as never).id,
+  cellAt: (transform, point) => transform.cellAt2D(point),
+  lift: ({ x, y }) => ({ x, y: 0, z: y }),
+  lower: ({ x, z }) => ({ x, y: z }) as Vec3,
+};
+
+export function parseSpace(operation: string, dimension: unknown = '3d'): Space {
+  if (dimension === '3d') return space3D;
+  if (dimension === '2d') return space2D;
+  const problem = `dimension must be "2d" or "3d", but is ${show(dimension)}.`;
+  throw new OrreryError('invalid-argument', operation, problem);
+}
+
+/** The active dynamic bodies in some layers, in an order that is the same on every peer. */
+export function dynamicBodies(physics: PhysicsContext, space: Space, layerMask: number): AnyBody[] {
+  const bodies: AnyBody[] = [];
+  for (const id of physics.getColliderIds(space.dimension)) {
+    const body = space.getBody(physics, id);
+    if (body?.motionType === 'dynamic' && body.isActive && (layerMask >>> body.layer) & 1) bodies.push(body);
+  }
+  return bodies;
+}

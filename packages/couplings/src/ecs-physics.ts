@@ -1,0 +1,6 @@
+export {
+  type BodyField,
+  type BodyOwnershipOptions,
+  bodyField,
+  createBodyOwnership,
+} from './entities/body-ownership.js';

@@ -1,0 +1,90 @@
+import { type Definition, type Entity, type Field, primaryKey } from '@orrery/ecs';
+import type { Quat, Vec2, Vec3 } from '@orrery/maths';
+import type { ColliderId, PhysicsContext } from '@orrery/physics';
+import { defineSystem, type SystemDefinition } from '@orrery/runtime';
+import { OrreryError, requireOptions, show } from '@orrery/runtime/internal';
+import { type AnyContext, requirePart } from './tokens.js';
+
+export type BodyField = Field<ColliderId, 'primary-key'>;
+
+/** For a registry: the id of the body or collider that an entity owns. `tryGetEntityByKey` finds an id's owner. */
+export function bodyField(): Definition<BodyField> {
+  return primaryKey('f64') as Definition<Field> as Definition<BodyField>;
+}
+
+export interface BodyOwnershipOptions {
+  /** Its name in the stack and in saves. Default `body-ownership`. */
+  readonly key?: string | undefined;
+  /** Ticks a second. Default: the stack's. */
+  readonly tickRate?: number | undefined;
+  readonly ecs: AnyContext;
+  readonly physics: PhysicsContext;
+  readonly body: BodyField;
+  /** Gets the body's position in each tick: a `'vec3'` field, or for 2D bodies a `'vec2'`. */
+  readonly position?: Field<Vec3> | Field<Vec2> | undefined;
+  /** Gets its rotation: a `'quat'` field, or for 2D bodies an `'f64'`. */
+  readonly rotation?: Field<Quat> | Field<number> | undefined;
+  /** What becomes of an entity whose body something else has destroyed. Default `'remove'`, the field alone. */
+  readonly whenBodyIsGone?: 'remove' | 'destroy' | undefined;
+}
+
+function isSame(held: unknown, value: number | object): boolean {
+  if (typeof value === 'number' || held === undefined) return held === value;
+  for (const axis in value) if ((held as never)[axis] !== value[axis as never]) return false;
+  return true;
+}
+
+/**
+ * Ties bodies to entities: a body is destroyed at the moment that its entity dies or loses the field. It listens to
+ * the context, so it takes the engines themselves. Put the system that it returns after the physics.
+ */
+export function createBodyOwnership(options: BodyOwnershipOptions): SystemDefinition {
+  const operation = 'createBodyOwnership';
+  requireOptions(operation, options, [
+    'key',
+    'tickRate',
+    'ecs',
+    'physics',
+    'body',
+    'position',
+    'rotation',
+    'whenBodyIsGone',
+  ]);
+  const { ecs, physics, body, position, rotation, whenBodyIsGone = 'remove' } = options;
+  const refuse = (problem: string): never => {
+    throw new OrreryError('invalid-argument', operation, problem);
+  };
+  if (typeof ecs?.onRemoved !== 'function') refuse(`ecs must be a Context, but is ${show(ecs)}.`);
+  if (typeof physics?.getCollider !== 'function')
+    refuse(`physics must be a PhysicsContext, but is ${show(physics)}.`);
+  if (whenBodyIsGone !== 'remove' && whenBodyIsGone !== 'destroy')
+    refuse(`whenBodyIsGone must be "remove" or "destroy", but is ${show(whenBodyIsGone)}.`);
+  const owners = ecs.createGroup({ include: [requirePart(operation, 'body', body)] });
+  const colliderOf = (id: ColliderId) => physics.getCollider(id) ?? physics.getCollider2D(id);
+  // Writing only what differs leaves the pages of sleeping bodies shared between checkpoints.
+  const write = (entity: Entity, field: Field, value: number | object): void => {
+    if (!isSame(ecs.tryGet(entity, field), value)) ecs.set(entity, field, value);
+  };
+
+  const system = defineSystem({
+    key: options.key ?? 'body-ownership',
+    version: 1,
+    tickRate: options.tickRate,
+    state: {},
+    tick() {
+      for (const entity of owners) {
+        const collider = colliderOf(ecs.get(entity, body));
+        if (collider) {
+          if (position) write(entity, position, collider.position);
+          if (rotation) write(entity, rotation, collider.rotation);
+        } else if (whenBodyIsGone === 'destroy') ecs.destroyEntity(entity);
+        else ecs.remove(entity, body);
+      }
+    },
+  });
+  ecs.onRemoved(body, (_, id) => {
+    // A loop defers this event, so the body may have passed to another entity since.
+    if (ecs.tryGetEntityByKey(body, id) === undefined) colliderOf(id)?.destroy();
+  });
+  return system;
+}

@@ -1,0 +1,90 @@
+import {
+  type Component,
+  type Context,
+  component,
+  type Definition,
+  type Entity,
+  type Field,
+  reactiveField,
+} from '@orrery/ecs';
+import {
+  type CreatureCondition,
+  defineExposure,
+  type Exposure,
+  type ExposureOptions,
+} from '@orrery/fire-host';
+import type { Vec2, Vec3 } from '@orrery/maths';
+import { type CouplingOptions, parseCoupling } from '../coupling.js';
+import { type GridTransform, requireTransform } from '../grid-transform.js';
+import { requirePart } from './tokens.js';
+
+export type ExposureComponent = Component<{
+  readonly [Name in keyof CreatureCondition]: Field<CreatureCondition[Name], 'reactive'>;
+}>;
+
+/** For a registry: makes an entity suffer from smoke and heat, and holds its condition. */
+export function exposureComponent(): Definition<ExposureComponent> {
+  return component({
+    breathing: reactiveField('string', { default: 'clear' }),
+    burns: reactiveField('string', { default: 'none' }),
+    isContaminated: reactiveField('bool'),
+    isDead: reactiveField('bool'),
+    workSpeed: reactiveField('f64', { default: 1 }),
+    moveSpeed: reactiveField('f64', { default: 1 }),
+  }) as Definition<ExposureComponent>;
+}
+
+export interface EntityExposureOptions
+  extends CouplingOptions<'ecs' | 'fire'>,
+    Pick<ExposureOptions, 'severity' | 'limits' | 'onError'> {
+  /** Of the fire's grid. */
+  readonly transform: GridTransform;
+  readonly exposure: ExposureComponent;
+  /** In metres: a `'vec3'` field, or a `'vec2'` for the 2D plane. */
+  readonly position: Field<Vec3> | Field<Vec2>;
+}
+
+/** The exposure service, for the entities that have both parts. A creature's id is its entity. */
+export function defineEntityExposure(options: EntityExposureOptions): Exposure {
+  const operation = 'defineEntityExposure';
+  const member = parseCoupling(
+    operation,
+    options,
+    ['ecs', 'fire'],
+    ['transform', 'exposure', 'position', 'severity', 'limits', 'onError'],
+  );
+  const ecsMember = member<Context>('ecs');
+  const transform = requireTransform(operation, 'transform', options.transform);
+  const exposure = requirePart(operation, 'exposure', options.exposure);
+  const position: Field<Vec2 | Vec3> = requirePart(operation, 'position', options.position);
+  const { key, tickRate, severity, limits, onError } = options;
+
+  const service: Exposure = defineExposure({
+    key,
+    tickRate,
+    severity,
+    limits,
+    onError,
+    member: member('fire').name,
+    creatures(stack) {
+      const ecs = stack.get(ecsMember);
+      for (const id of Object.keys(stack.stateOf(service).creatures)
+        .map(Number)
+        .sort((a, b) => a - b)) {
+        if (!ecs.has(id as Entity, exposure)) service.heal(stack, id);
+      }
+      return ecs
+        .createGroup({ include: [exposure, position] })
+        .toArray()
+        .map((id) => {
+          const point = ecs.get(id, position);
+          return { id, position: 'z' in point ? transform.cellAt(point) : transform.cellAt2D(point) };
+        });
+    },
+    onConditionChanged(id, condition, stack) {
+      const ecs = stack.get(ecsMember);
+      if (ecs.has(id as Entity, exposure)) ecs.set(id as Entity, exposure, condition);
+    },
+  });
+  return service;
+}

@@ -1,0 +1,96 @@
+import { Random } from '@orrery/maths';
+import { expectError } from '@orrery/vitest';
+import { expect, it } from 'vitest';
+import { defineWalls } from '../src/atmos-physics.js';
+import { defineGridTransform } from '../src/index.js';
+import { createCabin } from './cabin.js';
+
+it('one edit shuts a door on both gas and bodies, and one opens it', () => {
+  const { deck, addCrate, run } = createCabin({ wind: null });
+  const door = { min: { x: 6, y: 1 }, max: { x: 6, y: 10 } };
+  deck.editBox({ ...door, classification: 'solid' });
+  deck.addGas({ x: 5, y: 5 }, { gas: 'helium', moles: 50 });
+  const crate = addCrate({ x: 3, y: 5 }, { linearVelocity: { x: 4, y: 0 } });
+  run(60);
+  expect(crate.position.x).toBeCloseTo(5.75, 1);
+  expect(deck.sampleMoles({ x: 7, y: 5 }, 'helium')).toBe(0);
+
+  deck.editBox({ ...door, classification: 'open' });
+  crate.setLinearVelocity({ x: 4, y: 0 });
+  run(120);
+  expect(crate.position.x).toBeCloseTo(10.75, 1);
+  expect(deck.sampleMoles({ x: 7, y: 5 }, 'helium')).toBeGreaterThan(0.1);
+});
+
+it.each([
+  ['3d', ['+x', '+z', '+y']],
+  ['3d', ['-y', '+x', '-z']],
+  ['3d', ['+z', '-y', '-x']],
+  ['2d', ['+x', '+z', '+y']],
+  ['2d', ['-z', '-x', '-y']],
+])('puts each %s wall where the transform %j has its voxel', (dimension, axes) => {
+  const transform = defineGridTransform({
+    origin: { x: 5, y: -9, z: 2 },
+    cellSize: { x: 2, y: 0.5, z: 1 },
+    axes,
+  });
+  const depth = dimension === '2d' ? 0 : 1;
+  const box = { min: { x: -1, y: 2, z: 3 * depth }, max: { x: 5, y: 9, z: 7 * depth } };
+  const { deck, physics, run } = createCabin({ dimension, transform, wind: null, walls: box });
+  const random = Random.create(3);
+  const pick = () => ({
+    x: Random.int(random, -1, 6),
+    y: Random.int(random, 2, 10),
+    z: depth * Random.int(random, 3, 8),
+  });
+  for (let round = 0; round < 3; round++) {
+    for (let i = 0; i < 60; i++) deck.editBox({ min: pick(), classification: i % 2 ? 'solid' : 'open' });
+    run(1);
+    for (const cell of Array.from({ length: 100 }, pick)) {
+      const hit = depth
+        ? physics.query3D.overlap({
+            shape: { type: 'sphere', radius: 0.1 },
+            position: transform.centerOf(cell),
+          })
+        : physics.query2D.overlap({
+            shape: { type: 'circle', radius: 0.1 },
+            position: transform.centerOf2D(cell),
+          });
+      // At x = -1 there is no chunk, which is a wall to gas.
+      expect(hit !== undefined, JSON.stringify(cell)).toBe(
+        (deck.sample(cell)?.classification ?? 'solid') === 'solid',
+      );
+    }
+  }
+});
+
+it('copies an edit again after a restore to just before it was copied', () => {
+  const { stack, deck, physics, run } = createCabin({ wind: null });
+  run(10);
+  deck.editBox({ min: { x: 5, y: 5 }, classification: 'solid', clearGas: true });
+  const checkpoint = stack.captureCheckpoint();
+  run(1);
+  const hash = stack.computeStateHash();
+  stack.restoreCheckpoint(checkpoint);
+  run(1);
+  expect(stack.computeStateHash()).toBe(hash);
+  expect(
+    physics.query2D.raycast({ origin: { x: 2, y: 5.5 }, direction: { x: 1, y: 0 } }).distance,
+  ).toBeCloseTo(3);
+});
+
+it('gives its collider the properties asked for, and makes it again if it is destroyed', () => {
+  const { physics, run } = createCabin({ walls: { collider: { layer: 7 } } });
+  run(1);
+  physics.getCollider2D(physics.getColliderIds()[0]).destroy();
+  run(1);
+  expect(physics.getColliderIds().map((id) => physics.getCollider2D(id).layer)).toEqual([7]);
+});
+
+it('refuses a box that cannot be', () => {
+  const options = { transform: defineGridTransform(), min: { x: 0, y: 0 }, max: { x: 3, y: 3, z: 2 } };
+  expectError(() => defineWalls({ ...options, min: { x: 0, y: 4 } }), 'invalid-argument', 'min.y is 4');
+  expectError(() => defineWalls({ ...options, max: undefined }), 'invalid-argument', 'max.x');
+  expectError(() => defineWalls({ ...options, dimension: '2d' }), 'invalid-argument', 'one cell thick');
+  expectError(() => defineWalls({ ...options, dimension: 2 }), 'invalid-argument', '"2d" or "3d"');
+});

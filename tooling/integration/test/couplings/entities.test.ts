@@ -1,0 +1,110 @@
+import { defineGridTransform } from '@orrery/couplings';
+import {
+  defineEntityExposure,
+  defineFireTargets,
+  exposureComponent,
+  fireTargetComponent,
+} from '@orrery/couplings/ecs-fire';
+import { Context, defineRegistry, field } from '@orrery/ecs';
+import { FireSimulation } from '@orrery/fire-gpu';
+import { defineBurnDamage, defineCellMapper, ResourceCatalog } from '@orrery/fire-host';
+import { Stack } from '@orrery/runtime';
+import { expect, it, onTestFinished } from 'vitest';
+import { device } from '../fire/device.js';
+
+const registry = defineRegistry({
+  target: fireTargetComponent(),
+  exposure: exposureComponent(),
+  position: field('vec3'),
+});
+const { target, exposure, position } = registry;
+const transform = defineGridTransform({ origin: { x: 100, y: 0, z: 0 }, cellSize: 2 });
+const catalog = new ResourceCatalog({ log: { fuelValue: 10, flammability: 2 } });
+const cell = { x: 2, y: 2, z: 0 };
+
+function start(options = {}) {
+  const mapper = defineCellMapper({ size: { x: 12, y: 6, z: 3 }, catalog, sources: [] });
+  const damage = defineBurnDamage({
+    catalog,
+    descriptors: { hut: { material: 'building', construction: { log: 20 } } },
+  });
+  const fuel = { mapper, sources: { hut: { kind: 'building', resources: { log: 20 } } } };
+  const creatures = defineEntityExposure({ transform, exposure, position, severity: 'death' });
+  const ecs = new Context({ registry, tickRate: 4 });
+  const fire = new FireSimulation({ device, field: mapper.createField() });
+  const stack = new Stack({
+    members: [
+      { name: 'ecs', simulation: ecs },
+      { name: 'fire', simulation: fire },
+      mapper,
+      damage,
+      defineFireTargets({ target, damage, fuel, ...options }),
+      creatures,
+    ],
+    commands: [mapper, damage, creatures].flatMap(({ commands }) => commands),
+  });
+  onTestFinished(() => stack.dispose());
+  const run = async (ticks, isDone = () => false) => {
+    for (let tick = 0; tick < ticks && !isDone(); tick++) {
+      await stack.whenReady();
+      stack.tick();
+    }
+  };
+  const build = (origin) => ecs.createEntity({ target: { specId: 'hut', origin } });
+  return { stack, ecs, fire, damage, creatures, run, build };
+}
+
+it('gives an entity fuel, reports its damage, and destroys it once it has burnt', async () => {
+  const { stack, ecs, fire, damage, run, build } = start();
+  const [hut, farHut] = [build(cell), build({ x: 10, y: 2, z: 0 })];
+  const shares = [];
+  ecs.onValueChanged(target.damage, ({ newValue }) => shares.push(newValue));
+  await run(2);
+  expect(fire.getCell(cell)).toMatchObject({ fuel: 10, targetId: ecs.get(hut, target.targetId) });
+  fire.registerChange({ cell, heat: 15 });
+  await run(100, () => !ecs.isAlive(hut));
+  expect(shares).toEqual([0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 1]);
+  expect(ecs.isAlive(hut)).toBe(false);
+  expect(ecs.get(farHut, target.damage)).toBe(0);
+  expect(Object.keys(stack.stateOf(damage).targets)).toEqual([String(ecs.get(farHut, target.targetId))]);
+});
+
+it('keeps a ruin if asked to, and takes away the fuel of an entity that goes', async () => {
+  const { ecs, fire, run, build } = start({ whenBurnt: 'keep' });
+  const spare = { x: 10, y: 2, z: 0 };
+  const [hut, other] = [build(cell), build(spare)];
+  await run(2);
+  fire.registerChange({ cell, heat: 15 });
+  ecs.remove(other, target);
+  await run(100, () => ecs.get(hut, target.damage) === 1);
+  await run(2);
+  expect(ecs.get(hut, target.damage)).toBe(1);
+  expect(fire.getCell(spare)).toMatchObject({ fuel: 0, targetId: 0 });
+});
+
+it('claims fuel that is there already, and names a type that it does not know', async () => {
+  const { ecs, fire, run, build } = start({ fuel: undefined });
+  const hut = build(cell);
+  fire.registerChange({ cell, material: 'tree', heat: 15 });
+  await run(100, () => !ecs.isAlive(hut));
+  expect(ecs.isAlive(hut)).toBe(false);
+  ecs.createEntity({ target: { specId: 'barn' } });
+  await expect(run(1)).rejects.toThrow('"barn"');
+});
+
+it('hurts the entity that stands in flames, by its place in the world, and forgets it when it is gone', async () => {
+  const { stack, ecs, fire, creatures, run } = start();
+  const [near, far] = [cell, { x: 10, y: 2, z: 0 }].map((at) =>
+    ecs.createEntity({ exposure: {}, position: transform.centerOf(at) }),
+  );
+  fire.registerChange({ cell, material: 'tree', fuel: 15, heat: 15 });
+  await run(3);
+  expect(ecs.get(near, exposure)).toMatchObject({ burns: 'singed', isDead: false });
+  await run(20);
+  expect(ecs.get(near, exposure)).toMatchObject({ burns: 'burned', isDead: true, moveSpeed: 0 });
+  expect(ecs.get(far, exposure)).toMatchObject({ burns: 'none', breathing: 'clear', moveSpeed: 1 });
+  ecs.destroyEntity(near);
+  await run(1);
+  expect(stack.stateOf(creatures)).toMatchObject({ creatures: {}, callbackFailures: 0 });
+  expect(Object.keys(stack.stateOf(creatures).creatures)).toEqual([]);
+});
