@@ -57,25 +57,55 @@ importers:
 
   apps/breach:
     dependencies:
+      '@orrery/api':
+        specifier: workspace:^
+        version: link:../../packages/api
       '@orrery/couplings':
         specifier: workspace:^
         version: link:../../packages/couplings
+      '@orrery/ecs':
+        specifier: workspace:^
+        version: link:../../packages/ecs
       '@orrery/lockstep':
         specifier: workspace:^
         version: link:../../packages/lockstep
+      '@orrery/maths':
+        specifier: workspace:^
+        version: link:../../packages/maths
+      '@orrery/physics':
+        specifier: workspace:^
+        version: link:../../packages/physics
       '@orrery/runtime':
         specifier: workspace:^
         version: link:../../packages/runtime
+      commander:
+        specifier: 'catalog:'
+        version: 14.0.3
+      zod:
+        specifier: 'catalog:'
+        version: 4.6.7
     devDependencies:
       '@orrery/build':
         specifier: workspace:*
         version: link:../../tooling/build
+      '@orrery/chromium':
+        specifier: workspace:*
+        version: link:../../tooling/chromium
       '@orrery/tsconfig':
         specifier: workspace:*
         version: link:../../tooling/tsconfig
       '@orrery/vitest':
         specifier: workspace:*
         version: link:../../tooling/vitest
+      '@types/node':
+        specifier: 'catalog:'
+        version: 20.19.43
+      esbuild:
+        specifier: 'catalog:'
+        version: 0.28.2
+      playwright-core:
+        specifier: 'catalog:'
+        version: 1.66.1
       vitest:
         specifier: 'catalog:'
         version: 4.1.12(@types/node@20.19.43)(vite@8.4.5(@types/node@20.19.43)(esbuild@0.28.2)(yaml@2.9.1))

@@ -16,6 +16,7 @@ import {
 import type { Vec2, Vec3 } from '@orrery/maths';
 import { type CouplingOptions, parseCoupling } from '../coupling.js';
 import { type GridTransform, requireTransform } from '../grid-transform.js';
+import { withCommandsOf } from './services.js';
 import { requirePart } from './tokens.js';
 
 export type ExposureComponent = Component<{
@@ -71,7 +72,7 @@ export function defineEntityExposure(options: EntityExposureOptions): Exposure {
       for (const id of Object.keys(stack.stateOf(service).creatures)
         .map(Number)
         .sort((a, b) => a - b)) {
-        if (!ecs.has(id as Entity, exposure)) service.heal(stack, id);
+        if (!ecs.has(id as Entity, exposure)) service.heal(withCommandsOf(stack, [service]), id);
       }
       return ecs
         .createGroup({ include: [exposure, position] })

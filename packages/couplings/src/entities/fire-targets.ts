@@ -13,6 +13,7 @@ import type { Int3 } from '@orrery/maths';
 import { defineSystem, type StackAccess, type SystemDefinition } from '@orrery/runtime';
 import { OrreryError, show, showChoices } from '@orrery/runtime/internal';
 import { type CouplingOptions, parseCoupling } from '../coupling.js';
+import { withCommandsOf } from './services.js';
 import { requirePart } from './tokens.js';
 
 export type FireTargetComponent = Component<{
@@ -138,7 +139,8 @@ export function defineFireTargets(options: FireTargetsOptions): SystemDefinition
     version: 1,
     tickRate: options.tickRate,
     state: { nextTargetId: FIRST_TARGET_ID, owners: {} },
-    tick(state, stack) {
+    tick(state, context) {
+      const stack = withCommandsOf(context, fuel ? [damage, fuel.mapper] : [damage]);
       const ecs = stack.get(ecsMember);
       reportDamage(ecs, state, stack);
       release(ecs, state, stack);

@@ -41,7 +41,6 @@ function start(options = {}) {
       defineFireTargets({ target, damage, fuel, ...options }),
       creatures,
     ],
-    commands: [mapper, damage, creatures].flatMap(({ commands }) => commands),
   });
   onTestFinished(() => stack.dispose());
   const run = async (ticks, isDone = () => false) => {

@@ -1,0 +1,142 @@
+import { Vec2 } from '@orrery/maths';
+import type { StackAccess } from '@orrery/runtime';
+import { ROOM_PASCALS } from '../../rules/air.js';
+import { crew, idle } from '../../rules/crew.js';
+import { planSize, rooms } from '../../rules/plan.js';
+import { registry } from '../../rules/registry.js';
+import { type Cue, entitiesWith, type World, worldOf } from '../../rules/world.js';
+import { decor, drawBackdrop } from './backdrop.js';
+import { drawBadge, drawCrewMember, drawJob } from './crew.js';
+import { type Frame, poseOf } from './frame.js';
+import { GasPicture } from './gas.js';
+import { type Burst, Particles } from './particles.js';
+import { createPen, label, middleOf, type Pen } from './pen.js';
+import { drawFurniture, drawLooseThings } from './things.js';
+import { describeWalls, drawWalls } from './walls.js';
+
+export interface Moment {
+  readonly alpha: number;
+  readonly seconds: number;
+  readonly player: number | undefined;
+  readonly troubledRooms: ReadonlySet<number>;
+}
+
+/** Tiles that must fit in the window. */
+const FRAMING = { x: 39, y: 22 };
+
+const FIREBALL: readonly Burst[] = [
+  { kind: 'flash', color: '#ffd9a0', size: 3.2, seconds: 0.45, count: 1 },
+  { kind: 'spark', color: '#ffc266', size: 0.08, seconds: 0.7, speed: 12, count: 50 },
+];
+const BURSTS: Partial<Record<Cue['kind'], readonly Burst[]>> = {
+  blast: [...FIREBALL, { kind: 'puff', color: '#aab6cc', size: 0.9, seconds: 1, speed: 3, count: 16 }],
+  burst: FIREBALL,
+  ignite: [{ kind: 'flash', color: '#ffb060', size: 2.5, seconds: 0.4, count: 1 }],
+  repair: [{ kind: 'flash', color: '#5fe0b0', size: 1.2, seconds: 0.4, count: 1 }],
+};
+
+function drawAlarms({ pen, time }: Frame, troubled: ReadonlySet<number>): void {
+  pen.fillStyle = `rgb(255 50 40 / ${0.07 + 0.06 * Math.sin(time * 5)})`;
+  pen.beginPath();
+  for (const room of troubled) for (const { x, y } of rooms[room]!) pen.rect(x, y, 1, 1);
+  pen.fill();
+}
+
+/** Shows the pressure of each room in which it is far from normal. */
+function drawBarometers({ pen, world }: Frame): void {
+  for (const [room, cells] of rooms.entries()) {
+    const { pressure } = world.deck.sample(cells[0]!)!;
+    if (Math.abs(pressure / ROOM_PASCALS - 1) < 0.15) continue;
+    const text = pressure < 1500 ? 'VACUUM' : `${Math.round(pressure / 1000)} kPa`;
+    const point = Vec2.add(middleOf(cells[0]!), { x: 0, y: decor[room]!.y > cells[0]!.y + 1 ? -0.9 : 0.9 });
+    label(pen, text, point, 0.34, pressure < ROOM_PASCALS ? '#8fd0ff' : '#ffd98a', '#0b0f1ab0');
+  }
+}
+
+/** Draws the world. It only reads the simulation, so the frame rate changes nothing. */
+export class View {
+  readonly #pen: Pen;
+  readonly #gas = new GasPicture();
+  readonly #particles = new Particles();
+  readonly #crewPositions = new Map<number | undefined, Vec2>();
+  /** The sky, floors and walls, and what they were drawn for. */
+  #scenery = { pen: createPen(1, 1), key: '' };
+  /** From tiles to the canvas's pixels. */
+  #camera = new DOMMatrix();
+  #time = 0;
+  #shake = 0;
+
+  constructor(canvas: HTMLCanvasElement) {
+    this.#pen = canvas.getContext('2d', { alpha: false })!;
+  }
+
+  /** In CSS pixels. */
+  screenPositionOf(player: number | undefined): Vec2 | undefined {
+    const position = this.#crewPositions.get(player);
+    return position && Vec2.scale(this.#camera.transformPoint(position), 1 / devicePixelRatio);
+  }
+
+  /** Returns what takes it back. */
+  show(cue: Cue): () => void {
+    if (document.hidden) return () => {};
+    const isCalm = matchMedia('(prefers-reduced-motion)').matches;
+    if (!isCalm && (cue.kind === 'blast' || cue.kind === 'burst')) this.#shake = 1;
+    const stops = (BURSTS[cue.kind] ?? []).map((burst) => this.#particles.add(middleOf(cue), burst));
+    return () => {
+      for (const stop of stops) stop();
+    };
+  }
+
+  draw(stack: StackAccess, { alpha, player, troubledRooms, ...moment }: Moment): void {
+    const seconds = Math.min(0.1, moment.seconds);
+    const [pen, world] = [this.#pen, worldOf(stack)];
+    this.#time += seconds;
+    this.#shake = Math.max(0, this.#shake - 3 * seconds);
+    const frame: Frame = { pen, world, particles: this.#particles, time: this.#time, seconds, alpha };
+    this.#gas.update(world, this.#time);
+    this.#particles.update(world, seconds);
+    const { controls } = stack.stateOf(crew);
+    const members = entitiesWith(world, registry.player).map((member) => {
+      const seat = world.ecs.get(member, registry.player);
+      this.#crewPositions.set(seat, poseOf(frame, member));
+      return { member, held: controls[seat] ?? idle, isOwn: seat === player };
+    });
+
+    this.#drawScenery(world);
+    this.#gas.drawVeil(pen);
+    drawAlarms(frame, troubledRooms);
+    drawFurniture(frame);
+    drawLooseThings(frame);
+    this.#gas.drawFlames(pen);
+    drawBarometers(frame);
+    for (const { member, held } of members) drawCrewMember(frame, member, held);
+    this.#particles.draw(pen);
+    for (const { member, isOwn } of members) drawBadge(frame, member, isOwn);
+    for (const { member, held, isOwn } of members) drawJob(frame, member, held, isOwn);
+  }
+
+  /** Also sets the pen's camera for the rest of the frame. */
+  #drawScenery(world: World): void {
+    const pen = this.#pen;
+    const [width, height] = [innerWidth, innerHeight].map((side) =>
+      Math.max(1, Math.round(side * devicePixelRatio)),
+    ) as [number, number];
+    const key = `${width} ${height} ${describeWalls(world)}`;
+    if (key !== this.#scenery.key) {
+      const scale = Math.max(1, Math.floor(Math.min(width / FRAMING.x, height / FRAMING.y)));
+      const [left, top] = [width - scale * (planSize.x - 1.5), height - scale * (planSize.y - 0.8)];
+      this.#camera = new DOMMatrix([scale, 0, 0, scale, Math.round(left / 2), Math.round(top / 2)]);
+      Object.assign(pen.canvas, { width, height });
+      this.#scenery = { pen: createPen(width, height), key };
+      this.#scenery.pen.setTransform(this.#camera);
+      drawBackdrop(this.#scenery.pen);
+      drawWalls(this.#scenery.pen, world);
+    }
+    const jolt = (): number => Math.round((Math.random() - 0.5) * this.#shake * 0.3 * this.#camera.a);
+    const shaken = new DOMMatrix().translate(jolt(), jolt());
+    pen.setTransform(shaken);
+    pen.drawImage(this.#scenery.pen.canvas, 0, 0);
+    pen.setTransform(shaken.multiply(this.#camera));
+    pen.lineCap = pen.lineJoin = 'round';
+  }
+}

@@ -1,0 +1,70 @@
+import { createWebSocketTransport, LockstepClient } from '@orrery/lockstep';
+import { plantCharge, steer, useDoor } from '../rules/commands.js';
+import { type Controls, facingOf } from '../rules/crew.js';
+import { game } from '../rules/game.js';
+import { findJob } from '../rules/reach.js';
+import { registry } from '../rules/registry.js';
+import { shift } from '../rules/shift.js';
+import { cue, worldOf } from '../rules/world.js';
+import { View } from './draw/view.js';
+import { showNotice, updateHud } from './hud.js';
+import { Input } from './input.js';
+import { readOrders } from './orders.js';
+import { Sound } from './sound.js';
+
+const room = new URLSearchParams(location.search).get('room') ?? 'station';
+const address = `${location.origin.replace(/^http/, 'ws')}/${encodeURIComponent(room)}`;
+const client = new LockstepClient({ game, transport: createWebSocketTransport(address), mode: 'predict' });
+const stack = client.simulation;
+const canvas = document.querySelector('canvas')!;
+const view = new View(canvas);
+const sound = new Sound();
+
+function sendControls(): Controls {
+  const controls = input.read(view.screenPositionOf(client.player));
+  if (client.status === 'playing') client.setInput(steer, controls);
+  return controls;
+}
+
+const input = new Input(canvas, (code) => {
+  sound.unlock();
+  if (code === 'KeyM') {
+    sound.isMuted = !sound.isMuted;
+    showNotice(sound.isMuted ? 'Sound off' : 'Sound on');
+  }
+  if (client.status !== 'playing') return;
+  const world = worldOf(stack);
+  const member = world.ecs.tryGetEntityByKey(registry.player, client.player!);
+  if (member === undefined) return;
+  const facing = facingOf(sendControls());
+  if (code === 'KeyE' && findJob(world, member, facing)?.kind === 'door') client.send(useDoor);
+  if (code === 'KeyQ') client.send(plantCharge);
+});
+
+// A hidden tab draws no frames, so it must say now that its keys are up.
+addEventListener('blur', sendControls);
+addEventListener('pagehide', () => client.dispose());
+client.onRefused(({ reason }) => showNotice(reason));
+
+// Each cue arrives once, however often its tick is run again, and is taken back if the prediction was wrong.
+const playing = new WeakMap<object, (() => void)[]>();
+stack.onEffect(cue, {
+  play: (effect) => playing.set(effect, [view.show(effect.payload), sound.play(effect.payload.kind)]),
+  cancel(effect) {
+    for (const stop of playing.get(effect) ?? []) stop();
+  },
+});
+
+let lastTime = performance.now();
+requestAnimationFrame(function frame(time) {
+  requestAnimationFrame(frame);
+  const seconds = Math.max(0, time - lastTime) / 1000;
+  lastTime = time;
+  sendControls();
+  client.update(seconds);
+  const world = worldOf(stack);
+  const state = stack.stateOf(shift);
+  const orders = readOrders(world, state);
+  view.draw(stack, { alpha: client.alpha, seconds, player: client.player, troubledRooms: orders.rooms });
+  updateHud(client, world, state, orders);
+});
