@@ -10,7 +10,7 @@ const mebibytes = (bytes: number): string => `${Math.ceil(bytes / 2 ** 20)} MiB`
  * depend on history, so they never belong in state.
  */
 export class Heap {
-  static readonly MAX_BYTES: number = 2 ** 31 - 65536;
+  static readonly MAX_BYTES: number = 0x7fff_0000;
 
   // Growth replaces these views, so read them again after any allocation.
   u8!: Uint8Array;

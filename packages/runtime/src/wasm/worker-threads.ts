@@ -28,7 +28,7 @@ export interface WorkerThread {
 }
 
 // Text rather than a module, so that no bundler has to find, copy or rewrite a worker file.
-const WORKER_LOOP = `
+const workerLoop = (): string => `
 function work({ module, memory, control, thread }, announce) {
   try {
     const { runJob } = new WebAssembly.Instance(module, { env: { memory } }).exports;
@@ -77,7 +77,7 @@ export function canStartWorkers(): boolean {
 
 function startInNode(setup: WorkerSetup, onDeath: () => void): WorkerThread {
   const { Worker } = host.process!.getBuiltinModule!('node:worker_threads');
-  const code = `${WORKER_LOOP}
+  const code = `${workerLoop()}
     const { parentPort, workerData } = process.getBuiltinModule('node:worker_threads');
     work(workerData, () => parentPort.postMessage('started'));`;
   const worker = new Worker(code, { eval: true, workerData: setup, execArgv: [] });
@@ -93,7 +93,7 @@ function startInNode(setup: WorkerSetup, onDeath: () => void): WorkerThread {
 }
 
 function startInPage(setup: WorkerSetup, onDeath: () => void): WorkerThread {
-  const code = `${WORKER_LOOP}\nonmessage = ({ data }) => work(data, () => postMessage('started'));`;
+  const code = `${workerLoop()}\nonmessage = ({ data }) => work(data, () => postMessage('started'));`;
   const url = host.URL.createObjectURL(new host.Blob([code], { type: 'text/javascript' }));
   const worker = new host.Worker!(url);
   const started = new Promise<void>((resolve) => {
