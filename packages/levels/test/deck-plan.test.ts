@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { expectError, externalData } from '@orrery/vitest';
 import { expect, it } from 'vitest';
-import { deckTiles, readDeckPlan } from '../src/index.js';
+import { deckTiles, describeLevel, readDeckPlan } from '../src/index.js';
 
 const text = '     \n ### \n #.D \n ##  \n     \n';
 
@@ -58,4 +58,30 @@ it.for([
   const count = (tile) => plan.tiles.filter((value) => value === deckTiles[tile]).length;
   expect([plan.size.x, plan.size.y, count('floor'), count('wall'), count('door')]).toEqual(figures);
   expect(readDeckPlan(original.replace(/ +$/gm, '').trimEnd())).toEqual(plan);
+});
+
+it('finds rooms, leaks, enclosed void and the walls of the hull', () => {
+  const rows = ['########', '#...#.#.', '#...D###', '#####  #', '    ####'];
+  expect(describeLevel(readDeckPlan(rows.join('\n')))).toMatchObject({
+    sealedRooms: 2,
+    tinyRooms: 1,
+    leakingFloor: 1,
+    largestRoom: 6,
+    largestHullRoom: 6,
+    enclosedVoid: 2,
+    hullWalls: expect.objectContaining({ length: 8, 0: { wall: [1, 0], floor: [1, 1], space: [1, -1] } }),
+  });
+});
+
+it.for([
+  ['saltern', [140, 18, 413, 254, 406], { wall: [94, 59], floor: [94, 58], space: [94, 60] }],
+  ['packed', [208, 39, 240, 240, 328], { wall: [93, 77], floor: [93, 76], space: [93, 78] }],
+  ['box', [288, 41, 518, 518, 316], { wall: [148, 126], floor: [149, 126], space: [147, 126] }],
+  ['emergency-shuttle', [7, 2, 72, 72, 0], { wall: [12, 7], floor: [11, 7], space: [13, 7] }],
+])('counts the rooms of %s as an independent parser did', ([name, figures, hullWall], test) => {
+  const plan = describeLevel(readDeckPlan(readFileSync(externalData(test, `stations/${name}.txt`))));
+  const { sealedRooms, tinyRooms, largestRoom, largestHullRoom, enclosedVoid } = plan;
+  expect([sealedRooms, tinyRooms, largestRoom, largestHullRoom, enclosedVoid]).toEqual(figures);
+  expect(plan.leakingFloor).toBe(0);
+  expect(plan.hullWalls).toContainEqual(hullWall);
 });

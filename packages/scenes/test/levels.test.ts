@@ -194,3 +194,50 @@ it('refuses what no grid can hold, and fire without a GPU', () => {
   expectError(() => createLevelScene('a', wide), 'limit-exceeded', 'voxels of gas');
   expectError(() => startScene(createLevelScene('a', house(), { simulation: 'fire' })), 'no-gpu');
 });
+
+function physicsOf(level, mapping) {
+  const stack = startScene(createLevelScene('level', level, { simulation: 'physics', mapping }));
+  const physics = stack.engines[0].simulation;
+  const settle = () => {
+    for (let tick = 0; tick < 120; tick++) stack.tick();
+  };
+  return { physics, settle, ids: physics.getColliderIds() };
+}
+
+it('stands a Tiled map upright as a tile grid, on which its crates land', () => {
+  const level = tiled([
+    [{ name: 'Background' }, ['111', '111', '111', '111']],
+    [{ name: 'Ground' }, ['000', '000', '001', '111']],
+    [{ name: 'Crates' }, ['101', '000', '000', '000']],
+  ]);
+  const { physics, settle, ids } = physicsOf(level);
+  settle();
+  expect(ids.slice(1).map((id) => physics.getBody2D(id).position.y.toFixed(1))).toEqual(['1.5', '2.5']);
+  expect(physicsOf(level, { Crates: 'solid' }).ids).toHaveLength(1);
+});
+
+it("turns voxels' z up into physics' y up, without mirroring them", () => {
+  const corner = [
+    [0, 0, 0, 1],
+    [3, 0, 0, 1],
+    [0, 2, 0, 1],
+    [0, 0, 1, 1],
+  ];
+  const { physics, ids } = physicsOf(readLevel(vox([model([4, 3, 2], corner)])));
+  const grid = physics.gridWorld.getVoxelGrid(physics.getCollider(ids[0]).shape.grid);
+  const turned = [
+    [0, 0, 2],
+    [3, 0, 2],
+    [0, 0, 0],
+    [0, 1, 2],
+  ];
+  expect(grid.size).toEqual({ x: 4, y: 2, z: 3 });
+  expect(turned.map(([x, y, z]) => grid.getCell({ x, y, z }))).toEqual([1, 1, 1, 1]);
+  expect(grid.getCells().filter(Boolean)).toHaveLength(4);
+});
+
+it('sees a deck plan from above, with walls and doors but no gravity', () => {
+  const { physics } = physicsOf(readLevel('#####\n#...D\n#####'));
+  const hit = physics.query2D.raycast({ origin: { x: 1.5, y: 1.5 }, direction: { x: 1, y: 0 } });
+  expect([hit.distance, physics.environment.gravity2D]).toEqual([2.5, { x: 0, y: 0 }]);
+});

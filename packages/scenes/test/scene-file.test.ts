@@ -1,0 +1,170 @@
+import { readFileSync } from 'node:fs';
+import { defineCommand, defineGame, defineSystem, replay, startRecording } from '@orrery/runtime';
+import { expectError } from '@orrery/vitest';
+import { Ajv } from 'ajv';
+import fc from 'fast-check';
+import { expect, it } from 'vitest';
+import { atmosMember, readScene, startScene } from '../src/index.js';
+
+const files = { 'levels/Kajüte.TXT': '#####\n#...#\n#####\n' };
+const cabin = {
+  name: 'Kajüte',
+  ticks: 90,
+  members: [
+    { kind: 'atmos', config: { substeps: 2 }, level: { file: 'levels/Kajüte.TXT', label: 'deck' } },
+    { kind: 'physics', name: 'bodies', environment: { gravity: { x: 0, y: 0, z: 0 } } },
+    { kind: 'ecs', components: { health: 'i32', crew: 'tag' } },
+  ],
+  setup: [
+    { op: 'addBody', label: 'ball', shape: { type: 'sphere', radius: 1 }, mass: 2 },
+    { op: 'addEntity', label: 'cook', components: { health: 9, crew: true } },
+  ],
+  schedule: [
+    {
+      tick: 30,
+      op: 'setVoxelClassification',
+      simulation: 'deck',
+      position: { x: 0, y: 1 },
+      classification: 'open',
+    },
+    { tick: 10, every: 10, until: 30, op: 'pushBody', body: 'ball', impulse: { x: 2, y: 0, z: 0 } },
+    { tick: 5, op: 'addEntity', label: 'stowaway' },
+    { tick: 6, op: 'removeEntity', entity: 'stowaway' },
+  ],
+};
+
+const read = (contents, name = 'cabin.json') =>
+  readScene(contents?.members ? JSON.stringify(contents) : contents, {
+    name,
+    readFile: (path) => files[path],
+  });
+
+function run(stack, ticks) {
+  for (let tick = 0; tick < ticks; tick++) stack.tick();
+  return stack;
+}
+
+it('builds a stack from a level, and runs its schedule at the ticks that it gives', () => {
+  const scene = read(cabin);
+  const stack = startScene(scene);
+  const [gas, physics, entities] = stack.engines.map(({ simulation }) => simulation);
+  const ball = physics.getBody(physics.getColliderIds()[0]);
+  const air = gas.getTotals().moles;
+  expect([scene.name, scene.ticks, stack.info.tickRate, gas.config.substeps]).toEqual(['Kajüte', 90, 60, 2]);
+  run(stack, 6);
+  expect(entities.entityCount).toBe(2);
+  run(stack, 24);
+  expect([entities.entityCount, ball.linearVelocity.x, gas.getTotals().moles]).toEqual([1, 2, air]);
+  run(stack, 60);
+  expect(ball.linearVelocity.x).toBe(3);
+  expect(gas.getTotals().moles).toBeLessThan(air / 2);
+});
+
+it('rewinds and replays its schedule without applying it twice', () => {
+  const stack = startScene(read(cabin));
+  const start = stack.captureCheckpoint();
+  const recorder = startRecording(stack, { hashInterval: 1 });
+  const hash = run(stack, 40).computeStateHash();
+  const recording = recorder.stop();
+  stack.restoreCheckpoint(start);
+  expect([run(stack, 40).computeStateHash(), recording.commands]).toEqual([hash, []]);
+  const copy = startScene(read(cabin));
+  replay(copy, recording);
+  expect(copy.computeStateHash()).toBe(hash);
+});
+
+it("takes a built-in scene's members, its own seed, and a game's commands", () => {
+  const purse = defineSystem({ key: 'purse', version: 1, state: { gold: 0 }, tick() {} });
+  const pay = defineCommand({
+    key: 'pay',
+    apply: (gold, { stateOf }) => void Object.assign(stateOf(purse), { gold }),
+  });
+  const create = ({ seed }) => ({ members: [{ ...purse, state: { gold: seed } }] });
+  const game = defineGame({ id: 'shop', version: 1, commands: [pay], create });
+  const scene = read({
+    seed: 4,
+    members: [{ kind: 'scene', scene: 'docking' }],
+    schedule: [{ tick: 0, op: 'apply', type: 'pay', args: 7 }],
+  });
+  const stack = startScene(scene, { game, sleep: false });
+  expect([stack.stateOf(purse).gold, stack.get(atmosMember).simulations.length]).toEqual([4, 2]);
+  expect([run(stack, 1).stateOf(purse).gold, stack.get(atmosMember).config.sleep]).toEqual([7, false]);
+});
+
+const pretty = JSON.stringify(cabin, null, 2);
+it.each([
+  ['a byte-order mark and CRLF', Buffer.from(`\uFEFF${pretty.replaceAll('\n', '\r\n')}`), 'CABIN.JSON'],
+  ['UTF-16', Buffer.from(`\uFEFF${pretty}`, 'utf16le'), 'кают.json'],
+  ['Windows-1252', Buffer.from(pretty, 'latin1'), 'cabin.scene'],
+  ['comments and a trailing comma', `// mine\n${pretty.replace(/\n}$/, ',\n}')}`, 'cabin.jsonc'],
+  ['backslashes in a path', pretty.replace('levels/', 'levels\\\\'), 'cabin.json'],
+])('reads the same with %s', (_, contents, name) => {
+  const hashOf = (scene) => run(startScene(scene), 35).computeStateHash();
+  expect(hashOf(read(contents, name))).toBe(hashOf(read(cabin)));
+});
+
+const atmos = { kind: 'atmos' };
+const ball = { op: 'addBody', shape: { type: 'sphere', radius: -1 } };
+it.each([
+  ['{ "members": [}', "invalid character '}' at line 1, column 15"],
+  ['', 'the file is empty'],
+  ['[]', 'a scene file is a JSON object'],
+  ['{ "member": [] }', 'member is not a known field'],
+  [{ members: [], version: 2 }, 'version 2 of the format'],
+  [{ members: [{ kind: 'water' }] }, 'members[0].kind cannot be "water"'],
+  [{ members: [atmos, { kind: 'ecs' }] }, 'members[1].components is missing'],
+  [{ members: [{ ...atmos, tickRate: '20' }] }, 'members[0].tickRate: expected number, but got "20"'],
+  [{ members: [{ ...atmos, config: { substeps: 0 } }] }, 'members[0].config: substeps'],
+  [{ members: [{ ...atmos, level: { file: 'gone.vox' } }] }, 'members[0].level.file: cannot read "gone.vox"'],
+  [{ members: [{ ...atmos, openDoors: true }] }, 'members[0].openDoors: it applies only'],
+  [{ members: [{ kind: 'physics', settings: { substeps: 0 } }] }, 'members[0].settings: '],
+  [{ members: [{ kind: 'scene', scene: 'nope' }] }, 'members[0].scene cannot be "nope"'],
+  [{ members: [{ kind: 'fire' }] }, 'members[0]: give either size or level'],
+  [{ members: [atmos], setup: [{ op: 'addChunk', chunk: { x: 0.5, y: 0 } }] }, 'setup[0].chunk.x: '],
+  [{ members: [atmos], setup: [{ op: 'tick' }] }, 'setup[0].op cannot be "tick"'],
+  [{ members: [{ kind: 'physics' }], setup: [ball] }, /setup\[0] \(addBody\): .*radius/],
+  [{ members: [atmos], schedule: [{ op: 'resetSolvers' }] }, 'schedule[0].tick is missing'],
+  [
+    { members: [atmos], schedule: [{ tick: 1, op: 'removeBody', body: 1 }] },
+    'schedule[0] (removeBody): the world has no physics',
+  ],
+])('names the place of the mistake in %j', (contents, message) => {
+  const attempt = () => run(startScene(read(contents)), 2);
+  expect(attempt).toThrow(message);
+  expect(attempt).toThrow(/^cabin\.json: /);
+});
+
+it('reads level files too, and tells a Tiled map from a scene file', () => {
+  const map = { width: 1, height: 1, layers: [{ type: 'tilelayer', name: 'members', data: [1] }] };
+  expect(read(JSON.stringify(map), 'maps/a.json').name).toBe('a.json');
+  expectError(() => read('#x', 'plan.txt'), 'invalid-level', 'plan.txt: line 1, column 2');
+  expectError(() => readScene(pretty, { simulation: 'fire' }), 'invalid-argument', 'applies to a level file');
+});
+
+it('gives a clear error or a scene for any damage', () => {
+  const damage = fc.tuple(
+    fc.nat(pretty.length),
+    fc.nat(12),
+    fc.constantFrom('', '0', '"', '{', '-', 'e9', 'null'),
+  );
+  const property = fc.property(damage, ([at, length, text]) => {
+    try {
+      run(startScene(read(pretty.slice(0, at) + text + pretty.slice(at + length))), 12);
+    } catch (error) {
+      expect(error).toMatchObject({
+        name: 'OrreryError',
+        message: expect.stringMatching(/^(cabin\.json|Stack): /),
+      });
+    }
+  });
+  fc.assert(property, { seed: 7, numRuns: 300 });
+});
+
+it('publishes a schema that agrees with the reader', () => {
+  const schema = JSON.parse(readFileSync(new URL('../dist/scene.schema.json', import.meta.url), 'utf8'));
+  const isValid = new Ajv({ strict: false }).compile(schema);
+  expect(isValid(cabin)).toBe(true);
+  expect(isValid({ ...cabin, members: [{ kind: 'atmos', colour: 'red' }] })).toBe(false);
+  expect(isValid({ ...cabin, schedule: [{ op: 'resetSolvers' }] })).toBe(false);
+  expect(isValid({ ...cabin, setup: [{ op: 'addChunk' }] })).toBe(false);
+});
