@@ -140,8 +140,7 @@ const edits = {
 };
 
 it('records every built-in scene with edits in mid-run, for another process to verify', async () => {
-  const { ensureChromium } = await import('@orrery/chromium');
-  const env = { ORRERY_VULKAN_DRIVER: (await ensureChromium()).driver };
+  
   const record = builtInScenes.flatMap(({ name, options }) => [
     { op: 'openScene', scene: name, size: options.includes('size') ? { x: 24, y: 16, z: 6 } : undefined },
     { op: 'tick', count: 3 },
@@ -161,7 +160,7 @@ it('records every built-in scene with edits in mid-run, for another process to v
     'verify.jsonl': toScript(...verify),
   });
   const [first, second] = ['record', 'verify'].map((name) =>
-    repliesIn(orrery(`headless ${name}.jsonl`, env).stdout),
+    repliesIn(orrery(`headless ${name}.jsonl`).stdout),
   );
   expect([...first, ...second].filter(({ error }) => error && error.code !== 'unknown-member')).toEqual([]);
   for (const { name } of builtInScenes) {
