@@ -865,6 +865,9 @@ importers:
       '@types/node':
         specifier: 'catalog:'
         version: 20.19.43
+      '@webgpu/types':
+        specifier: 'catalog:'
+        version: 0.1.74
       fast-check:
         specifier: 'catalog:'
         version: 4.11.1
