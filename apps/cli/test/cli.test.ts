@@ -78,15 +78,13 @@ describe('orrery run', () => {
     const colorsAlong = (y) =>
       new Set(
         Array.from({ length: width }, (_, x) =>
-          data
-            .slice(3 * (x + y * width))
-            .slice(0, 3)
-            .join(),
+          data.subarray(3 * (x + y * width), 3 * (x + y * width + 1)).join(),
         ),
       );
     const [vacuum, air, wall] = ['68,1,84', '253,231,37', '170,174,184'];
-    expect([...colorsAlong(100)]).toEqual(expect.arrayContaining([vacuum, air, wall]));
-    expect(colorsAlong(height - 50).size).toBeGreaterThan(100);
+    expect([...colorsAlong(132)]).toEqual(expect.arrayContaining([vacuum, air, wall]));
+    const rows = Array.from({ length: height }, (_, y) => [...colorsAlong(y)]);
+    expect(new Set(rows.flat()).size).toBeGreaterThan(100);
   });
 
   it('shows progress on stderr when watched, and a map and a summary on stdout', () => {

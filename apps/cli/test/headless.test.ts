@@ -140,7 +140,6 @@ const edits = {
 };
 
 it('records every built-in scene with edits in mid-run, for another process to verify', async () => {
-  
   const record = builtInScenes.flatMap(({ name, options }) => [
     { op: 'openScene', scene: name, size: options.includes('size') ? { x: 24, y: 16, z: 6 } : undefined },
     { op: 'tick', count: 3 },

@@ -159,7 +159,7 @@ it('gives one clear line for bad files and paths', () => {
     'verify plan.txt': 'plan.txt: this is not an Orrery save or replay.',
     'inspect cut': 'cut: the file is damaged: it is cut short. Use another copy.',
     'diff whole none': 'cannot read none: no such file or folder.',
-    'run whole': 'whole is a save, not a level. Use orrery verify or orrery inspect.',
+    'run whole': 'whole is a save, not a level. Use orrery view, verify or inspect.',
     'run plan.txt --record no/where': 'cannot write no/where: no such file or folder.',
     'run plan.txt --record .': 'cannot write .: it is a folder.',
   };
