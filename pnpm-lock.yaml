@@ -148,9 +148,9 @@ importers:
       '@orrery/sim-drawer':
         specifier: workspace:^
         version: link:../../packages/sim-drawer
-      '@orrery/viewer':
+      '@orrery/studio':
         specifier: workspace:^
-        version: link:../../packages/viewer
+        version: link:../studio
       '@orrery/workbench':
         specifier: workspace:^
         version: link:../../packages/workbench
@@ -161,6 +161,9 @@ importers:
       '@orrery/build':
         specifier: workspace:*
         version: link:../../tooling/build
+      '@orrery/chromium':
+        specifier: workspace:*
+        version: link:../../tooling/chromium
       '@orrery/tsconfig':
         specifier: workspace:*
         version: link:../../tooling/tsconfig
@@ -170,6 +173,9 @@ importers:
       '@types/node':
         specifier: 'catalog:'
         version: 20.19.43
+      esbuild:
+        specifier: 'catalog:'
+        version: 0.28.2
       fast-png:
         specifier: ^8.0.0
         version: 8.0.0
@@ -180,6 +186,21 @@ importers:
       webgpu:
         specifier: 'catalog:'
         version: 0.6.2
+
+  apps/studio:
+    devDependencies:
+      '@orrery/build':
+        specifier: workspace:*
+        version: link:../../tooling/build
+      '@orrery/tsconfig':
+        specifier: workspace:*
+        version: link:../../tooling/tsconfig
+      '@orrery/viewer':
+        specifier: workspace:^
+        version: link:../../packages/viewer
+      esbuild:
+        specifier: 'catalog:'
+        version: 0.28.2
 
   packages/api:
     dependencies:

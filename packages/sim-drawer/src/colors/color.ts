@@ -6,12 +6,6 @@ export function packColor([red, green, blue]: Color): number {
   return (0xff000000 | (blue << 16) | (green << 8) | red) >>> 0;
 }
 
-export function mixColors(from: Color, to: Color, share: number): Color {
-  const blend = (channel: 0 | 1 | 2): number =>
-    Math.round(from[channel] + (to[channel] - from[channel]) * share);
-  return [blend(0), blend(1), blend(2)];
-}
-
 /** The first six of Okabe and Ito's colours, which stay apart under each kind of colour blindness. */
 export const categoryColors: readonly Color[] = [
   [230, 159, 0],

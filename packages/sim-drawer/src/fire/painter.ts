@@ -1,10 +1,10 @@
 import { cellLayout, readBits } from '@orrery/fire-core/internal';
 import { OrreryError, show } from '@orrery/runtime/internal';
-import { mixColors, packColor } from '../colors/color.js';
+import { packColor } from '../colors/color.js';
 import { describeScale, type Legend } from '../colors/legend.js';
 import { rampColor } from '../colors/ramps.js';
 import { HIDDEN, SOLID, type VoxelPainter } from '../voxels/painter.js';
-import { type FireChunk, type FireLook, fireColors, fireLookAt, MAX_HEAT } from './looks.js';
+import { type FireChunk, fireColors, fireLookAt, MAX_HEAT } from './looks.js';
 
 export type FireColoring = 'material' | 'heat' | 'fuel';
 
@@ -22,16 +22,10 @@ const levels = <T>(valueAt: (share: number) => T): T[] =>
 
 function colorMaterials(): [Legend, ColorAt] {
   const swatches = Object.entries(fireColors).map(([label, color]) => ({ label, color }));
-  // What is hot but not alight glows a little, which shows where the fire goes next.
-  const glowing = Object.fromEntries(
-    swatches.map(({ label, color }) => [
-      label,
-      levels((heat) => packColor(label === 'air' ? color : mixColors(color, fireColors.fire, 0.35 * heat))),
-    ]),
-  ) as Record<FireLook, number[]>;
+  const words = Object.fromEntries(swatches.map(({ label, color }) => [label, packColor(color)]));
   return [
     { title: 'Material', swatches: swatches.filter(({ label }) => label !== 'air') },
-    (chunk, index) => glowing[fireLookAt(chunk, index)][readBits(chunk.cells[index]!, cellLayout.heat)]!,
+    (chunk, index) => words[fireLookAt(chunk, index)]!,
   ];
 }
 

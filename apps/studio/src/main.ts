@@ -1,0 +1,42 @@
+import { type Game, mountViewer, type NamedFile, type Viewer } from '@orrery/viewer';
+
+/** What the server wants opened. `orrery view` writes it; a copy of the page on another server has an empty one. */
+interface Launch {
+  readonly scene?: string;
+  readonly files?: readonly { readonly name: string; readonly url: string }[];
+  /** The address of a module whose default export is a game. */
+  readonly game?: string;
+}
+
+declare global {
+  /** For scripts, and for the browser's console. */
+  var viewer: Viewer;
+}
+
+async function download(url: string): Promise<Response> {
+  const response = await fetch(url);
+  if (!response.ok) throw new Error(await response.text());
+  return response;
+}
+
+async function start(): Promise<void> {
+  const launch: Launch = await (await download('launch.json')).json();
+  const scene = new URLSearchParams(location.search).get('scene') ?? launch.scene;
+  const game: Game | undefined =
+    launch.game && (await import(new URL(launch.game, location.href).href)).default;
+  const files: NamedFile[] = await Promise.all(
+    (launch.files ?? []).map(async ({ name, url }) => ({
+      name,
+      bytes: new Uint8Array(await (await download(url)).arrayBuffer()),
+    })),
+  );
+  globalThis.viewer = mountViewer(document.body, {
+    ...(scene === undefined ? { files } : { scene }),
+    game,
+    takesFocus: true,
+  });
+}
+
+start().catch((error) => {
+  document.body.textContent = `The viewer could not start: ${error.message}`;
+});

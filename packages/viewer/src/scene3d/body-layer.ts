@@ -1,0 +1,175 @@
+import {
+  Box3,
+  type BufferGeometry,
+  Color,
+  DoubleSide,
+  Group,
+  InstancedMesh,
+  Matrix4,
+  MeshBasicMaterial,
+  MeshLambertMaterial,
+  Quaternion,
+  type Raycaster,
+  SRGBColorSpace,
+  Vector3,
+} from 'three';
+import type { BodyPainter } from '../world/body-colors.js';
+import { type BodySet, bodyStates, type ShapeFrame } from '../world/world-model.js';
+import { cornersOf } from './camera-rig.js';
+import { Lines } from './lines.js';
+import { createShapeGeometry } from './shape-geometry.js';
+
+interface Batch {
+  readonly object: InstancedMesh;
+  /** Each instance's row in the columns. */
+  rows: number[];
+}
+
+export interface BodyHit {
+  readonly row: number;
+  readonly point: Vector3;
+  readonly distance: number;
+}
+
+const ONE = /* @__PURE__ */ new Vector3(1, 1, 1);
+const NEAR_METRES = 6;
+const MEASURED_VERTICES = 20_000;
+const SELECTED = [255, 255, 255] as const;
+
+/** The bodies of one physics world: one draw call for each distinct shape. */
+export class BodyLayer {
+  readonly object: Group = new Group();
+  set: BodySet | undefined;
+  readonly #solids = new Group();
+  readonly #batches = new Map<number, Batch>();
+  readonly #lines = new Lines({ vertexColors: true, depthTest: false });
+  readonly #materials = {
+    solid: new MeshLambertMaterial(),
+    // A grid may mirror voxels that are drawn too, and then gives way to them.
+    cells: new MeshLambertMaterial({ polygonOffset: true, polygonOffsetFactor: 2, polygonOffsetUnits: 4 }),
+    surface: new MeshLambertMaterial({ side: DoubleSide }),
+    trigger: new MeshBasicMaterial({ transparent: true, opacity: 0.25, depthWrite: false }),
+  };
+  #shown: readonly unknown[] = [];
+
+  constructor() {
+    this.object.add(this.#solids, this.#lines.object);
+  }
+
+  /** Returns the bytes that it hands to the GPU. */
+  update(set: BodySet, painter: BodyPainter, selectedId: number | undefined, showsSolids: boolean): number {
+    if (set.lines && set.lines !== this.set?.lines) this.#lines.set(set.lines.positions, set.lines.colors);
+    this.set = set;
+    this.#solids.visible = showsSolids;
+    const shown = [set.bodies, painter, selectedId];
+    if (shown.every((part, at) => part === this.#shown[at])) return 0;
+    this.#shown = shown;
+    this.#sortIntoBatches(set);
+    const { ids, poses } = set.bodies;
+    const [matrix, position, rotation, color] = [new Matrix4(), new Vector3(), new Quaternion(), new Color()];
+    for (const { object, rows } of this.#batches.values()) {
+      rows.forEach((row, instance) => {
+        const [red, green, blue] = ids[row] === selectedId ? SELECTED : painter.colorOf(set.bodies, row);
+        object.setMatrixAt(
+          instance,
+          matrix.compose(position.fromArray(poses, 7 * row), rotation.fromArray(poses, 7 * row + 3), ONE),
+        );
+        object.setColorAt(instance, color.setRGB(red / 255, green / 255, blue / 255, SRGBColorSpace));
+      });
+      object.count = rows.length;
+      object.instanceMatrix.needsUpdate = object.instanceColor!.needsUpdate = true;
+      object.boundingSphere = null;
+    }
+    return ids.length * 4 * (16 + 3);
+  }
+
+  /** Points on the stage that surround the action. Of scenery far larger than that, only the nearest point counts. */
+  measure(): Vector3[] {
+    const moving: Vector3[] = [];
+    const scenery: { box: Box3; geometry: BufferGeometry; matrix: Matrix4 }[] = [];
+    for (const { object, rows } of this.#batches.values()) {
+      const { geometry } = object;
+      geometry.computeBoundingBox();
+      rows.forEach((row, instance) => {
+        const matrix = new Matrix4()
+          .fromArray(object.instanceMatrix.array, 16 * instance)
+          .premultiply(this.object.matrixWorld);
+        const box = geometry.boundingBox!.clone().applyMatrix4(matrix);
+        if (box.isEmpty()) return;
+        if (this.set!.bodies.states[row] === bodyStates.static) scenery.push({ box, geometry, matrix });
+        else moving.push(...cornersOf(box));
+      });
+    }
+    const action = new Box3().setFromPoints(moving);
+    const center = action.getCenter(new Vector3());
+    const near = action.expandByScalar(Math.max(NEAR_METRES, 0.6 * action.getSize(new Vector3()).length()));
+    const surroundings = scenery.flatMap(({ box, geometry, matrix }) => {
+      if (moving.length > 0 && !near.containsBox(box))
+        return box.clampPoint(center, new Vector3()).clamp(near.min, near.max);
+      const vertices = geometry.getAttribute('position');
+      // A round thing fills little of its box.
+      if (vertices.count * scenery.length > MEASURED_VERTICES) return cornersOf(box);
+      return Array.from({ length: vertices.count }, (_, at) =>
+        new Vector3().fromBufferAttribute(vertices, at).applyMatrix4(matrix),
+      );
+    });
+    return [...moving, ...surroundings];
+  }
+
+  pick(raycaster: Raycaster): BodyHit | undefined {
+    const batches = [...this.#batches.values()].filter(
+      ({ object }) => object.material !== this.#materials.trigger,
+    );
+    const [hit] = this.#solids.visible
+      ? raycaster.intersectObjects(
+          batches.map(({ object }) => object),
+          false,
+        )
+      : [];
+    const row = hit && batches.find(({ object }) => object === hit.object)!.rows[hit.instanceId!]!;
+    return hit && { row: row!, point: hit.point, distance: hit.distance };
+  }
+
+  dispose(): void {
+    for (const key of this.#batches.keys()) this.#drop(key);
+    for (const material of Object.values(this.#materials)) material.dispose();
+    this.#lines.dispose();
+    this.object.removeFromParent();
+  }
+
+  #sortIntoBatches({ bodies, shapes }: BodySet): void {
+    const rowsByKey = new Map([...shapes.keys()].map((key) => [key, [] as number[]]));
+    for (const [row, key] of bodies.shapeKeys.entries()) rowsByKey.get(key)!.push(row);
+    for (const [key, { object }] of this.#batches)
+      if ((rowsByKey.get(key)?.length ?? Infinity) > object.instanceMatrix.count) this.#drop(key);
+    for (const [key, rows] of rowsByKey) {
+      const object = this.#batches.get(key)?.object ?? this.#createObject(shapes.get(key)!, rows.length);
+      this.#batches.set(key, { object, rows });
+    }
+  }
+
+  #createObject(frame: ShapeFrame, count: number): InstancedMesh {
+    const finish = frame.isTrigger
+      ? 'trigger'
+      : frame.shape.type === 'triangle-mesh'
+        ? 'surface'
+        : frame.grid
+          ? 'cells'
+          : 'solid';
+    const object = new InstancedMesh(
+      createShapeGeometry(frame),
+      this.#materials[finish],
+      Math.ceil(1.25 * count),
+    );
+    object.frustumCulled = false;
+    this.#solids.add(object);
+    return object;
+  }
+
+  #drop(key: number): void {
+    const { object } = this.#batches.get(key)!;
+    object.removeFromParent().geometry.dispose();
+    object.dispose();
+    this.#batches.delete(key);
+  }
+}

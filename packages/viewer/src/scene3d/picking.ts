@@ -1,0 +1,89 @@
+import { type Camera, type Object3D, Plane, Raycaster, Vector2, Vector3 } from 'three';
+import type { Session } from '../session/session.js';
+import type { Picker } from '../tools/pointer.js';
+import type { Pick } from '../tools/tool.js';
+import { chunkHolding } from '../world/world-model.js';
+import type { BodyLayer } from './body-layer.js';
+import type { GridLayer, VoxelHit } from './grid-layer.js';
+
+export interface Pickable {
+  readonly camera: Camera;
+  readonly grids: ReadonlyMap<string, GridLayer>;
+  readonly bodies: ReadonlyMap<string, BodyLayer>;
+  /** Its axes are those of physics. */
+  readonly physicsRoot: Object3D;
+}
+
+/** The layer on which `pick` finds the nearest hit. */
+function nearest<Layer, Hit extends { readonly distance: number }>(
+  layers: readonly Layer[],
+  pick: (layer: Layer) => Hit | undefined,
+): { layer: Layer; hit: Hit } | undefined {
+  const hits = layers.flatMap((layer) => {
+    const hit = pick(layer);
+    return hit ? [{ layer, hit }] : [];
+  });
+  return hits.sort((a, b) => a.hit.distance - b.hit.distance)[0];
+}
+
+export function createPicker(canvas: HTMLCanvasElement, session: Session, stage: Pickable): Picker {
+  const raycaster = new Raycaster();
+  const { physicsRoot } = stage;
+  /** Picks in the plane of the last free pick. */
+  let pickAlong: () => Pick = () => ({});
+
+  const inPhysics = (point: Vector3 | null): Pick => ({
+    point: point ? physicsRoot.worldToLocal(point.clone()) : undefined,
+    direction: raycaster.ray.direction.clone().applyQuaternion(physicsRoot.quaternion.clone().invert()),
+  });
+
+  /** Space is not drawn, but can be built in: it is picked in the layer that the slice shows. */
+  function pickSpace(layer: GridLayer): VoxelHit | undefined {
+    const { axis, position } = layer.grid.isFlat
+      ? ({ axis: 'z', position: 0 } as const)
+      : session.display.plane.value;
+    const hit = layer.pickPlane(raycaster, axis, position + (layer.grid.isFlat ? 0 : 0.5), position);
+    return hit && layer.grid.kind === 'gas' && chunkHolding(layer.grid, hit.voxel) ? hit : undefined;
+  }
+
+  function pickVoxel(layer: GridLayer, { voxel, axis, level }: VoxelHit): Pick {
+    // On a flat grid, a drag that starts on the side of a wall still means the floor plan.
+    const plane = layer.grid.isFlat && axis !== 'z' ? (['z', 0.5] as const) : ([axis, level] as const);
+    pickAlong = () => {
+      const hit = layer.pickPlane(raycaster, plane[0], plane[1], voxel[plane[0]]);
+      return { cell: hit && { grid: layer.grid, voxel: hit.voxel } };
+    };
+    return { cell: { grid: layer.grid, voxel } };
+  }
+
+  function pickFreely(): Pick {
+    const target = session.tool?.target;
+    const layers = [...stage.grids.values()].filter(
+      ({ grid, object }) => object.visible && (!target || target === 'bodies' || grid.kind === target),
+    );
+    const bodyLayers = !target || target === 'bodies' ? [...stage.bodies.values()] : [];
+    const face = nearest(layers, (layer) => layer.pickFace(raycaster));
+    const body = nearest(bodyLayers, (layer) => layer.pick(raycaster));
+    const { isPlanar } = session.world;
+    const plane = new Plane(new Vector3(0, 1, 0)).applyMatrix4(physicsRoot.matrixWorld);
+    const pickPlane = (): Pick => inPhysics(raycaster.ray.intersectPlane(plane, new Vector3()));
+    pickAlong = pickPlane;
+    if (body && (target === 'bodies' || !face || body.hit.distance <= face.hit.distance)) {
+      const { member, bodies } = body.layer.set!;
+      if (!isPlanar) plane.setFromNormalAndCoplanarPoint(raycaster.ray.direction, body.hit.point);
+      return { ...pickPlane(), body: { member, id: bodies.ids[body.hit.row]! } };
+    }
+    if (target === 'bodies') return face ? inPhysics(face.hit.point) : pickPlane();
+    const found = face ?? (target && nearest(layers, pickSpace));
+    return found ? pickVoxel(found.layer, found.hit) : {};
+  }
+
+  return ({ clientX, clientY }, isDragging) => {
+    const { left, top, width, height } = canvas.getBoundingClientRect();
+    raycaster.setFromCamera(
+      new Vector2((2 * (clientX - left)) / width - 1, 1 - (2 * (clientY - top)) / height),
+      stage.camera,
+    );
+    return isDragging ? pickAlong() : pickFreely();
+  };
+}

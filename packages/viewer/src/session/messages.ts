@@ -1,0 +1,34 @@
+import type { LogEntry } from '@orrery/workbench';
+import { type Signal, signal } from '@preact/signals';
+
+export type Message = LogEntry;
+
+const KEPT_MESSAGES = 500;
+const NOTICE_MILLISECONDS = 5000;
+
+/** The log, and the one notice that shows over the view. */
+export class Messages {
+  readonly all: Signal<readonly Message[]> = signal([]);
+  readonly notice: Signal<Message | undefined> = signal();
+  #sequence = 0;
+
+  add(level: Message['level'], message: string): Message {
+    const entry = { sequence: ++this.#sequence, time: Date.now(), level, message };
+    this.all.value = [...this.all.peek().slice(1 - KEPT_MESSAGES), entry];
+    return entry;
+  }
+
+  /** A warning or an error stays until it is dismissed or replaced. */
+  announce(level: Message['level'], message: string): void {
+    const entry = this.add(level, message);
+    this.notice.value = entry;
+    if (level !== 'info') return;
+    setTimeout(() => {
+      if (this.notice.peek() === entry) this.dismiss();
+    }, NOTICE_MILLISECONDS);
+  }
+
+  dismiss(): void {
+    this.notice.value = undefined;
+  }
+}

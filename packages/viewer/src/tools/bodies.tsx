@@ -1,0 +1,132 @@
+import { Vec3 } from '@orrery/maths';
+import type { WorkbenchRequest } from '@orrery/workbench';
+import { signal } from '@preact/signals';
+import { Hand, PackagePlus } from 'lucide-preact';
+import type { Extension } from '../extension.js';
+import { NumberField, Select, set } from '../ui/controls.js';
+import type { Cursor, Pick, Tool } from './tool.js';
+
+type Form = 'ball' | 'box' | 'capsule';
+
+const UP: Vec3 = { x: 0, y: 1, z: 0 };
+/** The speed that a drag gives, in m/s for each metre dragged. */
+const SPEED_PER_METRE = 3;
+/** Metres. A shorter drag is a click. */
+const LEAST_DRAG = 0.2;
+
+/** A 2D body's vectors lie in X/Z. */
+const flatten = ({ x, z }: Vec3): { x: number; y: number } => ({ x, y: z });
+
+function shapeOf(form: Form, size: number, isPlanar: boolean): WorkbenchRequest<'addBody'>['shape'] {
+  if (form === 'ball') return { type: isPlanar ? 'circle' : 'sphere', radius: size / 2 };
+  if (form === 'capsule') return { type: 'capsule', radius: size / 4, height: size };
+  return isPlanar
+    ? { type: 'box', size: { x: size, y: size } }
+    : { type: 'cuboid', size: { x: size, y: size, z: size } };
+}
+
+export const bodyTools: Extension = (session) => {
+  const form = signal<Form>('ball');
+  const size = signal(1.5);
+  const mass = signal(10);
+  const height = signal(4);
+  const speed = signal(10);
+  const aim = signal<Cursor | undefined>();
+  const shared = {
+    views: ['3d'],
+    target: 'bodies',
+    isAvailable: () => session.membersOf('physics').length > 0,
+  } as const;
+
+  /** In a planar world the pointer gives the place itself. */
+  const releasePoint = (point: Vec3): Vec3 =>
+    session.world.isPlanar ? point : Vec3.add(point, Vec3.scale(UP, height.value + size.value / 2));
+
+  const drop: Tool = {
+    ...shared,
+    id: 'drop',
+    label: 'Drop a body',
+    icon: PackagePlus,
+    shortcut: 'd',
+    hint: () => 'Click where it should fall.',
+    cursorAt: ({ point }) => point && { from: point, to: releasePoint(point) },
+    click({ point, body }) {
+      if (!point) return;
+      const { isPlanar } = session.world;
+      const { x, y, z } = releasePoint(point);
+      void session.edit({
+        op: 'addBody',
+        member: body?.member,
+        dimension: isPlanar ? '2d' : '3d',
+        shape: shapeOf(form.value, size.value, isPlanar),
+        position: isPlanar ? flatten(point) : { x, y, z },
+        mass: mass.value,
+      });
+    },
+    Options: () => (
+      <>
+        <Select
+          label="Shape"
+          value={form.value}
+          options={[
+            ['ball', 'ball'],
+            ['box', 'box'],
+            ['capsule', 'capsule'],
+          ]}
+          onChange={set(form)}
+        />
+        <NumberField label="Size" unit="m" min={0.02} value={size.value} onChange={set(size)} />
+        <NumberField label="Mass" unit="kg" min={0.001} value={mass.value} onChange={set(mass)} />
+        {!session.world.isPlanar && (
+          <NumberField label="Height" unit="m" min={0} value={height.value} onChange={set(height)} />
+        )}
+      </>
+    ),
+  };
+
+  async function shove({ member, id }: NonNullable<Pick['body']>, at: Vec3, velocity: Vec3): Promise<void> {
+    const body = await session.read({ op: 'getBody', member, body: id });
+    if (body?.motionType !== 'dynamic')
+      return session.messages.announce('info', 'Only a dynamic body can be pushed.');
+    const convert = body.dimension === '2d' ? flatten : ({ x, y, z }: Vec3): Vec3 => ({ x, y, z });
+    await session.edit({
+      op: 'pushBody',
+      member,
+      body: id,
+      impulse: convert(Vec3.scale(velocity, body.mass!)),
+      point: convert(at),
+    });
+  }
+
+  const push: Tool = {
+    ...shared,
+    id: 'push',
+    label: 'Push a body',
+    icon: Hand,
+    shortcut: 's',
+    hint: () => 'Drag from a body to throw it that way, or click to knock it.',
+    cursorAt: () => aim.value,
+    cancel: () => set(aim)(undefined),
+    press({ body, point: from, direction }) {
+      if (!body || !from || !direction) return undefined;
+      return {
+        move: ({ point: to }) => set(aim)(to && { from, to }),
+        end({ point = from }) {
+          const drag = Vec3.sub(point, from);
+          // Away from the eye is out of a planar world, so a click there knocks upwards.
+          const away = session.world.isPlanar ? { x: 0, y: 0, z: 1 } : direction;
+          aim.value = undefined;
+          void shove(
+            body,
+            from,
+            Vec3.length(drag) < LEAST_DRAG
+              ? Vec3.scale(away, speed.value)
+              : Vec3.scale(drag, SPEED_PER_METRE),
+          );
+        },
+      };
+    },
+    Options: () => <NumberField label="Knock" unit="m/s" min={0} value={speed.value} onChange={set(speed)} />,
+  };
+  return { tools: [drop, push] };
+};

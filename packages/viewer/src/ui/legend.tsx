@@ -1,0 +1,34 @@
+import type { Legend } from '@orrery/sim-drawer';
+import type { JSX } from 'preact';
+import { cssColor } from '../world/marks.js';
+
+export function LegendCard({ legend: { title, scale, swatches } }: { readonly legend: Legend }): JSX.Element {
+  return (
+    <figure class="card legend" aria-label="Legend">
+      <h3 class="clipped">
+        {title} {scale && <span class="muted">{scale.unit}</span>}
+      </h3>
+      {scale && (
+        <div class="scale">
+          <div
+            class="ramp"
+            style={{ background: `linear-gradient(to right, ${scale.colors.map(cssColor).join()})` }}
+          />
+          {scale.ticks.map(({ fraction, label }) => (
+            <span key={label} style={{ left: `${100 * fraction}%` }}>
+              {label}
+            </span>
+          ))}
+        </div>
+      )}
+      <ul>
+        {swatches.map(({ label, color }) => (
+          <li key={label} class="row">
+            <span class="swatch" style={{ background: cssColor(color) }} />
+            {label}
+          </li>
+        ))}
+      </ul>
+    </figure>
+  );
+}

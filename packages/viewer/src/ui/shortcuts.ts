@@ -1,0 +1,127 @@
+import type { Session } from '../session/session.js';
+import { gasColorings } from './panels/view-settings.js';
+
+export interface Shortcut {
+  /** As `KeyboardEvent.key` gives them, letters in lower case. */
+  readonly keys: readonly string[];
+  readonly label: string;
+  readonly does: string;
+  run(session: Session, event: KeyboardEvent): void;
+}
+
+const stride = ({ key, shiftKey }: KeyboardEvent): number =>
+  (key === 'ArrowLeft' ? -1 : 1) * (shiftKey ? 10 : 1);
+
+function backOut(session: Session): void {
+  if (session.messages.notice.value) session.messages.dismiss();
+  else if (session.pinnedCursor.value) session.tool?.cancel?.();
+  else if (session.tool !== session.tools.value[0]) session.toolId.value = '';
+  else if (session.display.focus.value) session.display.clearFocus();
+  else session.select(undefined);
+}
+
+export const shortcuts: readonly Shortcut[] = [
+  { keys: [' '], label: 'Space', does: 'Play or pause', run: ({ playback }) => playback.toggle() },
+  {
+    keys: ['ArrowLeft', 'ArrowRight'],
+    label: '← →',
+    does: 'Step a tick, or ten with Shift',
+    run: ({ playback }, event) => playback.step(stride(event)),
+  },
+  {
+    keys: ['Home', 'End'],
+    label: 'Home End',
+    does: 'Go to the start or the end',
+    run: ({ playback }, { key }) => playback.scrub(key === 'Home' ? 0 : Infinity),
+  },
+  {
+    keys: ['[', ']'],
+    label: '[ ]',
+    does: 'Slower or faster',
+    run: ({ playback }, { key }) => playback.changeSpeed(key === '[' ? -1 : 1),
+  },
+  { keys: ['n'], label: 'N', does: 'Branch from here', run: ({ playback }) => void playback.branch() },
+  {
+    keys: ['e'],
+    label: 'E',
+    does: 'Export this branch as a replay',
+    run: ({ files, playback }) => void (playback.isAvailable && files.download('replay')),
+  },
+  {
+    keys: ['1', '2', '3'],
+    label: '1 2 3',
+    does: 'Choose the view',
+    run({ viewId, views }, { key }) {
+      viewId.value = views.value[Number(key) - 1]?.id ?? viewId.value;
+    },
+  },
+  {
+    keys: ['c'],
+    label: 'C',
+    does: 'Next colouring of gas',
+    run({ display }) {
+      const at = gasColorings.findIndex(([coloring]) => coloring === display.gasColoring.value);
+      display.setGasColoring(gasColorings[(at + 1) % gasColorings.length]![0]);
+    },
+  },
+  {
+    keys: ['PageUp', 'PageDown'],
+    label: 'PgUp PgDn',
+    does: 'Move the slice',
+    run: ({ display }, { key }) => display.moveSlice(key === 'PageUp' ? 1 : -1),
+  },
+  { keys: ['f'], label: 'F', does: 'Fit the view', run: ({ display }) => display.fit() },
+  { keys: ['Escape'], label: 'Esc', does: 'Cancel, leave the tool, clear the focus', run: backOut },
+  {
+    keys: ['?'],
+    label: '?',
+    does: 'Show these shortcuts',
+    run({ dialog }) {
+      dialog.value = 'shortcuts';
+    },
+  },
+];
+
+/** Whether the focused control has its own use for a key. */
+function isTaken(target: Element, key: string, cameByKeyboard: boolean): boolean {
+  if (target.closest('dialog') || target.matches('input[type=text], input[type=number], textarea'))
+    return true;
+  const moves = /^(Arrow|Page|Home|End)/.test(key);
+  if (target.matches('select')) return moves || cameByKeyboard;
+  if (target.matches('input[type=range]')) return moves;
+  // After a click, Space should play and not press the same button again.
+  return key === ' ' && cameByKeyboard && target.matches('button, input, summary');
+}
+
+/** Takes keys while the viewer is the last thing that was used, so that a host page keeps its own. */
+export function bindShortcuts(root: HTMLElement, session: Session, signal: AbortSignal): void {
+  const page = root.ownerDocument;
+  let isActive = false;
+  let cameByKeyboard = false;
+  const follow = (event: Event): void => {
+    isActive = event.composedPath().includes(root);
+    if (event.type === 'pointerdown') cameByKeyboard = false;
+  };
+  for (const type of ['pointerdown', 'focusin'])
+    page.addEventListener(type, follow, { signal, capture: true });
+  page.addEventListener(
+    'keydown',
+    (event) => {
+      const key = event.key?.length === 1 ? event.key.toLowerCase() : event.key;
+      // A control that is removed or disabled leaves the focus on the body.
+      const isHere = event.composedPath().includes(root) || (isActive && event.target === page.body);
+      cameByKeyboard ||= key === 'Tab';
+      // AltGr, which some keyboards need for brackets, reports itself as Control and Alt.
+      const isChord =
+        event.metaKey || ((event.ctrlKey || event.altKey) && !event.getModifierState('AltGraph'));
+      if (!isHere || isChord || isTaken(event.composedPath()[0] as Element, key, cameByKeyboard)) return;
+      const shortcut = shortcuts.find(({ keys }) => keys.includes(key));
+      const tool = session.tools.value.find((each) => each.shortcut === key);
+      if (shortcut) shortcut.run(session, event);
+      else if (tool) session.toolId.value = tool.id;
+      else return;
+      event.preventDefault();
+    },
+    { signal },
+  );
+}

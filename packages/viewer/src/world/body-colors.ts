@@ -1,0 +1,53 @@
+import { type Color, gasColors, type Legend, rampColor } from '@orrery/sim-drawer';
+import { categoryColors, describeScale } from '@orrery/sim-drawer/internal';
+import { type BodyColumns, bodyStates } from './world-model.js';
+
+export type BodyColoring = 'identity' | 'sleep' | 'speed';
+
+export interface BodyPainter {
+  readonly legend: Legend;
+  colorOf(bodies: BodyColumns, index: number): Color;
+}
+
+const STATIC: Color = [112, 118, 134];
+const KINEMATIC: Color = [226, 228, 236];
+const ASLEEP: Color = [40, 124, 190];
+/** m/s. */
+const TOP_SPEED = 10;
+
+export function createBodyPainter(coloring: BodyColoring): BodyPainter {
+  const fixed = [
+    { label: 'static', color: STATIC },
+    { label: 'kinematic', color: KINEMATIC },
+  ];
+  const speedColors = Array.from({ length: 65 }, (_, step) => rampColor(step / 64, 'plasma'));
+  const legends: Record<BodyColoring, Legend> = {
+    identity: {
+      title: 'Bodies',
+      swatches: [{ label: 'dynamic, in any colour', color: categoryColors[0]! }, ...fixed],
+    },
+    sleep: {
+      title: 'Sleep',
+      swatches: [{ label: 'awake', color: gasColors.awake }, { label: 'asleep', color: ASLEEP }, ...fixed],
+    },
+    speed: {
+      title: 'Speed',
+      scale: describeScale('plasma', { min: 0, max: TOP_SPEED }, { symbol: 'm/s', size: 1 }),
+      swatches: fixed,
+    },
+  };
+  return {
+    legend: legends[coloring],
+    colorOf({ ids, states, speeds }, index) {
+      if (states[index] === bodyStates.static) return STATIC;
+      if (states[index] === bodyStates.kinematic) return KINEMATIC;
+      if (coloring === 'sleep') return states[index] === bodyStates.asleep ? ASLEEP : gasColors.awake;
+      if (coloring === 'speed') return speedColors[Math.round(64 * Math.min(1, speeds[index]! / TOP_SPEED))]!;
+      // Scrambled, so that rows of bodies do not come out in stripes.
+      const scrambled = Math.imul(ids[index]! ^ (ids[index]! >>> 3), 0x9e3779b1);
+      return categoryColors[
+        (Math.imul(scrambled ^ (scrambled >>> 15), 0x85ebca6b) >>> 16) % categoryColors.length
+      ]!;
+    },
+  };
+}

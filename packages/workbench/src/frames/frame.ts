@@ -1,0 +1,94 @@
+import type { AtmosLink } from '@orrery/api';
+import type { Int3, Vec2, Vec3 } from '@orrery/maths';
+import type { Shape } from '@orrery/physics';
+import type { FireChunk, GasChunk } from '@orrery/sim-drawer';
+
+/** Lines that the physics engine draws of its own workings. */
+export type DebugLayer = 'contacts' | 'joints' | 'bounds' | 'velocities';
+
+export interface FrameRequest {
+  /** The `revision` of the last frame that the caller holds. Leave it out when the other options change. */
+  readonly since?: number | undefined;
+  /** Whether chunks of gas carry their temperature. They always carry classification and pressure. */
+  readonly temperature?: boolean | undefined;
+  readonly wind?: boolean | undefined;
+  /** The gas whose moles they carry. */
+  readonly gas?: string | undefined;
+  readonly debug?: readonly DebugLayer[] | undefined;
+}
+
+interface ChunkChanges<Chunk> {
+  readonly member: string;
+  /** Of all its chunks. Left out unless one has come or gone. */
+  readonly positions?: readonly Int3[] | undefined;
+  /** Only those that are new or have changed. */
+  readonly chunks: readonly Chunk[];
+}
+
+export interface GasFrame extends ChunkChanges<GasChunk> {
+  readonly kind: 'gas';
+  readonly simulation: number;
+  readonly isFlat: boolean;
+  /** Metres. */
+  readonly voxelSide: number;
+}
+
+export interface FireFrame extends ChunkChanges<FireChunk> {
+  readonly kind: 'fire';
+}
+
+export interface LinkSetFrame {
+  readonly member: string;
+  readonly id: number;
+  readonly status: 'pending' | 'active' | 'closing';
+  readonly openFraction: number;
+  readonly links: readonly AtmosLink[];
+}
+
+/** A shape at one scale. Its `key` is never given to another. */
+export type ShapeFrame = {
+  readonly key: number;
+  readonly isTrigger: boolean;
+  /** For a voxel or tile grid. */
+  readonly grid?: { readonly size: Int3; readonly cellSize: Vec3; readonly cells: Uint8Array } | undefined;
+} & (
+  | { readonly dimension: '3d'; readonly shape: Shape; readonly scale: Vec3 }
+  | {
+      readonly dimension: '2d';
+      readonly shape: Shape<'2d'>;
+      readonly scale: Vec2;
+      readonly thickness: number;
+    }
+);
+
+/** The active colliders, as columns. */
+export interface BodyColumns {
+  readonly ids: Float64Array;
+  readonly shapeKeys: Float64Array;
+  /** Position x, y, z and rotation x, y, z, w of each, in the world's axes: a 2D body lies in X/Z. */
+  readonly poses: Float32Array;
+  /** 0 static, 1 kinematic, 2 awake, 3 asleep. */
+  readonly states: Uint8Array;
+  /** m/s. */
+  readonly speeds: Float32Array;
+}
+
+export interface PhysicsFrame {
+  readonly member: string;
+  /** Only those that are new. */
+  readonly shapes: readonly ShapeFrame[];
+  /** Left out if nothing about them has changed. */
+  readonly bodies?: BodyColumns | undefined;
+  /** Pairs of line ends, as x, y, z and as red, green, blue from 0 to 1. Left out if they have not changed. */
+  readonly lines?: { readonly positions: Float32Array; readonly colors: Float32Array } | undefined;
+}
+
+/** What has changed in the world, for drawing. Its arrays are the caller's own. */
+export interface Frame {
+  readonly revision: number;
+  /** Every grid, also those without a change. */
+  readonly grids: readonly (GasFrame | FireFrame)[];
+  /** Every link set. */
+  readonly linkSets: readonly LinkSetFrame[];
+  readonly physics: readonly PhysicsFrame[];
+}

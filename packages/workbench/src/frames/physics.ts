@@ -1,0 +1,88 @@
+import type { Body, PhysicsContext } from '@orrery/physics';
+import type { Member } from '@orrery/runtime';
+import type { BodyColumns, FrameRequest, PhysicsFrame } from './frame.js';
+import { isSameArray, nextRevision, remembered } from './revisions.js';
+import { type AnyCollider, isPlanar, ShapeCatalog } from './shapes.js';
+
+/** The last value of some columns, and the revision at which it first appeared. */
+class Tracked<Columns extends object> {
+  #value: Columns | undefined;
+  #revision = 0;
+
+  /** Gives a copy of `value`, unless the caller has seen its like. */
+  offer(value: Columns, since: number): Columns | undefined {
+    const old = this.#value && Object.values(this.#value);
+    if (!old || Object.values(value).some((column, at) => !isSameArray(column, old[at])))
+      this.#revision = nextRevision();
+    this.#value = value;
+    if (this.#revision <= since) return undefined;
+    return Object.fromEntries(
+      Object.entries(value).map(([name, column]) => [name, column.slice()]),
+    ) as Columns;
+  }
+}
+
+interface Seen {
+  readonly catalog: ShapeCatalog;
+  readonly bodies: Tracked<BodyColumns>;
+  readonly lines: Tracked<NonNullable<PhysicsFrame['lines']>>;
+}
+
+const seen = /* @__PURE__ */ new WeakMap<PhysicsContext, Seen>();
+
+function poseOf(collider: AnyCollider): number[] {
+  if (isPlanar(collider)) {
+    const { position, rotation } = collider;
+    // An angle from x towards z is a turn about -y.
+    return [position.x, 0, position.y, 0, -Math.sin(rotation / 2), 0, Math.cos(rotation / 2)];
+  }
+  const { position, rotation } = collider;
+  return [position.x, position.y, position.z, rotation.x, rotation.y, rotation.z, rotation.w];
+}
+
+function readBodies(physics: PhysicsContext, catalog: ShapeCatalog): BodyColumns {
+  const colliders = physics
+    .getColliderIds()
+    .map((id) => physics.getCollider(id) ?? physics.getCollider2D(id)!)
+    .filter(({ isActive }) => isActive);
+  const count = colliders.length;
+  const bodies = {
+    ids: new Float64Array(count),
+    shapeKeys: new Float64Array(count),
+    poses: new Float32Array(7 * count),
+    states: new Uint8Array(count),
+    speeds: new Float32Array(count),
+  };
+  catalog.begin();
+  colliders.forEach((collider, index) => {
+    bodies.ids[index] = collider.id;
+    bodies.shapeKeys[index] = catalog.keyOf(collider);
+    bodies.poses.set(poseOf(collider), 7 * index);
+    if (collider.isStatic) return;
+    const { motionType, isSleeping, linearVelocity } = collider as Body;
+    bodies.states[index] = motionType === 'kinematic' ? 1 : isSleeping ? 3 : 2;
+    bodies.speeds[index] = Math.hypot(linearVelocity.x, linearVelocity.y, linearVelocity.z ?? 0);
+  });
+  return bodies;
+}
+
+export function readPhysics(
+  { name, simulation }: Member<PhysicsContext>,
+  { since = 0 }: FrameRequest,
+): PhysicsFrame {
+  const last = remembered(
+    seen,
+    simulation,
+    (): Seen => ({
+      catalog: new ShapeCatalog(simulation),
+      bodies: new Tracked(),
+      lines: new Tracked(),
+    }),
+  );
+  const bodies = last.bodies.offer(readBodies(simulation, last.catalog), since);
+  return {
+    member: name,
+    bodies,
+    shapes: structuredClone(last.catalog.shapes.filter(({ key }) => key > since)),
+  };
+}

@@ -1,0 +1,51 @@
+import type { Collider, GridId, PhysicsContext } from '@orrery/physics';
+import type { ShapeFrame } from './frame.js';
+import { isSameArray, nextRevision } from './revisions.js';
+
+export type AnyCollider = Collider | Collider<'2d'>;
+
+export const isPlanar = (collider: AnyCollider): collider is Collider<'2d'> => collider.dimension === '2d';
+
+function readGrid({ gridWorld }: PhysicsContext, collider: AnyCollider, id: GridId): ShapeFrame['grid'] {
+  const grid = isPlanar(collider) ? gridWorld.getTileGrid(id)! : gridWorld.getVoxelGrid(id)!;
+  return { size: { z: 1, ...grid.size }, cellSize: { z: 1, ...grid.cellSize }, cells: grid.getCells() };
+}
+
+/** Gives each distinct look of a collider one `ShapeFrame`, whose key is the revision at which it first appeared. */
+export class ShapeCatalog {
+  readonly #physics: PhysicsContext;
+  #previous = new Map<object, Map<string, ShapeFrame>>();
+  #current = new Map<object, Map<string, ShapeFrame>>();
+
+  constructor(physics: PhysicsContext) {
+    this.#physics = physics;
+  }
+
+  /** Those asked for since `begin`. */
+  get shapes(): ShapeFrame[] {
+    return [...this.#current.values()].flatMap((variants) => [...variants.values()]);
+  }
+
+  /** Starts a pass over the colliders. A shape that no collider of a pass has is forgotten. */
+  begin(): void {
+    this.#previous = this.#current;
+    this.#current = new Map();
+  }
+
+  keyOf(collider: AnyCollider): number {
+    const { shape, scale, isTrigger, dimension } = collider;
+    const thickness = 1;
+    const variant = `${Object.values(scale)} ${isTrigger} ${thickness}`;
+    const variants = this.#current.get(shape) ?? new Map<string, ShapeFrame>();
+    if (!variants.has(variant)) {
+      const grid = 'grid' in shape ? readGrid(this.#physics, collider, shape.grid) : undefined;
+      const old = this.#previous.get(shape)?.get(variant);
+      const isSame = old && (!grid || isSameArray(grid.cells, old.grid!.cells));
+      const frame = isSame
+        ? old
+        : { key: nextRevision(), dimension, shape, scale, isTrigger, thickness, grid };
+      this.#current.set(shape, variants.set(variant, frame as ShapeFrame));
+    }
+    return variants.get(variant)!.key;
+  }
+}
