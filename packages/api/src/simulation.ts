@@ -44,18 +44,19 @@ export interface BoxEdit {
   /** Global coordinates. Both corners are inside the box. */
   readonly min: VoxelPosition;
   /** Default: `min`. */
-  readonly max?: VoxelPosition;
+  readonly max?: VoxelPosition | undefined;
   /** Unless cleared, gas in voxels made solid is pushed to open ones beside the box, and in void is vented. */
-  readonly classification?: Classification;
-  readonly clearGas?: boolean;
+  readonly classification?: Classification | undefined;
+  readonly clearGas?: boolean | undefined;
   /** K, for the gas that is there. */
-  readonly temperature?: number;
+  readonly temperature?: number | undefined;
   /** Moles to add to each open voxel: by name, or as a list, which also takes ids. */
   readonly gases?:
     | Readonly<Record<string, number>>
-    | readonly { readonly gas: GasKey; readonly moles: number }[];
+    | readonly { readonly gas: GasKey; readonly moles: number }[]
+    | undefined;
   /** K, for the added gas. Default: `temperature`, or else 293.15. */
-  readonly gasTemperature?: number;
+  readonly gasTemperature?: number | undefined;
 }
 
 /** Set only while `simulationOf` constructs a handle for a grid that exists already. */

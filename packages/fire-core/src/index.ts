@@ -1,4 +1,5 @@
 export type { Int3 } from '@orrery/maths';
+export type { Simulation } from '@orrery/runtime';
 export type { FireChange } from './changes/change.js';
 export type { FireDelta, FireDeltas } from './deltas.js';
 export type { FireCell, FireColumns } from './field/columns.js';

@@ -16,6 +16,7 @@ export type {
   Wind,
 } from '@orrery/fire-core';
 export { FireField, FireGrid, MaterialSchema } from '@orrery/fire-core';
+export type { Checkpoint, Command, Simulation, SimulationInfo } from '@orrery/runtime';
 export type { FireMemory, FireVisuals } from './device/resources.js';
 export { FireSimulation, type FireSimulationOptions, type FireStats } from './fire-simulation.js';
 export { type FireProbe, type ProbeCheck, type ProbeOptions, probeFire } from './probe.js';

@@ -9,7 +9,8 @@ export type {
   TargetKind,
   Wind,
 } from '@orrery/fire-core';
-export type { StackAccess } from '@orrery/runtime';
+export type { Vec3 } from '@orrery/maths';
+export type { CommandDefinition, EffectDefinition, StackAccess, SystemDefinition } from '@orrery/runtime';
 export {
   type Ash,
   type AshOptions,

@@ -1,3 +1,4 @@
+export type { Quat, Vec2, Vec3 } from '@orrery/maths';
 export { Fixed64 } from './fixed64.js';
 export { FixedQuat } from './geometry/quat.js';
 export { FixedVec2 } from './geometry/vec2.js';

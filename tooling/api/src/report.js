@@ -1,6 +1,7 @@
 import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { CompilerState, Extractor, ExtractorConfig } from '@microsoft/api-extractor';
+import { trimReport } from './trim.js';
 
 /**
  * @typedef {object} Subject
@@ -70,11 +71,9 @@ function extract(subjects) {
       });
       const report = readFileSync(join(config.reportFolder, 'report.api.md'), 'utf8');
       const code = report.slice(report.indexOf('```ts\n') + 6, report.lastIndexOf('```'));
-      // The extractor's own remarks are about release tags and missing comments, which are no part of the API.
-      const declarations = code.replace(/^ *\/\/ (?!.*@deprecated).*\n/gm, '').trim();
       return [
         subject.specifier,
-        `// ${subject.specifier}, written by "npm run update -- api".\n\n${declarations}\n`,
+        `// ${subject.specifier}, written by "npm run update -- api".\n\n${trimReport(code)}\n`,
       ];
     }),
   );

@@ -39,7 +39,9 @@ function createWorkspace() {
     declare(
       'base',
       './internal',
-      `export declare class Appliance { ${inherited}(): void } export declare const ${unused}: 1;`,
+      `interface Wiring { ${unused}: 1 }
+      export declare abstract class Appliance { constructor(wiring: Wiring); ${inherited}(): void }
+      export declare const ${unused}: 1;`,
     );
     declare(
       'kettle',
@@ -47,6 +49,7 @@ function createWorkspace() {
       `import { Appliance } from '@orrery/base/internal';
       interface Options { watts: ${watts} }
       export declare class Kettle extends Appliance {
+        constructor();
         /** ${comment} */
         boil(options: Options): void;
       }`,

@@ -24,9 +24,9 @@ export interface LineOptions {
   readonly from: readonly [x: number, y: number];
   readonly to: readonly [x: number, y: number];
   /** Before `from`. Default `'zero'`. */
-  readonly below?: 'zero' | 'hold' | 'extrapolate';
+  readonly below?: 'zero' | 'hold' | 'extrapolate' | undefined;
   /** After `to`. Default `'hold'`. */
-  readonly above?: 'zero' | 'hold' | 'extrapolate';
+  readonly above?: 'zero' | 'hold' | 'extrapolate' | undefined;
 }
 
 /** A rate in mol/(m³·s). Concentrations are in mol/m³. */
@@ -38,24 +38,24 @@ export type RateOptions =
       /** J/mol. */
       readonly activationEnergy: number;
       /** By gas. Default: 1 for each input. */
-      readonly orders?: Readonly<Record<string, number>>;
+      readonly orders?: Readonly<Record<string, number>> | undefined;
     }
   | {
       /** A line over temperature, times a line over the concentration of each gas in `gases`. */
       readonly type: 'linear';
       readonly temperature: LineOptions;
-      readonly gases?: Readonly<Record<string, LineOptions>>;
+      readonly gases?: Readonly<Record<string, LineOptions>> | undefined;
     };
 
 export interface ReactionOptions {
   readonly name: string;
   /** Moles of each gas that a mole of reaction uses. */
   readonly inputs: Readonly<Record<string, number>>;
-  readonly outputs?: Readonly<Record<string, number>>;
+  readonly outputs?: Readonly<Record<string, number>> | undefined;
   /** Joules that a mole of reaction releases; negative absorbs. Default 0. */
-  readonly heat?: number;
+  readonly heat?: number | undefined;
   /** K. Nothing reacts below it, which lets a cold mixture sleep. Default 0. */
-  readonly minTemperature?: number;
+  readonly minTemperature?: number | undefined;
   readonly rate: RateOptions;
 }
 

@@ -33,7 +33,11 @@ export const methaneCombustion: ReactionOptions = {
 
 /** The moles of 21% oxygen and 79% nitrogen in a volume. Defaults: 101,325 Pa, 293.15 K and 1 m³. */
 export function airMoles(
-  options: { readonly pressure?: number; readonly temperature?: number; readonly volume?: number } = {},
+  options: {
+    readonly pressure?: number | undefined;
+    readonly temperature?: number | undefined;
+    readonly volume?: number | undefined;
+  } = {},
 ): { oxygen: number; nitrogen: number } {
   requireOptions('airMoles', options, ['pressure', 'temperature', 'volume']);
   const { pressure = 101_325, temperature = ROOM_TEMPERATURE, volume = 1 } = options;

@@ -29,16 +29,20 @@ export interface ChunkFieldOptions<Type extends FieldType = FieldType> {
   /** Values a chunk. Default: one a voxel. */
   readonly length?: number | undefined;
   /** Puts it in checkpoints and hashes. Otherwise it is scratch, and zero after every restore. Default false. */
-  readonly rollback?: boolean;
+  readonly rollback?: boolean | undefined;
   /** Zeroes it when its chunk falls asleep. */
-  readonly clearOnSleep?: boolean;
+  readonly clearOnSleep?: boolean | undefined;
   /** Zeroes a voxel's value when the voxel empties, or a fixed-length field when the whole chunk does. */
-  readonly clearOnVacuum?: boolean;
+  readonly clearOnVacuum?: boolean | undefined;
 }
 
-export interface ChunkField<Type extends FieldType = FieldType>
-  extends Required<Omit<ChunkFieldOptions<Type>, 'length'>> {
+export interface ChunkField<Type extends FieldType = FieldType> {
+  readonly key: string;
+  readonly type: Type;
   readonly length: number | undefined;
+  readonly rollback: boolean;
+  readonly clearOnSleep: boolean;
+  readonly clearOnVacuum: boolean;
 }
 
 /** Defines an array that solvers keep on each chunk. It starts as zeros. */

@@ -37,8 +37,8 @@ export interface AtmosSolver {
 
 export interface SolverOptions {
   /** The stage to run directly before. With neither this nor `after`, it runs last. */
-  readonly before?: string;
+  readonly before?: string | undefined;
   /** The stage to run after. Solvers placed after one stage run in the order of their registration. */
-  readonly after?: string;
-  readonly neighbors?: NeighborSelection;
+  readonly after?: string | undefined;
+  readonly neighbors?: NeighborSelection | undefined;
 }

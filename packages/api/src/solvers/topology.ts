@@ -11,9 +11,9 @@ export interface NeighborSelection {
   /** Names the selection in checkpoints. Change it when `links` changes its meaning. */
   readonly key: string;
   /** Includes the ordinary neighbours of every voxel, which costs a walk over the whole world. Default false. */
-  readonly includeCartesian?: boolean;
+  readonly includeCartesian?: boolean | undefined;
   /** Picks links. It runs only when topology or registration changes, so it must be pure. Default: all. */
-  readonly links?: (link: AtmosLink) => boolean;
+  readonly links?: ((link: AtmosLink) => boolean) | undefined;
 }
 
 export interface NeighborEdge {

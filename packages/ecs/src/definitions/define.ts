@@ -23,14 +23,14 @@ export interface RefFieldOptions<Value, Encoded = Data> {
   /** The value where none is given, and in saves from before the field existed. */
   readonly default: Value;
   /** Needed unless the values are plain data. */
-  readonly codec?: Codec<Value, Encoded>;
+  readonly codec?: Codec<Value, Encoded> | undefined;
 }
 
 export interface RelationOptions {
   /** A source has at most one target: adding another replaces it. */
-  readonly exclusive?: boolean;
+  readonly exclusive?: boolean | undefined;
   /** Destroying a target destroys its sources too. */
-  readonly cascade?: boolean;
+  readonly cascade?: boolean | undefined;
 }
 
 export interface FieldSpec {
@@ -38,7 +38,7 @@ export interface FieldSpec {
   readonly kind: FieldKind;
   readonly type?: unknown;
   readonly default?: unknown;
-  readonly codec?: Codec<unknown, unknown> | undefined;
+  readonly codec?: Codec<unknown, unknown> | undefined | undefined;
 }
 
 /** What a `Definition` is at run time. `defineRegistry` checks the rest, once it knows the names. */

@@ -9,9 +9,9 @@ import { GroupState } from './group-state.js';
 /** A relation stands for having any target. */
 export interface GroupFilter {
   /** Members have all of these. Without any, every entity qualifies. */
-  readonly include?: readonly (Part | Relation)[];
+  readonly include?: readonly (Part | Relation)[] | undefined;
   /** Members have none of these. */
-  readonly exclude?: readonly (Part | Relation)[];
+  readonly exclude?: readonly (Part | Relation)[] | undefined;
 }
 
 /** A context's groups: one for each filter, however it is spelt. */

@@ -25,7 +25,8 @@ describe.each(publishedPackages())('$name', ({ name, shortName, folder, manifest
     });
     expect(manifest.bin ?? entryPoints[0]).toBeDefined();
     if (!manifest.bin) expect(manifest).toHaveProperty('sideEffects');
-    if (manifest.version === '0.0.0') expect(changesets).toMatch(new RegExp(`${name}['"]`));
+    const isNamed = new RegExp(`${name}['"]`).test(changesets);
+    expect(isNamed || manifest.version !== '0.0.0', 'a changeset gives it its first version').toBe(true);
   });
 
   it('has the licence, and a short README that installs what its example imports', () => {

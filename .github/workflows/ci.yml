@@ -1,0 +1,32 @@
+name: CI
+
+on:
+  pull_request:
+  # The release workflow runs this for each push to main.
+  workflow_call:
+
+permissions:
+  contents: read
+
+jobs:
+  test:
+    name: ${{ matrix.command }} (Node ${{ matrix.node }}, ${{ matrix.runner }})
+    runs-on: ${{ matrix.runner }}
+    # As root on Debian, the tests install Chromium and SpiderMonkey themselves.
+    container: node:${{ matrix.node }}-bookworm
+    timeout-minutes: 40
+    strategy:
+      fail-fast: false
+      matrix:
+        include:
+          - { command: .ci/run, node: 20, runner: ubuntu-24.04 }
+          - { command: npm test, node: 24, runner: ubuntu-24.04 }
+          - { command: npm run test:engines, node: 24, runner: ubuntu-24.04-arm }
+    steps:
+      - uses: actions/checkout@v5
+        with:
+          # The rule on changed hashes reads the history of their table.
+          fetch-depth: 0
+          persist-credentials: false
+      - run: git config --global --add safe.directory "$GITHUB_WORKSPACE"
+      - run: ${{ matrix.command }}
