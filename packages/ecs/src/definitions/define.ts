@@ -38,7 +38,7 @@ export interface FieldSpec {
   readonly kind: FieldKind;
   readonly type?: unknown;
   readonly default?: unknown;
-  readonly codec?: Codec<unknown, unknown> | undefined | undefined;
+  readonly codec?: Codec<unknown, unknown> | undefined;
 }
 
 /** What a `Definition` is at run time. `defineRegistry` checks the rest, once it knows the names. */

@@ -23,8 +23,8 @@ describe.each(publishedPackages())('$name', ({ name, shortName, folder, manifest
       engines: readJson(join(root, 'package.json')).engines,
       files: expect.arrayContaining(['dist']),
     });
-    expect(manifest.bin ?? entryPoints[0]).toBeDefined();
-    if (!manifest.bin) expect(manifest).toHaveProperty('sideEffects');
+    expect(manifest.bin ?? manifest.exports).toBeDefined();
+    if (entryPoints.length > 0) expect(manifest).toHaveProperty('sideEffects');
     const isNamed = new RegExp(`${name}['"]`).test(changesets);
     expect(isNamed || manifest.version !== '0.0.0', 'a changeset gives it its first version').toBe(true);
   });

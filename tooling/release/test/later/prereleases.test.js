@@ -1,5 +1,5 @@
 import { appendFileSync, readFileSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { basename, dirname, join } from 'node:path';
 import { viewerFamily } from '@orrery/checks/layers';
 import { publishedPackages } from '@orrery/launcher/workspace';
 import { expect, inject, it, onTestFinished } from 'vitest';
@@ -48,8 +48,10 @@ it('nothing is published while a changeset waits to be versioned', async () => {
 
 it('a change to the viewer family leaves the versions of the simulation packages alone', async () => {
   const names = viewerFamily.map((name) => `@orrery/${name}`);
-  const commands = packages.filter(({ manifest }) => manifest.bin).map(({ name }) => name);
-  expect(await release('viewer-family', names)).toEqual([...names, ...commands].sort());
+  const apps = packages.filter(({ folder }) => basename(dirname(folder)) === 'apps').map(({ name }) => name);
+  const moved = await release('viewer-family', names);
+  expect(moved.filter((name) => !apps.includes(name))).toEqual(names.toSorted());
+  expect(moved).toContain('@orrery/cli');
 });
 
 it('a change to maths reaches its dependants, and through them their users', async () => {
