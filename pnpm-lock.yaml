@@ -625,6 +625,9 @@ importers:
       '@orrery/runtime':
         specifier: workspace:^
         version: link:../runtime
+      fflate:
+        specifier: ^0.8.2
+        version: 0.8.4
     devDependencies:
       '@orrery/build':
         specifier: workspace:*

@@ -1,3 +1,4 @@
 import type { Scene } from '../scene.js';
+import { sandbox } from './sandbox.js';
 
-export const sandScenes: readonly Scene[] = [];
+export const sandScenes: readonly Scene[] = [sandbox];

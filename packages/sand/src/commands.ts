@@ -1,0 +1,175 @@
+import {
+  type EngineRules,
+  OrreryError,
+  requireBoolean,
+  requireInteger,
+  requireName,
+  requireNumber,
+  requireOptions,
+  show,
+} from '@orrery/runtime/internal';
+import {
+  CHANGE_KEYS,
+  changeBody,
+  createBodyState,
+  type SandBodyChanges,
+  type SandBodyOptions,
+} from './bodies/body-state.js';
+import { intersect, RECT_KEYS, requireRect, type SandRect } from './cells/rect.js';
+import { resolveBlueprint, type SandBlueprint } from './edits/blueprint.js';
+import { PAINTER_METHODS } from './edits/editor.js';
+import type { ScheduledEdit } from './edits/edits.js';
+import { ProtectedRegion } from './edits/protection.js';
+import { requirePoint } from './edits/shapes.js';
+import { MAX_RATE } from './state/load.js';
+import type { Parts } from './state/parts.js';
+import { checkRequest, type SandRequest } from './stepping/schedule.js';
+
+type Commands = EngineRules['commands'];
+
+export const requireWind = (operation: string, wind: unknown): number =>
+  requireNumber(operation, 'wind', wind, -1, 1);
+
+export const requireBudget = (operation: string, chunks: unknown): number | null =>
+  chunks === null ? null : requireInteger(operation, 'maxChunksPerTick', chunks, 0);
+
+function requireLive<T>(operation: string, noun: string, items: ReadonlyMap<number, T>, id: number): T {
+  const item = items.get(id);
+  if (item) return item;
+  throw new OrreryError(`unknown-${noun}`, operation, `there is no ${noun} with the id ${show(id)}.`);
+}
+
+function editCommands(parts: Parts): Commands {
+  const run = (key: string, args: unknown): unknown => {
+    const { revision } = parts.grid;
+    const result = parts.edits.run(key, args);
+    parts.noticeChanges(revision);
+    return result;
+  };
+  return {
+    ...Object.fromEntries(PAINTER_METHODS.map((name) => [name, (args: unknown) => run(name, args)])),
+    edit: (edit: Omit<ScheduledEdit, 'tick'>) =>
+      run(requireOptions('edit', edit, ['key', 'args']).key, edit.args),
+    schedule: (edit: ScheduledEdit) => parts.edits.schedule(edit),
+  };
+}
+
+function steppingCommands(parts: Parts): Commands {
+  const { schedule } = parts;
+  return {
+    setWind(args: { wind: number }) {
+      parts.wind = requireWind('setWind', args?.wind);
+    },
+    setMaxChunksPerTick(args: { chunks: number | null }) {
+      schedule.maxChunksPerTick = requireBudget('setMaxChunksPerTick', args?.chunks);
+    },
+    requestChunks(request: SandRequest) {
+      schedule.request(
+        checkRequest('requestChunks', requireOptions('requestChunks', request, [...RECT_KEYS, 'key'])),
+      );
+    },
+    releaseChunks: (args: { key: string }) =>
+      schedule.release(requireName('releaseChunks', 'key', args?.key)),
+  };
+}
+
+function bodyCommands(parts: Parts): Commands {
+  const { bodies, grid, slots } = parts;
+  return {
+    createBody(options: SandBodyOptions) {
+      const body = createBodyState('createBody', options, grid.config.extent);
+      body.id = parts.bodyIds.allocate();
+      bodies.set(body.id, body);
+      slots.bodies.markChanged();
+      return body.id;
+    },
+    setBody(args: SandBodyChanges & { id: number }) {
+      const body = requireLive(
+        'setBody',
+        'body',
+        bodies,
+        requireOptions('setBody', args, [...CHANGE_KEYS, 'id']).id,
+      );
+      const changed = changeBody('setBody', body, args, grid.config.extent);
+      // A game may repeat the same input in every tick, which must not keep the body awake.
+      if ((Object.keys(body) as (keyof typeof body)[]).every((key) => body[key] === changed[key])) return;
+      const isMoved = changed.x !== body.x || changed.y !== body.y;
+      bodies.set(body.id, {
+        ...changed,
+        isSleeping: false,
+        ...(isMoved && { isOnFloor: false, stepOffset: 0 }),
+      });
+      slots.bodies.markChanged();
+    },
+    destroyBody(args: { id: number }) {
+      const { id } = requireLive('destroyBody', 'body', bodies, args?.id);
+      bodies.delete(id);
+      parts.bodyIds.free(id);
+      parts.bodyHandles.cut(id);
+      slots.bodies.markChanged();
+    },
+  };
+}
+
+function regionCommands(parts: Parts): Commands {
+  const { regions, grid } = parts;
+  return {
+    protect(options: SandRect & { blueprint?: SandBlueprint; rate?: number; clears?: boolean }) {
+      const size =
+        options?.blueprint === undefined ? (['width', 'height'] as const) : (['blueprint'] as const);
+      requireOptions('protect', options, ['x', 'y', ...size, 'rate', 'clears']);
+      const corner = requirePoint('protect', '', options);
+      const rate = requireNumber('protect', 'rate', options.rate ?? 60, 0, MAX_RATE);
+      const clears = requireBoolean('protect', 'clears', options.clears ?? false);
+      const blueprint = options.blueprint ?? parts.reader.copy(requireRect('protect', options));
+      const layers = resolveBlueprint('protect', blueprint, grid.config.catalog);
+      const inside = intersect({ ...corner, width: layers.width, height: layers.height }, grid.config.extent);
+      if (inside.width === 0 || inside.width * inside.height < layers.cells.length) {
+        throw new OrreryError(
+          'out-of-range',
+          'protect',
+          "the region must have cells, and lie within the world's bounds.",
+        );
+      }
+      const id = parts.regionIds.allocate();
+      regions.set(
+        id,
+        new ProtectedRegion(grid, { id, ...corner, clears, rate, credit: 0, cursor: 0, sound: 0 }, layers),
+      );
+      return id;
+    },
+    setRepairRate(args: { id: number; rate: number }) {
+      const { state } = requireLive('setRepairRate', 'region', regions, args?.id);
+      state.rate = requireNumber('setRepairRate', 'rate', args.rate, 0, MAX_RATE);
+    },
+    destroyRegion(args: { id: number }) {
+      const { state, slot } = requireLive('destroyRegion', 'region', regions, args?.id);
+      slot.remove();
+      regions.delete(state.id);
+      parts.regionIds.free(state.id);
+      parts.regionHandles.cut(state.id);
+    },
+  };
+}
+
+/** Every mutator of a world, by command type. */
+export function createCommands(parts: Parts): Commands {
+  const all = {
+    ...editCommands(parts),
+    ...steppingCommands(parts),
+    ...bodyCommands(parts),
+    ...regionCommands(parts),
+  };
+  const guard = (type: string, command: Commands[string]) => (args: never) => {
+    parts.grid.generator.requireIdle(type);
+    if (parts.edits.isRunning) {
+      throw new OrreryError(
+        'busy',
+        type,
+        'an edit is running. Inside one, use the editor that it was given.',
+      );
+    }
+    return command(args);
+  };
+  return Object.fromEntries(Object.entries(all).map(([type, command]) => [type, guard(type, command)]));
+}

@@ -1,0 +1,67 @@
+import { Random } from '@orrery/maths';
+import { requireInteger, requireNumber } from '@orrery/runtime/internal';
+import { requireRect, type SandRect, WHOLE_WORLD } from './cells/rect.js';
+import { Catalog } from './materials/catalog.js';
+import type { SandMaterialOptions } from './materials/material.js';
+import type { SandReaction } from './materials/reaction.js';
+import { standardMaterials, standardReactions } from './materials/standard.js';
+import { RulesTable } from './stepping/rules-table.js';
+
+/** What a world is made with and keeps for life. It is part of the state, so a restore brings its own. */
+export interface SandConfig {
+  /** Default `standardMaterials`. */
+  readonly materials?: readonly SandMaterialOptions[] | undefined;
+  /** Earlier ones are tried first. Default `standardReactions` with the default materials, else none. */
+  readonly reactions?: readonly SandReaction[] | undefined;
+  /** Default 0. */
+  readonly seed?: number | undefined;
+  /** Outside them is solid `boundary`. By default the world is endless. */
+  readonly bounds?: SandRect | undefined;
+  /** Cells/s², for particles and bodies. Default 500. */
+  readonly gravity?: number | undefined;
+}
+
+export const CONFIG_KEYS = ['materials', 'reactions', 'seed', 'bounds', 'gravity'] as const;
+
+/** A checked configuration. */
+export class Config {
+  readonly catalog: Catalog;
+  readonly table: RulesTable;
+  readonly seed: number;
+  /** All of `seed`, folded into 32 bits. */
+  readonly seedWord: number;
+  readonly bounds: SandRect | undefined;
+  /** The bounds, or the limits of an endless world. */
+  readonly extent: SandRect;
+  readonly gravity: number;
+
+  constructor(operation: string, { materials, reactions, seed = 0, bounds, gravity = 500 }: SandConfig) {
+    this.catalog = new Catalog(
+      operation,
+      materials ?? standardMaterials,
+      reactions ?? (materials ? [] : standardReactions),
+    );
+    this.table = new RulesTable(this.catalog);
+    this.seed = requireInteger(operation, 'seed', seed);
+    this.seedWord = Random.uint32At(seed, Math.floor(seed / 2 ** 32));
+    this.bounds = bounds === undefined ? undefined : Object.freeze(requireRect(operation, bounds, Infinity));
+    this.extent = this.bounds ?? WHOLE_WORLD;
+    this.gravity = requireNumber(operation, 'gravity', gravity, 0, 100_000);
+  }
+
+  /** The seed of everything random in one tick. */
+  seedAt(tickCount: number): number {
+    return Random.uint32At(this.seedWord, tickCount);
+  }
+
+  toData(): SandConfig {
+    const { catalog, seed, bounds, gravity } = this;
+    return {
+      materials: catalog.definitions,
+      reactions: catalog.reactions,
+      seed,
+      gravity,
+      ...(bounds && { bounds }),
+    };
+  }
+}

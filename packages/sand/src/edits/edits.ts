@@ -1,0 +1,128 @@
+import { Random } from '@orrery/maths';
+import {
+  frozenCopy,
+  OrreryError,
+  requireFunction,
+  requireInteger,
+  requireName,
+  requireOptions,
+  show,
+  showChoices,
+} from '@orrery/runtime/internal';
+import { invalidConfig, requireList } from '../materials/material.js';
+import type { Particles } from '../particles/particles.js';
+import type { Grid } from '../storage/grid.js';
+import { Editor, PAINTER_METHODS, type SandEditor } from './editor.js';
+import type { Writer } from './writer.js';
+
+/** An edit of your own. It is recorded as its key and arguments, and runs again on every peer and in replays. */
+export interface SandEdit<Args = never> {
+  readonly key: string;
+  /** Checks arguments that may come from a file or a peer, and throws if they are wrong. */
+  parse?(args: unknown): Args;
+  /** If it throws, all that it did is undone. */
+  apply(args: Args, editor: SandEditor): void;
+}
+
+export interface ScheduledEdit {
+  /** It runs at the start of the tick that begins when `tickCount` is this. */
+  readonly tick: number;
+  /** The key of a registered edit, or the name of a built-in one such as `explode`. */
+  readonly key: string;
+  readonly args?: unknown;
+}
+
+export function defineEdit<Args = undefined>(edit: SandEdit<Args>): SandEdit<Args> {
+  requireOptions('defineEdit', edit, ['key', 'parse', 'apply']);
+  requireName('defineEdit', 'key', edit.key);
+  requireFunction('defineEdit', 'apply', edit.apply);
+  if (edit.parse !== undefined) requireFunction('defineEdit', 'parse', edit.parse);
+  return edit;
+}
+
+type Method = (editor: Editor, args: never) => unknown;
+export type EditMethods = ReadonlyMap<string, Method>;
+
+/** The built-in edits and the registered ones, by key. */
+export function collectEdits(operation: string, edits: readonly SandEdit<unknown>[]): EditMethods {
+  const methods = new Map<string, Method>(
+    PAINTER_METHODS.map((name) => [name, (editor, args) => editor[name](args)]),
+  );
+  for (const edit of requireList(operation, 'edits', edits, 4096).map(defineEdit)) {
+    if (methods.has(edit.key))
+      throw invalidConfig(operation, `there is already an edit ${show(edit.key)}. Rename it.`);
+    methods.set(edit.key, (editor, args) => void edit.apply(edit.parse ? edit.parse(args) : args, editor));
+  }
+  return methods;
+}
+
+const MAX_SCHEDULED = 65_536;
+
+/** Runs edits, each whole or not at all, and keeps those that wait for their tick. */
+export class Edits {
+  readonly methods: EditMethods;
+  random: Random;
+  /** By tick, and then in the order in which they came. */
+  scheduled: readonly ScheduledEdit[] = [];
+  isRunning: boolean = false;
+  readonly #grid: Grid;
+  readonly #particles: Particles;
+  readonly #writer: Writer;
+
+  constructor(grid: Grid, particles: Particles, writer: Writer, methods: EditMethods) {
+    this.#grid = grid;
+    this.#particles = particles;
+    this.#writer = writer;
+    this.methods = methods;
+    this.random = Random.create(grid.config.seed, 0x5a4d);
+  }
+
+  /** A trial only finds out whether the edit throws. */
+  run(key: string, args: unknown, isTrial: boolean = false): unknown {
+    const method = this.methods.get(key);
+    if (!method) {
+      const problem = `there is no edit ${show(key)}. The edits are ${showChoices(this.methods.keys())}. List yours in the world's edits.`;
+      throw new OrreryError('unknown-edit', 'edit', problem);
+    }
+    const editor = new Editor(this.#grid, this.#particles, this.#writer, { ...this.random });
+    const particleCount = this.#particles.count;
+    let isKept = false;
+    this.isRunning = true;
+    try {
+      const result = method(editor, args as never);
+      isKept = !isTrial;
+      return result;
+    } finally {
+      this.isRunning = false;
+      editor.close();
+      if (isKept) {
+        this.random = { ...editor.random };
+        this.#writer.commit();
+      } else {
+        this.#particles.count = particleCount;
+        this.#writer.rollBack();
+      }
+    }
+  }
+
+  schedule(edit: ScheduledEdit): void {
+    requireOptions('schedule', edit, ['tick', 'key', 'args']);
+    const tick = requireInteger('schedule', 'tick', edit.tick, this.#grid.tickCount);
+    if (this.scheduled.length >= MAX_SCHEDULED) {
+      throw new OrreryError('limit-exceeded', 'schedule', `${MAX_SCHEDULED} edits are already waiting.`);
+    }
+    const copy = frozenCopy('schedule', 'edit', edit);
+    // Refusing it now spares a fault in the tick that would run it.
+    this.run(copy.key, copy.args, true);
+    const place = this.scheduled.findLastIndex((other) => other.tick <= tick) + 1;
+    this.scheduled = this.scheduled.toSpliced(place, 0, copy);
+  }
+
+  runScheduled(): void {
+    let due = 0;
+    for (; (this.scheduled[due]?.tick ?? Infinity) <= this.#grid.tickCount; due++) {
+      this.run(this.scheduled[due]!.key, this.scheduled[due]!.args);
+    }
+    if (due > 0) this.scheduled = this.scheduled.slice(due);
+  }
+}

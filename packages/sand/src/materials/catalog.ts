@@ -1,0 +1,105 @@
+import { frozenCopy, OrreryError, show, showChoices } from '@orrery/runtime/internal';
+import { BOUNDARY, NO_MATERIAL } from '../cells/bits.js';
+import {
+  checkMaterial,
+  createBuiltInMaterials,
+  invalidConfig,
+  requireList,
+  type SandMaterial,
+  type SandMaterialOptions,
+} from './material.js';
+import { checkReaction, type SandReaction } from './reaction.js';
+
+const MAX_REACTIONS = 1024;
+
+/** A world's checked materials and reactions, and the ways to name them. */
+export class Catalog {
+  readonly materials: readonly SandMaterial[];
+  readonly reactions: readonly SandReaction[];
+  /** By name, and by `#tag`. */
+  readonly #groups = new Map<string, number[]>();
+
+  constructor(
+    operation: string,
+    materials: readonly SandMaterialOptions[],
+    reactions: readonly SandReaction[],
+  ) {
+    const all = createBuiltInMaterials();
+    for (const options of requireList(operation, 'materials', materials, NO_MATERIAL - all.length)) {
+      all.push(checkMaterial(operation, options, all.length));
+    }
+    for (const { id, name, kind, tags } of all) {
+      if (this.#groups.has(name)) {
+        const remedy = this.#groups.get(name)![0]! <= BOUNDARY ? 'is built in' : 'is listed twice';
+        throw invalidConfig(operation, `the material ${show(name)} ${remedy}. Rename it.`);
+      }
+      // Nothing may change the boundary, so nothing can name it.
+      if (id === BOUNDARY) this.#groups.set(name, [id]);
+      else for (const key of new Set([name, ...[kind, ...tags].map((tag) => `#${tag}`)])) this.#add(key, id);
+    }
+    this.materials = frozenCopy(operation, 'materials', all);
+    const checked = requireList(operation, 'reactions', reactions, MAX_REACTIONS).map((reaction, index) =>
+      checkReaction(operation, reaction, index),
+    );
+    this.reactions = frozenCopy(operation, 'reactions', checked);
+    for (const { debris } of all) if (debris !== undefined) this.placeable(operation, debris);
+    for (const { material, touching, becomes, partnerBecomes } of checked) {
+      for (const group of [material, touching]) if (group !== undefined) this.select(operation, group);
+      for (const name of [becomes, partnerBecomes]) if (name !== undefined) this.placeable(operation, name);
+    }
+  }
+
+  /** The materials as options, without the built-in ones. */
+  get definitions(): SandMaterialOptions[] {
+    return this.materials.slice(BOUNDARY + 1).map(({ id: _, ...options }) => options as SandMaterialOptions);
+  }
+
+  find(name: string): SandMaterial | undefined {
+    const material = this.materials[this.#groups.get(name)?.[0] ?? -1];
+    return material?.name === name ? material : undefined;
+  }
+
+  named(operation: string, name: string): SandMaterial {
+    const material = this.find(name);
+    if (material) return material;
+    const problem = `there is no material ${show(name)}. The materials are ${showChoices(this.materials.map(({ name }) => name))}.`;
+    throw new OrreryError('unknown-material', operation, problem);
+  }
+
+  /** The id of a material that may be written. */
+  placeable(operation: string, name: string): number {
+    const { id } = this.named(operation, name);
+    if (id !== BOUNDARY) return id;
+    const problem =
+      'the boundary exists only outside the bounds, and never changes. Use a solid of your own.';
+    throw new OrreryError('invalid-argument', operation, problem);
+  }
+
+  /** The ids that a name or `#tag` stands for. */
+  select(operation: string, selector: string): readonly number[] {
+    if (typeof selector !== 'string' || !selector.startsWith('#'))
+      return [this.placeable(operation, selector)];
+    const ids = this.#groups.get(selector);
+    if (ids) return ids;
+    if (/^#(solid|powder|liquid|gas)$/.test(selector)) return [];
+    const tags = [...this.#groups.keys()].filter((key) => key.startsWith('#'));
+    throw new OrreryError(
+      'unknown-tag',
+      operation,
+      `no material has the tag ${show(selector)}. The tags are ${showChoices(tags)}.`,
+    );
+  }
+
+  /** 1 at each id that any of the selectors stands for. */
+  maskOf(operation: string, selectors: string | readonly string[]): Uint8Array {
+    const mask = new Uint8Array(this.materials.length);
+    for (const selector of Array.isArray(selectors) ? selectors : [selectors]) {
+      for (const id of this.select(operation, selector)) mask[id] = 1;
+    }
+    return mask;
+  }
+
+  #add(key: string, id: number): void {
+    this.#groups.set(key, [...(this.#groups.get(key) ?? []), id]);
+  }
+}

@@ -1,0 +1,49 @@
+import { requireBoolean, requireName, requireNumber, requireOptions } from '@orrery/runtime/internal';
+import { invalidConfig } from './material.js';
+
+/** What a cell does, alone or when it touches another. */
+export interface SandReaction {
+  /** A material or `#tag`. Its cells look for partners, so put the rarer of the two here. */
+  readonly material: string;
+  /** The partner, on any of four sides: a material, a `#tag` or `empty`. Without one, the cell reacts alone. */
+  readonly touching?: string;
+  /** By default it stays. */
+  readonly becomes?: string;
+  readonly partnerBecomes?: string;
+  /** The probability in each tick, for each partner. Default 1. */
+  readonly chance?: number;
+  /** False lets a chunk sleep while this reaction is still possible. Default true. */
+  readonly keepsAwake?: boolean;
+  /** Reports it to `onReaction` under this name. */
+  readonly event?: string;
+}
+
+export interface SandReactionEvent {
+  /** The reaction's `event`. */
+  readonly name: string;
+  readonly x: number;
+  readonly y: number;
+  /** The same as `x` and `y` for a cell that reacted alone. */
+  readonly partnerX: number;
+  readonly partnerY: number;
+}
+
+const NAMES = ['touching', 'becomes', 'partnerBecomes', 'event'] as const;
+
+export function checkReaction(operation: string, reaction: SandReaction, index: number): SandReaction {
+  requireOptions(operation, reaction, ['material', ...NAMES, 'chance', 'keepsAwake']);
+  const at = (key: string): string => `reactions[${index}].${key}`;
+  if (reaction.partnerBecomes !== undefined && reaction.touching === undefined) {
+    throw invalidConfig(operation, `${at('partnerBecomes')} needs a partner. Name one in touching.`);
+  }
+  if (reaction.material === 'empty') {
+    throw invalidConfig(operation, `${at('material')} cannot be empty. Swap it with touching.`);
+  }
+  const names = NAMES.filter((key) => reaction[key] !== undefined);
+  return {
+    material: requireName(operation, at('material'), reaction.material),
+    ...Object.fromEntries(names.map((key) => [key, requireName(operation, at(key), reaction[key])])),
+    chance: requireNumber(operation, at('chance'), reaction.chance ?? 1, 0, 1),
+    keepsAwake: requireBoolean(operation, at('keepsAwake'), reaction.keepsAwake ?? true),
+  };
+}

@@ -1,0 +1,145 @@
+import { type BlockSlot, IdPool, Listeners } from '@orrery/runtime/internal';
+import { SandBody } from '../bodies/body.js';
+import type { BodyState, SandBodyId } from '../bodies/body-state.js';
+import { Walker } from '../bodies/walker.js';
+import type { Config } from '../config.js';
+import { type EditMethods, Edits } from '../edits/edits.js';
+import type { ProtectedRegion, SandRegionId } from '../edits/protection.js';
+import { Reader } from '../edits/reader.js';
+import { SandRegion } from '../edits/region.js';
+import { Writer } from '../edits/writer.js';
+import { Generator } from '../generation/generator.js';
+import type { SandPass } from '../generation/passes.js';
+import { Handles } from '../handles.js';
+import type { SandReactionEvent } from '../materials/reaction.js';
+import { Flight } from '../particles/flight.js';
+import { Particles } from '../particles/particles.js';
+import { Machine } from '../stepping/machine.js';
+import { Schedule } from '../stepping/schedule.js';
+import { type SandSplash, Stepper } from '../stepping/stepper.js';
+import { Grid } from '../storage/grid.js';
+import { hasChangedSince } from '../storage/regions.js';
+import type { SandChunkStore } from '../storage/stored-chunk.js';
+import { Unloader } from '../storage/unloader.js';
+import { saveAwake, saveBodies, saveConfig } from './save.js';
+
+export interface Setup {
+  readonly config: Config;
+  readonly passes: readonly SandPass[];
+  readonly methods: EditMethods;
+  readonly store: SandChunkStore;
+  readonly unloadAfterTicks: number;
+  readonly tickRate: number;
+  readonly workers: number;
+}
+
+/** Everything in a world, and the order of a tick. */
+export class Parts {
+  readonly tickRate: number;
+  readonly grid: Grid;
+  readonly schedule: Schedule;
+  readonly unloader: Unloader;
+  readonly particles: Particles;
+  readonly edits: Edits;
+  readonly reader: Reader;
+  /** Both in the order in which they were made. */
+  readonly bodies: Map<number, BodyState> = new Map();
+  readonly regions: Map<number, ProtectedRegion> = new Map();
+  bodyIds: IdPool<SandBodyId> = new IdPool();
+  regionIds: IdPool<SandRegionId> = new IdPool();
+  readonly bodyHandles: Handles<BodyState, SandBody>;
+  readonly regionHandles: Handles<ProtectedRegion, SandRegion>;
+  readonly slots: Readonly<Record<'config' | 'awake' | 'bodies', BlockSlot>>;
+  readonly reactionListeners: Listeners<(event: SandReactionEvent) => void> = new Listeners();
+  readonly splashListeners: Listeners<(splash: SandSplash) => void> = new Listeners();
+  wind: number = 0;
+  steppedChunks: number = 0;
+  readonly #writer: Writer;
+  readonly #stepper: Stepper;
+  readonly #flight: Flight;
+  readonly #walker: Walker;
+
+  constructor({ config, passes, methods, store, unloadAfterTicks, tickRate, workers }: Setup) {
+    const machine = new Machine(workers);
+    const grid = new Grid(machine, new Generator(machine, passes), config);
+    this.tickRate = tickRate;
+    this.grid = grid;
+    this.schedule = new Schedule(grid);
+    this.unloader = new Unloader(grid, store, unloadAfterTicks);
+    this.particles = new Particles(grid);
+    this.reader = new Reader(grid, this.particles);
+    this.#writer = new Writer(grid);
+    this.edits = new Edits(grid, this.particles, this.#writer, methods);
+    this.#stepper = new Stepper(grid);
+    this.#flight = new Flight(grid, this.particles, this.#writer);
+    this.#walker = new Walker(grid);
+    this.bodyHandles = new Handles(
+      'body',
+      (id) => this.bodies.get(id),
+      (link) => new SandBody(link),
+    );
+    this.regionHandles = new Handles(
+      'region',
+      (id) => this.regions.get(id),
+      (link) => new SandRegion(link),
+    );
+    this.slots = {
+      config: grid.cache.add('config', () => saveConfig(grid.config, passes)),
+      awake: grid.cache.add('awake', () => saveAwake(grid)),
+      bodies: grid.cache.add('bodies', () => saveBodies(this.bodies, this.bodyIds)),
+    };
+    grid.onWake = this.slots.awake.markChanged;
+  }
+
+  step(): void {
+    const { grid, schedule, tickRate } = this;
+    const splashes = this.splashListeners.isEmpty ? undefined : [];
+    const revision = grid.revision;
+    grid.clock++;
+    try {
+      this.edits.runScheduled();
+      for (const region of this.regions.values()) region.repair(this.#writer, tickRate);
+      this.#writer.commit();
+      const chunks = schedule.choose();
+      this.steppedChunks = chunks.length;
+      this.#stepper.step(chunks, this.wind);
+      if (chunks.length > 0) schedule.dropSleepers();
+      this.#flight.step(1 / tickRate, this.wind, splashes);
+    } catch (error) {
+      // Whatever was written must be marked, or the restore that clears the fault would miss it.
+      this.#writer.commit();
+      this.particles.slot.markChanged();
+      throw error;
+    }
+    this.noticeChanges(revision);
+    for (const body of this.bodies.values()) {
+      if (body.isSleeping) continue;
+      this.slots.bodies.markChanged();
+      this.#walker.step(body, 1 / tickRate, splashes);
+    }
+    if (splashes) this.#stepper.readSplashes(tickRate, splashes);
+    for (const splash of splashes ?? []) this.splashListeners.forEach((listener) => void listener(splash));
+    if (this.reactionListeners.isEmpty) return;
+    for (const event of this.#stepper.readReactions())
+      this.reactionListeners.forEach((listener) => void listener(event));
+  }
+
+  /** Wakes the bodies and regions whose chunks have changed since a revision. */
+  noticeChanges(revision: number): void {
+    const { grid } = this;
+    if (grid.revision === revision) return;
+    for (const region of this.regions.values()) region.noticeChanges(revision);
+    for (const body of this.bodies.values()) {
+      if (!body.isSleeping) continue;
+      const around = {
+        x: Math.floor(body.x) - 1,
+        y: Math.floor(body.y) - 1,
+        width: body.width + 3,
+        height: body.height + 3,
+      };
+      if (!hasChangedSince(grid, around, revision)) continue;
+      body.isSleeping = false;
+      this.slots.bodies.markChanged();
+    }
+  }
+}

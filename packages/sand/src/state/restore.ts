@@ -1,0 +1,169 @@
+import type { Block, Checkpoint } from '@orrery/runtime';
+import {
+  badCheckpoint,
+  callIsolated,
+  Heap,
+  IdPool,
+  incompatibleCheckpoint,
+  type RestorePlan,
+  show,
+} from '@orrery/runtime/internal';
+import type { SandPoint } from '../cells/rect.js';
+import type { Config } from '../config.js';
+import { ProtectedRegion, type SandRegionId } from '../edits/protection.js';
+import type { SandPass } from '../generation/passes.js';
+import type { Chunk } from '../storage/chunk.js';
+import type { Grid } from '../storage/grid.js';
+import {
+  type AwakeChunk,
+  checkChunk,
+  chunkOfKey,
+  loadAwake,
+  loadBodies,
+  loadConfig,
+  loadHeader,
+  loadParticles,
+  loadRegion,
+  requireLiveIds,
+} from './load.js';
+import type { Parts } from './parts.js';
+
+export const namePasses = (passes: readonly SandPass[]): string =>
+  passes.map(({ key, version }) => `${show(key)} version ${show(version)}`).join(', ') || 'none';
+
+/** The checkpoint's configuration: the world's own object if they are equal, so that its chunks can stay. */
+function configOf({ grid, slots }: Parts, block: Block | undefined): Config {
+  if (block && slots.config.holds(block)) return grid.config;
+  const { config, passes } = loadConfig(block);
+  const own = grid.generator.passes;
+  if (
+    passes.length !== own.length ||
+    passes.some(({ key, version }, i) => key !== own[i]!.key || version !== own[i]!.version)
+  ) {
+    throw incompatibleCheckpoint(
+      `the checkpoint's generation passes are ${namePasses(passes)}, but this world's are ${namePasses(own)}. Create the world with the same passes.`,
+    );
+  }
+  return JSON.stringify(config.toData()) === JSON.stringify(grid.config.toData()) ? grid.config : config;
+}
+
+/** Takes the chunk blocks out of `blocks`, and lists what has to change. */
+function planChunks(
+  grid: Grid,
+  config: Config,
+  blocks: Map<string, Block>,
+): { incoming: [SandPoint, Block][]; outgoing: Chunk[] } {
+  const isSameConfig = config === grid.config;
+  const outgoing: Chunk[] = [];
+  for (const chunk of grid.chunks.values()) {
+    if (isSameConfig && chunk.slot?.holds(blocks.get(chunk.slot.key))) blocks.delete(chunk.slot.key);
+    else if (chunk.slot || !isSameConfig) outgoing.push(chunk);
+  }
+  const incoming: [SandPoint, Block][] = [];
+  for (const block of blocks.values()) {
+    const place = chunkOfKey(block.key);
+    if (!place) throw badCheckpoint(`it has a block ${show(block.key)}, which no sand world has`);
+    if (!isSameConfig || !grid.soundBlocks.has(block)) checkChunk(block, place, config);
+    incoming.push([place, block]);
+  }
+  // Other checkpoints may still need what is about to leave the store.
+  for (const chunk of outgoing) chunk.stored?.pin();
+  return { incoming, outgoing };
+}
+
+function restoreAwake(grid: Grid, awake: readonly AwakeChunk[]): void {
+  for (const { x, y, upperRows, lowerRows, waitingSince } of awake) {
+    const chunk = grid.record(x, y)!;
+    grid.wake(chunk, upperRows, lowerRows);
+    chunk.waitingSince = waitingSince;
+  }
+}
+
+/** Chunks are only pointed at their blocks, and load when they are next needed, so committing allocates no cells. */
+export function planRestore(parts: Parts, checkpoint: Checkpoint): RestorePlan {
+  const { grid, slots, schedule, edits } = parts;
+  const header = loadHeader(checkpoint.header);
+  const blocks = new Map(checkpoint.blocks.map((block) => [block.key, block]));
+  const take = (key: string): Block | undefined => {
+    const block = blocks.get(key);
+    blocks.delete(key);
+    return block;
+  };
+  const saved = {
+    config: take('config'),
+    awake: take('awake'),
+    bodies: take('bodies'),
+    particles: take('particles'),
+  };
+  const config = configOf(parts, saved.config);
+  const unknown = header.scheduled.find(({ key }) => !edits.methods.has(key));
+  if (unknown) {
+    throw incompatibleCheckpoint(
+      `the checkpoint has scheduled the edit ${show(unknown.key)}. List it in this world's edits.`,
+    );
+  }
+  const awake = loadAwake(saved.awake, config);
+  const particles = loadParticles(saved.particles, config);
+  const { bodies, ids: bodyIds } = loadBodies(saved.bodies, config);
+  const regionIds = IdPool.load<SandRegionId>(header.regionIds);
+  const regions = header.regions.map((state) => {
+    const block = take(`region ${state?.id}`);
+    const isSound = config === grid.config && parts.regions.get(state?.id)?.slot.holds(block) === true;
+    return { state, block, layers: loadRegion(state, block, config, isSound) };
+  });
+  requireLiveIds(
+    regionIds,
+    header.regions.map(({ id }) => id),
+    'protected regions',
+  );
+  const { incoming, outgoing } = planChunks(grid, config, blocks);
+  const leaving = outgoing.flatMap(({ stored }) => stored ?? []);
+  if (config !== grid.config)
+    grid.machine.heap.reserve(Heap.footprint(config.table.bytes), 'restoreCheckpoint');
+
+  return {
+    commit() {
+      const sleepers = grid.awake.splice(0);
+      for (const chunk of sleepers) Object.assign(chunk, { upperRows: 0, lowerRows: 0, isListed: false });
+      const isReplaced = config === grid.config ? new Set(incoming.map(([, { key }]) => key)) : new Set();
+      for (const chunk of outgoing) if (!isReplaced.has(chunk.slot?.key)) grid.restore(chunk, undefined);
+      if (config !== grid.config) {
+        for (const chunk of outgoing) grid.forgetIfIdle(chunk);
+        grid.configure(config);
+      }
+      for (const [{ x, y }, block] of incoming) {
+        grid.restore(grid.record(x, y)!, block);
+        grid.soundBlocks.add(block);
+      }
+      restoreAwake(grid, awake);
+      for (const chunk of [...sleepers, ...outgoing])
+        if (grid.find(chunk.x, chunk.y) === chunk) grid.forgetIfIdle(chunk);
+
+      grid.tickCount = checkpoint.tickCount;
+      parts.wind = header.wind;
+      schedule.maxChunksPerTick = header.maxChunksPerTick;
+      schedule.requests = header.requests;
+      edits.random = { ...header.random };
+      edits.scheduled = header.scheduled;
+      parts.particles.load(particles);
+      parts.particles.slot.adopt(saved.particles);
+      parts.bodies.clear();
+      for (const body of bodies) parts.bodies.set(body.id, body);
+      parts.bodyIds = bodyIds;
+      for (const region of parts.regions.values()) region.slot.remove();
+      parts.regions.clear();
+      for (const { state, block, layers } of regions) {
+        const region = new ProtectedRegion(grid, { ...state }, layers);
+        region.slot.adopt(block);
+        parts.regions.set(state.id, region);
+      }
+      parts.regionIds = regionIds;
+      for (const name of ['config', 'awake', 'bodies'] as const) slots[name].adopt(saved[name]);
+      parts.bodyHandles.prune();
+      parts.regionHandles.prune();
+    },
+    done() {
+      for (const stored of leaving) callIsolated(() => stored.removeFromStore());
+    },
+  };
+}

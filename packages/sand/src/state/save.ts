@@ -1,0 +1,106 @@
+// The layout of a checkpoint, at state version 1.
+//
+// | Block       | Holds                                                          |
+// | awake       | The awake chunks in reading order, with their dirty rows       |
+// | bodies      | A column for each key of a body, and the id table              |
+// | chunk x,y   | `cells` and perhaps `background`, for each chunk that changed  |
+// | config      | The configuration, and the generation passes by name           |
+// | particles   | A column for each key of a particle                            |
+// | region id   | A protected region's blueprint                                 |
+import type { Random } from '@orrery/maths';
+import type { Data } from '@orrery/runtime';
+import type { BlockContents, EngineState, IdPool, SavedIds } from '@orrery/runtime/internal';
+import type { BodyState } from '../bodies/body-state.js';
+import type { Config } from '../config.js';
+import type { ScheduledEdit } from '../edits/edits.js';
+import type { RegionState } from '../edits/protection.js';
+import type { SandPass } from '../generation/passes.js';
+import type { SandRequest } from '../stepping/schedule.js';
+import type { Grid } from '../storage/grid.js';
+import type { Parts } from './parts.js';
+
+export interface Header {
+  readonly wind: number;
+  readonly maxChunksPerTick: number | null;
+  readonly random: Random;
+  readonly requests: readonly SandRequest[];
+  readonly scheduled: readonly ScheduledEdit[];
+  readonly regions: readonly RegionState[];
+  readonly regionIds: SavedIds;
+}
+
+export const BODY_NUMBERS = [
+  'id',
+  'x',
+  'y',
+  'width',
+  'height',
+  'velocityX',
+  'velocityY',
+  'walkSpeed',
+  'acceleration',
+  'stepHeight',
+  'gravityScale',
+  'wallSide',
+  'stepOffset',
+] as const;
+export const BODY_FLAGS = ['dropsThrough', 'isOnFloor', 'isOnCeiling', 'isInLiquid', 'isSleeping'] as const;
+
+export function describePasses(
+  passes: readonly Pick<SandPass, 'key' | 'version'>[],
+): Pick<SandPass, 'key' | 'version'>[] {
+  return passes.map(({ key, version }) => ({ key, version }));
+}
+
+export function saveConfig(config: Config, passes: readonly SandPass[]): BlockContents {
+  return { header: { ...config.toData(), passes: describePasses(passes) } as unknown as Data, fields: {} };
+}
+
+export function saveAwake(grid: Grid): BlockContents | undefined {
+  if (grid.awake.length === 0) return undefined;
+  const awake = grid.awake.toSorted((a, b) => a.y - b.y || a.x - b.x);
+  const { length } = awake;
+  const fields = {
+    x: new Int32Array(length),
+    y: new Int32Array(length),
+    upperRows: new Int32Array(length),
+    lowerRows: new Int32Array(length),
+    waitingSince: new Float64Array(length),
+  };
+  for (const [i, chunk] of awake.entries()) {
+    fields.x[i] = chunk.x;
+    fields.y[i] = chunk.y;
+    fields.upperRows[i] = chunk.upperRows;
+    fields.lowerRows[i] = chunk.lowerRows;
+    fields.waitingSince[i] = chunk.waitingSince;
+  }
+  return { fields };
+}
+
+export function saveBodies(bodies: ReadonlyMap<number, BodyState>, ids: IdPool): BlockContents | undefined {
+  if (ids.slotCount === 0) return undefined;
+  const list = [...bodies.values()];
+  return {
+    fields: {
+      ...ids.save(),
+      ...Object.fromEntries(BODY_NUMBERS.map((key) => [key, Float64Array.from(list, (body) => body[key])])),
+      ...Object.fromEntries(
+        BODY_FLAGS.map((key) => [key, Uint8Array.from(list, (body) => Number(body[key]))]),
+      ),
+    },
+  };
+}
+
+export function capture({ grid, wind, schedule, edits, regions, regionIds }: Parts): EngineState {
+  // Requests and scheduled edits are replaced and never changed, so the header may share them.
+  const header: Header = {
+    wind,
+    maxChunksPerTick: schedule.maxChunksPerTick,
+    random: { ...edits.random },
+    requests: schedule.requests,
+    scheduled: edits.scheduled,
+    regions: [...regions.values()].map(({ state }) => ({ ...state })),
+    regionIds: regionIds.save(),
+  };
+  return { header: header as unknown as Data, blocks: grid.cache.capture() };
+}

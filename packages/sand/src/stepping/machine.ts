@@ -1,0 +1,36 @@
+import { defineKernel, type Heap, WorkerPool } from '@orrery/runtime/internal';
+import { kernelBase64 } from '../generated/kernel.js';
+import type { RulesTable } from './rules-table.js';
+
+interface SandKernel {
+  runJob(phase: number, batch: number, job: number, thread: number): void;
+  createCell(rules: number, material: number, x: number, y: number, seed: number): number;
+}
+
+const sandKernel = /* @__PURE__ */ defineKernel<SandKernel>(kernelBase64);
+
+/** One world's memory, kernel and threads. */
+export class Machine {
+  readonly heap: Heap;
+  readonly pool: WorkerPool;
+  /** The address of the installed rules. */
+  rules: number = 0;
+  readonly #kernel: SandKernel;
+
+  constructor(threads: number) {
+    const instance = sandKernel.instantiate({ shared: threads > 1 && WorkerPool.isSupported() });
+    this.heap = instance.heap;
+    this.#kernel = instance.exports;
+    this.pool = new WorkerPool(instance, threads);
+  }
+
+  install(table: RulesTable): void {
+    if (this.rules) this.heap.free(this.rules);
+    this.rules = table.install(this.heap);
+  }
+
+  /** A resting cell, shaded by its place and a seed. */
+  createCell(material: number, x: number, y: number, seed: number): number {
+    return this.#kernel.createCell(this.rules, material, x, y, seed);
+  }
+}

@@ -1,0 +1,79 @@
+// Byte offsets of the records that the kernel shares with the host. The kernel imports this file.
+
+// The rules: compiled materials and reactions.
+/** A word of traits for each material. */
+export const RULES_TRAITS = 0;
+export const RULES_MATERIALS = 1024;
+export const MATERIAL_BYTES = 32;
+/** For each actor, 256 pointers by partner, to lists of reactions. Partner 255 is "alone". */
+export const RULES_PAIRS = 9216;
+
+/** The rank of its density, or 255 for a solid. */
+export const TRAIT_WEIGHT = 0xff;
+export const TRAIT_SPEED_SHIFT = 8;
+export const TRAIT_POWDER = 0x1000;
+export const TRAIT_LIQUID = 0x2000;
+export const TRAIT_GAS = 0x4000;
+export const TRAIT_ACTOR = 0x8000;
+export const TRAIT_WINDY = 0x10000;
+export const TRAIT_RISES = 0x20000;
+
+export const MATERIAL_SPREAD = 0;
+export const MATERIAL_STEEPNESS = 4;
+/** Out of 65,536. */
+export const MATERIAL_WINDAGE = 8;
+export const MATERIAL_COLORS = 12;
+export const MATERIAL_NOISE = 16;
+export const MATERIAL_TEXTURE = 20;
+export const MATERIAL_TEXTURE_WIDTH = 24;
+export const MATERIAL_TEXTURE_HEIGHT = 28;
+
+/** Out of 2^24. Zero ends a list. */
+export const REACTION_CHANCE = 0;
+export const REACTION_ACTOR_BECOMES = 4;
+export const REACTION_PARTNER_BECOMES = 5;
+export const REACTION_KEEPS_AWAKE = 6;
+export const REACTION_IS_REPORTED = 7;
+export const REACTION_INDEX = 8;
+export const REACTION_BYTES = 12;
+
+// The batch: one tick's work.
+export const BATCH_RULES = 0;
+export const BATCH_SEED = 4;
+/** Signed, out of 256. */
+export const BATCH_WIND = 8;
+export const BATCH_TASKS = 12;
+/** Pairs of first task and task count. */
+export const BATCH_RUNS = 16;
+/** The run that is job 0 of this phase. */
+export const BATCH_FIRST_RUN = 20;
+/** One row of traits for each thread. */
+export const BATCH_SCRATCH = 64;
+
+export const PHASE_CLEAR = 0;
+export const PHASE_STEP = 1;
+
+// A task: one chunk to step. Its 3×3 neighbourhood is indexed in reading order, so 4 is the chunk itself.
+export const TASK_CELLS = 0;
+export const TASK_X = 36;
+export const TASK_Y = 40;
+/** Out: a bit for each chunk of the neighbourhood that was written to. */
+export const TASK_WRITTEN = 44;
+/** 64 bits: the rows to visit. */
+export const TASK_ROWS = 48;
+/** Out: 64 bits for each chunk of the neighbourhood, the rows to visit in the next tick. */
+export const TASK_WAKE = 56;
+/** Points to room for a word a cell: the cell's index, the side << 12, the reaction << 16. */
+export const TASK_EVENTS = 128;
+export const TASK_EVENT_COUNT = 132;
+export const TASK_SPLASH_COUNT = 136;
+/** Each is x, y << 8, and the speed << 16. */
+export const TASK_SPLASHES = 140;
+export const MAX_SPLASHES = 13;
+export const TASK_BYTES = 192;
+export const SELF = 4;
+/** The side of a reaction without a partner. The others are right, below, left and above. */
+export const NO_SIDE = 4;
+
+/** A change wakes this many rows above it: the greatest steepness. */
+export const WAKE_ABOVE = 3;

@@ -1,0 +1,79 @@
+import { compareText, OrreryError, requireName } from '@orrery/runtime/internal';
+import { chunksOf, contains, forEachPoint, intersect, requireRect, type SandRect } from '../cells/rect.js';
+import type { Chunk } from '../storage/chunk.js';
+import type { Grid } from '../storage/grid.js';
+
+/** A place that matters to someone, such as a player's surroundings. */
+export interface SandRequest extends SandRect {
+  /** A later request with this key replaces it. */
+  readonly key: string;
+}
+
+const MAX_REQUESTS = 1024;
+
+export function checkRequest(operation: string, request: SandRequest): SandRequest {
+  return { ...requireRect(operation, request), key: requireName(operation, 'key', request.key) };
+}
+
+const byPriority = (a: Chunk, b: Chunk): number =>
+  Number(b.isRequested) - Number(a.isRequested) || a.waitingSince - b.waitingSince || b.y - a.y || a.x - b.x;
+
+/** Decides which awake chunks a tick steps. */
+export class Schedule {
+  /** In order of key. */
+  requests: readonly SandRequest[] = [];
+  /** Null for no limit. */
+  maxChunksPerTick: number | null = null;
+  readonly #grid: Grid;
+  readonly #chosen: Chunk[] = [];
+
+  constructor(grid: Grid) {
+    this.#grid = grid;
+  }
+
+  /** Wakes the chunks that this key did not cover before, so that generated cells settle as they come into play. */
+  request(request: SandRequest): void {
+    const grid = this.#grid;
+    const old = this.requests.find(({ key }) => key === request.key);
+    if (!old && this.requests.length >= MAX_REQUESTS) {
+      const problem = `there are already ${MAX_REQUESTS} requests. Reuse a key, or call releaseChunks.`;
+      throw new OrreryError('limit-exceeded', 'requestChunks', problem);
+    }
+    const covered = old && chunksOf(old);
+    forEachPoint(chunksOf(intersect(request, grid.config.extent)), (x, y) => {
+      if (!covered || !contains(covered, x, y)) grid.wake(grid.record(x, y)!, -1, -1);
+    });
+    this.release(request.key);
+    this.requests = [...this.requests, request].sort((a, b) => compareText(a.key, b.key));
+  }
+
+  release(key: string): void {
+    this.requests = this.requests.filter((request) => request.key !== key);
+  }
+
+  /** The list is reused by the next call. */
+  choose(): Chunk[] {
+    const { awake } = this.#grid;
+    const chosen = this.#chosen;
+    chosen.length = awake.length;
+    for (let i = 0; i < awake.length; i++) chosen[i] = awake[i]!;
+    if (this.maxChunksPerTick === null || chosen.length <= this.maxChunksPerTick) return chosen;
+    const areas = this.requests.map(chunksOf);
+    for (const chunk of chosen) chunk.isRequested = areas.some((area) => contains(area, chunk.x, chunk.y));
+    chosen.sort(byPriority).length = this.maxChunksPerTick;
+    return chosen;
+  }
+
+  /** After a step: takes the chunks that have fallen asleep off the list. */
+  dropSleepers(): void {
+    const grid = this.#grid;
+    let count = 0;
+    for (const chunk of grid.awake) {
+      chunk.isListed = chunk.isAwake;
+      if (chunk.isListed) grid.awake[count++] = chunk;
+      else grid.forgetIfIdle(chunk);
+    }
+    grid.awake.length = count;
+    grid.onWake();
+  }
+}

@@ -1,0 +1,191 @@
+import { CHUNK_BYTES, CHUNK_SIZE, MATERIAL_MASK, ROW_BYTES } from '../cells/bits.js';
+import type { SandReactionEvent } from '../materials/reaction.js';
+import type { Chunk } from '../storage/chunk.js';
+import type { Grid } from '../storage/grid.js';
+import * as at from './records.js';
+
+/** Something has fallen into a liquid. */
+export interface SandSplash {
+  /** The liquid's cell that was hit. */
+  readonly x: number;
+  readonly y: number;
+  /** Cells/s, roughly. */
+  readonly speed: number;
+  /** Cells across: 1, or a body's width, in which case `x` is its middle. */
+  readonly width: number;
+}
+
+/** Even columns of chunks, then odd ones, each from the bottom up. */
+const byRun = (a: Chunk, b: Chunk): number => (a.x & 1) - (b.x & 1) || a.x - b.x || b.y - a.y;
+
+/** Runs the kernel over the chunks of one tick, and takes in what it reports. */
+export class Stepper {
+  readonly #grid: Grid;
+  readonly #batch: number;
+  #chunks: readonly Chunk[] = [];
+  #capacity = 0;
+  #tasks = 0;
+  #runs = 0;
+  #events = { pointer: 0, capacity: 0 };
+
+  constructor(grid: Grid) {
+    const { heap, pool } = grid.machine;
+    this.#grid = grid;
+    this.#batch = heap.allocate(at.BATCH_SCRATCH + pool.size * ROW_BYTES);
+  }
+
+  /** Steps these chunks, and sorts the list. `wind` is from -1 to 1. */
+  step(chunks: Chunk[], wind: number): void {
+    this.#chunks = chunks.sort(byRun);
+    if (chunks.length === 0) return;
+    const grid = this.#grid;
+    for (const chunk of chunks) this.#loadAround(chunk);
+    this.#reserve(chunks.length);
+    const { i32 } = grid.machine.heap;
+    const seed = grid.config.seedAt(grid.tickCount);
+    const batch = this.#batch;
+    i32[(batch + at.BATCH_RULES) >> 2] = grid.machine.rules;
+    i32[(batch + at.BATCH_SEED) >> 2] = seed;
+    i32[(batch + at.BATCH_WIND) >> 2] = Math.trunc(wind * 256);
+    i32[(batch + at.BATCH_TASKS) >> 2] = this.#tasks;
+    i32[(batch + at.BATCH_RUNS) >> 2] = this.#runs;
+    let runCount = 0;
+    let evenRuns = 0;
+    for (let i = 0; i < chunks.length; i++) {
+      const chunk = chunks[i]!;
+      this.#writeTask(chunk, i);
+      if (i > 0 && chunks[i - 1] === chunk.around[7]) {
+        i32[(this.#runs >> 2) + 2 * runCount - 1]!++;
+        continue;
+      }
+      i32[(this.#runs >> 2) + 2 * runCount] = i;
+      i32[(this.#runs >> 2) + 2 * runCount++ + 1] = 1;
+      if ((chunk.x & 1) === 0) evenRuns++;
+    }
+    this.#run(at.PHASE_CLEAR, 0, runCount);
+    // Which columns go first is random, so that seams favour neither side.
+    if (seed & 1) this.#run(at.PHASE_STEP, evenRuns, runCount);
+    this.#run(at.PHASE_STEP, 0, evenRuns);
+    if (!(seed & 1)) this.#run(at.PHASE_STEP, evenRuns, runCount);
+    this.#takeResults();
+  }
+
+  /** Of the last step, in reading order. */
+  readReactions(): SandReactionEvent[] {
+    const { config, machine } = this.#grid;
+    const { i32 } = machine.heap;
+    const events: SandReactionEvent[] = [];
+    for (const [i, chunk] of this.#chunks.entries()) {
+      const task = this.#tasks + i * at.TASK_BYTES;
+      const first = i32[(task + at.TASK_EVENTS) >> 2]! >> 2;
+      for (const word of i32.subarray(first, first + i32[(task + at.TASK_EVENT_COUNT) >> 2]!)) {
+        const x = chunk.x * CHUNK_SIZE + (word & 63);
+        const y = chunk.y * CHUNK_SIZE + ((word >> 6) & 63);
+        const side = (word >> 12) & 7;
+        const partnerX = x + Number(side === 0) - Number(side === 2);
+        const partnerY = y + Number(side === 1) - Number(side === 3);
+        events.push({ name: config.catalog.reactions[word >> 16]!.event!, x, y, partnerX, partnerY });
+      }
+    }
+    return events.sort((a, b) => a.y - b.y || a.x - b.x);
+  }
+
+  /** Of the last step. A chunk reports only its first few. */
+  readSplashes(tickRate: number, splashes: SandSplash[]): void {
+    const { i32 } = this.#grid.machine.heap;
+    for (const [i, chunk] of this.#chunks.entries()) {
+      const task = this.#tasks + i * at.TASK_BYTES;
+      const first = (task + at.TASK_SPLASHES) >> 2;
+      for (const word of i32.subarray(first, first + i32[(task + at.TASK_SPLASH_COUNT) >> 2]!)) {
+        splashes.push({
+          x: chunk.x * CHUNK_SIZE + (word & MATERIAL_MASK),
+          y: chunk.y * CHUNK_SIZE + ((word >> 8) & MATERIAL_MASK),
+          speed: Math.min(4, 1 + (word >> 18)) * tickRate,
+          width: 1,
+        });
+      }
+    }
+  }
+
+  #run(phase: number, firstRun: number, endRun: number): void {
+    const { heap, pool } = this.#grid.machine;
+    heap.i32[(this.#batch + at.BATCH_FIRST_RUN) >> 2] = firstRun;
+    pool.run(phase, this.#batch, endRun - firstRun);
+  }
+
+  #loadAround(chunk: Chunk): void {
+    const grid = this.#grid;
+    const isStale = chunk.aroundEpoch !== grid.epoch;
+    for (let i = 0; i < 9; i++) {
+      const known = chunk.around[i];
+      if (isStale || known?.pointer === 0) {
+        chunk.around[i] = grid.load(chunk.x + (i % 3) - 1, chunk.y + Math.floor(i / 3) - 1);
+      } else if (known) {
+        known.usedAt = grid.clock;
+      }
+    }
+    chunk.aroundEpoch = grid.epoch;
+  }
+
+  #reserve(count: number): void {
+    const { config, machine } = this.#grid;
+    const { heap } = machine;
+    if (count > this.#capacity) {
+      const capacity = Math.ceil(1.5 * count);
+      this.#tasks = heap.reallocate(this.#tasks, capacity * at.TASK_BYTES, 'tick');
+      this.#runs = heap.reallocate(this.#runs, capacity * 8, 'tick');
+      this.#capacity = capacity;
+    }
+    if (config.table.hasEvents && count > this.#events.capacity) {
+      const pointer = heap.allocate(this.#capacity * CHUNK_BYTES, 'tick');
+      if (this.#events.pointer) heap.free(this.#events.pointer);
+      this.#events = { pointer, capacity: this.#capacity };
+    }
+  }
+
+  #writeTask(chunk: Chunk, index: number): void {
+    const grid = this.#grid;
+    const { i32 } = grid.machine.heap;
+    const task = this.#tasks + index * at.TASK_BYTES;
+    for (let i = (task + at.TASK_WRITTEN) >> 2; i < (task + at.TASK_SPLASHES) >> 2; i++) i32[i] = 0;
+    for (let i = 0; i < 9; i++)
+      i32[((task + at.TASK_CELLS) >> 2) + i] = chunk.around[i]?.pointer ?? grid.wall;
+    i32[(task + at.TASK_X) >> 2] = chunk.x * CHUNK_SIZE;
+    i32[(task + at.TASK_Y) >> 2] = chunk.y * CHUNK_SIZE;
+    i32[(task + at.TASK_ROWS) >> 2] = chunk.upperRows;
+    i32[((task + at.TASK_ROWS) >> 2) + 1] = chunk.lowerRows;
+    i32[(task + at.TASK_EVENTS) >> 2] = this.#events.pointer + index * CHUNK_BYTES;
+    chunk.upperRows = 0;
+    chunk.lowerRows = 0;
+    chunk.waitingSince = grid.tickCount + 1;
+    // Clearing the moved bits is a change too, though not one that shows.
+    chunk.slot?.markChanged();
+  }
+
+  #takeResults(): void {
+    const grid = this.#grid;
+    const { i32 } = grid.machine.heap;
+    const chunks = this.#chunks;
+    for (let index = 0; index < chunks.length; index++) {
+      const task = this.#tasks + index * at.TASK_BYTES;
+      const written = i32[(task + at.TASK_WRITTEN) >> 2]!;
+      const wake = (task + at.TASK_WAKE) >> 2;
+      const { around } = chunks[index]!;
+      for (let i = 0; i < 9; i++) {
+        const neighbor = around[i];
+        if (!neighbor) continue;
+        if ((written >> i) & 1) grid.markChanged(neighbor);
+        grid.wake(neighbor, i32[wake + 2 * i]!, i32[wake + 2 * i + 1]!);
+      }
+    }
+    for (const chunk of chunks) if (!chunk.isAwake && chunk.slot) this.#dropIfBlank(chunk);
+  }
+
+  /** What has only passed through open air leaves nothing to save. */
+  #dropIfBlank(chunk: Chunk): void {
+    const grid = this.#grid;
+    if (chunk.background || grid.cellsOf(chunk).some((cell) => cell !== 0)) return;
+    const { cells, background } = grid.generator.generate(grid.config, chunk.x, chunk.y);
+    if (!background && !cells?.some((cell) => cell !== 0)) grid.markUnchanged(chunk);
+  }
+}

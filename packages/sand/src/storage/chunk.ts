@@ -1,0 +1,56 @@
+import type { Block } from '@orrery/runtime';
+import type { BlockSlot } from '@orrery/runtime/internal';
+import type { StoredChunk } from './stored-chunk.js';
+
+/** Unique for chunk coordinates within ±2^24. Near the origin it is a small integer, which maps look up faster. */
+export function keyOf(x: number, y: number): number {
+  const isNear = x >= -16384 && x < 16384 && y >= -16384 && y < 16384;
+  return isNear ? ((y + 16384) << 15) | (x + 16384) : -1 - ((y + 2 ** 24) * 2 ** 25 + x + 2 ** 24);
+}
+
+/** A chunk that is loaded, changed or awake. Any other has no record. */
+export class Chunk {
+  readonly x: number;
+  readonly y: number;
+  /** The address of its cells, or 0 while it is unloaded. */
+  pointer: number = 0;
+  /** Absent while it would be all empty. */
+  background: Uint32Array | undefined = undefined;
+  /** Present once it has changed, and so is part of checkpoints. */
+  slot: BlockSlot | undefined = undefined;
+  /** Where a changed chunk's cells are while it is unloaded. */
+  source: Block | undefined = undefined;
+  /** Set if that is in this world's store. */
+  stored: StoredChunk | undefined = undefined;
+  /** The dirty rows, 0 to 31 and 32 to 63. It is awake while any is set. */
+  upperRows: number = 0;
+  lowerRows: number = 0;
+  /** The tick in which it was woken or last stepped. */
+  waitingSince: number = 0;
+
+  // The rest is outside the state.
+  revision: number;
+  /** By the unloader's clock. */
+  usedAt: number = 0;
+  isListed: boolean = false;
+  isRequested: boolean = false;
+  /** Its 3×3 neighbourhood, with gaps outside the bounds. Valid while `aroundEpoch` is the grid's. */
+  around: (Chunk | undefined)[] = [];
+  aroundEpoch: number = -1;
+
+  constructor(x: number, y: number, revision: number) {
+    this.x = x;
+    this.y = y;
+    this.revision = revision;
+  }
+
+  get isAwake(): boolean {
+    return (this.upperRows | this.lowerRows) !== 0;
+  }
+}
+
+/** The rows from `first` to `last` that fall in the word which begins at row 0. */
+export function rowBits(first: number, last: number): number {
+  if (last < 0 || first > 31 || last < first) return 0;
+  return (-1 << Math.max(first, 0)) & (-1 >>> (31 - Math.min(last, 31)));
+}

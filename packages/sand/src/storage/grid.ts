@@ -1,0 +1,200 @@
+import type { Block } from '@orrery/runtime';
+import { BlockCache, type BlockContents, callIsolated } from '@orrery/runtime/internal';
+import { BOUNDARY, CHUNK_BYTES, CHUNK_CELLS, CHUNK_SHIFT } from '../cells/bits.js';
+import { chunksOf, contains, type SandRect } from '../cells/rect.js';
+import type { Config } from '../config.js';
+import type { Generator } from '../generation/generator.js';
+import type { Machine } from '../stepping/machine.js';
+import { Chunk, keyOf } from './chunk.js';
+
+/**
+ * The chunk map. Which chunks are loaded is never part of the state: one that has not changed is what the generator
+ * makes, and one that has is a block.
+ */
+export class Grid {
+  readonly machine: Machine;
+  readonly generator: Generator;
+  readonly cache: BlockCache = new BlockCache();
+  readonly chunks: Map<number, Chunk> = new Map();
+  /** Chunks that hold their cells in memory, loaded or as a block. */
+  readonly inMemory: Set<Chunk> = new Set();
+  /** Every awake chunk, and some that have since fallen asleep. */
+  readonly awake: Chunk[] = [];
+  /** The cells of every chunk that is wholly out of bounds. */
+  readonly wall: number;
+  /** Blocks whose cells need no checking against the present configuration. */
+  soundBlocks: WeakSet<Block> = new WeakSet();
+  config!: Config;
+  tickCount: number = 0;
+  /** The latest of any chunk. It rises for ever, restores included. */
+  revision: number = 0;
+  /** Rises whenever a chunk is unloaded or forgotten. */
+  epoch: number = 0;
+  /** The unloader's. */
+  clock: number = 0;
+  loadedCount: number = 0;
+  /** Told of every change to the awake chunks. */
+  onWake: () => void = () => {};
+  #extent!: SandRect;
+  /** The revision of every chunk that has no record. */
+  #baseRevision = 0;
+  #last: Chunk | undefined;
+
+  constructor(machine: Machine, generator: Generator, config: Config) {
+    this.machine = machine;
+    this.generator = generator;
+    this.wall = machine.heap.allocate(CHUNK_BYTES);
+    machine.heap.u32.fill(BOUNDARY, this.wall >> 2, (this.wall >> 2) + CHUNK_CELLS);
+    this.configure(config);
+  }
+
+  /** Every chunk must have been forgotten. */
+  configure(config: Config): void {
+    this.config = config;
+    this.#extent = chunksOf(config.extent);
+    this.#baseRevision = ++this.revision;
+    this.soundBlocks = new WeakSet();
+    this.machine.install(config.table);
+  }
+
+  find(x: number, y: number): Chunk | undefined {
+    return this.chunks.get(keyOf(x, y));
+  }
+
+  revisionOf(x: number, y: number): number {
+    return this.find(x, y)?.revision ?? this.#baseRevision;
+  }
+
+  /** Its record, without loading it. Undefined out of bounds. */
+  record(x: number, y: number): Chunk | undefined {
+    if (!contains(this.#extent, x, y)) return undefined;
+    let chunk = this.find(x, y);
+    if (!chunk) {
+      chunk = new Chunk(x, y, this.#baseRevision);
+      this.chunks.set(keyOf(x, y), chunk);
+    }
+    return chunk;
+  }
+
+  /** Undefined out of bounds. Loading may replace the heap's views. */
+  load(x: number, y: number): Chunk | undefined {
+    const last = this.#last;
+    const chunk = last && last.x === x && last.y === y ? last : this.record(x, y);
+    if (!chunk) return undefined;
+    if (chunk.pointer === 0) this.#fill(chunk);
+    chunk.usedAt = this.clock;
+    this.#last = chunk;
+    return chunk;
+  }
+
+  cellAt(x: number, y: number): number {
+    const chunk = this.load(x >> CHUNK_SHIFT, y >> CHUNK_SHIFT);
+    return chunk ? this.machine.heap.u32[(chunk.pointer >> 2) + indexOf(x, y)]! : BOUNDARY;
+  }
+
+  backgroundAt(x: number, y: number): number {
+    return this.load(x >> CHUNK_SHIFT, y >> CHUNK_SHIFT)?.background?.[indexOf(x, y)] ?? 0;
+  }
+
+  /** A live view, until the next chunk is loaded. */
+  cellsOf({ pointer }: Chunk): Uint32Array {
+    return this.machine.heap.u32.subarray(pointer >> 2, (pointer >> 2) + CHUNK_CELLS);
+  }
+
+  wake(chunk: Chunk, upperRows: number, lowerRows: number): void {
+    if ((upperRows | lowerRows) === 0) return;
+    if (!chunk.isListed) {
+      chunk.isListed = true;
+      chunk.waitingSince = this.tickCount;
+      this.awake.push(chunk);
+    }
+    chunk.upperRows |= upperRows;
+    chunk.lowerRows |= lowerRows;
+    this.onWake();
+  }
+
+  /** After its cells have been written to. */
+  markChanged(chunk: Chunk): void {
+    chunk.revision = ++this.revision;
+    if (chunk.slot) {
+      chunk.slot.markChanged();
+      return;
+    }
+    this.#addSlot(chunk);
+    // Generated cells have never been stepped, and any of them may be loose.
+    if (!this.generator.isBlank) this.wake(chunk, -1, -1);
+  }
+
+  /** Makes a chunk hold what a checkpoint says, or with no block what the generator makes. Runs no host code. */
+  restore(chunk: Chunk, block: Block | undefined): void {
+    this.release(chunk);
+    chunk.revision = ++this.revision;
+    chunk.source = block;
+    chunk.stored = undefined;
+    chunk.usedAt = this.clock;
+    if (block) {
+      (chunk.slot ?? this.#addSlot(chunk)).adopt(block);
+      this.inMemory.add(chunk);
+    } else {
+      this.markUnchanged(chunk);
+    }
+  }
+
+  /** It holds what the generator makes, so checkpoints need not. */
+  markUnchanged(chunk: Chunk): void {
+    chunk.slot?.remove();
+    chunk.slot = undefined;
+  }
+
+  /** Frees its cells. */
+  release(chunk: Chunk): void {
+    this.inMemory.delete(chunk);
+    if (chunk.pointer === 0) return;
+    this.machine.heap.free(chunk.pointer);
+    chunk.pointer = 0;
+    chunk.background = undefined;
+    this.loadedCount--;
+  }
+
+  /** Drops the record of a chunk that has nothing to keep. */
+  forgetIfIdle(chunk: Chunk): void {
+    if (chunk.pointer !== 0 || chunk.slot || chunk.isListed) return;
+    this.chunks.delete(keyOf(chunk.x, chunk.y));
+    this.#baseRevision = Math.max(this.#baseRevision, chunk.revision);
+    this.#last = undefined;
+    chunk.around = [];
+    this.epoch++;
+  }
+
+  /** A copy of a loaded chunk. */
+  read(chunk: Chunk): BlockContents {
+    const cells = this.cellsOf(chunk).slice();
+    return { fields: chunk.background ? { cells, background: chunk.background.slice() } : { cells } };
+  }
+
+  #addSlot(chunk: Chunk): NonNullable<Chunk['slot']> {
+    chunk.slot = this.cache.add(`chunk ${chunk.x},${chunk.y}`, () => this.read(chunk));
+    return chunk.slot;
+  }
+
+  // Whatever can fail comes before the chunk is changed.
+  #fill(chunk: Chunk): void {
+    const { source, stored } = chunk;
+    stored?.pin();
+    const layers = source?.fields ?? this.generator.generate(this.config, chunk.x, chunk.y);
+    const { cells, background } = layers as { cells?: Uint32Array; background?: Uint32Array };
+    const { heap } = this.machine;
+    chunk.pointer = heap.allocate(CHUNK_BYTES, 'load chunk');
+    if (cells) heap.u32.set(cells, chunk.pointer >> 2);
+    chunk.background = background?.slice();
+    chunk.source = undefined;
+    chunk.stored = undefined;
+    this.inMemory.add(chunk);
+    this.loadedCount++;
+    if (stored) callIsolated(() => stored.removeFromStore());
+  }
+}
+
+export function indexOf(x: number, y: number): number {
+  return ((y & 63) << CHUNK_SHIFT) | (x & 63);
+}

@@ -1,0 +1,86 @@
+import type { Block } from '@orrery/runtime';
+import { crc32, OrreryError, show } from '@orrery/runtime/internal';
+import { deflateSync, inflateSync } from 'fflate';
+import { CHUNK_BYTES, CHUNK_CELLS } from '../cells/bits.js';
+
+/**
+ * Holds the changed chunks that one world has unloaded. A `Map` is one. It is scratch space: saves embed the
+ * chunks, and the world deletes what it has put here.
+ */
+export interface SandChunkStore {
+  set(key: string, bytes: Uint8Array): unknown;
+  get(key: string): Uint8Array | undefined;
+  delete(key: string): unknown;
+}
+
+const LAYERS = ['cells', 'background'] as const;
+
+/** In byte planes, which compress better. */
+function pack(layers: readonly Uint32Array[]): Uint8Array {
+  const planes = new Uint8Array(layers.length * CHUNK_BYTES);
+  for (const [index, cells] of layers.entries()) {
+    for (let plane = 0; plane < 4; plane++) {
+      const start = index * CHUNK_BYTES + plane * CHUNK_CELLS;
+      for (let i = 0; i < CHUNK_CELLS; i++) planes[start + i] = cells[i]! >>> (8 * plane);
+    }
+  }
+  return deflateSync(planes, { level: 1, mem: 4 });
+}
+
+function unpackLayer(planes: Uint8Array, index: number): Uint32Array {
+  const cells = new Uint32Array(CHUNK_CELLS);
+  for (let plane = 0; plane < 4; plane++) {
+    const start = index * CHUNK_BYTES + plane * CHUNK_CELLS;
+    for (let i = 0; i < CHUNK_CELLS; i++) cells[i]! |= planes[start + i]! << (8 * plane);
+  }
+  return cells;
+}
+
+/**
+ * An unloaded chunk. Its block reads the store on demand, so a checkpoint costs no memory for it. When the chunk
+ * leaves the store, the block takes over the bytes, which then live exactly as long as a checkpoint holds them.
+ */
+export class StoredChunk {
+  readonly block: Block;
+  readonly #store: SandChunkStore;
+  readonly #checksum: number;
+  #pinned: Uint8Array | undefined;
+
+  constructor(store: SandChunkStore, { key, fields }: Block) {
+    const names = LAYERS.filter((name) => name in fields);
+    const bytes = pack(names.map((name) => fields[name] as Uint32Array));
+    this.#store = store;
+    this.#checksum = crc32(bytes);
+    store.set(key, bytes);
+    this.block = { key, fields: this.#createFields(names) };
+  }
+
+  /** Takes the bytes back. If the store fails to give them, nothing changes. */
+  pin(): void {
+    this.#pinned ??= new Uint8Array(this.#read());
+  }
+
+  /** After `pin`. */
+  removeFromStore(): void {
+    this.#store.delete(this.block.key);
+  }
+
+  // A method of its own, so that the getters do not keep the constructor's arrays alive.
+  #createFields(names: readonly string[]): Block['fields'] {
+    const fields = {};
+    for (const [index, name] of names.entries()) {
+      const get = (): Uint32Array => unpackLayer(inflateSync(this.#read()), index);
+      Object.defineProperty(fields, name, { enumerable: true, get });
+    }
+    return fields;
+  }
+
+  #read(): Uint8Array {
+    if (this.#pinned) return this.#pinned;
+    const { key } = this.block;
+    const bytes = this.#store.get(key);
+    if (bytes && crc32(bytes) === this.#checksum) return bytes;
+    const problem = `the store has ${bytes ? 'other bytes' : 'nothing'} for ${show(key)}. Give each world a store of its own, and leave its entries alone.`;
+    throw new OrreryError('damaged-store', 'load chunk', problem);
+  }
+}
