@@ -3,6 +3,9 @@ import { createServer } from 'node:http';
 import { launchChromium } from '@orrery/chromium';
 import sirv from 'sirv';
 
+/** @type {ReturnType<typeof launchChromium> | undefined} */
+let browser;
+
 /**
  * A whole content-security policy: the page's own origin, and `extra` directives such as `worker-src blob:`.
  * @param {string} extra
@@ -40,9 +43,9 @@ export async function serveFolder(folder, headers) {
  * @returns {Promise<{ text: string, logs: string[] }>} The element's text, and what went to `console.log`.
  */
 export async function visit(url, selector) {
-  const browser = await launchChromium();
+  browser ??= launchChromium();
+  const page = await (await browser).newPage();
   try {
-    const page = await browser.newPage();
     /** @type {string[]} */
     const logs = [];
     const trouble = new Promise((_, reject) => {
@@ -63,6 +66,15 @@ export async function visit(url, selector) {
     };
     return { text: /** @type {string} */ (await Promise.race([read(), trouble])), logs };
   } finally {
-    await browser.close();
+    await page.close();
   }
+}
+
+/**
+ * Ends the browser that visits have shared.
+ * @returns {Promise<void>}
+ */
+export async function closeBrowser() {
+  await (await browser)?.close();
+  browser = undefined;
 }

@@ -16,7 +16,7 @@ export function blocksOf(text) {
 /**
  * A README's first example, what its `// => text` comments say that it prints, and what it tells users to install.
  * @param {string} readme
- * @returns {{ example: string | undefined, output: string[], installs: string[] }}
+ * @returns {{ example: string | undefined, output: string[], isForNode: boolean, installs: string[] }}
  */
 export function readReadme(readme) {
   const blocks = blocksOf(readme);
@@ -26,6 +26,7 @@ export function readReadme(readme) {
   return {
     example,
     output: [...(example ?? '').matchAll(/\/\/ => (.*)$/gm)].map(([, text = '']) => text),
+    isForNode: /from '(node:.*|.*\/(fs|node))';|\bprocess\./.test(example ?? ''),
     installs: words.filter((word) => /^[@\w]/.test(word)),
   };
 }

@@ -20,6 +20,7 @@ const NEEDS = [
   // The first bytes of a WebAssembly binary, in base 64.
   [/\bAGFzbQ/, "script-src 'wasm-unsafe-eval'"],
   [/createObjectURL\(.{0,80}text\/javascript/, 'worker-src blob:'],
+  [/\btoDataURL\(|data:image\//, 'img-src data:'],
 ];
 
 /**

@@ -11,8 +11,8 @@ export async function expectBreachToRun(project, orrery) {
 }
 
 export async function expectViewerToOpen(project, orrery) {
-  const { text } = await visitServer(project, `${orrery} view --port 0`, 'body:has(canvas)');
-  expect(text).not.toBe('');
+  const { text } = await visitServer(project, `${orrery} view station-breach --port 0`, 'text=/kPa/');
+  expect(text).toMatch(/kPa/);
 }
 
 export async function expectFireToRun(project, orrery) {

@@ -1,8 +1,10 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { expect, inject, vi } from 'vitest';
-import { visit } from '../src/browser.js';
+import { afterAll, expect, inject, vi } from 'vitest';
+import { closeBrowser, visit } from '../src/browser.js';
 import { createScratch, sh, start } from '../src/shell.js';
+
+afterAll(closeBrowser);
 
 /** An empty folder, removed by `onFinished`. Its npm uses the test's registry unless given another environment. */
 export function createFolder(onFinished, env = inject('release').copy.env) {

@@ -9,7 +9,6 @@ import { measureFootprints, readFootprints, sizesPage } from '../../src/sizes.js
 import { createFolder } from '../project.js';
 
 const stated = readFootprints(readFileSync(sizesPage, 'utf8'));
-const policyOf = (name) => policyWith(stated.find(({ specifier }) => specifier === name).policy);
 
 it('the manual gives the policy of every entry point, and its size within a tenth', async () => {
   const measured = await measureFootprints();
@@ -37,30 +36,45 @@ async function runUnder(headers, { folder, code, worker = '' }, onFinished) {
   return (await visit(server.url, 'hr')).logs;
 }
 
-const examples = publishedPackages().flatMap(({ name, folder, entryPoints }) => {
-  const { example, output } = readReadme(readFileSync(join(folder, 'README.md'), 'utf8'));
-  if (!entryPoints.some(({ isInternal, isNodeOnly }) => !isInternal && !isNodeOnly)) return [];
-  // An example for Node cannot run here, so its package is only loaded.
-  const isForNode = /from '(node:.*|.*\/(fs|node))';/.test(example);
-  const load = `import * as all from '${name}'; console.log(Object.keys(all).length > 0)`;
-  // An example may use more packages than its own.
-  const needs = stated.filter(
-    ({ specifier }) => specifier === name || (!isForNode && example.includes(`'${specifier}'`)),
-  );
-  const directives = new Set(needs.flatMap(({ policy }) => policy.split('; ')));
-  const policy = policyWith([...directives].join('; '));
-  return [{ name, folder, policy, code: isForNode ? load : example, lines: isForNode ? 1 : output.length }];
-});
+const packages = publishedPackages().filter(({ name }) => stated.some(({ specifier }) => specifier === name));
+
+/** A README's example, with the policy of all that it imports. One that needs Node is replaced by an import. */
+function exampleOf(wanted) {
+  const { name, folder } = packages.find((it) => it.name === wanted);
+  const { example, output, isForNode } = readReadme(readFileSync(join(folder, 'README.md'), 'utf8'));
+  const code = isForNode ? `import * as all from '${name}'; console.log(Object.keys(all));` : example;
+  const needs = stated.filter(({ specifier }) => code.includes(`'${specifier}'`));
+  const policy = policyWith([...new Set(needs.flatMap((it) => it.policy.split('; ')))].join('; '));
+  return { folder, code, policy, lineCount: isForNode ? 1 : output.length };
+}
 
 describe.concurrent('under its stated policy', () => {
-  it.for(examples)('$name runs in a page', async (example, { expect, onTestFinished }) => {
+  it.for(packages)('$name runs in a page', async ({ name }, { expect, onTestFinished }) => {
+    const example = exampleOf(name);
     const logs = await runUnder({ 'Content-Security-Policy': example.policy }, example, onTestFinished);
-    expect(logs).toHaveLength(example.lines);
+    expect(logs).toHaveLength(example.lineCount);
   });
+
+  it.for(["{ scene: 'station-breach' }", '{}'])(
+    'the viewer mounts with %s',
+    async (options, { expect, onTestFinished }) => {
+      const { folder, policy } = exampleOf('@orrery/viewer');
+      const code = `import { mountViewer } from '@orrery/viewer';
+      const element = document.body.appendChild(document.createElement('div'));
+      element.style.height = '600px';
+      const viewer = mountViewer(element, ${options});
+      await viewer.whenIdle();
+      while (viewer.stats.frameCount === 0) await new Promise(requestAnimationFrame);
+      console.log('drawn')`;
+      expect(await runUnder({ 'Content-Security-Policy': policy }, { folder, code }, onTestFinished)).toEqual(
+        ['drawn'],
+      );
+    },
+  );
 });
 
 describe('gas', () => {
-  const { folder, code } = examples.find(({ name }) => name === '@orrery/api');
+  const { folder, code, policy } = exampleOf('@orrery/api');
   const threaded = {
     folder,
     code: `const worker = new Worker('worker.js', { type: 'module' });
@@ -81,7 +95,7 @@ describe('gas', () => {
   });
 
   it('starts its threads under its stated policy', async ({ onTestFinished }) => {
-    const headers = { ...isolated, 'Content-Security-Policy': policyOf('@orrery/api') };
+    const headers = { ...isolated, 'Content-Security-Policy': policy };
     expect(await runUnder(headers, threaded, onTestFinished)).toEqual(['2']);
   });
 });

@@ -51,7 +51,8 @@ it('a change to the viewer family leaves the versions of the simulation packages
   const apps = packages.filter(({ folder }) => basename(dirname(folder)) === 'apps').map(({ name }) => name);
   const moved = await release('viewer-family', names);
   expect(moved.filter((name) => !apps.includes(name))).toEqual(names.toSorted());
-  expect(moved).toContain('@orrery/cli');
+  // The studio holds a bundled copy of the viewer, and through it of every engine.
+  expect(moved).toEqual(expect.arrayContaining(['@orrery/cli', '@orrery/studio']));
 });
 
 it('a change to maths reaches its dependants, and through them their users', async () => {

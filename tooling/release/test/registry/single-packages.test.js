@@ -37,7 +37,9 @@ describe.concurrent('in an empty project', () => {
       if (manifest.exports['.']) await project.run(`node --input-type=module --eval "import '${name}'"`);
 
       // Only now come the optional peers, and whatever else the README asks for.
-      const { example, output, installs } = readReadme(readFileSync(join(installed, 'README.md'), 'utf8'));
+      const { example, output, isForNode, installs } = readReadme(
+        readFileSync(join(installed, 'README.md'), 'utf8'),
+      );
       const extras = [...installs, ...Object.keys(manifest.peerDependencies ?? {})].filter(
         (it) => it !== name,
       );
@@ -49,7 +51,6 @@ describe.concurrent('in an empty project', () => {
       project.write('browser.ts', importAll(offered.filter(({ isNodeOnly }) => !isNodeOnly)));
       const files = ['example.ts', 'all.ts'];
       await typeCheck(project, { files, resolution: 'nodenext', withNodeTypes: true, outDir: 'out' });
-      const isForNode = /from '(node:.*|.*\/(fs|node))';|\bprocess\./.test(example);
       await typeCheck(project, {
         files: isForNode ? ['browser.ts'] : ['browser.ts', 'example.ts'],
         resolution: 'bundler',
