@@ -11,6 +11,7 @@ import { dropManifolds } from './contacts';
 import { wake, wakeNeighbours } from './islands';
 import { dropFrozen, frozenAxesOf, loadInverseInertia, loadInverseMass } from './solver/mass';
 import { bodies, bodyAt } from './state/body';
+import { forgetJointLoads, jointSlotOf, nextJointLink } from './state/joint';
 import { farEndOf, linkAt, pairSlotOf } from './state/pair';
 
 const frame = staticFrame();
@@ -43,11 +44,17 @@ export function place(slot: i32): void {
   if (body.is(ACTIVE)) updateBounds(slot, true);
 }
 
+function unloadJoints(slot: i32): void {
+  for (let link = bodyAt(slot).firstJoint; link !== 0; link = nextJointLink(link))
+    forgetJointLoads(jointSlotOf(link));
+}
+
 /** Forgets its warm starts, but not its pairs: no contact ends because of it. */
 export function forgetImpulses(slot: i32): void {
   wakeNeighbours(slot);
   for (let link = bodyAt(slot).firstLink; link !== 0; link = linkAt(link).next)
     dropManifolds(pairSlotOf(link));
+  unloadJoints(slot);
 }
 
 /** Takes it out of the world. Its contacts end, in the list of events. */
@@ -55,6 +62,7 @@ export function withdraw(slot: i32): void {
   const body = bodyAt(slot);
   wakeNeighbours(slot);
   removePairsOf(body);
+  unloadJoints(slot);
   body.flags &= ~ACTIVE;
   body.status &= ~(AWAKE | TOUCHED);
   body.movedAt = 0;

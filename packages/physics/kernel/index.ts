@@ -1,11 +1,12 @@
 // `src/state/kernel.ts` declares these for the host.
 
-import { BODY_TABLE, PAIR_TABLE } from '../src/state/codes';
+import { BODY_TABLE, JOINT_TABLE, PAIR_TABLE } from '../src/state/codes';
 import { reservePlaces } from './broad-phase/world-tree';
 import { hits, query } from './queries/query';
 import { bodies } from './state/body';
 import { clock } from './state/clock';
 import { events } from './state/events';
+import { joints } from './state/joint';
 import { manifolds, pairs } from './state/pair';
 import { settings } from './state/settings';
 import { Table } from './state/table';
@@ -23,12 +24,15 @@ export {
   withdraw,
 } from './edits';
 export { putToSleep, wake } from './islands';
+export { readJoint, touchJoint, wakeJoint } from './joints/edits';
 export { runQuery } from './queries/query';
 export { indexPieces } from './shapes/pieces';
 export { copyColumns } from './state/columns';
+export { forgetJointLoads, linkJoint, relinkJoints, unlinkJoint } from './state/joint';
 export { step } from './step';
 
 export function tableAddress(kind: i32): Table {
+  if (kind === JOINT_TABLE) return joints;
   return kind === BODY_TABLE ? bodies : kind === PAIR_TABLE ? pairs : manifolds;
 }
 

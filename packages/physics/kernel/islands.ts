@@ -1,7 +1,8 @@
-// An island is the dynamic bodies that manifolds join. It sleeps and wakes as one.
+// An island is the dynamic bodies that manifolds and joints join. It sleeps and wakes as one.
 
 import { ACTIVE, AWAKE, DYNAMIC, TOUCHED } from '../src/state/codes';
 import { Body, bodies, bodyAt, clearForces } from './state/body';
+import { heldEndOf, nextJointLink } from './state/joint';
 import { staticList } from './state/list';
 import { farEndOf, linkAt, pairAt, pairSlotOf } from './state/pair';
 
@@ -32,6 +33,9 @@ function spread(isAwake: bool): void {
     for (let link = body.firstLink; link !== 0; link = linkAt(link).next) {
       if (pairAt(pairSlotOf(link)).firstManifold !== 0) setAwake(farEndOf(link), isAwake);
     }
+    for (let link = body.firstJoint; link !== 0; link = nextJointLink(link)) {
+      if (heldEndOf(link) >= 0) setAwake(heldEndOf(link), isAwake);
+    }
   }
 }
 
@@ -50,9 +54,12 @@ export function putToSleep(slot: i32): void {
   spread(false);
 }
 
-/** Wakes whatever rests on or against a collider. */
+/** Wakes whatever rests on a collider, leans against it or hangs from it. */
 export function wakeNeighbours(slot: i32): void {
   for (let link = bodyAt(slot).firstLink; link !== 0; link = linkAt(link).next) {
     if (pairAt(pairSlotOf(link)).firstManifold !== 0) wake(farEndOf(link));
+  }
+  for (let link = bodyAt(slot).firstJoint; link !== 0; link = nextJointLink(link)) {
+    if (heldEndOf(link) >= 0) wake(heldEndOf(link));
   }
 }

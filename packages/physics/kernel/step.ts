@@ -5,6 +5,7 @@ import { Vec } from './algebra/vec';
 import { updateBounds } from './broad-phase/bounds';
 import { findNewPairs } from './broad-phase/pairs';
 import { reportStays, updateContacts } from './contacts';
+import { wakeCarried } from './joints/edits';
 import { addMover, clearMovers, moverAt, movers } from './solver/movers';
 import { solveMovers } from './solver/solve';
 import { Body, bodies, bodyAt } from './state/body';
@@ -14,7 +15,6 @@ import { settings } from './state/settings';
 
 const searchers = staticList(4);
 const change = staticQuat();
-const inverse = staticQuat();
 
 function toRate(vector: Vec): void {
   for (let axis = 0; axis < 3; axis++) {
@@ -33,9 +33,7 @@ function aim(body: Body): void {
   if (body.isPlanar) {
     body.angularVelocity.y = -wrapAngle(body.targetRotation.x - body.angle);
   } else {
-    inverse.vector.setScaled(body.rotation.vector, -1);
-    inverse.w = body.rotation.w;
-    change.setProduct(body.targetRotation, 1, inverse);
+    change.setDifference(body.targetRotation, body.rotation);
     change.toTurn(body.angularVelocity);
   }
   toRate(body.linearVelocity);
@@ -83,6 +81,7 @@ function listMovers(): void {
 export function step(): void {
   clock.step++;
   const wasTouched = absorbHostChanges();
+  wakeCarried();
   listMovers();
   if (movers.count > 1) solveMovers();
   searchers.count = 0;

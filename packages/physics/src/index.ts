@@ -11,16 +11,36 @@ export type {
   Pose,
 } from './bodies/options.js';
 export type { ColliderId } from './bodies/store.js';
-export type { ContactEvent, ContactPhase, LimitEvent, TriggerEvent } from './context/events.js';
+export type {
+  ContactEvent,
+  ContactPhase,
+  JointBreakEvent,
+  LimitEvent,
+  TriggerEvent,
+} from './context/events.js';
 export { PhysicsContext, type PhysicsContextOptions } from './context/physics-context.js';
 export type { Environment, Settings } from './context/settings.js';
 export type { Grid } from './grids/grid.js';
 export { type GridOptions, GridWorld } from './grids/grid-world.js';
 export type { GridId } from './grids/store.js';
 export type { Agent } from './hosts/agents.js';
+export type { Joint } from './joints/joint.js';
+export type {
+  JointFrame,
+  JointLimits,
+  JointMotor,
+  JointOptions,
+  JointProperties,
+  JointSpring,
+  JointType,
+} from './joints/options.js';
+export type { JointId } from './joints/store.js';
 export { type CombinePolicy, type Material, type MaterialOptions, materials } from './materials.js';
 export { type Hit, HitList } from './queries/hits.js';
 export type { BatchOptions, Overlap, Queries, Ray, Sweep } from './queries/queries.js';
+export type { RagdollOptions } from './ragdolls/commands.js';
+export type { Ragdoll } from './ragdolls/ragdoll.js';
+export type { RagdollId, SelfCollision } from './ragdolls/store.js';
 export { defineShape, defineShape2D } from './shapes/define.js';
 export type { CompoundPart, ConvexShape, Shape } from './shapes/types.js';
 export type { Angular, Dimension, Rotation, Vector } from './space.js';

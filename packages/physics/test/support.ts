@@ -39,6 +39,11 @@ export const dimensions = [
     get: (physics, id) => physics.getBody(id),
     onContact: (physics, ...args) => physics.onContact(...args),
     query: (physics) => physics.query3D,
+    joint: (physics, options) => physics.createJoint(options),
+    ragdoll: (physics, options) => physics.createRagdoll(options),
+    hinge: { type: 'hinge', axis: v(0, 0, 1) },
+    slider: { type: 'slider' },
+    weld: { type: 'fixed' },
     /** Three cells deep, and placed so that z = 0 is its middle. */
     grid(physics, x, y) {
       const grid = physics.gridWorld.createVoxelGrid({ size: v(x, y, 3) });
@@ -63,6 +68,11 @@ export const dimensions = [
     get: (physics, id) => physics.getBody2D(id),
     onContact: (physics, ...args) => physics.onContact2D(...args),
     query: (physics) => physics.query2D,
+    joint: (physics, options) => physics.createJoint2D(options),
+    ragdoll: (physics, options) => physics.createRagdoll2D(options),
+    hinge: { type: 'pin' },
+    slider: { type: 'prismatic' },
+    weld: { type: 'weld' },
     grid(physics, x, y) {
       const grid = physics.gridWorld.createTileGrid({ size: p(x, y) });
       const collider = physics.createCollider2D({ shape: grid.shape });

@@ -18,6 +18,18 @@ export function wrapAngle(angle: f64): f64 {
   return wrapped >= edge || wrapped < -edge ? -edge : wrapped;
 }
 
+/** An angle from -π to π, from any multiple of the sine and cosine of its half. */
+export function angleOf(sine: f64, cosine: f64): f64 {
+  if (sine === 0) return 0;
+  // Each halving brings the arctangent's argument nearer 0, where its series is quick.
+  let t = sine / (abs(cosine) + sqrt(sine * sine + cosine * cosine));
+  let factor: f64 = cosine < 0 ? -4 : 4;
+  for (; abs(t) > 0.1; factor *= 2) t /= 1 + sqrt(1 + t * t);
+  const s = t * t;
+  const tail = 1.0 / 7.0 - s * (1.0 / 9.0 - s * (1.0 / 11.0 - s * (1.0 / 13.0)));
+  return factor * t * (1 - s * (1.0 / 3.0 - s * (0.2 - s * tail)));
+}
+
 @unmanaged
 export class Quat {
   x: f64;
@@ -53,6 +65,12 @@ export class Quat {
     );
   }
 
+  /** What must follow `from` to give `to`. */
+  setDifference(to: Quat, from: Quat): void {
+    this.set(-from.x, -from.y, -from.z, from.w);
+    this.setProduct(to, 1, this);
+  }
+
   /** A turn about `turn` by its length in radians. */
   setTurn(turn: Vec): void {
     const length = turn.length();
@@ -77,13 +95,7 @@ export class Quat {
   /** The inverse of `setTurn`, the short way round. */
   toTurn(out: Vec): void {
     const sine = this.vector.length();
-    // Halving the angle twice more brings the arctangent's argument below 0.2, where its series is quick.
-    let t = sine / (abs(this.w) + sqrt(sine * sine + this.w * this.w));
-    t /= 1 + sqrt(1 + t * t);
-    t /= 1 + sqrt(1 + t * t);
-    let sum: f64 = 0;
-    for (let n: f64 = 21; n > 0; n -= 2) sum = 1 / n - t * t * sum;
-    out.setScaled(this.vector, sine > 0 ? ((this.w < 0 ? -16 : 16) * t * sum) / sine : 0);
+    out.setScaled(this.vector, sine > 0 ? angleOf(sine, this.w) / sine : 0);
   }
 
   /** Makes it a unit quaternion on the Q32.32 grid. */

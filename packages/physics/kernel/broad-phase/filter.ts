@@ -1,5 +1,15 @@
-import { ANY_MOTION, DYNAMIC, GRID, KINEMATIC, TOP_PARENT, TRIGGER } from '../../src/state/codes';
+import {
+  ANY_MOTION,
+  COLLIDES,
+  DYNAMIC,
+  GRID,
+  KINEMATIC,
+  SHUNS_RAGDOLL,
+  TOP_PARENT,
+  TRIGGER,
+} from '../../src/state/codes';
 import { Body, bodyAt } from '../state/body';
+import { heldEndOf, jointAt, jointSlotOf, nextJointLink } from '../state/joint';
 import { settings } from '../state/settings';
 
 function topParentOf(body: Body): Body {
@@ -11,10 +21,22 @@ function topParentOf(body: Body): Body {
   return top;
 }
 
-/** Whether layers and hierarchy let two colliders meet. */
+function areLinked(body: Body, other: Body): bool {
+  for (let link = body.firstJoint; link !== 0; link = nextJointLink(link)) {
+    const end = heldEndOf(link);
+    if (end >= 0 && bodyAt(end) === other && !jointAt(jointSlotOf(link)).is(COLLIDES)) return true;
+  }
+  return false;
+}
+
+/** Whether layers, joints and hierarchy let two colliders meet. */
 export function passesFilters(a: Body, b: Body): bool {
   if (((a.ignoredLayers | settings.separatedFrom(a.layer)) & (1 << b.layer)) !== 0) return false;
   if ((b.ignoredLayers & (1 << a.layer)) !== 0) return false;
+  if (a.is(SHUNS_RAGDOLL) && a.ragdoll === b.ragdoll) return false;
+  // Scenery may have any number of joints, so a dynamic body's list is the one to search.
+  if (a.firstJoint !== 0 && b.firstJoint !== 0 && (a.is(DYNAMIC) ? areLinked(a, b) : areLinked(b, a)))
+    return false;
   if ((a.parent | b.parent) === 0) return true;
   const topA = topParentOf(a);
   const topB = topParentOf(b);

@@ -33,7 +33,7 @@ const turn = staticVec();
 
 /** Fills `shift` and `turn`, and sets the body's new velocities. */
 function takeResult(index: i32, mover: Mover, body: Body): void {
-  if (mover.hasContacts && body.is(DYNAMIC)) {
+  if (mover.isSolved && body.is(DYNAMIC)) {
     const motion = changetype<usize>(motionAt(index));
     body.linearVelocity.loadFloats(motion + offsetof<Motion>('linear'));
     body.angularVelocity.loadFloats(motion + offsetof<Motion>('angular'));
@@ -82,7 +82,7 @@ function move(mover: Mover, body: Body): bool {
       body.rotation.commit();
     }
     const isFree = body.is(DYNAMIC) && (frozenAxesOf(body) & (7 * FROZEN_ROTATION)) === 0;
-    const mayPrecess = isFree && squaredTurn > 1e-6;
+    const mayPrecess = isFree && !mover.isSteadied && squaredTurn > 1e-6;
     const isOffCentre = mover.center.dot(mover.center) > 0;
     if (mayPrecess || isOffCentre) endFrame.setRotation(body.rotation);
     if (isOffCentre) {

@@ -72,8 +72,8 @@ export function buildGraph(): void {
     if (!isPushedA && !isPushedB) continue;
     const moverA = moverAt(a.solverIndex);
     const moverB = moverAt(b.solverIndex);
-    moverA.hasContacts = true;
-    moverB.hasContacts = true;
+    moverA.isSolved = true;
+    moverB.isSolved = true;
     if (isPushedA && isPushedB) moverAt(islandOf(a.solverIndex)).island = islandOf(b.solverIndex);
     for (let at = pair.firstManifold; at !== 0; at = manifoldAt(at - 1).next) {
       const free = ~((isPushedA ? moverA.colours : 0) | (isPushedB ? moverB.colours : 0));

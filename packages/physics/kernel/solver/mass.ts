@@ -34,18 +34,19 @@ export function loadInverseMass(out: Vec, body: Body): void {
 }
 
 /** In world axes. With some frozen, it is the inverse of the tensor's free part, not the free part of its inverse. */
-export function loadInverseInertia(out: Frame, body: Body, frame: Frame): void {
+export function loadInverseInertia(out: Frame, body: Body, frame: Frame, extra: f64 = 0): void {
   const frozen = frozenAxesOf(body);
   const inertia = body.geometry.inertia;
   if (body.isPlanar) {
     for (let i = 0; i < 3; i++) out.axis(i).set(0, 0, 0);
-    if ((frozen & (FROZEN_ROTATION << 1)) === 0) out.axis(1).y = 1 / (inertia.axis(1).y * body.mass);
+    if ((frozen & (FROZEN_ROTATION << 1)) === 0) out.axis(1).y = 1 / (inertia.axis(1).y * body.mass + extra);
     return;
   }
   for (let i = 0; i < 3; i++) {
     column.set(frame.axis(0).at(i), frame.axis(1).at(i), frame.axis(2).at(i));
     inertia.rotate(column, column);
     frame.rotate(out.axis(i), column);
+    if (extra > 0) out.axis(i).setAt(i, out.axis(i).at(i) + extra / body.mass);
     dropFrozen(out.axis(i), frozen, FROZEN_ROTATION);
     if ((frozen & (FROZEN_ROTATION << i)) !== 0) out.axis(i).set(f64(i === 0), f64(i === 1), f64(i === 2));
   }

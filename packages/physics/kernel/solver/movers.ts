@@ -1,4 +1,4 @@
-// The bodies that move in this step. Those with contacts are solved in single precision, relative to where they
+// The bodies that move in this step. Those with contacts or joints are solved in single precision, relative to where they
 // start; the rest fly in double precision.
 
 import { DYNAMIC, FROZEN_POSITION, OWN_GRAVITY } from '../../src/state/codes';
@@ -35,14 +35,27 @@ export class Mover {
   island: i32;
   /** A bit for each colour that one of its manifolds has. */
   colours: u32;
-  hasContacts: bool;
+  isSolved: bool;
   isRestless: bool;
   /** A bit for each limit that it has met. */
   limits: u8;
+  /** Whether a joint holds its axis, and so takes up its gyroscopic torque. */
+  isSteadied: bool;
 
   // @inline
   get frame(): Frame {
     return changetype<Frame>(changetype<usize>(this) + 16);
+  }
+
+  /** Kilogram square metres about every axis, which the solver adds for the sake of its joints. */
+  // @inline
+  get extraInertia(): f64 {
+    return load<f64>(changetype<usize>(this), 184);
+  }
+
+  // @inline
+  set extraInertia(value: f64) {
+    store<f64>(changetype<usize>(this), value, 184);
   }
 
   /** From its origin to its centre of mass, in world axes. */
@@ -132,9 +145,11 @@ export function addMover(slot: i32): void {
   mover.slot = slot;
   mover.island = body.solverIndex;
   mover.colours = 0;
-  mover.hasContacts = false;
+  mover.isSolved = false;
   mover.isRestless = false;
   mover.limits = 0;
+  mover.isSteadied = false;
+  mover.extraInertia = 0;
   body.loadFrame(mover.frame);
   if (body.is(DYNAMIC)) {
     body.loadCenter(mover.center, mover.frame);
@@ -147,7 +162,7 @@ export function addMover(slot: i32): void {
   }
 }
 
-/** The indices of the movers that have contacts. */
+/** The indices of the movers that have contacts or joints. */
 const solved = staticList(4);
 
 export function prepareMotions(): void {
@@ -155,7 +170,7 @@ export function prepareMotions(): void {
   const zero = f32x4.splat(0);
   for (let index = 1; index < movers.count; index++) {
     const mover = moverAt(index);
-    if (!mover.hasContacts) continue;
+    if (!mover.isSolved) continue;
     solved.pushInt(index);
     const body = bodyAt(mover.slot);
     const motion = motionAt(index);
@@ -174,7 +189,7 @@ export function prepareMotions(): void {
     if (!body.is(DYNAMIC)) continue;
     loadInverseMass(vector, body);
     motion.inverseMass = vector.toLanes();
-    loadInverseInertia(inverseInertia, body, mover.frame);
+    loadInverseInertia(inverseInertia, body, mover.frame, mover.extraInertia);
     const x = inverseInertia.axis(0);
     const y = inverseInertia.axis(1);
     motion.inverseInertiaDiagonal = f32x4(f32(x.x), f32(y.y), f32(inverseInertia.axis(2).z), 0);

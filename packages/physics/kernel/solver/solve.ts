@@ -1,6 +1,14 @@
 import { CAN_SLEEP, DYNAMIC } from '../../src/state/codes';
 import { PI } from '../algebra/quat';
 import { fallAsleep } from '../islands';
+import {
+  listJoints,
+  prepareJoints,
+  relaxJoints,
+  solveJoints,
+  storeJoints,
+  warmStartJoints,
+} from '../joints/passes';
 import { bodyAt } from '../state/body';
 import { settings } from '../state/settings';
 import { commitMover } from './commit';
@@ -44,17 +52,24 @@ export function solveMovers(): void {
   const seconds = settings.deltaSeconds / settings.substeps;
   tuneSoftness(seconds);
   buildGraph();
+  listJoints(seconds);
   prepareMotions();
+  prepareJoints();
   prepareBatches();
   for (let substep = i32(settings.substeps); substep > 0; substep--) {
     integrateVelocities();
+    warmStartJoints(seconds);
     warmStart();
     solve();
+    // Joints have the last word on positions, so that a blow cannot pull a limb out of its socket.
+    solveJoints(seconds);
     integratePositions(f32(seconds));
+    relaxJoints(seconds);
     relax();
   }
   bounce();
   storeImpulses();
+  storeJoints();
   for (let index = 1; index < movers.count; index++) commitMover(index);
   if (settings.sleep !== 0) sleepRestingIslands();
 }

@@ -5,7 +5,7 @@ import { staticVec, Vec } from '../algebra/vec';
 import { Geometry, Material } from '../shapes/geometry';
 import { staticTable } from './table';
 
-const BODY_BYTES = 560;
+const BODY_BYTES = 592;
 const turn = staticVec();
 
 /**
@@ -119,6 +119,23 @@ export class Body {
   // @inline
   get previousRotation(): Quat {
     return this.part<Quat>(496);
+  }
+
+  /** The slot of its ragdoll plus 1, or 0. */
+  // @inline
+  get ragdoll(): i32 {
+    return load<i32>(changetype<usize>(this), 552);
+  }
+
+  /** Its list of joints. As with its pairs, the order must never affect a result. */
+  // @inline
+  get firstJoint(): i32 {
+    return load<i32>(changetype<usize>(this), 556);
+  }
+
+  // @inline
+  set firstJoint(link: i32) {
+    store<i32>(changetype<usize>(this), link, 556);
   }
 
   // @inline

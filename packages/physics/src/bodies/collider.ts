@@ -35,9 +35,9 @@ export class Collider<D extends Dimension = '3d'> {
    * The id of a live handle of this world.
    * @internal
    */
-  static idIn(operation: string, world: World, handle: unknown): ColliderId {
+  static idIn(operation: string, world: World, handle: unknown, name: string = 'parent'): ColliderId {
     if (typeof handle !== 'object' || handle === null || !(#ref in handle)) {
-      throw invalid(operation, `parent must be a collider or a body, but is ${show(handle)}.`);
+      throw invalid(operation, `${name} must be a collider or a body, but is ${show(handle)}.`);
     }
     const reference = handle.#ref;
     if (reference.world !== world) {

@@ -162,6 +162,7 @@ export function deactivate(world: World, slot: number): void {
 export function destroy(world: World, slot: number): void {
   deactivate(world, slot);
   world.agents.unbind(slot);
+  world.joints.removeAllOf(slot);
   world.colliders.remove(slot);
 }
 
@@ -177,10 +178,9 @@ function setParent(store: ColliderStore, slot: number, parent: ColliderId | null
   store.disturbFamily(slot);
 }
 
-function setMotionType(world: World, slot: number, value: MotionType): void {
-  const operation = 'setMotionType';
+/** Checks a change of role, and returns the function that makes it. */
+export function planMotionType(operation: string, world: World, slot: number, value: MotionType): () => void {
   const { colliders } = world;
-  const { table, kernel } = colliders;
   const motion = parseMotionType(operation, value);
   if (world.isStepOpen) {
     throw new OrreryError(
@@ -192,6 +192,12 @@ function setMotionType(world: World, slot: number, value: MotionType): void {
   requireRole(operation, colliders, slot, ANY_MOTION, 'a body');
   requireActive(operation, colliders, slot);
   requireMovable(operation, colliders.definitionAt(slot), motion);
+  return () => setMotionType(world, slot, motion);
+}
+
+function setMotionType(world: World, slot: number, motion: number): void {
+  const { colliders } = world;
+  const { table, kernel } = colliders;
   if (colliders.is(slot, motion)) return;
   world.agents.handOver(slot);
   // What the host was carrying keeps its velocity when it is let go.
@@ -263,7 +269,14 @@ export function lifeCommands(world: World): Commands {
     },
     setParent: (args: Target & { readonly parent: ColliderId | null }) =>
       setParent(colliders, slotFor(world, 'setParent', args, ['parent']), args.parent),
-    setMotionType: (args: Target & { readonly motionType: MotionType }) =>
-      setMotionType(world, slotFor(world, 'setMotionType', args, ['motionType']), args.motionType),
+    setMotionType(args: Target & { readonly motionType: MotionType }) {
+      const operation = 'setMotionType';
+      const slot = slotFor(world, operation, args, ['motionType']);
+      if (colliders.table.getInt(slot, PROPERTY.ragdoll) !== 0) {
+        const problem = `collider ${args.id} is a link of a ragdoll. Use the ragdoll's activateDynamic or deactivateToKinematic.`;
+        throw new OrreryError('in-use', operation, problem);
+      }
+      planMotionType(operation, world, slot, args.motionType)();
+    },
   };
 }

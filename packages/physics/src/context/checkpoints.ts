@@ -101,8 +101,11 @@ export class Checkpoints {
     const { configuration, epoch, isStepOpen, events, grids } = this.#world;
     this.#collectChanges();
     const saved = grids.capture();
-    // Every key of the grids sorts after every other.
-    const blocks = [...this.#cache.capture(), ...saved.blocks];
+    const own = this.#cache.capture();
+    // The keys of the grids sort together.
+    const after = own.findIndex(({ key }) => key > 'grids/');
+    const split = after < 0 ? own.length : after;
+    const blocks = [...own.slice(0, split), ...saved.blocks, ...own.slice(split)];
 
     const header: Header = {
       ...configuration,
@@ -140,6 +143,7 @@ export class Checkpoints {
   #collectChanges(): void {
     const { motions, inputs, properties } = this.#world.colliders;
     for (const table of [motions, inputs, properties, this.#pairs, this.#manifolds]) table.collectChanges();
+    this.#world.joints.collectChanges();
   }
 
   #plan(checkpoint: Checkpoint): RestorePlan {
@@ -171,6 +175,8 @@ export class Checkpoints {
       manifolds: this.#manifolds.plan(blocks),
     };
     const definitions = colliders.definitions.plan(blocks);
+    const loadJoints = world.joints.planRestore(blocks, own ? undefined : records.properties);
+    const loadRagdolls = world.ragdolls.planRestore(blocks, own ? undefined : records.properties);
     const grids = world.grids.planRestore(header.grids, blocks);
     for (const key of blocks.keys()) throw badCheckpoint(`physics has no block ${show(key)}`);
     if ([records.motions, records.inputs, records.properties].some(({ count }) => count !== ids.slotCount)) {
@@ -209,6 +215,8 @@ export class Checkpoints {
           for (const chunk of chunks) calls.syncLeaves(chunk * CHUNK, Math.min(count, (chunk + 1) * CHUNK));
         this.#manifolds.load(records.manifolds);
         if (this.#pairs.load(records.pairs).length > 0 || geometries) calls.relinkPairs();
+        loadJoints(geometries !== undefined);
+        loadRagdolls();
         world.interpolation.forget();
       },
       done: () => world.agents.rewindHosts(),

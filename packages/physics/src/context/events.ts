@@ -2,10 +2,12 @@ import { Fixed64 } from '@orrery/fixed-point';
 import { Listeners, requireFunction } from '@orrery/runtime/internal';
 import { deactivate, destroy } from '../bodies/life-commands.js';
 import type { ColliderId } from '../bodies/store.js';
+import type { JointId } from '../joints/store.js';
 import { type Dimension, parseChoice, spaceOf, type Vector } from '../space.js';
 import {
   DOMAIN_LIMIT,
   EVENT_LENGTH,
+  JOINT_BREAK,
   PLANAR_EVENT,
   SPEED_LIMIT,
   STAY,
@@ -43,6 +45,14 @@ export interface LimitEvent {
   readonly limit: 'speed' | 'angular-speed' | 'domain';
 }
 
+export interface JointBreakEvent {
+  /** It still exists, but holds nothing until it is enabled again. */
+  readonly joint: JointId;
+  /** The newtons and newton metres that were asked of it. */
+  readonly force: number;
+  readonly torque: number;
+}
+
 /** In the order of the kernel's codes. */
 const PHASES: readonly ContactPhase[] = ['exit', 'enter', 'stay'];
 const LIMITS: readonly LimitEvent['limit'][] = ['speed', 'angular-speed', 'domain'];
@@ -51,7 +61,7 @@ const STAY_KINDS = [STAY, TRIGGER_EVENT + STAY, PLANAR_EVENT + STAY];
 /** A kind and two ids, and for a contact what the kernel's `Event` has after them. */
 export type Row = readonly number[];
 
-/** By lower id, higher id and phase. A limit has one id, and so comes before any pair. */
+/** By lower id, higher id and phase. A limit or a break has one id, and so comes before any pair. */
 function compareRows(a: Row, b: Row): number {
   const byLower = Math.min(a[1]!, a[2]!) - Math.min(b[1]!, b[2]!);
   return byLower || Math.max(a[1]!, a[2]!) - Math.max(b[1]!, b[2]!) || a[0]! - b[0]!;
@@ -59,10 +69,11 @@ function compareRows(a: Row, b: Row): number {
 
 function eventOf(row: Row): object {
   const [kind, a, b] = row as [number, number, number];
+  const at = (index: number): number => Fixed64.snap(Number.isFinite(row[index]) ? row[index]! : 0);
+  if (kind === JOINT_BREAK) return { joint: a, force: at(5), torque: at(6) };
   if (kind >= SPEED_LIMIT) return { collider: a, limit: LIMITS[kind - SPEED_LIMIT] };
   if (kind >= TRIGGER_EVENT && kind < PLANAR_EVENT) return { trigger: a, other: b };
   const space = spaceOf(kind >= PLANAR_EVENT);
-  const at = (index: number): number => Fixed64.snap(Number.isFinite(row[index]) ? row[index]! : 0);
   const [point, normal] = [5, 8].map((start) => space.toVector(at(start), at(start + 1), at(start + 2)));
   return { colliderA: a, colliderB: b, point, normal, impulse: at(3), approachSpeed: at(4) };
 }
@@ -74,7 +85,7 @@ export class Events {
   readonly #world: World;
   readonly #list: number;
   readonly #listeners = Array.from(
-    { length: DOMAIN_LIMIT + 1 },
+    { length: JOINT_BREAK + 1 },
     () => new Listeners<(event: never) => void>(),
   );
   /** Exists only during dispatch. */
@@ -104,6 +115,10 @@ export class Events {
     return () => {
       for (const stop of stops) stop();
     };
+  }
+
+  onJointBreak(listener: (event: JointBreakEvent) => void): () => void {
+    return this.#on('onJointBreak', JOINT_BREAK, listener);
   }
 
   /** Returns whether the removal has been put off until the end of the dispatch. */

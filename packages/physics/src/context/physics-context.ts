@@ -15,10 +15,18 @@ import { Reference } from '../bodies/reference.js';
 import type { ColliderId } from '../bodies/store.js';
 import { GridWorld, storeOf } from '../grids/grid-world.js';
 import type { PoseArray } from '../hosts/interpolation.js';
+import { jointArgsOf } from '../joints/commands.js';
+import { Joint } from '../joints/joint.js';
+import type { JointOptions } from '../joints/options.js';
+import type { JointId } from '../joints/store.js';
 import { Queries } from '../queries/queries.js';
+import { type RagdollOptions, ragdollArgsOf } from '../ragdolls/commands.js';
+import { Ragdoll } from '../ragdolls/ragdoll.js';
+import type { RagdollId } from '../ragdolls/store.js';
 import { type Dimension, invalid, parseSpace, space2D, space3D, spaceOf } from '../space.js';
 import { ANY_MOTION, PLANAR_EVENT, TRIGGER_EVENT } from '../state/codes.js';
-import type { ContactEvent, ContactPhase, LimitEvent, TriggerEvent } from './events.js';
+import type { Roster } from '../state/roster.js';
+import type { ContactEvent, ContactPhase, JointBreakEvent, LimitEvent, TriggerEvent } from './events.js';
 import {
   type Changes,
   type Environment,
@@ -184,6 +192,53 @@ export class PhysicsContext extends Engine {
     return slots.map((slot) => colliders.lives[slot]!.id);
   }
 
+  createJoint(options: JointOptions): Joint {
+    const args = jointArgsOf('createJoint', this.#world, options);
+    return this.getJoint(this.#world.core.run('createJoint', { ...args, dimension: '3d' }))!;
+  }
+
+  createJoint2D(options: JointOptions<'2d'>): Joint<'2d'> {
+    const args = jointArgsOf('createJoint', this.#world, options);
+    return this.getJoint2D(this.#world.core.run('createJoint', { ...args, dimension: '2d' }))!;
+  }
+
+  /** A fresh handle, if the id names a live 3D joint. */
+  getJoint(id: JointId): Joint | undefined {
+    return Joint.find('getJoint', this.#world, space3D, id);
+  }
+
+  getJoint2D(id: JointId): Joint<'2d'> | undefined {
+    return Joint.find('getJoint2D', this.#world, space2D, id);
+  }
+
+  /** Of all joints, or of those in one dimension, in an order that is the same on every peer. */
+  getJointIds(dimension?: Dimension): JointId[] {
+    return this.#listIds('getJointIds', this.#world.joints.roster, dimension);
+  }
+
+  /** Joins bodies that exist into a ragdoll, all at once or not at all. */
+  createRagdoll(options: RagdollOptions): Ragdoll {
+    const args = ragdollArgsOf(this.#world, options);
+    return this.getRagdoll(this.#world.core.run('createRagdoll', { ...args, dimension: '3d' }))!;
+  }
+
+  createRagdoll2D(options: RagdollOptions<'2d'>): Ragdoll<'2d'> {
+    const args = ragdollArgsOf(this.#world, options);
+    return this.getRagdoll2D(this.#world.core.run('createRagdoll', { ...args, dimension: '2d' }))!;
+  }
+
+  getRagdoll(id: RagdollId): Ragdoll | undefined {
+    return Ragdoll.find('getRagdoll', this.#world, space3D, id);
+  }
+
+  getRagdoll2D(id: RagdollId): Ragdoll<'2d'> | undefined {
+    return Ragdoll.find('getRagdoll2D', this.#world, space2D, id);
+  }
+
+  getRagdollIds(dimension?: Dimension): RagdollId[] {
+    return this.#listIds('getRagdollIds', this.#world.ragdolls.roster, dimension);
+  }
+
   /** The first half of a tick: advances the clock, and calls the `onSimulate` hooks. */
   simulate(): void {
     this.#world.core.requireIdle('simulate');
@@ -277,6 +332,11 @@ export class PhysicsContext extends Engine {
     return this.#world.events.onLimit(listener);
   }
 
+  /** For joints of both dimensions. */
+  onJointBreak(listener: (event: JointBreakEvent) => void): () => void {
+    return this.#world.events.onJointBreak(listener);
+  }
+
   /**
    * Returns to tick 0 with no colliders, and reports no events. Settings, grids and subscriptions stay.
    * Like a restore, it is a jump in time, so a recording or a stack refuses it.
@@ -287,6 +347,11 @@ export class PhysicsContext extends Engine {
     core.requireSetUp('reset');
     this.#world.requireNotPresenting('reset');
     core.restoreCheckpoint(checkpoints.captureEmpty());
+  }
+
+  #listIds<T extends number>(operation: string, roster: Roster<T>, dimension?: Dimension): T[] {
+    this.#world.core.requireAlive(operation);
+    return roster.list(dimension === undefined ? undefined : parseSpace(operation, dimension));
   }
 
   #hook(phase: Phase, hook: () => void): () => void {

@@ -7,6 +7,10 @@ import { ColliderStore } from '../bodies/store.js';
 import type { GridOwner, GridStore } from '../grids/store.js';
 import { Agents } from '../hosts/agents.js';
 import { Interpolation } from '../hosts/interpolation.js';
+import { jointCommands } from '../joints/commands.js';
+import { JointStore } from '../joints/store.js';
+import { ragdollCommands } from '../ragdolls/commands.js';
+import { RagdollStore } from '../ragdolls/store.js';
 import { createKernel, type Kernel } from '../state/kernel.js';
 import { Checkpoints } from './checkpoints.js';
 import { contextCommands } from './context-commands.js';
@@ -27,6 +31,8 @@ export class World {
   readonly kernel: Kernel = createKernel();
   readonly grids: GridStore;
   readonly colliders: ColliderStore;
+  readonly joints: JointStore;
+  readonly ragdolls: RagdollStore;
   readonly interpolation: Interpolation;
   readonly agents: Agents;
   readonly events: Events;
@@ -50,6 +56,8 @@ export class World {
     this.configuration = configuration;
     this.grids = grids;
     this.colliders = new ColliderStore(this.kernel, cache, grids);
+    this.joints = new JointStore(this.colliders, cache);
+    this.ragdolls = new RagdollStore(cache);
     this.interpolation = new Interpolation(this.colliders);
     this.agents = new Agents(this);
     this.events = new Events(this);
@@ -118,6 +126,8 @@ export class World {
     const commands = {
       ...lifeCommands(this),
       ...motionCommands(this),
+      ...jointCommands(this),
+      ...ragdollCommands(this),
       ...contextCommands(this),
       ...this.grids.commands,
     };

@@ -12,6 +12,8 @@ export interface Geometry extends Written {
   readonly definition: Definition;
   readonly scale: Vec3;
   readonly moments: Moments;
+  /** Metres from its origin to its farthest point. */
+  readonly reach: number;
   readonly gridId: GridId | undefined;
   readonly bytes: number;
   users: number;
@@ -47,8 +49,18 @@ export class GeometryCache {
     const before = heap.usedBytes;
     const written = writeGeometry(operation, this.#kernel, solid);
     const bytes = heap.usedBytes - before;
-    const { moments } = solid;
-    const geometry = { ...written, key, definition, scale, moments, gridId: grid?.id, bytes, users: 0 };
+    const { moments, reach } = solid;
+    const geometry = {
+      ...written,
+      key,
+      definition,
+      scale,
+      moments,
+      reach,
+      gridId: grid?.id,
+      bytes,
+      users: 0,
+    };
     this.#byKey.set(key, geometry);
     this.#setIdle(geometry, true);
     return geometry;

@@ -17,6 +17,8 @@ export const FROZEN_POSITION = 0x200;
 /** The first of three bits, for x, y and z. */
 export const FROZEN_ROTATION = 0x1000;
 export const ANY_FROZEN = 0x7e00;
+/** It passes through the other links of its ragdoll. */
+export const SHUNS_RAGDOLL = 0x8000;
 
 // A body's `status`: what ticks change.
 export const AWAKE = 0x1;
@@ -31,6 +33,28 @@ export const LIVE = 0x1;
 export const TOUCHING = 0x2;
 /** Its manifolds were computed at the relative pose that it stores. */
 export const MEASURED = 0x4;
+
+// A joint's `flags`, beside `LIVE` and `PLANAR`.
+export const ENABLED = 0x2;
+export const COLLIDES = 0x4;
+export const LIMITED = 0x8;
+// A joint's `status`.
+export const BROKEN = 0x1;
+
+// Kinds of joint. In 2D a pin is a hinge, a weld is fixed, and a prismatic joint is a slider.
+export const BALL_JOINT = 0;
+export const HINGE_JOINT = 1;
+export const CONE_JOINT = 2;
+export const FIXED_JOINT = 3;
+export const SLIDER_JOINT = 4;
+export const DISTANCE_JOINT = 5;
+
+// Modes of a motor or a spring.
+export const SPEED_DRIVE = 1;
+export const SERVO_DRIVE = 2;
+export const SPRING_DRIVE = 3;
+/** A spring drive without a target. */
+export const DAMPER_DRIVE = 4;
 
 // Kinds of geometry. The 2D shapes are these too, flat in the X/Z plane.
 export const SPHERE = 0;
@@ -47,6 +71,7 @@ export const GRID = 9;
 export const BODY_TABLE = 0;
 export const PAIR_TABLE = 1;
 export const MANIFOLD_TABLE = 2;
+export const JOINT_TABLE = 3;
 /** A checkpoint block holds 2 to this power records. */
 export const CHUNK_BITS = 8;
 // Marks on a chunk, one for each block that is made of it.
@@ -65,6 +90,8 @@ export const PLANAR_EVENT = 6;
 export const SPEED_LIMIT = 9;
 export const ANGULAR_SPEED_LIMIT = 10;
 export const DOMAIN_LIMIT = 11;
+/** Its first id is a joint's, and its point holds the force and the torque. */
+export const JOINT_BREAK = 12;
 /** Doubles in an event: kind, two ids, impulse, approach speed, point, normal. */
 export const EVENT_LENGTH = 11;
 

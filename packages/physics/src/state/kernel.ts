@@ -35,6 +35,15 @@ export interface KernelCalls {
     halfZ: number,
   ): void;
 
+  linkJoint(slot: number): void;
+  unlinkJoint(slot: number): void;
+  touchJoint(slot: number): void;
+  wakeJoint(slot: number): void;
+  forgetJointLoads(slot: number): void;
+  /** Returns the address of a `Reading`. */
+  readJoint(slot: number): number;
+  relinkJoints(): void;
+
   reserveRecords(table: number, count: number): void;
   copyColumns(
     columns: number,
@@ -62,7 +71,7 @@ export interface Kernel {
   readonly staging: number;
 }
 
-const STAGING_BYTES = 256 << CHUNK_BITS;
+const STAGING_BYTES = 400 << CHUNK_BITS;
 
 const kernel = /* @__PURE__ */ defineKernel<KernelCalls>(kernelBase64);
 

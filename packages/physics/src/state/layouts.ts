@@ -41,6 +41,7 @@ export const PROPERTY = {
   centerOfMassOffset: ['f64', 408, 3],
   material: ['f64', 432, 5],
   scale: ['f64', 528, 3],
+  ragdoll: ['i32', 552, 1],
 } as const;
 
 /** What is not saved. */
@@ -49,6 +50,7 @@ export const DERIVED = {
   movedAt: ['i32', 32, 1],
   previousPosition: ['f64', 472, 3],
   previousRotation: ['f64', 496, 4],
+  firstJoint: ['i32', 556, 1],
 } as const;
 
 /** Saved as `contact-pairs/<chunk>`. */
@@ -75,6 +77,40 @@ export const MANIFOLD = {
   impulses: ['f32', 96, 4],
   levels: ['f64', 112, 4],
 } as const;
+
+/** What only the host changes. Saved as `joints/<chunk>`. */
+export const JOINT = {
+  flags: ['i32', 0, 1],
+  kind: ['i32', 4, 1],
+  a: ['i32', 8, 1],
+  b: ['i32', 12, 1],
+  id: ['f64', 32, 1],
+  /** The least and greatest position, and the greatest swing. */
+  limits: ['f64', 40, 3],
+  length: ['f64', 64, 1],
+  breakForce: ['f64', 72, 1],
+  breakTorque: ['f64', 80, 1],
+  /** A position and a quaternion. */
+  frameA: ['f64', 96, 7],
+  frameB: ['f64', 152, 7],
+  /** As the kernel's `Drive`. */
+  motor: ['f64', 208, 12],
+  spring: ['f64', 304, 12],
+} as const;
+
+/** What ticks change. Saved as `joint-loads/<chunk>`. */
+export const JOINT_LOAD = {
+  status: ['i32', 24, 1],
+  impulses: ['f32', 400, 14],
+  force: ['f32', 456, 3],
+  torque: ['f32', 468, 3],
+} as const;
+
+/** What is not saved: the next link in the list of A, and in that of B. */
+export const JOINT_LINKS: readonly [Field, Field] = [
+  ['i32', 16, 1],
+  ['i32', 20, 1],
+];
 
 /** In 32-bit words from the start of a `List` or `Table`. */
 export const LIST = { pointer: 0, count: 1, capacity: 2, stride: 3, firstFree: 4, changes: 8 } as const;

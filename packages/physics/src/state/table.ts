@@ -78,6 +78,18 @@ export class Table {
     this.kernel.heap.f64[this.indexOf(slot, field)] = value;
   }
 
+  getNumbers(slot: number, field: Field): number[] {
+    const { f32, f64 } = this.kernel.heap;
+    const values = field[0] === 'f32' ? f32 : f64;
+    const at = (this.addressOf(slot) + field[1]) / values.BYTES_PER_ELEMENT;
+    return Array.from(values.subarray(at, at + field[2]));
+  }
+
+  /** For a field of doubles. */
+  setNumbers(slot: number, field: Field, values: readonly number[]): void {
+    this.kernel.heap.f64.set(values, this.indexOf(slot, field));
+  }
+
   getVec(slot: number, field: Field): Vec3 {
     const { f64 } = this.kernel.heap;
     const at = this.indexOf(slot, field);

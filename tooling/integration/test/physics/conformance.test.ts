@@ -33,6 +33,7 @@ function observe(physics) {
   physics.query3D.sweep({ shape: cuboid(0.3), position: v(-5, 1), direction: v(1) });
   physics.query2D.overlap({ shape: { type: 'circle', radius: 3 }, position: { x: 0, y: 0 } });
   physics.onContact('stay', () => {});
+  for (const id of physics.getJointIds('3d')) physics.getJoint(id).positionError;
   physics.visualize(0.5);
 }
 
@@ -66,6 +67,29 @@ describeConformance('physics', {
     sleep: (physics) => at(physics, 6).sleep(),
     wake: (physics) => at(physics, 6).wake(),
     setParent: (physics) => at(physics, 2).setParent(at(physics, 1)),
+    createJoint: (physics) =>
+      physics.createJoint({ type: 'hinge', bodyA: at(physics, 5), bodyB: at(physics, 6), breakForce: 40 }),
+    createJoint2D: (physics) =>
+      physics.createJoint2D({
+        type: 'prismatic',
+        bodyB: physics.getBody2D(FIRST_ID + 10),
+        limits: { min: -0.1 },
+      }),
+    configureJoint: (physics) => physics.getJoint(FIRST_ID).configure({ motor: { speed: 30 } }),
+    createRagdoll(physics) {
+      const links = [3, 4, 5].map((slot) => at(physics, slot));
+      const joints = [0, 1].map((i) => ({
+        type: 'cone-twist',
+        bodyA: links[i],
+        bodyB: links[i + 1],
+        limits: { swing: 0.1 },
+      }));
+      physics.createRagdoll({ links, joints, selfCollision: 'suppress-all' });
+    },
+    deactivateToKinematic: (physics) => physics.getRagdoll(FIRST_ID).deactivateToKinematic(),
+    activateDynamic: (physics) => physics.getRagdoll(FIRST_ID).activateDynamic(),
+    destroyJoint: (physics) => physics.getJoint(FIRST_ID + 2).destroy(),
+    destroyRagdoll: (physics) => physics.getRagdoll(FIRST_ID).destroy(),
     setMotionType: (physics) => at(physics, 7).setMotionType('dynamic'),
     deactivate: (physics) => at(physics, 1).deactivate(),
     activate: (physics) => at(physics, 1).activate({ position: v(0, 0.5, 3) }),
@@ -90,14 +114,33 @@ describeConformance('physics', {
         type: 'sampleAgents',
         args: { samples: [{ id: FIRST_ID + 8, position: v(5) }, { id: 3 }] },
       }),
+    'a ragdoll with a bad last joint'(physics) {
+      const [bodyA, bodyB] = [at(physics, 1), at(physics, 2)];
+      physics.createRagdoll({
+        links: [bodyA, bodyB],
+        joints: ['fixed', 'pin'].map((type) => ({ type, bodyA, bodyB })),
+      });
+    },
     'too great an impulse': (physics) => at(physics, 1).applyImpulse(v(1e9)),
     'a dynamic grid': (physics) => at(physics, 1).setShape(gridAt(physics, 0).shape),
     'a grid in use': (physics) => gridAt(physics, 0).destroy(),
     'a bad last setting': (physics) => physics.applySettings({ sleep: false, substeps: 0 }),
     ...Object.fromEntries(
-      ['createBody', 'destroy', 'configure', 'applyForce', 'fillCells', 'applySettings', 'setTickRate'].map(
-        (type) => [`${type} without arguments`, (physics) => physics.apply({ type })],
-      ),
+      [
+        'createBody',
+        'destroy',
+        'configure',
+        'applyForce',
+        'fillCells',
+        'applySettings',
+        'setTickRate',
+        'createJoint',
+        'configureJoint',
+        'destroyJoint',
+        'createRagdoll',
+        'switchRagdoll',
+        'destroyRagdoll',
+      ].map((type) => [`${type} without arguments`, (physics) => physics.apply({ type })]),
     ),
   },
 });

@@ -1,5 +1,5 @@
 import { Random, Vec3 } from '@orrery/maths';
-import { defineShape, PhysicsContext } from '@orrery/physics';
+import { type Body, defineShape, PhysicsContext } from '@orrery/physics';
 import { builtInScenes } from '@orrery/scenes';
 import { median, millisecondsOf, type Row, race, type Suite } from '../../measure.js';
 import { mirror2D, mirror3D, Ray, type Rival, World } from './rapier.js';
@@ -198,10 +198,64 @@ function scaling(): Omit<Row, 'name'> {
   };
 }
 
+/** Metres. */
+const LINK = 0.5;
+
+/** A hundred chains of twenty links, a metre apart, which are let go from the horizontal. */
+function chains(): PhysicsContext {
+  const physics = new PhysicsContext({ settings: { sleep: false } });
+  const shape = defineShape({ type: 'cuboid', size: Vec3.create(LINK, 0.1, 0.1) });
+  for (let z = 0; z < 100; z++) {
+    let bodyA: Body | undefined;
+    for (let link = 0; link < 20; link++) {
+      const bodyB = physics.createBody({ shape, position: Vec3.create(LINK * (link + 0.5), 0, z) });
+      physics.createJoint({ type: 'ball-socket', bodyA, bodyB, anchor: Vec3.create(LINK * link, 0, z) });
+      bodyA = bodyB;
+    }
+  }
+  return physics;
+}
+
+function joints(): Omit<Row, 'name'> {
+  const times: [number[], number[]] = [[], []];
+  const stretches: [number[], number[]] = [[], []];
+  // The first run is thrown away.
+  for (const steps of [WARM_UP_STEPS, STEPS]) {
+    const physics = chains();
+    const rival = mirror3D(physics);
+    const handles = physics.getJointIds().map((id) => physics.getJoint(id)!);
+    for (let done = 0; done < steps; done += STRETCH) {
+      const taken = stepBoth(() => physics.tick(), rival.step, STRETCH);
+      if (steps === WARM_UP_STEPS) continue;
+      const gaps = [handles.map((joint) => Vec3.distance(joint.anchorA, joint.anchorB)), rival.gaps()];
+      for (const side of [0, 1]) {
+        times[side]!.push(...taken[side]!);
+        stretches[side]!.push((100 * mean(gaps[side]!)) / LINK);
+      }
+    }
+    rival.free();
+  }
+  const both = (figure: (values: number[]) => number, sides: number[][]): string =>
+    sides.map((values) => figure(values).toFixed(3)).join(' against ');
+  return {
+    unit: 'ms a step',
+    ours: median(times[0]),
+    baseline: median(times[1]),
+    baselineName: RAPIER,
+    target: 1,
+    details: {
+      'mean stretch (%)': both(mean, stretches),
+      'greatest stretch (%)': both((all) => Math.max(...all), stretches),
+      'mean step (ms)': both(mean, times),
+    },
+  };
+}
+
 export const suite: Suite = {
   'pile-3d': () => stepRow('pile-3d', mirror3D, 1, 9.5),
   'pyramid-2d': () => stepRow('pyramid-2d', mirror2D, 0.7, 59.5),
   'tumble-3d': () => stepRow('tumble-3d', mirror3D, 1.5),
+  'joints-3d': joints,
   'rays-3d': rays,
   'save-restore-3d': saveAndRestore,
   'scaling-3d': scaling,

@@ -2,6 +2,7 @@
 
 import Rapier2D from '@dimforge/rapier2d-deterministic-compat';
 import Rapier3D from '@dimforge/rapier3d-deterministic-compat';
+import { Quat, Vec3 } from '@orrery/maths';
 import type { PhysicsContext, Shape } from '@orrery/physics';
 
 await Promise.all([Rapier2D.init(), Rapier3D.init()]);
@@ -11,6 +12,12 @@ export interface Rival {
   /** Of each dynamic body. */
   heights(): number[];
   free(): void;
+}
+
+interface Rival3D extends Rival {
+  readonly world: Rapier3D.World;
+  /** Metres between the two anchors of each joint. */
+  gaps(): number[];
 }
 
 function describe(shape: Shape): Rapier3D.ColliderDesc {
@@ -48,9 +55,10 @@ function rivalOf(
   };
 }
 
-export function mirror3D(physics: PhysicsContext): Rival & { readonly world: Rapier3D.World } {
+export function mirror3D(physics: PhysicsContext): Rival3D {
   const world = new Rapier3D.World({ ...physics.environment.gravity });
   world.timestep = physics.deltaSeconds;
+  const twins = new Map<number, Rapier3D.RigidBody>();
   const bodies = physics.getColliderIds().flatMap((id) => {
     const { shape, material, position, rotation, isStatic } = physics.getCollider(id)!;
     const collider = describe(shape).setFriction(material.dynamicFriction);
@@ -61,9 +69,25 @@ export function mirror3D(physics: PhysicsContext): Rival & { readonly world: Rap
     const description = Rapier3D.RigidBodyDesc.dynamic().setTranslation(position.x, position.y, position.z);
     const body = world.createRigidBody(description.setRotation(rotation).setCanSleep(physics.settings.sleep));
     world.createCollider(collider.setMass(physics.getBody(id)!.mass), body);
+    twins.set(id, body);
     return body;
   });
-  return { ...rivalOf(world, bodies), world };
+  const joints = physics.getJointIds().map((id) => {
+    const { type, bodyAId, bodyBId, frameA, frameB } = physics.getJoint(id)!;
+    if (type !== 'ball-socket') throw new Error(`No benchmark has a ${type} joint.`);
+    const a = twins.get(bodyAId ?? 0) ?? world.createRigidBody(Rapier3D.RigidBodyDesc.fixed());
+    const data = Rapier3D.JointData.spherical(frameA.position, frameB.position);
+    const joint = world.createImpulseJoint(data, a, twins.get(bodyBId!)!, true);
+    joint.setContactsEnabled(false);
+    return joint;
+  });
+  const place = (body: Rapier3D.RigidBody, point: Vec3): Vec3 =>
+    Vec3.add(body.translation(), Quat.rotate(body.rotation(), point));
+  const gaps = (): number[] =>
+    joints.map((joint) =>
+      Vec3.distance(place(joint.body1(), joint.anchor1()), place(joint.body2(), joint.anchor2())),
+    );
+  return { ...rivalOf(world, bodies), world, gaps };
 }
 
 export function mirror2D(physics: PhysicsContext): Rival {

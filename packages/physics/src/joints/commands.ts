@@ -1,0 +1,106 @@
+import { Fixed64 } from '@orrery/fixed-point';
+import { Vec3 } from '@orrery/maths';
+import { requireOptions } from '@orrery/runtime/internal';
+import { Collider } from '../bodies/collider.js';
+import type { ColliderId } from '../bodies/store.js';
+import type { Commands, World } from '../context/world.js';
+import { type Dimension, invalid, parseSpace, type Space } from '../space.js';
+import { ANY_MOTION, DISTANCE_JOINT, ENABLED, LIVE, PLANAR } from '../state/codes.js';
+import { JOINT } from '../state/layouts.js';
+import { parseKind } from './kinds.js';
+import type { JointOptions, JointProperties } from './options.js';
+import { frameInWorld, PLACEMENT, parsePlacement } from './placement.js';
+import { JOINT_PROPERTIES, planJointProperties } from './properties.js';
+import type { JointId } from './store.js';
+
+export type JointArgs = Omit<JointOptions, 'bodyA' | 'bodyB'> & {
+  readonly bodyA?: ColliderId;
+  readonly bodyB?: ColliderId;
+};
+
+const JOINT_OPTIONS = ['type', 'bodyA', 'bodyB', ...PLACEMENT, ...JOINT_PROPERTIES] as const;
+
+/** The same options as plain data. */
+export function jointArgsOf(
+  operation: string,
+  world: World,
+  options: JointOptions | JointOptions<'2d'>,
+): object {
+  world.core.requireAlive(operation);
+  const { bodyA, bodyB, ...rest } = requireOptions(operation, options, JOINT_OPTIONS);
+  return {
+    ...rest,
+    ...(bodyA !== undefined && { bodyA: Collider.idIn(operation, world, bodyA, 'bodyA') }),
+    ...(bodyB !== undefined && { bodyB: Collider.idIn(operation, world, bodyB, 'bodyB') }),
+  };
+}
+
+/** Checks a new joint, and returns the function that adds it, for which the store must have room. */
+export function planJoint(operation: string, world: World, space: Space, args: JointArgs): () => JointId {
+  const { colliders, joints, kernel } = world;
+  const kind = parseKind(operation, space, requireOptions(operation, args, JOINT_OPTIONS).type);
+  const slots = [args.bodyA, args.bodyB].map((id) => {
+    const slot = id === undefined ? -1 : colliders.slotOf(operation, id);
+    if (slot < 0 || colliders.spaceAt(slot) === space) return slot;
+    throw invalid(operation, `collider ${id} is not ${space.dimension}, and no joint crosses dimensions.`);
+  }) as [number, number];
+  if (!slots.some((slot) => slot >= 0 && colliders.is(slot, ANY_MOTION)))
+    throw invalid(operation, 'bodyA or bodyB must be a body.');
+  if (slots[0] === slots[1]) throw invalid(operation, `bodyA and bodyB are both collider ${args.bodyA}.`);
+  const frames = parsePlacement(operation, colliders, kind, slots, args);
+  const [from, to] = frames.map((frame, side) => frameInWorld(colliders, slots[side]!, frame).position);
+  const length = kind.code === DISTANCE_JOINT ? Fixed64.snap(Vec3.distance(from!, to!)) : 0;
+  const writeProperties = planJointProperties(operation, kind, args, length);
+  return () => {
+    const { id, slot } = joints.add(space);
+    const { table } = joints;
+    table.setInt(slot, JOINT.flags, LIVE | ENABLED | (space.isPlanar ? PLANAR : 0));
+    table.setInt(slot, JOINT.kind, kind.code);
+    for (const [side, { position: p, rotation: q }] of frames.entries()) {
+      table.setInt(slot, side === 0 ? JOINT.a : JOINT.b, slots[side]! + 1);
+      table.setNumbers(slot, side === 0 ? JOINT.frameA : JOINT.frameB, [p.x, p.y, p.z, q.x, q.y, q.z, q.w]);
+    }
+    writeProperties(table, slot);
+    kernel.calls.linkJoint(slot);
+    kernel.calls.touchJoint(slot);
+    return id;
+  };
+}
+
+export function jointCommands(world: World): Commands {
+  const { joints } = world;
+  const { table, roster } = joints;
+  const { calls } = world.kernel;
+  return {
+    createJoint(args: JointArgs & { readonly dimension: Dimension }) {
+      const operation = 'createJoint';
+      const { dimension, ...rest } = requireOptions(operation, args, ['dimension', ...JOINT_OPTIONS]);
+      const add = planJoint(operation, world, parseSpace(operation, dimension), rest);
+      joints.reserve(1);
+      return add();
+    },
+    configureJoint(args: JointProperties & { readonly id: JointId }) {
+      const operation = 'configureJoint';
+      const { slot } = roster.require(
+        operation,
+        requireOptions(operation, args, ['id', ...JOINT_PROPERTIES]).id,
+      );
+      const write = planJointProperties(
+        operation,
+        joints.kindAt(slot),
+        args,
+        table.getNumber(slot, JOINT.length),
+      );
+      write(table, slot);
+      joints.markChanged(slot);
+      // An animation sets its motors on every tick, and must keep its warm starts.
+      const hasLostRows = [args.limits, args.motor, args.spring].includes(null) || args.isEnabled === false;
+      if (hasLostRows) calls.forgetJointLoads(slot);
+      if (args.collision === undefined && args.isEnabled === undefined) calls.wakeJoint(slot);
+      else calls.touchJoint(slot);
+    },
+    destroyJoint(args: { readonly id: JointId }) {
+      joints.remove(roster.require('destroyJoint', requireOptions('destroyJoint', args, ['id']).id).slot);
+    },
+  };
+}

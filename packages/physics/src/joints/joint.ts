@@ -1,0 +1,223 @@
+import { Fixed64 } from '@orrery/fixed-point';
+import { atan2, Vec3 } from '@orrery/maths';
+import { requireOptions } from '@orrery/runtime/internal';
+import type { ColliderId } from '../bodies/store.js';
+import type { World } from '../context/world.js';
+import {
+  type Angular,
+  type Dimension,
+  present,
+  type Space,
+  snapVector,
+  type Vector,
+  wrapAngle,
+} from '../space.js';
+import { BROKEN, COLLIDES, ENABLED, LIMITED } from '../state/codes.js';
+import { type Field, JOINT, JOINT_LOAD } from '../state/layouts.js';
+import type { Entry } from '../state/roster.js';
+import { decodeMotor, decodeSpring } from './drives.js';
+import type { Kind } from './kinds.js';
+import type {
+  JointFrame,
+  JointLimits,
+  JointMotor,
+  JointProperties,
+  JointSpring,
+  JointType,
+} from './options.js';
+import { frameInWorld } from './placement.js';
+import { decodeLimits, JOINT_PROPERTIES } from './properties.js';
+import type { JointId } from './store.js';
+
+/** In the order of the kernel's `Reading`. */
+const READINGS = ['position', 'swing', 'speed', 'positionError', 'angleError'] as const;
+
+/** Holds two bodies together, or one to the world. It is destroyed with either of them. */
+export class Joint<D extends Dimension = '3d'> {
+  readonly id: JointId;
+  readonly #world: World;
+  readonly #entry: Entry<JointId>;
+  readonly #space: Space<D>;
+
+  private constructor(world: World, entry: Entry<JointId>) {
+    this.id = entry.id;
+    this.#world = world;
+    this.#entry = entry;
+    this.#space = entry.space as Space<D>;
+  }
+
+  /** @internal */
+  static find<D extends Dimension>(
+    operation: string,
+    world: World,
+    space: Space<D>,
+    id: JointId,
+  ): Joint<D> | undefined {
+    world.core.requireAlive(operation);
+    const entry = world.joints.roster.find(id);
+    return entry?.space === space ? new Joint(world, entry) : undefined;
+  }
+
+  get dimension(): D {
+    return this.#space.dimension;
+  }
+
+  /** False once it has been destroyed, reset or rewound away. Everything else then throws. */
+  get isAlive(): boolean {
+    return !this.#world.core.isDisposed && this.#world.joints.roster.holds(this.#entry);
+  }
+
+  get type(): JointType<D> {
+    return this.#kind('type').type as JointType<D>;
+  }
+
+  /** Undefined for the world. */
+  get bodyAId(): ColliderId | undefined {
+    return this.#world.colliders.lives[this.#world.joints.endAt(this.#slot('bodyAId'), 0)]?.id;
+  }
+
+  get bodyBId(): ColliderId | undefined {
+    return this.#world.colliders.lives[this.#world.joints.endAt(this.#slot('bodyBId'), 1)]?.id;
+  }
+
+  get frameA(): JointFrame<D> {
+    return this.#frame('frameA', 0);
+  }
+
+  get frameB(): JointFrame<D> {
+    return this.#frame('frameB', 1);
+  }
+
+  /** Where it holds A, in the world. */
+  get anchorA(): Vector<D> {
+    return this.#anchor('anchorA', 0);
+  }
+
+  get anchorB(): Vector<D> {
+    return this.#anchor('anchorB', 1);
+  }
+
+  get limits(): JointLimits | null {
+    if (!this.#has('limits', JOINT.flags, LIMITED)) return null;
+    return decodeLimits(this.#kind('limits'), this.#numbers('limits', JOINT.limits));
+  }
+
+  get motor(): JointMotor<D> | null {
+    return decodeMotor(this.#kind('motor'), this.#numbers('motor', JOINT.motor)) as JointMotor<D> | null;
+  }
+
+  get spring(): JointSpring<D> | null {
+    return decodeSpring(this.#kind('spring'), this.#numbers('spring', JOINT.spring)) as JointSpring<D> | null;
+  }
+
+  /** 0 unless it is a distance joint. */
+  get length(): number {
+    return this.#numbers('length', JOINT.length)[0]!;
+  }
+
+  get breakForce(): number | null {
+    return this.#numbers('breakForce', JOINT.breakForce)[0] || null;
+  }
+
+  get breakTorque(): number | null {
+    return this.#numbers('breakTorque', JOINT.breakTorque)[0] || null;
+  }
+
+  get collision(): 'suppress' | 'allow' {
+    return this.#has('collision', JOINT.flags, COLLIDES) ? 'allow' : 'suppress';
+  }
+
+  /** False also once it has broken. */
+  get isEnabled(): boolean {
+    return this.#has('isEnabled', JOINT.flags, ENABLED) && !this.isBroken;
+  }
+
+  get isBroken(): boolean {
+    return this.#has('isBroken', JOINT_LOAD.status, BROKEN);
+  }
+
+  /** Its angle, its offset along the axis, or the distance. For a ball-socket or cone-twist joint, the twist. */
+  get position(): number {
+    return this.#read('position');
+  }
+
+  /** How fast `position` is changing. */
+  get speed(): number {
+    return this.#read('speed');
+  }
+
+  /** For a ball-socket or cone-twist joint, the radians between its frames' Z axes. */
+  get swing(): number {
+    return this.#read('swing');
+  }
+
+  /** Metres by which it has given way, limits included. */
+  get positionError(): number {
+    return this.#read('positionError');
+  }
+
+  /** The same in radians. */
+  get angleError(): number {
+    return this.#read('angleError');
+  }
+
+  /** Newtons on B, as the mean over the last tick in which it was awake. */
+  get force(): Vector<D> {
+    return present(this.#space, snapVector(Vec3.create(...this.#numbers('force', JOINT_LOAD.force))));
+  }
+
+  /** The same in newton metres, about the anchor. */
+  get torque(): Angular<D> {
+    return this.#space.toAngular(snapVector(Vec3.create(...this.#numbers('torque', JOINT_LOAD.torque))));
+  }
+
+  /** Changes the properties that are given, and wakes its bodies. */
+  configure(properties: JointProperties<D>): void {
+    this.#run('configureJoint', requireOptions('configureJoint', properties, JOINT_PROPERTIES));
+  }
+
+  destroy(): void {
+    this.#run('destroyJoint');
+  }
+
+  #slot(operation: string): number {
+    this.#world.core.requireAlive(operation);
+    return this.#world.joints.roster.requireHeld(operation, this.#entry);
+  }
+
+  #run(type: string, args?: object): void {
+    this.#slot(type);
+    this.#world.core.run(type, { ...args, id: this.id });
+  }
+
+  #kind(operation: string): Kind {
+    return this.#world.joints.kindAt(this.#slot(operation));
+  }
+
+  #has(operation: string, field: Field, bit: number): boolean {
+    return (this.#world.joints.table.getInt(this.#slot(operation), field) & bit) !== 0;
+  }
+
+  #numbers(operation: string, field: Field): number[] {
+    return this.#world.joints.table.getNumbers(this.#slot(operation), field);
+  }
+
+  #read(name: (typeof READINGS)[number]): number {
+    const { calls, heap } = this.#world.kernel;
+    const at = calls.readJoint(this.#slot(name)) >> 3;
+    return Fixed64.snap(heap.f64[at + READINGS.indexOf(name)]!);
+  }
+
+  #frame(operation: string, side: number): JointFrame<D> {
+    const { position, rotation } = this.#world.joints.frameAt(this.#slot(operation), side);
+    const turn = this.#space.isPlanar ? wrapAngle(-2 * atan2(rotation.y, rotation.w)) : rotation;
+    return { position: present(this.#space, position), rotation: turn as JointFrame<D>['rotation'] };
+  }
+
+  #anchor(operation: string, side: number): Vector<D> {
+    const { colliders, joints } = this.#world;
+    const slot = this.#slot(operation);
+    const { position } = frameInWorld(colliders, joints.endAt(slot, side), joints.frameAt(slot, side));
+    return present(this.#space, snapVector(position));
+  }
+}

@@ -1,0 +1,86 @@
+import type { Collider } from '../bodies/collider.js';
+import type { Pose } from '../bodies/options.js';
+import type { Angular, Dimension, Rotation, Vector } from '../space.js';
+
+export type JointType<D extends Dimension = '3d'> = D extends '2d'
+  ? 'distance' | 'pin' | 'weld' | 'prismatic'
+  : 'ball-socket' | 'hinge' | 'cone-twist' | 'fixed' | 'slider' | 'distance';
+
+/** In metres along a body's axes. A hinge turns about its X, a slider runs along X, and a cone opens along Z. */
+export interface JointFrame<D extends Dimension = '3d'> {
+  readonly position: Vector<D>;
+  readonly rotation: Rotation<D>;
+}
+
+interface Range {
+  readonly min?: number | undefined;
+  readonly max?: number | undefined;
+}
+
+/** Metres, or radians from -π to π. What is left out is not limited. */
+export interface JointLimits extends Range {
+  /** For a cone-twist joint, instead of `min` and `max`: how far the axes may part. */
+  readonly swing?: number | undefined;
+  /** Likewise: how far B may turn about its axis, either way or as a range. */
+  readonly twist?: number | Range | undefined;
+}
+
+/** For a ball-socket or cone-twist joint, targets are rotations and speeds are vectors, both in A's frame. */
+export interface JointMotor<D extends Dimension = '3d'> {
+  /** Where it takes the joint. Without one, it keeps `speed`. */
+  readonly target?: number | Readonly<Rotation<D>> | undefined;
+  /** Metres or radians a second. Default 0, which with a `maxForce` is friction. */
+  readonly speed?: number | Readonly<Angular<D>> | undefined;
+  /** The fastest that it goes to `target`, unless it has a `stiffness`. Default: no limit. */
+  readonly maxSpeed?: number | undefined;
+  /** Newtons, or newton metres for a joint that turns. Default: no limit. */
+  readonly maxForce?: number | undefined;
+  /** Makes it yield: its force for each metre or radian short of `target`. */
+  readonly stiffness?: number | undefined;
+  /** The same for each metre or radian a second short of `speed`. */
+  readonly damping?: number | undefined;
+}
+
+export interface JointSpring<D extends Dimension = '3d'> {
+  /** Newtons a metre, or newton metres a radian. */
+  readonly stiffness: number;
+  /** The same for speed. Default 0. */
+  readonly damping?: number | undefined;
+  /** Where it has no force. Default: where the frames agree, or a distance joint's `length`. */
+  readonly rest?: number | Readonly<Rotation<D>> | undefined;
+}
+
+/** Each replaces the whole of what it names, and null removes it. */
+export interface JointProperties<D extends Dimension = '3d'> {
+  readonly limits?: JointLimits | null | undefined;
+  readonly motor?: JointMotor<D> | null | undefined;
+  readonly spring?: JointSpring<D> | null | undefined;
+  /** What a distance joint keeps unless it has limits, a motor or a spring. Default: how far apart its anchors start. */
+  readonly length?: number | undefined;
+  /** Newtons. */
+  readonly breakForce?: number | null | undefined;
+  /** Newton metres. */
+  readonly breakTorque?: number | null | undefined;
+  /** Whether its two bodies collide. Default `'suppress'`. */
+  readonly collision?: 'suppress' | 'allow' | undefined;
+  /** Default true. True also mends a broken joint. */
+  readonly isEnabled?: boolean | undefined;
+}
+
+/** Place it in the world with anchors and `axis`, or on each body with frames. */
+export interface JointOptions<D extends Dimension = '3d'> extends JointProperties<D> {
+  readonly type: JointType<D>;
+  /** Either may be left out, for the world itself. Positions and speeds are B's, as seen from A. */
+  readonly bodyA?: Collider<D> | undefined;
+  readonly bodyB?: Collider<D> | undefined;
+  /** A world point. Default: B's origin; for a distance joint, each body's own. */
+  readonly anchor?: Readonly<Vector<D>> | undefined;
+  /** The same for one body alone. */
+  readonly anchorA?: Readonly<Vector<D>> | undefined;
+  readonly anchorB?: Readonly<Vector<D>> | undefined;
+  /** The world direction of a hinge, a slider or a cone. Default X, and Z for a cone. */
+  readonly axis?: Readonly<Vector<D>> | undefined;
+  /** If only one is given, the other is put where that one is now. */
+  readonly frameA?: Pose<D> | undefined;
+  readonly frameB?: Pose<D> | undefined;
+}

@@ -1,0 +1,116 @@
+// Works out a new joint's two frames.
+
+import { Quat, Vec3 } from '@orrery/maths';
+import { requireOptions } from '@orrery/runtime/internal';
+import { ORIGIN } from '../bodies/poses.js';
+import type { ColliderStore } from '../bodies/store.js';
+import { quatOfAngle } from '../shapes/solid.js';
+import { invalid, type Space, snapVector, space3D } from '../space.js';
+import { CONE_JOINT, DISTANCE_JOINT, HINGE_JOINT, SLIDER_JOINT } from '../state/codes.js';
+import { MOTION } from '../state/layouts.js';
+import type { Kind } from './kinds.js';
+
+export const PLACEMENT = ['anchor', 'anchorA', 'anchorB', 'axis', 'frameA', 'frameB'] as const;
+type Placement = { readonly [Key in (typeof PLACEMENT)[number]]?: unknown };
+
+export interface Frame {
+  readonly position: Vec3;
+  readonly rotation: Quat;
+}
+
+const IDENTITY: Frame = { position: ORIGIN, rotation: space3D.noTurn };
+
+/** Slot -1 is the world. */
+function poseOf({ table }: ColliderStore, slot: number): Frame {
+  if (slot < 0) return IDENTITY;
+  return { position: table.getVec(slot, MOTION.position), rotation: table.getQuat(slot, MOTION.rotation) };
+}
+
+export function frameInWorld(colliders: ColliderStore, slot: number, frame: Frame): Frame {
+  const { position, rotation } = poseOf(colliders, slot);
+  return {
+    position: Vec3.add(position, Quat.rotate(rotation, frame.position)),
+    rotation: Quat.mul(rotation, frame.rotation),
+  };
+}
+
+function frameOnBody(colliders: ColliderStore, slot: number, frame: Frame): Frame {
+  const { position, rotation } = poseOf(colliders, slot);
+  const inverse = Quat.conjugate(rotation);
+  return {
+    position: Quat.rotate(inverse, Vec3.sub(frame.position, position)),
+    rotation: Quat.mul(inverse, frame.rotation),
+  };
+}
+
+function parseFrame(operation: string, space: Space, name: string, value: unknown): Frame {
+  const given = requireOptions(`${operation}: ${name}`, value as Partial<Frame>, ['position', 'rotation']);
+  const { position, rotation } = given;
+  const turn =
+    rotation === undefined ? space.noTurn : space.parseRotation(operation, `${name}.rotation`, rotation);
+  return {
+    position: position === undefined ? ORIGIN : space.parseVector(operation, `${name}.position`, position),
+    rotation: space.isPlanar ? quatOfAngle(turn.x) : turn,
+  };
+}
+
+/** The least turn that takes the joint's own axis to the given one. */
+function parseAxis(operation: string, { code, space, type }: Kind, value: unknown): Quat {
+  if (value === undefined) return IDENTITY.rotation;
+  if (code !== SLIDER_JOINT && code !== CONE_JOINT && (code !== HINGE_JOINT || space.isPlanar))
+    throw invalid(operation, `a ${type} joint has no axis. Leave it out.`);
+  const given = space.parseVector(operation, 'axis', value);
+  if (Vec3.length(given) === 0) throw invalid(operation, 'axis must not be zero.');
+  const axis = Vec3.normalize(given);
+  const own = code === CONE_JOINT ? Vec3.create(0, 0, 1) : Vec3.create(1, 0, 0);
+  const w = 1 + Vec3.dot(own, axis);
+  return w < 1e-12 ? { x: 0, y: 1, z: 0, w: 0 } : Quat.normalize({ ...Vec3.cross(own, axis), w });
+}
+
+function fromAnchors(
+  operation: string,
+  colliders: ColliderStore,
+  kind: Kind,
+  slots: readonly [number, number],
+  args: Placement,
+): Frame[] {
+  const rotation = parseAxis(operation, kind, args.axis);
+  const [shared, ...own] = (['anchor', 'anchorA', 'anchorB'] as const).map((name) =>
+    args[name] === undefined ? undefined : kind.space.parseVector(operation, name, args[name]),
+  );
+  return slots.map((slot, side) => {
+    let position = own[side] ?? shared;
+    if (!position && kind.code !== DISTANCE_JOINT)
+      position = own[1 - side] ?? poseOf(colliders, slots[1] >= 0 ? slots[1] : slots[0]).position;
+    if (!position && slot < 0)
+      throw invalid(operation, `a distance joint without body${'AB'[side]} needs anchor${'AB'[side]}.`);
+    return frameOnBody(colliders, slot, { position: position ?? poseOf(colliders, slot).position, rotation });
+  });
+}
+
+/** On A and on B, on the grid. */
+export function parsePlacement(
+  operation: string,
+  colliders: ColliderStore,
+  kind: Kind,
+  slots: readonly [number, number],
+  args: Placement,
+): Frame[] {
+  const given = (['frameA', 'frameB'] as const).map((name) =>
+    args[name] === undefined ? undefined : parseFrame(operation, kind.space, name, args[name]),
+  );
+  const hasFrames = given.some(Boolean);
+  if (hasFrames && PLACEMENT.some((name) => !name.startsWith('frame') && args[name] !== undefined))
+    throw invalid(operation, 'give frames, or anchors and an axis, but not both.');
+  const frames = hasFrames
+    ? slots.map(
+        (slot, side) =>
+          given[side] ??
+          frameOnBody(colliders, slot, frameInWorld(colliders, slots[1 - side]!, given[1 - side]!)),
+      )
+    : fromAnchors(operation, colliders, kind, slots, args);
+  return frames.map(({ position, rotation }) => ({
+    position: snapVector(position),
+    rotation: space3D.parseRotation(operation, 'rotation', rotation),
+  }));
+}

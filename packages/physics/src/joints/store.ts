@@ -1,0 +1,140 @@
+import type { Block } from '@orrery/runtime';
+import { type BlockCache, badCheckpoint, type Id, type IdPool } from '@orrery/runtime/internal';
+import type { ColliderStore } from '../bodies/store.js';
+import { type Space, spaceOf } from '../space.js';
+import { CHANGED, JOINT_TABLE, LIVE, PLANAR, PROPERTIES_CHANGED } from '../state/codes.js';
+import { DERIVED, JOINT, JOINT_LINKS, JOINT_LOAD } from '../state/layouts.js';
+import { type Entry, Roster } from '../state/roster.js';
+import { type SavedChunks, SavedTable } from '../state/saved-table.js';
+import { Table } from '../state/table.js';
+import { type Kind, kindOf } from './kinds.js';
+import type { Frame } from './placement.js';
+
+export type JointId = Id<'JointId'>;
+
+/** The kernel trusts its records. */
+function checkJoints(joints: SavedChunks, ids: IdPool, colliders: SavedChunks): void {
+  for (let slot = 0; slot < joints.count; slot++) {
+    const check = (isSound: boolean, problem: string): void => {
+      if (!isSound) throw badCheckpoint(`joint ${slot} ${problem}`);
+    };
+    const [flags, a, b] = ['flags', 'a', 'b'].map((name) => joints.read(slot, name)) as [
+      number,
+      number,
+      number,
+    ];
+    const id = ids.idAt(slot) ?? 0;
+    check(joints.read(slot, 'id') === id, 'disagrees with the table of ids');
+    check(id === 0 ? (flags | a | b) === 0 : (flags & LIVE) !== 0, 'is both free and in use');
+    if (id === 0) continue;
+    check(
+      kindOf(spaceOf((flags & PLANAR) !== 0), joints.read(slot, 'kind')) !== undefined,
+      'has no valid type',
+    );
+    const isCollider = (at: number): boolean =>
+      at >= 0 &&
+      at < colliders.count &&
+      colliders.read(at, 'id') !== 0 &&
+      ((colliders.read(at, 'flags') ^ flags) & PLANAR) === 0;
+    check(a !== b && [a, b].every((end) => end === 0 || isCollider(end - 1)), 'does not join two colliders');
+    for (const name of ['frameA', 'frameB']) {
+      const parts = [3, 4, 5, 6].map((index) => joints.read(slot, name, 7, index));
+      check(Math.abs(parts.reduce((sum, part) => sum + part * part, -1)) < 1e-6, 'has no unit rotation');
+    }
+  }
+}
+
+/** The joints: their ids and their records. */
+export class JointStore {
+  readonly roster: Roster<JointId>;
+  readonly table: Table;
+  readonly #colliders: ColliderStore;
+  readonly #properties: SavedTable;
+  readonly #loads: SavedTable;
+
+  constructor(colliders: ColliderStore, cache: BlockCache) {
+    this.#colliders = colliders;
+    this.roster = new Roster(cache, 'joint');
+    this.table = new Table(colliders.kernel, JOINT_TABLE);
+    this.#properties = new SavedTable(this.table, cache, 'joints', JOINT, PROPERTIES_CHANGED);
+    this.#loads = new SavedTable(this.table, cache, 'joint-loads', JOINT_LOAD);
+  }
+
+  kindAt(slot: number): Kind {
+    return kindOf(this.roster.at(slot)!.space, this.table.getInt(slot, JOINT.kind))!;
+  }
+
+  /** The slot of the collider at side 0 or 1, or -1 for the world. */
+  endAt(slot: number, side: number): number {
+    return this.table.getInt(slot, side === 0 ? JOINT.a : JOINT.b) - 1;
+  }
+
+  frameAt(slot: number, side: number): Frame {
+    const values = this.table.getNumbers(slot, side === 0 ? JOINT.frameA : JOINT.frameB);
+    const vector = (at: number) => ({ x: values[at]!, y: values[at + 1]!, z: values[at + 2]! });
+    return { position: vector(0), rotation: { ...vector(3), w: values[6]! } };
+  }
+
+  /** The slots of a collider's joints, in order. */
+  slotsOf(collider: number): number[] {
+    const slots: number[] = [];
+    for (let link = this.#colliders.table.getInt(collider, DERIVED.firstJoint); link !== 0; ) {
+      slots.push((link - 1) >> 1);
+      link = this.table.getInt((link - 1) >> 1, JOINT_LINKS[(link - 1) & 1]!);
+    }
+    return slots.sort((a, b) => a - b);
+  }
+
+  /** Makes sure that `count` more can be added. */
+  reserve(count: number): void {
+    this.table.reserve(this.roster.slotCount + count);
+  }
+
+  /** There must be room. Its record has only an id. */
+  add(space: Space): Entry<JointId> {
+    const entry = this.roster.add(space);
+    if (entry.slot === this.table.count) this.table.resize(entry.slot + 1);
+    this.table.clear(entry.slot);
+    this.table.setNumber(entry.slot, JOINT.id, entry.id);
+    this.markChanged(entry.slot);
+    return entry;
+  }
+
+  remove(slot: number): void {
+    const { calls } = this.table.kernel;
+    calls.touchJoint(slot);
+    calls.unlinkJoint(slot);
+    this.roster.remove(slot);
+    this.table.clear(slot);
+    this.markChanged(slot);
+  }
+
+  removeAllOf(collider: number): void {
+    for (const slot of this.slotsOf(collider)) this.remove(slot);
+  }
+
+  markChanged(slot: number): void {
+    this.table.markChanged(slot, CHANGED | PROPERTIES_CHANGED);
+  }
+
+  collectChanges(): void {
+    this.#properties.collectChanges();
+    this.#loads.collectChanges();
+  }
+
+  /** Takes its blocks out of `blocks`, and checks them against `colliders` if that is given. */
+  planRestore(blocks: Map<string, Block>, colliders?: SavedChunks): (hasNewColliders: boolean) => void {
+    const roster = this.roster.plan(blocks);
+    const [properties, loads] = [this.#properties.plan(blocks), this.#loads.plan(blocks)];
+    if (properties.count !== roster.ids.slotCount || loads.count !== properties.count)
+      throw badCheckpoint('its joints disagree with their table of ids');
+    if (colliders) checkJoints(properties, roster.ids, colliders);
+    return (hasNewColliders) => {
+      this.#loads.load(loads);
+      const isChanged = this.#properties.load(properties).length > 0 || !this.roster.isSame(roster);
+      if (isChanged)
+        this.roster.load(roster, (slot) => spaceOf((properties.read(slot, 'flags') & PLANAR) !== 0));
+      if (isChanged || hasNewColliders) this.table.kernel.calls.relinkJoints();
+    };
+  }
+}

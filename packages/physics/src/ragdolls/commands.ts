@@ -1,0 +1,154 @@
+import { OrreryError, requireBoolean, requireOptions, show } from '@orrery/runtime/internal';
+import type { Body } from '../bodies/body.js';
+import { Collider } from '../bodies/collider.js';
+import { planMotionType, requireRole } from '../bodies/life-commands.js';
+import type { ColliderId } from '../bodies/store.js';
+import type { Commands, World } from '../context/world.js';
+import { type JointArgs, jointArgsOf, planJoint } from '../joints/commands.js';
+import { parseKind } from '../joints/kinds.js';
+import type { JointOptions } from '../joints/options.js';
+import { type Dimension, invalid, MAX_LOAD, parseChoice, parseScalar, parseSpace } from '../space.js';
+import { DYNAMIC, KINEMATIC, SHUNS_RAGDOLL } from '../state/codes.js';
+import { PROPERTY } from '../state/layouts.js';
+import { type RagdollId, SELF_COLLISIONS, type SelfCollision } from './store.js';
+
+export interface RagdollOptions<D extends Dimension = '3d'> {
+  /** All dynamic or all kinematic, and in no other ragdoll. */
+  readonly links: readonly Body<D>[];
+  /** Each between two links. A joint's own `collision` overrides the policy, unless that is `'suppress-all'`. */
+  readonly joints: readonly JointOptions<D>[];
+  /** Default `'suppress-adjacent'`. */
+  readonly selfCollision?: SelfCollision | undefined;
+  /**
+   * Joints that turn, and name no `motor`, get one that resists with this share of the lighter link's weight
+   * times its size. Without it, limbs would swing for ever. Default 0.07.
+   */
+  readonly jointFriction?: number | undefined;
+}
+
+interface CreateArgs {
+  readonly dimension: Dimension;
+  readonly links: readonly ColliderId[];
+  readonly joints: readonly JointArgs[];
+  readonly selfCollision?: SelfCollision;
+  readonly jointFriction?: number;
+}
+
+const CREATE = 'createRagdoll';
+const OPTIONS = ['links', 'joints', 'selfCollision', 'jointFriction'] as const;
+/** Metres a second squared, whatever the environment has. */
+const GRAVITY = 9.8;
+
+function requireList<T>(name: string, list: readonly T[]): T[] {
+  if (Array.isArray(list)) return [...list];
+  throw invalid(CREATE, `${name} must be an array, but is ${show(list)}.`);
+}
+
+/** The same options as plain data. */
+export function ragdollArgsOf(world: World, options: RagdollOptions | RagdollOptions<'2d'>): object {
+  world.core.requireAlive(CREATE);
+  const { links, joints, ...rest } = requireOptions(CREATE, options as RagdollOptions, OPTIONS);
+  return {
+    ...rest,
+    links: requireList('links', links).map((link, i) => Collider.idIn(CREATE, world, link, `links[${i}]`)),
+    joints: requireList('joints', joints).map((joint, i) =>
+      jointArgsOf(`${CREATE}: joints[${i}]`, world, joint),
+    ),
+  };
+}
+
+/** The slots of a ragdoll's links that have not been destroyed. */
+export function linkSlotsOf({ colliders, ragdolls }: World, slot: number): number[] {
+  return ragdolls.at(slot).links.flatMap((id) => colliders.find(id)?.slot ?? []);
+}
+
+function enrol({ colliders, kernel }: World, link: number, ragdoll: number, shuns: boolean): void {
+  colliders.table.setInt(link, PROPERTY.ragdoll, ragdoll + 1);
+  colliders.table.setBits(link, PROPERTY.flags, SHUNS_RAGDOLL, shuns);
+  colliders.properties.markChanged(link);
+  kernel.calls.touch(link);
+}
+
+/** Newton metres: a link's weight, as far from its centre as it reaches. */
+function leverageOf({ colliders }: World, id: ColliderId): number {
+  const { slot, geometry } = colliders.find(id)!;
+  return GRAVITY * colliders.table.getNumber(slot, PROPERTY.mass) * geometry.reach;
+}
+
+function create(world: World, args: CreateArgs): RagdollId {
+  const { colliders } = world;
+  requireOptions(CREATE, args, ['dimension', ...OPTIONS]);
+  const space = parseSpace(CREATE, args.dimension);
+  const selfCollision = parseChoice(
+    CREATE,
+    'selfCollision',
+    args.selfCollision ?? 'suppress-adjacent',
+    SELF_COLLISIONS,
+  );
+  const friction = parseScalar(CREATE, 'jointFriction', args.jointFriction ?? 0.07, 0);
+  const links = requireList('links', args.links);
+  const slots = links.map((id) => colliders.slotOf(CREATE, id));
+  const members = new Set<unknown>(links);
+  if (links.length === 0 || members.size < links.length)
+    throw invalid(CREATE, 'links must list at least one body, and each only once.');
+  for (const [i, slot] of slots.entries()) {
+    requireRole(CREATE, colliders, slot, DYNAMIC | KINEMATIC, 'a dynamic or kinematic body');
+    if (colliders.spaceAt(slot) !== space) throw invalid(CREATE, `links[${i}] is not ${space.dimension}.`);
+    if (colliders.is(slot, DYNAMIC) !== colliders.is(slots[0]!, DYNAMIC))
+      throw invalid(
+        CREATE,
+        `links must be all dynamic or all kinematic, but links[${i}] differs from the first.`,
+      );
+    if (colliders.table.getInt(slot, PROPERTY.ragdoll) !== 0)
+      throw new OrreryError('in-use', CREATE, `links[${i}] belongs to another ragdoll. Destroy that first.`);
+  }
+  const adders = requireList('joints', args.joints).map((joint, i) => {
+    const operation = `${CREATE}: joints[${i}]`;
+    if (!members.has(joint?.bodyA) || !members.has(joint.bodyB))
+      throw invalid(operation, 'bodyA and bodyB must both be among the links.');
+    const collision = joint.collision ?? (selfCollision === 'allow' ? 'allow' : 'suppress');
+    const { freedom } = parseKind(operation, space, joint.type);
+    const rubs = friction > 0 && joint.motor === undefined && (freedom === 'angle' || freedom === 'rotation');
+    const maxForce = Math.min(
+      MAX_LOAD,
+      ...[joint.bodyA!, joint.bodyB!].map((id) => friction * leverageOf(world, id)),
+    );
+    return planJoint(operation, world, space, { ...joint, collision, ...(rubs && { motor: { maxForce } }) });
+  });
+  world.joints.reserve(adders.length);
+  const joints = adders.map((add) => add());
+  const { id, slot } = world.ragdolls.add(space, {
+    dimension: space.dimension,
+    selfCollision,
+    links,
+    joints,
+  });
+  for (const link of slots) enrol(world, link, slot, selfCollision === 'suppress-all');
+  return id;
+}
+
+export function ragdollCommands(world: World): Commands {
+  const { joints, ragdolls } = world;
+  return {
+    createRagdoll: (args: CreateArgs) => create(world, args),
+    switchRagdoll(args: { readonly id: RagdollId; readonly isDynamic: boolean }) {
+      const { id, isDynamic } = requireOptions('switchRagdoll', args, ['id', 'isDynamic']);
+      requireBoolean('switchRagdoll', 'isDynamic', isDynamic);
+      const operation = isDynamic ? 'activateDynamic' : 'deactivateToKinematic';
+      const changes = linkSlotsOf(world, ragdolls.roster.require(operation, id).slot).map((link) =>
+        planMotionType(operation, world, link, isDynamic ? 'dynamic' : 'kinematic'),
+      );
+      for (const change of changes) change();
+    },
+    destroyRagdoll(args: { readonly id: RagdollId }) {
+      const operation = 'destroyRagdoll';
+      const { slot } = ragdolls.roster.require(operation, requireOptions(operation, args, ['id']).id);
+      for (const id of ragdolls.at(slot).joints) {
+        const joint = joints.roster.find(id);
+        if (joint) joints.remove(joint.slot);
+      }
+      for (const link of linkSlotsOf(world, slot)) enrol(world, link, -1, false);
+      ragdolls.remove(slot);
+    },
+  };
+}
