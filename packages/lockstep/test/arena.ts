@@ -36,9 +36,12 @@ export const world = defineSystem({
 export const bang = defineEffect('bang');
 export const chime = defineEffect('chime');
 
+const speeds = z.int().check(z.gte(-9), z.lte(9));
+const ids = z.int();
+
 export const steer = defineInput({
   key: 'steer',
-  parse: (given) => z.parse(z.int().check(z.gte(-9), z.lte(9)), given),
+  parse: (given) => speeds.parse(given),
   apply(speed, { stateOf }, player) {
     const { places, inputs } = stateOf(world);
     places[player] += speed;
@@ -47,7 +50,7 @@ export const steer = defineInput({
 });
 export const shoot = defineAction({
   key: 'shoot',
-  parse: (given) => z.parse(z.int(), given),
+  parse: (given) => ids.parse(given),
   apply(id, { stateOf, emit }, player) {
     stateOf(world).shots.push([player, id]);
     emit(bang, id);

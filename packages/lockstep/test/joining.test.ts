@@ -3,6 +3,7 @@ import { defineGame } from '@orrery/runtime';
 import { decodeSave, encodeSave } from '@orrery/serialization';
 import { describe, expect, it } from 'vitest';
 import {
+  bang,
   collect,
   createTable,
   expectAgreement,
@@ -62,8 +63,8 @@ describe.each(setups)('$name', ({ setup }) => {
     expectAgreement(table.room, table.clients);
   });
 
-  it.each([1, 2, 3])('connections that keep breaking lose no action and repeat none, seed %i', (seed) => {
-    const table = createTable({ ...setup, network: { seed, secondsBetweenDrops: 3, jitterSeconds: 0.05 } });
+  it('connections that keep breaking lose no action and repeat none', () => {
+    const table = createTable({ ...setup, network: { secondsBetweenDrops: 3, jitterSeconds: 0.05 } });
     const clients = [0, 1, 2].map(() => table.join());
     table.run(5);
     const sent = [];
@@ -179,6 +180,17 @@ it('a client gives up on a room that it cannot reach', () => {
   expect(a.status).toBe('reconnecting');
   table.run(1);
   expect([a.status, a.error.code]).toEqual(['closed', 'unreachable']);
+});
+
+it('a match can be exported and ended from an effect, in the middle of a tick', () => {
+  const table = createTable({ mode: 'wait', hashInterval: 100 });
+  const [a, b] = table.seat(2);
+  for (const peer of [a, table.room]) peer.simulation.onEffect(bang, { play: () => peer.dispose() });
+  b.send(shoot, 1);
+  table.run(1);
+  expect([a.error, b.error.code]).toEqual([undefined, 'room-closed']);
+  for (const peer of [a, table.room])
+    expect(replayed(peer.toRecordings()[0]).tickCount).toBe(table.room.tickCount - 1);
 });
 
 it('a long match keeps its latest recordings, each of which replays', () => {

@@ -125,6 +125,19 @@ it('rooms and connections are limited', async () => {
   await until(async () => (await knock()) !== 429);
 });
 
+it('an address cannot open rooms without end, even if it closes them', async () => {
+  const { relay, join } = await openRelay({ maxPerAddress: 2 });
+  const errors = [];
+  while (!errors.at(-1)) {
+    const client = await join(`room-${errors.length}`);
+    errors.push(client.error?.message);
+    client.dispose();
+    await until(() => relay.rooms.size === 0);
+  }
+  expect(errors.slice(0, 4)).toEqual([undefined, undefined, undefined, undefined]);
+  expect(errors.at(-1)).toContain('too many rooms');
+});
+
 it('a socket that misbehaves, and a game that throws, harm no other room', async () => {
   const errors = [];
   const { relay, join, knock } = await openRelay({

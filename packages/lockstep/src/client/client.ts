@@ -220,7 +220,7 @@ export class LockstepClient<World extends Simulation = Simulation> {
 
   /** The confirmed match as this client has seen it: one recording, and another after each checkpoint loaded. */
   toRecordings(): Recording[] {
-    return this.#finalRecordings ?? this.#follower.toRecordings(this.#error?.code !== 'faulted');
+    return this.#finalRecordings ?? this.#follower.toRecordings();
   }
 
   onServerState<Value>(

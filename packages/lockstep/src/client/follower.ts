@@ -109,8 +109,8 @@ export class Follower {
     }
   }
 
-  toRecordings(isSound: boolean): Recording[] {
-    if (isSound) this.#confirmed ??= this.#simulation.captureCheckpoint();
+  toRecordings(): Recording[] {
+    if (!this.#runner.isMidFrame) this.#confirmed ??= this.#simulation.captureCheckpoint();
     return this.#recordings.toRecordings(this.#confirmed && hashCheckpoint(this.#confirmed));
   }
 

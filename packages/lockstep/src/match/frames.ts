@@ -51,6 +51,8 @@ export function nextCheckAfter(tick: number, hashInterval: number): number {
 
 /** Turns frames into commands and ticks, in the same way on every peer. */
 export class FrameRunner {
+  /** True while the world is between two frames' states: during a frame, and after one that has thrown. */
+  isMidFrame: boolean = false;
   readonly #simulation: Simulation;
   readonly #commands: readonly PlayerCommand[];
   /** So that an input which is held for many ticks is one object in a recording. */
@@ -67,6 +69,7 @@ export class FrameRunner {
     const refused: [Entry, unknown][] = [];
     const own = entries.filter((entry) => entry[2] < 0);
     const actions = entries.filter((entry) => this.#commands[entry[2]]?.role === 'action');
+    this.isMidFrame = true;
     for (const entry of [...own, ...held, ...actions]) {
       for (const command of this.#commandsOf(entry, refused)) {
         try {
@@ -78,6 +81,7 @@ export class FrameRunner {
       }
     }
     this.#simulation.tick();
+    this.isMidFrame = false;
     return { applied, refused };
   }
 

@@ -5,13 +5,14 @@ import { badMessage, Rejection, readClientMessage } from '../protocol/messages.j
 import type { RoomOptions } from '../room/options.js';
 import { Room } from '../room/room.js';
 import type { Connection, Message, Receiver } from '../transports/transport.js';
+import type { AddressLimits } from './addresses.js';
 import { createRoomToken } from './tokens.js';
 
 export interface LobbyOptions {
   readonly room: RoomOptions;
   readonly secret: string | undefined;
   readonly maxRooms: number;
-  readonly maxRoomsPerAddress: number;
+  readonly addresses: AddressLimits;
   readonly onRoomOpen: ((room: Room, name: string) => void) | undefined;
   readonly onRoomClose: ((room: Room, name: string, error: unknown) => void) | undefined;
 }
@@ -20,7 +21,8 @@ export interface LobbyOptions {
 export class Lobby {
   readonly rooms: Map<string, Room> = new Map();
   readonly #options: LobbyOptions;
-  readonly #openers = new Map<string, string>();
+  /** Gives a room back to the account of the address that opened it. */
+  readonly #releases = new Map<string, () => void>();
 
   constructor(options: LobbyOptions) {
     this.#options = options;
@@ -54,34 +56,33 @@ export class Lobby {
   }
 
   #openRoom(name: string, address: string, given: string | undefined): Room {
-    const { secret, maxRooms, maxRoomsPerAddress, onRoomOpen } = this.#options;
+    const { secret, maxRooms, addresses, onRoomOpen } = this.#options;
     // Without a secret, the first player's token becomes the room's.
     const token = secret === undefined ? given || undefined : createRoomToken(secret, name);
     if (token !== undefined && !isSameSecret(token, given ?? ''))
       throw new Rejection('wrong-token', 'the room needs another token.');
     if (this.rooms.size >= maxRooms)
       throw new Rejection('limit-exceeded', `the relay has ${maxRooms} rooms open, its limit.`);
-    if ([...this.#openers.values()].filter((opener) => opener === address).length >= maxRoomsPerAddress)
-      throw new Rejection(
-        'limit-exceeded',
-        `this address has opened ${maxRoomsPerAddress} rooms, its limit.`,
-      );
+    const release = addresses.take('room', address);
+    if (!release) throw new Rejection('limit-exceeded', 'this address has opened too many rooms. Try later.');
     let room: Room | undefined;
     try {
       room = new Room({ ...this.#options.room, token });
       onRoomOpen?.(room, name);
     } catch (error) {
+      release();
       if (room) this.#closeRoom(name, room, error);
       throw new Rejection('faulted', `the room could not be opened: ${reasonOf(error)}`);
     }
     this.rooms.set(name, room);
-    this.#openers.set(name, address);
+    this.#releases.set(name, release);
     return room;
   }
 
   #closeRoom(name: string, room: Room, error?: unknown): void {
     this.rooms.delete(name);
-    this.#openers.delete(name);
+    this.#releases.get(name)?.();
+    this.#releases.delete(name);
     room.dispose();
     callIsolated(() => this.#options.onRoomClose?.(room, name, error));
   }

@@ -9,22 +9,16 @@ import {
   requireName,
   requireOptions,
 } from '@orrery/runtime/internal';
-import { type WebSocket, WebSocketServer } from 'ws';
-import { encode } from '../protocol/codec.js';
+import { WebSocketServer } from 'ws';
 import { Rejection } from '../protocol/messages.js';
 import { type RoomOptions, readSettings, roomOptionNames } from '../room/options.js';
 import { GREETING_SECONDS, Room } from '../room/room.js';
-import type { Connection, Receiver } from '../transports/transport.js';
+import { AddressLimits } from './addresses.js';
 import { createOriginCheck, roomNameOf } from './door.js';
 import { Lobby } from './lobby.js';
+import { connectionOf, serve } from './sockets.js';
 
 const UPDATE_MILLISECONDS = 4;
-/** A socket that has not answered one ping by the next is dead. Browsers answer even in hidden tabs. */
-const HEARTBEAT_MILLISECONDS = 15_000;
-/** How long a client has to take its last messages. */
-const FAREWELL_MILLISECONDS = 2000;
-/** No client has a reason to send more WebSocket pings and pongs between two heartbeats. */
-const MAX_CONTROL_FRAMES = 100;
 
 /** Its own, and those of the rooms that it opens. */
 export interface RelayOptions extends Omit<RoomOptions, 'token'> {
@@ -72,64 +66,6 @@ const ownNames = [
   'onRoomClose',
 ] as const;
 
-function connectionOf(socket: WebSocket): Connection {
-  return {
-    send: (message) => socket.send(message),
-    close() {
-      socket.close();
-      setTimeout(() => socket.terminate(), FAREWELL_MILLISECONDS).unref();
-    },
-    get bufferedBytes() {
-      return socket.bufferedAmount;
-    },
-  };
-}
-
-/** Passes a socket's messages to the room that its first one gets it into, and ends it if it goes silent. */
-function serve(
-  socket: WebSocket,
-  enter: (connection: Connection, first: string | Uint8Array) => Receiver,
-): void {
-  const connection = connectionOf(socket);
-  let receiver: Receiver | undefined;
-  let isAlive = true;
-  let controlFrames = 0;
-  const greeting = setTimeout(() => socket.terminate(), GREETING_SECONDS * 1000);
-  const heartbeat = setInterval(() => {
-    if (isAlive) socket.ping();
-    else socket.terminate();
-    isAlive = false;
-    controlFrames = 0;
-  }, HEARTBEAT_MILLISECONDS);
-  for (const type of ['ping', 'pong']) {
-    socket.on(type, () => {
-      isAlive = true;
-      if (++controlFrames > MAX_CONTROL_FRAMES) socket.terminate();
-    });
-  }
-  socket.on('message', (data: Buffer, isBinary) => {
-    if (socket.readyState !== socket.OPEN) return;
-    const message = isBinary ? data : data.toString();
-    isAlive = true;
-    if (receiver) return receiver.receive(message);
-    clearTimeout(greeting);
-    try {
-      receiver = enter(connection, message);
-    } catch (error) {
-      if (!(error instanceof Rejection)) throw error;
-      connection.send(encode(['close', error.code, error.message, error.isFinal]));
-      connection.close();
-    }
-  });
-  // Such as a message over the limit, which `ws` refuses before it has read it.
-  socket.on('error', () => connection.close());
-  socket.on('close', () => {
-    clearTimeout(greeting);
-    clearInterval(heartbeat);
-    receiver?.close();
-  });
-}
-
 async function listen(port: number, host: string): Promise<Server> {
   const server = createServer((_request, response) => {
     response.writeHead(426, { 'Content-Type': 'text/plain', Upgrade: 'websocket', Connection: 'close' });
@@ -154,13 +90,14 @@ export async function startRelay(options: RelayOptions = {}): Promise<Relay> {
   const isAllowed = createOriginCheck(options.origins);
   const maxConnections = requireInteger(operation, 'maxConnections', options.maxConnections ?? 4096, 1);
   const maxPerAddress = requireInteger(operation, 'maxPerAddress', options.maxPerAddress ?? 32, 1);
+  const addresses = new AddressLimits(maxPerAddress);
   for (const name of ['onRoomOpen', 'onRoomClose'] as const)
     if (options[name] !== undefined) requireFunction(operation, name, options[name]);
   const lobby = new Lobby({
     room: roomOptions,
     secret: secret === undefined ? undefined : requireName(operation, 'secret', secret),
     maxRooms: requireInteger(operation, 'maxRooms', options.maxRooms ?? 256, 1),
-    maxRoomsPerAddress: maxPerAddress,
+    addresses,
     onRoomOpen,
     onRoomClose,
   });
@@ -171,7 +108,6 @@ export async function startRelay(options: RelayOptions = {}): Promise<Relay> {
     options.server ?? (await listen(port, requireName(operation, 'host', options.host ?? '127.0.0.1')));
 
   const sockets = new WebSocketServer({ noServer: true, maxPayload: limits.maxMessageBytes });
-  const counts = new Map<string, number>();
   const upgrade = (request: IncomingMessage, stream: Duplex, head: Buffer): void => {
     const name = roomNameOf(request);
     const address = request.socket.remoteAddress ?? '';
@@ -179,32 +115,24 @@ export async function startRelay(options: RelayOptions = {}): Promise<Relay> {
       stream.on('error', () => stream.destroy());
       stream.end(`HTTP/1.1 ${status}\r\nConnection: close\r\n\r\n`, () => stream.destroy());
     };
-    const count = counts.get(address) ?? 0;
-    if (!isAllowed(request.headers.origin)) refuse('403 Forbidden');
-    else if (count >= maxPerAddress || sockets.clients.size >= maxConnections)
-      refuse('429 Too Many Requests');
-    else {
-      sockets.handleUpgrade(request, stream, head, (socket) => {
-        counts.set(address, count + 1);
-        socket.on('close', () => {
-          const left = counts.get(address)! - 1;
-          if (left > 0) counts.set(address, left);
-          else counts.delete(address);
-        });
-        serve(socket, (connection, first) => {
-          if (name !== undefined) return lobby.enter(name, address, connection, first);
-          const reason = 'the address must end in the name of a room: up to 64 letters, digits, "-" and "_".';
-          throw new Rejection('unknown-room', reason);
-        });
+    if (!isAllowed(request.headers.origin)) return void refuse('403 Forbidden');
+    const release = sockets.clients.size < maxConnections && addresses.take('connection', address);
+    if (!release) return void refuse('429 Too Many Requests');
+    stream.once('close', release);
+    sockets.handleUpgrade(request, stream, head, (socket) => {
+      serve(socket, (connection, first) => {
+        if (name !== undefined) return lobby.enter(name, address, connection, first);
+        const reason = 'the address must end in the name of a room: up to 64 letters, digits, "-" and "_".';
+        throw new Rejection('unknown-room', reason);
       });
-    }
+    });
   };
   server.on('upgrade', upgrade);
 
   let updatedAt = performance.now();
   const timer = setInterval(() => {
     const now = performance.now();
-    lobby.update((now - updatedAt) / 1000);
+    for (const each of [addresses, lobby]) each.update((now - updatedAt) / 1000);
     updatedAt = now;
   }, UPDATE_MILLISECONDS);
 

@@ -27,12 +27,7 @@ export class Authority<World extends Simulation = Simulation> {
   }
 
   run(frame: Frame, held: readonly Entry[]): void {
-    try {
-      this.#recordings.addTick(this.#runner.run(frame.entries, held).applied, frame.bytes);
-    } catch (cause) {
-      this.#failure = { cause };
-      throw cause;
-    }
+    this.#recordings.addTick(this.#runner.run(frame.entries, held).applied, frame.bytes);
     this.#awaitReady();
   }
 
@@ -45,7 +40,8 @@ export class Authority<World extends Simulation = Simulation> {
   }
 
   toRecordings(): Recording[] {
-    return this.#recordings.toRecordings(this.#failure ? undefined : this.game.simulation.computeStateHash());
+    const isSound = !this.#failure && !this.#runner.isMidFrame;
+    return this.#recordings.toRecordings(isSound ? this.game.simulation.computeStateHash() : undefined);
   }
 
   #awaitReady(): void {

@@ -115,6 +115,8 @@ export class Room<World extends Simulation = Simulation> {
       this.#match?.update(deltaSeconds);
       if (this.#match?.hasWorld() === false) this.#abandonMatch();
     } catch (error) {
+      // A listener has disposed the room in the middle of a tick.
+      if (this.#isDisposed) return;
       this.#close(new Rejection('faulted', `the game failed on the server: ${reasonOf(error)}`));
       throw error;
     } finally {
