@@ -7,13 +7,16 @@ import { device } from '../fire/device.js';
 const fire = defineMember('fire');
 const light = defineAction({
   key: 'light',
-  apply: (_, { get }, player) => get(fire).registerChange({ cell: 6 + 7 * player, material: 'storage', heat: 15 }),
+  apply: (_, { get }, player) =>
+    get(fire).registerChange({ cell: 6 + 7 * player, material: 'storage', heat: 15 }),
 });
 const game = defineGame({
   id: 'bonfire',
   version: 1,
   commands: [light],
-  create: () => ({ members: [fire.use(new FireSimulation({ device, size: { x: 5, y: 4, z: 2 }, tickRate: 20 }))] }),
+  create: () => ({
+    members: [fire.use(new FireSimulation({ device, size: { x: 5, y: 4, z: 2 }, tickRate: 20 }))],
+  }),
 });
 
 it('GPU fire is awaited, predicted and rolled back', async () => {

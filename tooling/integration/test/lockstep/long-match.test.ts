@@ -19,7 +19,12 @@ function createMatch(mode, roomGame) {
     desyncs,
     join(own = game) {
       const transport = network.createTransport(room);
-      const peer = { client: new LockstepClient({ game: own, transport, mode }), transport, hashes: new Map(), refusals: 0 };
+      const peer = {
+        client: new LockstepClient({ game: own, transport, mode }),
+        transport,
+        hashes: new Map(),
+        refusals: 0,
+      };
       peer.client.onHash(({ tickCount, hash }) => peer.hashes.set(tickCount, hash));
       peer.client.onRefused(() => peer.refusals++);
       peers.push(peer);
@@ -52,11 +57,15 @@ it.each(['wait', 'predict'])('four clients agree on every hash of 10,000 ticks: 
   runTo(10_100);
 
   const { hashes, client } = peers[0];
-  const wrong = peers.flatMap((peer) => [...peer.hashes].filter(([tick, hash]) => tick <= 10_090 && hashes.get(tick) !== hash));
+  const wrong = peers.flatMap((peer) =>
+    [...peer.hashes].filter(([tick, hash]) => tick <= 10_090 && hashes.get(tick) !== hash),
+  );
   expect([wrong, desyncs]).toEqual([[], []]);
   expect(new Set(hashes.values()).size).toBeGreaterThan(10_090);
   expect(peers.map((peer) => Math.round(peer.hashes.size / 100))).toEqual([101, 101, 96, 61, 1]);
-  expect(peers.map((peer) => room.tickCount - peer.client.confirmedTickCount < 5)).toEqual(peers.map(() => true));
+  expect(peers.map((peer) => room.tickCount - peer.client.confirmedTickCount < 5)).toEqual(
+    peers.map(() => true),
+  );
   expect(peers.some(({ refusals }) => refusals > 0)).toBe(true);
   expect(client.stats.rollbacks > 200).toBe(mode === 'predict');
 });
@@ -93,7 +102,9 @@ it('a flipped bit is traced to its tick, entity, field and both values', () => {
   runTo(10, Infinity);
   join(defineQuarry(flawed));
   runTo(100, Infinity);
-  const differences = [{ member: 'ecs', field: 'score', left: 0, right: 64 }];
-  expect(desyncs).toEqual([{ player: 1, agreedTickCount: 59, tickCount: 60, comparedTickCount: 60, differences }]);
+  const differences = [{ member: 'ecs', field: 'component:score:0.value[1]', left: 0, right: 64 }];
+  expect(desyncs).toEqual([
+    { player: 1, agreedTickCount: 59, tickCount: 60, comparedTickCount: 60, differences },
+  ]);
   expect(peers[1].hashes.get(90)).toBe(peers[0].hashes.get(90));
 });

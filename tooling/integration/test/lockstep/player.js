@@ -8,7 +8,10 @@ const FRAME_SECONDS = 0.02;
  * Plays, in a page or a process, until `ticks` have passed since all `players` were there. On the way it breaks its
  * connection once.
  */
-export default async function play({ url, mode, players, ticks }, createTransport = createWebSocketTransport) {
+export default async function play(
+  { url, mode, players, ticks },
+  createTransport = createWebSocketTransport,
+) {
   const sockets = createTransport(url);
   let connection;
   const transport = { connect: (receiver) => (connection = sockets.connect(receiver)) };

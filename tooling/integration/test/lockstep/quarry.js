@@ -63,7 +63,7 @@ export const presence = definePresence({
     stateOf(sticks).pushes[player] = 0;
     if (event === 'join') {
       const shape = { type: 'circle', radius: 0.4 };
-      const body = get(physics).createBody({ shape, mass: 1, position: { x: player - 2, y: 2 } });
+      const body = get(physics).createBody2D({ shape, mass: 1, position: { x: player - 2, y: 2 } });
       get(ecs).createEntity({ player, body: body.id, score: 0 });
     } else if (event === 'leave') {
       const entity = get(ecs).getEntityByKey(registry.player, player);
@@ -84,8 +84,15 @@ export function defineQuarry(system = sticks) {
       room.createChunk({ x: 0, y: 0 });
       room.setClassification({ x: 0, y: 3 }, 'void');
       const bodies = new PhysicsContext({ tickRate: TICK_RATE, settings: { mode: '2d' } });
-      for (const [x, y, size] of [[0, -5, 10], [-9, 0, 10], [9, 0, 10]])
-        bodies.createCollider({ shape: { type: 'box', size: { x: size, y: x === 0 ? size : 100 } }, position: { x, y } });
+      for (const [x, y, size] of [
+        [0, -5, 10],
+        [-9, 0, 10],
+        [9, 0, 10],
+      ])
+        bodies.createCollider2D({
+          shape: { type: 'box', size: { x: size, y: x === 0 ? size : 100 } },
+          position: { x, y },
+        });
       const context = new Context({ registry, tickRate: TICK_RATE, maxEntities: 8 });
       return { members: [ecs.use(context), system, atmos.use(air), physics.use(bodies)] };
     },
@@ -97,6 +104,6 @@ export default defineQuarry();
 /** What a player does in one frame of `seconds`: it turns about every `turnSeconds`, and blasts half as often. */
 export function act(client, random, seconds, turnSeconds) {
   if (client.status !== 'playing') return;
-  if (Random.chance(random, seconds / turnSeconds)) client.setInput(push, Random.int(random, -1, 1));
-  if (Random.chance(random, seconds / turnSeconds / 2)) client.send(blast, Random.int(random, 0, 3));
+  if (Random.chance(random, seconds / turnSeconds)) client.setInput(push, Random.int(random, -1, 2));
+  if (Random.chance(random, seconds / turnSeconds / 2)) client.send(blast, Random.int(random, 0, 4));
 }

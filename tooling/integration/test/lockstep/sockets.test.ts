@@ -14,11 +14,22 @@ it.concurrent.for([
   { name: 'Chromium and Node, through an authority', flags: ['--game', here('quarry.js')], hasPage: true },
   { name: 'separate processes, with no authority', flags: [], hasPage: false },
 ])('$name, agree on every hash over real sockets', async ({ flags, hasPage }, { onTestFinished, signal }) => {
-  const relay = spawn(process.execPath, [bin, 'relay', '--port', '0', '--hash-every', '1', '--json', ...flags]);
+  const relay = spawn(process.execPath, [
+    bin,
+    'relay',
+    '--port',
+    '0',
+    '--hash-every',
+    '1',
+    '--json',
+    ...flags,
+  ]);
   onTestFinished(() => relay.kill());
   let log = '';
   relay.stderr.on('data', (text) => (log += text));
-  const { url } = JSON.parse(await once(relay.stdout, 'data'));
+  const failed = once(relay, 'close').then(() => [JSON.stringify({ url: `no relay: ${log}` })]);
+  const { url } = JSON.parse(await Promise.race([once(relay.stdout, 'data'), failed]));
+  expect(url).toMatch(/^ws:/);
 
   const settings = (mode) => ({ url: `${url}/quarry`, mode, players: 3, ticks: 80 });
   const inNode = async (mode) => {
@@ -29,7 +40,9 @@ it.concurrent.for([
   const results = await Promise.all([inNode('wait'), inNode('predict'), third]);
 
   expect(results.map(({ player }) => player).sort()).toEqual([0, 1, 2]);
-  const shared = Object.keys(results[0].hashes).filter((tick) => results.every(({ hashes }) => tick in hashes));
+  const shared = Object.keys(results[0].hashes).filter((tick) =>
+    results.every(({ hashes }) => tick in hashes),
+  );
   expect(shared.length).toBeGreaterThan(50);
   const [first, ...others] = results.map(({ hashes }) => shared.map((tick) => hashes[tick]));
   expect(others).toEqual([first, first]);

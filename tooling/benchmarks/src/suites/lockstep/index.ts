@@ -1,3 +1,6 @@
 import type { Suite } from '../../measure.js';
+import { measureRollback } from './rollback.js';
+import { measureRooms } from './rooms.js';
+import { measureTraffic } from './traffic.js';
 
-export const suite: Suite = {};
+export const suite: Suite = { 'rollback-8': measureRollback, traffic: measureTraffic, rooms: measureRooms };

@@ -1,0 +1,80 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { LockstepClient, type SharedGame } from '@orrery/lockstep';
+import { createWebSocketTransport } from '@orrery/lockstep/node';
+import { Random } from '@orrery/maths';
+import { defineGame } from '@orrery/runtime';
+import { millisecondsOf, type Row } from '../../measure.js';
+import type { Usage } from './relay-process.js';
+import { act, busyGame, PLAYERS } from './world.js';
+
+const [WARM_UP_SECONDS, SECONDS] = [3, 4];
+/** As many as the one process that plays for all of them can keep up with. */
+const [AUTHORITY_ROOMS, ORDERING_ROOMS] = [4, 50];
+
+/** The milliseconds of CPU, all threads, that a relay process spends on one simulated second of one room. */
+async function costOfRoom(game: SharedGame, rooms: number, isAuthority: boolean): Promise<number> {
+  const { moduleUrl } = await import('./relay-process.js');
+  const program = `import(${JSON.stringify(moduleUrl)}).then((module) => module.serve(${isAuthority}))`;
+  const relay = spawn(process.execPath, ['-e', program], { stdio: ['ignore', 'inherit', 'inherit', 'ipc'] });
+  const [url] = await once(relay, 'message');
+  const clients = Array.from({ length: rooms * PLAYERS.length }, (_, index) => {
+    const transport = createWebSocketTransport(`${url}/room-${index % rooms}`);
+    return new LockstepClient({ game, transport, mode: 'wait', maxRecordingBytes: 0 });
+  });
+  const random = Random.create(4);
+  async function play(seconds: number): Promise<Usage> {
+    for (let last = performance.now(), end = last + 1000 * seconds; last < end; ) {
+      await sleep(16);
+      const delta = (performance.now() - last) / 1000;
+      last += 1000 * delta;
+      for (const client of clients) {
+        act(client, random, Math.min(delta, 0.25));
+        client.update(delta);
+      }
+    }
+    relay.send('usage');
+    return (await once(relay, 'message'))[0];
+  }
+  try {
+    const [before, after] = [await play(WARM_UP_SECONDS), await play(SECONDS)];
+    if (clients.some(({ status }) => status !== 'playing')) throw new Error('a client is not playing');
+    const roomSeconds = (after.ticks - before.ticks) / clients[0]!.simulation.info.tickRate;
+    return (after.cpuMilliseconds - before.cpuMilliseconds) / roomSeconds;
+  } finally {
+    for (const client of clients) client.dispose();
+    relay.kill();
+  }
+}
+
+export async function measureRooms(): Promise<Omit<Row, 'name'>> {
+  const game = busyGame();
+  const stack = game.start();
+  const { tickRate } = stack.info;
+  const simulate = (seconds: number): void => {
+    for (let tick = 0; tick < seconds * tickRate; tick++) stack.tick();
+  };
+  simulate(WARM_UP_SECONDS);
+  const plain = millisecondsOf(() => simulate(SECONDS)) / SECONDS;
+  // A relay that only orders never sees the world, so its players send the game's commands into an empty one.
+  const hollow = defineGame({
+    id: 'hollow',
+    version: 1,
+    commands: game.commands!.map((command) => ({ ...command, apply() {} })),
+    create: () => ({ members: [], tickRate }),
+  });
+  const ordering = await costOfRoom(hollow, ORDERING_ROOMS, false);
+  const authority = await costOfRoom(game, AUTHORITY_ROOMS, true);
+  return {
+    unit: 'ms of CPU a second for a four-player room with an authority',
+    ours: authority,
+    baseline: plain,
+    baselineName: 'its ticks alone',
+    details: {
+      'such rooms that fill one core': Math.floor(1000 / authority),
+      'a room that only orders, ms of CPU a second': ordering,
+      'rooms that only order and fill one core': Math.floor(1000 / ordering),
+    },
+  };
+}

@@ -1,0 +1,40 @@
+import { type Controls, defineBreach, plantCharge, presence, steer, useDoor } from '@orrery/breach';
+import type { LockstepClient } from '@orrery/lockstep';
+import { Random } from '@orrery/maths';
+import type { Game, Stack } from '@orrery/runtime';
+
+export const PLAYERS: readonly number[] = [0, 1, 2, 3];
+/** By then a gas leak has become a steady fire. */
+const BUSY_TICK = 500;
+
+export function controlsOf(random: Random): Controls {
+  const axis = (): Controls['x'] => Random.int(random, -1, 2) as Controls['x'];
+  return { x: axis(), y: axis(), aim: Random.int(random, 0, 64), isSpraying: false, isWorking: false };
+}
+
+/** The sample game, started at a busy moment, with four crew members walking about. */
+export function busyGame(stations: number = 1): Game {
+  const game = defineBreach({ stations });
+  const stack = game.start();
+  const random = Random.create(1);
+  for (const player of PLAYERS) stack.apply(presence.create({ player, args: 'join' }));
+  while (stack.tickCount < BUSY_TICK) {
+    if (stack.tickCount % 15 === 0)
+      for (const player of PLAYERS) stack.apply(steer.create({ player, args: controlsOf(random) }));
+    stack.tick();
+  }
+  const busy = stack.captureCheckpoint();
+  const start = (): Stack => {
+    const fresh = game.start();
+    fresh.restoreCheckpoint(busy);
+    return fresh;
+  };
+  return { ...game, start };
+}
+
+/** A player's frame: on average three changes of input a second, and an action every two seconds. */
+export function act(client: LockstepClient, random: Random, seconds: number): void {
+  if (client.status !== 'playing') return;
+  if (Random.chance(random, 3 * seconds)) client.setInput(steer, controlsOf(random));
+  if (Random.chance(random, seconds / 2)) client.send(Random.chance(random, 0.9) ? useDoor : plantCharge);
+}
