@@ -27,6 +27,12 @@ function absorb(lane: number, word: number): number {
   return Math.imul(rotateLeft((lane + Math.imul(word, SPREAD)) | 0, 13), FOLD);
 }
 
+/** Two code units as one word, with zeros past the end. Reading there would give the same, many times slower. */
+function pairAt(text: string, at: number): number {
+  if (at + 1 < text.length) return text.charCodeAt(at) | (text.charCodeAt(at + 1) << 16);
+  return at < text.length ? text.charCodeAt(at) : 0;
+}
+
 /**
  * The 64-bit state hash. Values are hashed with their kind and length, so `'ab', 'c'` differs from `'a', 'bc'`,
  * and -0 hashes as 0. It detects accidents; it is not cryptographic.
@@ -59,9 +65,8 @@ export class Hasher {
 
   string(value: string): this {
     this.#round(value.length, 0, tags.string);
-    // Past the end, charCodeAt gives NaN, which the bit operators read as 0.
-    const pair = (at: number): number => value.charCodeAt(at) | (value.charCodeAt(at + 1) << 16);
-    for (let at = 0; at < value.length; at += 6) this.#round(pair(at), pair(at + 2), pair(at + 4));
+    for (let at = 0; at < value.length; at += 6)
+      this.#round(pairAt(value, at), pairAt(value, at + 2), pairAt(value, at + 4));
     return this;
   }
 
