@@ -4,9 +4,10 @@ import { defineAction, defineInput, definePresence } from '@orrery/lockstep';
 import { Random } from '@orrery/maths';
 import { PhysicsContext } from '@orrery/physics';
 import { defineGame, defineMember, defineSystem } from '@orrery/runtime';
+import { SandWorld, standardMaterials } from '@orrery/sand';
 
-// A small game in which gas, bodies, sand and entities all act on one another. It is plain JavaScript, so that
-// other processes can load it.
+// A small game in which gas pushes bodies, which belong to entities and drop sand. It is plain JavaScript, so
+// that other processes can load it.
 
 export const TICK_RATE = 20;
 export const registry = defineRegistry({ player: primaryKey('u8'), body: field('f64'), score: field('i32') });
@@ -51,7 +52,9 @@ export const blast = defineAction({
     const body = get(physics).getBody2D(context.get(entity, registry.body));
     get(atmos).simulations[0].addGas({ x: place, y: 0 }, { gas: 'oxygen', moles: 10 });
     body.applyImpulse({ x: 0, y: 2 });
-    //SAND
+    const x = 15 + Math.round(3 * body.position.x);
+    get(sand).fillRect({ x: 8 * place, y: 24, width: 8, height: 8, material: 'empty' });
+    get(sand).fillRect({ x, y: 0, width: 3, height: 3, material: place % 2 ? 'sand' : 'water' });
     context.set(entity, registry.score, context.get(entity, registry.score) + 1);
     if (body.position.x < -2) throw new Error('too far left');
   },
@@ -93,8 +96,14 @@ export function defineQuarry(system = sticks) {
           shape: { type: 'box', size: { x: size, y: x === 0 ? size : 100 } },
           position: { x, y },
         });
+      const materials = standardMaterials.filter(({ name }) => name === 'sand' || name === 'water');
+      const pit = new SandWorld({
+        tickRate: TICK_RATE,
+        materials,
+        bounds: { x: 0, y: 0, width: 32, height: 32 },
+      });
       const context = new Context({ registry, tickRate: TICK_RATE, maxEntities: 8 });
-      return { members: [ecs.use(context), system, atmos.use(air), physics.use(bodies)] };
+      return { members: [ecs.use(context), system, atmos.use(air), physics.use(bodies), sand.use(pit)] };
     },
   });
 }
