@@ -120,6 +120,23 @@ it.each([
   fc.assert(property, { seed: 7, numRuns: 2000 });
 });
 
+// From the zstd program, at lengths that take each path through XXH64.
+it.each([
+  [1, 'KLUv/QRYIQAAAAAAALTe8lw='],
+  [7, 'KLUv/QRYxQAAkAAAAQAAAAIAAAADAAAAAAAAAAEAG8ACtiJNFg=='],
+  [15, 'KLUv/QRYRQEA0AAAAQAAAAIAAAADAAIAAAAEBAQAAAADAAAABQAgwM98d2YNBtoAFknLySw='],
+  [48, zstdFrames.streamed],
+])('never reads wrong tiles from a zstd frame of %i that has a checksum', (width, data) => {
+  const frame = Buffer.from(data, 'base64');
+  const tilesIn = (bytes) => attempt(packed(bytes, 'zstd', { width, height: 1 }))?.layers[0].tiles;
+  const right = Uint32Array.from(pattern(width));
+  expect(tilesIn(frame)).toEqual(right);
+  for (let bit = 0; bit < 8 * frame.length; bit++) {
+    const changed = corrupt(frame, [[bit >> 3, frame[bit >> 3] ^ (1 << (bit & 7))]]);
+    expect(tilesIn(changed) ?? right).toEqual(right);
+  }
+});
+
 it('stops a stream as soon as it outgrows its layer', () => {
   const zeros = Buffer.alloc(2 ** 25);
   // Only a reader that stops early never meets the missing end.

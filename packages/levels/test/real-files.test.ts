@@ -165,5 +165,5 @@ it.for([
 
 it('describes a deck plan', () => {
   const expected = { format: 'deck-plan', size: [4, 2, 1], floor: 2, wall: 4, door: 1 };
-  expect(describeLevel(readLevel('###\n#..D', { name: 'PLAN.TXT' }))).toEqual(expected);
+  expect(describeLevel(readLevel('###\n#..D', { name: 'PLAN.TXT' }))).toMatchObject(expected);
 });

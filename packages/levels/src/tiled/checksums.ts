@@ -1,4 +1,4 @@
-// fflate leaves checksums unchecked, and a damaged stream often inflates to the right length.
+// fflate and fzstd leave checksums unchecked, and a damaged stream often inflates to the right length.
 
 export function adler32(bytes: Uint8Array): number {
   let [low, high] = [1, 0];
@@ -7,4 +7,39 @@ export function adler32(bytes: Uint8Array): number {
     high = (high + low) % 65_521;
   }
   return high * 65_536 + low;
+}
+
+const PRIME_1 = 0x9e3779b185ebca87n;
+const PRIME_2 = 0xc2b2ae3d27d4eb4fn;
+const PRIME_3 = 0x165667b19e3779f9n;
+const PRIME_4 = 0x85ebca77c2b2ae63n;
+const PRIME_5 = 0x27d4eb2f165667c5n;
+
+const wrap = (value: bigint): bigint => BigInt.asUintN(64, value);
+const turn = (value: bigint, bits: bigint): bigint => wrap(value << bits) | (value >> (64n - bits));
+const absorb = (lane: bigint, word: bigint): bigint =>
+  wrap(turn(wrap(lane + wrap(word * PRIME_2)), 31n) * PRIME_1);
+
+/** Hashes whole stripes of 32 bytes in four lanes, and merges those. */
+function hashStripes(view: DataView, length: number): bigint {
+  const lanes = BigUint64Array.of(PRIME_1 + PRIME_2, PRIME_2, 0n, -PRIME_1);
+  for (let at = 0; at < length; at += 8)
+    lanes[(at >> 3) & 3] = absorb(lanes[(at >> 3) & 3]!, view.getBigUint64(at, true));
+  const sum = [1n, 7n, 12n, 18n].reduce((total, bits, lane) => total + turn(lanes[lane]!, bits), 0n);
+  return lanes.reduce((hash, lane) => wrap((hash ^ absorb(0n, lane)) * PRIME_1 + PRIME_4), sum);
+}
+
+/** The low half of XXH64 with the seed 0, for whole tiles of four bytes. */
+export function zstdChecksum(bytes: Uint8Array): number {
+  const { length } = bytes;
+  const view = new DataView(bytes.buffer, bytes.byteOffset, length);
+  let at = length - (length % 32);
+  let hash = wrap((at > 0 ? hashStripes(view, at) : PRIME_5) + BigInt(length));
+  for (; at + 8 <= length; at += 8)
+    hash = wrap(turn(hash ^ absorb(0n, view.getBigUint64(at, true)), 27n) * PRIME_1 + PRIME_4);
+  if (at < length)
+    hash = wrap(turn(hash ^ wrap(BigInt(view.getUint32(at, true)) * PRIME_1), 23n) * PRIME_2 + PRIME_3);
+  hash = wrap((hash ^ (hash >> 33n)) * PRIME_2);
+  hash = wrap((hash ^ (hash >> 29n)) * PRIME_3);
+  return Number(BigInt.asUintN(32, hash ^ (hash >> 32n)));
 }

@@ -1,7 +1,7 @@
 import { crc32 } from '@orrery/runtime/internal';
 import { Gunzip, Unzlib } from 'fflate';
 import { decompress as decompressZstd } from 'fzstd';
-import { adler32 } from './checksums.js';
+import { adler32, zstdChecksum } from './checksums.js';
 import { measureZstd } from './zstd/measure.js';
 
 /** Deflate grows at most 1,032 times, so feeding it in steps stops a bomb within 4 MiB of a small file's end. */
@@ -34,9 +34,17 @@ function inflate(isGzip: boolean, bytes: Uint8Array, length: number): Uint8Array
   return output;
 }
 
+function unzstd(bytes: Uint8Array, length: number): Uint8Array {
+  requireLength(measureZstd(bytes, length), length);
+  const output = decompressZstd(bytes, new Uint8Array(length));
+  const view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
+  const hasChecksum = (bytes[4]! & 4) !== 0;
+  if (hasChecksum && view.getUint32(bytes.length - 4, true) !== zstdChecksum(output))
+    throw new Error('its checksum is wrong');
+  return output;
+}
+
 /** Returns exactly `length` bytes. Otherwise it throws the reason, as soon as the data outgrows them. */
 export function decompress(compression: string, bytes: Uint8Array, length: number): Uint8Array {
-  if (compression !== 'zstd') return inflate(compression === 'gzip', bytes, length);
-  requireLength(measureZstd(bytes, length), length);
-  return decompressZstd(bytes, new Uint8Array(length));
+  return compression === 'zstd' ? unzstd(bytes, length) : inflate(compression === 'gzip', bytes, length);
 }
