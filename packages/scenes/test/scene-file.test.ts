@@ -1,10 +1,11 @@
 import { readFileSync } from 'node:fs';
+import { FireFixture } from '@orrery/fire-core';
 import { defineCommand, defineGame, defineSystem, replay, startRecording } from '@orrery/runtime';
 import { expectError } from '@orrery/vitest';
 import { Ajv } from 'ajv';
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
-import { atmosMember, readScene, startScene } from '../src/index.js';
+import { atmosMember, builtInScenes, readScene, startScene } from '../src/index.js';
 
 const files = { 'levels/Kajüte.TXT': '#####\n#...#\n#####\n' };
 const cabin = {
@@ -167,4 +168,34 @@ it('publishes a schema that agrees with the reader', () => {
   expect(isValid({ ...cabin, members: [{ kind: 'atmos', colour: 'red' }] })).toBe(false);
   expect(isValid({ ...cabin, schedule: [{ op: 'resetSolvers' }] })).toBe(false);
   expect(isValid({ ...cabin, setup: [{ op: 'addChunk' }] })).toBe(false);
+});
+
+it('skips a refused edit only if it is optional', () => {
+  const sceneWith = (optional) =>
+    read({
+      members: [{ kind: 'physics' }, { kind: 'atmos', level: { file: 'levels/Kajüte.TXT' } }],
+      setup: [cabin.setup[0]],
+      schedule: [
+        { tick: 2, op: 'removeBody', body: 'ball' },
+        { tick: 0, every: 1, optional, op: 'pushBody', body: 'ball', impulse: { x: 1, y: 0, z: 0 } },
+        { tick: 3, optional, op: 'injectGas', position: { x: 0, y: 0 }, gas: 'oxygen', moles: 1 },
+      ],
+    });
+  expect(() => run(startScene(sceneWith(undefined)), 6)).toThrow(/schedule\[1\].*at tick 2.*"optional"/);
+  expect(run(startScene(sceneWith(true)), 6).tickCount).toBe(6);
+});
+
+it("does not take a scene file for a Tiled map because of a component's name", () => {
+  const members = [{ kind: 'ecs', components: { tilewidth: 'i32' } }];
+  const stack = startScene(read({ members, setup: [{ op: 'addEntity', components: { tilewidth: 16 } }] }));
+  expect(stack.engines[0].simulation.entityCount).toBe(1);
+});
+
+it('reads a fire fixture', () => {
+  const field = builtInScenes.find(({ name }) => name === 'water-barrier').createFireField({});
+  const text = FireFixture.stringify(field);
+  expect(read(text, 'stream.json').createFireField({})).toEqual(field);
+  expect(() => read(text.replace(/"hash": "./, '"hash": "x'), 'a.json')).toThrow(
+    /^a\.json: the cells do not/,
+  );
 });

@@ -5,6 +5,7 @@ import JSON5 from 'json5';
 import { createLevelScene, type LevelSceneOptions } from '../levels/level-scene.js';
 import { labelled, refuse } from '../operations/operation.js';
 import type { Scene } from '../scene.js';
+import { createFixtureScene, isFireFixture } from './fixture-scene.js';
 import { planScene } from './scene-file.js';
 
 export interface ReadSceneOptions extends LevelSceneOptions {
@@ -23,13 +24,15 @@ const MAX_SCENE_LENGTH = 16 * 2 ** 20;
 
 export const baseName = (path: string): string => path.replace(/^.*[\\/]/s, '');
 
-/** The text of a scene file, or undefined for a level. Tiled's JSON always names its layers or its tile size. */
+/** The text of a scene file or a fire fixture, or undefined for a level. Tiled's JSON always names its layers or its tile size. */
 export function sceneTextOf(contents: FileContents, name: string): string | undefined {
   const source = requireContents(OPERATION, contents);
   if (/\.(vox|tmx|tmj)$/i.test(name) || source.length > MAX_SCENE_LENGTH) return undefined;
   const text = decodeText(OPERATION, source);
   const isJson = /^\s*(\{|\/[/*])/.test(text) || /\.json[c5]?$/i.test(name);
-  const isTiled = /"(tiledversion|tilewidth)"\s*:/.test(text) || /"layers"\s*:\s*\[/.test(text);
+  // A scene file may use any name for a component or in a command's arguments.
+  const hasMembers = /\bmembers["']?\s*:\s*\[/.test(text) && !/"(tiledversion|tilelayer)"/.test(text);
+  const isTiled = !hasMembers && /"(tiledversion|tilewidth)"\s*:|"layers"\s*:\s*\[/.test(text);
   return isJson && !isTiled ? text : undefined;
 }
 
@@ -58,7 +61,7 @@ export function readLevelBeside(contents: FileContents, folder: string, options:
   return level;
 }
 
-/** Reads a scene file, or makes a scene of a level file. Its errors start with the file's name. */
+/** Reads a scene file, or makes a scene of a level file or a fire fixture. Its errors start with the file's name. */
 export function readScene(contents: FileContents, options: ReadSceneOptions = {}): Scene {
   const levelKeys = ['simulation', 'mapping', 'ignite', 'frame'] as const;
   requireOptions(OPERATION, options, ['name', 'readFile', 'onWarning', ...levelKeys]);
@@ -73,11 +76,12 @@ export function readScene(contents: FileContents, options: ReadSceneOptions = {}
       createLevelScene(sceneName, readLevelBeside(contents, '', { ...options, name }), levelOptions),
     );
   }
-  const document = labelled(name, () => {
+  labelled(name, () => {
     const stray = levelKeys.find((key) => options[key] !== undefined);
     if (stray) refuse(`${stray} applies to a level file. In a scene file, its members say this`);
-    return parseJson(text);
   });
+  if (isFireFixture(text)) return labelled(name, () => createFixtureScene(sceneName, text));
+  const document = labelled(name, () => parseJson(text));
   return planScene(name, document, {
     sceneName,
     readLevel(reference) {

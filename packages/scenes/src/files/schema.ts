@@ -30,6 +30,8 @@ export interface Timing {
   readonly every?: number | undefined;
   /** The last tick at which it may repeat. */
   readonly until?: number | undefined;
+  /** Skips the edit when it is refused, where that would otherwise fault the world. */
+  readonly optional?: boolean | undefined;
 }
 
 const described = <T extends z.ZodMiniType>(schema: T, text: string): T => schema.check(z.describe(text));
@@ -42,6 +44,7 @@ export const timingShape = (): Shape<Timing> => ({
   tick: described(whole(0), "It runs once this many of the stack's ticks are complete."),
   every: described(z.optional(whole(1)), 'Ticks between repeats.'),
   until: described(z.optional(whole(0)), 'The last tick at which it may repeat.'),
+  optional: described(z.optional(z.boolean()), 'Skips it when it is refused, as once its body has gone.'),
 });
 
 export function outlineOf(

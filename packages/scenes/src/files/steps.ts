@@ -1,4 +1,4 @@
-import { defineSystem, type Member, type SystemDefinition } from '@orrery/runtime';
+import { defineSystem, isOrreryError, type Member, type SystemDefinition } from '@orrery/runtime';
 import * as z from 'zod/mini';
 import { createEdits } from '../operations/edits.js';
 import { type AnyOperation, choose, labelled, parse, refuse, schemaOf } from '../operations/operation.js';
@@ -35,9 +35,9 @@ export function readSetup(file: string, entries: Entries): Step[] {
 export function readSchedule(file: string, entries: Entries): TimedStep[] {
   const read = createReader(file);
   const timingSchema = z.object(timingShape());
-  return entries.map(({ tick, every, until, ...entry }, index) => {
+  return entries.map(({ tick, every, until, optional, ...entry }, index) => {
     const path = `schedule[${index}]`;
-    const timing = parse(timingSchema, { tick, every, until }, path);
+    const timing = parse(timingSchema, { tick, every, until, optional }, path);
     if (timing.until !== undefined && (timing.every === undefined || timing.until < timing.tick))
       refuse(`${path}.until needs "every", and must not lie before "tick"`);
     return { ...timing, run: read(entry, path) };
@@ -59,6 +59,17 @@ export function runSetup(steps: readonly Step[], assembly: Assembly): void {
   for (const step of steps) step(world);
 }
 
+function runScheduled({ run, optional }: TimedStep, world: World, tickCount: number): void {
+  try {
+    run(world);
+  } catch (error) {
+    if (!isOrreryError(error)) throw error;
+    if (optional) return;
+    error.message += ` This was at tick ${tickCount}. With "optional": true, a refused edit is skipped.`;
+    throw error;
+  }
+}
+
 /** A system, so that the schedule rewinds with the world and no replay applies it twice. */
 export function createSchedule(steps: readonly TimedStep[], assembly: Assembly): SystemDefinition {
   const engines = enginesIn(assembly);
@@ -69,7 +80,8 @@ export function createSchedule(steps: readonly TimedStep[], assembly: Assembly):
     version: 1,
     state: { labels: assembly.labels },
     tick({ labels }, { tickCount, apply }) {
-      for (const step of steps) if (isDue(step, tickCount)) step.run({ engines, labels, apply });
+      for (const step of steps)
+        if (isDue(step, tickCount)) runScheduled(step, { engines, labels, apply }, tickCount);
     },
   });
 }

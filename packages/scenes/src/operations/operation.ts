@@ -38,7 +38,7 @@ export function relabel(label: string, error: unknown, code?: string): unknown {
   return new OrreryError(
     code ?? error.code,
     label,
-    error.message.replace(/^(\w+|(solvers|MaterialSchema)\.\w+): /, ''),
+    error.message.replace(/^(\w+|(solvers|MaterialSchema|FireFixture)\.\w+): /, ''),
     { cause: error },
   );
 }

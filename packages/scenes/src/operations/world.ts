@@ -40,8 +40,9 @@ export function findNamed({ engines }: World, name: string): Member {
   );
 }
 
-export function idOf<Id extends number>({ labels }: World, given: Reference): Id {
+export function idOf<Id extends number>(world: World, given: Reference): Id {
   if (typeof given === 'number') return given as Id;
+  const { labels } = world;
   if (Object.hasOwn(labels, given)) return labels[given] as Id;
   return refuse(`nothing has the label ${show(given)}. The labels are ${showChoices(Object.keys(labels))}`);
 }
