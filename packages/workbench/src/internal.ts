@@ -4,6 +4,7 @@ export { describeFileProblem, pathBeside } from './files.js';
 export { countBodies } from './operations/observations.js';
 export { restoreEitherWay } from './operations/opening.js';
 export { drawFigure, type Figure } from './output/figure.js';
+export { roomiestPlane } from './output/plane.js';
 export {
   type LevelOptions,
   type Origin,

@@ -1,4 +1,4 @@
-import type { Game, Simulation, TimelineOptions } from '@orrery/runtime';
+import { type Game, type Recording, type Simulation, Timeline, type TimelineOptions } from '@orrery/runtime';
 import { refuse } from '@orrery/scenes/internal';
 import { fileError, type WorkbenchFiles } from './files.js';
 import { Log } from './log.js';
@@ -18,6 +18,8 @@ export interface WorkbenchOptions {
   readonly keepsHistory?: boolean | undefined;
   /** The memory cap of each project's timeline. Default 256 MiB. */
   readonly maxCheckpointBytes?: TimelineOptions['maxCheckpointBytes'];
+  /** Ticks between the timeline's hashes, which bracket a divergence. Default: a simulated second's. */
+  readonly hashInterval?: TimelineOptions['hashInterval'];
 }
 
 /** What an operation that makes a file returns: the bytes, unless it was given a path. */
@@ -60,6 +62,11 @@ export class Session implements Means {
     this.#device.then((device) => device.lost).then(forget, forget);
     return this.#device;
   };
+
+  createTimeline(simulation: Simulation, recording?: Recording): Timeline {
+    const { maxCheckpointBytes, hashInterval = Math.ceil(simulation.info.tickRate) } = this.options;
+    return new Timeline(simulation, { recording, maxCheckpointBytes, hashInterval });
+  }
 
   /** Called only once the new project is whole, so that a failed open keeps the old one. */
   replaceProject(project: Project | undefined): void {

@@ -1,4 +1,4 @@
-import { isOrreryError, Timeline } from '@orrery/runtime';
+import { isOrreryError } from '@orrery/runtime';
 import {
   isRecord,
   Listeners,
@@ -56,8 +56,9 @@ export class Workbench {
       'simulation',
       'keepsHistory',
       'maxCheckpointBytes',
+      'hashInterval',
     ] as const;
-    const { simulation, keepsHistory, maxCheckpointBytes } = requireOptions('Workbench', options, keys);
+    const { simulation, keepsHistory } = requireOptions('Workbench', options, keys);
     this.#session = new Session(options);
     if (simulation === undefined) return;
     requireFunction('Workbench', 'simulation.tick', simulation?.tick);
@@ -67,7 +68,7 @@ export class Workbench {
         'Workbench',
         'simulation has no info. For an AtmosSimulation, pass its world.',
       );
-    const timeline = keepsHistory ? new Timeline(simulation, { maxCheckpointBytes }) : undefined;
+    const timeline = keepsHistory ? this.#session.createTimeline(simulation) : undefined;
     this.#session.replaceProject(
       new Project({ name: "the host's world", simulation, timeline, isHosted: true }),
     );

@@ -1,5 +1,5 @@
 import { defineGame, defineSystem } from '@orrery/runtime';
-import { decodeSaveInfo } from '@orrery/serialization';
+import { decodeSave, decodeSaveInfo } from '@orrery/serialization';
 import fc from 'fast-check';
 import { decode } from 'fast-png';
 import { expect, it } from 'vitest';
@@ -17,7 +17,7 @@ it('saves a scene file with its level, so that a replay needs neither', async ()
   const { bytes } = await run('saveReplay', { maxCheckpoints: 2 });
   expect(decodeSaveInfo(bytes).replay).toMatchObject({
     commandCount: 1,
-    waypointCount: 13,
+    waypointCount: 37,
     checkpointCount: 3,
   });
 
@@ -117,4 +117,29 @@ it('draws a slice in which high pressure is brighter than low', async () => {
   expect(lightness(2)).toBe(lightness(0));
   await refuses('renderSlice', { axis: 'x', position: 4 }, 'invalid-argument', 'from 0 to 3');
   await refuses('renderSlice', { coloring: 'heat' }, 'unknown-member', 'no fire member');
+});
+
+it('draws by default the plane with the most room for gas', async () => {
+  const { run } = createBench();
+  await run('openFile', { name: 'a.txt', bytes: new TextEncoder().encode('#####\n###.#\n#.#.#\n#####') });
+  expect(await run('renderSlice', { axis: 'x' })).toMatchObject({ position: 3 });
+  expect(await run('renderSlice', { axis: 'y' })).toMatchObject({ position: 2 });
+});
+
+it('loads only a replay with loadReplay', async () => {
+  const { run, refuses } = await createRoom();
+  await run('saveCheckpoint', { path: 'a.orrery' });
+  await refuses('loadReplay', { path: 'a.orrery' }, 'invalid-argument', 'is a checkpoint');
+  await refuses('loadReplay', { name: 'b.txt', bytes: new Uint8Array(99) }, 'not-a-save', 'b.txt');
+});
+
+it.each([
+  [undefined, [20, 40, 45]],
+  [15, [15, 30, 45]],
+])('saves a replay with hashes at a hashInterval of %s', async (hashInterval, ticks) => {
+  const { run } = createBench({ hashInterval });
+  await run('createProject', { scene: { members: [{ kind: 'atmos' }] } });
+  await run('tick', { count: 45 });
+  const { recording } = decodeSave((await run('saveReplay')).bytes);
+  expect(recording.waypoints.map(({ tickCount }) => tickCount)).toEqual(ticks);
 });

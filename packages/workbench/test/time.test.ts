@@ -107,3 +107,14 @@ it('finds state that a game keeps outside the world', async () => {
     divergence: { tickCount: 4, differences: [{ member: 'score', field: 'state.n' }] },
   });
 });
+
+it('says which operations recover from a fault', async () => {
+  const { run, refuses } = createBench();
+  const schedule = [{ tick: 1, op: 'removeBody', body: 'ball' }];
+  await run('createProject', { scene: { members: [{ kind: 'physics' }], schedule } });
+  await refuses('tick', { count: 2 }, 'invalid-argument', 'at tick 1');
+  for (const op of ['tick', 'saveCheckpoint']) await refuses(op, {}, 'faulted', 'returnToHead');
+  await run('returnToHead');
+  await run('addBody', { shape: { type: 'sphere', radius: 1 } });
+  expect((await run('status')).project.fault).toBeUndefined();
+});

@@ -1,6 +1,5 @@
 import {
   type AnyOperation,
-  addLabel,
   createEdits,
   type Edits,
   type OperationTable,
@@ -68,7 +67,7 @@ function editEntries(table: Table<World>): [string, Entry][] {
   return Object.entries(table).map(([op, operation]) => {
     const run: Entry['run'] = async (args, { project }, label) => {
       const result = await project.edit(() => operation.run(args, project));
-      addLabel(project, label, result);
+      if (label !== undefined) project.names.add(label, result);
       return result;
     };
     return [op, { operation, effect: 'edit', run }];

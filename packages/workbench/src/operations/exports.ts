@@ -29,6 +29,7 @@ import {
 import { boundsOf, gasQuantities, roundRange } from '@orrery/sim-drawer/internal';
 import * as z from 'zod/mini';
 import { drawFigure } from '../output/figure.js';
+import { roomiestPlane } from '../output/plane.js';
 import { encodeNpy } from '../output/tables.js';
 import type { Project } from '../project/project.js';
 import type { FileResult, Session } from '../session.js';
@@ -57,7 +58,7 @@ interface SliceRequest extends Output {
   readonly coloring?: GasColoring | FireColoring | undefined;
   /** Default `z`. */
   readonly axis?: Axis | undefined;
-  /** A global coordinate. Default: the middle of gas, and the ground of a fire. */
+  /** A global coordinate. Default: the plane with the most room for gas, and the ground of a fire. */
   readonly position?: number | undefined;
   /** The ends of a gas scale, in SI units. Default: fitted to the grid. */
   readonly range?: ValueRange | undefined;
@@ -163,7 +164,8 @@ function drawRequest(project: Project, request: SliceRequest): ReturnType<typeof
     const { min = 0, max = 0 } = measureGas(chunks, coloring, gas) ?? {};
     range = roundRange({ min: coloring === 'temperature' ? min : 0, max }, gasQuantities[coloring].leastSpan);
   }
-  return drawPlane(chunks, createGasPainter({ coloring, gas, range }), request, tickCount);
+  const { axis = 'z', position = roomiestPlane(chunks, axis) } = request;
+  return drawPlane(chunks, createGasPainter({ coloring, gas, range }), { axis, position }, tickCount);
 }
 
 const outputShape = () => ({ ...gasTarget(), path: pathShape(), gas: z.optional(shapes.name()) });

@@ -1,5 +1,5 @@
 import type { VoxelPosition } from '@orrery/api';
-import { type Checkpoint, type Recording, Timeline } from '@orrery/runtime';
+import type { Checkpoint, Timeline } from '@orrery/runtime';
 import { findRuleChange } from '@orrery/runtime/internal';
 import { builtInScenes, type Scene, type SceneOptions } from '@orrery/scenes';
 import {
@@ -12,9 +12,10 @@ import {
   type Shape,
   shapes,
 } from '@orrery/scenes/internal';
-import { decodeSave, isSave, restoreSave, type Save } from '@orrery/serialization';
+import { decodeSave, decodeSaveInfo, isSave, restoreSave, type Save } from '@orrery/serialization';
 import * as z from 'zod/mini';
 import { pathBeside } from '../files.js';
+import { savedLabels } from '../project/labels.js';
 import { type LevelOptions, type Origin, originOf, readSource, sceneOfGame } from '../project/origin.js';
 import { Project } from '../project/project.js';
 import { buildScene, type OwnWorld, rebuildWorld } from '../project/rebuild.js';
@@ -48,6 +49,7 @@ interface FileRequest extends StartOptions, Omit<LevelOptions, 'ignite'> {
 export interface Opening {
   openScene(args: StartOptions & { scene: string }): Promise<Status>;
   openFile(args: FileRequest): Promise<Status>;
+  loadReplay(args: Pick<FileRequest, 'path' | 'name' | 'bytes' | 'tick'>): Promise<Status>;
   createProject(args: StartOptions & { scene?: object }): Promise<Status>;
   closeProject(): void;
 }
@@ -56,6 +58,17 @@ const { flag, toInt3, voxel, whole } = shapes;
 
 const bytesShape = (): z.ZodMiniType<Uint8Array> =>
   z.custom((value) => ArrayBuffer.isView(value) && 'length' in value, 'expected a Uint8Array');
+
+const fileShape = (): Shape<Pick<FileRequest, 'path' | 'name' | 'bytes'>> => ({
+  path: z.optional(z.string()),
+  name: z.optional(z.string().check(z.minLength(1))),
+  bytes: z.optional(bytesShape()),
+});
+
+function fileOf(session: Session, { path, name = path ?? 'file', bytes }: FileRequest): NamedFile {
+  if ((path === undefined) === (bytes === undefined)) refuse('give either path or bytes');
+  return { name, bytes: bytes ?? session.readFile(path!) };
+}
 
 const startShape = (): Shape<StartOptions> => ({
   seed: z.optional(z.int()),
@@ -79,9 +92,6 @@ async function adopt(session: Session, world: OwnWorld, prepare: () => Promise<P
   return statusOf(session);
 }
 
-const timelineOn = ({ options }: Session, world: OwnWorld, recording?: Recording): Timeline =>
-  new Timeline(world, { recording, maxCheckpointBytes: options.maxCheckpointBytes });
-
 async function start(
   session: Session,
   scene: Scene,
@@ -102,7 +112,7 @@ async function start(
   const simulation = await buildScene(scene, options, session);
   const { name, description, ticks } = scene;
   return adopt(session, simulation, async () => {
-    const timeline = timelineOn(session, simulation);
+    const timeline = session.createTimeline(simulation);
     return new Project({ name, description, ticks, simulation, timeline, origin: { ...made, options } });
   });
 }
@@ -125,7 +135,7 @@ async function resume(
   const { recording } = save;
   const change = recording && findRuleChange(recording.start, world.captureCheckpoint());
   if (recording && !change) {
-    const timeline = timelineOn(session, world, recording);
+    const timeline = session.createTimeline(world, recording);
     if (tick !== undefined) await timeline.seek({ tickCount: tick });
     return timeline;
   }
@@ -139,7 +149,7 @@ async function resume(
     const outcome = `It opens at its checkpoint of tick ${world.tickCount}, without its history`;
     session.log.write('warning', `The replay was made under other rules: ${change}. ${outcome}.`);
   }
-  return timelineOn(session, world);
+  return session.createTimeline(world);
 }
 
 async function openSave(session: Session, name: string, bytes: Uint8Array, tick?: number): Promise<Status> {
@@ -149,7 +159,10 @@ async function openSave(session: Session, name: string, bytes: Uint8Array, tick?
     const simulation = await rebuildWorld(save.checkpoint, origin, session);
     return await adopt(session, simulation, async () => {
       const timeline = await resume(session, simulation, save, tick);
-      return new Project({ name: baseName(name), simulation, origin, timeline });
+      // Under other rules a replay loses the commands by which its labels are dated.
+      const hasAllCommands = timeline.head.sequence === (save.recording?.commands.length ?? 0);
+      const labels = hasAllCommands ? savedLabels(save.info.metadata) : [];
+      return new Project({ name: baseName(name), simulation, origin, timeline, labels });
     });
   } catch (error) {
     throw relabel(`openFile: ${name}`, error);
@@ -198,9 +211,7 @@ export const opening: OperationTable<Opening, Session> = {
   openFile: {
     description: 'Opens a level, a scene file, a checkpoint or a replay.',
     input: () => ({
-      path: z.optional(z.string()),
-      name: z.optional(z.string().check(z.minLength(1))),
-      bytes: z.optional(bytesShape()),
+      ...fileShape(),
       files: z.optional(z.array(z.strictObject({ name: z.string(), bytes: bytesShape() }))),
       ...startShape(),
       simulation: z.optional(z.enum(['gas', 'fire', 'physics'])),
@@ -210,15 +221,24 @@ export const opening: OperationTable<Opening, Session> = {
       tick: z.optional(whole(0)),
     }),
     run(request, session) {
-      const { path, name = path ?? 'file', bytes: given, files, tick, workers, ...options } = request;
-      if ((path === undefined) === (given === undefined)) refuse('give either path or bytes');
-      const bytes = given ?? session.readFile(path!);
+      const { path, name: _, bytes: given, files, tick, workers, ...options } = request;
+      const { name, bytes } = fileOf(session, request);
       if (!isSave(bytes) && !/\.orrery$/i.test(name)) {
         if (tick !== undefined) refuse('tick applies only to a replay');
         return openSource(session, name, bytes, request);
       }
       const stray = Object.entries(options).find(([, value]) => value !== undefined);
       return stray ? refuse(`${stray[0]} does not apply to a save`) : openSave(session, name, bytes, tick);
+    },
+  },
+  loadReplay: {
+    description: 'Opens a replay as openFile does, and refuses any other file.',
+    input: () => ({ ...fileShape(), tick: z.optional(whole(0)) }),
+    run(request, session) {
+      const { name, bytes } = fileOf(session, request);
+      if (labelled(`loadReplay: ${name}`, () => decodeSaveInfo(bytes)).kind !== 'replay')
+        refuse(`${name} is a checkpoint, not a replay. Use openFile`);
+      return openSave(session, name, bytes, request.tick);
     },
   },
   createProject: {

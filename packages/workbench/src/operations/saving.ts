@@ -2,6 +2,7 @@ import type { Checkpoint, Recording } from '@orrery/runtime';
 import { type OperationTable, shapes } from '@orrery/scenes/internal';
 import { encodeSave } from '@orrery/serialization';
 import * as z from 'zod/mini';
+import type { Label } from '../project/labels.js';
 import { toMetadata } from '../project/origin.js';
 import type { FileResult, Session } from '../session.js';
 
@@ -24,12 +25,16 @@ function thin(recording: Recording, count: number): Recording {
   return { ...recording, waypoints };
 }
 
-async function save(session: Session, contents: Checkpoint | Recording, path?: string): Promise<FileResult> {
+async function save(
+  session: Session,
+  contents: Checkpoint | Recording,
+  labels: readonly Label[],
+  path?: string,
+): Promise<FileResult> {
   const { origin } = session.project.parts;
-  const result = await session.deliver(
-    encodeSave(contents, { metadata: origin && toMetadata(origin) }),
-    path,
-  );
+  const made = origin && toMetadata(origin);
+  const metadata = labels.length > 0 ? { ...(made as object), orreryLabels: labels } : made;
+  const result = await session.deliver(encodeSave(contents, { metadata }), path);
   const what =
     'start' in contents ? `a replay to tick ${contents.endTickCount}` : `tick ${contents.tickCount}`;
   session.log.write('info', `Saved ${what}${path ? ` as ${path}` : ''}, in ${result.byteLength} bytes.`);
@@ -40,7 +45,12 @@ export const saving: OperationTable<Saving, Session> = {
   saveCheckpoint: {
     description: 'Saves the present state.',
     input: () => ({ path: pathShape() }),
-    run: ({ path }, session) => save(session, session.project.simulation.captureCheckpoint(), path),
+    run({ path }, session) {
+      const { project } = session;
+      project.requireSound();
+      const labels = project.names.soFar().map((label) => ({ ...label, sequence: 0 }));
+      return save(session, project.simulation.captureCheckpoint(), labels, path);
+    },
   },
   saveReplay: {
     description: 'Saves a branch, by default the present one, with its last checkpoint and up to 8 others.',
@@ -49,7 +59,9 @@ export const saving: OperationTable<Saving, Session> = {
       branch: z.optional(z.string()),
       maxCheckpoints: z.optional(shapes.whole(0)),
     }),
-    run: ({ path, branch, maxCheckpoints = 8 }, session) =>
-      save(session, thin(session.project.timeline.toRecording(branch), maxCheckpoints), path),
+    run({ path, branch, maxCheckpoints = 8 }, session) {
+      const { timeline, names } = session.project;
+      return save(session, thin(timeline.toRecording(branch), maxCheckpoints), names.on(branch), path);
+    },
   },
 };

@@ -166,6 +166,7 @@ export const time: OperationTable<Time, Session> = {
       const source = project.branchName;
       project.timeline.createBranch(name);
       project.probes.inherit(source);
+      project.names.inherit(source);
       log.write(
         'info',
         `Branched ${project.branchName} from ${source} at tick ${project.simulation.tickCount}.`,
@@ -187,6 +188,7 @@ export const time: OperationTable<Time, Session> = {
     run(_, { project, log }) {
       project.timeline.continueFromHere();
       project.probes.inherit(project.branchName);
+      project.names.inherit(project.branchName);
       log.write('info', `Continuing ${project.branchName} from tick ${project.simulation.tickCount}.`);
       return arrival(project);
     },
@@ -197,6 +199,7 @@ export const time: OperationTable<Time, Session> = {
     run({ name }, { project, log }) {
       project.timeline.deleteBranch(name);
       project.probes.forget(name);
+      project.names.forget(name);
       log.write('info', `Deleted the branch ${name}.`);
     },
   },

@@ -1,7 +1,8 @@
 import type { AtmosWorld } from '@orrery/api';
 import type { Command, Member, Simulation, Stack, Timeline } from '@orrery/runtime';
-import { coreOf, isRecord } from '@orrery/runtime/internal';
+import { coreOf } from '@orrery/runtime/internal';
 import { refuse, type World } from '@orrery/scenes/internal';
+import { type Label, Labels } from './labels.js';
 import type { Origin } from './origin.js';
 import { ProbeSet } from './probe-set.js';
 import type { OwnWorld } from './rebuild.js';
@@ -17,6 +18,8 @@ export interface ProjectParts {
   readonly isHosted?: boolean;
   readonly origin?: Origin | undefined;
   readonly timeline?: Timeline | undefined;
+  /** From a save. */
+  readonly labels?: readonly Label[] | undefined;
 }
 
 function enginesOf(simulation: Simulation, path: string = ''): Member[] {
@@ -26,19 +29,12 @@ function enginesOf(simulation: Simulation, path: string = ''): Member[] {
   );
 }
 
-/** Those that a scene file has given. */
-function labelsIn(simulation: Simulation): Record<string, number> {
-  const schedule = coreOf(simulation)?.members.get('schedule')?.captureCheckpoint().header;
-  const labels = isRecord(schedule) && isRecord(schedule.state) && schedule.state.labels;
-  return isRecord(labels) ? (labels as Record<string, number>) : {};
-}
-
 /** One world, with its history and what is being watched in it. */
 export class Project implements World {
   readonly parts: ProjectParts;
   readonly simulation: Simulation;
   readonly engines: readonly Member[];
-  readonly labels: Record<string, number>;
+  readonly names: Labels;
   readonly probes: ProbeSet = new ProbeSet(this);
   readonly timings: ReadonlyMap<Simulation, StageTimings>;
   selected: World['selected'];
@@ -49,11 +45,15 @@ export class Project implements World {
     this.parts = parts;
     this.simulation = parts.simulation;
     this.engines = enginesOf(parts.simulation);
-    this.labels = labelsIn(parts.simulation);
+    this.names = new Labels(parts.simulation, parts.timeline, parts.labels);
     const gasWorlds = this.engines.filter(({ simulation }) => simulation.info.kind === 'atmos');
     this.timings = new Map(
       gasWorlds.map(({ simulation }) => [simulation, new StageTimings(simulation as AtmosWorld)]),
     );
+  }
+
+  get labels(): Record<string, number> {
+    return this.names.present;
   }
 
   get timeline(): Timeline {
@@ -79,7 +79,14 @@ export class Project implements World {
     this.simulation.apply(isForWhole ? { ...command, member: undefined } : command);
   }
 
+  /** Gives the remedy in the workbench's own terms. */
+  requireSound(): void {
+    if (this.fault === undefined || !this.parts.timeline) return;
+    refuse('an earlier tick failed part-way, as status tells. Use returnToHead or seekTick', 'faulted');
+  }
+
   requireAtHead(): void {
+    this.requireSound();
     const { timeline } = this.parts;
     if (!timeline || timeline.isAtHead) return;
     const place = `tick ${timeline.position.tickCount} of ${timeline.head.tickCount}`;
