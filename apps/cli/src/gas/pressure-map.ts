@@ -1,7 +1,7 @@
 import { type AtmosSimulation, type AtmosWorld, classificationCodes } from '@orrery/api';
 import { Int3 } from '@orrery/maths';
 import { type Color, createGasPainter, gasColors, rampColor } from '@orrery/sim-drawer';
-import type { Figure } from '@orrery/workbench/internal';
+import { type Figure, roomiestPlane } from '@orrery/workbench/internal';
 import { InputError } from '../failure.js';
 
 /** Marks in `PressureMap.cells`, which are otherwise pascals. */
@@ -13,6 +13,8 @@ export interface PressureMap {
   readonly width: number;
   readonly height: number;
   readonly cells: Float64Array;
+  /** The z shown of each simulation that has depth. */
+  readonly layers: readonly number[];
   /** The pressure at the bright end of the legend, in Pa. */
   readonly scale: number;
 }
@@ -26,11 +28,24 @@ interface Cell {
 const MAX_SIDE = 8192;
 const MARGIN = 1;
 
+const defaultLayers = new WeakMap<AtmosSimulation, number>();
+
+/** Chosen once, so that a watched run stays on one layer. */
+function defaultLayerOf(simulation: AtmosSimulation): number {
+  const { chunks } = simulation;
+  if (chunks.length === 0) return 0;
+  if (!defaultLayers.has(simulation)) {
+    const snapshots = (function* () {
+      for (const chunk of chunks) yield simulation.getChunkSnapshot(chunk);
+    })();
+    defaultLayers.set(simulation, roomiestPlane(snapshots, 'z'));
+  }
+  return defaultLayers.get(simulation)!;
+}
+
 /** Everything but void. */
-function readLayer(simulation: AtmosSimulation, layer: number | undefined): Cell[] {
+function readLayer(simulation: AtmosSimulation, z: number): Cell[] {
   const { chunks, chunkSize } = simulation;
-  const z =
-    layer ?? Math.floor(((chunks[0]?.origin.z ?? 0) + (chunks.at(-1)?.origin.z ?? 0) + chunkSize.z) / 2);
   const cells: Cell[] = [];
   for (const chunk of chunks.filter(({ origin }) => z >= origin.z && z < origin.z + chunkSize.z)) {
     const { origin, classification, pressure } = simulation.getChunkSnapshot(chunk);
@@ -57,8 +72,11 @@ export function readPressureMap(
   leastScale: number,
 ): PressureMap {
   let placed: Cell[] = [];
+  const layers: number[] = [];
   for (const simulation of world.simulations) {
-    const cells = readLayer(simulation, layer);
+    const z = layer ?? defaultLayerOf(simulation);
+    if (simulation.chunkSize.z > 1 || z !== 0) layers.push(z);
+    const cells = readLayer(simulation, z);
     const left =
       (placed.length > 0 ? extent(placed, 'x', Math.max) + 2 : 0) + MARGIN - extent(cells, 'x', Math.min);
     const top = MARGIN - extent(cells, 'y', Math.min);
@@ -76,7 +94,7 @@ export function readPressureMap(
   for (const { x, y, value } of placed) cells[x + y * width] = value;
   const highest = extent(placed, 'value', Math.max);
   // A small overshoot is clipped, so that one ripple does not change the legend.
-  return { width, height, cells, scale: highest > 1.1 * leastScale ? highest : leastScale };
+  return { width, height, cells, layers, scale: highest > 1.1 * leastScale ? highest : leastScale };
 }
 
 export function colorOf(value: number, scale: number): Color {
@@ -88,12 +106,13 @@ export function formatKilopascals(pascals: number): string {
   return (pascals / 1000).toFixed(0);
 }
 
-export function toFigure({ width, height, cells, scale }: PressureMap, tick: number): Figure {
+export function toFigure({ width, height, cells, layers, scale }: PressureMap, tick: number): Figure {
   const { legend } = createGasPainter({ range: { min: 0, max: scale } });
   const swatches = Object.entries({ wall: WALL, space: SPACE }).map(([label, mark]) => ({
     label,
     color: colorOf(mark, scale),
   }));
   const colorAt = (index: number): Color => colorOf(cells[index]!, scale);
-  return { width, height, colorAt, caption: `Pressure at tick ${tick}`, legend: { ...legend, swatches } };
+  const caption = `Pressure at ${layers.length > 0 ? `z = ${layers.join(' and ')}, ` : ''}tick ${tick}`;
+  return { width, height, colorAt, caption, legend: { ...legend, swatches } };
 }
