@@ -52,7 +52,7 @@ export function loadScene(nameOrPath: string, options: LevelOptions): LoadedScen
     throw new InputError(`there is no scene or file named "${nameOrPath}". The scenes are ${names}.`);
   }
   const bytes = readInput(nameOrPath);
-  if (isSave(bytes))
+  if (isSave(bytes) || /\.orrery$/i.test(nameOrPath))
     throw new InputError(`${nameOrPath} is a save, not a level. Use orrery view, verify or inspect.`);
   return readSource(nameOrPath, bytes, { ...options, ...surroundingsOf(nameOrPath) });
 }

@@ -29,6 +29,7 @@ it('answers each line of standard input, and goes on after bad ones', () => {
     { op: 'addProbe', name: 'p', quantity: 'totalMoles' },
     { op: 'readProbes', toTick: 1 },
     { op: 'getLog' },
+    { id: 3, op: 'openFile', name: 'plan.txt', bytes: plan },
     { op: 'exit' },
     { op: 'status' },
   );
@@ -47,8 +48,10 @@ it('answers each line of standard input, and goes on after bad ones', () => {
     [null, true],
     [null, true],
     [null, true],
+    [3, 11],
     [null, true],
   ]);
+  expect(replies[9].error.message).toContain('must be base64');
   expect(replies[0].result.operations).toContain('renderSlice');
   expect(replies[7].result.probes[0].values).toEqual([expect.closeTo(83.1, 1), 'NaN']);
   expect(replies[8].result.entries[0].message).toContain('Opened plan.txt');

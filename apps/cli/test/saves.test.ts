@@ -167,3 +167,23 @@ it('gives one clear line for bad files and paths', () => {
     expect(orrery(args)).toMatchObject({ status: 1, stdout: '', stderr: `error: ${message}\n` });
   expect([orrery('diff whole').status, existsSync(join(folder, 'no'))]).toEqual([2, false]);
 });
+
+it('never records over the level that it runs', () => {
+  const plan = '###\n#.#\n###\n';
+  const { orrery, folder } = createProject({ 'a.txt': plan });
+  const { status, stderr } = orrery('run a.txt --record ./a.txt');
+  expect([status, readFileSync(join(folder, 'a.txt'), 'utf8')]).toEqual([1, plan]);
+  expect(stderr).toContain('would overwrite ./a.txt');
+});
+
+it('reports an emptied save as a save, and in JSON if asked', () => {
+  const { orrery } = createProject({ 'a.ORRERY': '' });
+  expect(orrery('inspect a.ORRERY').stderr).toContain('the file is empty');
+  const { status, stdout } = orrery('verify a.ORRERY --json');
+  expect(status).toBe(1);
+  expect(JSON.parse(stdout)).toMatchObject({
+    ok: false,
+    tick: null,
+    code: expect.stringMatching(/save|damaged/),
+  });
+});

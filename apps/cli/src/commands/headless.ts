@@ -5,6 +5,7 @@ import { nodeFiles } from '@orrery/workbench/node';
 import type { Command } from 'commander';
 import { fileError } from '../failure.js';
 import { requestDevice } from '../fire/gpu.js';
+import { wholeNumber } from '../flags.js';
 import { converse, type Runner } from '../headless/protocol.js';
 import { serveSocket } from '../headless/socket.js';
 import { loadGame } from '../load.js';
@@ -13,6 +14,7 @@ import { plain } from '../output.js';
 interface HeadlessFlags {
   readonly game?: string;
   readonly socket?: string;
+  readonly hashEvery?: number;
   readonly bail?: boolean;
   readonly quiet?: boolean;
 }
@@ -46,12 +48,23 @@ export function addHeadlessCommand(program: Command): void {
     .argument('[script]', 'a file of requests (default: standard input)')
     .option('--socket <path>', 'then serve clients at a Unix socket or a Windows named pipe')
     .option('--bail', 'stop at the first line that fails')
+    .option(
+      '--hash-every <n>',
+      "ticks between a replay's hashes (default: a simulated second's)",
+      wholeNumber(1),
+    )
     .option('--quiet', 'print only warnings and errors of the log')
     .option('--game <file>', 'a module that exports the result of defineGame')
     .action(async (script: string | undefined, flags: HeadlessFlags) => {
       // Standard output holds replies alone, whatever a game prints.
       globalThis.console = new Console(process.stderr);
-      const workbench = new Workbench({ files: nodeFiles, requestDevice, game: await loadGame(flags.game) });
+      const game = await loadGame(flags.game);
+      const workbench = new Workbench({
+        files: nodeFiles,
+        requestDevice,
+        game,
+        hashInterval: flags.hashEvery,
+      });
       workbench.onLog(({ time, level, message }) => {
         if (level !== 'info' || !flags.quiet)
           console.error(`${new Date(time).toISOString().slice(11, 23)} ${level}: ${plain(message)}`);

@@ -26,31 +26,46 @@ async function check(world: OwnWorld, { info, checkpoint, recording }: Save): Pr
   return recording.waypoints.length + Number(hasOwnEndHash);
 }
 
-async function verify(path: string, flags: CommonFlags): Promise<void> {
-  const game = await loadGame(flags.game);
-  const save = await loadSave(path);
-  const world = await worldFor(path, save, game);
+function describeCheck(hashes: number): string {
+  if (hashes === 0) return 'it replays, but has no hash to check';
+  return hashes === 1 ? '1 hash matches' : `${formatNumber(hashes)} hashes match`;
+}
+
+async function verifySave(path: string, save: Save, flags: CommonFlags): Promise<void> {
+  const world = await worldFor(path, save, await loadGame(flags.game));
   try {
     const hashes = await check(world, save);
     const result = { ok: true, tick: world.tickCount, hash: formatHash(world.computeStateHash()), hashes };
-    printResult(flags.json, result, () => {
-      const checked = hashes === 1 ? '1 hash matches' : `${formatNumber(hashes)} hashes match`;
-      return `ok: ${checked}; tick ${formatNumber(result.tick)} has the state hash ${result.hash}`;
-    });
+    printResult(
+      flags.json,
+      result,
+      () =>
+        `ok: ${describeCheck(hashes)}; tick ${formatNumber(result.tick)} has the state hash ${result.hash}`,
+    );
+  } catch (cause) {
+    const message = describeFailure(cause).replace(/^(replayAsync|restoreCheckpoint): /, '');
+    throw new InputError(`${path}: ${message}`, { cause });
+  } finally {
+    world.dispose();
+  }
+}
+
+async function verify(path: string, flags: CommonFlags): Promise<void> {
+  let save: Save | undefined;
+  try {
+    save = await loadSave(path);
+    await verifySave(path, save, flags);
   } catch (error) {
-    const message = describeFailure(error).replace(/^(replayAsync|restoreCheckpoint): /, '');
-    const { tickCount, hash } = save.info;
+    const { tickCount = null, hash } = save?.info ?? {};
     const failure = {
       ok: false,
       tick: tickCount,
       hash: hash === undefined ? null : formatHash(hash),
-      code: isOrreryError(error) ? error.code : undefined,
-      error: message,
+      code: [error, (error as Error).cause].find(isOrreryError)?.code,
+      error: describeFailure(error).replace(`${path}: `, ''),
     };
-    if (flags.json) printResult(true, failure, () => message);
-    throw new InputError(`${path}: ${message}`);
-  } finally {
-    world.dispose();
+    if (flags.json) printResult(true, failure, () => failure.error);
+    throw error;
   }
 }
 

@@ -34,7 +34,11 @@ function toWire(this: Record<string, unknown>, key: string, value: unknown): unk
 }
 
 function decodeBytes(file: unknown): void {
-  if (isRecord(file) && typeof file.bytes === 'string') file.bytes = Buffer.from(file.bytes, 'base64');
+  if (!isRecord(file) || typeof file.bytes !== 'string') return;
+  // Buffer would pass over such a character, and so read another file than the one meant.
+  const stray = /[^\w+/=\s-]/u.exec(file.bytes);
+  if (stray) refuse(`bytes must be base64, but has ${show(stray[0])}`);
+  file.bytes = Buffer.from(file.bytes, 'base64');
 }
 
 function parseRequest(line: string | undefined): Record<string, unknown> {
@@ -46,7 +50,6 @@ function parseRequest(line: string | undefined): Record<string, unknown> {
     refuse(`the line is not JSON (${(error as Error).message}). Write each request on one line`);
   }
   if (!isRecord(request)) refuse(`a request is an object with an "op", not ${show(request)}`);
-  if (request.op === 'openFile') for (const file of [request, request.files].flat()) decodeBytes(file);
   return request;
 }
 
@@ -56,6 +59,8 @@ async function answer({ workbench, version }: Runner, line: Record<string, unkno
   if (protocolVersion !== PROTOCOL_VERSION)
     refuse(`this is version ${PROTOCOL_VERSION} of the protocol, not ${show(protocolVersion)}`);
   const { op, ...others } = request;
+  if (op === 'openFile' || op === 'loadReplay')
+    for (const file of [request, request.files].flat()) decodeBytes(file);
   if (op !== 'hello' && op !== 'exit') return workbench.run(request as WorkbenchRequest);
   for (const key of Object.keys(others)) refuse(`${op} has no field ${show(key)}`);
   if (op === 'exit') return undefined;

@@ -6,13 +6,15 @@ import { fileError, InputError } from '../failure.js';
 
 export async function loadSave(path: string): Promise<Save> {
   return readSave(path).catch((error) => {
-    if (isOrreryError(error)) throw new InputError(error.message.replace(/^readSave: /, ''));
+    if (isOrreryError(error))
+      throw new InputError(error.message.replace(/^readSave: /, ''), { cause: error });
     throw fileError('read', path, error);
   });
 }
 
-/** Goes by the first bytes, whatever the file is called. */
+/** Goes by the first bytes, whatever the file is called, or by the extension if those are damaged. */
 export async function isSaveFile(path: string): Promise<boolean> {
+  if (/\.orrery$/i.test(path)) return true;
   try {
     const file = await open(path);
     const { buffer } = await file.read(new Uint8Array(8), 0, 8, 0).finally(() => file.close());
