@@ -1,0 +1,78 @@
+import { Collider } from '../bodies/collider.js';
+import type { ColliderProperties } from '../bodies/options.js';
+import type { Reference } from '../bodies/reference.js';
+import type { Ground } from '../grounding/grounding.js';
+import type { Shape } from '../shapes/types.js';
+import { type Dimension, invalid, present, type Vector } from '../space.js';
+import type { CharacterState } from './motion.js';
+import type { CharacterProperties } from './options.js';
+
+/** An upright capsule that walks, climbs steps and slopes, rides platforms and pushes bodies. */
+export class Character<D extends Dimension = '3d'> extends Collider<D> {
+  readonly #ref: Reference<D>;
+
+  /** @internal */
+  constructor(reference: Reference<D>) {
+    super(reference);
+    this.#ref = reference;
+  }
+
+  get ground(): Ground<D> | undefined {
+    return this.#ref.ground('ground');
+  }
+
+  get isGrounded(): boolean {
+    return this.#ref.ground('isGrounded') !== undefined;
+  }
+
+  /** When the last tick began. */
+  get wasGrounded(): boolean {
+    this.#ref.slot('wasGrounded');
+    return this.#ref.world.grounding.wasGrounded(this.id);
+  }
+
+  /** Metres a second over the last tick, with that of any platform. */
+  get velocity(): Vector<D> {
+    return present(this.#ref.space, this.#state('velocity').velocity);
+  }
+
+  get walkVelocity(): Vector<D> {
+    return present(this.#ref.space, this.#state('walkVelocity').walk);
+  }
+
+  get properties(): Required<CharacterProperties> {
+    return { ...this.#state('properties').traits };
+  }
+
+  /** Metres a second, relative to its ground, until it is set again. Under gravity, only the level part counts. */
+  setWalkVelocity(velocity: Readonly<Vector<D>>): void {
+    this.#ref.run('setWalkVelocity', { velocity });
+  }
+
+  /** Leaves upwards at so many metres a second. It works in the air too, so check `isGrounded` first. */
+  jump(speed: number): void {
+    this.#ref.run('jump', { speed });
+  }
+
+  override configure(properties: CharacterProperties & ColliderProperties): void {
+    this.#ref.run('configureCharacter', properties);
+  }
+
+  /** Another capsule, as for crouching. */
+  override setShape(shape: Shape<D>): void {
+    if (shape?.type !== 'capsule') throw invalid('setShape', "a character's shape is a capsule.");
+    super.setShape(shape);
+  }
+
+  override setScale(): never {
+    throw invalid('setScale', 'a character has no scale. Give it another capsule with setShape.');
+  }
+
+  override setAgent(): never {
+    throw invalid('setAgent', 'a character moves itself, so it has no agent. Draw it with readPoses.');
+  }
+
+  #state(operation: string): CharacterState {
+    return this.#ref.world.characters.stateAt(this.#ref.slot(operation));
+  }
+}

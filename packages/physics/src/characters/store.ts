@@ -1,0 +1,158 @@
+import { Vec3 } from '@orrery/maths';
+import type { Block } from '@orrery/runtime';
+import { type BlockCache, requireOptions } from '@orrery/runtime/internal';
+import { slotFor, type Target } from '../bodies/life-commands.js';
+import { ORIGIN } from '../bodies/poses.js';
+import type { ColliderId } from '../bodies/store.js';
+import type { Commands, World } from '../context/world.js';
+import { type Ground, parseGround } from '../grounding/grounding.js';
+import { Surroundings } from '../grounding/surroundings.js';
+import { UNIT_SCALE } from '../shapes/scaler.js';
+import { type Dimension, invalid, parseScalar, type Space, snapVector, space3D } from '../space.js';
+import { ACTIVE, KINEMATIC } from '../state/codes.js';
+import { MOTION } from '../state/layouts.js';
+import { Notebook } from '../state/notebook.js';
+import { advance, type CharacterState, type Footing, takeFooting } from './motion.js';
+import { type CharacterOptions, type CharacterProperties, parseTraits, TRAIT_NAMES } from './options.js';
+import { type Capsule, without } from './walker.js';
+
+const COLLIDER_KEYS = ['material', 'layer', 'ignoredLayerMask', 'isTopParent'] as const;
+
+function parseState(state: CharacterState): CharacterState {
+  const operation = 'character';
+  const vector = (name: 'walk' | 'flight' | 'velocity' | 'position'): Vec3 =>
+    space3D.parseVector(operation, name, state[name]);
+  return {
+    traits: parseTraits(operation, requireOptions(operation, state.traits, TRAIT_NAMES)),
+    walk: vector('walk'),
+    flight: vector('flight'),
+    velocity: vector('velocity'),
+    position: vector('position'),
+    ground: state.ground && parseGround(operation, space3D as Space, state.ground),
+  };
+}
+
+/** Splits options into a character's own and its collider's. */
+function split<Options extends CharacterProperties>(options: Options): [CharacterProperties, Omit<Options, keyof CharacterProperties>] {
+  const { maxSlope, stepHeight, snapDistance, pushForce, mass, gravityScale, ...rest } = options;
+  return [{ maxSlope, stepHeight, snapDistance, pushForce, mass, gravityScale }, rest];
+}
+
+/** A character is a kinematic capsule with a record here. */
+export class CharacterStore {
+  readonly #world: World;
+  readonly #states: Notebook<ColliderId, CharacterState>;
+  /** From before the solver until after it. */
+  readonly #footings = new Map<ColliderId, Footing | undefined>();
+
+  constructor(world: World, cache: BlockCache) {
+    this.#world = world;
+    this.#states = new Notebook(cache, 'characters');
+  }
+
+  get ids(): ColliderId[] {
+    return this.#states.ids.filter((id) => this.#world.colliders.find(id));
+  }
+
+  has(id: ColliderId): boolean {
+    return this.#states.get(id) !== undefined;
+  }
+
+  /** A teleport leaves it at rest, in the air. */
+  stateAt(slot: number): CharacterState {
+    const { colliders } = this.#world;
+    const state = this.#states.get(colliders.lives[slot]!.id)!;
+    const position = colliders.table.getVec(slot, MOTION.position);
+    if (Vec3.equals(position, state.position)) return state;
+    return { ...state, position, flight: ORIGIN, velocity: ORIGIN, ground: undefined };
+  }
+
+  groundOf(slot: number): Ground | undefined {
+    return this.stateAt(slot).ground;
+  }
+
+  beforeStep(): void {
+    const { ids } = this.#states;
+    for (let at = 0; at < ids.length; at++) {
+      const id = ids[at]!;
+      const slot = this.#world.colliders.find(id)?.slot;
+      if (slot === undefined) this.#states.delete(id);
+      else if (this.#capsuleAt(slot)) {
+        const state = this.stateAt(slot);
+        const gravity = Vec3.scale(new Surroundings(this.#world, slot).gravity, state.traits.gravityScale);
+        this.#states.set(id, state);
+        this.#footings.set(id, takeFooting(this.#world, slot, state, gravity));
+      }
+    }
+  }
+
+  afterSolver(): void {
+    if (this.#footings.size === 0) return;
+    const footings = [...this.#footings];
+    this.#footings.clear();
+    for (const [id, footing] of footings) {
+      const { slot } = this.#world.colliders.find(id)!;
+      this.#states.set(id, advance(this.#world, slot, this.#capsuleAt(slot)!, this.#states.get(id)!, footing));
+    }
+  }
+
+  planRestore(blocks: Map<string, Block>): () => void {
+    const load = this.#states.planRestore(blocks, parseState);
+    return () => {
+      this.#footings.clear();
+      load();
+    };
+  }
+
+  get commands(): Commands {
+    const world = this.#world;
+    const { colliders, core } = world;
+    const edit = (operation: string, args: Target, keys: readonly string[], change: (state: CharacterState, slot: number) => Partial<CharacterState>): void => {
+      const slot = slotFor(world, operation, args, keys);
+      const { id } = colliders.lives[slot]!;
+      if (!this.has(id)) throw invalid(operation, `collider ${id} is not a character.`);
+      const state = this.stateAt(slot);
+      this.#states.set(id, { ...state, ...change(state, slot) });
+    };
+    return {
+      createCharacter: (args: CharacterOptions<Dimension> & { readonly dimension: Dimension }) => {
+        const operation = 'createCharacter';
+        requireOptions(operation, args, ['dimension', 'position', 'radius', 'height', ...TRAIT_NAMES, ...COLLIDER_KEYS]);
+        const [own, { radius = 0.4, height = 1.8, ...body }] = split(args);
+        const traits = parseTraits(operation, own);
+        const shape = { type: 'capsule', radius, height };
+        const id = world.core.run<ColliderId>('createBody', { ...body, shape, motionType: 'kinematic' });
+        const position = colliders.table.getVec(colliders.find(id)!.slot, MOTION.position);
+        this.#states.set(id, { traits, position, walk: ORIGIN, flight: ORIGIN, velocity: ORIGIN });
+        world.grounding.watch(id);
+        return id;
+      },
+      configureCharacter: (args: Target & CharacterProperties) =>
+        edit('configure', args, [...TRAIT_NAMES, ...COLLIDER_KEYS], (state) => {
+          const [own, properties] = split(args);
+          const traits = parseTraits('configure', own, state.traits);
+          world.core.run('configure', properties);
+          return { traits };
+        }),
+      setWalkVelocity: (args: Target & { readonly velocity: unknown }) =>
+        edit('setWalkVelocity', args, ['velocity'], (_, slot) => ({
+          walk: colliders.spaceAt(slot).parseVector('setWalkVelocity', 'velocity', args.velocity),
+        })),
+      jump: (args: Target & { readonly speed: number }) =>
+        edit('jump', args, ['speed'], ({ flight, ground }, slot) => {
+          const { up } = new Surroundings(world, slot);
+          const leap = Vec3.scale(up, parseScalar('jump', 'speed', args.speed, 0, 1000));
+          return { flight: snapVector(Vec3.add(ground ? flight : without(flight, up), leap)), ground: undefined };
+        }),
+    };
+  }
+
+  /** Undefined while it is deactivated, or the host has made it something else, such as a dynamic body. */
+  #capsuleAt(slot: number): Capsule | undefined {
+    const { colliders, configuration } = this.#world;
+    const { shape, space } = colliders.definitionAt(slot);
+    const isRunning = configuration.settings.mode !== (space.isPlanar ? '3d' : '2d') && colliders.is(slot, ACTIVE);
+    const isPlain = colliders.is(slot, KINEMATIC) && Vec3.equals(colliders.lives[slot]!.geometry.scale, UNIT_SCALE);
+    return isRunning && isPlain && shape.type === 'capsule' ? shape : undefined;
+  }
+}

@@ -1,0 +1,130 @@
+import type { Block } from '@orrery/runtime';
+import {
+  type BlockCache,
+  cloneData,
+  frozenCopy,
+  type Id,
+  incompatibleCheckpoint,
+  isRecord,
+  OrreryError,
+  requireInteger,
+  requireNumber,
+  requireOptions,
+  show,
+  showChoices,
+} from '@orrery/runtime/internal';
+import type { PhysicsContext } from '../context/physics-context.js';
+import type { Commands, World } from '../context/world.js';
+import { invalid } from '../space.js';
+import { Notebook } from '../state/notebook.js';
+import { type CoroutineDefinition, defineCoroutine, type Wait } from './definition.js';
+
+export type CoroutineId = Id<'CoroutineId'>;
+
+/** It runs in the first frame that has reached both `frame` and `seconds`. */
+interface Run {
+  readonly key: string;
+  readonly state: object;
+  readonly frame: number;
+  readonly seconds: number;
+}
+
+/** The record under this id is no run: its `frame` is the last id issued, so that none is issued twice. */
+const COUNTER = 0 as CoroutineId;
+/** Seconds. Sums of tick lengths round, and must not make a wait one frame longer. */
+const SLACK = 1e-9;
+
+/** The running coroutines, which step in the order in which they were started. */
+export class Coroutines {
+  readonly #world: World;
+  readonly #runs: Notebook<CoroutineId, Run>;
+  readonly #scripts = new Map<string, (state: object) => Wait>();
+
+  constructor(world: World, cache: BlockCache) {
+    this.#world = world;
+    this.#runs = new Notebook(cache, 'coroutines');
+  }
+
+  get ids(): CoroutineId[] {
+    return this.#runs.ids.slice(1);
+  }
+
+  stateOf(id: CoroutineId): object | undefined {
+    return id === COUNTER ? undefined : this.#runs.get(id)?.state;
+  }
+
+  register(definition: CoroutineDefinition, physics: PhysicsContext): void {
+    const operation = 'registerCoroutine';
+    this.#world.core.requireSetUp(operation);
+    const { key, step } = defineCoroutine(definition);
+    if (this.#scripts.has(key)) throw new OrreryError('duplicate', operation, `the key ${show(key)} is taken.`);
+    this.#scripts.set(key, (state) => step(state, physics));
+  }
+
+  step(): void {
+    const { ids } = this.#runs;
+    for (let at = 1; at < ids.length; at++) {
+      const id = ids[at]!;
+      const run = this.#runs.get(id);
+      if (!run || run.frame > this.#world.frameCount || run.seconds > this.#world.totalSeconds + SLACK) continue;
+      const operation = `coroutine ${run.key}`;
+      const state = cloneData(operation, 'state', run.state);
+      const wait = this.#scripts.get(run.key)!(state);
+      // It may have stopped itself.
+      if (wait === 'done' || !this.#runs.get(id)) this.#runs.delete(id);
+      else this.#runs.set(id, { key: run.key, state: frozenCopy(operation, 'state', state), ...this.#due(operation, wait) });
+    }
+  }
+
+  planRestore(blocks: Map<string, Block>): () => void {
+    return this.#runs.planRestore(blocks, ({ key, state, frame, seconds }) => {
+      if (key !== '' && !this.#scripts.has(key))
+        throw incompatibleCheckpoint(`it is running the coroutine ${show(key)}. Register that first.`);
+      return {
+        key,
+        state: this.#parseState('coroutine', state),
+        frame: requireInteger('coroutine', 'frame', frame, 0),
+        seconds: requireNumber('coroutine', 'seconds', seconds, 0),
+      };
+    });
+  }
+
+  get commands(): Commands {
+    return {
+      startCoroutine: (args: { readonly key: string; readonly state: object }) => {
+        const operation = 'startCoroutine';
+        const { key } = requireOptions(operation, args, ['key', 'state']);
+        if (!this.#scripts.has(key)) {
+          const problem = `${show(key)} is not registered. The coroutines are ${showChoices(this.#scripts.keys())}.`;
+          throw new OrreryError('unknown-coroutine', operation, problem);
+        }
+        const state = this.#parseState(operation, args.state);
+        const id = ((this.#runs.get(COUNTER)?.frame ?? 0) + 1) as CoroutineId;
+        this.#runs.set(COUNTER, { key: '', state: {}, frame: id, seconds: 0 });
+        this.#runs.set(id, { key, state, ...this.#due(operation, 'next') });
+        return id;
+      },
+      stopCoroutine: (args: { readonly id: CoroutineId }) => {
+        const { id } = requireOptions('stopCoroutine', args, ['id']);
+        const isRunning = this.stateOf(requireInteger('stopCoroutine', 'id', id, 1) as CoroutineId) !== undefined;
+        this.#runs.delete(id);
+        return isRunning;
+      },
+    };
+  }
+
+  #parseState(operation: string, state: unknown): object {
+    if (isRecord(state)) return frozenCopy(operation, 'state', state);
+    throw invalid(operation, `state must be a plain object, but is ${show(state)}.`);
+  }
+
+  #due(operation: string, wait: Exclude<Wait, 'done'>): Pick<Run, 'frame' | 'seconds'> {
+    const { frameCount, totalSeconds } = this.#world;
+    if (wait === 'next') return { frame: frameCount + 1, seconds: 0 };
+    if (isRecord(wait) && 'frames' in wait)
+      return { frame: frameCount + requireInteger(operation, 'frames', wait.frames, 1, 2 ** 40), seconds: 0 };
+    if (isRecord(wait) && 'seconds' in wait)
+      return { frame: frameCount + 1, seconds: totalSeconds + requireNumber(operation, 'seconds', wait.seconds, 0) };
+    throw invalid(operation, `step must return 'next', 'done', { frames } or { seconds }, but returned ${show(wait)}.`);
+  }
+}
