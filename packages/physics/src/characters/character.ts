@@ -1,9 +1,11 @@
 import { Collider } from '../bodies/collider.js';
 import type { ColliderProperties } from '../bodies/options.js';
-import type { Reference } from '../bodies/reference.js';
+import { Reference } from '../bodies/reference.js';
+import type { ColliderId } from '../bodies/store.js';
+import type { World } from '../context/world.js';
 import type { Ground } from '../grounding/grounding.js';
 import type { Shape } from '../shapes/types.js';
-import { type Dimension, invalid, present, type Vector } from '../space.js';
+import { type Dimension, invalid, present, type Space, type Vector } from '../space.js';
 import type { CharacterState } from './motion.js';
 import type { CharacterProperties } from './options.js';
 
@@ -11,10 +13,17 @@ import type { CharacterProperties } from './options.js';
 export class Character<D extends Dimension = '3d'> extends Collider<D> {
   readonly #ref: Reference<D>;
 
-  /** @internal */
-  constructor(reference: Reference<D>) {
+  private constructor(reference: Reference<D>) {
     super(reference);
     this.#ref = reference;
+  }
+
+  /** @internal */
+  static find<D extends Dimension>(operation: string, world: World, space: Space<D>, id: ColliderId): Character<D> | undefined {
+    world.core.requireAlive(operation);
+    const life = world.colliders.find(id);
+    const isCharacter = life && world.characters.has(id) && world.colliders.spaceAt(life.slot) === space;
+    return isCharacter ? new Character(new Reference<D>(world, life)) : undefined;
   }
 
   get ground(): Ground<D> | undefined {

@@ -50,10 +50,6 @@ export class CharacterStore {
     this.#states = new Notebook(cache, 'characters');
   }
 
-  get ids(): ColliderId[] {
-    return this.#states.ids.filter((id) => this.#world.colliders.find(id));
-  }
-
   has(id: ColliderId): boolean {
     return this.#states.get(id) !== undefined;
   }
@@ -106,7 +102,7 @@ export class CharacterStore {
 
   get commands(): Commands {
     const world = this.#world;
-    const { colliders, core } = world;
+    const { colliders } = world;
     const edit = (operation: string, args: Target, keys: readonly string[], change: (state: CharacterState, slot: number) => Partial<CharacterState>): void => {
       const slot = slotFor(world, operation, args, keys);
       const { id } = colliders.lives[slot]!;
