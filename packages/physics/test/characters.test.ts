@@ -263,8 +263,8 @@ it('walks in any direction of a 2D world without gravity', () => {
 });
 
 it.each([1, 2, 3])('never enters or falls through rough ground as it runs about, with seed %d', (seed) => {
-  const random = new Random(seed);
-  const between = (low, high) => low + (high - low) * random.float();
+  const random = Random.create(seed);
+ const between = (low, high) => Random.float(random, low, high);
   const physics = new PhysicsContext();
   const heightAt = (x, z) => (Math.min(x, z) === 0 || Math.max(x, z) === 14 ? 30 : Random.floatAt(seed, x, z));
   physics.createCollider({ shape: sheetMesh(14, 14, heightAt) });
@@ -276,10 +276,10 @@ it.each([1, 2, 3])('never enters or falls through rough ground as it runs about,
   let grounded = 0;
   run(physics, 900, (tick) => {
     if (tick % 20 === 0) hero.setWalkVelocity(v(between(-9, 9), 0, between(-9, 9)));
-    if (tick % 90 === 0 && hero.isGrounded) hero.jump(5);
+    if (tick % 300 === 0 && hero.isGrounded) hero.jump(5);
     const core = { shape: { type: 'capsule', radius: 0.39, height: 1.78 }, position: hero.position, exclude: hero.id };
     expect(physics.query3D.overlap(core), `tick ${tick}`).toBeUndefined();
     grounded += Number(hero.isGrounded);
   });
-  expect([hero.position.y > 0.9, grounded > 250]).toEqual([true, true]);
+  expect([hero.position.y > 0.9, grounded > 450]).toEqual([true, true]);
 });

@@ -184,7 +184,8 @@ export class Walker {
       }
       const closing = -Vec3.dot(found.normal, direction);
       const reach = closing > NEGLIGIBLE ? Math.max(0, found.distance - SKIN / closing) : Infinity;
-      if (reach <= travelled && (!touch || reach < travelled)) [touch, travelled] = [found, reach];
+      // Of two that both touch its skin, such as the floor and an edge, the nearer one is what stops it.
+ if (reach <= travelled - (touch ? SKIN / 2 : 0)) [touch, travelled] = [found, reach];
     }
     if (travelled < 10 * NEGLIGIBLE && touch) travelled = 0;
     return { position: along(from, direction, travelled), travelled, touch };
