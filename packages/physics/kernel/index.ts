@@ -1,9 +1,10 @@
 // `src/state/kernel.ts` declares these for the host.
 
 import { BODY_TABLE, JOINT_TABLE, PAIR_TABLE } from '../src/state/codes';
+import { passesFilters } from './broad-phase/filter';
 import { reservePlaces } from './broad-phase/world-tree';
 import { hits, query } from './queries/query';
-import { bodies } from './state/body';
+import { bodies, bodyAt } from './state/body';
 import { clock } from './state/clock';
 import { events } from './state/events';
 import { joints } from './state/joint';
@@ -59,4 +60,8 @@ export function queryAddress(): usize {
 
 export function hitsAddress(): usize {
   return changetype<usize>(hits);
+}
+
+export function canMeet(a: i32, b: i32): bool {
+  return passesFilters(bodyAt(a), bodyAt(b));
 }

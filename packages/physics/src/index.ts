@@ -11,6 +11,8 @@ export type {
   Pose,
 } from './bodies/options.js';
 export type { ColliderId } from './bodies/store.js';
+export type { Character } from './characters/character.js';
+export type { CharacterOptions, CharacterProperties } from './characters/options.js';
 export type {
   ContactEvent,
   ContactPhase,
@@ -20,9 +22,12 @@ export type {
 } from './context/events.js';
 export { PhysicsContext, type PhysicsContextOptions } from './context/physics-context.js';
 export type { Environment, Settings } from './context/settings.js';
+export type { CoroutineId } from './coroutines/coroutines.js';
+export { type CoroutineDefinition, defineCoroutine, type Wait } from './coroutines/definition.js';
 export type { Grid } from './grids/grid.js';
 export { type GridOptions, GridWorld } from './grids/grid-world.js';
 export type { GridId } from './grids/store.js';
+export type { Ground, GroundingMode, GroundingOptions } from './grounding/grounding.js';
 export type { Agent } from './hosts/agents.js';
 export type { Joint } from './joints/joint.js';
 export type {

@@ -2,7 +2,20 @@ import { Random, Vec3 } from '@orrery/maths';
 import { expectError } from '@orrery/vitest';
 import { describe, expect, it } from 'vitest';
 import { PhysicsContext } from '../src/index.js';
-import { about, cuboid, dimensions, expectNear, in2D, in3D, p, run, sheetMesh, v, WEIGHTLESS, withFloor } from './support.js';
+import {
+  about,
+  cuboid,
+  dimensions,
+  expectNear,
+  in2D,
+  in3D,
+  p,
+  run,
+  sheetMesh,
+  v,
+  WEIGHTLESS,
+  withFloor,
+} from './support.js';
 
 const DEGREE = Math.PI / 180;
 
@@ -18,7 +31,11 @@ const feetOf = (hero) => hero.position.y - hero.shape.height / 2;
 describe.each(dimensions)('in $name', (space) => {
   const { at } = space;
   const block = (physics, left, width, top, options) =>
-    space.collider(physics, { shape: space.block(width, top), position: at(left + width / 2, top / 2), ...options });
+    space.collider(physics, {
+      shape: space.block(width, top),
+      position: at(left + width / 2, top / 2),
+      ...options,
+    });
 
   it('lands, stands quite still, walks at its speed and stops at a wall', () => {
     const { physics, floor } = withFloor(space);
@@ -80,7 +97,11 @@ describe.each(dimensions)('in $name', (space) => {
 
   it('slips down what is too steep, and cannot jump its way up', () => {
     const { physics } = withFloor(space);
-    space.collider(physics, { shape: space.block(60, 1), position: at(2, 0), rotation: space.turn(60 * DEGREE) });
+    space.collider(physics, {
+      shape: space.block(60, 1),
+      position: at(2, 0),
+      rotation: space.turn(60 * DEGREE),
+    });
     const hero = stand(space, physics, { position: at(3, 6) });
     run(physics, 100);
     expectNear(feetOf(hero), 0, 0.004);
@@ -95,7 +116,11 @@ describe.each(dimensions)('in $name', (space) => {
     const { physics } = withFloor(space);
     for (let step = 1; step <= 8; step++) block(physics, 0.7 + 0.3 * step, 6 - 0.3 * step, 0.2 * step);
     const hero = stand(space, physics);
-    for (const [speed, height] of [[3, 1.6], [-3, 0], [3, 1.6]]) {
+    for (const [speed, height] of [
+      [3, 1.6],
+      [-3, 0],
+      [3, 1.6],
+    ]) {
       hero.setWalkVelocity(at(speed, 0));
       run(physics, 100, () => expect(hero.isGrounded).toBe(true));
       expectNear(feetOf(hero), height, 0.004);
@@ -126,7 +151,11 @@ describe.each(dimensions)('in $name', (space) => {
 
   it('stays grounded on a lift in every tick of 100 cycles', () => {
     const physics = new PhysicsContext();
-    const lift = space.body(physics, { shape: space.block(3, 0.2), position: at(0, -0.1), motionType: 'kinematic' });
+    const lift = space.body(physics, {
+      shape: space.block(3, 0.2),
+      position: at(0, -0.1),
+      motionType: 'kinematic',
+    });
     const hero = stand(space, physics);
     let lapses = 0;
     run(physics, 100 * 30, (tick) => {
@@ -140,7 +169,11 @@ describe.each(dimensions)('in $name', (space) => {
 
   it("keeps a platform's speed in a jump, and is shoved by a moving wall", () => {
     const { physics } = withFloor(space);
-    const raft = space.body(physics, { shape: space.block(2, 0.2), position: at(0, 1), motionType: 'kinematic' });
+    const raft = space.body(physics, {
+      shape: space.block(2, 0.2),
+      position: at(0, 1),
+      motionType: 'kinematic',
+    });
     const hero = stand(space, physics, { position: at(0, 2.1) });
     raft.setLinearVelocity(at(5, 0));
     run(physics, 5);
@@ -149,7 +182,11 @@ describe.each(dimensions)('in $name', (space) => {
     expect(hero.ground.collider).toBe(raft.id);
 
     hero.setPosition(at(-50, 0.91));
-    const ram = space.body(physics, { shape: space.block(2, 4), position: at(-53, 2), motionType: 'kinematic' });
+    const ram = space.body(physics, {
+      shape: space.block(2, 4),
+      position: at(-53, 2),
+      motionType: 'kinematic',
+    });
     ram.setLinearVelocity(at(3, 0));
     run(physics, 120);
     expectNear(hero.position.x, ram.position.x + 1.4, 0.01);
@@ -171,7 +208,12 @@ describe.each(dimensions)('in $name', (space) => {
 
   it('tips a seesaw, and stays on it', () => {
     const { physics } = withFloor(space);
-    const plank = space.body(physics, { shape: space.block(6, 0.2), position: at(0, 0.6), mass: 40, frozenAxes: ['position'] });
+    const plank = space.body(physics, {
+      shape: space.block(6, 0.2),
+      position: at(0, 0.6),
+      mass: 40,
+      frozenAxes: ['position'],
+    });
     const hero = stand(space, physics, { position: at(2, 1.61) });
     run(physics, 120, () => expect(hero.ground.collider).toBe(plank.id));
     expectNear(plank.getWorldPoint(at(3, -0.1)).y, 0, 0.02);
@@ -235,7 +277,11 @@ describe.each(dimensions)('in $name', (space) => {
 it('slides along a wall, and rests in a sharp corner', () => {
   const { physics } = withFloor(in3D);
   for (const side of [-1, 1])
-    physics.createCollider({ shape: cuboid(30, 4, 0.2), position: v(10, 2, 0), rotation: about(v(0, 1, 0), side * 0.3) });
+    physics.createCollider({
+      shape: cuboid(30, 4, 0.2),
+      position: v(10, 2, 0),
+      rotation: about(v(0, 1, 0), side * 0.3),
+    });
   const hero = stand(in3D, physics, { position: v(0, 1, 1.5) });
   hero.setWalkVelocity(v(4, 0, 0));
   run(physics, 200);
@@ -246,7 +292,10 @@ it('slides along a wall, and rests in a sharp corner', () => {
 
 it('rides round on a turntable', () => {
   const physics = new PhysicsContext();
-  const table = physics.createBody({ shape: { type: 'cylinder', radius: 4, height: 0.2 }, motionType: 'kinematic' });
+  const table = physics.createBody({
+    shape: { type: 'cylinder', radius: 4, height: 0.2 },
+    motionType: 'kinematic',
+  });
   const hero = stand(in3D, physics, { position: v(3, 1.1, 0) });
   table.setAngularVelocity(v(0, Math.PI / 2, 0));
   run(physics, 60);
@@ -264,20 +313,29 @@ it('walks in any direction of a 2D world without gravity', () => {
 
 it.each([1, 2, 3])('never enters or falls through rough ground as it runs about, with seed %d', (seed) => {
   const random = Random.create(seed);
- const between = (low, high) => Random.float(random, low, high);
+  const between = (low, high) => Random.float(random, low, high);
   const physics = new PhysicsContext();
-  const heightAt = (x, z) => (Math.min(x, z) === 0 || Math.max(x, z) === 14 ? 30 : Random.floatAt(seed, x, z));
+  const heightAt = (x, z) =>
+    Math.min(x, z) === 0 || Math.max(x, z) === 14 ? 30 : Random.floatAt(seed, x, z);
   physics.createCollider({ shape: sheetMesh(14, 14, heightAt) });
   for (let rock = 0; rock < 14; rock++) {
     const rotation = about(Vec3.normalize(v(between(-1, 1), 1, between(-1, 1))), between(0, 3));
-    physics.createCollider({ shape: cuboid(between(0.3, 2)), position: v(between(2, 12), between(0, 2), between(2, 12)), rotation });
+    physics.createCollider({
+      shape: cuboid(between(0.3, 2)),
+      position: v(between(2, 12), between(0, 2), between(2, 12)),
+      rotation,
+    });
   }
   const hero = stand(in3D, physics, { position: v(7, 6, 7) });
   let grounded = 0;
   run(physics, 900, (tick) => {
     if (tick % 20 === 0) hero.setWalkVelocity(v(between(-9, 9), 0, between(-9, 9)));
     if (tick % 300 === 0 && hero.isGrounded) hero.jump(5);
-    const core = { shape: { type: 'capsule', radius: 0.39, height: 1.78 }, position: hero.position, exclude: hero.id };
+    const core = {
+      shape: { type: 'capsule', radius: 0.39, height: 1.78 },
+      position: hero.position,
+      exclude: hero.id,
+    };
     expect(physics.query3D.overlap(core), `tick ${tick}`).toBeUndefined();
     grounded += Number(hero.isGrounded);
   });

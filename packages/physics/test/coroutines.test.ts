@@ -21,7 +21,10 @@ const spawner = defineCoroutine({
 it('waits for frames and seconds, runs before the hooks, and starts a child in the next frame', () => {
   const log = [];
   const waits = ['next', { frames: 3 }, { seconds: 0.5 }, { seconds: 0 }, 'done'];
-  const child = defineCoroutine({ key: 'child', step: (_, { frameCount }) => log.push(`child ${frameCount}`) && 'done' });
+  const child = defineCoroutine({
+    key: 'child',
+    step: (_, { frameCount }) => log.push(`child ${frameCount}`) && 'done',
+  });
   const parent = defineCoroutine({
     key: 'parent',
     step(state, physics) {

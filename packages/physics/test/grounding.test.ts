@@ -7,7 +7,11 @@ describe.each(dimensions)('in $name', (space) => {
 
   it('finds the ground under a body when it lands, and remembers the tick before', () => {
     const { physics, floor } = withFloor(space);
-    const crate = space.body(physics, { shape: space.block(1), scale: { ...at(2, 2), ...(at(0, 0).z === 0 && { z: 2 }) }, position: at(3, 2) });
+    const crate = space.body(physics, {
+      shape: space.block(1),
+      scale: { ...at(2, 2), ...(at(0, 0).z === 0 && { z: 2 }) },
+      position: at(3, 2),
+    });
     expectError(() => crate.wasGrounded, 'invalid-argument', 'useAutomaticGrounding');
     crate.useAutomaticGrounding();
     const landings = [];
@@ -42,9 +46,17 @@ describe.each(dimensions)('in $name', (space) => {
       crate.setPosition(at(x, y));
       return crate.isGrounded;
     };
-    expect([isGroundedAt(1.499, 1.5), isGroundedAt(1.499, 3), isGroundedAt(4.3, 1.5)]).toEqual([true, false, true]);
+    expect([isGroundedAt(1.499, 1.5), isGroundedAt(1.499, 3), isGroundedAt(4.3, 1.5)]).toEqual([
+      true,
+      false,
+      true,
+    ]);
     crate.useAutomaticGrounding({ probe: 'ray', distance: 0.5 });
-    expect([isGroundedAt(4.3, 1.5), isGroundedAt(3, 1.9), isGroundedAt(3, 2.1)]).toEqual([false, true, false]);
+    expect([isGroundedAt(4.3, 1.5), isGroundedAt(3, 1.9), isGroundedAt(3, 2.1)]).toEqual([
+      false,
+      true,
+      false,
+    ]);
     crate.useAutomaticGrounding({ up: at(2, 0) });
     expect([isGroundedAt(1.5, 3), crate.ground.normal]).toEqual([true, at(1, 0)]);
   });

@@ -1,6 +1,7 @@
 import { Fixed64 } from '@orrery/fixed-point';
 import { Vec3 } from '@orrery/maths';
 import { requireOptions } from '@orrery/runtime/internal';
+import type { Ground, GroundingMode, GroundingOptions } from '../grounding/grounding.js';
 import { inertiaOf } from '../shapes/moments.js';
 import { type Angular, type Dimension, present, snapVector, type Vector } from '../space.js';
 import { AWAKE, CAN_SLEEP, DYNAMIC, KINEMATIC, OWN_GRAVITY } from '../state/codes.js';
@@ -165,5 +166,48 @@ export class Body<D extends Dimension = '3d'> extends Collider<D> {
   /** Stops its whole island, and puts it to sleep. */
   sleep(): void {
     this.#ref.run('sleep');
+  }
+
+  get groundingMode(): GroundingMode {
+    this.#ref.slot('groundingMode');
+    return this.#ref.world.grounding.modeOf(this.id);
+  }
+
+  /** What it stands on. In automatic mode, each read probes. */
+  get ground(): Ground<D> | undefined {
+    return this.#ref.ground('ground');
+  }
+
+  get isGrounded(): boolean {
+    return this.#ref.ground('isGrounded') !== undefined;
+  }
+
+  /** When the last tick began. It is kept only once one of the grounding methods has been called. */
+  get wasGrounded(): boolean {
+    this.#ref.slot('wasGrounded');
+    return this.#ref.world.grounding.wasGrounded(this.id);
+  }
+
+  useAutomaticGrounding(options: GroundingOptions<D> = {}): void {
+    this.#ref.run('useAutomaticGrounding', options);
+  }
+
+  /** Leaves its ground to the host. Coming from automatic mode, it has none. */
+  useManualGrounding(): void {
+    if (this.groundingMode === 'automatic') this.clearManualGrounding();
+  }
+
+  /** This and `clearManualGrounding` also choose manual mode. */
+  setManualGrounding(ground: Ground<D>): void {
+    this.#ref.run('setManualGrounding', { ground: ground ?? null });
+  }
+
+  clearManualGrounding(): void {
+    this.#ref.run('setManualGrounding');
+  }
+
+  /** It has no ground until this many ticks have run. */
+  suspendGrounding(ticks: number): void {
+    this.#ref.run('suspendGrounding', { ticks });
   }
 }

@@ -1,6 +1,7 @@
 import type { Vec3 } from '@orrery/maths';
 import { OrreryError, requireOptions } from '@orrery/runtime/internal';
 import type { World } from '../context/world.js';
+import type { Ground } from '../grounding/grounding.js';
 import { type Dimension, present, type Space, type Vector } from '../space.js';
 import type { Field } from '../state/layouts.js';
 import type { Pose } from './options.js';
@@ -47,6 +48,17 @@ export class Reference<D extends Dimension> {
 
   vector(operation: string, field: Field): Vector<D> {
     return present(this.space, this.vec(operation, field));
+  }
+
+  ground(operation: string): Ground<D> | undefined {
+    const ground = this.world.grounding.groundOf(this.slot(operation));
+    return (
+      ground && {
+        ...ground,
+        point: present(this.space, ground.point),
+        normal: present(this.space, ground.normal),
+      }
+    );
   }
 
   run(type: string, args?: object): void {

@@ -19,7 +19,12 @@ export class Character<D extends Dimension = '3d'> extends Collider<D> {
   }
 
   /** @internal */
-  static find<D extends Dimension>(operation: string, world: World, space: Space<D>, id: ColliderId): Character<D> | undefined {
+  static find<D extends Dimension>(
+    operation: string,
+    world: World,
+    space: Space<D>,
+    id: ColliderId,
+  ): Character<D> | undefined {
     world.core.requireAlive(operation);
     const life = world.colliders.find(id);
     const isCharacter = life && world.characters.has(id) && world.colliders.spaceAt(life.slot) === space;

@@ -39,7 +39,12 @@ export interface Footing {
 const MAX_MASS_RATIO = 4;
 
 /** Before the solver: weighs on its ground, and notes where on that it is. */
-export function takeFooting(world: World, slot: number, { ground, position, traits }: CharacterState, gravity: Vec3): Footing | undefined {
+export function takeFooting(
+  world: World,
+  slot: number,
+  { ground, position, traits }: CharacterState,
+  gravity: Vec3,
+): Footing | undefined {
   const { colliders, core } = world;
   const life = colliders.find(ground?.collider);
   if (!ground || !life || !colliders.is(life.slot, ACTIVE)) return undefined;
@@ -48,7 +53,11 @@ export function takeFooting(world: World, slot: number, { ground, position, trai
     const space = colliders.spaceAt(slot);
     const mass = Math.min(traits.mass, MAX_MASS_RATIO * table.getNumber(life.slot, PROPERTY.mass));
     if (mass > 0)
-      core.run('applyForce', { id: life.id, linear: present(space, Vec3.scale(gravity, mass)), point: present(space, ground.point) });
+      core.run('applyForce', {
+        id: life.id,
+        linear: present(space, Vec3.scale(gravity, mass)),
+        point: present(space, ground.point),
+      });
     // To the solver a character is immovable, and would hold down a ground that rises.
     const arm = Vec3.sub(ground.point, worldCenterOf(colliders, life.slot));
     const spin = Vec3.cross(table.getVec(life.slot, MOTION.angularVelocity), arm);
@@ -86,7 +95,13 @@ function fly(walker: Walker, from: Vec3, speed: number, rise: number): Landing &
 }
 
 /** Where it gets to, and what it then keeps. */
-function travel(world: World, id: ColliderId, walker: Walker, state: CharacterState, footing: Footing | undefined) {
+function travel(
+  world: World,
+  id: ColliderId,
+  walker: Walker,
+  state: CharacterState,
+  footing: Footing | undefined,
+) {
   const { colliders, configuration, grounding } = world;
   const { tickRate, environment } = configuration;
   const { up } = walker;
@@ -116,7 +131,10 @@ function travel(world: World, id: ColliderId, walker: Walker, state: CharacterSt
     return { ...walked, flight };
   }
   const drift = without(flight, up);
-  const { walls, position: reached } = walker.stride(position, Vec3.scale(Vec3.add(walk, drift), 1 / tickRate));
+  const { walls, position: reached } = walker.stride(
+    position,
+    Vec3.scale(Vec3.add(walk, drift), 1 / tickRate),
+  );
   push(world, walls, state, up);
   const before = Vec3.dot(flight, up);
   const after = Math.max(before - pull / tickRate, -environment.maxSpeed);

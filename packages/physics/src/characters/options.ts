@@ -1,5 +1,5 @@
-import { DEFAULT_SLOPE } from '../grounding/grounding.js';
 import type { ColliderProperties } from '../bodies/options.js';
+import { DEFAULT_SLOPE } from '../grounding/grounding.js';
 import { type Dimension, MAX_LOAD, parseScalar, type Vector } from '../space.js';
 
 export interface CharacterProperties {
@@ -17,7 +17,9 @@ export interface CharacterProperties {
   readonly gravityScale?: number | undefined;
 }
 
-export interface CharacterOptions<D extends Dimension = '3d'> extends CharacterProperties, ColliderProperties {
+export interface CharacterOptions<D extends Dimension = '3d'>
+  extends CharacterProperties,
+    ColliderProperties {
   /** Of its middle. */
   readonly position?: Readonly<Vector<D>> | undefined;
   /** Metres. Default 0.4. */
@@ -28,7 +30,14 @@ export interface CharacterOptions<D extends Dimension = '3d'> extends CharacterP
 
 export type Traits = { readonly [Key in keyof CharacterProperties]-?: number };
 
-export const TRAIT_NAMES = ['maxSlope', 'stepHeight', 'snapDistance', 'pushForce', 'mass', 'gravityScale'] as const;
+export const TRAIT_NAMES = [
+  'maxSlope',
+  'stepHeight',
+  'snapDistance',
+  'pushForce',
+  'mass',
+  'gravityScale',
+] as const;
 
 export function parseTraits(operation: string, changes: CharacterProperties, base?: Traits): Traits {
   const read = (name: keyof Traits, standard: number, max?: number): number =>

@@ -33,7 +33,9 @@ function parseState(state: CharacterState): CharacterState {
 }
 
 /** Splits options into a character's own and its collider's. */
-function split<Options extends CharacterProperties>(options: Options): [CharacterProperties, Omit<Options, keyof CharacterProperties>] {
+function split<Options extends CharacterProperties>(
+  options: Options,
+): [CharacterProperties, Omit<Options, keyof CharacterProperties>] {
   const { maxSlope, stepHeight, snapDistance, pushForce, mass, gravityScale, ...rest } = options;
   return [{ maxSlope, stepHeight, snapDistance, pushForce, mass, gravityScale }, rest];
 }
@@ -88,7 +90,10 @@ export class CharacterStore {
     this.#footings.clear();
     for (const [id, footing] of footings) {
       const { slot } = this.#world.colliders.find(id)!;
-      this.#states.set(id, advance(this.#world, slot, this.#capsuleAt(slot)!, this.#states.get(id)!, footing));
+      this.#states.set(
+        id,
+        advance(this.#world, slot, this.#capsuleAt(slot)!, this.#states.get(id)!, footing),
+      );
     }
   }
 
@@ -103,7 +108,12 @@ export class CharacterStore {
   get commands(): Commands {
     const world = this.#world;
     const { colliders } = world;
-    const edit = (operation: string, args: Target, keys: readonly string[], change: (state: CharacterState, slot: number) => Partial<CharacterState>): void => {
+    const edit = (
+      operation: string,
+      args: Target,
+      keys: readonly string[],
+      change: (state: CharacterState, slot: number) => Partial<CharacterState>,
+    ): void => {
       const slot = slotFor(world, operation, args, keys);
       const { id } = colliders.lives[slot]!;
       if (!this.has(id)) throw invalid(operation, `collider ${id} is not a character.`);
@@ -113,7 +123,14 @@ export class CharacterStore {
     return {
       createCharacter: (args: CharacterOptions<Dimension> & { readonly dimension: Dimension }) => {
         const operation = 'createCharacter';
-        requireOptions(operation, args, ['dimension', 'position', 'radius', 'height', ...TRAIT_NAMES, ...COLLIDER_KEYS]);
+        requireOptions(operation, args, [
+          'dimension',
+          'position',
+          'radius',
+          'height',
+          ...TRAIT_NAMES,
+          ...COLLIDER_KEYS,
+        ]);
         const [own, { radius = 0.4, height = 1.8, ...body }] = split(args);
         const traits = parseTraits(operation, own);
         const shape = { type: 'capsule', radius, height };
@@ -138,7 +155,10 @@ export class CharacterStore {
         edit('jump', args, ['speed'], ({ flight, ground }, slot) => {
           const { up } = new Surroundings(world, slot);
           const leap = Vec3.scale(up, parseScalar('jump', 'speed', args.speed, 0, 1000));
-          return { flight: snapVector(Vec3.add(ground ? flight : without(flight, up), leap)), ground: undefined };
+          return {
+            flight: snapVector(Vec3.add(ground ? flight : without(flight, up), leap)),
+            ground: undefined,
+          };
         }),
     };
   }
@@ -147,8 +167,10 @@ export class CharacterStore {
   #capsuleAt(slot: number): Capsule | undefined {
     const { colliders, configuration } = this.#world;
     const { shape, space } = colliders.definitionAt(slot);
-    const isRunning = configuration.settings.mode !== (space.isPlanar ? '3d' : '2d') && colliders.is(slot, ACTIVE);
-    const isPlain = colliders.is(slot, KINEMATIC) && Vec3.equals(colliders.lives[slot]!.geometry.scale, UNIT_SCALE);
+    const isRunning =
+      configuration.settings.mode !== (space.isPlanar ? '3d' : '2d') && colliders.is(slot, ACTIVE);
+    const isPlain =
+      colliders.is(slot, KINEMATIC) && Vec3.equals(colliders.lives[slot]!.geometry.scale, UNIT_SCALE);
     return isRunning && isPlain && shape.type === 'capsule' ? shape : undefined;
   }
 }

@@ -43,7 +43,8 @@ const LEAST_STEP = 0.01;
 const EDGE_PROBE = 0.01;
 const MAX_SLIDES = 4;
 
-const along = (from: Vec3, direction: Vec3, distance: number): Vec3 => Vec3.add(from, Vec3.scale(direction, distance));
+const along = (from: Vec3, direction: Vec3, distance: number): Vec3 =>
+  Vec3.add(from, Vec3.scale(direction, distance));
 export const without = (vector: Vec3, unit: Vec3): Vec3 => along(vector, unit, -Vec3.dot(vector, unit));
 
 export function unit(vector: Vec3): Vec3 | undefined {
@@ -107,14 +108,18 @@ export class Walker {
     const direction = unit(move);
     if (direction && level.walls.length > 0 && stepHeight > 0) {
       const raised = this.#cast(from, this.up, stepHeight + 2 * SKIN);
-      const over = this.stride(raised.position, Vec3.scale(direction, Math.max(Vec3.length(move), LEAST_STEP)));
+      const over = this.stride(
+        raised.position,
+        Vec3.scale(direction, Math.max(Vec3.length(move), LEAST_STEP)),
+      );
       const { position, ground } = this.land(over.position, raised.travelled + snapDistance);
       const rise = ground ? Vec3.dot(Vec3.sub(ground.point, footing), this.up) : Infinity;
       const gain = Vec3.dot(Vec3.sub(position, level.position), direction);
       if (rise <= stepHeight + SKIN / 2 && gain > NEGLIGIBLE) return { position, ground, walls: over.walls };
     }
     // Down the steepest walkable slope, the ground drops by more than the snap at speed.
-    const drop = (Vec3.length(move) * Math.sqrt(1 - this.#flatness * this.#flatness)) / Math.max(this.#flatness, 0.5);
+    const drop =
+      (Vec3.length(move) * Math.sqrt(1 - this.#flatness * this.#flatness)) / Math.max(this.#flatness, 0.5);
     return { ...this.land(level.position, snapDistance + drop + SKIN), walls: level.walls };
   }
 
@@ -158,7 +163,10 @@ export class Walker {
     const capsule = { type: 'capsule', radius: radius + SKIN / 2, height: height + SKIN } as const;
     const near = this.around.overlap(capsule, position);
     if (near.length === 0) return near;
-    const ball = { type: this.around.space.isPlanar ? 'circle' : 'sphere', radius: radius + SKIN } as Shape<Dimension>;
+    const ball = {
+      type: this.around.space.isPlanar ? 'circle' : 'sphere',
+      radius: radius + SKIN,
+    } as Shape<Dimension>;
     const square = Vec3.dot(this.#spine, this.#spine) || 1;
     const places = near.map(({ point }) => Vec3.dot(Vec3.sub(point, position), this.#spine) / square);
     return [-1, 1, ...places.filter((place) => Math.abs(place) < 1)]
@@ -185,7 +193,7 @@ export class Walker {
       const closing = -Vec3.dot(found.normal, direction);
       const reach = closing > NEGLIGIBLE ? Math.max(0, found.distance - SKIN / closing) : Infinity;
       // Of two that both touch its skin, such as the floor and an edge, the nearer one is what stops it.
- if (reach <= travelled - (touch ? SKIN / 2 : 0)) [touch, travelled] = [found, reach];
+      if (reach <= travelled - (touch ? SKIN / 2 : 0)) [touch, travelled] = [found, reach];
     }
     if (travelled < 10 * NEGLIGIBLE && touch) travelled = 0;
     return { position: along(from, direction, travelled), travelled, touch };
@@ -200,7 +208,11 @@ export class Walker {
       const direction = unit(move);
       // Turning back would make it shake in a corner.
       if (!direction || Vec3.dot(direction, wanted) <= 0) break;
-      const { touch, travelled, position: reached } = this.#cast(position, direction, Vec3.length(move), ignored);
+      const {
+        touch,
+        travelled,
+        position: reached,
+      } = this.#cast(position, direction, Vec3.length(move), ignored);
       position = reached;
       if (!touch) break;
       move = along(move, direction, -travelled);

@@ -177,6 +177,9 @@ export class Checkpoints {
     const definitions = colliders.definitions.plan(blocks);
     const loadJoints = world.joints.planRestore(blocks, own ? undefined : records.properties);
     const loadRagdolls = world.ragdolls.planRestore(blocks, own ? undefined : records.properties);
+    const loadRest = [world.grounding, world.characters, world.coroutines].map((part) =>
+      part.planRestore(blocks),
+    );
     const grids = world.grids.planRestore(header.grids, blocks);
     for (const key of blocks.keys()) throw badCheckpoint(`physics has no block ${show(key)}`);
     if ([records.motions, records.inputs, records.properties].some(({ count }) => count !== ids.slotCount)) {
@@ -217,6 +220,7 @@ export class Checkpoints {
         if (this.#pairs.load(records.pairs).length > 0 || geometries) calls.relinkPairs();
         loadJoints(geometries !== undefined);
         loadRagdolls();
+        for (const load of loadRest) load();
         world.interpolation.forget();
       },
       done: () => world.agents.rewindHosts(),

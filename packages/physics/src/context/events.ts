@@ -145,6 +145,8 @@ export class Events {
     world.kernel.heap.i32[this.#list + LIST.count] = 0;
     world.kernel.calls.step();
     const fresh = this.#drain(false);
+    world.characters.afterSolver();
+    world.grounding.afterStep();
     if (fresh.length === 0 && this.heldExits.length === 0) return;
     const rows = [...this.heldExits, ...fresh].sort(compareRows);
     this.heldExits = [];

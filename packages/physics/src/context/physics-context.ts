@@ -13,6 +13,10 @@ import { BODY_OPTIONS, COLLIDER_OPTIONS } from '../bodies/life-commands.js';
 import type { BodyOptions, ColliderOptions } from '../bodies/options.js';
 import { Reference } from '../bodies/reference.js';
 import type { ColliderId } from '../bodies/store.js';
+import { Character } from '../characters/character.js';
+import type { CharacterOptions } from '../characters/options.js';
+import type { CoroutineId } from '../coroutines/coroutines.js';
+import type { CoroutineDefinition } from '../coroutines/definition.js';
 import { GridWorld, storeOf } from '../grids/grid-world.js';
 import type { PoseArray } from '../hosts/interpolation.js';
 import { jointArgsOf } from '../joints/commands.js';
@@ -237,6 +241,57 @@ export class PhysicsContext extends Engine {
 
   getRagdollIds(dimension?: Dimension): RagdollId[] {
     return this.#listIds('getRagdollIds', this.#world.ragdolls.roster, dimension);
+  }
+
+  createCharacter(options: CharacterOptions = {}): Character {
+    return this.getCharacter(this.#world.core.run('createCharacter', { ...options, dimension: '3d' }))!;
+  }
+
+  createCharacter2D(options: CharacterOptions<'2d'> = {}): Character<'2d'> {
+    return this.getCharacter2D(this.#world.core.run('createCharacter', { ...options, dimension: '2d' }))!;
+  }
+
+  /** A fresh handle, if the id names the collider of a live 3D character. */
+  getCharacter(id: ColliderId): Character | undefined {
+    return Character.find('getCharacter', this.#world, space3D, id);
+  }
+
+  getCharacter2D(id: ColliderId): Character<'2d'> | undefined {
+    return Character.find('getCharacter2D', this.#world, space2D, id);
+  }
+
+  getCharacterIds(dimension?: Dimension): ColliderId[] {
+    return this.getColliderIds(dimension).filter((id) => this.#world.characters.has(id));
+  }
+
+  /** Coroutines are code, so they cannot be registered while recording. */
+  registerCoroutine(coroutine: CoroutineDefinition): void {
+    this.#world.coroutines.register(coroutine, this);
+  }
+
+  /** It first runs in the next frame, on a copy of `state`. */
+  startCoroutine<State extends object>(
+    coroutine: CoroutineDefinition<State>,
+    state: NoInfer<State>,
+  ): CoroutineId {
+    return this.#world.core.run('startCoroutine', { key: coroutine?.key, state });
+  }
+
+  /** Returns whether it was running. */
+  stopCoroutine(id: CoroutineId): boolean {
+    return this.#world.core.run('stopCoroutine', { id });
+  }
+
+  /** Frozen, and undefined once it has ended. */
+  getCoroutineState(id: CoroutineId): object | undefined {
+    this.#world.core.requireAlive('getCoroutineState');
+    return this.#world.coroutines.stateOf(id);
+  }
+
+  /** Of those that are running, in the order in which they run. */
+  getCoroutineIds(): CoroutineId[] {
+    this.#world.core.requireAlive('getCoroutineIds');
+    return this.#world.coroutines.ids;
   }
 
   /** The first half of a tick: advances the clock, and calls the `onSimulate` hooks. */

@@ -1,6 +1,6 @@
 import type { Vec2, Vec3 } from '@orrery/maths';
 import { requireBoolean, requireInteger, requireNumber, requireOptions } from '@orrery/runtime/internal';
-import { DOMAIN, parseChoice, parseScalar, present, space2D, space3D } from '../space.js';
+import { DOMAIN, parseChoice, parseLayerMask, parseScalar, present, space2D, space3D } from '../space.js';
 import type { Kernel } from '../state/kernel.js';
 
 export interface Settings {
@@ -16,6 +16,8 @@ export interface Settings {
   readonly sleepSeconds: number;
   /** Metres a second. Slower impacts do not bounce. Default 0.25. */
   readonly restitutionThreshold: number;
+  /** Bit `1 << layer` lets that layer count as ground. Default: all. */
+  readonly groundLayerMask: number;
 }
 
 export interface Environment {
@@ -53,6 +55,7 @@ export function parseSettings(operation: string, changes: Changes<Settings>, bas
     'sleepSpeed',
     'sleepSeconds',
     'restitutionThreshold',
+    'groundLayerMask',
   ]);
   const amount = (name: keyof Settings, standard: number): number =>
     parseScalar(operation, name, changes[name] ?? base?.[name] ?? standard, 0);
@@ -63,6 +66,11 @@ export function parseSettings(operation: string, changes: Changes<Settings>, bas
     sleepSpeed: amount('sleepSpeed', 0.04),
     sleepSeconds: amount('sleepSeconds', 0.5),
     restitutionThreshold: amount('restitutionThreshold', 0.25),
+    groundLayerMask: parseLayerMask(
+      operation,
+      'groundLayerMask',
+      changes.groundLayerMask ?? base?.groundLayerMask ?? -1,
+    ),
   });
 }
 

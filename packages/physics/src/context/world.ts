@@ -4,7 +4,10 @@ import { BlockCache, EngineCore, type EngineRules, Listeners, OrreryError } from
 import { lifeCommands } from '../bodies/life-commands.js';
 import { motionCommands } from '../bodies/motion-commands.js';
 import { ColliderStore } from '../bodies/store.js';
+import { CharacterStore } from '../characters/store.js';
+import { Coroutines } from '../coroutines/coroutines.js';
 import type { GridOwner, GridStore } from '../grids/store.js';
+import { Grounding } from '../grounding/grounding.js';
 import { Agents } from '../hosts/agents.js';
 import { Interpolation } from '../hosts/interpolation.js';
 import { jointCommands } from '../joints/commands.js';
@@ -33,6 +36,9 @@ export class World {
   readonly colliders: ColliderStore;
   readonly joints: JointStore;
   readonly ragdolls: RagdollStore;
+  readonly grounding: Grounding;
+  readonly characters: CharacterStore;
+  readonly coroutines: Coroutines;
   readonly interpolation: Interpolation;
   readonly agents: Agents;
   readonly events: Events;
@@ -58,6 +64,9 @@ export class World {
     this.colliders = new ColliderStore(this.kernel, cache, grids);
     this.joints = new JointStore(this.colliders, cache);
     this.ragdolls = new RagdollStore(cache);
+    this.grounding = new Grounding(this, cache);
+    this.characters = new CharacterStore(this, cache);
+    this.coroutines = new Coroutines(this, cache);
     this.interpolation = new Interpolation(this.colliders);
     this.agents = new Agents(this);
     this.events = new Events(this);
@@ -92,6 +101,7 @@ export class World {
 
   openStep(): void {
     this.isStepOpen = true;
+    this.coroutines.step();
     this.#callHooks('simulate');
   }
 
@@ -128,6 +138,9 @@ export class World {
       ...motionCommands(this),
       ...jointCommands(this),
       ...ragdollCommands(this),
+      ...this.grounding.commands,
+      ...this.characters.commands,
+      ...this.coroutines.commands,
       ...contextCommands(this),
       ...this.grids.commands,
     };
@@ -152,6 +165,8 @@ export class World {
       },
       step: () => {
         if (!this.isStepOpen) this.openStep();
+        this.grounding.beforeStep();
+        this.characters.beforeStep();
         this.events.stepAndDispatch();
         this.#callHooks('lateSimulate');
         this.isStepOpen = false;

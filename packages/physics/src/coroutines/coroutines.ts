@@ -57,7 +57,8 @@ export class Coroutines {
     const operation = 'registerCoroutine';
     this.#world.core.requireSetUp(operation);
     const { key, step } = defineCoroutine(definition);
-    if (this.#scripts.has(key)) throw new OrreryError('duplicate', operation, `the key ${show(key)} is taken.`);
+    if (this.#scripts.has(key))
+      throw new OrreryError('duplicate', operation, `the key ${show(key)} is taken.`);
     this.#scripts.set(key, (state) => step(state, physics));
   }
 
@@ -66,13 +67,19 @@ export class Coroutines {
     for (let at = 1; at < ids.length; at++) {
       const id = ids[at]!;
       const run = this.#runs.get(id);
-      if (!run || run.frame > this.#world.frameCount || run.seconds > this.#world.totalSeconds + SLACK) continue;
+      if (!run || run.frame > this.#world.frameCount || run.seconds > this.#world.totalSeconds + SLACK)
+        continue;
       const operation = `coroutine ${run.key}`;
       const state = cloneData(operation, 'state', run.state);
       const wait = this.#scripts.get(run.key)!(state);
       // It may have stopped itself.
       if (wait === 'done' || !this.#runs.get(id)) this.#runs.delete(id);
-      else this.#runs.set(id, { key: run.key, state: frozenCopy(operation, 'state', state), ...this.#due(operation, wait) });
+      else
+        this.#runs.set(id, {
+          key: run.key,
+          state: frozenCopy(operation, 'state', state),
+          ...this.#due(operation, wait),
+        });
     }
   }
 
@@ -106,7 +113,8 @@ export class Coroutines {
       },
       stopCoroutine: (args: { readonly id: CoroutineId }) => {
         const { id } = requireOptions('stopCoroutine', args, ['id']);
-        const isRunning = this.stateOf(requireInteger('stopCoroutine', 'id', id, 1) as CoroutineId) !== undefined;
+        const isRunning =
+          this.stateOf(requireInteger('stopCoroutine', 'id', id, 1) as CoroutineId) !== undefined;
         this.#runs.delete(id);
         return isRunning;
       },
@@ -124,7 +132,13 @@ export class Coroutines {
     if (isRecord(wait) && 'frames' in wait)
       return { frame: frameCount + requireInteger(operation, 'frames', wait.frames, 1, 2 ** 40), seconds: 0 };
     if (isRecord(wait) && 'seconds' in wait)
-      return { frame: frameCount + 1, seconds: totalSeconds + requireNumber(operation, 'seconds', wait.seconds, 0) };
-    throw invalid(operation, `step must return 'next', 'done', { frames } or { seconds }, but returned ${show(wait)}.`);
+      return {
+        frame: frameCount + 1,
+        seconds: totalSeconds + requireNumber(operation, 'seconds', wait.seconds, 0),
+      };
+    throw invalid(
+      operation,
+      `step must return 'next', 'done', { frames } or { seconds }, but returned ${show(wait)}.`,
+    );
   }
 }

@@ -12,7 +12,9 @@ export interface CoroutineDefinition<State extends object = object> {
 }
 
 /** A script that waits in simulated time. It is a function over data and no generator, so it can be rewound. */
-export function defineCoroutine<State extends object>(coroutine: CoroutineDefinition<State>): CoroutineDefinition<State> {
+export function defineCoroutine<State extends object>(
+  coroutine: CoroutineDefinition<State>,
+): CoroutineDefinition<State> {
   requireOptions('defineCoroutine', coroutine, ['key', 'step']);
   requireName('defineCoroutine', 'key', coroutine.key);
   requireFunction('defineCoroutine', 'step', coroutine.step);

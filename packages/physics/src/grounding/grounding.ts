@@ -5,7 +5,16 @@ import { worldCenterOf } from '../bodies/frames.js';
 import { requireRole, slotFor, type Target } from '../bodies/life-commands.js';
 import type { ColliderId } from '../bodies/store.js';
 import type { Commands, World } from '../context/world.js';
-import { type Dimension, invalid, parseChoice, parseScalar, type Space, snapVector, space3D, type Vector } from '../space.js';
+import {
+  type Dimension,
+  invalid,
+  parseChoice,
+  parseScalar,
+  type Space,
+  snapVector,
+  space3D,
+  type Vector,
+} from '../space.js';
 import { ACTIVE, ANY_MOTION } from '../state/codes.js';
 import { MOTION } from '../state/layouts.js';
 import { Notebook } from '../state/notebook.js';
@@ -70,7 +79,8 @@ function parseProbe(operation: string, space: Space, options: GroundingOptions<D
 export function parseGround(operation: string, space: Space, ground: Ground<Dimension>): Ground {
   const { collider, point, normal } = requireOptions(operation, ground, ['collider', 'point', 'normal']);
   return {
-    collider: collider === undefined ? undefined : (requireInteger(operation, 'collider', collider, 1) as ColliderId),
+    collider:
+      collider === undefined ? undefined : (requireInteger(operation, 'collider', collider, 1) as ColliderId),
     point: space.parseVector(operation, 'point', point),
     normal: parseDirection(operation, 'normal', space, normal),
   };

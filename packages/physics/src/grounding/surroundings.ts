@@ -51,12 +51,19 @@ export class Surroundings {
 
   isGroundLayer({ slot }: Touch): boolean {
     const { colliders, configuration } = this.#world;
-    return (configuration.settings.groundLayerMask & (1 << colliders.table.getInt(slot, PROPERTY.layer))) !== 0;
+    return (
+      (configuration.settings.groundLayerMask & (1 << colliders.table.getInt(slot, PROPERTY.layer))) !== 0
+    );
   }
 
   raycast(origin: Vec3, direction: Vec3, maxDistance?: number): Touch[] {
     if (!isWithin(origin, DOMAIN)) return [];
-    const ray = { origin: this.#show(origin), direction: this.#show(direction), maxDistance, exclude: this.#id };
+    const ray = {
+      origin: this.#show(origin),
+      direction: this.#show(direction),
+      maxDistance,
+      exclude: this.#id,
+    };
     return this.#accept(this.#queries.raycastAll(ray, this.#hits));
   }
 

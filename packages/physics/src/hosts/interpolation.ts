@@ -1,3 +1,4 @@
+import type { Vec3 } from '@orrery/maths';
 import { requireNumber, show } from '@orrery/runtime/internal';
 import type { ColliderStore } from '../bodies/store.js';
 import { invalid } from '../space.js';
@@ -53,6 +54,14 @@ export class Interpolation {
   /** After a restore, nothing has an earlier pose. */
   forget(): void {
     this.#store.kernel.heap.i32[this.#clockIndex]!++;
+  }
+
+  /** For a collider that this tick has moved, without turning it, outside the solver. */
+  noteMove(slot: number, from: Vec3): void {
+    const { table, kernel } = this.#store;
+    table.setVec(slot, DERIVED.previousPosition, from);
+    table.setQuat(slot, DERIVED.previousRotation, this.#store.turnAt(slot));
+    table.setInt(slot, DERIVED.movedAt, kernel.heap.i32[this.#clockIndex]!);
   }
 
   /** Writes seven numbers for each 3D collider, and three for each 2D one. */

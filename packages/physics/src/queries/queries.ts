@@ -2,7 +2,7 @@ import type { Vec3 } from '@orrery/maths';
 import { requireBoolean, requireInteger, requireOptions, show } from '@orrery/runtime/internal';
 import type { ColliderId } from '../bodies/store.js';
 import type { World } from '../context/world.js';
-import { parseShape } from '../shapes/definition.js';
+import { parseScale, parseShape } from '../shapes/definition.js';
 import { UNIT_SCALE } from '../shapes/scaler.js';
 import { quatOfAngle } from '../shapes/solid.js';
 import type { Shape } from '../shapes/types.js';
@@ -45,6 +45,7 @@ export interface Overlap<D extends Dimension = '3d'> extends Filter {
   readonly shape: Shape<D>;
   readonly position: Readonly<Vector<D>>;
   readonly rotation?: Readonly<Rotation<D>> | undefined;
+  readonly scale?: Readonly<Vector<D>> | undefined;
 }
 
 /** The shape moves without turning. */
@@ -61,8 +62,8 @@ const FILTER_KEYS = ['layerMask', 'exclude', 'includeTriggers'] as const;
 /** By kind of query. */
 const KEYS: readonly (readonly (keyof Request)[])[] = [
   ['origin', 'direction', 'maxDistance', ...FILTER_KEYS],
-  ['shape', 'position', 'rotation', 'direction', 'maxDistance', ...FILTER_KEYS],
-  ['shape', 'position', 'rotation', ...FILTER_KEYS],
+  ['shape', 'position', 'rotation', 'scale', 'direction', 'maxDistance', ...FILTER_KEYS],
+  ['shape', 'position', 'rotation', 'scale', ...FILTER_KEYS],
 ];
 /** Farther than any two points of the domain lie apart. */
 const NO_LIMIT = 8 * DOMAIN;
@@ -220,7 +221,7 @@ export class Queries<D extends Dimension = '3d'> {
   }
 
   /** Writes the rotation, and returns the address of the geometry. */
-  #writeShape(operation: string, { shape, rotation }: Request): number {
+  #writeShape(operation: string, { shape, rotation, scale }: Request): number {
     const { colliders, kernel } = this.#world;
     const space = this.#space as Space;
     const definition = parseShape(operation, space, shape);
@@ -229,7 +230,8 @@ export class Queries<D extends Dimension = '3d'> {
     const turn = rotation === undefined ? space.noTurn : space.parseRotation(operation, 'rotation', rotation);
     const quat = space.isPlanar ? quatOfAngle(turn.x) : turn;
     colliders.geometries.trim();
-    const { address } = colliders.geometries.find(operation, definition, UNIT_SCALE);
+    const size = scale === undefined ? UNIT_SCALE : parseScale(operation, space, scale);
+    const { address } = colliders.geometries.find(operation, definition, size);
     const at = (this.#query >> 3) + 11;
     writeVec(kernel.heap.f64, at, quat);
     kernel.heap.f64[at + 3] = quat.w;

@@ -8,6 +8,7 @@ export interface KernelCalls {
   runQuery(): number;
   indexPieces(geometry: number): void;
 
+  canMeet(a: number, b: number): number;
   touch(slot: number): void;
   disturb(slot: number): void;
   place(slot: number): void;

@@ -45,7 +45,10 @@ export class Notebook<Id extends number, Entry> {
     if (this.#slot.holds(block)) return () => {};
     const rows = (block ? block.header : []) as unknown as readonly (readonly [Id, Entry])[];
     const isRow = (row: (typeof rows)[number], at: number): boolean =>
-      Number.isSafeInteger(row?.[0]) && row[0] > (rows[at - 1]?.[0] ?? -1) && typeof row[1] === 'object' && !!row[1];
+      Number.isSafeInteger(row?.[0]) &&
+      row[0] > (rows[at - 1]?.[0] ?? -1) &&
+      typeof row[1] === 'object' &&
+      !!row[1];
     if (!Array.isArray(rows) || !rows.every(isRow)) throw badCheckpoint(`its ${key} are malformed`);
     const entries = new Map<Id, Entry>(rows.map(([id, entry]) => [id, parse(entry)]));
     return () => {

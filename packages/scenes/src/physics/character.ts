@@ -60,17 +60,21 @@ function buildCourse(physics: PhysicsContext): void {
 }
 
 export const character: Scene = {
-  .../* @__PURE__ */ bodyScene('character', 'A character takes stairs, a ramp and a lift, jumps down and pushes a crate.', (physics) => {
-    buildCourse(physics);
-    const cabin = physics.createBody({
-      shape: { type: 'cuboid', size: { x: 1.9, y: 0.2, z: 3 } },
-      position: { x: LIFT_X, y: DECK_HEIGHT - 0.1, z: 0 },
-      motionType: 'kinematic',
-    });
-    const hero = physics.createCharacter({ position: { x: -8, y: 1, z: 0 } });
-    for (const script of [lift, tour]) physics.registerCoroutine(script);
-    physics.startCoroutine(lift, { id: cabin.id, stage: 0 });
-    physics.startCoroutine(tour, { hero: hero.id, lift: cabin.id });
-  }),
+  .../* @__PURE__ */ bodyScene(
+    'character',
+    'A character takes stairs, a ramp and a lift, jumps down and pushes a crate.',
+    (physics) => {
+      buildCourse(physics);
+      const cabin = physics.createBody({
+        shape: { type: 'cuboid', size: { x: 1.9, y: 0.2, z: 3 } },
+        position: { x: LIFT_X, y: DECK_HEIGHT - 0.1, z: 0 },
+        motionType: 'kinematic',
+      });
+      const hero = physics.createCharacter({ position: { x: -8, y: 1, z: 0 } });
+      for (const script of [lift, tour]) physics.registerCoroutine(script);
+      physics.startCoroutine(lift, { id: cabin.id, stage: 0 });
+      physics.startCoroutine(tour, { hero: hero.id, lift: cabin.id });
+    },
+  ),
   ticks: 600,
 };

@@ -1,7 +1,8 @@
 import type { Scene } from '../scene.js';
 import { bridge2D } from './bridge.js';
+import { character } from './character.js';
 import { ragdolls } from './ragdolls.js';
 import { pile3D, pyramid2D } from './stacks.js';
 import { tumble3D } from './tumble.js';
 
-export const physicsScenes: readonly Scene[] = [pile3D, tumble3D, pyramid2D, ragdolls, bridge2D];
+export const physicsScenes: readonly Scene[] = [pile3D, tumble3D, pyramid2D, ragdolls, bridge2D, character];
