@@ -1,7 +1,8 @@
 import { FixedTransform, FixedVec3 } from '@orrery/fixed-point';
-import { HitList, PhysicsContext } from '@orrery/physics';
+import { HitList } from '@orrery/physics';
 import { defineCommand, defineMember, defineSystem, Stack } from '@orrery/runtime';
 import { describeConformance } from '../../src/conformance.js';
+import { addWalkers, createContext, observeWalkers, walkerMutators, walkerRefusals } from './walkers.js';
 
 const v = (x = 0, y = 0, z = 0) => ({ x, y, z });
 const cuboid = (size = 1) => ({ type: 'cuboid', size: v(size, size, size) });
@@ -9,7 +10,7 @@ const ball = { type: 'sphere', radius: 0.5 };
 const FIRST_ID = 2 ** 24;
 
 function create() {
-  const physics = new PhysicsContext();
+  const physics = createContext();
   const ground = physics.gridWorld.createVoxelGrid({ size: v(12, 1, 12), cells: Array(144).fill(1) });
   physics.createCollider({ shape: ground.shape, position: v(-6, -1, -6) });
   for (let i = 0; i < 6; i++)
@@ -22,6 +23,7 @@ function create() {
     position: { x: 0, y: 1 },
     angularVelocity: 3,
   });
+  addWalkers(physics);
   return physics;
 }
 
@@ -34,14 +36,16 @@ function observe(physics) {
   physics.query2D.overlap({ shape: { type: 'circle', radius: 3 }, position: { x: 0, y: 0 } });
   physics.onContact('stay', () => {});
   for (const id of physics.getJointIds('3d')) physics.getJoint(id).positionError;
+  observeWalkers(physics);
   physics.visualize(0.5);
 }
 
 describeConformance('physics', {
   create,
-  createEmpty: () => new PhysicsContext(),
+  createEmpty: () => createContext(),
   observe,
   mutators: {
+    ...walkerMutators,
     createBody: (physics) =>
       physics.createBody({ shape: { type: 'cone', radius: 1, height: 1 }, position: v(3, 0.6) }),
     createCollider: (physics) =>
@@ -105,6 +109,7 @@ describeConformance('physics', {
     simulate: (physics) => physics.simulate(),
   },
   refusals: {
+    ...walkerRefusals,
     'a bad last option': (physics) => physics.createBody({ shape: cuboid(3), canSleep: 1 }),
     'a bad last property': (physics) => at(physics, 1).configure({ layer: 3, frozenAxes: 'x' }),
     'a pose with a bad scale': (physics) =>
@@ -164,7 +169,7 @@ const explode = defineCommand({
 
 describeConformance('physics in a stack', {
   create: () => new Stack({ members: [wind, key.use(create())], commands: [explode] }),
-  createEmpty: () => new Stack({ members: [wind, key.use(new PhysicsContext())], commands: [explode] }),
+  createEmpty: () => new Stack({ members: [wind, key.use(createContext())], commands: [explode] }),
   observe: (stack) => observe(stack.get(key)),
   mutators: {
     push: (stack) => at(stack.get(key), 4).applyImpulse(v(1)),
