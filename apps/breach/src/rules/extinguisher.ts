@@ -2,7 +2,7 @@ import type { Entity } from '@orrery/ecs';
 import { Vec2 } from '@orrery/maths';
 import { ROOM_KELVINS } from './air.js';
 import { douse, jetOf } from './leaks.js';
-import { indexOf } from './plan.js';
+import { indexOf, tileAt } from './plan.js';
 import { registry } from './registry.js';
 import { bodyOf, cellAt, entitiesWith, isSolid, type World } from './world.js';
 
@@ -12,7 +12,7 @@ export const SPRAY_RANGE = 4.5;
 export const SPRAY_SPREAD = 0.3;
 /** Of a valve's flame, a second. */
 const DOUSING = 0.7;
-/** Newtons. It matters only in space, where it makes a jet pack. */
+/** Newtons. Boots hold against it, but in space it makes a jet pack. */
 const RECOIL = 300;
 
 function cellsInCone(world: World, from: Vec2, facing: Vec2): Map<number, Vec2> {
@@ -31,7 +31,8 @@ function cellsInCone(world: World, from: Vec2, facing: Vec2): Map<number, Vec2> 
 /** Chills the air in a cone, and beats down the flames of the valves in it. */
 export function spray(world: World, sprayer: Entity, facing: Vec2, seconds: number): void {
   const { deck, ecs } = world;
-  const cells = cellsInCone(world, ecs.get(sprayer, registry.position), facing);
+  const from = ecs.get(sprayer, registry.position);
+  const cells = cellsInCone(world, from, facing);
   for (const cell of cells.values()) {
     const excess = (deck.sample(cell)?.temperature ?? 0) - ROOM_KELVINS;
     if (excess > 3) deck.getMixture(cell).setTemperature(ROOM_KELVINS + 0.6 * excess);
@@ -40,5 +41,5 @@ export function spray(world: World, sprayer: Entity, facing: Vec2, seconds: numb
     if (!ecs.get(valve, registry.valve.isLeaking)) continue;
     if (jetOf(world, valve).some((cell) => cells.has(indexOf(cell)))) douse(world, valve, DOUSING * seconds);
   }
-  bodyOf(world, sprayer).applyForce(Vec2.scale(facing, -RECOIL));
+  if (tileAt(cellAt(from)) === 'space') bodyOf(world, sprayer).applyForce(Vec2.scale(facing, -RECOIL));
 }

@@ -59,8 +59,10 @@ export class View {
   readonly #gas = new GasPicture();
   readonly #particles = new Particles();
   readonly #crewPositions = new Map<number | undefined, Vec2>();
-  /** The sky, floors and walls, and what they were drawn for. */
-  #scenery = { pen: createPen(1, 1), key: '' };
+  /** Kept between frames: the sky and floors, and those with the walls that `#walls` describes. */
+  readonly #backdrop = createPen(1, 1);
+  readonly #scenery = createPen(1, 1);
+  #walls = '';
   /** From tiles to the canvas's pixels. */
   #camera = new DOMMatrix();
   #time = 0;
@@ -102,6 +104,7 @@ export class View {
       return { member, held: controls[seat] ?? idle, isOwn: seat === player };
     });
 
+    this.#fitWindow();
     this.#drawScenery(world);
     this.#gas.drawVeil(pen);
     drawAlarms(frame, troubledRooms);
@@ -115,27 +118,37 @@ export class View {
     for (const { member, held, isOwn } of members) drawJob(frame, member, held, isOwn);
   }
 
-  /** Also sets the pen's camera for the rest of the frame. */
-  #drawScenery(world: World): void {
-    const pen = this.#pen;
+  #fitWindow(): void {
+    const { canvas } = this.#pen;
     const [width, height] = [innerWidth, innerHeight].map((side) =>
       Math.max(1, Math.round(side * devicePixelRatio)),
     ) as [number, number];
-    const key = `${width} ${height} ${describeWalls(world)}`;
-    if (key !== this.#scenery.key) {
-      const scale = Math.max(1, Math.floor(Math.min(width / FRAMING.x, height / FRAMING.y)));
-      const [left, top] = [width - scale * (planSize.x - 1.5), height - scale * (planSize.y - 0.8)];
-      this.#camera = new DOMMatrix([scale, 0, 0, scale, Math.round(left / 2), Math.round(top / 2)]);
-      Object.assign(pen.canvas, { width, height });
-      this.#scenery = { pen: createPen(width, height), key };
-      this.#scenery.pen.setTransform(this.#camera);
-      drawBackdrop(this.#scenery.pen);
-      drawWalls(this.#scenery.pen, world);
+    if (width === this.#backdrop.canvas.width && height === this.#backdrop.canvas.height) return;
+    // A whole number of pixels to a tile leaves no seams between tiles.
+    const scale = Math.max(1, Math.floor(Math.min(width / FRAMING.x, height / FRAMING.y)));
+    const [left, top] = [width - scale * (planSize.x - 1.5), height - scale * (planSize.y - 0.8)];
+    this.#camera = new DOMMatrix([scale, 0, 0, scale, Math.round(left / 2), Math.round(top / 2)]);
+    for (const each of [canvas, this.#backdrop.canvas, this.#scenery.canvas])
+      Object.assign(each, { width, height });
+    this.#backdrop.setTransform(this.#camera);
+    drawBackdrop(this.#backdrop);
+    this.#walls = '';
+  }
+
+  /** Also sets the pen's camera for the rest of the frame. */
+  #drawScenery(world: World): void {
+    const [pen, scenery, walls] = [this.#pen, this.#scenery, describeWalls(world)];
+    if (walls !== this.#walls) {
+      this.#walls = walls;
+      scenery.resetTransform();
+      scenery.drawImage(this.#backdrop.canvas, 0, 0);
+      scenery.setTransform(this.#camera);
+      drawWalls(scenery, world);
     }
     const jolt = (): number => Math.round((Math.random() - 0.5) * this.#shake * 0.3 * this.#camera.a);
     const shaken = new DOMMatrix().translate(jolt(), jolt());
     pen.setTransform(shaken);
-    pen.drawImage(this.#scenery.pen.canvas, 0, 0);
+    pen.drawImage(scenery.canvas, 0, 0);
     pen.setTransform(shaken.multiply(this.#camera));
     pen.lineCap = pen.lineJoin = 'round';
   }
