@@ -1,3 +1,4 @@
 import type { Scene } from '../scene.js';
+import { everything } from './everything.js';
 
-export const coupledScenes: readonly Scene[] = [];
+export const coupledScenes: readonly Scene[] = [everything];

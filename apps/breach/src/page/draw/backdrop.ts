@@ -3,12 +3,12 @@ import { cellsOf, planSize, roomNames, rooms, tileAt } from '../../rules/plan.js
 import { at, box, disc, glow, label, line, type Pen, TURN } from './pen.js';
 
 /** For each room: its floor, its lamps, and where its name is painted. */
-export const decor: readonly { floor: string; light: string; x: number; y: number }[] = [
+const decor: readonly { floor: string; light: string; x: number; y: number }[] = [
   { floor: '#494a55', light: '#ffd9a0', x: 11.5, y: 8.5 },
   { floor: '#33524d', light: '#c4ffc9', x: 22, y: 8.5 },
   { floor: '#435674', light: '#cfe6ff', x: 31, y: 8.5 },
   { floor: '#3c465a', light: '#dbe7ff', x: 30.2, y: 11 },
-  { floor: '#313f66', light: '#8fc4ff', x: 36.5, y: 10.3 },
+  { floor: '#313f66', light: '#8fc4ff', x: 36.3, y: 9.6 },
   { floor: '#4d4450', light: '#ffb98a', x: 11.5, y: 13.6 },
   { floor: '#5a5150', light: '#ffe6c2', x: 22.5, y: 13.6 },
   { floor: '#434d57', light: '#e2ecf5', x: 30.5, y: 13.6 },

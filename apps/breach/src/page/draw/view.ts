@@ -5,7 +5,7 @@ import { crew, idle } from '../../rules/crew.js';
 import { planSize, rooms } from '../../rules/plan.js';
 import { registry } from '../../rules/registry.js';
 import { type Cue, entitiesWith, type World, worldOf } from '../../rules/world.js';
-import { decor, drawBackdrop } from './backdrop.js';
+import { drawBackdrop } from './backdrop.js';
 import { drawBadge, drawCrewMember, drawJob } from './crew.js';
 import { type Frame, poseOf } from './frame.js';
 import { GasPicture } from './gas.js';
@@ -44,11 +44,11 @@ function drawAlarms({ pen, time }: Frame, troubled: ReadonlySet<number>): void {
 
 /** Shows the pressure of each room in which it is far from normal. */
 function drawBarometers({ pen, world }: Frame): void {
-  for (const [room, cells] of rooms.entries()) {
+  for (const cells of rooms) {
     const { pressure } = world.deck.sample(cells[0]!)!;
     if (Math.abs(pressure / ROOM_PASCALS - 1) < 0.15) continue;
     const text = pressure < 1500 ? 'VACUUM' : `${Math.round(pressure / 1000)} kPa`;
-    const point = Vec2.add(middleOf(cells[0]!), { x: 0, y: decor[room]!.y > cells[0]!.y + 1 ? -0.9 : 0.9 });
+    const point = Vec2.add(middleOf(cells[0]!), { x: 0, y: -0.9 });
     label(pen, text, point, 0.34, pressure < ROOM_PASCALS ? '#8fd0ff' : '#ffd98a', '#0b0f1ab0');
   }
 }
