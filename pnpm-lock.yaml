@@ -313,6 +313,9 @@ importers:
       '@orrery/physics':
         specifier: workspace:^
         version: link:../physics
+      '@orrery/sand':
+        specifier: workspace:^
+        version: link:../sand
       '@orrery/tsconfig':
         specifier: workspace:*
         version: link:../../tooling/tsconfig

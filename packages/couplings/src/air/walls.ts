@@ -102,6 +102,7 @@ export function defineWalls(options: WallsOptions): SystemDefinition<WallsState>
       memories.set(deck, memory);
       if (!memory.cells.open(get(physics), state)) memory.seen.length = 0;
       copyChangedChunks(deck, box, memory);
+      memory.cells.commit();
     },
   });
 }

@@ -2,9 +2,16 @@ import type { AtmosSimulation, AtmosWorld, GasSample } from '@orrery/api';
 import { type Int3, Vec3 } from '@orrery/maths';
 import type { PhysicsContext } from '@orrery/physics';
 import { defineSystem, type SystemDefinition } from '@orrery/runtime';
-import { requireInteger, requireNumber } from '@orrery/runtime/internal';
+import { requireNumber } from '@orrery/runtime/internal';
 import { bulkOf } from '../bodies/bulk.js';
-import { type AnyBody, dynamicBodies, type Space, space2D, space3D } from '../bodies/space.js';
+import {
+  type AnyBody,
+  dynamicBodies,
+  parseLayerMask,
+  type Space,
+  space2D,
+  space3D,
+} from '../bodies/space.js';
 import { parseCoupling } from '../coupling.js';
 import { type GridTransform, mapAxes, requireTransform } from '../grid-transform.js';
 import { type AirCouplingOptions, deckOf } from './deck.js';
@@ -56,7 +63,7 @@ export function defineWindDrag(options: WindDragOptions): SystemDefinition {
   const suction = requireNumber(operation, 'suction', options.suction ?? 1, 0, 1e6);
   const molarMass = requireNumber(operation, 'molarMass', options.molarMass ?? 0.029, 0, 1e6);
   const minAcceleration = requireNumber(operation, 'minAcceleration', options.minAcceleration ?? 0.05, 0);
-  const layerMask = requireInteger(operation, 'layerMask', options.layerMask ?? -1, -(2 ** 31), 2 ** 32 - 1);
+  const layerMask = parseLayerMask(operation, options.layerMask);
 
   /** The change of a body's velocity, in the world's axes. Neither force can take it past the speed of the air. */
   function gustOn(body: AnyBody, space: Space, deck: AtmosSimulation, seconds: number): Vec3 | undefined {

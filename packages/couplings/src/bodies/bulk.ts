@@ -6,6 +6,8 @@ export interface Bulk {
   readonly area: number;
   /** m³. */
   readonly volume: number;
+  /** Metres from its centre to a corner. */
+  readonly radius: number;
 }
 
 /**
@@ -16,11 +18,15 @@ export function bulkOf(body: AnyBody): Bulk {
   const { mass, inertia } = body.massProperties;
   if (typeof inertia === 'number') {
     const face = (6 * inertia) / mass;
-    return { area: 1.5 * face, volume: face * Math.sqrt(face) };
+    return { area: 1.5 * face, volume: face * Math.sqrt(face), radius: Math.sqrt(face / 2) };
   }
   const [xx = 0, , , , yy = 0, , , , zz = 0] = inertia;
   const side = (about: number): number => Math.sqrt(Math.max(0, (6 * (xx + yy + zz - 2 * about)) / mass));
   const [x, y, z] = [side(xx), side(yy), side(zz)];
   // A convex solid's mean outline is a quarter of its surface.
-  return { area: (x * y + y * z + z * x) / 2, volume: x * y * z };
+  return {
+    area: (x * y + y * z + z * x) / 2,
+    volume: x * y * z,
+    radius: Math.sqrt(x * x + y * y + z * z) / 2,
+  };
 }

@@ -74,6 +74,7 @@ export class SolidCellsLayout {
 export class SolidCells {
   readonly #layout: SolidCellsLayout;
   #cells: Uint8Array | undefined;
+  readonly #changed: number[] = [];
   #digest = 0;
   #grid!: Grid<'2d'> | Grid<'3d'>;
   #state!: SolidCellsState;
@@ -100,20 +101,39 @@ export class SolidCells {
       const position = space.lower(mapAxes((axis) => Math.min(near[axis], far[axis])));
       state.collider = space.createCollider(physics, { ...properties, shape: this.#grid.shape, position });
     }
-    if (existing && this.#cells && this.#digest === state.digest) return true;
+    // Changes are left over only if a tick threw.
+    const isIntact = this.#changed.splice(0).length === 0 && this.#digest === state.digest;
+    if (existing && this.#cells && isIntact) return true;
     this.#cells = this.#grid.getCells();
     this.#digest = state.digest;
     return false;
   }
 
-  /** Takes a cell of the source grid, inside the box. */
+  /** This and `set` take a cell of the source grid, inside the box. */
+  has(x: number, y: number, z: number): boolean {
+    return this.#cells![this.#layout.indexOf(x, y, z)] === 1;
+  }
+
   set(x: number, y: number, z: number, isSolid: boolean): void {
     const index = this.#layout.indexOf(x, y, z);
     const value = isSolid ? 1 : 0;
     if (this.#cells![index] === value) return;
     this.#cells![index] = value;
-    this.#grid.setCell(this.#layout.options.space.lower(Int3.fromIndex(index, this.#layout.size)), value);
-    this.#digest = this.#state.digest = (this.#digest ^ Random.uint32At(0, index)) >>> 0;
+    this.#changed.push(index);
+  }
+
+  /** Hands what has been set to physics. */
+  commit(): void {
+    const [cells, changed] = [this.#cells!, this.#changed];
+    const { size, options } = this.#layout;
+    // Single edits wake only the bodies near them, but each costs as much as hundreds of cells do in bulk.
+    if (changed.length > 256 + cells.length / 256) this.#grid.setCells(cells);
+    else
+      for (const index of changed)
+        this.#grid.setCell(options.space.lower(Int3.fromIndex(index, size)), cells[index]!);
+    for (const index of changed) this.#digest = (this.#digest ^ Random.uint32At(0, index)) >>> 0;
+    this.#state.digest = this.#digest;
+    changed.length = 0;
   }
 
   #createGrid({ gridWorld }: PhysicsContext): Grid<'2d'> | Grid<'3d'> {

@@ -1,6 +1,6 @@
 import type { Int3, Vec2, Vec3 } from '@orrery/maths';
-import type { Body, Collider, ColliderId, Dimension, PhysicsContext, Shape } from '@orrery/physics';
-import { OrreryError, show } from '@orrery/runtime/internal';
+import type { Body, Collider, ColliderId, Dimension, PhysicsContext, Queries, Shape } from '@orrery/physics';
+import { OrreryError, requireInteger, show } from '@orrery/runtime/internal';
 import type { GridTransform } from '../grid-transform.js';
 
 export type AnyBody = Body<'2d'> | Body<'3d'>;
@@ -15,6 +15,8 @@ export interface Space {
     physics: PhysicsContext,
     options: { shape: Shape<Dimension>; position: unknown },
   ): ColliderId;
+  /** Typed as 3D, to fit what `lower` gives. */
+  queries(physics: PhysicsContext): Queries;
   cellAt(transform: GridTransform, point: AnyVector): Int3;
   /** A vector of this dimension in the world's three axes. */
   lift(vector: AnyVector): Vec3;
@@ -27,6 +29,7 @@ export const space3D: Space = {
   getBody: (physics, id) => physics.getBody(id),
   getCollider: (physics, id) => physics.getCollider(id),
   createCollider: (physics, options) => physics.createCollider(options as never).id,
+  queries: (physics) => physics.query3D,
   cellAt: (transform, point) => transform.cellAt(point as Vec3),
   lift: (vector) => vector as Vec3,
   lower: (vector) => vector,
@@ -37,6 +40,7 @@ export const space2D: Space = {
   getBody: (physics, id) => physics.getBody2D(id),
   getCollider: (physics, id) => physics.getCollider2D(id),
   createCollider: (physics, options) => physics.createCollider2D(options as never).id,
+  queries: (physics) => physics.query2D as unknown as Queries,
   cellAt: (transform, point) => transform.cellAt2D(point),
   lift: ({ x, y }) => ({ x, y: 0, z: y }),
   lower: ({ x, z }) => ({ x, y: z }) as Vec3,
@@ -47,6 +51,10 @@ export function parseSpace(operation: string, dimension: unknown = '3d'): Space 
   if (dimension === '2d') return space2D;
   const problem = `dimension must be "2d" or "3d", but is ${show(dimension)}.`;
   throw new OrreryError('invalid-argument', operation, problem);
+}
+
+export function parseLayerMask(operation: string, mask: unknown = -1): number {
+  return requireInteger(operation, 'layerMask', mask, -(2 ** 31), 2 ** 32 - 1);
 }
 
 /** The active dynamic bodies in some layers, in an order that is the same on every peer. */

@@ -13,6 +13,7 @@ import { applyDeckPlan } from '../atmos/deck-plan.js';
 import { atmosMember, createDeck, createGasWorld } from '../atmos/gas-scene.js';
 import { createFire, fireMember } from '../fire/scenes.js';
 import type { Scene } from '../scene.js';
+import { createDunes, defineDuneTerrain } from './dunes.js';
 import {
   defineOutpostRegistry,
   findCells,
@@ -24,6 +25,8 @@ import {
 } from './outpost.js';
 
 const FIRE_RATE = 10;
+/** m/s. It keeps the cargo over the dunes. */
+const MAX_SPEED = 13;
 const SPARK_TICK = 30;
 /** Metres. Whatever misses the dunes is dropped here. */
 const ABYSS = -30;
@@ -81,7 +84,7 @@ export const everything: Scene = {
     const { seed = 0 } = options;
     const atmos = createGasWorld(options, { substeps: 2 });
     applyDeckPlan(createDeck(atmos, options), readDeckPlan(OUTPOST_PLAN));
-    const physics = new PhysicsContext();
+    const physics = new PhysicsContext({ environment: { maxSpeed: MAX_SPEED } });
     const registry = defineOutpostRegistry();
     const { body, position, exposure } = registry;
     const ecs = new Context({ registry });
@@ -93,6 +96,8 @@ export const everything: Scene = {
       atmosMember.use(atmos),
       defineWalls({ transform, min: { x: 0, y: 0 }, max: { x: OUTPOST_SIZE.x - 1, y: OUTPOST_SIZE.y - 1 } }),
       defineWindDrag({ transform, suction: 0.3 }),
+      { name: 'sand', simulation: createDunes(options) },
+      defineDuneTerrain(),
       { name: 'physics', simulation: physics },
       fireMember.use(fire),
       defineFireAir({ transforms: { atmos: transform, fire: transform }, tickRate: FIRE_RATE }),

@@ -108,7 +108,7 @@ export function furnishOutpost(ecs: Context<OutpostRegistry>, physics: PhysicsCo
     }
   }
   for (const cell of findCells('o')) {
-    add({ shape: { type: 'sphere', radius: 0.4 }, position: over(cell, 0.4), mass: 20, angularDamping: 1.5 });
+    add({ shape: { type: 'sphere', radius: 0.4 }, position: over(cell, 0.4), mass: 20, angularDamping: 4 });
   }
   for (const cell of findCells('p')) {
     const shape = { type: 'capsule', radius: 0.28, height: 1.7 } as const;

@@ -1,0 +1,1 @@
+export { defineSandTerrain, type SandTerrainOptions, type SandTerrainState } from './sand/terrain.js';
