@@ -40,7 +40,7 @@ function recordGas(quanta, wrap = (world) => world) {
 
 it.each(builtInScenes)('records $name, and verifies it in a new process', ({ name, options }) => {
   const { orrery } = createProject();
-  const size = options.includes('device') ? '--size 24x16x6' : '';
+  const size = options.includes('device') && options.includes('size') ? '--size 24x16x6' : '';
   const { hash } = resultOf(orrery(`run ${name} --ticks 12 --seed 5 ${size} --record run.orrery --json`));
   expect(resultOf(orrery('verify run.orrery --json'))).toEqual({ ok: true, tick: 12, hash, hashes: 12 });
 });

@@ -1,10 +1,8 @@
-import { Vec3 } from '@orrery/maths';
-import type { ColliderId, Shape } from '@orrery/physics';
+import type { ColliderId } from '@orrery/physics';
 import { SAND_CHUNK_SIZE, type SandRect } from '@orrery/sand';
 import type { SolidCells } from '../bodies/solid-cells.js';
 import type { AnyBody } from '../bodies/space.js';
-import { mapAxes } from '../grid-transform.js';
-import { cellsAround, clip, type Surroundings } from './surroundings.js';
+import { cellsAround, clip, type Surroundings, shapeOfCell } from './surroundings.js';
 
 /** A body as it was when it kept a cell from turning solid. */
 interface Witness {
@@ -30,9 +28,7 @@ function createBodyFinder(
   bodies: readonly AnyBody[],
 ): (x: number, y: number) => AnyBody | undefined {
   const { physics, space, transform, terrain } = surroundings;
-  const extent = transform.turnToWorld(Vec3.scale(transform.cellSize, 0.9));
-  const size = space.lower(mapAxes((axis) => Math.max(0.0001, Math.abs(extent[axis]))));
-  const shape = { type: space.dimension === '2d' ? 'box' : 'cuboid', size } as Shape;
+  const shape = shapeOfCell(surroundings);
   let reaches: SandRect[] | undefined;
   return (x, y) => {
     reaches ??= bodies.map((body) => cellsAround(surroundings, body, 0));

@@ -2,7 +2,7 @@ import { Vec3 } from '@orrery/maths';
 import { SandCell, type SandRect } from '@orrery/sand';
 import { bulkOf } from '../bodies/bulk.js';
 import type { AnyBody } from '../bodies/space.js';
-import { cellsAround, locate, type Surroundings } from './surroundings.js';
+import { cellsAround, locate, type Surroundings, shapeOfCell } from './surroundings.js';
 
 export interface PloughSettings {
   readonly minImpactSpeed: number;
@@ -22,7 +22,7 @@ const RESISTANCE_BY_KIND: Readonly<Record<string, number>> = { powder: 1, liquid
 /** Cells/s. The sand world refuses more than twice as much. */
 const MAX_THROW = 2048;
 
-/** The loose cells that the body would run into, nearest first: those whose ray, cast backwards, meets it. */
+/** The loose cells that the body would run into, nearest first: those that meet it when swept backwards. */
 function findObstacles(
   surroundings: Surroundings,
   body: AnyBody,
@@ -31,8 +31,8 @@ function findObstacles(
   maxDistance: number,
 ): Obstacle[] {
   const { sand, physics, space, transform, terrain } = surroundings;
-  const { z } = locate(surroundings, body);
-  const ray = {
+  const sweep = {
+    shape: shapeOfCell(surroundings),
     direction: space.lower(Vec3.scale(velocity, -1)),
     maxDistance,
     exclude: terrain,
@@ -42,13 +42,15 @@ function findObstacles(
   for (const [index, cell] of sand.readRegion(rect).entries()) {
     const share = RESISTANCE_BY_KIND[sand.materials[SandCell.material(cell)]!.kind];
     if (share === undefined) continue;
-    const middle = {
-      x: rect.x + (index % rect.width) + 0.5,
-      y: rect.y + Math.floor(index / rect.width) + 0.5,
-      z,
-    };
-    const hit = space.queries(physics).raycast({ ...ray, origin: space.lower(transform.toWorld(middle)) });
-    if (hit?.collider === body.id) obstacles.push({ index, distance: hit.distance, share });
+    const center = transform.centerOf({
+      x: rect.x + (index % rect.width),
+      y: rect.y + Math.floor(index / rect.width),
+    });
+    for (const { collider, distance } of space
+      .queries(physics)
+      .sweepAll({ ...sweep, position: space.lower(center) })) {
+      if (collider === body.id) obstacles.push({ index, distance, share });
+    }
   }
   return obstacles.sort((a, b) => a.distance - b.distance || a.index - b.index);
 }
@@ -87,8 +89,8 @@ export function plough(
   const speed = Vec3.length(velocity);
   if (speed <= settings.minImpactSpeed) return 0;
   const { z } = locate(surroundings, body);
-  // A cell more than the tick's travel, or a contact would stop the body before it reached any centre.
-  const travel = speed * seconds + Math.max(cellSize.x, cellSize.y);
+  // Half a cell more than the tick's travel, since contacts look ahead.
+  const travel = speed * seconds + 0.5 * Math.max(cellSize.x, cellSize.y);
   const rect = cellsAround(surroundings, body, travel);
   if (z < 0 || z > 1 || rect.width === 0 || rect.height === 0) return 0;
 

@@ -1,9 +1,9 @@
 import type { Vec3 } from '@orrery/maths';
-import type { ColliderId, PhysicsContext } from '@orrery/physics';
+import type { ColliderId, PhysicsContext, Shape } from '@orrery/physics';
 import type { SandRect, SandWorld } from '@orrery/sand';
 import { bulkOf } from '../bodies/bulk.js';
 import type { AnyBody, Space } from '../bodies/space.js';
-import type { GridTransform } from '../grid-transform.js';
+import { type GridTransform, mapAxes } from '../grid-transform.js';
 
 /** What the sand coupling works with in one tick. */
 export interface Surroundings {
@@ -20,6 +20,14 @@ export interface Surroundings {
 export function locate({ space, transform }: Surroundings, body: AnyBody): Vec3 {
   const place = transform.toGrid(space.lift(body.worldCenterOfMass));
   return space.dimension === '2d' ? { ...place, z: 0.5 } : place;
+}
+
+/** A cell through the sand's whole depth, a little shrunk so that a body which only rests on it does not count. */
+export function shapeOfCell({ space, transform }: Surroundings): Shape {
+  const { x, y, z } = transform.cellSize;
+  const extent = transform.turnToWorld({ x: 0.8 * x, y: 0.8 * y, z });
+  const size = space.lower(mapAxes((axis) => Math.max(0.0001, Math.abs(extent[axis]))));
+  return { type: space.dimension === '2d' ? 'box' : 'cuboid', size } as Shape;
 }
 
 export function clip(rect: SandRect, area: SandRect): SandRect {

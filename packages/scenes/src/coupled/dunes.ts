@@ -44,5 +44,11 @@ export function defineDuneTerrain(): SystemDefinition {
     cellSize: { x: CELL, y: CELL, z: 21 },
     axes: ['+x', '-y', '+z'],
   });
-  return defineSandTerrain({ transform, area: GROUND, collider: { material: { friction: 0.9 } } });
+  return defineSandTerrain({
+    transform,
+    area: GROUND,
+    resistance: 2500,
+    splash: 0.5,
+    collider: { material: { friction: 0.9 } },
+  });
 }

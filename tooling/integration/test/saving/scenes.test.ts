@@ -12,6 +12,8 @@ const edits = {
   physics: (physics) =>
     physics.createBody({ shape: { type: 'sphere', radius: 0.5 }, position: { x: 0, y: 9, z: 0 } }),
   fire: (fire) => fire.registerChange({ cell: 3, heat: 15, water: 1 }),
+  ecs: (context) => context.createEntity(),
+  sand: (sand) => sand.fillCircle({ x: 40, y: 8, radius: 3, material: 'sand' }),
 };
 
 async function advance(stack, count) {
@@ -22,8 +24,8 @@ async function advance(stack, count) {
 }
 
 it.each(builtInScenes)('$name is edited, rewound, branched, saved and replayed', async (scene) => {
-  const start = () =>
-    startScene(scene, scene.options.includes('device') ? { device, size: { x: 24, y: 16, z: 6 } } : {});
+  const size = scene.options.includes('size') ? { x: 24, y: 16, z: 6 } : undefined;
+  const start = () => startScene(scene, scene.options.includes('device') ? { device, size } : {});
   const stack = start();
   const edit = () => {
     for (const { simulation } of stack.engines) edits[simulation.info.kind](simulation);
