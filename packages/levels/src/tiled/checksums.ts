@@ -20,11 +20,34 @@ const turn = (value: bigint, bits: bigint): bigint => wrap(value << bits) | (val
 const absorb = (lane: bigint, word: bigint): bigint =>
   wrap(turn(wrap(lane + wrap(word * PRIME_2)), 31n) * PRIME_1);
 
+/** The upper half of the product of two unsigned 32-bit numbers. The double's error is far below its unit. */
+const upperProduct = (a: number, b: number): number =>
+  Math.round((a * b - (Math.imul(a, b) >>> 0)) / 2 ** 32);
+
+const halvesOf = (value: bigint): [number, number] => [Number(value & 0xffffffffn), Number(value >> 32n)];
+
+/** `absorb` for every fourth word from `start`, in 32-bit halves, because bigints are many times slower. */
+function runLane(seed: bigint, view: DataView, start: number, end: number): bigint {
+  const [[low1, high1], [low2, high2]] = [halvesOf(PRIME_1), halvesOf(PRIME_2)];
+  let [low, high] = halvesOf(wrap(seed));
+  for (let at = start; at < end; at += 32) {
+    const word = view.getUint32(at, true);
+    const sum = low + (Math.imul(word, low2) >>> 0);
+    const carry = upperProduct(word, low2) + (sum >= 2 ** 32 ? 1 : 0);
+    high = (high + carry + Math.imul(word, high2) + Math.imul(view.getInt32(at + 4, true), low2)) | 0;
+    const turnedLow = ((sum << 31) | (high >>> 1)) >>> 0;
+    const turnedHigh = (high << 31) | (sum >>> 1);
+    low = Math.imul(turnedLow, low1) >>> 0;
+    high = (upperProduct(turnedLow, low1) + Math.imul(turnedLow, high1) + Math.imul(turnedHigh, low1)) >>> 0;
+  }
+  return (BigInt(high) << 32n) | BigInt(low);
+}
+
 /** Hashes whole stripes of 32 bytes in four lanes, and merges those. */
 function hashStripes(view: DataView, length: number): bigint {
-  const lanes = BigUint64Array.of(PRIME_1 + PRIME_2, PRIME_2, 0n, -PRIME_1);
-  for (let at = 0; at < length; at += 8)
-    lanes[(at >> 3) & 3] = absorb(lanes[(at >> 3) & 3]!, view.getBigUint64(at, true));
+  const lanes = [PRIME_1 + PRIME_2, PRIME_2, 0n, -PRIME_1].map((seed, lane) =>
+    runLane(seed, view, 8 * lane, length),
+  );
   const sum = [1n, 7n, 12n, 18n].reduce((total, bits, lane) => total + turn(lanes[lane]!, bits), 0n);
   return lanes.reduce((hash, lane) => wrap((hash ^ absorb(0n, lane)) * PRIME_1 + PRIME_4), sum);
 }
