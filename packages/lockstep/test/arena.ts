@@ -91,6 +91,15 @@ export const options = {
 };
 export const game = defineGame(options);
 
+/** The same game, on a machine that gets some ticks wrong. */
+export function faulty(isWrong) {
+  const tick = (state, context) => {
+    world.tick(state, context);
+    if (isWrong(context.tickCount + 1)) state.coins ^= 4;
+  };
+  return defineGame({ ...options, create: () => ({ members: [{ ...world, tick }], tickRate: 20 }) });
+}
+
 export const stateOf = (peer) => peer.simulation.stateOf(world);
 
 /** Everything that a subscription has reported. */

@@ -4,6 +4,7 @@ import {
   collect,
   createTable,
   expectAgreement,
+  faulty,
   options,
   replayed,
   set,
@@ -13,15 +14,6 @@ import {
   steer,
   world,
 } from './arena.js';
-
-/** The same game, on a machine that gets some ticks wrong. */
-function faulty(isWrong) {
-  const tick = (state, context) => {
-    world.tick(state, context);
-    if (isWrong(context.tickCount + 1)) state.coins ^= 4;
-  };
-  return defineGame({ ...options, create: () => ({ members: [{ ...world, tick }], tickRate: 20 }) });
-}
 
 describe.each(setups)('$name', ({ setup }) => {
   it.each([0, 2])('a flipped bit in player %i is traced, and the peer is put right', (player) => {

@@ -66,8 +66,8 @@ describe.each(setups.filter(({ setup }) => setup.mode === 'predict'))('$name', (
     const random = Random.create(3);
     const damage = (message) => {
       if (typeof message !== 'string' || !Random.chance(random, 0.05)) return [message];
-      const at = Random.int(random, 0, message.length - 1);
-      return [message.slice(0, at) + '0199[]",-e'[Random.int(random, 0, 9)] + message.slice(at + 1)];
+      const at = Random.int(random, 0, message.length);
+      return [message.slice(0, at) + '0199[]",-e'[Random.int(random, 0, 10)] + message.slice(at + 1)];
     };
     const table = createTable({ ...setup, maxPlayers: 100 });
     const good = table.seat(2);

@@ -69,8 +69,8 @@ describe.each(setups)('$name', ({ setup }) => {
     table.run(5);
     const sent = [];
     table.run(30, (frame) => {
-      clients[frame % 3].setInput(steer, frame % 4);
       if (frame % 20 > 0 || frame > 1300) return;
+      clients[frame % 3].setInput(steer, frame % 7);
       clients[(frame / 20) % 3].send(shoot, frame);
       sent.push([clients[(frame / 20) % 3].player, frame]);
     });
@@ -172,6 +172,13 @@ it('the door also checks the protocol, the token and the number of seats', () =>
   expect(a.error).toMatchObject({ code: 'kicked', message: expect.stringContaining('no singing') });
 });
 
+it('a client that is disposed before it is welcomed leaves no seat behind', () => {
+  const table = createTable();
+  table.join().dispose();
+  table.run(1);
+  expect(table.room.players).toEqual([]);
+});
+
 it('a client gives up on a room that it cannot reach', () => {
   const table = createTable();
   const [a] = table.seat(1, { reconnectSeconds: 5 });
@@ -254,6 +261,20 @@ describe('with no authority', () => {
     const late = table.join();
     table.run(3, () => expect(stateOf(late).coins).toBe(1));
     expectAgreement(table.room, table.clients);
+  });
+
+  it('a world over the limit turns the newcomer away, and not those who play', () => {
+    const table = createTable({ game: undefined, limits: { maxCheckpointBytes: 5000 } });
+    const playing = table.seat(2);
+    table.room.apply(set.create({ map: noise(6000) }));
+    table.run(3);
+    const late = table.join();
+    table.run(2);
+    expect(late.error).toMatchObject({
+      code: 'limit-exceeded',
+      message: expect.stringContaining('5000 bytes'),
+    });
+    expectAgreement(table.room, playing);
   });
 
   it('a new match starts when everyone who had the world has gone', () => {

@@ -126,7 +126,7 @@ it('rooms and connections are limited', async () => {
 });
 
 it('an address cannot open rooms without end, even if it closes them', async () => {
-  const { relay, join } = await openRelay({ maxPerAddress: 2 });
+  const { relay, join } = await openRelay({ maxPerAddress: 16 });
   const errors = [];
   while (!errors.at(-1)) {
     const client = await join(`room-${errors.length}`);
@@ -134,7 +134,7 @@ it('an address cannot open rooms without end, even if it closes them', async () 
     client.dispose();
     await until(() => relay.rooms.size === 0);
   }
-  expect(errors.slice(0, 4)).toEqual([undefined, undefined, undefined, undefined]);
+  expect(errors.length).toBeGreaterThan(32);
   expect(errors.at(-1)).toContain('too many rooms');
 });
 

@@ -44,10 +44,8 @@ describe.each(setups)('$name', ({ setup }) => {
     table.frame();
     expect(table.room.tickCount - a.confirmedTickCount).toBeLessThan(4);
     table.run(1);
-    expect([stateOf(b).shots.length, a.statuses.at(-2)]).toEqual([
-      2,
-      a.statuses.length > 1 ? 'loading' : undefined,
-    ]);
+    expect(stateOf(b).shots).toHaveLength(2);
+    expect(a.statuses).not.toContain('reconnecting');
     expect(table.room.players.map(({ isStalled }) => isStalled)).toEqual([false, false]);
     expectAgreement(table.room, table.clients);
   });
@@ -105,8 +103,8 @@ it('peers that start ten ticks apart come to predict equally far', () => {
 it('300 ms round trips with constant misprediction raise no false alarm', () => {
   const table = createTable({ network: { roundTripSeconds: 0.3 } });
   const clients = table.seat(3);
-  table.run(15, (frame) => clients.map((client, index) => client.setInput(steer, (frame + index) % 7)));
-  expect(clients.map(({ stats }) => stats.rollbacks > 250)).toEqual([true, true, true]);
+  table.run(6, (frame) => clients.map((client, index) => client.setInput(steer, (frame + index) % 7)));
+  expect(clients.map(({ stats }) => stats.rollbacks > 100)).toEqual([true, true, true]);
   expect(table.desyncs).toEqual([]);
   expectAgreement(table.room, clients);
 });

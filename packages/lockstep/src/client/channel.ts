@@ -77,8 +77,10 @@ export class Channel {
     if (this.#isWelcome) this.#connection?.send(encode(message));
   }
 
-  upload(bytes: Uint8Array): void {
+  /** Of a checkpoint that is too large, only the size is sent. */
+  upload(bytes: Uint8Array, maxBytes: number): void {
     this.send(['upload', bytes.length]);
+    if (bytes.length > maxBytes) return;
     this.#upload = new Outflow(bytes);
     this.#pour();
   }
@@ -100,8 +102,10 @@ export class Channel {
     this.#pour();
   }
 
+  /** Gives up the seat, also one that the room is only about to grant. */
   close(): void {
     this.#isClosed = true;
+    this.#connection?.send(encode(['leave']));
     this.#drop();
   }
 

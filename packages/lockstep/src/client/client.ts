@@ -1,16 +1,6 @@
 import { formatHash } from '@orrery/maths';
 import type { Data, Difference, OrreryError as Failure, Recording, Simulation } from '@orrery/runtime';
-import {
-  cloneData,
-  frozenCopy,
-  Listeners,
-  OrreryError,
-  requireInteger,
-  requireName,
-  requireNumber,
-  show,
-  showChoices,
-} from '@orrery/runtime/internal';
+import { Listeners, OrreryError, requireInteger, requireNumber } from '@orrery/runtime/internal';
 import { encodeSave } from '@orrery/serialization';
 import type { PlayerCommand, ServerStateKey, Stamped } from '../definitions.js';
 import { announce, subscribe } from '../events.js';
@@ -22,27 +12,26 @@ import { createKey } from '../protocol/keys.js';
 import {
   badMessage,
   type ClientMessage,
+  DEFAULT_QUEUED_COMMANDS,
   MAX_HASHES_IN_MESSAGE,
   MAX_REPORTED_DIFFERENCES,
-  PIECE_BYTES,
   PROTOCOL_VERSION,
   type Rejection,
-  requireSendable,
   type ServerMessage,
   type StateHeader,
   type Welcome,
 } from '../protocol/messages.js';
 import { disposeGame, type Started, startGame } from '../protocol/rules.js';
+import { checkArguments, numberOf } from './arguments.js';
 import { Channel } from './channel.js';
 import { Follower } from './follower.js';
 import { type ClientOptions, requireClientOptions } from './options.js';
 import { Outbox } from './outbox.js';
 import { Pacer } from './pacer.js';
+import { ServerStates } from './server-states.js';
 
 /** A longer frame is a pause of the page, and says nothing about the network. */
 const MAX_FRAME_SECONDS = 0.25;
-/** The most that a message holds besides a command's arguments. */
-const ENVELOPE_BYTES = 64;
 
 export type ClientStatus = 'connecting' | 'loading' | 'playing' | 'reconnecting' | 'closed';
 
@@ -66,8 +55,7 @@ export class LockstepClient<World extends Simulation = Simulation> {
   readonly #follower: Follower;
   readonly #outbox: Outbox;
   readonly #pacer: Pacer;
-  readonly #serverStates = new Map<string, Stamped<unknown>>();
-  readonly #onServerState = new Listeners<(key: string) => void>();
+  readonly #serverStates = new ServerStates();
   readonly #onStatus = new Listeners<(status: ClientStatus) => void>();
   readonly #onTick = new Listeners<(tickCount: number) => void>();
   readonly #onHash = new Listeners<(check: { readonly tickCount: number; readonly hash: bigint }) => void>();
@@ -194,8 +182,11 @@ export class LockstepClient<World extends Simulation = Simulation> {
 
   /** Holds an input from the next tick on, or with undefined releases it. Only changes are sent. */
   setInput<Args>(input: PlayerCommand<Args, 'input'>, args: NoInfer<Args> | undefined): void {
-    const command = this.#numberOf('setInput', input, 'input');
-    this.#outbox.setInput(command, args === undefined ? undefined : this.#checked('setInput', input, args));
+    const command = numberOf('setInput', this.#game.rules, input, 'input');
+    this.#outbox.setInput(
+      command,
+      args === undefined ? undefined : checkArguments('setInput', input, args, this.#welcome),
+    );
   }
 
   /** Puts an action into the next tick, exactly once. While the client is not playing, it waits. */
@@ -203,19 +194,19 @@ export class LockstepClient<World extends Simulation = Simulation> {
     action: PlayerCommand<Args, 'action'>,
     ...[args]: undefined extends Args ? [args?: Args] : [args: NoInfer<Args>]
   ): void {
-    const command = this.#numberOf('send', action, 'action');
-    const limit = this.#welcome?.maxQueuedCommands ?? 256;
+    const command = numberOf('send', this.#game.rules, action, 'action');
+    const limit = this.#welcome?.maxQueuedCommands ?? DEFAULT_QUEUED_COMMANDS;
     if (this.#status === 'closed') return;
     if (this.#outbox.size >= limit) {
       const problem = `${limit} commands are waiting for their tick, the room's limit. Send fewer, or wait until the status is "playing".`;
       throw new OrreryError('limit-exceeded', 'send', problem);
     }
-    this.#outbox.addAction(command, this.#checked('send', action, args));
+    this.#outbox.addAction(command, checkArguments('send', action, args, this.#welcome));
   }
 
   /** The latest value that the room has published, frozen. */
   getServerState<Value>(state: ServerStateKey<Value>): Stamped<Value> | undefined {
-    return this.#serverStates.get(requireName('getServerState', 'state.key', state?.key)) as Stamped<Value>;
+    return this.#serverStates.get(state);
   }
 
   /** The confirmed match as this client has seen it: one recording, and another after each checkpoint loaded. */
@@ -227,12 +218,7 @@ export class LockstepClient<World extends Simulation = Simulation> {
     state: ServerStateKey<Value>,
     listener: (stamped: Stamped<Value>) => void,
   ): () => void {
-    const key = requireName('onServerState', 'state.key', state?.key);
-    const own = new Listeners<typeof listener>();
-    subscribe('onServerState', own, listener);
-    return this.#onServerState.add(
-      (changed) => changed === key && announce(own, this.getServerState(state)!),
-    );
+    return this.#serverStates.subscribe(state, listener);
   }
 
   onStatus(listener: (status: ClientStatus) => void): () => void {
@@ -264,34 +250,12 @@ export class LockstepClient<World extends Simulation = Simulation> {
     if (this.#isDisposed) return;
     this.#finalRecordings = this.toRecordings();
     this.#isDisposed = true;
-    this.#channel.send(['leave']);
     this.#close(undefined);
     disposeGame(this.#game);
   }
 
   [Symbol.dispose](): void {
     this.dispose();
-  }
-
-  #numberOf(operation: string, given: { readonly key: string }, role: 'input' | 'action'): number {
-    const { commands } = this.#game.rules;
-    const number = commands.findIndex((each) => each[0] === given?.key && each[1] === role);
-    if (number >= 0) return number;
-    const choices = showChoices(commands.flatMap((each) => (each[1] === role ? [each[0]] : [])));
-    const problem = `the game has no ${role} ${show(given?.key ?? given)}. It has ${choices}. List each in the game's commands.`;
-    throw new OrreryError('unknown-command', operation, problem);
-  }
-
-  /** A copy of a command's arguments, which every peer will accept. */
-  #checked(operation: string, command: PlayerCommand, given: unknown): Data | undefined {
-    const { args } = cloneData(operation, command.key, { args: given as Data | undefined });
-    command.parse?.(cloneData(operation, command.key, { player: this.player ?? 0, args }));
-    requireSendable(operation, args);
-    const bytes = encode([args]).length + ENVELOPE_BYTES;
-    const limit = this.#welcome?.maxMessageBytes ?? PIECE_BYTES;
-    if (bytes <= limit) return args;
-    const problem = `${show(command.key)} needs ${bytes} bytes, and the room's limit is ${limit}. Split it.`;
-    throw new OrreryError('limit-exceeded', operation, problem);
   }
 
   #targetTick(): number {
@@ -348,13 +312,9 @@ export class LockstepClient<World extends Simulation = Simulation> {
     if (message[0] === 't') this.#receiveFrame(message[1], message[2] ?? []);
     else if (message[0] === 'keep') this.#follower.forgetChecksBefore(message[1]);
     else if (message[0] === 'welcome') this.#takeSeat(message[1]);
-    else if (message[0] === 'supply') this.#supply(message[1]);
+    else if (message[0] === 'supply') this.#supply(message[1], message[2]);
     else if (message[0] === 'refused') this.#refuse(this.#outbox.withdraw(message[1]), message[2]);
-    else if (message[0] === 'publish') {
-      const [, key, tickCount, value] = message;
-      this.#serverStates.set(key, frozenCopy('publish', key, { tickCount, value }));
-      announce(this.#onServerState, key);
-    }
+    else if (message[0] === 'publish') this.#serverStates.set(message[1], message[2], message[3]);
   }
 
   #takeSeat(welcome: Welcome): void {
@@ -406,10 +366,10 @@ export class LockstepClient<World extends Simulation = Simulation> {
       });
   }
 
-  #supply(tick: number): void {
+  #supply(tick: number, maxBytes: number): void {
     const check = this.#follower.checks.get(tick);
     if (!check) throw badMessage('a request for a checkpoint that has been let go');
-    this.#channel.upload(encodeSave(check.checkpoint));
+    this.#channel.upload(encodeSave(check.checkpoint), maxBytes);
   }
 
   #isOwn(tick: number, [player, , command]: Entry): boolean {

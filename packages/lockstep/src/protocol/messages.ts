@@ -10,6 +10,7 @@ import type { Rules } from './rules.js';
 export const PROTOCOL_VERSION = 1;
 /** The size of the binary messages in which a checkpoint travels. */
 export const PIECE_BYTES: number = 16 * 1024;
+export const DEFAULT_QUEUED_COMMANDS = 256;
 export const MAX_HASHES_IN_MESSAGE = 64;
 export const MAX_REPORTED_DIFFERENCES = 8;
 /** For what a client sends. The room wraps that, so clients accept more. */
@@ -69,7 +70,7 @@ export type ServerMessage =
   | readonly ['t', tick: number, entries?: readonly Entry[]]
   /** No checkpoint before this tick will be asked for. */
   | readonly ['keep', tick: number]
-  | readonly ['supply', tick: number]
+  | readonly ['supply', tick: number, maxBytes: number]
   | readonly ['state', header: StateHeader]
   | readonly ['refused', sequence: number, reason: string]
   | readonly ['publish', key: string, tickCount: number, value: Data]
@@ -128,7 +129,7 @@ function createShapes(): { readonly client: Shapes; readonly server: Shapes } {
       pong: z.tuple([tag, count]),
       t: z.tuple([tag, count, z.optional(entries)]),
       keep: z.tuple([tag, count]),
-      supply: z.tuple([tag, count]),
+      supply: z.tuple([tag, count, count]),
       state: z.tuple([tag, state]),
       refused: z.tuple([tag, count, z.string()]),
       publish: z.tuple([tag, z.string(), count, z.unknown()]),

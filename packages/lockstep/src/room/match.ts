@@ -143,7 +143,11 @@ export class Match {
     sequencer.forgetThrough(Math.min(horizon, this.#referee.base?.tickCount ?? 0));
     this.#referee.update(seconds, sequencer.oldestTick);
     this.#supplier.update(seconds, sequencer.oldestTick);
-    for (const seat of [...this.seats]) this.#feed(seat);
+    const refusal = this.#supplier.takeRefusal();
+    for (const seat of [...this.seats]) {
+      if (refusal && seat.need && !seat.need.sent) this.remove(seat, refusal);
+      else this.#feed(seat);
+    }
   }
 
   #ticksIn(seconds: number): number {

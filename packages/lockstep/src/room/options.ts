@@ -8,7 +8,7 @@ import {
 } from '@orrery/runtime/internal';
 import type { SharedGame } from '../definitions.js';
 import { DEFAULT_RECORDING_BYTES } from '../match/recordings.js';
-import { PIECE_BYTES } from '../protocol/messages.js';
+import { DEFAULT_QUEUED_COMMANDS, PIECE_BYTES } from '../protocol/messages.js';
 
 /** For each connection. One that exceeds a limit is closed. */
 export interface RoomLimits {
@@ -80,7 +80,7 @@ function readLimits(operation: string, given: RoomLimits): Limits {
     maxMessageBytes: [PIECE_BYTES, PIECE_BYTES],
     maxMessagesPerSecond: [1, 500],
     maxBytesPerSecond: [1024, 32 * 1024],
-    maxQueuedCommands: [1, 256],
+    maxQueuedCommands: [1, DEFAULT_QUEUED_COMMANDS],
     maxBacklogBytes: [2 ** 19, 4 * 2 ** 20],
     maxCheckpointBytes: [1, 32 * 2 ** 20],
   };

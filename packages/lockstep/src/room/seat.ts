@@ -22,6 +22,8 @@ export interface Errand {
   readonly held: readonly Entry[];
   seconds: number;
   inflow?: Inflow;
+  /** The peer says that its checkpoint is over the limit. */
+  isTooLarge?: boolean;
 }
 
 /** One player's place in a match. It outlasts a connection. */

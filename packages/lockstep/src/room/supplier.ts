@@ -18,7 +18,8 @@ export interface Snapshot {
   readonly supplier: Seat | undefined;
 }
 
-function isOverdue({ seconds, inflow }: Errand): boolean {
+function isOverdue({ seconds, inflow, isTooLarge }: Errand): boolean {
+  if (isTooLarge) return true;
   return seconds > ERRAND_SECONDS + (inflow?.receivedBytes ?? 0) / ERRAND_BYTES_A_SECOND;
 }
 
@@ -48,17 +49,23 @@ export class Supplier {
       .sort((a, b) => a.failures - b.failures);
     if (!peer) return undefined;
     peer.errand = { tickCount, hash, held, seconds: 0 };
-    peer.link!.tell(['supply', tickCount]);
+    peer.link!.tell(['supply', tickCount, this.#maxBytes]);
     return undefined;
   }
 
   beginUpload({ errand }: Seat, bytes: number): void {
     if (!errand || errand.inflow) throw badMessage('a checkpoint that nobody asked for');
-    if (bytes > this.#maxBytes) {
-      const reason = `the checkpoint has ${bytes} bytes, and the room's limit is ${this.#maxBytes}.`;
-      throw new Rejection('limit-exceeded', reason);
-    }
-    errand.inflow = new Inflow(bytes);
+    if (bytes > this.#maxBytes) errand.isTooLarge = true;
+    else errand.inflow = new Inflow(bytes);
+  }
+
+  /** Once every peer has found the world too large: what to tell those who wait. A later one is asked for afresh. */
+  takeRefusal(): Rejection | undefined {
+    const playing = this.#seats.filter((seat) => seat.isPlaying);
+    if (playing.length === 0 || !playing.every(({ errand }) => errand?.isTooLarge)) return undefined;
+    for (const seat of playing) seat.errand = undefined;
+    const reason = `the world's checkpoint is larger than ${this.#maxBytes} bytes, the room's limit.`;
+    return new Rejection('limit-exceeded', reason);
   }
 
   addPiece(seat: Seat, piece: Uint8Array): void {

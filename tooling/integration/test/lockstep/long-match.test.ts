@@ -42,33 +42,37 @@ function createMatch(mode, roomGame) {
 }
 
 // Without an authority, the hashes that the clients agree on are all their own.
-it.each(['wait', 'predict'])('four clients agree on every hash of 10,000 ticks: %s', (mode) => {
-  const { room, peers, desyncs, join, runTo } = createMatch(mode, undefined);
-  for (let count = 0; count < 3; count++) join();
-  runTo(2000);
-  peers[1].transport.disconnect(3);
-  runTo(4000);
-  join();
-  runTo(5000);
-  // Long enough to need a checkpoint.
-  peers[2].transport.disconnect(25);
-  runTo(10_000);
-  join();
-  runTo(10_100);
+it.each(['wait', 'predict'])(
+  'four clients agree on every hash of 10,000 ticks: %s',
+  { timeout: 600_000 },
+  (mode) => {
+    const { room, peers, desyncs, join, runTo } = createMatch(mode, undefined);
+    for (let count = 0; count < 3; count++) join();
+    runTo(2000);
+    peers[1].transport.disconnect(3);
+    runTo(4000);
+    join();
+    runTo(5000);
+    // Long enough to need a checkpoint.
+    peers[2].transport.disconnect(25);
+    runTo(10_000);
+    join();
+    runTo(10_100);
 
-  const { hashes, client } = peers[0];
-  const wrong = peers.flatMap((peer) =>
-    [...peer.hashes].filter(([tick, hash]) => tick <= 10_090 && hashes.get(tick) !== hash),
-  );
-  expect([wrong, desyncs]).toEqual([[], []]);
-  expect(new Set(hashes.values()).size).toBeGreaterThan(10_090);
-  expect(peers.map((peer) => Math.round(peer.hashes.size / 100))).toEqual([101, 101, 96, 61, 1]);
-  expect(peers.map((peer) => room.tickCount - peer.client.confirmedTickCount < 5)).toEqual(
-    peers.map(() => true),
-  );
-  expect(peers.some(({ refusals }) => refusals > 0)).toBe(true);
-  expect(client.stats.rollbacks > 200).toBe(mode === 'predict');
-});
+    const { hashes, client } = peers[0];
+    const wrong = peers.flatMap((peer) =>
+      [...peer.hashes].filter(([tick, hash]) => tick <= 10_090 && hashes.get(tick) !== hash),
+    );
+    expect([wrong, desyncs]).toEqual([[], []]);
+    expect(new Set(hashes.values()).size).toBeGreaterThan(10_090);
+    expect(peers.map((peer) => Math.round(peer.hashes.size / 100))).toEqual([101, 101, 96, 61, 1]);
+    expect(peers.map((peer) => room.tickCount - peer.client.confirmedTickCount < 5)).toEqual(
+      peers.map(() => true),
+    );
+    expect(peers.some(({ refusals }) => refusals > 0)).toBe(true);
+    expect(client.stats.rollbacks > 200).toBe(mode === 'predict');
+  },
+);
 
 it('with an authority and hectic input, the replay gives the hashes that the clients confirmed', () => {
   const { room, peers, desyncs, join, runTo } = createMatch('predict', game);

@@ -11,9 +11,9 @@ const here = (name) => fileURLToPath(new URL(name, import.meta.url));
 const bin = join(workspaceRoot, 'apps/cli/dist/bin.js');
 
 it.concurrent.for([
-  { name: 'Chromium and Node, through an authority', flags: ['--game', here('quarry.js')], hasPage: true },
-  { name: 'separate processes, with no authority', flags: [], hasPage: false },
-])('$name, agree on every hash over real sockets', async ({ flags, hasPage }, { onTestFinished, signal }) => {
+  { name: 'Chromium and Node with an authority', flags: ['--game', here('quarry.js')], hasPage: true },
+  { name: 'processes with no authority', flags: [], hasPage: false },
+])('$name agree on every hash over real sockets', async ({ flags, hasPage }, { onTestFinished, signal }) => {
   const relay = spawn(process.execPath, [
     bin,
     'relay',

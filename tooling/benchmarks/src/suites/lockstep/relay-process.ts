@@ -1,5 +1,8 @@
 import { startRelay } from '@orrery/lockstep/node';
+import { hashCheckpoint } from '@orrery/runtime';
 import { busyGame } from './world.js';
+
+const WARM_UP_TICKS = 2000;
 
 /** Where another process finds this module once it has been built. */
 export const moduleUrl: string = import.meta.url;
@@ -13,6 +16,12 @@ export interface Usage {
 /** Runs a relay, sends its address to the parent process, and answers each message with its usage so far. */
 export async function serve(isAuthority: boolean): Promise<void> {
   const game = isAuthority ? busyGame() : undefined;
+  // A relay that has been up for a while no longer spends its time compiling.
+  const stack = game?.start();
+  for (let tick = 0; stack && tick < WARM_UP_TICKS; tick++) {
+    stack.tick();
+    if (tick % 2 === 0) hashCheckpoint(stack.captureCheckpoint());
+  }
   const relay = await startRelay({ game, maxPerAddress: 4096, maxRecordingBytes: 0 });
   process.on('message', () => {
     const { user, system } = process.cpuUsage();
