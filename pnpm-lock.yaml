@@ -785,6 +785,9 @@ importers:
 
   packages/viewer:
     dependencies:
+      '@orrery/api':
+        specifier: workspace:^
+        version: link:../api
       '@orrery/maths':
         specifier: workspace:^
         version: link:../maths
@@ -816,15 +819,18 @@ importers:
       '@orrery/build':
         specifier: workspace:*
         version: link:../../tooling/build
+      '@orrery/chromium':
+        specifier: workspace:*
+        version: link:../../tooling/chromium
+      '@orrery/physics':
+        specifier: workspace:*
+        version: link:../physics
       '@orrery/tsconfig':
         specifier: workspace:*
         version: link:../../tooling/tsconfig
       '@orrery/vitest':
         specifier: workspace:*
         version: link:../../tooling/vitest
-      '@types/node':
-        specifier: 'catalog:'
-        version: 20.19.43
       '@types/three':
         specifier: ^0.188.0
         version: 0.188.0

@@ -1,25 +1,40 @@
 import { existsSync } from 'node:fs';
+import { basename } from 'node:path';
 import { builtInScenes } from '@orrery/scenes';
+import { labelled } from '@orrery/scenes/internal';
+import { decodeSaveInfo, isSave } from '@orrery/serialization';
+import { pathBeside, readSource } from '@orrery/workbench/internal';
 import type { Command } from 'commander';
 import { addCommonFlags, type CommonFlags, wholeNumber } from '../flags.js';
-import { loadScene, readInput } from '../load.js';
+import { loadScene, readInput, surroundingsOf } from '../load.js';
 import { bundleGame } from '../view/game.js';
 import { DEFAULT_PORT, serve } from '../view/server.js';
-import { createSite } from '../view/site.js';
+import { createSite, type ServedFile } from '../view/site.js';
 
 interface Flags extends CommonFlags {
   readonly host: string;
   readonly port?: number;
 }
 
-async function view(given: string[], flags: Flags): Promise<void> {
-  const scene = builtInScenes.find(({ name }) => name === given[0])?.name;
-  const files = scene === undefined ? given : [];
-  // A wrong path should fail here, where it was typed. What is wrong inside a file, the page says.
-  for (const path of files) {
-    if (!existsSync(path) && path === given[0]) loadScene(path, {});
-    readInput(path);
+/** The file, and those that it needs in order to open. A file that cannot open fails here, where it was named. */
+function gatherFiles(path: string): ServedFile[] {
+  if (!existsSync(path)) loadScene(path, {});
+  const bytes = readInput(path);
+  const files = [{ name: basename(path), path }];
+  const beside = surroundingsOf(path);
+  function readFile(name: string): Uint8Array | undefined {
+    const contents = beside.readFile(name);
+    if (contents) files.push({ name, path: pathBeside(path, name) });
+    return contents;
   }
+  if (isSave(bytes) || /\.orrery$/i.test(path)) labelled(path, () => decodeSaveInfo(bytes));
+  else readSource(path, bytes, { ...beside, readFile });
+  return files;
+}
+
+async function view(given: string | undefined, flags: Flags): Promise<void> {
+  const scene = builtInScenes.find(({ name }) => name === given)?.name;
+  const files = given === undefined || scene ? [] : gatherFiles(given);
   const game = flags.game === undefined ? undefined : await bundleGame(flags.game);
   const url = await serve(createSite({ scene, files, game }), flags.host, flags.port);
   console.log(flags.json ? JSON.stringify({ url }) : `The viewer is at ${url}`);
@@ -29,10 +44,7 @@ async function view(given: string[], flags: Flags): Promise<void> {
 export function addViewCommand(program: Command): void {
   addCommonFlags(program.command('view'))
     .description('serve the viewer, and print its address')
-    .argument(
-      '[files...]',
-      'a built-in scene, or a level, scene file, save or replay and then the files that it refers to',
-    )
+    .argument('[file]', 'a level, scene file, save or replay, or the name of a built-in scene')
     .option(
       '--port <number>',
       `0 takes any that is free (default: ${DEFAULT_PORT}, or any if that is in use)`,

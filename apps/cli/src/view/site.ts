@@ -1,6 +1,6 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
-import { basename, dirname, extname, join } from 'node:path';
+import { dirname, extname, join } from 'node:path';
 import { readInput } from '../load.js';
 
 export interface Resource {
@@ -11,10 +11,16 @@ export interface Resource {
 /** Everything that the server answers, by path. Nothing is ever looked up on disk from a request. */
 export type Site = ReadonlyMap<string, Resource>;
 
+export interface ServedFile {
+  /** As the page, or the file that refers to it, calls it. */
+  readonly name: string;
+  readonly path: string;
+}
+
 export interface Subject {
   readonly scene?: string | undefined;
   /** The one to open, and then those that it refers to. */
-  readonly files: readonly string[];
+  readonly files: readonly ServedFile[];
   /** The source of a module whose default export is a game. */
   readonly game?: string | undefined;
 }
@@ -38,9 +44,9 @@ export function createSite({ scene, files, game }: Subject): Site {
   }
   site.set('/', site.get('/index.html')!);
   // Read for each request, so that reloading the page shows the file as it is now.
-  for (const [index, path] of files.entries()) add(`files/${index}`, () => readInput(path));
+  for (const [index, { path }] of files.entries()) add(`files/${index}`, () => readInput(path));
   if (game !== undefined) add('game.js', () => game);
-  const listed = files.map((path, index) => ({ name: basename(path), url: `files/${index}` }));
+  const listed = files.map(({ name }, index) => ({ name, url: `files/${index}` }));
   add('launch.json', () => JSON.stringify({ scene, files: listed, game: game && 'game.js' }));
   return site;
 }

@@ -15,7 +15,7 @@ import {
 } from 'three';
 import type { BodyPainter } from '../world/body-colors.js';
 import { type BodySet, bodyStates, type ShapeFrame } from '../world/world-model.js';
-import { cornersOf } from './camera-rig.js';
+import { cornersOf, edgesOf } from './boxes.js';
 import { Lines } from './lines.js';
 import { createShapeGeometry } from './shape-geometry.js';
 
@@ -34,7 +34,6 @@ export interface BodyHit {
 const ONE = /* @__PURE__ */ new Vector3(1, 1, 1);
 const NEAR_METRES = 6;
 const MEASURED_VERTICES = 20_000;
-const SELECTED = [255, 255, 255] as const;
 
 /** The bodies of one physics world: one draw call for each distinct shape. */
 export class BodyLayer {
@@ -43,6 +42,7 @@ export class BodyLayer {
   readonly #solids = new Group();
   readonly #batches = new Map<number, Batch>();
   readonly #lines = new Lines({ vertexColors: true, depthTest: false });
+  readonly #selection = new Lines({ color: 0xffffff, depthTest: false });
   readonly #materials = {
     solid: new MeshLambertMaterial(),
     // A grid may mirror voxels that are drawn too, and then gives way to them.
@@ -53,7 +53,7 @@ export class BodyLayer {
   #shown: readonly unknown[] = [];
 
   constructor() {
-    this.object.add(this.#solids, this.#lines.object);
+    this.object.add(this.#solids, this.#lines.object, this.#selection.object);
   }
 
   /** Returns the bytes that it hands to the GPU. */
@@ -65,15 +65,17 @@ export class BodyLayer {
     if (shown.every((part, at) => part === this.#shown[at])) return 0;
     this.#shown = shown;
     this.#sortIntoBatches(set);
+    this.#selection.object.visible = false;
     const { ids, poses } = set.bodies;
     const [matrix, position, rotation, color] = [new Matrix4(), new Vector3(), new Quaternion(), new Color()];
     for (const { object, rows } of this.#batches.values()) {
       rows.forEach((row, instance) => {
-        const [red, green, blue] = ids[row] === selectedId ? SELECTED : painter.colorOf(set.bodies, row);
+        const [red, green, blue] = painter.colorOf(set.bodies, row);
         object.setMatrixAt(
           instance,
           matrix.compose(position.fromArray(poses, 7 * row), rotation.fromArray(poses, 7 * row + 3), ONE),
         );
+        if (ids[row] === selectedId) this.#outline(object.geometry, matrix);
         object.setColorAt(instance, color.setRGB(red / 255, green / 255, blue / 255, SRGBColorSpace));
       });
       object.count = rows.length;
@@ -89,7 +91,6 @@ export class BodyLayer {
     const scenery: { box: Box3; geometry: BufferGeometry; matrix: Matrix4 }[] = [];
     for (const { object, rows } of this.#batches.values()) {
       const { geometry } = object;
-      geometry.computeBoundingBox();
       rows.forEach((row, instance) => {
         const matrix = new Matrix4()
           .fromArray(object.instanceMatrix.array, 16 * instance)
@@ -134,7 +135,16 @@ export class BodyLayer {
     for (const key of this.#batches.keys()) this.#drop(key);
     for (const material of Object.values(this.#materials)) material.dispose();
     this.#lines.dispose();
+    this.#selection.dispose();
     this.object.removeFromParent();
+  }
+
+  #outline(geometry: BufferGeometry, matrix: Matrix4): void {
+    const box = geometry.boundingBox!.clone();
+    const ends = edgesOf(
+      box.expandByScalar(Math.min(0.15, 0.05 * box.getSize(new Vector3()).length())),
+    ).flat();
+    this.#selection.set(ends.flatMap((end) => end.clone().applyMatrix4(matrix).toArray()));
   }
 
   #sortIntoBatches({ bodies, shapes }: BodySet): void {
@@ -162,6 +172,7 @@ export class BodyLayer {
       Math.ceil(1.25 * count),
     );
     object.frustumCulled = false;
+    object.geometry.computeBoundingBox();
     this.#solids.add(object);
     return object;
   }

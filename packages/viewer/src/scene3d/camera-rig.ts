@@ -1,17 +1,10 @@
-import { type Box3, MathUtils, MOUSE, PerspectiveCamera, Vector3 } from 'three';
+import { MathUtils, MOUSE, PerspectiveCamera, type Vector3 } from 'three';
 import { OrbitControls } from 'three/addons/controls/OrbitControls.js';
 
 /** Degrees, from the bottom of the view to the top. */
 const FIELD_OF_VIEW = 32;
 /** The share of the view that what is framed may fill. The rest is for the tools and the legend. */
 const FILL = { across: 0.85, upright: 0.74 };
-
-export function cornersOf({ min, max }: Box3): Vector3[] {
-  return Array.from(
-    { length: 8 },
-    (_, bits) => new Vector3((bits & 1 ? max : min).x, (bits & 2 ? max : min).y, (bits & 4 ? max : min).z),
-  );
-}
 
 function spanOf(
   points: readonly Vector3[],

@@ -23,7 +23,7 @@ import {
 } from 'three';
 import type { Display } from '../world/display.js';
 import type { Grid } from '../world/world-model.js';
-import { cornersOf } from './camera-rig.js';
+import { cornersOf } from './boxes.js';
 import { FireFields } from './fire-fields.js';
 import { joinArrays, Lines } from './lines.js';
 

@@ -2,9 +2,10 @@ import type { Color } from '@orrery/sim-drawer';
 import { Group, SRGBColorSpace, Color as ThreeColor, Vector3 } from 'three';
 import type { Cell } from '../tools/tool.js';
 import type { LinkMark, Mark } from '../world/marks.js';
-import { cornersOf } from './camera-rig.js';
+import { edgesOf } from './boxes.js';
 import { boxOnStage, gridToStage } from './grid-layer.js';
 import { Lines } from './lines.js';
+import { Pins } from './pins.js';
 
 const ARC_SEGMENTS = 16;
 
@@ -15,15 +16,11 @@ export interface Stroke {
   readonly color: Color;
 }
 
-/** The twelve edges of a box. */
 function outline({ grid, box, color }: Mark): Stroke[] {
-  const corners = cornersOf(boxOnStage(grid, box));
-  return corners.flatMap((from, bits) =>
-    [1, 2, 4].filter((bit) => !(bits & bit)).map((bit) => ({ from, to: corners[bits | bit]!, color })),
-  );
+  return edgesOf(boxOnStage(grid, box)).map(([from, to]) => ({ from, to, color }));
 }
 
-export function centerOf({ grid, voxel }: Cell): Vector3 {
+function centerOf({ grid, voxel }: Cell): Vector3 {
   return new Vector3().copy(voxel).addScalar(0.5).applyMatrix4(gridToStage(grid));
 }
 
@@ -46,10 +43,16 @@ function arch({ ends, color }: LinkMark): Stroke[] {
 export class MarkLayer {
   readonly object: Group = new Group();
   readonly #lines = new Lines({ vertexColors: true, depthTest: false });
+  readonly #pins = new Pins();
   #drawn = '';
 
   constructor() {
-    this.object.add(this.#lines.object);
+    this.object.add(this.#lines.object, this.#pins.object);
+  }
+
+  /** The size of a pixel at a distance of one. */
+  setPixelSize(size: number): void {
+    this.#pins.setPixelSize(size);
   }
 
   /** Tells whether the picture has changed. */
@@ -60,14 +63,19 @@ export class MarkLayer {
       const linear = new ThreeColor().setRGB(red / 255, green / 255, blue / 255, SRGBColorSpace);
       return [...linear, ...linear];
     });
-    const drawn = `${positions} ${colors}`;
+    const pins = marks.flatMap(({ grid, box, color, label }) =>
+      label === undefined ? [] : { label, color, at: centerOf({ grid, voxel: box.min }) },
+    );
+    const drawn = `${positions} ${colors} ${pins.map(({ label }) => label)}`;
     if (drawn === this.#drawn) return false;
     this.#drawn = drawn;
+    this.#pins.set(pins);
     this.#lines.set(positions, Float32Array.from(colors));
     return true;
   }
 
   dispose(): void {
     this.#lines.dispose();
+    this.#pins.set([]);
   }
 }

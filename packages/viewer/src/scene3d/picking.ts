@@ -43,7 +43,10 @@ export function createPicker(canvas: HTMLCanvasElement, session: Session, stage:
       ? ({ axis: 'z', position: 0 } as const)
       : session.display.plane.value;
     const hit = layer.pickPlane(raycaster, axis, position + (layer.grid.isFlat ? 0 : 0.5), position);
-    return hit && layer.grid.kind === 'gas' && chunkHolding(layer.grid, hit.voxel) ? hit : undefined;
+    if (!hit || layer.grid.kind !== 'gas' || !chunkHolding(layer.grid, hit.voxel)) return undefined;
+    // The space around grids that stand in a row overlaps, and goes to the nearest.
+    const [first, last] = layer.grid.span;
+    return { ...hit, distance: Math.max(first - hit.voxel.x, hit.voxel.x - last) };
   }
 
   function pickVoxel(layer: GridLayer, { voxel, axis, level }: VoxelHit): Pick {

@@ -1,11 +1,11 @@
-import { untracked } from '@preact/signals';
 import { Box3, DirectionalLight, Group, HemisphereLight, Scene, Vector3, WebGLRenderer } from 'three';
 import type { Session } from '../session/session.js';
 import { Surface } from '../session/surface.js';
 import { bindPointer } from '../tools/pointer.js';
 import { listLinkMarks, listMarks } from '../world/marks.js';
 import { BodyLayer } from './body-layer.js';
-import { CameraRig, cornersOf } from './camera-rig.js';
+import { cornersOf } from './boxes.js';
+import { CameraRig } from './camera-rig.js';
 import { boxOnStage, GridLayer } from './grid-layer.js';
 import { MarkLayer } from './mark-layer.js';
 import { chooseFinishes } from './outlines.js';
@@ -14,6 +14,9 @@ import { createVoxelMaterials } from './voxel-material.js';
 
 // What a frame may spend on chunks before it leaves the rest to the next.
 const UPLOAD_MILLISECONDS = 6;
+// Where drawing itself is slow, as in software, a frame does more, or a large scene would take minutes to appear.
+const SLOW_FRAME_SHARE = 0.3;
+const MOST_UPLOAD_MILLISECONDS = 60;
 const UPLOAD_BYTES = 4 * 2 ** 20;
 
 const BACKGROUND = 0x0f1118;
@@ -33,15 +36,17 @@ export class Stage {
   readonly #renderer: WebGLRenderer;
   readonly #rig: CameraRig;
   readonly #scene = new Scene();
+  readonly #sun = new DirectionalLight(0xffffff, 1.8);
   readonly #physicsRoot = new Group();
   readonly #grids = new Map<string, GridLayer>();
   readonly #bodies = new Map<string, BodyLayer>();
   readonly #marks = new MarkLayer();
-  readonly #materials = createVoxelMaterials();
+  readonly #materials = { gas: createVoxelMaterials(true), fire: createVoxelMaterials(false) };
   readonly #pixelsPerUnit = { value: 1 };
   #needsRender = true;
   #isStale = true;
   #needsFit = true;
+  #lastFrameEnd = 0;
   /** Until the user moves the camera, a resize frames the world again. */
   #isFitted = false;
   #fittedProject: number | undefined;
@@ -61,9 +66,12 @@ export class Stage {
       this.#isFitted = false;
       this.#redraw();
     });
-    const sun = new DirectionalLight(0xffffff, 1.7);
-    sun.position.set(0.35, 1, 0.7);
-    this.#scene.add(new HemisphereLight(0xffffff, 0x59607a, 1.5), sun, this.#physicsRoot, this.#marks.object);
+    this.#scene.add(
+      new HemisphereLight(0xffffff, 0x59607a, 1.5),
+      this.#sun,
+      this.#physicsRoot,
+      this.#marks.object,
+    );
     this.#resize();
 
     const { signal } = this.#surface;
@@ -95,7 +103,12 @@ export class Stage {
     this.#surface.dispose();
     dropMissing(this.#grids, []);
     dropMissing(this.#bodies, []);
-    for (const part of [...Object.values(this.#materials), this.#marks, this.#rig, this.#renderer])
+    for (const part of [
+      ...Object.values(this.#materials).flatMap(Object.values),
+      this.#marks,
+      this.#rig,
+      this.#renderer,
+    ])
       part.dispose();
     // A page may have only a few contexts, and collection is slow to free one.
     this.#renderer.forceContextLoss();
@@ -112,6 +125,7 @@ export class Stage {
     const ratio = Math.min(2, devicePixelRatio);
     this.#renderer.setDrawingBufferSize(width, height, ratio);
     this.#rig.setAspect(width / height);
+    this.#marks.setPixelSize(1 / this.#rig.pixelsPerUnit(height));
     this.#pixelsPerUnit.value = this.#rig.pixelsPerUnit(height * ratio);
     this.#needsFit ||= this.#isFitted;
     this.#needsRender = true;
@@ -140,13 +154,14 @@ export class Stage {
     );
     for (const grid of grids) {
       const materialOf: Parameters<GridLayer['update']>[2] = (position) =>
-        this.#materials[finishOf(grid.key, position)];
+        this.#materials[grid.kind][finishOf(grid.key, position)];
       const layer =
         this.#grids.get(grid.key) ?? new GridLayer(grid, display, materialOf, this.#pixelsPerUnit);
       this.#grids.set(grid.key, layer);
       this.#scene.add(layer.object);
       layer.update(grid, display, materialOf);
     }
+    this.#sun.position.set(0.35, world.isPlanar ? 0.3 : 1, 0.7);
     this.#physicsRoot.rotation.x = world.isPlanar ? -Math.PI / 2 : 0;
     dropMissing(
       this.#bodies,
@@ -216,9 +231,14 @@ export class Stage {
     const start = performance.now();
     const { stats } = this.#session;
     const hasWork = this.#isStale || stats.pendingChunks > 0;
-    if (this.#isStale) untracked(() => this.#updateLayers());
+    if (this.#isStale) this.#updateLayers();
     this.#isStale = false;
-    if (hasWork) stats.pendingChunks = this.#upload(start + UPLOAD_MILLISECONDS);
+    const waited = stats.pendingChunks > 0 ? start - this.#lastFrameEnd : 0;
+    const budget = Math.min(
+      MOST_UPLOAD_MILLISECONDS,
+      Math.max(UPLOAD_MILLISECONDS, SLOW_FRAME_SHARE * waited),
+    );
+    if (hasWork) stats.pendingChunks = this.#upload(start + budget);
     if (this.#needsFit) this.#fit(stats.pendingChunks === 0);
     if (stats.pendingChunks > 0) this.#surface.invalidate();
     if (!hasWork && !this.#needsRender) return;
@@ -226,7 +246,8 @@ export class Stage {
     this.#renderer.render(this.#scene, this.#rig.camera);
     stats.drawCalls = this.#renderer.info.render.calls;
     stats.triangles = this.#renderer.info.render.triangles;
-    stats.frameMilliseconds = performance.now() - start;
+    this.#lastFrameEnd = performance.now();
+    stats.frameMilliseconds = this.#lastFrameEnd - start;
     stats.frameCount++;
   }
 }

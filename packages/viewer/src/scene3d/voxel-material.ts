@@ -33,9 +33,17 @@ void main() {
 
 export type VoxelFinish = 'plain' | 'outlined' | 'dimmed';
 
-/** Outlines are drawn by the shader, so they cost no draw call. */
-export function createVoxelMaterials(): Record<VoxelFinish, ShaderMaterial> {
+/** Outlines are drawn by the shader, so they cost no draw call. With `givesWay`, other faces in the same place win. */
+export function createVoxelMaterials(givesWay: boolean): Record<VoxelFinish, ShaderMaterial> {
   const create = (dimming: number, defines = {}): ShaderMaterial =>
-    new ShaderMaterial({ vertexShader, fragmentShader, defines, uniforms: { dimming: { value: dimming } } });
+    new ShaderMaterial({
+      vertexShader,
+      fragmentShader,
+      defines,
+      uniforms: { dimming: { value: dimming } },
+      polygonOffset: givesWay,
+      polygonOffsetFactor: 1,
+      polygonOffsetUnits: 2,
+    });
   return { plain: create(0), outlined: create(0, { OUTLINED: 1 }), dimmed: create(0.68) };
 }

@@ -15,6 +15,22 @@ const MAX_FILE_BYTES = 2 ** 30;
 /** Of several files, the first to match is opened, and may refer to the others. */
 const PRECEDENCE = [/\.orrery$/i, /\.json$/i, /\.(tmx|tmj|vox|txt)$/i, /(?:)/];
 
+const STARTER = {
+  description: 'A deck of air on a floor. Build on it with the tools.',
+  members: [{ kind: 'atmos' }, { kind: 'physics' }],
+  setup: [
+    { op: 'addSimulation', flat: true },
+    { op: 'addChunk', chunk: { x: 0, y: 0 } },
+    { op: 'addChunk', chunk: { x: 1, y: 0 } },
+    { op: 'editRegion', min: { x: 0, y: 0 }, max: { x: 31, y: 15 }, gases: 'air' },
+    {
+      op: 'addCollider',
+      shape: { type: 'cuboid', size: { x: 34, y: 1, z: 18 } },
+      position: { x: 16, y: -0.5, z: 8 },
+    },
+  ],
+};
+
 /** Opens projects, and hands out saves and replays. */
 export class Files {
   /** What a Tiled or MagicaVoxel level becomes. */
@@ -34,7 +50,7 @@ export class Files {
   }
 
   createProject(): Promise<boolean> {
-    return this.#open('a new project', { op: 'createProject' });
+    return this.#open('a new project', { op: 'createProject', scene: STARTER });
   }
 
   /** The first file is the one to open. */

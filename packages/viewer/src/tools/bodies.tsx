@@ -14,8 +14,15 @@ const SPEED_PER_METRE = 3;
 /** Metres. A shorter drag is a click. */
 const LEAST_DRAG = 0.2;
 
-/** A 2D body's vectors lie in X/Z. */
-const flatten = ({ x, z }: Vec3): { x: number; y: number } => ({ x, y: z });
+/** To thousandths, which is finer than a pointer and reads better in the log. A 2D body's vectors lie in X/Z. */
+function toArgument(vector: Vec3, isPlanar: boolean): { x: number; y: number; z?: number } {
+  const [x, y, z] = [vector.x, vector.y, vector.z].map((part) => Number(part.toFixed(3))) as [
+    number,
+    number,
+    number,
+  ];
+  return isPlanar ? { x, y: z } : { x, y, z };
+}
 
 function shapeOf(form: Form, size: number, isPlanar: boolean): WorkbenchRequest<'addBody'>['shape'] {
   if (form === 'ball') return { type: isPlanar ? 'circle' : 'sphere', radius: size / 2 };
@@ -53,13 +60,12 @@ export const bodyTools: Extension = (session) => {
     click({ point, body }) {
       if (!point) return;
       const { isPlanar } = session.world;
-      const { x, y, z } = releasePoint(point);
       void session.edit({
         op: 'addBody',
         member: body?.member,
         dimension: isPlanar ? '2d' : '3d',
         shape: shapeOf(form.value, size.value, isPlanar),
-        position: isPlanar ? flatten(point) : { x, y, z },
+        position: toArgument(releasePoint(point), isPlanar),
         mass: mass.value,
       });
     },
@@ -88,13 +94,13 @@ export const bodyTools: Extension = (session) => {
     const body = await session.read({ op: 'getBody', member, body: id });
     if (body?.motionType !== 'dynamic')
       return session.messages.announce('info', 'Only a dynamic body can be pushed.');
-    const convert = body.dimension === '2d' ? flatten : ({ x, y, z }: Vec3): Vec3 => ({ x, y, z });
+    const isPlanar = body.dimension === '2d';
     await session.edit({
       op: 'pushBody',
       member,
       body: id,
-      impulse: convert(Vec3.scale(velocity, body.mass!)),
-      point: convert(at),
+      impulse: toArgument(Vec3.scale(velocity, body.mass!), isPlanar),
+      point: toArgument(at, isPlanar),
     });
   }
 

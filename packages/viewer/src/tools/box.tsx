@@ -73,6 +73,7 @@ export const boxTool: Extension = (session) => {
         {!['keep', 'vacuum'].includes(contents.value) && (
           <NumberField label="At" unit="K" min={1} value={temperature.value} onChange={set(temperature)} />
         )}
+        <span class="break" />
         {current &&
           (['min', 'max'] as const).map((corner) => (
             <VectorField

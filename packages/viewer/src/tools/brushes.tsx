@@ -19,7 +19,7 @@ interface Brush extends Omit<Tool, 'views' | 'isAvailable' | 'hint' | 'target'> 
 }
 
 /** Stands for ordinary air among the names of gases, none of which is empty. */
-export const AIR = '';
+const AIR = '';
 
 export const brushTools: Extension = (session) => {
   const size = signal(1);
@@ -112,7 +112,7 @@ export const brushTools: Extension = (session) => {
         <>
           <SizeOption />
           <Select
-            label="Gas"
+            label="Add"
             value={chosenGas()}
             options={[[AIR, '1 atm of air'], ...session.gasNames.value.map((name) => [name, name] as const)]}
             onChange={set(gas)}

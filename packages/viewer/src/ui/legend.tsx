@@ -2,12 +2,18 @@ import type { Legend } from '@orrery/sim-drawer';
 import type { JSX } from 'preact';
 import { cssColor } from '../world/marks.js';
 
-export function LegendCard({ legend: { title, scale, swatches } }: { readonly legend: Legend }): JSX.Element {
+export function LegendCard({
+  legend: { title, scale, swatches },
+  startsOpen,
+}: {
+  readonly legend: Legend;
+  readonly startsOpen: boolean;
+}): JSX.Element {
   return (
-    <figure class="card legend" aria-label="Legend">
-      <h3 class="clipped">
+    <details class="card legend" aria-label="Legend" open={startsOpen}>
+      <summary class="clipped">
         {title} {scale && <span class="muted">{scale.unit}</span>}
-      </h3>
+      </summary>
       {scale && (
         <div class="scale">
           <div
@@ -29,6 +35,6 @@ export function LegendCard({ legend: { title, scale, swatches } }: { readonly le
           </li>
         ))}
       </ul>
-    </figure>
+    </details>
   );
 }

@@ -97,10 +97,9 @@ function isTaken(target: Element, key: string, cameByKeyboard: boolean): boolean
 export function bindShortcuts(root: HTMLElement, session: Session, signal: AbortSignal): void {
   const page = root.ownerDocument;
   let isActive = false;
-  let cameByKeyboard = false;
   const follow = (event: Event): void => {
     isActive = event.composedPath().includes(root);
-    if (event.type === 'pointerdown') cameByKeyboard = false;
+    if (event.type === 'pointerdown') root.classList.add('pointing');
   };
   for (const type of ['pointerdown', 'focusin'])
     page.addEventListener(type, follow, { signal, capture: true });
@@ -110,11 +109,13 @@ export function bindShortcuts(root: HTMLElement, session: Session, signal: Abort
       const key = event.key?.length === 1 ? event.key.toLowerCase() : event.key;
       // A control that is removed or disabled leaves the focus on the body.
       const isHere = event.composedPath().includes(root) || (isActive && event.target === page.body);
-      cameByKeyboard ||= key === 'Tab';
+      const target = event.composedPath()[0] as Element;
+      if (key === 'Tab') root.classList.remove('pointing');
+      if (isHere && key === 'Escape' && target.matches('input') && !target.closest('dialog')) root.focus();
       // AltGr, which some keyboards need for brackets, reports itself as Control and Alt.
       const isChord =
         event.metaKey || ((event.ctrlKey || event.altKey) && !event.getModifierState('AltGraph'));
-      if (!isHere || isChord || isTaken(event.composedPath()[0] as Element, key, cameByKeyboard)) return;
+      if (!isHere || isChord || isTaken(target, key, !root.classList.contains('pointing'))) return;
       const shortcut = shortcuts.find(({ keys }) => keys.includes(key));
       const tool = session.tools.value.find((each) => each.shortcut === key);
       if (shortcut) shortcut.run(session, event);

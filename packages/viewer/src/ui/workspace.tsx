@@ -78,8 +78,8 @@ function Legends(): JSX.Element {
     <div class="legends">
       {useSession()
         .view?.legends?.()
-        .map((legend) => (
-          <LegendCard key={legend.title} legend={legend} />
+        .map((legend, index) => (
+          <LegendCard key={legend.title} legend={legend} startsOpen={index === 0} />
         ))}
     </div>
   );
@@ -109,7 +109,7 @@ function Notices(): JSX.Element {
       )}
       {timeline?.isAtHead === false && !notice && !playback.isPlaying.value && (
         <p class="card row warning">
-          <History size={14} aria-hidden /> In the past. An edit here starts a branch.
+          <History size={14} aria-hidden /> In the past. Edits start a branch.
         </p>
       )}
     </div>

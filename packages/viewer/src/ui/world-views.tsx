@@ -11,6 +11,15 @@ import { Select, Slider, set } from './controls.js';
 import { SceneSettings, SliceSettings } from './panels/view-settings.js';
 import { Readout } from './readout.js';
 
+function EmptyNote(): JSX.Element | null {
+  const { grids, bodySets } = useSession().world;
+  const isEmpty =
+    grids.value.every(({ bounds }) => !bounds) && bodySets.value.every(({ shapes }) => shapes.size === 0);
+  return isEmpty ? (
+    <p class="absence">This world is empty. Choose a member in the project tree to add to it.</p>
+  ) : null;
+}
+
 function StageCanvas(): JSX.Element {
   const session = useSession();
   const canvas = useRef<HTMLCanvasElement>(null);
@@ -25,6 +34,7 @@ function StageCanvas(): JSX.Element {
   return (
     <>
       <canvas ref={canvas} aria-label="3D view" />
+      {hasWebGl && <EmptyNote />}
       {!hasWebGl && (
         <p class="absence">
           The 3D view needs WebGL 2, which this browser does not offer. The slice works without it.
@@ -107,7 +117,11 @@ export const worldViews: Extension = (session) => ({
       id: '3d',
       label: '3D',
       icon: Box,
-      hint: 'Right-drag orbits, middle-drag pans, the wheel zooms.',
+      get hint(): string {
+        return session.world.isPlanar
+          ? 'Right-drag pans, the wheel zooms.'
+          : 'Right-drag orbits, middle-drag pans, the wheel zooms.';
+      },
       isAvailable: () => ['atmos', 'fire', 'physics'].some((kind) => session.membersOf(kind).length > 0),
       Canvas: StageCanvas,
       Settings: SceneSettings,

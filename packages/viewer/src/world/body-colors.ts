@@ -21,6 +21,12 @@ export function createBodyPainter(coloring: BodyColoring): BodyPainter {
     { label: 'kinematic', color: KINEMATIC },
   ];
   const speedColors = Array.from({ length: 65 }, (_, step) => rampColor(step / 64, 'plasma'));
+  // In several tints, so that bodies which touch seldom look like one.
+  const shades = categoryColors.flatMap(([red, green, blue]) =>
+    [0.1, 0.25, 0.4, 0.55].map(
+      (tint): Color => [red + tint * (235 - red), green + tint * (235 - green), blue + tint * (235 - blue)],
+    ),
+  );
   const legends: Record<BodyColoring, Legend> = {
     identity: {
       title: 'Bodies',
@@ -45,9 +51,7 @@ export function createBodyPainter(coloring: BodyColoring): BodyPainter {
       if (coloring === 'speed') return speedColors[Math.round(64 * Math.min(1, speeds[index]! / TOP_SPEED))]!;
       // Scrambled, so that rows of bodies do not come out in stripes.
       const scrambled = Math.imul(ids[index]! ^ (ids[index]! >>> 3), 0x9e3779b1);
-      return categoryColors[
-        (Math.imul(scrambled ^ (scrambled >>> 15), 0x85ebca6b) >>> 16) % categoryColors.length
-      ]!;
+      return shades[(Math.imul(scrambled ^ (scrambled >>> 15), 0x85ebca6b) >>> 16) % shades.length]!;
     },
   };
 }

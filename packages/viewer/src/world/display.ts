@@ -7,16 +7,16 @@ import {
   type GasFilter,
   type GasQuantity,
   type Int3,
-  measureGas,
   type Plane,
   type ValueRange,
   type VoxelBox,
   type VoxelChunk,
   type VoxelPainter,
 } from '@orrery/sim-drawer';
-import { boundsOf, gasQuantities, roundRange } from '@orrery/sim-drawer/internal';
+import { boundsOf } from '@orrery/sim-drawer/internal';
 import { batch, computed, type ReadonlySignal, type Signal, signal } from '@preact/signals';
 import { type BodyColoring, type BodyPainter, createBodyPainter } from './body-colors.js';
+import { Scales } from './scales.js';
 import { type Grid, isInBox, type WorldModel } from './world-model.js';
 
 const defaultLayers = {
@@ -43,16 +43,6 @@ export interface ChunkFocus {
   readonly box: VoxelBox;
 }
 
-/** A ripple may overshoot the scale by this share of it without changing the legend. */
-const TOLERANCE = 0.1;
-
-function widen(range: ValueRange | undefined, seen: ValueRange, quantity: GasQuantity): ValueRange {
-  const slack = range ? TOLERANCE * (range.max - range.min) : 0;
-  if (range && seen.min >= range.min - slack && seen.max <= range.max + slack) return range;
-  const min = quantity === 'temperature' ? Math.min(seen.min, range?.min ?? Infinity) : 0;
-  return roundRange({ min, max: Math.max(seen.max, range?.max ?? 0) }, gasQuantities[quantity].leastSpan);
-}
-
 /** How the world is shown. Nothing here changes it. */
 export class Display {
   readonly layers: Signal<Readonly<Record<Layer, boolean>>> = signal(defaultLayers);
@@ -73,9 +63,7 @@ export class Display {
   /** Rises to ask the view to frame its subject again. */
   readonly fitCount: Signal<number> = signal(0);
 
-  /** Automatic scales by quantity. They only widen, so that a colour keeps its meaning as time runs. */
-  readonly #ranges = signal<Readonly<Record<string, ValueRange>>>({});
-  readonly #measured = new Map<string, WeakSet<object>>();
+  readonly #scales = new Scales();
   readonly #world: WorldModel;
 
   readonly quantity: ReadonlySignal<GasQuantity | undefined> = computed(() => {
@@ -85,11 +73,11 @@ export class Display {
 
   readonly range: ReadonlySignal<ValueRange | undefined> = computed(() => {
     const quantity = this.quantity.value;
-    return quantity && (this.fixedRange.value ?? this.#rangeOf(quantity));
+    return quantity && (this.fixedRange.value ?? this.#scales.rangeOf(quantity, this.gas.value));
   });
 
   /** m/s: the wind of a full-length arrow. */
-  readonly fullWind: ReadonlySignal<number> = computed(() => this.#rangeOf('wind')?.max ?? 1);
+  readonly fullWind: ReadonlySignal<number> = computed(() => this.#scales.rangeOf('wind', '')?.max ?? 1);
 
   readonly showsWind: ReadonlySignal<boolean> = computed(
     () => this.layers.value.wind || this.gasColoring.value === 'wind',
@@ -195,28 +183,16 @@ export class Display {
   /** Widens the automatic scales to the chunks that are new. */
   measure(): void {
     const chunks = this.#world.grids.value.flatMap((grid) => (grid.kind === 'gas' ? grid.chunks : []));
-    for (const quantity of new Set([this.quantity.value, this.showsWind.value && ('wind' as const)])) {
-      if (!quantity) continue;
-      const key = this.#rangeKey(quantity);
-      const measured = this.#measured.get(key) ?? new WeakSet();
-      const fresh = chunks.filter(
-        (chunk) => !measured.has(chunk) && (quantity !== 'temperature' || chunk.temperature),
-      );
-      for (const chunk of fresh) measured.add(chunk);
-      this.#measured.set(key, measured);
-      const seen = measureGas(fresh, quantity, this.gas.value);
-      const range = seen && widen(this.#rangeOf(quantity), seen, quantity);
-      if (range && range !== this.#rangeOf(quantity))
-        this.#ranges.value = { ...this.#ranges.value, [key]: range };
-    }
+    const quantity = this.quantity.value;
+    if (quantity) this.#scales.widen(chunks, quantity, this.gas.value);
+    if (this.showsWind.value) this.#scales.widen(chunks, 'wind', '');
   }
 
   /** Narrows the automatic scales to what the world holds now. */
   rescale(): void {
     batch(() => {
       this.fixedRange.value = undefined;
-      this.#ranges.value = {};
-      this.#measured.clear();
+      this.#scales.clear();
       this.measure();
     });
   }
@@ -250,13 +226,5 @@ export class Display {
         if (kinds[index]) counts[chunk.origin.z + Math.floor(index / area)]!++;
     }
     return counts.indexOf(Math.max(...counts));
-  }
-
-  #rangeKey(quantity: GasQuantity): string {
-    return quantity === 'gas' ? `gas ${this.gas.value}` : quantity;
-  }
-
-  #rangeOf(quantity: GasQuantity): ValueRange | undefined {
-    return this.#ranges.value[this.#rangeKey(quantity)];
   }
 }

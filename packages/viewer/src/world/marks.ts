@@ -63,7 +63,7 @@ export function listMarks(session: Session): Mark[] {
   });
   if (selection?.type === 'voxel') add(selection.gridKey, boxOf(selection.voxel), SELECTED);
   const pinned = session.pinnedCursor.value;
-  if (pinned) add(pinned.grid.key, pinned.box, LINK);
+  if (pinned) add(pinned.grid.key, pinned.box, SELECTED);
   const cursor = session.cursor.value;
   if (cursor && 'box' in cursor) add(cursor.grid.key, cursor.box, WHITE);
   return marks;

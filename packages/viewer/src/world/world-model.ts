@@ -1,3 +1,4 @@
+import { classificationCodes } from '@orrery/api';
 import { Int3 } from '@orrery/maths';
 import type { FireChunk, GasChunk, VoxelBox, VoxelChunk } from '@orrery/sim-drawer';
 import { boundsOf } from '@orrery/sim-drawer/internal';
@@ -22,6 +23,8 @@ interface GridOf<Kind, Chunk> {
   readonly voxelSide: number;
   /** Voxels along x by which it is drawn aside, so that the simulations of one gas world stand in a row. */
   readonly shift: number;
+  /** The first and last x that were not space when its chunks last came or went. */
+  readonly span: readonly [number, number];
   /** Unchanged chunks are the same objects as before. */
   readonly chunks: readonly Chunk[];
   readonly bounds: VoxelBox | undefined;
@@ -41,7 +44,7 @@ export interface BodySet {
 export const bodyStates = { static: 0, kinematic: 1, awake: 2, asleep: 3 } as const;
 
 /** Voxels between simulations. */
-const GAP = 2;
+const GAP = 4;
 
 export const gasGridKey = (member: string, simulation: number): string => `gas ${simulation} ${member}`;
 const placeOf = ({ x, y, z }: Int3): string => `${x},${y},${z}`;
@@ -69,6 +72,18 @@ function mergeChunks(old: readonly VoxelChunk[], { chunks, positions }: GridFram
   return positions ? positions.map((position) => byPlace.get(placeOf(position))!) : [...byPlace.values()];
 }
 
+function spanOf(chunks: readonly GasChunk[], bounds: VoxelBox | undefined): Grid['span'] {
+  let [min, max] = [Infinity, -Infinity];
+  for (const { origin, size, classification } of chunks) {
+    classification.forEach((code, index) => {
+      if (code === classificationCodes.void) return;
+      min = Math.min(min, origin.x + (index % size.x));
+      max = Math.max(max, origin.x + (index % size.x));
+    });
+  }
+  return min <= max ? [min, max] : [bounds?.min.x ?? 0, bounds?.max.x ?? 0];
+}
+
 function mergeGrids(old: readonly Grid[], frames: readonly GridFrame[]): Grid[] {
   const rightEdges = new Map<string, number>();
   return frames.map((frame) => {
@@ -79,11 +94,15 @@ function mergeGrids(old: readonly Grid[], frames: readonly GridFrame[]): Grid[] 
     const chunks = mergeChunks(before?.chunks ?? [], frame);
     const bounds = frame.positions ? boundsOf(chunks) : before?.bounds;
     const edge = rightEdges.get(member);
-    const shift = edge === undefined ? 0 : edge + GAP - (bounds?.min.x ?? 0);
-    rightEdges.set(member, shift + (bounds?.max.x ?? 0) + 1);
+    const span =
+      before && !frame.positions
+        ? before.span
+        : spanOf(frame.kind === 'gas' && siblings.length > 1 ? (chunks as GasChunk[]) : [], bounds);
+    const shift = edge === undefined ? 0 : edge + GAP - span[0];
+    rightEdges.set(member, shift + span[1] + 1);
     const label = siblings.length > 1 ? `${member} ${siblings.indexOf(frame) + 1}` : member;
     if (before?.chunks === chunks && before.shift === shift && before.label === label) return before;
-    return { isFlat: false, voxelSide: 1, ...frame, kind, key, label, shift, chunks, bounds } as Grid;
+    return { isFlat: false, voxelSide: 1, ...frame, kind, key, label, shift, span, chunks, bounds } as Grid;
   });
 }
 

@@ -56,7 +56,7 @@ export function Gallery(): JSX.Element {
           ]}
           onChange={set(files.levelUse)}
         />
-        <Button label="New empty project" icon={FilePlus} onClick={() => files.createProject()} />
+        <Button label="New project" icon={FilePlus} onClick={() => files.createProject()} />
       </div>
     </>
   );
