@@ -17,6 +17,7 @@ export {
   type Shape,
   schemaOf,
 } from './operations/operation.js';
+export { sandLayer, sandOf, sandPoint, sandRect } from './operations/sand.js';
 export type { MemberTarget, Point, Reference } from './operations/shapes.js';
 export * as shapes from './operations/shapes.js';
 export { type Box, box, cellsIn, cornersOf } from './operations/voxels.js';

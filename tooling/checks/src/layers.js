@@ -24,6 +24,7 @@ export const withoutZod = ['maths', 'fixed-point', 'runtime', 'ecs', 'physics'];
  */
 export const presentation = [
   'lockstep',
+  'sand/src/render',
   'sim-drawer',
   'workbench',
   'viewer',

@@ -3,6 +3,7 @@ import { choose } from '../../operations/operation.js';
 import { name } from '../../operations/shapes.js';
 import { atmosKind, ecsKind, fireKind, physicsKind } from './engines.js';
 import type { MemberKind } from './kind.js';
+import { sandKind } from './sand.js';
 
 const sceneKind: MemberKind<{ readonly scene: string }> = {
   description: 'All the members of a built-in scene.',
@@ -24,6 +25,7 @@ export const memberKinds: Readonly<Record<string, MemberKind<never>>> = {
   atmos: atmosKind,
   physics: physicsKind,
   fire: fireKind,
+  sand: sandKind,
   ecs: ecsKind,
   scene: sceneKind,
 } as never;
