@@ -8,6 +8,8 @@ export interface EngineReport {
   /** The present state, for a terminal. */
   drawText?(terminal: Terminal): string;
   toFigure?(): Figure;
+  /** In place of a figure, for a picture that needs no legend. */
+  toPng?(): Uint8Array;
 }
 
 export interface Terminal {

@@ -74,7 +74,7 @@ it("works on a host's own world, and leaves it running", async () => {
 });
 
 it('has every operation in the manual', async () => {
-  const manual = ['workbench', 'scene-files']
+  const manual = ['workbench', 'scene-files', 'sand/tools']
     .map((page) => readFileSync(join(workspaceRoot, `docs/${page}.md`), 'utf8'))
     .join();
   const { operations } = await createBench().run('listOperations');

@@ -5,6 +5,7 @@ import type { AtmosWorld } from '@orrery/api';
 import type { FireSimulator } from '@orrery/fire-core';
 import { formatHash, type Int3 } from '@orrery/maths';
 import type { Game, Stack } from '@orrery/runtime';
+import type { SandWorld } from '@orrery/sand';
 import { type Scene, type SceneOptions, startScene } from '@orrery/scenes';
 import { drawFigure, sceneOfGame } from '@orrery/workbench/internal';
 import { type Command, Option } from 'commander';
@@ -17,6 +18,7 @@ import { reportGas } from '../gas/report.js';
 import { type LoadedScene, loadGame, loadScene } from '../load.js';
 import { formatNumber, formatTable, plain, printResult } from '../output.js';
 import type { EngineReport, Terminal } from '../report.js';
+import { reportSand } from '../sand/report.js';
 import { recordRun } from '../saves/record.js';
 import { describeTerminal, ProgressDisplay } from '../terminal.js';
 
@@ -61,10 +63,11 @@ function sceneOptionsOf(scene: Scene, flags: RunFlags): SceneOptions {
 function reportsOn(stack: Stack, flags: RunFlags, gpu: Gpu | undefined): EngineReport[] {
   const find = (kind: string) =>
     stack.engines.find(({ simulation }) => simulation.info.kind === kind)?.simulation;
-  const [gas, fire, physics] = [find('atmos'), find('fire'), find('physics')];
+  const [gas, fire, sand, physics] = [find('atmos'), find('fire'), find('sand'), find('physics')];
   return [
     gas && reportGas(gas as AtmosWorld, flags.layer),
     fire && reportFire(fire as FireSimulator, flags.layer, gpu),
+    sand && reportSand(sand as SandWorld, flags.png !== undefined || flags.watch === true),
     physics && reportBodies(physics),
   ].filter((report) => report !== undefined);
 }
@@ -93,13 +96,13 @@ async function preparePicture(
   scene: Scene,
   reports: EngineReport[],
 ): Promise<() => Promise<void>> {
-  const artist = reports.find((report) => report.toFigure);
+  const artist = reports.find((report) => report.toPng ?? report.toFigure);
   if (!artist) throw new InputError(`--png has nothing to draw in ${scene.name}.`);
   const fail = (error: unknown): never => {
     throw fileError('write', path, error);
   };
   await access(dirname(path), constants.W_OK).catch(fail);
-  return () => writeFile(path, drawFigure(artist.toFigure!())).catch(fail);
+  return () => writeFile(path, artist.toPng?.() ?? drawFigure(artist.toFigure!())).catch(fail);
 }
 
 async function runScene(

@@ -12,7 +12,13 @@ const SYMBOLS = { empty: ' ', gas: '"', solid: '#', powder: ':', liquid: '~', gl
 const RANKED = Object.values(SYMBOLS);
 
 /** The indexes of the cells in a block, as far as the rectangle has them. */
-function indexesIn({ width, height }: SandRect, left: number, top: number, wide: number, high: number): number[] {
+function indexesIn(
+  { width, height }: SandRect,
+  left: number,
+  top: number,
+  wide: number,
+  high: number,
+): number[] {
   const indexes: number[] = [];
   for (let y = top; y < Math.min(height, top + high); y++)
     for (let x = left; x < Math.min(width, left + wide); x++) indexes.push(y * width + x);
@@ -20,9 +26,15 @@ function indexesIn({ width, height }: SandRect, left: number, top: number, wide:
 }
 
 /** A character is about twice as high as it is wide, so it covers `step` by 2·`step` cells. */
-function drawLines({ width, height }: SandRect, step: number, write: (x: number, y: number) => string): string[] {
+function drawLines(
+  { width, height }: SandRect,
+  step: number,
+  write: (x: number, y: number) => string,
+): string[] {
   return Array.from({ length: Math.ceil(height / (2 * step)) }, (_, row) =>
-    Array.from({ length: Math.ceil(width / step) }, (_, column) => write(column * step, 2 * row * step)).join(''),
+    Array.from({ length: Math.ceil(width / step) }, (_, column) => write(column * step, 2 * row * step)).join(
+      '',
+    ),
   );
 }
 
@@ -40,10 +52,13 @@ function drawInColor(picture: SandPicture, step: number, terminal: Terminal): st
 
 function drawPlainly(sand: SandWorld, rect: SandRect, step: number): string[] {
   const cells = sand.readRegion(rect);
-  const rankOf = ({ kind, glow }: SandMaterial): number => RANKED.indexOf(SYMBOLS[glow > 0 ? 'glowing' : kind]);
+  const rankOf = ({ kind, glow }: SandMaterial): number =>
+    RANKED.indexOf(SYMBOLS[glow > 0 ? 'glowing' : kind]);
   const ranks = sand.materials.map(rankOf);
   const write = (x: number, y: number): string =>
-    RANKED[Math.max(...indexesIn(rect, x, y, step, 2 * step).map((at) => ranks[SandCell.material(cells[at]!)]!))]!;
+    RANKED[
+      Math.max(...indexesIn(rect, x, y, step, 2 * step).map((at) => ranks[SandCell.material(cells[at]!)]!))
+    ]!;
   const legend = Object.entries(SYMBOLS).map(([kind, symbol]) => `${symbol} ${kind}`);
   return [...drawLines(rect, step, write).map((line) => line.trimEnd()), legend.slice(1).join('  ')];
 }
@@ -54,5 +69,7 @@ export function drawSandText(sand: SandWorld, terminal: Terminal): string {
   const rows = Math.max(4, terminal.rows - RESERVED_ROWS);
   const step = Math.ceil(Math.max(rect.width / Math.max(8, terminal.columns - 1), rect.height / (2 * rows)));
   const hasColor = terminal.colorDepth >= 8;
-  return (hasColor ? drawInColor(drawSand(sand, rect), step, terminal) : drawPlainly(sand, rect, step)).join('\n');
+  return (hasColor ? drawInColor(drawSand(sand, rect), step, terminal) : drawPlainly(sand, rect, step)).join(
+    '\n',
+  );
 }

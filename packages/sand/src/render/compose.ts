@@ -1,5 +1,5 @@
 // The last pass: it stacks the sky and the two layers, and lights them.
-import { FULL_LIGHT, LANE, LANE_BYTES, type LightMap } from './light-map.js';
+import { LANE, LANE_BYTES, type LightMap } from './light-map.js';
 import { GLOW_MAX, IS_LIQUID } from './palette.js';
 import { brighten, mix, OPAQUE } from './pixels.js';
 import type { Sheet } from './sheet.js';
@@ -8,7 +8,9 @@ import { TILE_SHIFT, TILE_SIZE } from './tiles.js';
 import type { Settings } from './view.js';
 
 /** One turn in 256 steps, from -127 to 127. */
-const SINE = /* @__PURE__ */ Int8Array.from({ length: 256 }, (_, at) => Math.round(127 * Math.sin((at * Math.PI) / 128)));
+const SINE = /* @__PURE__ */ Int8Array.from({ length: 256 }, (_, at) =>
+  Math.round(127 * Math.sin((at * Math.PI) / 128)),
+);
 /** Steps of `SINE` a second. */
 const SHIMMER_RATE = 60;
 
@@ -21,11 +23,11 @@ function lanesToPixel(lanes: number): number {
   return (lanes & 255) | ((lanes >> 2) & 0xff00) | ((lanes >> 4) & 0xff0000);
 }
 
-/** Multiplies by the light, or by `least` where that is more. It drops the alpha. */
-function illuminate(pixel: number, light: number, least: number): number {
-  const red = ((pixel & 255) * Math.max(least, light & 255)) >> 7;
-  const green = (((pixel >> 8) & 255) * Math.max(least, (light >> LANE) & 255)) >> 7;
-  const blue = (((pixel >> 16) & 255) * Math.max(least, light >> (2 * LANE))) >> 7;
+/** Multiplies by the light. It drops the alpha. */
+function illuminate(pixel: number, light: number): number {
+  const red = ((pixel & 255) * (light & 255)) >> 7;
+  const green = (((pixel >> 8) & 255) * ((light >> LANE) & 255)) >> 7;
+  const blue = (((pixel >> 16) & 255) * (light >> (2 * LANE))) >> 7;
   return Math.min(255, red) | (Math.min(255, green) << 8) | (Math.min(255, blue) << 16);
 }
 
@@ -51,7 +53,15 @@ interface Line {
   readonly sky: Int32Array;
 }
 
-function composeRow(sheet: Sheet, layer: Layer, line: Line, view: Settings, row: number, clock: number, out: Int32Array): void {
+function composeRow(
+  sheet: Sheet,
+  layer: Layer,
+  line: Line,
+  view: Settings,
+  row: number,
+  clock: number,
+  out: Int32Array,
+): void {
   const { front, traits } = layer;
   const { back, width: stride } = sheet;
   const { light: lights, haze: hazes, sky: skies } = line;
@@ -76,14 +86,20 @@ function composeRow(sheet: Sheet, layer: Layer, line: Line, view: Settings, row:
       const bob = SINE[(x * 7 - clock) & 255]!;
       behind += ((sway + (bob >> 1) + 64) >> 7) + ((bob + 96) >> 7) * stride;
       // Two crossing waves cancel along wandering lines, as caustics do.
-      const crossing = SINE[(x * 6 + (sway >> 2) + (clock >> 1)) & 255]! + SINE[(y * 11 + (bob >> 2) - x * 2) & 255]!;
-      pixel = brighten(pixel, glow ? 256 + (crossing >> 3) : 250 + (Math.max(0, 56 - Math.abs(crossing)) >> 1));
+      const crossing =
+        SINE[(x * 6 + (sway >> 2) + (clock >> 1)) & 255]! + SINE[(y * 11 + (bob >> 2) - x * 2) & 255]!;
+      pixel = brighten(
+        pixel,
+        glow ? 256 + (crossing >> 3) : 250 + (Math.max(0, 56 - Math.abs(crossing)) >> 1),
+      );
     }
-    let color = alpha === 0 ? 0 : illuminate(pixel, light, glow && Math.min(FULL_LIGHT + 12, 3 * glow));
-    const wall = back[behind]!;
+    let color = alpha === 0 ? 0 : illuminate(pixel, light);
+    if (glow !== 0) color = mix(color, pixel & 0xffffff, Math.min(256, 7 * glow));
+    // A wall's own edge would look torn.
+    const wall = back[at] === 0 ? 0 : back[behind]! || back[at]!;
     const wallAlpha = wall >>> 24;
     if (alpha < 255) {
-      let under = wallAlpha === 0 ? 0 : illuminate(wall, light, 0);
+      let under = wallAlpha === 0 ? 0 : illuminate(wall, light);
       if (wallAlpha < 255) {
         const sky = hasSky ? lanesToPixel(blendLanes(skies[tile]!, skies[tile + 1]!, part)) : 0;
         under = wallAlpha === 0 ? sky : mix(sky, under, wallAlpha);
@@ -91,7 +107,7 @@ function composeRow(sheet: Sheet, layer: Layer, line: Line, view: Settings, row:
       color = alpha === 0 ? under : mix(under, color, alpha);
     }
     const haze = lanesToPixel(blendLanes(hazes[tile]!, hazes[tile + 1]!, part));
-    if (haze !== 0) color = addColors(color, haze);
+    if (haze !== 0) color = addColors(color, glow === 0 ? haze : (haze >> 2) & 0x3f3f3f);
     out[to] = hasSky ? color | OPAQUE : liftOffSky(color, alpha, wallAlpha, haze);
   }
 }
@@ -99,7 +115,11 @@ function composeRow(sheet: Sheet, layer: Layer, line: Line, view: Settings, row:
 export function compose(sheet: Sheet, layer: Layer, map: LightMap, view: Settings, seconds: number): void {
   const { columns } = sheet;
   const out = new Int32Array(view.out.buffer, view.out.byteOffset, view.width * view.height);
-  const line = { light: new Int32Array(columns), haze: new Int32Array(columns), sky: new Int32Array(columns) };
+  const line = {
+    light: new Int32Array(columns),
+    haze: new Int32Array(columns),
+    sky: new Int32Array(columns),
+  };
   const clock = Math.floor(seconds * SHIMMER_RATE) & 511;
   const { left, right } = map.box;
   const blendRows = (field: Int32Array, into: Int32Array, place: number): void => {

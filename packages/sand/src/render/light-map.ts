@@ -13,9 +13,10 @@ export const LANE_BYTES = 0xff3fcff;
 /** The byte that leaves a colour as it is. */
 export const FULL_LIGHT = 128;
 
-const BRIGHTEST = 1.7;
+/** The most that lamps add to the light, in the dark. */
+const LAMP_GAIN = 1.7;
 /** Of full sunlight, against the palette. */
-const DAYLIGHT = 1.1;
+const DAYLIGHT = 1.05;
 const SCATTER_RADIUS = 4;
 const BLOOM_RADIUS = 2;
 /** The sky at the horizon is this much nearer to the colour of its light. */
@@ -74,15 +75,23 @@ export class LightMap {
   #cast({ lights, sampleBudget }: Settings): void {
     const sheet = this.#sheet;
     const { box } = this;
-    const soften = (from: Float32Array, to: Float32Array, channels: number, radius: number, border = 0): void =>
-      blur(from, to, this.#scratch, { columns: sheet.columns, channels, radius }, grow(box, border));
+    const soften = (
+      from: Float32Array,
+      to: Float32Array,
+      channels: number,
+      radius: number,
+      border = 0,
+    ): void => blur(from, to, this.#scratch, { columns: sheet.columns, channels, radius }, grow(box, border));
     castSunlight(sheet, this.#climate, grow(box, 1), this.#sun);
     soften(this.#sun, this.#sun, 1, 1);
     soften(sheet.openness, this.#scatter, 1, SCATTER_RADIUS, SCATTER_RADIUS);
     soften(this.#scatter, this.#scatter, 1, SCATTER_RADIUS);
 
     const glow = gatherGlow(sheet.columns, this.emission, box);
-    const sources = [...lights.map((light) => toSource(sheet, light)).filter((each) => reaches(each, box)), ...glow];
+    const sources = [
+      ...lights.map((light) => toSource(sheet, light)).filter((each) => reaches(each, box)),
+      ...glow,
+    ];
     this.#lamps.fill(0);
     this.lightCount = sources.length;
     this.sampleCount = this.#caster.cast(sheet, sources, sampleBudget, box, this.#lamps);
@@ -105,6 +114,8 @@ export class LightMap {
         const tile = row * columns + column;
         climate.blend(column, row);
         const day = Math.min(1, 0.72 * sun[tile]! + 0.5 * scatter[tile]!);
+        // Lamps matter less in daylight.
+        const headroom = LAMP_GAIN * (1 - 0.7 * day) * (1 - 0.7 * here[AMBIENT + 1]!);
         const skyGain = 255 * (0.8 + 0.2 * fall) * (0.9 + 0.1 * sun[tile]!);
         const airGain = 30 * (1 - opacity[tile]!);
         let [light, haze, sky] = [0, 0, 0];
@@ -121,7 +132,7 @@ export class LightMap {
           const lamp = lamps[3 * tile + channel]!;
           const lampShare = lamp / (1 + lamp);
           const glare = bloom[3 * tile + channel]!;
-          light |= toByte(FULL_LIGHT * (natural + (BRIGHTEST - natural) * lampShare)) << shift;
+          light |= toByte(FULL_LIGHT * (natural + headroom * lampShare)) << shift;
           haze |= toByte(airGain * lampShare + (110 * glare) / (2 + glare)) << shift;
           sky |= toByte(skyGain * (clear + Math.max(0, sunColor - clear) * paleness)) << shift;
         }

@@ -50,7 +50,12 @@ export function reaches({ x, y, radius }: Source, { left, top, right, bottom }: 
   return radius > 0 && x + radius > left && x - radius < right && y + radius > top && y - radius < bottom;
 }
 
-function gatherCluster(emission: Float32Array, columns: number, left: number, top: number): Source | undefined {
+function gatherCluster(
+  emission: Float32Array,
+  columns: number,
+  left: number,
+  top: number,
+): Source | undefined {
   let [x, y, red, green, blue, total] = [0, 0, 0, 0, 0, 0];
   for (let row = top; row < top + CLUSTER; row++) {
     for (let column = left; column < left + CLUSTER; column++) {
@@ -149,7 +154,14 @@ export class RayCaster {
     shares.copyWithin(rays * steps, 0, steps);
   }
 
-  #spread(columns: number, source: Source, rays: number, steps: number, box: TileBox, lamps: Float32Array): void {
+  #spread(
+    columns: number,
+    source: Source,
+    rays: number,
+    steps: number,
+    box: TileBox,
+    lamps: Float32Array,
+  ): void {
     const { x, y, radius, red, green, blue } = source;
     const shares = this.#shares;
     const perRadius = 1 / radius;

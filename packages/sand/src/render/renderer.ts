@@ -79,7 +79,8 @@ export class SandRenderer {
     const { sheet, map } = this.#canvas;
     const column = Math.max(map.box.left, Math.min(map.box.right - 1, Math.floor((x - sheet.x) / TILE_SIZE)));
     const row = Math.max(map.box.top, Math.min(map.box.bottom - 1, Math.floor((y - sheet.y) / TILE_SIZE)));
-    const channel = (lane: number): number => ((map.light[row * sheet.columns + column]! >> (lane * LANE)) & 255) / FULL_LIGHT;
+    const channel = (lane: number): number =>
+      ((map.light[row * sheet.columns + column]! >> (lane * LANE)) & 255) / FULL_LIGHT;
     return [channel(0), channel(1), channel(2)];
   }
 

@@ -101,12 +101,19 @@ export function shadeChunk(sheet: Sheet, left: number, top: number, hasEdges: bo
         front[at] = palette.pixelOf(cell, isBevelled ? edgeGain(cells, at, width, phases) : 256);
         traits[at] = palette.traits[id]!;
       } else if (phase === LIQUID) shadeLiquid(sheet, at, cell);
-      else if (phase === AIR && (cells[at - 1]! | cells[at + 1]! | cells[at - width]! | cells[at + width]!) === 0) {
+      else if (
+        phase === AIR &&
+        (cells[at - 1]! | cells[at + 1]! | cells[at - width]! | cells[at + width]!) === 0
+      ) {
         front[at] = traits[at] = 0;
       } else shadeThin(sheet, at);
       const behind = background[at]!;
       if (behind === 0) back[at] = 0;
-      else back[at] = palette.pixelOf(behind, hasEdges && phase !== FIRM ? backgroundGain(sheet, at) : BACKGROUND_GAIN);
+      else
+        back[at] = palette.pixelOf(
+          behind,
+          hasEdges && phase !== FIRM ? backgroundGain(sheet, at) : BACKGROUND_GAIN,
+        );
     }
   }
 }

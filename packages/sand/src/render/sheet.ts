@@ -66,7 +66,9 @@ export class Sheet {
   }
 
   suits({ width, height }: SandRect): boolean {
-    return chunksAcross(width) * CHUNK_SIZE === this.width && chunksAcross(height) * CHUNK_SIZE === this.height;
+    return (
+      chunksAcross(width) * CHUNK_SIZE === this.width && chunksAcross(height) * CHUNK_SIZE === this.height
+    );
   }
 
   /** A rectangle of the world and the cells round it, in the sheet's own coordinates. */

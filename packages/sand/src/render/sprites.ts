@@ -20,7 +20,13 @@ const SUITS = ['#e8553f', '#3fb6e8', '#f0c03c', '#b579ea', '#58cc7a'];
 const VISOR = '#fff6d8';
 
 /** Glowing ones also add to `emission`. */
-export function drawParticles(world: SandWorld, sheet: Sheet, view: SandRect, layer: Layer, emission: Float32Array): void {
+export function drawParticles(
+  world: SandWorld,
+  sheet: Sheet,
+  view: SandRect,
+  layer: Layer,
+  emission: Float32Array,
+): void {
   const { x, y, velocityX, velocityY, cells } = world.readParticles();
   const { palette, width } = sheet;
   const [near, drawn] = [sheet.place(view, MARGIN), sheet.place(view, FRINGE)];
@@ -36,7 +42,8 @@ export function drawParticles(world: SandWorld, sheet: Sheet, view: SandRect, la
     const speed = Math.max(Math.abs(velocityX[i]!), Math.abs(velocityY[i]!), 1);
     const length = Math.min(MAX_STREAK, Math.floor(speed * STREAK_SECONDS));
     for (let step = 0; step <= length; step++) {
-      const at = ((top - (velocityY[i]! * step) / speed) | 0) * width + ((left - (velocityX[i]! * step) / speed) | 0);
+      const at =
+        ((top - (velocityY[i]! * step) / speed) | 0) * width + ((left - (velocityX[i]! * step) / speed) | 0);
       if (step > 0 && layer.front[at] !== 0) continue;
       layer.front[at] = step === 0 ? pixel : fade(pixel, 150 - 30 * step);
       layer.traits[at] = glow;
@@ -58,7 +65,8 @@ export function drawBodies(world: SandWorld, sheet: Sheet, view: SandRect, layer
       const [isSide, isEnd] = [column === 0 || column === width - 1, row === 0 || row === height - 1];
       if (isDetailed && isSide && isEnd) return;
       const ahead = (facesLeft ? width - 1 - column : column) / width;
-      const isVisor = isDetailed && ahead >= 0.4 && row >= 0.15 * height && row < 0.15 * height + Math.max(1, height / 6);
+      const isVisor =
+        isDetailed && ahead >= 0.4 && row >= 0.15 * height && row < 0.15 * height + Math.max(1, height / 6);
       const gain = isDetailed && (isSide || isEnd) ? 150 : 290 - Math.round((90 * row) / height);
       const pixel = isVisor ? visor : brighten(suit, gain);
       const at = y * sheet.width + x;

@@ -8,10 +8,17 @@ const TILE_SUM = 255 * TILE_SIZE * TILE_SIZE;
 const GAS_EMISSION = 0.4;
 
 /** Adds a glowing cell, at a place on the sheet, to its tile. */
-export function addEmission({ palette, columns }: Sheet, emission: Float32Array, x: number, y: number, cell: number): void {
+export function addEmission(
+  { palette, columns }: Sheet,
+  emission: Float32Array,
+  x: number,
+  y: number,
+  cell: number,
+): void {
   const id = cell & MATERIAL_MASK;
   const pixel = palette.pixelOf(cell, 256);
-  const weight = ((palette.traits[id]! & GLOW_MAX) * (palette.phases[id] === GAS ? GAS_EMISSION : 1)) / (255 * GLOW_MAX);
+  const weight =
+    ((palette.traits[id]! & GLOW_MAX) * (palette.phases[id] === GAS ? GAS_EMISSION : 1)) / (255 * GLOW_MAX);
   const at = 3 * ((y >> TILE_SHIFT) * columns + (x >> TILE_SHIFT));
   emission[at]! += (pixel & 255) * weight;
   emission[at + 1]! += ((pixel >> 8) & 255) * weight;

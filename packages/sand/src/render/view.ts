@@ -58,7 +58,8 @@ function checkLight(light: SandLight, index: number): void {
 
 function checkOutput(out: Uint8ClampedArray | undefined, length: number): Uint8ClampedArray {
   if (out === undefined) return new Uint8ClampedArray(length);
-  if (out?.[Symbol.toStringTag] === 'Uint8ClampedArray' && out.length === length && out.byteOffset % 4 === 0) return out;
+  if (out?.[Symbol.toStringTag] === 'Uint8ClampedArray' && out.length === length && out.byteOffset % 4 === 0)
+    return out;
   const problem = `out must be a Uint8ClampedArray of ${length} bytes, 4 a cell, that starts at a multiple of 4 in its buffer.`;
   throw new OrreryError('invalid-argument', OPERATION, problem);
 }

@@ -37,7 +37,8 @@ export class Waves {
     while (this.#ripples.length > 0 && this.#ripples.at(-1)!.seconds > seconds) this.#ripples.pop();
     const height = Math.min(MAX_HEIGHT, (0.5 + Math.abs(speed) / 300) * Math.sqrt(width));
     const near = this.#ripples.findLast(
-      (each) => seconds - each.seconds < MERGE_SECONDS && Math.abs(each.x - x) + Math.abs(each.y - y) < MERGE_CELLS,
+      (each) =>
+        seconds - each.seconds < MERGE_SECONDS && Math.abs(each.x - x) + Math.abs(each.y - y) < MERGE_CELLS,
     );
     if (near) near.height = Math.max(near.height, height);
     else if (this.#ripples.push({ x, y, seconds, height }) > MAX_RIPPLES) this.#ripples.shift();
@@ -45,11 +46,14 @@ export class Waves {
 
   /** `area` is in the sheet's coordinates. */
   draw(sheet: Sheet, layer: Layer, area: SandRect, seconds: number): void {
-    const ripples = this.#ripples.filter((each) => each.seconds <= seconds && seconds - each.seconds < LIFE_SECONDS);
+    const ripples = this.#ripples.filter(
+      (each) => each.seconds <= seconds && seconds - each.seconds < LIFE_SECONDS,
+    );
     const { traits, width } = sheet;
     for (let y = area.y; y < area.y + area.height; y++) {
       for (let x = area.x, at = y * width + x; x < area.x + area.width; x++, at++) {
-        if (traits[at]! & IS_SURFACE) lift(sheet, layer, at, heightAt(ripples, sheet.x + x, sheet.y + y, seconds));
+        if (traits[at]! & IS_SURFACE)
+          lift(sheet, layer, at, heightAt(ripples, sheet.x + x, sheet.y + y, seconds));
       }
     }
   }
@@ -69,7 +73,12 @@ function heightAt(ripples: readonly Ripple[], x: number, y: number, seconds: num
 }
 
 /** Redraws the top of a column of liquid `height` cells higher, blending between whole cells. */
-function lift({ cells, width, palette, front, traits }: Sheet, layer: Layer, surface: number, height: number): void {
+function lift(
+  { cells, width, palette, front, traits }: Sheet,
+  layer: Layer,
+  surface: number,
+  height: number,
+): void {
   const phaseAt = (depth: number): number => palette.phases[cells[surface + depth * width]! & MATERIAL_MASK]!;
   let [top, bottom] = [0, 0];
   while (top > -Math.ceil(height) && phaseAt(top - 1) < LIQUID) top--;

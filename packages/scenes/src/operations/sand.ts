@@ -18,7 +18,7 @@ import type {
   SandWorld,
 } from '@orrery/sand';
 import * as z from 'zod/mini';
-import { type OperationTable, type Shape } from './operation.js';
+import type { OperationTable, Shape } from './operation.js';
 import {
   amount,
   flag,
@@ -162,7 +162,9 @@ export const sandEdits: OperationTable<SandEdits, World> = {
     description: "Ends a region's protection.",
     input: () => ({ member: member(), region: reference() }),
     run: (args, world) =>
-      resolve(world, 'region', args.region, (id: SandRegionId) => sandOf(world, args).getRegion(id)).destroy(),
+      resolve(world, 'region', args.region, (id: SandRegionId) =>
+        sandOf(world, args).getRegion(id),
+      ).destroy(),
   },
   addSandBody: {
     description: 'Adds a box that walks on sand cells.',

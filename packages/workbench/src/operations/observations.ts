@@ -4,8 +4,11 @@ import type { FireSimulator } from '@orrery/fire-core';
 import { formatHash } from '@orrery/maths';
 import type { PhysicsContext } from '@orrery/physics';
 import type { Simulation } from '@orrery/runtime';
+import type { SandRect, SandWorld } from '@orrery/sand';
 import { findBody } from '@orrery/scenes/internal';
 import { measureGas, type ValueRange } from '@orrery/sim-drawer';
+import { homeOf } from '../output/sand-picture.js';
+import { countPresent } from './sand.js';
 
 /** The figures of one engine, by its kind. An engine of another kind has only the kind. */
 export type Observation =
@@ -34,6 +37,7 @@ export type Observation =
       readonly burntCount: number;
       readonly isIdle: boolean;
     }
+  | SandObservation
   | { readonly kind: 'ecs'; readonly entityCount: number }
   | { readonly kind: string };
 
@@ -87,10 +91,40 @@ function observeBodies(physics: PhysicsContext, flag: (anomaly: string) => void)
   return { kind: 'physics', ...counts };
 }
 
+interface SandObservation {
+  readonly kind: 'sand';
+  /** The world's home, which is all of a small one. */
+  readonly rect: SandRect;
+  /** Cells and particles in `rect`, by material. */
+  readonly counts: Readonly<Record<string, number>>;
+  readonly awakeChunks: number;
+  readonly changedChunks: number;
+  readonly particles: number;
+  readonly bodies: number;
+  readonly isSettled: boolean;
+}
+
+export function observeSand(sand: SandWorld): SandObservation {
+  const rect = homeOf(sand);
+  const { awakeChunks, changedChunks, particles, bodies } = sand.stats;
+  const counts = countPresent(sand, rect);
+  return {
+    kind: 'sand',
+    rect,
+    counts,
+    awakeChunks,
+    changedChunks,
+    particles,
+    bodies,
+    isSettled: sand.isSettled,
+  };
+}
+
 export function observeEngine(simulation: Simulation, flag: (anomaly: string) => void): Observation {
   const { kind } = simulation.info;
   if (kind === 'atmos') return observeGas(simulation as AtmosWorld, flag);
   if (kind === 'physics') return observeBodies(simulation as PhysicsContext, flag);
+  if (kind === 'sand') return observeSand(simulation as SandWorld);
   if (kind === 'ecs') return { kind, entityCount: (simulation as Context).entityCount };
   if (kind !== 'fire') return { kind };
   const { burningCount, burntCount, isIdle } = simulation as FireSimulator;

@@ -1,4 +1,12 @@
-import type { SandBlueprint, SandLayer, SandMaterial, SandPoint, SandRect, SandStats, SandWorld } from '@orrery/sand';
+import type {
+  SandBlueprint,
+  SandLayer,
+  SandMaterial,
+  SandPoint,
+  SandRect,
+  SandStats,
+  SandWorld,
+} from '@orrery/sand';
 import type { SandLight, SandLook, SandPicture } from '@orrery/sand/render';
 import {
   type MemberTarget,
@@ -50,7 +58,10 @@ export interface SandReading {
   sampleSand(args: MemberTarget & { positions: readonly SandPoint[] }): {
     cells: (SandPoint & { material: string; background: string; biome: string })[];
   };
-  countSand(args: Area & { layer?: SandLayer | undefined }): { rect: SandRect; counts: Record<string, number> };
+  countSand(args: Area & { layer?: SandLayer | undefined }): {
+    rect: SandRect;
+    counts: Record<string, number>;
+  };
   copySand(args: MemberTarget & { rect: SandRect }): { blueprint: SandBlueprint };
   readSandFrame(args: PictureRequest): SandPicture & { awakeChunks: SandPoint[] };
   renderSand(
@@ -96,7 +107,14 @@ export const sandReading: OperationTable<SandReading, Session> = {
     run(target, { project }) {
       const sand = sandOf(project, target);
       const { bounds, wind, maxChunksPerTick, materials, stats } = sand;
-      return structuredClone({ bounds, home: homeOf(sand), wind, maxChunksPerTick, materials: [...materials], stats });
+      return structuredClone({
+        bounds,
+        home: homeOf(sand),
+        wind,
+        maxChunksPerTick,
+        materials: [...materials],
+        stats,
+      });
     },
   },
   listSandBodies: {
@@ -144,7 +162,9 @@ export const sandReading: OperationTable<SandReading, Session> = {
       if (rect.width * rect.height > MAX_COPIED_CELLS)
         refuse(`rect has over ${MAX_COPIED_CELLS} cells. Copy it in parts`, 'limit-exceeded');
       const { cells, background, ...rest } = sandOf(project, target).copy(rect);
-      return { blueprint: { ...rest, cells: [...cells], ...(background && { background: [...background] }) } };
+      return {
+        blueprint: { ...rest, cells: [...cells], ...(background && { background: [...background] }) },
+      };
     },
   },
   readSandFrame: {
@@ -152,7 +172,10 @@ export const sandReading: OperationTable<SandReading, Session> = {
     input: pictureShape,
     run({ member, rect, ...look }, { project }) {
       const sand = sandOf(project, { member });
-      return { ...drawSand(sand, { ...(rect ?? homeOf(sand)), ...look }), awakeChunks: sand.listAwakeChunks() };
+      return {
+        ...drawSand(sand, { ...(rect ?? homeOf(sand)), ...look }),
+        awakeChunks: sand.listAwakeChunks(),
+      };
     },
   },
   renderSand: {
@@ -163,7 +186,10 @@ export const sandReading: OperationTable<SandReading, Session> = {
       const rect = givenRect ?? homeOf(sand);
       const zoom = givenZoom ?? zoomFor(rect);
       if (rect.width * rect.height * zoom * zoom > MAX_PNG_PIXELS)
-        refuse(`the picture would have over ${MAX_PNG_PIXELS} pixels. Give a smaller rect or zoom`, 'limit-exceeded');
+        refuse(
+          `the picture would have over ${MAX_PNG_PIXELS} pixels. Give a smaller rect or zoom`,
+          'limit-exceeded',
+        );
       const png = encodeSand(drawSand(sand, { ...rect, ...look }), zoom);
       return { ...(await session.deliver(png, path)), rect, zoom };
     },

@@ -14,7 +14,10 @@ export function homeOf({ bounds, bodies: [body] }: SandWorld): SandRect {
     if (bounds && bounds[side] <= MAX_HOME_SIDE) return [bounds[axis], Math.max(1, bounds[side])];
     const length = HOME_SIZE[side];
     const start = Math.round((body ? body[axis] + body[side] / 2 : 0) - length / 2);
-    return [bounds ? Math.max(bounds[axis], Math.min(bounds[axis] + bounds[side] - length, start)) : start, length];
+    return [
+      bounds ? Math.max(bounds[axis], Math.min(bounds[axis] + bounds[side] - length, start)) : start,
+      length,
+    ];
   };
   const [[x, width], [y, height]] = [span('x', 'width'), span('y', 'height')];
   return { x, y, width, height };

@@ -1,7 +1,9 @@
 import type { AtmosWorld } from '@orrery/api';
 import type { Command, Member, Simulation, Stack, Timeline } from '@orrery/runtime';
 import { coreOf } from '@orrery/runtime/internal';
+import type { SandWorld } from '@orrery/sand';
 import { refuse, type World } from '@orrery/scenes/internal';
+import { unwatchSand } from '../output/sand-picture.js';
 import { type Label, Labels } from './labels.js';
 import type { Origin } from './origin.js';
 import { ProbeSet } from './probe-set.js';
@@ -122,6 +124,7 @@ export class Project implements World {
 
   dispose(): void {
     for (const timings of this.timings.values()) timings.stop();
+    for (const { simulation } of this.engines) unwatchSand(simulation as SandWorld);
     this.parts.timeline?.dispose();
     if (!this.parts.isHosted) (this.simulation as OwnWorld).dispose();
   }

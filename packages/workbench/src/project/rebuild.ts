@@ -11,6 +11,7 @@ import {
   Stack,
 } from '@orrery/runtime';
 import { gameOf, show } from '@orrery/runtime/internal';
+import { SandWorld } from '@orrery/sand';
 import { type Scene, type SceneOptions, startScene } from '@orrery/scenes';
 import { refuse } from '@orrery/scenes/internal';
 import { type Origin, sceneOf } from './origin.js';
@@ -27,6 +28,7 @@ export interface Means {
 const emptyEngines: Readonly<Record<string, (checkpoint: Checkpoint, means: Means) => Promise<OwnWorld>>> = {
   atmos: async ({ info }) => new AtmosWorld({ tickRate: info.tickRate }),
   physics: async ({ info }) => new PhysicsContext({ tickRate: info.tickRate }),
+  sand: async ({ info }) => new SandWorld({ tickRate: info.tickRate }),
   async fire({ info, header }, means) {
     const { size } = (header ?? {}) as { size?: Int3 };
     return new FireSimulation({ device: await means.requestDevice(), size, tickRate: info.tickRate });

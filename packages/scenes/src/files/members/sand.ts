@@ -37,8 +37,16 @@ export const sandKind: MemberKind<SandSpec> = {
     standard: flag(),
     biome: z.optional(passedOn('Its lighting: sky, ambient, and light with its color and direction.')),
   }),
-  plan({ name = 'sand', materials: added = [], reactions: first = [], standard = true, biome: given, ...rest }) {
-    const isKept = (material: SandMaterialOptions): boolean => !added.some((own) => own.name === material.name);
+  plan({
+    name = 'sand',
+    materials: added = [],
+    reactions: first = [],
+    standard = true,
+    biome: given,
+    ...rest
+  }) {
+    const isKept = (material: SandMaterialOptions): boolean =>
+      !added.some((own) => own.name === material.name);
     const materials = [...(standard ? standardMaterials.filter(isKept) : []), ...added];
     const reactions = [...first, ...(standard ? standardReactions : [])];
     const biome = given && inField('biome', () => defineBiome({ name, ...given }));
@@ -46,7 +54,10 @@ export const sandKind: MemberKind<SandSpec> = {
       options: ['workers'],
       build({ seed, workers }, { members }) {
         const biomeAt = biome && (() => biome);
-        members.push({ name, simulation: new SandWorld({ ...rest, materials, reactions, seed, workers, biomeAt }) });
+        members.push({
+          name,
+          simulation: new SandWorld({ ...rest, materials, reactions, seed, workers, biomeAt }),
+        });
       },
     };
   },

@@ -1,3 +1,0 @@
-import type { Extension } from '../extension.js';
-
-export const sandExtension: Extension = () => ({});

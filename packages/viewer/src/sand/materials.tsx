@@ -1,0 +1,59 @@
+import type { JSX } from 'preact';
+import { useReading } from '../ui/context.js';
+import { Section, set } from '../ui/controls.js';
+import type { Material, Rect, SandState } from './state.js';
+
+interface Props {
+  readonly state: SandState;
+}
+
+/** The colour that most of its cells have. */
+function colorOf({ palette, texture }: Material): string {
+  const digits = [...(texture?.join('') ?? '0')].sort();
+  return palette[Number.parseInt(digits[digits.length >> 1]!, 36)]!.slice(0, 7);
+}
+
+export function MaterialPicker({ state }: Props): JSX.Element {
+  return (
+    <fieldset class="row wrapping sand-picker" aria-label="Material">
+      {state.materials.map((material) => (
+        <button
+          key={material.name}
+          type="button"
+          title={material.name}
+          aria-label={material.name}
+          aria-pressed={material.name === state.material}
+          style={{ background: colorOf(material) }}
+          onClick={() => set(state.materialName)(material.name)}
+        />
+      ))}
+      <b class="clipped">{state.material}</b>
+    </fieldset>
+  );
+}
+
+/** Every material by name, with how much of it is in view. A click chooses it. */
+export function MaterialList({ state, rect }: Props & { readonly rect: Rect }): JSX.Element {
+  const counts = useReading({ op: 'countSand', member: state.member, rect })?.counts ?? {};
+  return (
+    <Section title="Materials in view">
+      <div class="sand-materials">
+        {state.materials.map((material) => (
+          <button
+            key={material.name}
+            type="button"
+            class="plain"
+            aria-pressed={material.name === state.material}
+            onClick={() => set(state.materialName)(material.name)}
+          >
+            <span class="swatch" style={{ background: colorOf(material) }} />
+            <span class="clipped">{material.name}</span>
+            <span class="muted">
+              {Object.hasOwn(counts, material.name) && counts[material.name]!.toLocaleString('en')}
+            </span>
+          </button>
+        ))}
+      </div>
+    </Section>
+  );
+}
