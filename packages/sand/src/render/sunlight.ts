@@ -32,7 +32,7 @@ export function castSunlight(sheet: Sheet, climate: Climate, box: TileBox, sun: 
         if (2 * stopped < inside) inside = 2 * stopped;
         passed *= 1 - stopped * (SHADOW_LOSS - (SHADOW_LOSS - SOAKING_LOSS) * inside);
       }
-      sun[start] = light < 1 ? light : 1;
+      sun[start] = Math.min(light, 1);
     }
   }
 }
