@@ -49,7 +49,7 @@ export {
 export { createGasSample, type GasSample } from './reading/sampler.js';
 export type { ChunkSnapshot, VoxelSnapshot } from './reading/snapshots.js';
 export type { GasLedger, GasTotals } from './reading/totals.js';
-export { AtmosSimulation, type BoxEdit, type SimulationOptions } from './simulation.js';
+export { AtmosSimulation, type AtmosSimulationOptions, type BoxEdit } from './simulation.js';
 export {
   type ChunkField,
   type ChunkFieldOptions,

@@ -32,7 +32,7 @@ import { type GasTotals, readTotals } from './reading/totals.js';
 import { SolverDataCache, type SolverDataKey } from './solvers/solver-data.js';
 import { AtmosWorld, type AtmosWorldOptions, type ConfigChange, engineOf } from './world.js';
 
-export interface SimulationOptions {
+export interface AtmosSimulationOptions {
   /** Voxels along each side of a chunk; `z` defaults to 1. Default 16×16×16, or 16×16×1 if flat. */
   readonly chunkSize?: VoxelPosition | undefined;
   /** One layer, z = 0, in which gas flows faster and costs less. Default false, whatever the chunk depth. */
@@ -69,7 +69,7 @@ export function simulationOf(engine: WorldEngine, grid: Grid): AtmosSimulation {
   return new AtmosSimulation();
 }
 
-export function createGrid(engine: WorldEngine, options: SimulationOptions): Grid {
+export function createGrid(engine: WorldEngine, options: AtmosSimulationOptions): Grid {
   // Copied, so that another library's vector works and the command is still plain data.
   const size = options?.chunkSize;
   return engine.core.run('createSimulation', {
@@ -78,7 +78,7 @@ export function createGrid(engine: WorldEngine, options: SimulationOptions): Gri
   });
 }
 
-function createPrivateWorld(options: SimulationOptions & AtmosWorldOptions): {
+function createPrivateWorld(options: AtmosSimulationOptions & AtmosWorldOptions): {
   engine: WorldEngine;
   grid: Grid;
 } {
@@ -105,7 +105,7 @@ export class AtmosSimulation {
   #handles: { of: readonly Chunk[]; chunks: readonly AtmosChunk[] } | undefined;
 
   /** Makes a simulation with a private world. For several in one world, use `world.createSimulation`. */
-  constructor(options: SimulationOptions & AtmosWorldOptions = {}) {
+  constructor(options: AtmosSimulationOptions & AtmosWorldOptions = {}) {
     this.#ownsWorld = !adopted;
     const { engine, grid } = adopted ?? createPrivateWorld(options);
     adopted = undefined;

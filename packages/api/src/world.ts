@@ -18,7 +18,7 @@ import { type LinkOptions, LinkSet, type LinkSetId } from './links/link-set.js';
 import { type ContainerId, GasContainer } from './mixtures/mixture.js';
 import type { CellRef, SimulationId } from './positions.js';
 import { type GasLedger, type GasTotals, readLedger, readTotals } from './reading/totals.js';
-import { type AtmosSimulation, createGrid, type SimulationOptions, simulationOf } from './simulation.js';
+import { type AtmosSimulation, type AtmosSimulationOptions, createGrid, simulationOf } from './simulation.js';
 import { SolverPipeline } from './solvers/pipeline.js';
 import type { Services } from './solvers/services.js';
 
@@ -128,7 +128,7 @@ export class AtmosWorld extends Engine {
     this.#engine.core.run('setConfig', optionsOf(config));
   }
 
-  createSimulation(options: SimulationOptions = {}): AtmosSimulation {
+  createSimulation(options: AtmosSimulationOptions = {}): AtmosSimulation {
     return simulationOf(this.#engine, createGrid(this.#engine, options));
   }
 

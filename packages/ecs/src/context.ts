@@ -42,7 +42,7 @@ export interface ContextOptions<R extends Registry = Registry> {
   /** Creating more is refused, and columns never move. By default storage grows, up to 16,777,216 entities. */
   readonly maxEntities?: number | undefined;
   /** Gets what a listener throws, unless that has failed a tick or a game command. Default: `console.error`. */
-  readonly onListenerError?: ((error: unknown) => void) | undefined;
+  readonly onError?: ((error: unknown) => void) | undefined;
 }
 
 function rulesFor(options: ContextOptions): ContextRules {
@@ -56,13 +56,13 @@ function rulesFor(options: ContextOptions): ContextRules {
   const {
     tickRate = 60,
     maxEntities,
-    onListenerError,
-  } = requireOptions(operation, options, ['registry', 'tickRate', 'maxEntities', 'onListenerError']);
+    onError,
+  } = requireOptions(operation, options, ['registry', 'tickRate', 'maxEntities', 'onError']);
   if (maxEntities !== undefined) requireInteger(operation, 'maxEntities', maxEntities, 1, SLOT_LIMIT);
-  if (onListenerError !== undefined) requireFunction(operation, 'onListenerError', onListenerError);
+  if (onError !== undefined) requireFunction(operation, 'onError', onError);
   return new ContextRules(schema, requireNumber(operation, 'tickRate', tickRate, 0.001), {
     maxEntities,
-    onListenerError,
+    onError,
   });
 }
 

@@ -24,7 +24,7 @@ import type { RemovalListener, Watchers } from './storage/watchers.js';
 
 export interface WorldOptions {
   readonly maxEntities: number | undefined;
-  readonly onListenerError: ErrorHandler | undefined;
+  readonly onError: ErrorHandler | undefined;
 }
 
 /** A context's state, and the checks that turn the host's tokens and ids into parts of it. */
@@ -49,7 +49,7 @@ export class World {
   readonly specimens: object[] = [];
   readonly restoreListeners: Listeners<() => void> = new Listeners();
 
-  constructor(core: EngineCore, registry: RegistrySchema, { maxEntities, onListenerError }: WorldOptions) {
+  constructor(core: EngineCore, registry: RegistrySchema, { maxEntities, onError }: WorldOptions) {
     this.core = core;
     this.registry = registry;
     this.hasFixedColumns = maxEntities !== undefined;
@@ -60,7 +60,7 @@ export class World {
       (component) => new ComponentStore(component, this.blocks, this.ownership, save),
     );
     this.relations = registry.relations.map((relation) => new RelationStore(relation, this.blocks));
-    this.events = new EventQueue(core, this.entities, onListenerError);
+    this.events = new EventQueue(core, this.entities, onError);
     this.loops = new Loops(core, this.events);
   }
 

@@ -12,7 +12,7 @@ function fail() {
 
 function createWatched() {
   const errors = [];
-  return { errors, context: createContext({ onListenerError: (error) => errors.push(error) }) };
+  return { errors, context: createContext({ onError: (error) => errors.push(error) }) };
 }
 
 function createFailing() {
@@ -37,13 +37,13 @@ describe('a listener that throws', () => {
 
   it('is logged if there is no handler, as is a handler that throws', () => {
     const log = vi.spyOn(console, 'error').mockImplementation(() => {});
-    for (const context of [createContext(), createContext({ onListenerError: fail })]) {
+    for (const context of [createContext(), createContext({ onError: fail })]) {
       context.createGroup().onChanged(fail);
       context.createEntity();
     }
     expect(log).toHaveBeenCalledTimes(2);
     log.mockRestore();
-    expectError(() => createContext({ onListenerError: true }), 'invalid-argument', 'onListenerError');
+    expectError(() => createContext({ onError: true }), 'invalid-argument', 'onError');
   });
 
   it('leaves a recording whole', () => {

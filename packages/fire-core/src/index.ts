@@ -9,7 +9,7 @@ export { type CellAddress, FireGrid, type Footprint } from './grid.js';
 export { hashCell } from './hash.js';
 export type {
   AshQuality,
-  ContaminationBehaviour,
+  ContaminationBehavior,
   MaterialClass,
   ResourcePolicy,
   TargetKind,

@@ -13,7 +13,7 @@ export { requireFireField } from './field/field.js';
 export { requireCell } from './grid.js';
 export { rollKey } from './hash.js';
 export { type ErrorHandler, isolate } from './isolate.js';
-export { ashQualities, contaminationBehaviours, materialClasses, targetKinds } from './materials/names.js';
+export { ashQualities, contaminationBehaviors, materialClasses, targetKinds } from './materials/names.js';
 export { profilesOf } from './materials/schema.js';
 export { parameterNames, resolveTuning } from './parameters.js';
 export { validate, wholeNumber } from './validate.js';

@@ -56,7 +56,7 @@ it('fails closed for a name that it lacks', () => {
     burnCapacity: 0,
     targetKind: 'none',
     ashQuality: 'none',
-    contaminationBehaviour: 'fail-closed',
+    contaminationBehavior: 'fail-closed',
   });
 });
 

@@ -26,7 +26,7 @@ it.each([
   [MaterialWord, { materialClass: 'unknown', burnCapacity: 1, burnHistory: 2, ashStrength: 3 }, 0x3210a],
   [
     MaterialWord,
-    { ashQuality: 'tainted', contaminationBehaviour: 'fail-closed', soilContamination: 7 },
+    { ashQuality: 'tainted', contaminationBehavior: 'fail-closed', soilContamination: 7 },
     0xf300000,
   ],
   [EnvironmentWord, { windX: -1, windY: 15, spreadResistance: 9 }, 0b1001_01111_11111],

@@ -19,7 +19,7 @@ export interface RulesOptions {
   readonly tickRate: number;
   readonly dispatch: Dispatch;
   readonly materials: MaterialSchema;
-  readonly onListenerError: ErrorHandler | undefined;
+  readonly onError: ErrorHandler | undefined;
 }
 
 /** Keeps the state and the GPU in step: there is always one step running or finished, which starts from the state. */
@@ -127,7 +127,7 @@ export class FireRules implements EngineRules {
 
   #notify<Args extends unknown[]>(listeners: Listeners<(...args: Args) => void>, ...args: Args): void {
     listeners.forEach((listener) => {
-      if (!isolate(() => listener(...args), this.#options.onListenerError)) this.listenerFailures++;
+      if (!isolate(() => listener(...args), this.#options.onError)) this.listenerFailures++;
     });
   }
 

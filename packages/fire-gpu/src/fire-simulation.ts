@@ -61,7 +61,7 @@ export interface FireSimulationOptions {
   /** A report from `probeFire`. If it has failed, the constructor throws. */
   readonly probe?: FireProbe | undefined;
   /** Gets whatever a listener throws. Default: `console.error`. */
-  readonly onListenerError?: ((error: unknown) => void) | undefined;
+  readonly onError?: ((error: unknown) => void) | undefined;
 }
 
 /** Diagnostics, which are no part of the state. */
@@ -85,9 +85,9 @@ function createRules(options: FireSimulationOptions): FireRules {
     'tickRate',
     'dispatch',
     'probe',
-    'onListenerError',
+    'onError',
   ]);
-  const { device, materials = defaultMaterials, dispatch = 'frontier', onListenerError } = options;
+  const { device, materials = defaultMaterials, dispatch = 'frontier', onError } = options;
   if (!options.field === !options.size) {
     throw new OrreryError('invalid-argument', operation, 'give either a field or a size.');
   }
@@ -98,7 +98,7 @@ function createRules(options: FireSimulationOptions): FireRules {
       `dispatch must be "frontier" or "full", but is ${show(dispatch)}.`,
     );
   }
-  if (onListenerError !== undefined) requireFunction(operation, 'onListenerError', onListenerError);
+  if (onError !== undefined) requireFunction(operation, 'onError', onError);
   profilesOf(operation, materials);
   const field = options.field ?? FireField.create(options.size!);
   const grid = requireFireField(operation, field);
@@ -113,7 +113,7 @@ function createRules(options: FireSimulationOptions): FireRules {
     wind: requireWind(operation, options.wind ?? { x: 0, y: 0 }),
     parameters: resolveTuning(operation, options.parameters ?? 'default', firePresets.default),
   });
-  return new FireRules({ device, state, tickRate, dispatch, materials, onListenerError });
+  return new FireRules({ device, state, tickRate, dispatch, materials, onError });
 }
 
 /** Fire on a WebGPU device. Await `whenReady()` before each `tick()`; everything else is synchronous. */

@@ -179,7 +179,7 @@ describe('ticks', () => {
 
   it('go on past a listener that throws', async () => {
     const errors = [];
-    const fire = createFire(size, woods, { onListenerError: (error) => errors.push(error.message) });
+    const fire = createFire(size, woods, { onError: (error) => errors.push(error.message) });
     const ticks = [];
     const stop = fire.onStep(() => {
       throw new Error('no particles');

@@ -61,7 +61,7 @@ export {
   type RareIgnitionState,
 } from './inputs/rare-ignition.js';
 export {
-  type Defence,
+  type Defense,
   defineSuppression,
   type Suppression,
   type SuppressionState,
@@ -96,4 +96,4 @@ export {
   VisualRegions,
   type VisualRegionsOptions,
 } from './presentation/visual-regions.js';
-export type { FireService, ServiceOptions, ServiceState } from './service.js';
+export type { FireService, FireServiceOptions, FireServiceState } from './service.js';

@@ -13,7 +13,7 @@ import { OrreryError, show } from '@orrery/runtime/internal';
 import * as z from 'zod/mini';
 import { callbackShape, keyShape } from './shapes.js';
 
-export interface ServiceOptions {
+export interface FireServiceOptions {
   /** Its name in the stack and in saves, and the prefix of its commands. Each service has a default. */
   readonly key?: string | undefined;
   /** The name of the fire in the stack. Default `fire`. */
@@ -24,7 +24,7 @@ export interface ServiceOptions {
   readonly onError?: ((error: unknown) => void) | undefined;
 }
 
-export interface ServiceState {
+export interface FireServiceState {
   /** The last tick of the fire that the service has dealt with. */
   fireTick: number;
   /** Calls of the game's callbacks that threw. The service went on without them. */
@@ -32,7 +32,8 @@ export interface ServiceState {
 }
 
 /** A system. Put it in a stack's `members`, after the fire, and its `commands` in the stack's `commands`. */
-export interface FireService<State extends ServiceState = ServiceState> extends SystemDefinition<State> {
+export interface FireService<State extends FireServiceState = FireServiceState>
+  extends SystemDefinition<State> {
   readonly commands: readonly CommandDefinition[];
 }
 
@@ -48,7 +49,7 @@ export interface Session<State> {
 /** The shape of a service's options: those of all services, and its own. */
 export function optionsShape<Own extends z.core.$ZodShape>(
   own: Own,
-): z.ZodMiniType<ServiceOptions & z.output<z.ZodMiniObject<Own>>> {
+): z.ZodMiniType<FireServiceOptions & z.output<z.ZodMiniObject<Own>>> {
   return z.strictObject({
     key: z.optional(keyShape()),
     member: z.optional(keyShape()),
@@ -65,16 +66,16 @@ function requireStack(operation: string, stack: StackAccess): StackAccess {
 }
 
 /** Assembles a service from its reaction to each tick of the fire and its commands. */
-export class ServiceBuilder<State extends ServiceState> {
+export class ServiceBuilder<State extends FireServiceState> {
   readonly system: SystemDefinition<State>;
   readonly #fire: MemberKey<FireSimulator>;
-  readonly #options: ServiceOptions;
+  readonly #options: FireServiceOptions;
   readonly #commands: CommandDefinition[] = [];
 
   constructor(
     defaultKey: string,
-    options: ServiceOptions,
-    state: Omit<State, keyof ServiceState>,
+    options: FireServiceOptions,
+    state: Omit<State, keyof FireServiceState>,
     onStep?: (session: Session<State>) => void,
   ) {
     const { key = defaultKey, member = 'fire', tickRate } = options;

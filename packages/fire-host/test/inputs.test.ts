@@ -26,9 +26,9 @@ describe('suppression', () => {
       { kind: 'fan', footprint: box(at(5), at(3, 3, 1)), wind: { x: -10, y: 0 } },
       false,
     ],
-  ])('with %s in the way, fire crosses the meadow or not', async (_, defence, crosses) => {
+  ])('with %s in the way, fire crosses the meadow or not', async (_, defense, crosses) => {
     const { fire, stack, run, suppression } = defend();
-    if (defence) suppression.place(stack, { key: 'line', ...defence });
+    if (defense) suppression.place(stack, { key: 'line', ...defense });
     await run(70);
     expect([4, 11].map((x) => fire.getCell(at(x, 1)).burnHistory > 0)).toEqual([true, crosses]);
   });
@@ -95,7 +95,7 @@ describe('suppression', () => {
       [12, 9],
       [12, 0],
     ]);
-    expectError(() => suppression.remove(stack, 'fan a'), 'unknown-defence', '"fan a"');
+    expectError(() => suppression.remove(stack, 'fan a'), 'unknown-defense', '"fan a"');
     expectError(() => suppression.dumpBucket(stack, { cell: at(12) }), 'invalid-argument', 'cell.x');
   });
 });

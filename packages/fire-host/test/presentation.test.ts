@@ -27,7 +27,7 @@ describe('visual regions', () => {
       {
         slot: 0,
         kind: 'smoke',
-        centre: at(4, 2, 0.5),
+        center: at(4, 2, 0.5),
         origin: at(0),
         size: at(8, 4, 2),
         cellCount: 8,
@@ -36,7 +36,7 @@ describe('visual regions', () => {
       {
         slot: 1,
         kind: 'smoke',
-        centre: at(21.25, 9.5, 1.5),
+        center: at(21.25, 9.5, 1.5),
         origin: at(20, 8),
         size: at(4, 4, 2),
         cellCount: 2,

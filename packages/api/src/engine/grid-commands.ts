@@ -12,7 +12,7 @@ import {
 import type { GasKey } from '../config/gas-registry.js';
 import { parcelOf, requireTemperature } from '../mixtures/quantities.js';
 import { encodeClassification, requirePosition, type VoxelPosition } from '../positions.js';
-import type { BoxEdit, SimulationOptions } from '../simulation.js';
+import type { AtmosSimulationOptions, BoxEdit } from '../simulation.js';
 import type { ChunkField } from '../solvers/chunk-field.js';
 import { requireChunk, requireGrid } from './lookup.js';
 import type { Commands, WorldEngine } from './world-engine.js';
@@ -42,7 +42,7 @@ export function gridCommands(engine: WorldEngine): Commands {
     );
 
   return {
-    createSimulation(options: SimulationOptions) {
+    createSimulation(options: AtmosSimulationOptions) {
       const operation = 'createSimulation';
       engine.requireBetweenTicks(operation);
       requireOptions(operation, options, ['chunkSize', 'flat']);

@@ -64,13 +64,13 @@ const PROFILE_PARTS = ['fuel', 'flammability', 'water', 'terrain', 'heatLoss'] a
 
 /** The kinds and values of the edits that give a cell this material. */
 function editsFor(profile: MaterialProfile): [kind: number, value: number][] {
-  const { materialClass, burnCapacity, ashStrength, ashQuality, contaminationBehaviour } = profile;
+  const { materialClass, burnCapacity, ashStrength, ashQuality, contaminationBehavior } = profile;
   const word = MaterialWord.pack({
     materialClass,
     burnCapacity,
     ashStrength,
     ashQuality,
-    contaminationBehaviour,
+    contaminationBehavior,
   });
   return [
     [editKindNames.indexOf('material'), word],

@@ -68,7 +68,7 @@ export function unpackCell(columns: FireColumns, index: number): FireCell {
     burnHistory: readBits(material, materialLayout.burnHistory),
     ashStrength: readBits(material, materialLayout.ashStrength),
     ashQuality: readName(material, materialLayout.ashQuality),
-    contaminationBehaviour: readName(material, materialLayout.contaminationBehaviour),
+    contaminationBehavior: readName(material, materialLayout.contaminationBehavior),
     soilContamination: readBits(material, materialLayout.soilContamination),
     windX: readSigned(environment, environmentLayout.windX),
     windY: readSigned(environment, environmentLayout.windY),

@@ -16,7 +16,7 @@ export const materialClasses = [
 
 export const ashQualities = ['none', 'fertile', 'spent', 'tainted'] as const;
 
-export const contaminationBehaviours = [
+export const contaminationBehaviors = [
   'none',
   'taint-if-source-contaminated',
   'tainted-source',
@@ -38,6 +38,6 @@ export const resourcePolicies = ['fixed', 'use-resource-catalog', 'fail-closed']
 
 export type MaterialClass = (typeof materialClasses)[number];
 export type AshQuality = (typeof ashQualities)[number];
-export type ContaminationBehaviour = (typeof contaminationBehaviours)[number];
+export type ContaminationBehavior = (typeof contaminationBehaviors)[number];
 export type TargetKind = (typeof targetKinds)[number];
 export type ResourcePolicy = (typeof resourcePolicies)[number];

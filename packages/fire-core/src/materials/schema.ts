@@ -4,8 +4,8 @@ import { readJson, validate, wholeNumber } from '../validate.js';
 import {
   type AshQuality,
   ashQualities,
-  type ContaminationBehaviour,
-  contaminationBehaviours,
+  type ContaminationBehavior,
+  contaminationBehaviors,
   type MaterialClass,
   materialClasses,
   type ResourcePolicy,
@@ -27,7 +27,7 @@ export interface MaterialProfile {
   readonly burnCapacity: number;
   readonly ashStrength: number;
   readonly ashQuality: AshQuality;
-  readonly contaminationBehaviour: ContaminationBehaviour;
+  readonly contaminationBehavior: ContaminationBehavior;
   /** What the fire's damage to it counts as. */
   readonly targetKind: TargetKind;
   /** Whether the resources that it is made of may replace its fuel and flammability. */
@@ -47,7 +47,7 @@ const FAILING_CLOSED: Partial<MaterialProfile> = {
   flammability: 0,
   burnCapacity: 0,
   ashQuality: 'none',
-  contaminationBehaviour: 'fail-closed',
+  contaminationBehavior: 'fail-closed',
   targetKind: 'none',
   resourcePolicy: 'fail-closed',
 };
@@ -83,7 +83,7 @@ function schemaShape(): z.ZodMiniType<MaterialSchema> {
     burnCapacity: wholeNumber(0, 15),
     ashStrength: wholeNumber(0, 15),
     ashQuality: z.enum(ashQualities),
-    contaminationBehaviour: z.enum(contaminationBehaviours),
+    contaminationBehavior: z.enum(contaminationBehaviors),
     targetKind: z.enum(targetKinds),
     resourcePolicy: z.enum(resourcePolicies),
   });

@@ -1,8 +1,8 @@
 import {
   type AshQuality,
   ashQualities,
-  type ContaminationBehaviour,
-  contaminationBehaviours,
+  type ContaminationBehavior,
+  contaminationBehaviors,
   type MaterialClass,
   materialClasses,
 } from '../materials/names.js';
@@ -45,7 +45,7 @@ export interface MaterialWord {
   /** 0 to 15: sixteenths of a unit of ash for each unit of fuel. */
   readonly ashStrength: number;
   readonly ashQuality: AshQuality;
-  readonly contaminationBehaviour: ContaminationBehaviour;
+  readonly contaminationBehavior: ContaminationBehavior;
   /** 0 to 7, for whatever fills the cell: soil, fuel or water. Fire never lowers it. */
   readonly soilContamination: number;
 }
@@ -83,7 +83,7 @@ export const materialLayout: Layout<MaterialWord> = {
   burnHistory: { shift: 12, bits: 4 },
   ashStrength: { shift: 16, bits: 4 },
   ashQuality: { shift: 20, bits: 2, names: ashQualities },
-  contaminationBehaviour: { shift: 22, bits: 3, names: contaminationBehaviours },
+  contaminationBehavior: { shift: 22, bits: 3, names: contaminationBehaviors },
   soilContamination: { shift: 25, bits: 3 },
 };
 

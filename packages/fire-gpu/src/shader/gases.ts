@@ -64,7 +64,7 @@ fn moveGas(at: vec3i, index: i32) -> Gas {
 }
 
 fn smokeContaminationFrom(material: u32) -> i32 {
-  let behaviour = contaminationBehaviourOf(material);
+  let behaviour = contaminationBehaviorOf(material);
   if (behaviour == BEHAVIOUR_TAINTED_SOURCE || behaviour >= BEHAVIOUR_FAIL_CLOSED) { return 7; }
   return select(soilContaminationOf(material), 0, behaviour == BEHAVIOUR_NONE);
 }

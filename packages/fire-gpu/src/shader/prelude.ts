@@ -2,7 +2,7 @@ import {
   ashQualities,
   type BitField,
   cellLayout,
-  contaminationBehaviours,
+  contaminationBehaviors,
   environmentLayout,
   materialClasses,
   materialLayout,
@@ -81,7 +81,7 @@ ${accessors(materialLayout)}
 ${accessors(environmentLayout)}
 ${ids('CLASS', materialClasses)}
 ${ids('QUALITY', ashQualities)}
-${ids('BEHAVIOUR', contaminationBehaviours)}
+${ids('BEHAVIOUR', contaminationBehaviors)}
 
 const UP = vec3i(0, 0, 1);
 

@@ -4,10 +4,10 @@ import type { StackAccess } from '@orrery/runtime';
 import * as z from 'zod/mini';
 import {
   type FireService,
+  type FireServiceOptions,
+  type FireServiceState,
   optionsShape,
   ServiceBuilder,
-  type ServiceOptions,
-  type ServiceState,
   type Session,
 } from '../service.js';
 import { callbackShape, cellShape } from '../shapes.js';
@@ -22,7 +22,7 @@ export interface WaterTaint {
   readonly level: number;
 }
 
-export interface AshOptions extends ServiceOptions {
+export interface AshOptions extends FireServiceOptions {
   /** Ticks of the fire between two levels of clean ash fading. Default 2,400. */
   readonly cleanFadeTicks?: number | undefined;
   /** Default 4,800. */
@@ -35,7 +35,7 @@ export interface AshOptions extends ServiceOptions {
   readonly onWaterTainted?: ((taint: WaterTaint, stack: StackAccess) => void) | undefined;
 }
 
-export interface AshState extends ServiceState {
+export interface AshState extends FireServiceState {
   isSurveyed: boolean;
   /** Levels whose removal has been queued since this tick of the fire, so that none is taken twice. */
   promised: { fireTick: number; levels: Record<number, number> };

@@ -8,10 +8,10 @@ import { materialsShape } from '../mapping/map-cells.js';
 import {
   addTo,
   type FireService,
+  type FireServiceOptions,
+  type FireServiceState,
   optionsShape,
   ServiceBuilder,
-  type ServiceOptions,
-  type ServiceState,
   type Session,
 } from '../service.js';
 import { amountsShape, callbackShape, footprintShape, keyShape } from '../shapes.js';
@@ -63,7 +63,7 @@ export interface BurnEvent {
   readonly isDestroyed: boolean;
 }
 
-export interface BurnDamageOptions extends ServiceOptions {
+export interface BurnDamageOptions extends FireServiceOptions {
   readonly catalog: ResourceCatalog;
   readonly descriptors: Readonly<Record<string, BurnDescriptor>>;
   readonly materials?: MaterialSchema | undefined;
@@ -71,7 +71,7 @@ export interface BurnDamageOptions extends ServiceOptions {
   readonly onDamage?: ((event: BurnEvent, stack: StackAccess) => void) | undefined;
 }
 
-export interface BurnDamageState extends ServiceState {
+export interface BurnDamageState extends FireServiceState {
   targets: Record<number, BurnTarget>;
   counters: {
     registered: number;

@@ -5,10 +5,10 @@ import * as z from 'zod/mini';
 import {
   deltasWhere,
   type FireService,
+  type FireServiceOptions,
+  type FireServiceState,
   optionsShape,
   ServiceBuilder,
-  type ServiceOptions,
-  type ServiceState,
 } from '../service.js';
 import { callbackShape, footprintShape } from '../shapes.js';
 
@@ -31,12 +31,12 @@ export interface ContaminationReport {
   ashCells: number;
 }
 
-export interface ContaminationOptions extends ServiceOptions {
+export interface ContaminationOptions extends FireServiceOptions {
   /** Called in each tick in which fire has spread contamination or met it. */
   readonly onReport?: ((report: Readonly<ContaminationReport>, stack: StackAccess) => void) | undefined;
 }
 
-export interface ContaminationState extends ServiceState {
+export interface ContaminationState extends FireServiceState {
   counters: ContaminationReport;
 }
 
@@ -46,8 +46,8 @@ export interface Contamination extends FireService<ContaminationState> {
   contaminate(stack: StackAccess, spill: { readonly footprint: Footprint; readonly level: number }): void;
 }
 
-function groundLevelOf({ contaminationBehaviour, soilContamination }: FireCell): number {
-  return contaminationBehaviour === 'tainted-source' || contaminationBehaviour === 'fail-closed'
+function groundLevelOf({ contaminationBehavior, soilContamination }: FireCell): number {
+  return contaminationBehavior === 'tainted-source' || contaminationBehavior === 'fail-closed'
     ? 7
     : soilContamination;
 }

@@ -7,10 +7,10 @@ import { catalogShape, type ResourceAmounts, type ResourceCatalog } from '../map
 import {
   addTo,
   type FireService,
+  type FireServiceOptions,
+  type FireServiceState,
   optionsShape,
   ServiceBuilder,
-  type ServiceOptions,
-  type ServiceState,
   type Session,
 } from '../service.js';
 import { amountsShape, objectWith } from '../shapes.js';
@@ -26,7 +26,7 @@ export interface Inventory {
   ): void;
 }
 
-export interface StoredGoodsOptions extends ServiceOptions {
+export interface StoredGoodsOptions extends FireServiceOptions {
   readonly catalog: ResourceCatalog;
   readonly inventory: Inventory;
   /** The most flashes and blasts in one tick. Further hazardous goods wait for a later one. Default 4. */
@@ -35,7 +35,7 @@ export interface StoredGoodsOptions extends ServiceOptions {
   readonly blastRadius?: number | undefined;
 }
 
-export interface StoredGoodsState extends ServiceState {
+export interface StoredGoodsState extends FireServiceState {
   counters: {
     storesHit: number;
     lostByResource: Record<string, number>;

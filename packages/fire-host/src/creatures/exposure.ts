@@ -4,10 +4,10 @@ import type { StackAccess } from '@orrery/runtime';
 import * as z from 'zod/mini';
 import {
   type FireService,
+  type FireServiceOptions,
+  type FireServiceState,
   optionsShape,
   ServiceBuilder,
-  type ServiceOptions,
-  type ServiceState,
   type Session,
 } from '../service.js';
 import { callbackShape } from '../shapes.js';
@@ -31,7 +31,7 @@ export interface Creature {
   readonly workplace?: Int3 | undefined;
 }
 
-export interface ExposureOptions extends ServiceOptions {
+export interface ExposureOptions extends FireServiceOptions {
   /** The creatures to expose in this tick. One that is left out keeps its doses. */
   creatures(stack: StackAccess): Iterable<Creature>;
   /** Default `incapacitation`, in which nobody dies. */
@@ -45,7 +45,7 @@ export interface ExposureOptions extends ServiceOptions {
   readonly onWorkInterrupted?: ((id: number, stack: StackAccess) => void) | undefined;
 }
 
-export interface ExposureState extends ServiceState {
+export interface ExposureState extends FireServiceState {
   /** Only those that are not wholly well. */
   creatures: Record<number, Doses & { isInterrupted: boolean }>;
   counters: {

@@ -4,10 +4,10 @@ import type { StackAccess } from '@orrery/runtime';
 import * as z from 'zod/mini';
 import {
   type FireService,
+  type FireServiceOptions,
+  type FireServiceState,
   optionsShape,
   ServiceBuilder,
-  type ServiceOptions,
-  type ServiceState,
   type Session,
 } from '../service.js';
 import { callbackShape, cellShape } from '../shapes.js';
@@ -20,7 +20,7 @@ export interface IgnitionCandidate {
   readonly isIrrigated?: boolean | undefined;
 }
 
-export interface RareIgnitionOptions extends ServiceOptions {
+export interface RareIgnitionOptions extends FireServiceOptions {
   candidates(stack: StackAccess): Iterable<IgnitionCandidate>;
   /** Default: never. */
   readonly isDrought?: ((stack: StackAccess) => boolean) | undefined;
@@ -31,7 +31,7 @@ export interface RareIgnitionOptions extends ServiceOptions {
   readonly onIgnition?: ((cellIndex: number, stack: StackAccess) => void) | undefined;
 }
 
-export interface RareIgnitionState extends ServiceState {
+export interface RareIgnitionState extends FireServiceState {
   /** The state's copy of the option, which `setChance` changes. */
   chance: number;
   counters: {

@@ -5,16 +5,16 @@ import { OrreryError, show } from '@orrery/runtime/internal';
 import * as z from 'zod/mini';
 import {
   type FireService,
+  type FireServiceOptions,
+  type FireServiceState,
   optionsShape,
   ServiceBuilder,
-  type ServiceOptions,
-  type ServiceState,
   type Session,
 } from '../service.js';
 import { cellShape, footprintShape, keyShape } from '../shapes.js';
 
 /** Something that works against fire until it is removed. Staffing it and paying for it are up to the game. */
-export type Defence = { readonly key: string; readonly footprint: Footprint } & (
+export type Defense = { readonly key: string; readonly footprint: Footprint } & (
   | {
       readonly kind: 'sprayer';
       /** Levels of water a tick for each cell, 1 to 3. Default 1. */
@@ -34,8 +34,8 @@ export type Defence = { readonly key: string; readonly footprint: Footprint } & 
     }
 );
 
-export interface SuppressionState extends ServiceState {
-  defences: Record<string, Defence>;
+export interface SuppressionState extends FireServiceState {
+  defenses: Record<string, Defense>;
   counters: {
     sprayedCells: number;
     buckets: number;
@@ -47,7 +47,7 @@ export interface SuppressionState extends ServiceState {
 
 export interface Suppression extends FireService<SuppressionState> {
   /** Adds a sprayer, fan or berm, or replaces the one of the same key. */
-  place(stack: StackAccess, defence: Defence): void;
+  place(stack: StackAccess, defense: Defense): void;
   remove(stack: StackAccess, key: string): void;
   /** Drenches a cell, and splashes a level of water on those that touch it. */
   dumpBucket(
@@ -79,16 +79,16 @@ function wet(
 }
 
 /** Works out afresh the wind or the resistance of every cell that `changed` covers. */
-function refresh({ fire, state }: Session<SuppressionState>, changed: Defence): void {
+function refresh({ fire, state }: Session<SuppressionState>, changed: Defense): void {
   if (changed.kind === 'sprayer') return;
   const sums = new Map(
     fire.grid.cellsIn(changed.footprint).map((cell) => [cell, { x: 0, y: 0, resistance: 0 }]),
   );
-  for (const defence of Object.values(state.defences)) {
-    if (defence.kind !== changed.kind) continue;
-    for (const sum of fire.grid.cellsIn(defence.footprint).flatMap((cell) => sums.get(cell) ?? [])) {
-      if (defence.kind === 'berm') sum.resistance = Math.max(sum.resistance, defence.resistance ?? 15);
-      else Object.assign(sum, { x: sum.x + defence.wind.x, y: sum.y + defence.wind.y });
+  for (const defense of Object.values(state.defenses)) {
+    if (defense.kind !== changed.kind) continue;
+    for (const sum of fire.grid.cellsIn(defense.footprint).flatMap((cell) => sums.get(cell) ?? [])) {
+      if (defense.kind === 'berm') sum.resistance = Math.max(sum.resistance, defense.resistance ?? 15);
+      else Object.assign(sum, { x: sum.x + defense.wind.x, y: sum.y + defense.wind.y });
     }
   }
   const limit = (speed: number): number => Math.max(-15, Math.min(15, speed));
@@ -101,40 +101,40 @@ function refresh({ fire, state }: Session<SuppressionState>, changed: Defence): 
   );
 }
 
-function setDefence(session: Session<SuppressionState>, key: string, defence: Defence | undefined): void {
-  const { defences } = session.state;
-  const old = Object.hasOwn(defences, key) ? defences[key] : undefined;
-  if (!old && !defence)
-    throw new OrreryError('unknown-defence', 'remove', `no defence has the key ${show(key)}.`);
-  if (defence) defences[key] = defence;
-  else delete defences[key];
-  for (const changed of [old, defence]) if (changed) refresh(session, changed);
+function setDefense(session: Session<SuppressionState>, key: string, defense: Defense | undefined): void {
+  const { defenses } = session.state;
+  const old = Object.hasOwn(defenses, key) ? defenses[key] : undefined;
+  if (!old && !defense)
+    throw new OrreryError('unknown-defense', 'remove', `no defence has the key ${show(key)}.`);
+  if (defense) defenses[key] = defense;
+  else delete defenses[key];
+  for (const changed of [old, defense]) if (changed) refresh(session, changed);
 }
 
 function spray(session: Session<SuppressionState>): void {
-  const { defences, counters } = session.state;
-  for (const key of Object.keys(defences).sort()) {
-    const defence = defences[key]!;
-    if (defence.kind !== 'sprayer') continue;
-    const cells = session.fire.grid.cellsIn(defence.footprint);
-    counters.sprayedCells += wet(session, cells, defence.water ?? 1, defence.contamination ?? 0);
+  const { defenses, counters } = session.state;
+  for (const key of Object.keys(defenses).sort()) {
+    const defense = defenses[key]!;
+    if (defense.kind !== 'sprayer') continue;
+    const cells = session.fire.grid.cellsIn(defense.footprint);
+    counters.sprayedCells += wet(session, cells, defense.water ?? 1, defense.contamination ?? 0);
   }
 }
 
 /** Turns sprayers, buckets, stamping, fans and berms into queued water, cooling, wind and resistance. */
-export function defineSuppression(options: ServiceOptions = {}): Suppression {
+export function defineSuppression(options: FireServiceOptions = {}): Suppression {
   const common = validate('defineSuppression', 'options', optionsShape({}), options);
   const counters = { sprayedCells: 0, buckets: 0, stamps: 0, waterUsed: 0, contaminatedWaterUsed: 0 };
   const service = new ServiceBuilder<SuppressionState>(
     'fire-suppression',
     common,
-    { defences: {}, counters },
+    { defenses: {}, counters },
     spray,
   );
   const placed = { key: keyShape(), footprint: footprintShape() };
   const contamination = z._default(wholeNumber(0, 7), 0);
   const speed = wholeNumber(-15, 15);
-  const defence = z.discriminatedUnion('kind', [
+  const defense = z.discriminatedUnion('kind', [
     z.strictObject({
       ...placed,
       kind: z.literal('sprayer'),
@@ -147,8 +147,8 @@ export function defineSuppression(options: ServiceOptions = {}): Suppression {
   const bucket = z.strictObject({ cell: cellShape(), contamination });
   const blow = z.strictObject({ cell: cellShape(), strength: z._default(wholeNumber(1, 15), 10) });
   return service.build({
-    place: service.command('place', defence, (session, given) => setDefence(session, given.key, given)),
-    remove: service.command('remove', keyShape(), (session, key) => setDefence(session, key, undefined)),
+    place: service.command('place', defense, (session, given) => setDefense(session, given.key, given)),
+    remove: service.command('remove', keyShape(), (session, key) => setDefense(session, key, undefined)),
     dumpBucket: service.command('dumpBucket', bucket, (session, given) => {
       const cell = session.fire.grid.indexOf(given.cell);
       wet(session, [cell], 3, given.contamination);

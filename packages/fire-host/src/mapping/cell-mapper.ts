@@ -6,10 +6,10 @@ import { OrreryError, show } from '@orrery/runtime/internal';
 import * as z from 'zod/mini';
 import {
   type FireService,
+  type FireServiceOptions,
+  type FireServiceState,
   optionsShape,
   ServiceBuilder,
-  type ServiceOptions,
-  type ServiceState,
   type Session,
 } from '../service.js';
 import { keyShape, sizeShape } from '../shapes.js';
@@ -26,9 +26,9 @@ import {
 } from './sources.js';
 
 /** Sources with a key are saved and can change. Those without are scenery, which costs nothing in a checkpoint. */
-export interface CellMapperOptions extends ServiceOptions, MappingOptions {}
+export interface CellMapperOptions extends FireServiceOptions, MappingOptions {}
 
-export interface CellMapperState extends ServiceState {
+export interface CellMapperState extends FireServiceState {
   sources: Record<string, CellSource>;
   counters: MappingCounters;
 }

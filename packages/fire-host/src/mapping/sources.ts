@@ -118,7 +118,7 @@ export function claimOf(
   }
   const burns = source.burnable !== false && source.kind !== 'water' && !isUnknown;
   // The winner of a cell keeps its own material, so bad water must bring its contamination as a level.
-  const isBadWater = source.kind === 'water' && profile.contaminationBehaviour === 'tainted-source';
+  const isBadWater = source.kind === 'water' && profile.contaminationBehavior === 'tainted-source';
   return {
     source,
     priority: KINDS_BY_PRIORITY.indexOf(source.kind),

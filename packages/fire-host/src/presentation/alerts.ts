@@ -8,10 +8,10 @@ import type { StoredGoods } from '../consequences/stored-goods.js';
 import type { Exposure } from '../creatures/exposure.js';
 import {
   type FireService,
+  type FireServiceOptions,
+  type FireServiceState,
   optionsShape,
   ServiceBuilder,
-  type ServiceOptions,
-  type ServiceState,
   type Session,
 } from '../service.js';
 import { objectWith } from '../shapes.js';
@@ -29,7 +29,7 @@ export interface Alert {
 }
 
 /** Give it the services whose consequences it should report, and put it after them in the stack. */
-export interface AlertsOptions extends ServiceOptions {
+export interface AlertsOptions extends FireServiceOptions {
   readonly damage?: BurnDamage | undefined;
   readonly goods?: StoredGoods | undefined;
   readonly exposure?: Exposure | undefined;
@@ -38,7 +38,7 @@ export interface AlertsOptions extends ServiceOptions {
   readonly cooldownTicks?: number | undefined;
 }
 
-export interface AlertsState extends ServiceState {
+export interface AlertsState extends FireServiceState {
   /** For a status panel: `level` is the present figure of each kind, or its total for damage and loss. */
   status: Record<AlertKind, { level: number; reported: number; quietUntil: number }>;
   /** `withheld` counts the ticks in which a cooldown kept news back. */

@@ -8,7 +8,7 @@ export type RegionKind = 'fire' | 'smoke' | 'steam' | 'ash';
 export interface RegionShape {
   readonly kind: RegionKind;
   /** The middle of its mass. */
-  readonly centre: Vec3;
+  readonly center: Vec3;
   /** The box of its tiles. */
   readonly origin: Int3;
   readonly size: Int3;
@@ -110,7 +110,7 @@ export class TiledField {
     const [level, cellCount] = [total('level'), total('cells')];
     return {
       kind: this.#kind,
-      centre: { x: total('x') / level + 0.5, y: total('y') / level + 0.5, z: total('z') / level + 0.5 },
+      center: { x: total('x') / level + 0.5, y: total('y') / level + 0.5, z: total('z') / level + 0.5 },
       origin,
       size: Int3.sub(end, origin),
       cellCount,

@@ -63,7 +63,7 @@ it('a change to maths reaches its dependants, and through them their users', asy
 
   appendFileSync(join(copy.cwd, 'packages/maths/src/index.ts'), 'export const isChanged: boolean = true;\n');
   const moved = await release('maths', ['@orrery/maths']);
-  expect(moved).toEqual(withDependants(['@orrery/maths']));
+  expect(moved).toEqual(withDependants(['@orrery/maths', '@orrery/studio']));
   expect(moved).toEqual(
     expect.arrayContaining(['@orrery/api', '@orrery/physics', '@orrery/viewer', '@orrery/cli']),
   );
