@@ -1,3 +1,5 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { AtmosWorld } from '@orrery/api';
@@ -6,7 +8,7 @@ import { builtInScenes } from '@orrery/scenes';
 import { readSave, writeSave } from '@orrery/serialization/fs';
 import { workspaceRoot } from '@orrery/vitest';
 import { expect, it } from 'vitest';
-import { createProject } from './orrery.js';
+import { bin, createProject } from './orrery.js';
 
 const plan = '####\n#..#\n####\n';
 const game = `
@@ -186,4 +188,20 @@ it('reports an emptied save as a save, and in JSON if asked', () => {
     tick: null,
     code: expect.stringMatching(/save|damaged/),
   });
+});
+
+it('keeps the replay of an interrupted run, and never draws over its level', async (test) => {
+  test.skip(process.platform === 'win32', 'a process cannot send Ctrl+C there');
+  const talker = game.replace(
+    'state.sum += 2;',
+    "state.sum += 2; if (tickCount === 3) console.error('running');",
+  );
+  const { folder, json, orrery } = createProject({ 'game.js': talker, 'plan.txt': plan });
+  const args = 'run --game game.js --ticks 9000000000 --record a.orrery --hash-every 5000'.split(' ');
+  const child = spawn(process.execPath, [bin, ...args], { cwd: folder });
+  await once(child.stderr, 'data');
+  child.kill('SIGINT');
+  expect((await once(child, 'exit'))[0]).toBe(1);
+  expect(json('inspect a.orrery').tick).toBeGreaterThan(3);
+  expect(orrery('run plan.txt --png ./plan.txt').stderr).toContain('--png would overwrite');
 });

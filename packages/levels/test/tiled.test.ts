@@ -89,8 +89,8 @@ it('hands down what groups say, and types properties', () => {
   const expected = { on: true, mass: 1.5, code: '007', note: 'a &\nb', lock: { pins: 5 } };
   const map = readLevel(tmx(body + xmlLayer(tiles, undefined, '2')));
   expect(map.layers).toMatchObject([
-    { groups: ['a', 'b'], visible: false, properties: expected },
-    { name: '2', groups: [], visible: true },
+    { groups: ['a', 'b'], isVisible: false, properties: expected },
+    { name: '2', groups: [], isVisible: true },
   ]);
   const inner = [{ type: 'objectgroup' }, { type: 'group', name: 'b', layers: [jsonLayer(tiles)] }];
   const list = Object.entries(expected).map(([name, value]) => ({ name, value }));

@@ -124,10 +124,10 @@ it('hides nodes, groups and layers, and shares shapes', () => {
     ]),
   );
   expect(world.instances).toMatchObject([
-    { name: 'Tür', layer: 'main', groups: [], visible: true },
-    { visible: false },
-    { visible: false },
-    { name: '', groups: ['attic'], visible: false },
+    { name: 'Tür', layer: 'main', groups: [], isVisible: true },
+    { isVisible: false },
+    { isVisible: false },
+    { name: '', groups: ['attic'], isVisible: false },
   ]);
   expect([...flattenVoxels(world)]).toEqual([5]);
   expect([...flattenVoxels(world, (color, { name }) => color + name.length)]).toEqual([8]);

@@ -1,3 +1,6 @@
+export type { DeckPlan, FileContents, Level } from '@orrery/levels';
+export type { Int3 } from '@orrery/maths';
+export type { Game, Member, MemberKey, Stack, SystemDefinition } from '@orrery/runtime';
 export { applyDeckPlan, createDeckPlanScene, type DeckPlanOptions } from './atmos/deck-plan.js';
 export { atmosMember } from './atmos/gas-scene.js';
 export { builtInScenes } from './built-in.js';

@@ -9,6 +9,8 @@ import { type EncodeOptions, encodeAs } from './encode.js';
 import { replaceFile } from './node/replace-file.js';
 import { damaged, reporting } from './problems.js';
 
+export type { Checkpoint, DecodeOptions, EncodeOptions, Recording, Save, SaveInfo };
+
 const toPath = (path: string | URL): string => (typeof path === 'string' ? path : fileURLToPath(path));
 
 /** The last write asked for at each path, while it lasts. */

@@ -1,3 +1,4 @@
+export type { Game, Simulation } from '@orrery/runtime';
 export type { WorkbenchFiles } from './files.js';
 export type { LogEntry } from './log.js';
 export type { Operations } from './operations/catalogue.js';

@@ -104,6 +104,10 @@ export class Workbench {
     await this.#queue;
   }
 
+  [Symbol.asyncDispose](): Promise<void> {
+    return this.dispose();
+  }
+
   async #execute(request: unknown): Promise<unknown> {
     const session = this.#session;
     const { op, label, ...given } = isRecord(request) ? request : ({} as Record<string, unknown>);

@@ -1,6 +1,5 @@
-import { constants } from 'node:fs';
-import { access, writeFile } from 'node:fs/promises';
-import { dirname } from 'node:path';
+import { writeFile } from 'node:fs/promises';
+import { setImmediate } from 'node:timers/promises';
 import type { AtmosWorld } from '@orrery/api';
 import type { FireSimulator } from '@orrery/fire-core';
 import { formatHash, type Int3 } from '@orrery/maths';
@@ -17,6 +16,7 @@ import { addCommonFlags, addMapping, addPoint, type CommonFlags, parseSize, whol
 import { reportGas } from '../gas/report.js';
 import { type LoadedScene, loadGame, loadScene } from '../load.js';
 import { formatNumber, formatTable, plain, printResult } from '../output.js';
+import { requireOutput } from '../output-files.js';
 import type { EngineReport, Terminal } from '../report.js';
 import { reportSand } from '../sand/report.js';
 import { recordRun } from '../saves/record.js';
@@ -72,28 +72,43 @@ function reportsOn(stack: Stack, flags: RunFlags, gpu: Gpu | undefined): EngineR
   ].filter((report) => report !== undefined);
 }
 
-/** Returns the milliseconds spent in ticks. */
+/** Milliseconds between the turns in which a signal can be heard. */
+const TURN = 100;
+
+/** Returns the milliseconds spent in ticks. Ctrl+C ends the run early, so that its results are still written. */
 async function simulate(stack: Stack, ticks: number, display: ProgressDisplay): Promise<number> {
   let milliseconds = 0;
+  let nextTurn = TURN;
+  let isInterrupted = false;
+  const interrupt = (): void => {
+    isInterrupted = true;
+    process.exitCode = 1;
+  };
+  process.once('SIGINT', interrupt);
   try {
     await display.show(0);
-    for (let tick = 1; tick <= ticks; tick++) {
+    for (let tick = 1; tick <= ticks && !isInterrupted; tick++) {
       const start = performance.now();
       await stack.whenReady?.();
       stack.tick();
       milliseconds += performance.now() - start;
       await display.show(tick);
+      if (milliseconds < nextTurn) continue;
+      nextTurn = milliseconds + TURN;
+      await setImmediate();
     }
   } finally {
+    process.off('SIGINT', interrupt);
     display.finish();
   }
+  if (isInterrupted) console.error(`Interrupted at tick ${stack.tickCount} of ${ticks}.`);
   return milliseconds;
 }
 
 /** Fails before the run rather than after it, and returns the function that saves. */
 async function preparePicture(
   path: string,
-  scene: Scene,
+  { scene, origin }: LoadedScene,
   reports: EngineReport[],
 ): Promise<() => Promise<void>> {
   const artist = reports.find((report) => report.toPng ?? report.toFigure);
@@ -101,7 +116,7 @@ async function preparePicture(
   const fail = (error: unknown): never => {
     throw fileError('write', path, error);
   };
-  await access(dirname(path), constants.W_OK).catch(fail);
+  await requireOutput('--png', path, origin);
   return () => writeFile(path, artist.toPng?.() ?? drawFigure(artist.toFigure!())).catch(fail);
 }
 
@@ -115,7 +130,8 @@ async function runScene(
   const stack = startScene(scene, { ...options, device: gpu?.device, game });
   try {
     const reports = reportsOn(stack, flags, gpu);
-    const savePicture = flags.png === undefined ? undefined : await preparePicture(flags.png, scene, reports);
+    const savePicture =
+      flags.png === undefined ? undefined : await preparePicture(flags.png, { scene, origin }, reports);
     const draw = (terminal: Terminal): string =>
       reports.flatMap((report) => report.drawText?.(terminal) ?? []).join('\n');
     const ticks = flags.ticks ?? scene.ticks;
@@ -133,12 +149,12 @@ async function runScene(
     const hash = formatHash(stack.computeStateHash());
     const result = { scene: scene.name, tick: stack.tickCount, hash };
     printResult(flags.json, Object.assign(result, ...reports.map((report) => report.toJson())), () => {
-      const simulated = formatNumber(ticks / stack.info.tickRate, 1);
+      const simulated = formatNumber(stack.tickCount / stack.info.tickRate, 1);
       const summary = formatTable([
         ['scene', plain(scene.name)],
         [
           'ticks',
-          `${formatNumber(ticks)} (${simulated} s, computed in ${formatNumber(milliseconds / 1000, 2)} s)`,
+          `${formatNumber(stack.tickCount)} (${simulated} s, computed in ${formatNumber(milliseconds / 1000, 2)} s)`,
         ],
         ...reports.flatMap((report) => report.toRows()),
         ['state hash', hash],
@@ -176,7 +192,7 @@ export function addRunCommand(program: Command): void {
     .option('--png <file>', 'draw the final state')
     .option(
       '--layer <z>',
-      'the layer to draw (default: the middle one of gas, and fire from above)',
+      'the layer to draw (default: the one with the most room for gas, and fire from above)',
       wholeNumber(Number.MIN_SAFE_INTEGER),
     )
     .option('--breach <x,y[,z]>', 'remove that wall; may be repeated', addPoint)

@@ -12,7 +12,7 @@ export interface TiledLayer {
   readonly groups: readonly string[];
   readonly className: string;
   /** False also if one of its groups is hidden. */
-  readonly visible: boolean;
+  readonly isVisible: boolean;
   /** Its own, over those of its groups. */
   readonly properties: Properties;
   /** Global tile ids, 0 where there is none, indexed by `x + y·size.x` with y down. */
@@ -46,7 +46,7 @@ export interface TiledMap {
   readonly origin: Int3;
   /** The size that the file states, which an infinite map may outgrow. */
   readonly nominalSize: Int3;
-  readonly infinite: boolean;
+  readonly isInfinite: boolean;
   /** As Tiled names it: `orthogonal`, `isometric`, `staggered` or `hexagonal`. */
   readonly orientation: string;
   /** In pixels. */

@@ -17,7 +17,7 @@ const CELLS = 'cells in all its layers together';
 const ID_BITS = 28;
 const ID_MASK = 2 ** 28 - 1;
 
-type Inherited = Pick<TiledLayer, 'groups' | 'visible' | 'properties'>;
+type Inherited = Pick<TiledLayer, 'groups' | 'isVisible' | 'properties'>;
 type TilesetSource = (path: string) => FileContents | undefined;
 
 interface FoundLayer extends Inherited {
@@ -42,17 +42,17 @@ function findTileLayers(topLevel: readonly unknown[]): FoundLayer[] {
       const name = isRecord(layer) ? layer.name : undefined;
       const place = typeof name === 'string' ? `layer ${show(name)}` : `layer number ${layerCount}`;
       const shape = requireShape('layer', layer, place);
-      const visible = parent.visible && shape.visible;
+      const isVisible = parent.isVisible && shape.visible;
       const properties = { ...parent.properties, ...shape.properties };
       propertyCount += Object.keys(properties).length;
       requireAtMost(propertyCount, MAX_ENTRIES, 'properties of layers');
       if (shape.type === 'tilelayer')
-        found.push({ shape, place, groups: parent.groups, visible, properties });
+        found.push({ shape, place, groups: parent.groups, isVisible, properties });
       if (shape.type === 'group')
-        visit(shape.layers, { groups: [...parent.groups, shape.name], visible, properties });
+        visit(shape.layers, { groups: [...parent.groups, shape.name], isVisible, properties });
     }
   }
-  visit(topLevel, { groups: [], visible: true, properties: {} });
+  visit(topLevel, { groups: [], isVisible: true, properties: {} });
   return found;
 }
 
@@ -181,7 +181,7 @@ export function readTiled(text: string, readTileset: TilesetSource | undefined):
     size: bounds.size,
     origin: bounds.min,
     nominalSize,
-    infinite,
+    isInfinite: infinite,
     orientation,
     tileSize: { x: map.tilewidth, y: map.tileheight },
     properties,

@@ -21,7 +21,7 @@ export function flattenVoxels(
   }
   requireFunction(OPERATION, 'toValue', toValue);
   const { size, origin, models } = world;
-  const instances = world.instances.filter(({ visible }) => visible);
+  const instances = world.instances.filter(({ isVisible }) => isVisible);
   const drawn = instances.reduce((sum, { model }) => sum + models[model]!.voxels.length / 4, 0);
   requireAtMost(size.x * size.y * size.z, MAX_CELLS, 'cells in the box round its models', OPERATION);
   requireAtMost(drawn, MAX_CELLS, 'voxels in its instances', OPERATION);

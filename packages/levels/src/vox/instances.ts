@@ -14,12 +14,12 @@ export interface SceneGraph {
   readonly layers: ReadonlyMap<number, { readonly name: string; readonly hidden: boolean }>;
 }
 
-type Inherited = Pick<VoxInstance, 'name' | 'groups' | 'layer' | 'visible'> & { readonly pose: Pose };
+type Inherited = Pick<VoxInstance, 'name' | 'groups' | 'layer' | 'isVisible'> & { readonly pose: Pose };
 
 /** A model of a file that has no scene graph. */
 export function placeAtOrigin(model: number): VoxInstance {
   const axes = unpackRotation(UNROTATED_CODE)!;
-  return { model, name: '', groups: [], layer: '', visible: true, position: Int3.create(), axes };
+  return { model, name: '', groups: [], layer: '', isVisible: true, position: Int3.create(), axes };
 }
 
 /** Refuses a graph that is broken or too large, before anything is built from it. */
@@ -53,7 +53,7 @@ export function listInstances(graph: SceneGraph): VoxInstance[] {
       name: isGroup ? '' : name,
       groups: isGroup && name ? [...parent.groups, name] : parent.groups,
       layer: layer?.name ?? parent.layer,
-      visible: parent.visible && !node.hidden && !layer?.hidden,
+      isVisible: parent.isVisible && !node.hidden && !layer?.hidden,
       pose: node.pose ? compose(parent.pose, node.pose) : parent.pose,
     };
     for (const child of node.children) visit(child, here);
@@ -63,6 +63,6 @@ export function listInstances(graph: SceneGraph): VoxInstance[] {
     instances.push({ model: node.model, ...labels, position, axes: pose.axes });
   }
   const { axes, position } = placeAtOrigin(0);
-  visit(0, { name: '', groups: [], layer: '', visible: true, pose: { axes, translation: position } });
+  visit(0, { name: '', groups: [], layer: '', isVisible: true, pose: { axes, translation: position } });
   return instances;
 }

@@ -76,9 +76,9 @@ function readChunks(main: Cursor, frame: number) {
 
 function boundsOf(instances: readonly VoxInstance[], models: readonly VoxModel[]): Bounds {
   const bounds = new Bounds();
-  for (const { model, visible, position, axes } of instances) {
+  for (const { model, isVisible, position, axes } of instances) {
     const { size } = models[model]!;
-    if (!visible || size.x * size.y * size.z === 0) continue;
+    if (!isVisible || size.x * size.y * size.z === 0) continue;
     bounds.include(position);
     bounds.include(Int3.add(position, rotate(axes, Int3.sub(size, Int3.create(1, 1, 1)))));
   }

@@ -16,7 +16,7 @@ export interface VoxInstance {
   /** The name of its layer. */
   readonly layer: string;
   /** False if it, one of its groups, or the layer of any of them is hidden. */
-  readonly visible: boolean;
+  readonly isVisible: boolean;
   readonly position: Int3;
   readonly axes: readonly [Int3, Int3, Int3];
 }

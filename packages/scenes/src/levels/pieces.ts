@@ -32,11 +32,11 @@ function namesIn(properties: Readonly<Record<string, unknown>> = {}): string[] {
 function paintTiled({ size, layers, tilesets }: TiledMap, paint: Painter, overlay: Overlay): Uint8Array {
   const cells = new Uint8Array(size.x * size.y);
   const described = new Map(tilesets.flatMap(({ tiles }) => tiles.map((tile) => [tile.id, tile] as const)));
-  const drawn = layers.filter(({ visible, tiles }) => visible && tiles.some((id) => id !== 0));
+  const drawn = layers.filter(({ isVisible, tiles }) => isVisible && tiles.some((id) => id !== 0));
   for (const layer of layers) {
     const { name, groups, className, properties, tiles } = layer;
     const layerNames = [name, className, ...namesIn(properties), ...groups.toReversed()];
-    const traits = { isHidden: !layer.visible, isBackdrop: drawn.length > 1 && layer === drawn[0] };
+    const traits = { isHidden: !layer.isVisible, isBackdrop: drawn.length > 1 && layer === drawn[0] };
     const values = new Map<number, number>();
     for (let at = 0; at < tiles.length; at++) {
       const id = tiles[at]!;
