@@ -112,6 +112,12 @@ test('a neighbour is built again only when the voxels that face it change', () =
   expect(summary(drain(mesher))).toEqual(['mesh 0,0,0', 'mesh 1,0,0']);
 });
 
+test('a chunk of another size, but as many voxels, gets a new mesh', () => {
+  const { mesher } = twoChunks();
+  mesher.setChunks([gasChunk(at(0), at(12, 1, 1)), gasChunk(at(1), at(12, 1, 1))]);
+  expect(drain(mesher).map(({ mesh }) => mesh.faceCount)).toEqual([49, 49]);
+});
+
 test('a filter on values follows the readings', () => {
   const { mesher, first } = twoChunks({ filter: { within: { min: 50, max: 100 } } });
   expect(first.map(({ mesh }) => mesh.faceCount)).toEqual([0, 0]);

@@ -41,7 +41,8 @@ export default async function draw({ wanted, drawn }) {
     await viewer.run({ op: 'openScene', scene: name });
     await viewer.run({ op: 'tick', count: TICKS[name] ?? Math.round(SHARE * ticks) });
     await viewer.whenIdle();
-    pictures.push([name, shrink(shadowRoot.querySelector('.canvas:not([hidden]) canvas'))]);
+    const view = shadowRoot.querySelector('.canvas:not([hidden]) canvas');
+    if (view) pictures.push([name, shrink(view)]);
   }
   return pictures;
 }

@@ -85,6 +85,7 @@ export class VoxelMesher<Chunk extends VoxelChunk> {
     const key = keyOf(chunk.position);
     let entry = this.#entries.get(key);
     if (entry?.chunk === chunk) return;
+    if (entry && !Int3.equals(entry.chunk.size, chunk.size)) entry.grid = undefined;
     entry ??= { key, chunk, grid: undefined, classified: undefined, mesh: undefined };
     entry.chunk = chunk;
     this.#entries.set(key, entry);

@@ -148,9 +148,11 @@ export class Stage {
     const grids = world.grids.value;
     const layers = display.layers.value;
     const finishOf = chooseFinishes(grids, display.focus.value, layers.outlines);
+    // A layer is made for a flat grid or for a volume, and another project may use the same key for the other.
+    const kept = grids.filter(({ key, isFlat }) => this.#grids.get(key)?.grid.isFlat === isFlat);
     dropMissing(
       this.#grids,
-      grids.map(({ key }) => key),
+      kept.map(({ key }) => key),
     );
     for (const grid of grids) {
       const materialOf: Parameters<GridLayer['update']>[2] = (position) =>
