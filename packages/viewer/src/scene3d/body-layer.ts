@@ -85,7 +85,7 @@ export class BodyLayer {
     return ids.length * 4 * (16 + 3);
   }
 
-  /** Points on the stage that surround the action. Of scenery far larger than that, only the nearest point counts. */
+  /** Points on the stage that surround the action. Of floors and far scenery, only the nearest point counts. */
   measure(): Vector3[] {
     const moving: Vector3[] = [];
     const scenery: { box: Box3; geometry: BufferGeometry; matrix: Matrix4 }[] = [];
@@ -105,7 +105,9 @@ export class BodyLayer {
     const center = action.getCenter(new Vector3());
     const near = action.expandByScalar(Math.max(NEAR_METRES, 0.6 * action.getSize(new Vector3()).length()));
     const surroundings = scenery.flatMap(({ box, geometry, matrix }) => {
-      if (moving.length > 0 && !near.containsBox(box))
+      const { x, y, z } = box.getSize(new Vector3());
+      const isFloor = y < 0.1 * Math.min(x, z);
+      if (moving.length > 0 && (isFloor || !near.containsBox(box)))
         return box.clampPoint(center, new Vector3()).clamp(near.min, near.max);
       const vertices = geometry.getAttribute('position');
       // A round thing fills little of its box.

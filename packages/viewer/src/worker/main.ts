@@ -1,6 +1,6 @@
 // The worker's entry point. The build bundles it into a string, so that no bundler needs to know of it.
 
-import { Workbench } from '@orrery/workbench';
+import { type OperationName, Workbench } from '@orrery/workbench';
 import { findGpuProblem, requestGpuDevice } from './gpu.js';
 import type { Call, Reply } from './messages.js';
 
@@ -10,6 +10,8 @@ function buffersIn(value: unknown, found: Set<ArrayBufferLike> = new Set()): Set
     for (const part of Object.values(value)) buffersIn(part, found);
   return found;
 }
+
+const FRAME_OPERATIONS: readonly OperationName[] = ['readFrame', 'readSandFrame'];
 
 const send = (reply: Reply, transfer: Transferable[] = []): void => postMessage(reply, { transfer });
 
@@ -21,7 +23,7 @@ addEventListener('message', async ({ data: { id, request } }: MessageEvent<Call>
     // A frame's arrays are the caller's own, so they can move without a copy.
     send(
       { type: 'result', id, result },
-      request.op === 'readFrame' ? ([...buffersIn(result)] as ArrayBuffer[]) : [],
+      FRAME_OPERATIONS.includes(request.op) ? ([...buffersIn(result)] as ArrayBuffer[]) : [],
     );
   } catch (error) {
     const { code = 'failed', message } = error as Error & { code?: string };

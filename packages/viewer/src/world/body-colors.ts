@@ -9,7 +9,7 @@ export interface BodyPainter {
   colorOf(bodies: BodyColumns, index: number): Color;
 }
 
-const STATIC: Color = [112, 118, 134];
+const STATIC: Color = [92, 98, 116];
 const KINEMATIC: Color = [226, 228, 236];
 const ASLEEP: Color = [40, 124, 190];
 /** m/s. */
