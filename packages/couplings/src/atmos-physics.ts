@@ -1,2 +1,2 @@
-export { defineWalls, type WallsOptions, type WallsState } from './air/walls.js';
+export { defineWalls, type Walls, type WallsOptions, type WallsState } from './air/walls.js';
 export { defineWindDrag, type WindDragOptions } from './air/wind-drag.js';

@@ -1,5 +1,11 @@
-import { defineMember, type MemberKey, type Simulation } from '@orrery/runtime';
-import { requireName, requireOptions } from '@orrery/runtime/internal';
+import {
+  defineMember,
+  defineSystem,
+  type MemberKey,
+  type Simulation,
+  type SystemDefinition,
+} from '@orrery/runtime';
+import { OrreryError, requireName, requireOptions, show } from '@orrery/runtime/internal';
 
 /** What every coupling takes. `Name` stands for the usual names of the engines that it joins. */
 export interface CouplingOptions<Name extends string> {
@@ -9,6 +15,30 @@ export interface CouplingOptions<Name extends string> {
   readonly tickRate?: number | undefined;
   /** The engines' names in the stack, where they are not the usual ones. */
   readonly members?: { readonly [Usual in Name]?: string | undefined } | undefined;
+}
+
+/** A coupling that gives physics a collider. As a member of a stack, it makes that in its first tick. */
+export interface BuildableCoupling<State extends object, Engines> extends SystemDefinition<State> {
+  /** Makes the collider now, for queries and drawing before the first tick. Put the result in the stack instead. */
+  build(engines: Engines): SystemDefinition<State>;
+}
+
+export function withBuild<State extends object, Engines extends Readonly<Record<string, Simulation>>>(
+  system: SystemDefinition<State>,
+  names: readonly (keyof Engines & string)[],
+  update: (state: State, engines: Engines) => void,
+): BuildableCoupling<State, Engines> {
+  function build(engines: Engines): SystemDefinition<State> {
+    requireOptions('build', engines, names);
+    for (const name of names.filter((each) => engines[each]?.info?.kind !== each)) {
+      const problem = `${name} must be an engine of that kind, but is ${show(engines[name])}.`;
+      throw new OrreryError('invalid-argument', 'build', problem);
+    }
+    const state = { ...system.state };
+    update(state, engines);
+    return defineSystem({ ...system, state });
+  }
+  return Object.freeze({ ...system, build });
 }
 
 /** Refuses misspelt options and member names, and returns what finds an engine in the stack. */

@@ -1,5 +1,5 @@
 export type { Int3, Vec2, Vec3 } from '@orrery/maths';
-export type { CouplingOptions } from './coupling.js';
+export type { BuildableCoupling, CouplingOptions } from './coupling.js';
 export {
   type CellPosition,
   defineGridTransform,

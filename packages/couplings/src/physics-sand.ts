@@ -1,1 +1,6 @@
-export { defineSandTerrain, type SandTerrainOptions, type SandTerrainState } from './sand/terrain.js';
+export {
+  defineSandTerrain,
+  type SandTerrain,
+  type SandTerrainOptions,
+  type SandTerrainState,
+} from './sand/terrain.js';

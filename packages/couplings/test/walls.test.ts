@@ -1,4 +1,7 @@
+import { AtmosWorld } from '@orrery/api';
 import { Random } from '@orrery/maths';
+import { PhysicsContext } from '@orrery/physics';
+import { Stack } from '@orrery/runtime';
 import { expectError } from '@orrery/vitest';
 import { expect, it } from 'vitest';
 import { defineWalls } from '../src/atmos-physics.js';
@@ -85,6 +88,26 @@ it('gives its collider the properties asked for, and makes it again if it is des
   physics.getCollider2D(physics.getColliderIds()[0]).destroy();
   run(1);
   expect(physics.getColliderIds().map((id) => physics.getCollider2D(id).layer)).toEqual([7]);
+});
+
+it('can be built before the first tick, and then keeps that collider', () => {
+  const atmos = new AtmosWorld();
+  atmos.createSimulation({ flat: true }).createChunk({ x: 0, y: 0 });
+  const physics = new PhysicsContext();
+  const walls = defineWalls({ transform: defineGridTransform(), min: { x: 0, y: 0 }, max: { x: 20, y: 3 } });
+  expectError(
+    () => walls.build({ atmos: atmos.simulations[0], physics }),
+    'invalid-argument',
+    'atmos must be',
+  );
+  const built = walls.build({ atmos, physics });
+  const hit = physics.query3D.raycast({ origin: { x: 1, y: 0.5, z: 1 }, direction: { x: 1, y: 0, z: 0 } });
+  expect(hit.distance).toBeCloseTo(15);
+  const stack = new Stack({
+    members: [{ name: 'atmos', simulation: atmos }, built, { name: 'physics', simulation: physics }],
+  });
+  stack.tick();
+  expect([physics.getColliderIds(), stack.stateOf(walls).collider]).toEqual([[hit.collider], hit.collider]);
 });
 
 it('refuses a box that cannot be', () => {

@@ -1,7 +1,7 @@
 import type { AtmosChunk, AtmosSimulation, AtmosWorld } from '@orrery/api';
 import { Int3 } from '@orrery/maths';
 import type { ColliderProperties, Dimension, PhysicsContext } from '@orrery/physics';
-import { defineSystem, type SystemDefinition } from '@orrery/runtime';
+import { defineSystem } from '@orrery/runtime';
 import {
   type CellBox,
   parseBox,
@@ -10,7 +10,7 @@ import {
   type SolidCellsState,
 } from '../bodies/solid-cells.js';
 import { parseSpace } from '../bodies/space.js';
-import { parseCoupling } from '../coupling.js';
+import { type BuildableCoupling, parseCoupling, withBuild } from '../coupling.js';
 import { type CellPosition, type GridTransform, requireTransform } from '../grid-transform.js';
 import { type AirCouplingOptions, deckOf } from './deck.js';
 
@@ -26,6 +26,11 @@ export interface WallsOptions extends AirCouplingOptions<'physics'> {
 }
 
 export interface WallsState extends SolidCellsState {}
+
+export type Walls = BuildableCoupling<
+  WallsState,
+  { readonly atmos: AtmosWorld; readonly physics: PhysicsContext }
+>;
 
 /** What one world's coupling has copied already. It only saves work. */
 interface Memory {
@@ -72,7 +77,7 @@ function copyChangedChunks(deck: AtmosSimulation, box: CellBox, { cells, seen }:
  * Makes whatever stops gas stop bodies: solid voxels and missing chunks. Any edit of the gas grid, such as a door's,
  * reaches a physics grid when this next runs, so put it before the physics.
  */
-export function defineWalls(options: WallsOptions): SystemDefinition<WallsState> {
+export function defineWalls(options: WallsOptions): Walls {
   const operation = 'defineWalls';
   const member = parseCoupling(
     operation,
@@ -90,19 +95,22 @@ export function defineWalls(options: WallsOptions): SystemDefinition<WallsState>
   });
   const memories = new WeakMap<AtmosSimulation, Memory>();
 
-  return defineSystem<WallsState>({
+  function copy(state: WallsState, engines: Parameters<Walls['build']>[0]): void {
+    const deck = deckOf(engines.atmos, options.simulation);
+    if (!deck) return;
+    const memory = memories.get(deck) ?? { cells: new SolidCells(layout), seen: [] };
+    memories.set(deck, memory);
+    if (!memory.cells.open(engines.physics, state)) memory.seen.length = 0;
+    copyChangedChunks(deck, box, memory);
+    memory.cells.commit();
+  }
+
+  const system = defineSystem<WallsState>({
     key: options.key ?? 'walls',
     version: 1,
     tickRate: options.tickRate,
     state: { collider: null, grid: null, digest: 0 },
-    tick(state, { get }) {
-      const deck = deckOf(get(atmos), options.simulation);
-      if (!deck) return;
-      const memory = memories.get(deck) ?? { cells: new SolidCells(layout), seen: [] };
-      memories.set(deck, memory);
-      if (!memory.cells.open(get(physics), state)) memory.seen.length = 0;
-      copyChangedChunks(deck, box, memory);
-      memory.cells.commit();
-    },
+    tick: (state, { get }) => copy(state, { atmos: get(atmos), physics: get(physics) }),
   });
+  return withBuild(system, ['atmos', 'physics'], copy);
 }

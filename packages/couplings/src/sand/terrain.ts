@@ -1,10 +1,10 @@
 import type { ColliderProperties, Dimension, PhysicsContext } from '@orrery/physics';
-import { defineSystem, type SystemDefinition } from '@orrery/runtime';
+import { defineSystem } from '@orrery/runtime';
 import { OrreryError, requireInteger, requireNumber } from '@orrery/runtime/internal';
 import type { SandRect, SandWorld } from '@orrery/sand';
 import { SolidCells, SolidCellsLayout, type SolidCellsState } from '../bodies/solid-cells.js';
 import { dynamicBodies, parseLayerMask, parseSpace } from '../bodies/space.js';
-import { type CouplingOptions, parseCoupling } from '../coupling.js';
+import { type BuildableCoupling, type CouplingOptions, parseCoupling, withBuild } from '../coupling.js';
 import { type GridTransform, requireTransform } from '../grid-transform.js';
 import { type CopiedChunk, copyGround } from './ground.js';
 import { plough } from './plough.js';
@@ -33,6 +33,11 @@ export interface SandTerrainState extends SolidCellsState {
   thrownCells: number;
 }
 
+export type SandTerrain = BuildableCoupling<
+  SandTerrainState,
+  { readonly physics: PhysicsContext; readonly sand: SandWorld }
+>;
+
 const OPERATION = 'defineSandTerrain';
 
 function parseArea(area: SandRect): SandRect {
@@ -45,7 +50,7 @@ function parseArea(area: SandRect): SandRect {
 }
 
 /** Makes resting sand and solids the ground for rigid bodies, and lets fast bodies throw it up. Put it before the physics. */
-export function defineSandTerrain(options: SandTerrainOptions): SystemDefinition<SandTerrainState> {
+export function defineSandTerrain(options: SandTerrainOptions): SandTerrain {
   const member = parseCoupling(
     OPERATION,
     options,
@@ -74,24 +79,33 @@ export function defineSandTerrain(options: SandTerrainOptions): SystemDefinition
   };
   const memories = new WeakMap<SandWorld, { cells: SolidCells; copied: CopiedChunk[] }>();
 
-  return defineSystem<SandTerrainState>({
+  /** Without `seconds` no time passes, so nothing is thrown. */
+  function update(
+    state: SandTerrainState,
+    { physics, sand }: Parameters<SandTerrain['build']>[0],
+    seconds?: number,
+  ): void {
+    const memory = memories.get(sand) ?? { cells: new SolidCells(layout), copied: [] };
+    memories.set(sand, memory);
+    if (!memory.cells.open(physics, state)) memory.copied.length = 0;
+    const surroundings = { sand, physics, space, transform, area, terrain: state.collider! };
+    const bodies = dynamicBodies(physics, space, -1);
+    for (const body of bodies) {
+      if (seconds && (layerMask >>> body.layer) & 1)
+        state.thrownCells += plough(surroundings, body, seconds, settings);
+    }
+    copyGround(surroundings, bodies, memory.cells, memory.copied);
+    memory.cells.commit();
+  }
+
+  const system = defineSystem<SandTerrainState>({
     key: options.key ?? 'sand-terrain',
     version: 1,
     tickRate: options.tickRate,
     state: { collider: null, grid: null, digest: 0, thrownCells: 0 },
     tick(state, { get, deltaSeconds }) {
-      const [physics, sand] = [get(physicsMember), get(sandMember)];
-      const memory = memories.get(sand) ?? { cells: new SolidCells(layout), copied: [] };
-      memories.set(sand, memory);
-      if (!memory.cells.open(physics, state)) memory.copied.length = 0;
-      const surroundings = { sand, physics, space, transform, area, terrain: state.collider! };
-      const bodies = dynamicBodies(physics, space, -1);
-      for (const body of bodies) {
-        if ((layerMask >>> body.layer) & 1)
-          state.thrownCells += plough(surroundings, body, deltaSeconds, settings);
-      }
-      copyGround(surroundings, bodies, memory.cells, memory.copied);
-      memory.cells.commit();
+      update(state, { physics: get(physicsMember), sand: get(sandMember) }, deltaSeconds);
     },
   });
+  return withBuild(system, ['physics', 'sand'], update);
 }

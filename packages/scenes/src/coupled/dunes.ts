@@ -1,7 +1,6 @@
 import { defineGridTransform } from '@orrery/couplings';
-import { defineSandTerrain } from '@orrery/couplings/physics-sand';
+import { defineSandTerrain, type SandTerrain } from '@orrery/couplings/physics-sand';
 import { sin } from '@orrery/maths';
-import type { SystemDefinition } from '@orrery/runtime';
 import { defineBiome, SandWorld } from '@orrery/sand';
 import type { SceneOptions } from '../scene.js';
 
@@ -9,6 +8,13 @@ import type { SceneOptions } from '../scene.js';
 const CELL = 0.125;
 const BOUNDS = { x: -24, y: -48, width: 360, height: 112 };
 const GROUND = { ...BOUNDS, y: 0, height: 64 };
+
+const surfaceAt = (x: number): number => 32 + 6 * sin(x / 21) + 3 * sin(x / 9.5 + 1);
+
+/** The height of the untouched dunes, in metres. */
+export function duneHeightAt(x: number): number {
+  return -CELL * Math.round(surfaceAt(Math.floor(x / CELL)));
+}
 
 export function createDunes({ seed, workers }: SceneOptions): SandWorld {
   const night = defineBiome({
@@ -21,7 +27,7 @@ export function createDunes({ seed, workers }: SceneOptions): SandWorld {
   const bottom = BOUNDS.y + BOUNDS.height;
   for (let x = BOUNDS.x; x < BOUNDS.x + BOUNDS.width; x++) {
     const layers = [
-      ['sand', 32 + 6 * sin(x / 21) + 3 * sin(x / 9.5 + 1)],
+      ['sand', surfaceAt(x)],
       ['soil', 48 + 3 * sin(x / 33)],
       ['stone', 57 + 2 * sin(x / 14)],
     ] as const;
@@ -38,10 +44,10 @@ export function createDunes({ seed, workers }: SceneOptions): SandWorld {
 }
 
 /** The sand is a slice, which runs through the whole depth of the scene. */
-export function defineDuneTerrain(): SystemDefinition {
+export function defineDuneTerrain(): SandTerrain {
   const transform = defineGridTransform({
-    origin: { x: 0, y: 0, z: -6 },
-    cellSize: { x: CELL, y: CELL, z: 21 },
+    origin: { x: 0, y: 0, z: -3 },
+    cellSize: { x: CELL, y: CELL, z: 15 },
     axes: ['+x', '-y', '+z'],
   });
   return defineSandTerrain({

@@ -4,8 +4,7 @@ import { defineWalls, defineWindDrag } from '@orrery/couplings/atmos-physics';
 import { defineEntityExposure, defineFireTargets } from '@orrery/couplings/ecs-fire';
 import { createBodyOwnership } from '@orrery/couplings/ecs-physics';
 import { Context } from '@orrery/ecs';
-import { FireField } from '@orrery/fire-gpu';
-import { defineBurnDamage, defineCellMapper, ResourceCatalog } from '@orrery/fire-host';
+import { defineBurnDamage, defineCellMapper, mapCells, ResourceCatalog } from '@orrery/fire-host';
 import { readDeckPlan } from '@orrery/levels';
 import { PhysicsContext } from '@orrery/physics';
 import { defineMember, defineSystem, type SystemDefinition } from '@orrery/runtime';
@@ -16,6 +15,7 @@ import type { Scene } from '../scene.js';
 import { createDunes, defineDuneTerrain } from './dunes.js';
 import {
   defineOutpostRegistry,
+  FURNITURE,
   findCells,
   furnishOutpost,
   OUTPOST_PLAN,
@@ -30,6 +30,11 @@ const MAX_SPEED = 13;
 const SPARK_TICK = 30;
 /** Metres. Whatever misses the dunes is dropped here. */
 const ABYSS = -30;
+
+const FUEL = {
+  timber: { kind: 'resource', material: 'storage', fuel: 8, flammability: 3 },
+  bunk: { kind: 'building', fuel: 15, flammability: 2 },
+} as const;
 
 const ecsMember = /* @__PURE__ */ defineMember<Context<OutpostRegistry>>('ecs');
 
@@ -59,18 +64,14 @@ function defineFireHost({ flammable }: OutpostRegistry): SystemDefinition[] {
   const catalog = new ResourceCatalog({ wood: { fuelValue: 8, flammability: 3 } });
   const mapper = defineCellMapper({ size: OUTPOST_SIZE, sources: [], tickRate });
   const descriptors = {
-    timber: { material: 'tree', yields: { wood: 10 } },
+    timber: { material: 'storage', yields: { wood: 10 } },
     bunk: { material: 'building', construction: { wood: 10 } },
   };
   const damage = defineBurnDamage({ catalog, descriptors, tickRate });
-  const sources = {
-    timber: { kind: 'resource', material: 'tree', fuel: 8, flammability: 3 },
-    bunk: { kind: 'building', fuel: 15, flammability: 2 },
-  } as const;
   return [
     mapper,
     damage,
-    defineFireTargets({ target: flammable, damage, fuel: { mapper, sources }, tickRate }),
+    defineFireTargets({ target: flammable, damage, fuel: { mapper, sources: FUEL }, tickRate }),
   ];
 }
 
@@ -89,15 +90,24 @@ export const everything: Scene = {
     const { body, position, exposure } = registry;
     const ecs = new Context({ registry });
     furnishOutpost(ecs, physics, seed);
-    const field = FireField.create(OUTPOST_SIZE);
+    // The entities place the same fuel themselves, but only in the first tick.
+    const sources = FURNITURE.flatMap(([symbols, specId]) =>
+      findCells(symbols).map((origin) => ({ ...FUEL[specId], footprint: { origin } })),
+    );
+    const { field } = mapCells({ size: OUTPOST_SIZE, sources });
+    const sand = createDunes(options);
     const fire = createFire('everything', options, { field, tickRate: FIRE_RATE });
     const transform = defineGridTransform();
     return [
       atmosMember.use(atmos),
-      defineWalls({ transform, min: { x: 0, y: 0 }, max: { x: OUTPOST_SIZE.x - 1, y: OUTPOST_SIZE.y - 1 } }),
+      defineWalls({
+        transform,
+        min: { x: 0, y: 0 },
+        max: { x: OUTPOST_SIZE.x - 1, y: OUTPOST_SIZE.y - 1 },
+      }).build({ atmos, physics }),
       defineWindDrag({ transform, suction: 0.3 }),
-      { name: 'sand', simulation: createDunes(options) },
-      defineDuneTerrain(),
+      { name: 'sand', simulation: sand },
+      defineDuneTerrain().build({ physics, sand }),
       { name: 'physics', simulation: physics },
       fireMember.use(fire),
       defineFireAir({ transforms: { atmos: transform, fire: transform }, tickRate: FIRE_RATE }),

@@ -9,6 +9,7 @@ import { bodyField } from '@orrery/couplings/ecs-physics';
 import { type Context, defineRegistry, type Field, field, type Registry, type Tag, tag } from '@orrery/ecs';
 import { type Int3, Quat, Random, type Vec3 } from '@orrery/maths';
 import type { BodyOptions, PhysicsContext } from '@orrery/physics';
+import { duneHeightAt } from './dunes.js';
 
 /**
  * A deck plan with its furniture: `t` timber, `T` timber that is alight, `H` timber that holds the hull beside it,
@@ -32,6 +33,12 @@ export const WEAK_HULL: { readonly min: Int3; readonly max: Int3 } = {
   min: { x: 19, y: 3, z: 0 },
   max: { x: 19, y: 5, z: 0 },
 };
+
+export const FURNITURE: readonly (readonly [symbols: string, specId: 'timber' | 'bunk'])[] = [
+  ['tT', 'timber'],
+  ['H', 'timber'],
+  ['bB', 'bunk'],
+];
 
 /** Metres. The viewer draws a flat deck's air about this deep. */
 const FLOOR_LEVEL = 0.12;
@@ -89,11 +96,7 @@ export function furnishOutpost(ecs: Context<OutpostRegistry>, physics: PhysicsCo
   const add = (options: BodyOptions) => ecs.createEntity({ body: physics.createBody(options).id });
   const { flammable, exposure, holdsHull } = ecs.registry;
   buildPlatform(physics);
-  for (const [symbols, specId] of [
-    ['tT', 'timber'],
-    ['H', 'timber'],
-    ['bB', 'bunk'],
-  ] as const) {
+  for (const [symbols, specId] of FURNITURE) {
     for (const origin of findCells(symbols)) {
       const entity = add({ shape: cube(0.8), position: over(origin, 0.4), motionType: 'static' });
       ecs.set(entity, flammable, { specId, origin });
@@ -109,6 +112,14 @@ export function furnishOutpost(ecs: Context<OutpostRegistry>, physics: PhysicsCo
   }
   for (const cell of findCells('o')) {
     add({ shape: { type: 'sphere', radius: 0.4 }, position: over(cell, 0.4), mass: 20, angularDamping: 4 });
+  }
+  // Rocks on the crest where the cargo comes down.
+  for (const [x, z] of [
+    [33.5, 1],
+    [34, 4.5],
+    [33.5, 8],
+  ] as const) {
+    add({ shape: cube(0.9), position: { x, y: duneHeightAt(x) + 0.6, z }, mass: 120 });
   }
   for (const cell of findCells('p')) {
     const shape = { type: 'capsule', radius: 0.28, height: 1.7 } as const;
