@@ -4,7 +4,7 @@ import { countFlames } from '../src/rules/air.js';
 import { cellsOf, isWall, roomAt, rooms, tileAt } from '../src/rules/plan.js';
 import { registry } from '../src/rules/registry.js';
 import { removeWall } from '../src/rules/station.js';
-import { entitiesWith, worldOf } from '../src/rules/world.js';
+import { bodyOf, entitiesWith, worldOf } from '../src/rules/world.js';
 import { aims, startGame } from './play.js';
 
 const [cargoBay, galley] = [
@@ -84,6 +84,14 @@ it('kills a fire by letting the air out', () => {
   expect(run(5, () => flame() === 0 && countFlames(world) === 0)).toBe(true);
   run(8);
   expect(flame()).toBe(0);
+});
+
+it('loses a crate that drifts slowly off the foot of the picture', () => {
+  const { world, run, ecs } = startGame({ players: 0 });
+  const [crate] = entitiesWith(world, registry.cargo);
+  bodyOf(world, crate).setPosition({ x: 12, y: 21 });
+  bodyOf(world, crate).setLinearVelocity({ x: 0, y: 2 });
+  expect(run(5, () => !ecs.isAlive(crate))).toBe(true);
 });
 
 it('lets a crewmate help up someone who is down, and rescues them otherwise', () => {

@@ -65,7 +65,10 @@ export function updateHud(client: LockstepClient, world: World, shift: ShiftStat
   if (status === 'playing') showOrders(orders);
   else if (status !== 'closed') showOrders({ headline: WAITING[status], isAlarm: false, tasks: [] });
   else {
-    const tasks = [client.error?.message ?? '', 'Reload the page to try again.'];
+    const tasks = [
+      client.error?.message.replace(/^\w+: /, 'The reason: ') ?? '',
+      'Reload the page to try again.',
+    ];
     showOrders({ headline: 'Disconnected', isAlarm: true, tasks });
   }
   const integrity = byId('integrity') as HTMLProgressElement;
@@ -76,8 +79,7 @@ export function updateHud(client: LockstepClient, world: World, shift: ShiftStat
   const crew = listCrew(world, client.player);
   fill('crew', crew);
   const milliseconds = Math.round(1000 * client.roundTripSeconds);
-  write(
-    'link',
-    crew.length === 1 ? 'Open this address again to add a player' : `Round trip ${milliseconds} ms`,
-  );
+  const link =
+    crew.length === 1 ? 'Open this address again to add a player' : `Round trip ${milliseconds} ms`;
+  write('link', status === 'playing' ? link : '');
 }

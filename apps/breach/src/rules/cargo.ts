@@ -2,9 +2,19 @@ import type { Entity } from '@orrery/ecs';
 import type { Vec2 } from '@orrery/maths';
 import { defineSystem, type SystemDefinition } from '@orrery/runtime';
 import { FLAME_KELVINS, stationCountOf } from './air.js';
-import { planSize, tileAt } from './plan.js';
+import { planSize } from './plan.js';
 import { registry } from './registry.js';
-import { bodyOf, cellAt, cue, entitiesWith, layers, transform, type World, worldOf } from './world.js';
+import {
+  bodyOf,
+  cellAt,
+  cue,
+  entitiesWith,
+  isInSpace,
+  layers,
+  transform,
+  type World,
+  worldOf,
+} from './world.js';
 
 const ON_FLOOR = { linearDamping: 1.6, angularDamping: 2 };
 const IN_SPACE = { linearDamping: 0, angularDamping: 0 };
@@ -38,7 +48,7 @@ export function isLost(world: World, { x, y }: Vec2, margin: number): boolean {
 }
 
 function updateFooting(world: World, entity: Entity, cell: Vec2): void {
-  const isAdrift = tileAt(cell) === 'space';
+  const isAdrift = isInSpace(world, cell);
   if (isAdrift === world.ecs.has(entity, registry.adrift)) return;
   world.ecs.set(entity, registry.adrift, isAdrift);
   bodyOf(world, entity).configure(isAdrift ? IN_SPACE : ON_FLOOR);

@@ -4,11 +4,21 @@ import { defineSystem, type SystemContext, type SystemDefinition } from '@orrery
 import { oxygenAt } from './air.js';
 import { isLost } from './cargo.js';
 import { spray } from './extinguisher.js';
-import { cellsOf, symbolAt, tileAt } from './plan.js';
+import { cellsOf, symbolAt } from './plan.js';
 import { findJob, type Job } from './reach.js';
 import { registry } from './registry.js';
 import { patchHole } from './station.js';
-import { bodyOf, cellAt, cue, entitiesWith, layers, ticksIn, type World, worldOf } from './world.js';
+import {
+  bodyOf,
+  cellAt,
+  cue,
+  entitiesWith,
+  isInSpace,
+  layers,
+  ticksIn,
+  type World,
+  worldOf,
+} from './world.js';
 
 /** What a player is holding down. */
 export interface Controls {
@@ -123,7 +133,7 @@ export const crew: SystemDefinition<CrewState> = defineSystem<CrewState>({
       const controls = state.controls[ecs.get(member, registry.player)] ?? idle;
       const position = ecs.get(member, registry.position);
       const cell = cellAt(position);
-      const isAdrift = tileAt(cell) === 'space';
+      const isAdrift = isInSpace(world, cell);
       if (isLost(world, position, 1)) rescue(world, member);
       else if (ecs.get(member, registry.suit.health) === 0) lieDown(world, member, isAdrift, deltaSeconds);
       else {

@@ -2,9 +2,9 @@ import type { Entity } from '@orrery/ecs';
 import { Vec2 } from '@orrery/maths';
 import { ROOM_KELVINS } from './air.js';
 import { douse, jetOf } from './leaks.js';
-import { indexOf, tileAt } from './plan.js';
+import { indexOf } from './plan.js';
 import { registry } from './registry.js';
-import { bodyOf, cellAt, entitiesWith, isSolid, type World } from './world.js';
+import { bodyOf, cellAt, entitiesWith, isInSpace, isSolid, type World } from './world.js';
 
 /** Metres. */
 export const SPRAY_RANGE = 4.5;
@@ -41,5 +41,5 @@ export function spray(world: World, sprayer: Entity, facing: Vec2, seconds: numb
     if (!ecs.get(valve, registry.valve.isLeaking)) continue;
     if (jetOf(world, valve).some((cell) => cells.has(indexOf(cell)))) douse(world, valve, DOUSING * seconds);
   }
-  if (tileAt(cellAt(from)) === 'space') bodyOf(world, sprayer).applyForce(Vec2.scale(facing, -RECOIL));
+  if (isInSpace(world, cellAt(from))) bodyOf(world, sprayer).applyForce(Vec2.scale(facing, -RECOIL));
 }

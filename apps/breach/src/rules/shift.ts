@@ -4,7 +4,7 @@ import { countFlames, findBreaches } from './air.js';
 import { plantBomb } from './bombs.js';
 import { rescue } from './crew.js';
 import { startLeak } from './leaks.js';
-import { cellsOf, isHull, roomAt, roomNames, tileAt } from './plan.js';
+import { cellsOf, isHull, planSize, roomAt, roomNames, tileAt } from './plan.js';
 import { registry } from './registry.js';
 import { buildStation } from './station.js';
 import { cue, entitiesWith, TICK_RATE, ticksIn, type World, worldOf } from './world.js';
@@ -55,7 +55,7 @@ function strike(world: World, random: Random, [kind, room]: Incident): void {
     return;
   }
   const sound = entitiesWith(world, registry.valve).filter(
-    (valve) => !ecs.get(valve, registry.valve.isLeaking),
+    (valve) => !ecs.get(valve, registry.valve.isLeaking) && ecs.get(valve, registry.cell).y < planSize.y,
   );
   const valve = choose(random, sound, (entity) => ecs.get(entity, registry.cell), room);
   if (valve !== undefined) startLeak(world, valve);

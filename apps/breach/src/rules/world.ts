@@ -62,6 +62,10 @@ export function isSolid({ deck }: World, cell: Vec2): boolean {
   return deck.sample(cell)?.classification === 'solid';
 }
 
+export function isInSpace({ deck }: World, cell: Vec2): boolean {
+  return (deck.sample(cell)?.classification ?? 'void') === 'void';
+}
+
 /** Whether someone or something stands in a tile, so that it cannot be closed. */
 export function isOccupied({ physics }: World, cell: Vec2): boolean {
   const shape = { type: 'box', size: { x: 0.6, y: 0.6 } } as const;
