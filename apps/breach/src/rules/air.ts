@@ -1,7 +1,7 @@
 import { type AtmosSimulation, AtmosWorld, airMoles, type GasMixture } from '@orrery/api';
 import type { Vec2 } from '@orrery/maths';
 import { defineSystem, type SystemDefinition } from '@orrery/runtime';
-import { flood, indexOf, neighboursOf, planSize, tileAt } from './plan.js';
+import { flood, indexOf, neighborsOf, planSize, tileAt } from './plan.js';
 import { registry } from './registry.js';
 import { entitiesWith, isSolid, TICK_RATE, type World, worldOf } from './world.js';
 
@@ -71,7 +71,7 @@ export function countFlames({ deck }: World): number {
 export function findBreaches(world: World): Vec2[] {
   return entitiesWith(world, registry.hole)
     .map((hole) => world.ecs.get(hole, registry.cell))
-    .filter((cell) => neighboursOf(cell).some((near) => tileAt(near) === 'space'));
+    .filter((cell) => neighborsOf(cell).some((near) => tileAt(near) === 'space'));
 }
 
 function switchVents(world: World): void {

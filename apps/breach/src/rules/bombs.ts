@@ -1,6 +1,6 @@
 import { Vec2 } from '@orrery/maths';
 import { defineSystem, type SystemDefinition } from '@orrery/runtime';
-import { neighboursOf } from './plan.js';
+import { neighborsOf } from './plan.js';
 import { registry } from './registry.js';
 import { isStanding, removeWall } from './station.js';
 import { bodyOf, cue, entitiesWith, ticksIn, transform, type World, worldOf } from './world.js';
@@ -16,7 +16,7 @@ export function plantBomb({ ecs }: World, cell: Vec2, kind: keyof typeof fuseSec
 function explode(world: World, cell: Vec2): void {
   const { ecs } = world;
   // Two tiles, so that a crate fits through at any angle.
-  const walls = [cell, ...neighboursOf(cell)].filter((wall) => isStanding(world, wall));
+  const walls = [cell, ...neighborsOf(cell)].filter((wall) => isStanding(world, wall));
   for (const wall of walls.slice(0, 2)) removeWall(world, wall);
   for (const entity of entitiesWith(world, registry.body)) {
     const away = Vec2.sub(ecs.get(entity, registry.position), transform.centerOf2D(cell));

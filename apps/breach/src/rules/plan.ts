@@ -69,7 +69,7 @@ export function cellsOf(stations: number = 1): Vec2[] {
   }));
 }
 
-export function neighboursOf({ x, y }: Vec2): Vec2[] {
+export function neighborsOf({ x, y }: Vec2): Vec2[] {
   return steps.map((step) => ({ x: x + step.x, y: y + step.y }));
 }
 
@@ -80,7 +80,7 @@ export function isWall(cell: Vec2): boolean {
 
 /** Whether a wall has a room on one side and space on another. */
 export function isHull(cell: Vec2): boolean {
-  const around = neighboursOf(cell).map(tileAt);
+  const around = neighborsOf(cell).map(tileAt);
   return isWall(cell) && around.includes('space') && around.includes('floor');
 }
 
@@ -89,7 +89,7 @@ export function flood(starts: readonly Vec2[], isOpen: (cell: Vec2) => boolean):
   const found = [...starts];
   const seen = new Set(starts.map(indexOf));
   for (const cell of found) {
-    for (const next of neighboursOf(cell)) {
+    for (const next of neighborsOf(cell)) {
       if (seen.has(indexOf(next))) continue;
       seen.add(indexOf(next));
       if (isOpen(next)) found.push(next);
@@ -115,7 +115,7 @@ const ROOM_BY_INDEX = new Map(rooms.flatMap((cells, room) => cells.map((cell) =>
 /** The room that a tile is in or beside. */
 export function roomAt({ x, y }: Vec2): number | undefined {
   const cell = { x, y: y % planSize.y };
-  return [cell, ...neighboursOf(cell)]
+  return [cell, ...neighborsOf(cell)]
     .map((near) => ROOM_BY_INDEX.get(indexOf(near)))
     .find((room) => room !== undefined);
 }

@@ -1,7 +1,7 @@
 import type { Entity } from '@orrery/ecs';
 import { Vec2 } from '@orrery/maths';
 import { BLAST_RADIUS, fuseSeconds } from '../../rules/bombs.js';
-import { neighboursOf, tileAt } from '../../rules/plan.js';
+import { neighborsOf, tileAt } from '../../rules/plan.js';
 import { registry } from '../../rules/registry.js';
 import { cellsOfDoor } from '../../rules/station.js';
 import { entitiesWith, ticksIn } from '../../rules/world.js';
@@ -20,7 +20,7 @@ function drawDoor({ pen, world, seconds }: Frame, door: Entity): void {
   const gap = clamp((doorGaps.get(key) ?? 0) + ((isOpen ? 1 : -1) * seconds) / DOOR_SECONDS);
   doorGaps.set(key, gap);
   // Red warns that the two sides differ enough to sweep someone through.
-  const pressures = neighboursOf(first)
+  const pressures = neighborsOf(first)
     .filter((cell) => tileAt(cell) === 'floor')
     .map((cell) => world.deck.sample(cell)!.pressure);
   const lamp = !isOpen && Math.max(...pressures) - Math.min(...pressures) > 25_000 ? '#ff5c4d' : '#5fe0b0';
@@ -118,7 +118,7 @@ function drawBomb({ pen, world: { ecs }, time, alpha }: Frame, bomb: Entity): vo
     disc(pen, Math.sin(time * 20) > 0 ? '#ff4b3e' : '#66221e', position.x, position.y, 0.11);
     return;
   }
-  const outside = neighboursOf(cell).find((near) => tileAt(near) === 'space') ?? cell;
+  const outside = neighborsOf(cell).find((near) => tileAt(near) === 'space') ?? cell;
   const heading = Math.atan2(outside.y - cell.y, outside.x - cell.x) + 0.9;
   at(pen, position, heading, () => {
     const distance = 0.5 + 16 * left;

@@ -1,5 +1,5 @@
 import { Random, type Vec2 } from '@orrery/maths';
-import { cellsOf, isWall, neighboursOf, steps, tileAt } from '../../rules/plan.js';
+import { cellsOf, isWall, neighborsOf, steps, tileAt } from '../../rules/plan.js';
 import { registry } from '../../rules/registry.js';
 import { isStanding } from '../../rules/station.js';
 import { entitiesWith, type World } from '../../rules/world.js';
@@ -9,7 +9,7 @@ const WALLS = cellsOf().filter(isWall);
 
 function drawScar(pen: Pen, cell: Vec2): void {
   box(pen, '#14161f', cell.x, cell.y, 1, 1);
-  for (const [side, beside] of neighboursOf(cell).entries()) {
+  for (const [side, beside] of neighborsOf(cell).entries()) {
     if (tileAt(beside) !== 'floor') continue;
     at(pen, middleOf(cell), (side * TURN) / 4, () => {
       for (let soot = 0; soot < 7; soot++) {
@@ -21,7 +21,7 @@ function drawScar(pen: Pen, cell: Vec2): void {
 }
 
 function drawTornEdges(pen: Pen, world: World, hole: Vec2): void {
-  for (const [side, beside] of neighboursOf(hole).entries()) {
+  for (const [side, beside] of neighborsOf(hole).entries()) {
     if (!isStanding(world, beside)) continue;
     at(pen, middleOf(hole), (side * TURN) / 4, () => {
       const teeth = [0.52, -0.5, 0.3, -0.36, 0.44, -0.15, 0.24, 0.05, 0.42, 0.22, 0.32, 0.4, 0.52, 0.5];
