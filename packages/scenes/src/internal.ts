@@ -6,6 +6,7 @@ export { bodyOf, findBody, findCollider, type PassedBodyOptions, physicsOf } fro
 export { createEdits, type Edits } from './operations/edits.js';
 export { entitiesOf } from './operations/entities.js';
 export { fireOf } from './operations/fire.js';
+export type { PassedJointOptions } from './operations/joints.js';
 export {
   type AnyOperation,
   choose,

@@ -199,3 +199,36 @@ it('reads a fire fixture', () => {
     /^a\.json: the cells do not/,
   );
 });
+
+it('couples gas to bodies, and takes joints and characters', () => {
+  const crate = { op: 'addBody', shape: { type: 'box', size: { x: 0.5, y: 0.5 } } };
+  const stack = startScene(
+    read({
+      members: [
+        { kind: 'atmos', level: { file: 'levels/Kajüte.TXT' }, breaches: [{ x: 0, y: 1 }] },
+        { kind: 'walls', min: { x: 0, y: 0 }, max: { x: 4, y: 2 }, dimension: '2d' },
+        { kind: 'wind-drag', name: 'gale' },
+        { kind: 'physics', environment: { gravity2D: { x: 0, y: 0 } } },
+      ],
+      setup: [
+        { ...crate, position: { x: 1.5, y: 1.5 } },
+        { ...crate, position: { x: 2.5, y: 1.5 }, label: 'lashed' },
+        { op: 'addJoint', type: 'weld', bodyB: 'lashed', label: 'strap' },
+        { op: 'addCharacter', position: { x: 3.5, y: 1.5 }, radius: 0.2, height: 0.4, label: 'cat' },
+      ],
+      schedule: [
+        { tick: 2, op: 'steerCharacter', body: 'cat', walkVelocity: { x: 2, y: 0 } },
+        { tick: 60, op: 'configureJoint', joint: 'strap', breakForce: 5 },
+        { tick: 61, op: 'removeJoint', joint: 'strap' },
+      ],
+    }),
+  );
+  const physics = run(stack, 60).engines[1].simulation;
+  const [loose, lashed, cat] = physics.getColliderIds().map((id) => physics.getCollider2D(id).position.x);
+  expect([loose < 0, lashed, cat]).toEqual([true, expect.closeTo(2.5, 2), expect.closeTo(3.8, 2)]);
+  expect(run(stack, 2).engines[1].simulation.getJointIds()).toEqual([]);
+  expect(() => read({ members: [{ kind: 'wind-drag', suktion: 2 }] })).toThrow(/members\[0]: .*suktion/);
+  expect(() => read({ members: [{ kind: 'fire-air', transforms: { fire: { cellSize: 0 } } }] })).toThrow(
+    'members[0].transforms.fire: ',
+  );
+});

@@ -7,7 +7,15 @@ import {
   requireOptions,
   show,
 } from '@orrery/runtime/internal';
-import { type PassedBodyOptions, parse, refuse, relabel, schemaOf, shapes } from '@orrery/scenes/internal';
+import {
+  type PassedBodyOptions,
+  type PassedJointOptions,
+  parse,
+  refuse,
+  relabel,
+  schemaOf,
+  shapes,
+} from '@orrery/scenes/internal';
 import * as z from 'zod/mini';
 import { type LogEntry, notify } from './log.js';
 import { createCatalogue, type Entry, type Operations } from './operations/catalogue.js';
@@ -17,10 +25,12 @@ import { Session, type WorkbenchOptions } from './session.js';
 
 export type OperationName = keyof Operations;
 
+type PassedOptions = PassedBodyOptions & PassedJointOptions;
+
 type ArgumentsOf<Op extends OperationName> = (Parameters<Operations[Op]> extends [infer Args]
   ? Args
   : unknown) &
-  (Op extends keyof PassedBodyOptions ? PassedBodyOptions[Op] : unknown);
+  (Op extends keyof PassedOptions ? PassedOptions[Op] : unknown);
 
 /** An operation's name and arguments. `label` names what an edit creates, for use in place of its id. */
 export type WorkbenchRequest<Op extends OperationName = OperationName> = {

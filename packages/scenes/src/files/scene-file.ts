@@ -4,7 +4,7 @@ import * as z from 'zod/mini';
 import { choose, labelled, parse, refuse, relabel } from '../operations/operation.js';
 import type { Scene, SceneOptions } from '../scene.js';
 import type { Assembly, MemberPlan, Surroundings } from './members/kind.js';
-import { memberKinds } from './members/kinds.js';
+import { createMemberKinds } from './members/kinds.js';
 import { FORMAT_VERSION, type Outline, outlineOf } from './schema.js';
 import { createSchedule, readSchedule, readSetup, runSetup } from './steps.js';
 
@@ -32,10 +32,15 @@ function readOutline(document: unknown): Outline {
 }
 
 function planMembers(file: string, { members }: Outline, surroundings: Surroundings): MemberPlan[] {
+  const kinds = createMemberKinds();
   return members.map(({ kind: name, ...rest }, index) => {
     const path = `members[${index}]`;
-    const kind = labelled(file, () => choose(memberKinds, name, `${path}.kind`), CODE);
-    const spec = labelled(file, () => parse(z.strictObject(kind.input()), rest, path), CODE);
+    const kind = labelled(file, () => choose(kinds, name, `${path}.kind`), CODE);
+    const spec = labelled(
+      file,
+      () => parse((kind.passesOn ? z.looseObject : z.strictObject)(kind.input()), rest, path),
+      CODE,
+    );
     const { options, build } = inMember(`${file}: ${path}`, () => kind.plan(spec as never, surroundings));
     return {
       options,

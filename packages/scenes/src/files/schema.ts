@@ -3,7 +3,7 @@ import { createEdits } from '../operations/edits.js';
 import type { AnyOperation, Shape } from '../operations/operation.js';
 import { name, whole } from '../operations/shapes.js';
 import type { World } from '../operations/world.js';
-import { memberKinds } from './members/kinds.js';
+import { createMemberKinds } from './members/kinds.js';
 
 export const FORMAT_VERSION = 1;
 const MAX_MEMBERS = 256;
@@ -85,7 +85,7 @@ function unionOf(
 export function createSceneSchema(): object {
   const edits = createEdits();
   const schema = outlineOf(
-    unionOf('kind', memberKinds, {}),
+    unionOf('kind', createMemberKinds(), {}),
     unionOf('op', edits, labelShape()),
     unionOf('op', edits, { ...timingShape(), ...labelShape() }),
   );

@@ -84,7 +84,7 @@ export function findBody(physics: PhysicsContext, id: ColliderId): Body | undefi
   return physics.getBody(id) ?? (physics.getBody2D(id) as unknown as Body | undefined);
 }
 
-function colliderOf(world: World, target: BodyTarget): Collider {
+export function colliderOf(world: World, target: BodyTarget): Collider {
   return resolve(world, 'body', target.body, (id: ColliderId) => findCollider(physicsOf(world, target), id));
 }
 

@@ -6,6 +6,7 @@ import { type ContainerEdits, containerEdits } from './containers.js';
 import { type EntityEdits, entityEdits } from './entities.js';
 import { type FireEdits, fireEdits } from './fire.js';
 import { type GasConfigEdits, gasConfigEdits } from './gas-config.js';
+import { type JointEdits, jointEdits } from './joints.js';
 import { type LinkEdits, linkEdits } from './links.js';
 import type { OperationTable } from './operation.js';
 import { type SandEdits, sandEdits } from './sand.js';
@@ -21,6 +22,7 @@ export interface Edits
     LinkEdits,
     ContainerEdits,
     BodyEdits,
+    JointEdits,
     FireEdits,
     SandEdits,
     EntityEdits {
@@ -34,6 +36,7 @@ export const createEdits = (): OperationTable<Edits, World> => ({
   ...linkEdits,
   ...containerEdits,
   ...bodyEdits,
+  ...jointEdits,
   ...fireEdits,
   ...sandEdits,
   ...entityEdits,

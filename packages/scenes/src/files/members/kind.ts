@@ -43,6 +43,8 @@ export interface MemberPlan {
 export interface MemberKind<Spec> {
   readonly description: string;
   input(): Shape<Spec>;
+  /** Set if other keys go on to code that refuses those that it does not know. */
+  readonly passesOn?: boolean;
   /** Reads files and does whatever else is needed only once. */
   plan(spec: Spec, surroundings: Surroundings): MemberPlan;
 }

@@ -1,6 +1,7 @@
 import { builtInScenes } from '../../built-in.js';
 import { choose } from '../../operations/operation.js';
 import { name } from '../../operations/shapes.js';
+import { createCouplingKinds } from './couplings.js';
 import { atmosKind, ecsKind, fireKind, physicsKind } from './engines.js';
 import type { MemberKind } from './kind.js';
 import { sandKind } from './sand.js';
@@ -21,11 +22,13 @@ const sceneKind: MemberKind<{ readonly scene: string }> = {
   },
 };
 
-export const memberKinds: Readonly<Record<string, MemberKind<never>>> = {
-  atmos: atmosKind,
-  physics: physicsKind,
-  fire: fireKind,
-  sand: sandKind,
-  ecs: ecsKind,
-  scene: sceneKind,
-} as never;
+export const createMemberKinds = (): Readonly<Record<string, MemberKind<never>>> =>
+  ({
+    atmos: atmosKind,
+    physics: physicsKind,
+    fire: fireKind,
+    sand: sandKind,
+    ecs: ecsKind,
+    ...createCouplingKinds(),
+    scene: sceneKind,
+  }) as never;
