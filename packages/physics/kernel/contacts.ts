@@ -7,10 +7,10 @@ import { greatest, least, staticVec, Vec } from './algebra/vec';
 import { rimSpeed } from './broad-phase/bounds';
 import { areSolidGrids, passesFilters } from './broad-phase/filter';
 import { removePair, reportPair } from './broad-phase/pairs';
-import { overlaps } from './broad-phase/tree';
 import { wake } from './islands';
 import { collide, collidersOverlap } from './narrow-phase/collide';
 import { loadFrameAhead, rockingLead } from './narrow-phase/lead';
+import { areMixed, looseBoundsMeet, sweptBoundsMeet } from './shapes/prisms';
 import { Body, bodyAt } from './state/body';
 import { clock } from './state/clock';
 import { manifoldAt, Pair, pairAt, pairs, releaseManifolds } from './state/pair';
@@ -127,28 +127,64 @@ function reportTouch(phase: i32, pair: Pair): void {
   leastGapOf(pair, point);
   frameA.transform(event.point, point);
   frameA.rotate(normal, normal);
-  event.normal.copy(normal);
+  event.normal.setScaled(normal, event.idA === a.id ? 1 : -1);
   event.approachSpeed = greatest(0, speedAlongNormal(a, event.point) - speedAlongNormal(b, event.point));
   if (pair.solvedAt !== clock.step) return;
   event.impulse = pair.impulse;
   event.approachSpeed = greatest(event.approachSpeed, pair.approachSpeed);
 }
 
+// @inline
+export function wasPushed(pair: Pair): bool {
+  return pair.solvedAt === clock.step && pair.impulse > 0;
+}
+
 /** A contact begins when the shapes meet or push, and lasts until they are the slop apart. */
 function isInContact(pair: Pair): bool {
   if (pair.firstManifold === 0) return false;
-  if (pair.solvedAt === clock.step && pair.impulse > 0) return true;
+  if (wasPushed(pair)) return true;
   return leastGapOf(pair, null) <= ((pair.flags & TOUCHING) !== 0 ? SLOP : 1e-6);
 }
 
 function setTouching(slot: i32, isTouching: bool): void {
   const pair = pairAt(slot);
-  if (isTouching === ((pair.flags & TOUCHING) !== 0)) return;
+  if (isTouching === ((pair.flags & TOUCHING) !== 0) || pair.enteredAt === clock.step) return;
   pair.flags ^= TOUCHING;
   pair.enteredAt = clock.step;
   pairs.markChanged(slot);
   if (isTouching) reportTouch(ENTER, pair);
   else reportPair(EXIT, pair);
+}
+
+/** Measures a pair at the moment of a blow that is `seconds` away, and tells where that will land. */
+export function foreseeContact(slot: i32, seconds: f64, outPoint: Vec, outNormal: Vec): void {
+  const pair = pairAt(slot);
+  const a = bodyAt(pair.a);
+  const b = bodyAt(pair.b);
+  velocity.setDifference(b.linearVelocity, a.linearVelocity);
+  measure(pair, a, b, f32(greatest(seconds, 1e-12)), CONTACT_MARGIN);
+  // No pose is near this one, so the manifolds are never used again.
+  pair.measuredRotation = f32x4.splat(0);
+  pairs.markChanged(slot);
+  relative.copy(relativeAhead);
+  leastGapOf(pair, point);
+  aheadA.transform(outPoint, point);
+  aheadA.rotate(outNormal, normal);
+}
+
+/** Begins a contact that a sweep has found. It lasts until the next tick, even if the bodies have already parted. */
+export function beginPassing(slot: i32, at: Vec | null, along: Vec | null): void {
+  const pair = pairAt(slot);
+  if ((pair.flags & TOUCHING) !== 0) return;
+  pair.flags |= TOUCHING;
+  pair.enteredAt = clock.step;
+  pairs.markChanged(slot);
+  const event = reportPair(ENTER, pair);
+  if (!at || !along) return;
+  event.point.copy(at);
+  event.normal.setScaled(along, event.idA === bodyAt(pair.a).id ? 1 : -1);
+  event.impulse = pair.impulse;
+  event.approachSpeed = pair.approachSpeed;
 }
 
 export function dropManifolds(slot: i32): void {
@@ -182,10 +218,11 @@ export function updateContacts(isBeforeSolver: bool): void {
     const a = bodyAt(pair.a);
     const b = bodyAt(pair.b);
     if (a.changedAt !== step && b.changedAt !== step) continue;
-    if (isBeforeSolver && (!passesFilters(a, b) || areSolidGrids(a, b))) {
+    const isParted = areMixed(a, b) && settings.mixes === 0;
+    if (isParted || (isBeforeSolver && (!passesFilters(a, b) || areSolidGrids(a, b)))) {
       removePair(slot);
-    } else if (!overlaps(a.sweptLower, a.sweptUpper, b.sweptLower, b.sweptUpper)) {
-      if (!overlaps(a.looseLower, a.looseUpper, b.looseLower, b.looseUpper)) removePair(slot);
+    } else if (!sweptBoundsMeet(a, b)) {
+      if (!looseBoundsMeet(a, b) && pair.enteredAt !== step) removePair(slot);
       else if ((pair.flags & (MEASURED | TOUCHING)) !== 0) {
         dropManifolds(slot);
         if (!isBeforeSolver) setTouching(slot, false);

@@ -9,6 +9,7 @@ import { overlaps } from './broad-phase/tree';
 import { syncLeaf } from './broad-phase/world-tree';
 import { dropManifolds } from './contacts';
 import { wake, wakeNeighbours } from './islands';
+import { lifted } from './shapes/prisms';
 import { dropFrozen, frozenAxesOf, loadInverseInertia, loadInverseMass } from './solver/mass';
 import { bodies, bodyAt } from './state/body';
 import { forgetJointLoads, jointSlotOf, nextJointLink } from './state/joint';
@@ -109,9 +110,12 @@ export function disturbCells(slot: i32, x: f64, y: f64, z: f64, halfX: f64, half
   bounds.half.set(2 * half.x * (halfX + 1), 2 * half.y * (halfY + 1), 2 * half.z * (halfZ + 1));
   grid.loadFrame(frame);
   bounds.setTransformed(frame, bounds);
+  if (grid.isPlanar) bounds.half.y = 1e9;
   for (let link = grid.firstLink; link !== 0; link = linkAt(link).next) {
     const other = bodyAt(farEndOf(link));
-    if (overlaps(other.looseLower, other.looseUpper, bounds.lowerLanes(), bounds.upperLanes()))
-      touch(farEndOf(link));
+    // A 2D collider meets a voxel grid as a prism, and a tile grid is one at any height.
+    const lower = lifted(other, other.looseLower, -1);
+    const upper = lifted(other, other.looseUpper, 1);
+    if (overlaps(lower, upper, bounds.lowerLanes(), bounds.upperLanes())) touch(farEndOf(link));
   }
 }

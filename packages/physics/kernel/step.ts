@@ -1,10 +1,20 @@
-import { ACTIVE, AWAKE, FOLLOWED_TARGET, HAS_TARGET, KINEMATIC, TOUCHED } from '../src/state/codes';
+import {
+  ACTIVE,
+  AWAKE,
+  FOLLOWED_TARGET,
+  HAS_TARGET,
+  KINEMATIC,
+  SWEEPS_ALWAYS,
+  SWEEPS_IF_FAST,
+  TOUCHED,
+} from '../src/state/codes';
 import { clamp } from './algebra/frame';
 import { staticQuat, wrapAngle } from './algebra/quat';
 import { Vec } from './algebra/vec';
 import { updateBounds } from './broad-phase/bounds';
 import { findNewPairs } from './broad-phase/pairs';
 import { reportStays, updateContacts } from './contacts';
+import { sweepAhead, sweepBehind } from './continuous/sweeps';
 import { wakeCarried } from './joints/edits';
 import { addMover, clearMovers, moverAt, movers } from './solver/movers';
 import { solveMovers } from './solver/solve';
@@ -67,27 +77,45 @@ function absorbHostChanges(): bool {
   return true;
 }
 
-function listMovers(): void {
+/** Returns whether any body may sweep. */
+function listMovers(): bool {
+  let flags = i32(settings.sweepMode);
   clearMovers();
   for (let slot = 0; slot < bodies.count; slot++) {
     const body = bodyAt(slot);
     body.solverIndex = 0;
+    flags |= body.flags;
     const isMoving = (body.status & (AWAKE | HAS_TARGET)) !== 0 || (body.is(KINEMATIC) && body.hasVelocity);
     if (isMoving && isRunning(body)) addMover(slot);
+  }
+  return (flags & (SWEEPS_ALWAYS | SWEEPS_IF_FAST)) !== 0;
+}
+
+function addWokenMovers(): void {
+  for (let slot = 0; slot < bodies.count; slot++) {
+    const body = bodyAt(slot);
+    if (body.solverIndex === 0 && (body.status & AWAKE) !== 0 && isRunning(body)) addMover(slot);
   }
 }
 
 /** Integrates, then collides: contacts and their events describe the poses in which a tick ends. */
 export function step(): void {
   clock.step++;
+  clock.sweepCount = 0;
   const wasTouched = absorbHostChanges();
   wakeCarried();
-  listMovers();
-  if (movers.count > 1) solveMovers();
+  const maySweep = listMovers();
+  if (movers.count > 1) {
+    if (maySweep) {
+      sweepAhead();
+      addWokenMovers();
+    }
+    solveMovers();
+    if (maySweep) sweepBehind();
+  }
   searchers.count = 0;
   for (let index = 1; index < movers.count; index++) {
     const slot = moverAt(index).slot;
-
     if (updateBounds(slot, false)) searchers.pushInt(slot);
   }
   findNewPairs(searchers);

@@ -6,6 +6,7 @@ export type {
   BodyProperties,
   ColliderOptions,
   ColliderProperties,
+  ContinuousCollision,
   FrozenAxis,
   MotionType,
   Pose,
@@ -14,6 +15,7 @@ export type { ColliderId } from './bodies/store.js';
 export type { Character } from './characters/character.js';
 export type { CharacterOptions, CharacterProperties } from './characters/options.js';
 export type {
+  BlockedEvent,
   ContactEvent,
   ContactPhase,
   JointBreakEvent,
@@ -24,6 +26,11 @@ export { PhysicsContext, type PhysicsContextOptions } from './context/physics-co
 export type { Environment, Settings } from './context/settings.js';
 export type { CoroutineId } from './coroutines/coroutines.js';
 export { type CoroutineDefinition, defineCoroutine, type Wait } from './coroutines/definition.js';
+export type { Counters } from './diagnostics/counters.js';
+export type { Diagnostics, DiagnosticsOptions } from './diagnostics/diagnostics.js';
+export type { DrawCategory, DrawCommand, DrawOptions } from './diagnostics/draw.js';
+export type { DiagnosticEvent } from './diagnostics/events.js';
+export { type DebugLines, tessellate } from './diagnostics/tessellate.js';
 export type { Grid } from './grids/grid.js';
 export { type GridOptions, GridWorld } from './grids/grid-world.js';
 export type { GridId } from './grids/store.js';
@@ -42,7 +49,7 @@ export type {
 export type { JointId } from './joints/store.js';
 export { type CombinePolicy, type Material, type MaterialOptions, materials } from './materials.js';
 export { type Hit, HitList } from './queries/hits.js';
-export type { BatchOptions, Overlap, Queries, Ray, Sweep } from './queries/queries.js';
+export type { BatchOptions, Circle, Overlap, Queries, Ray, Sweep } from './queries/queries.js';
 export type { RagdollOptions } from './ragdolls/commands.js';
 export type { Ragdoll } from './ragdolls/ragdoll.js';
 export type { RagdollId, SelfCollision } from './ragdolls/store.js';

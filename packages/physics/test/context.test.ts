@@ -191,7 +191,7 @@ describe('handles', () => {
     const prototypes = [Object.getPrototypeOf(dead), Object.getPrototypeOf(Object.getPrototypeOf(dead))];
     const names = prototypes
       .flatMap(Object.getOwnPropertyNames)
-      .filter((name) => !/constructor|isAlive|dimension/.test(name));
+      .filter((name) => !/constructor|isAlive|dimension|^id$/.test(name));
     const argumentOf = { setParent: heir, configure: {}, moveTo: {} };
     for (const name of names) expectError(() => dead[name](argumentOf[name]), 'stale-handle');
     expect([names.length > 40, physics.getBody(dead.id), physics.computeStateHash()]).toEqual([

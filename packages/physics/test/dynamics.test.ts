@@ -373,3 +373,10 @@ it('every committed value lies on the Q32.32 grid', () => {
     expect(values.filter((value) => !Number.isInteger(value * 2 ** 32) || Object.is(value, -0))).toEqual([]);
   });
 });
+
+it('drag gives a falling body its terminal speed', () => {
+  const physics = new PhysicsContext({ environment: { airDensity: 2 } });
+  const body = physics.createBody({ shape: { type: 'sphere', radius: 1 }, mass: 5, dragArea: 1 });
+  run(physics, 400);
+  expectNear(body.linearVelocity.y, -7, 1e-4);
+});

@@ -320,3 +320,16 @@ it("a refusal is not taken for a host's write to the transform", () => {
     expect(body.linearVelocity).toEqual(v(60));
   }
 });
+
+it('an agent may name its context, head a family, and keep its body awake', () => {
+  const physics = new PhysicsContext({ environment: { gravity: v() } });
+  const agent = { context: physics, transform: new FixedTransform(), isParent: true, isInteracting: true };
+  const shape = { type: 'sphere', radius: 1 };
+  expect(() => new PhysicsContext().createBody({ shape, agent })).toThrow(/another context/);
+  const body = physics.createBody({ shape, agent });
+  run(physics, 60);
+  expect([body.isTopParent, body.isSleeping]).toEqual([true, false]);
+  agent.isInteracting = false;
+  run(physics, 60);
+  expect(body.isSleeping).toBe(true);
+});

@@ -1,8 +1,19 @@
-import { EXIT, LIVE, PLANAR_EVENT, TOUCHING, TRIGGER, TRIGGER_EVENT } from '../../src/state/codes';
+import {
+  EXIT,
+  LIVE,
+  MIXED_EVENT,
+  MIXED_TRIGGER_EVENT,
+  PLANAR_EVENT,
+  TOUCHING,
+  TRIGGER,
+  TRIGGER_EVENT,
+} from '../../src/state/codes';
+import { areMixed, flattened, lifted, looseBoundsMeet } from '../shapes/prisms';
 import { Body, bodies, bodyAt } from '../state/body';
 import { Event, report } from '../state/events';
 import { List, staticList } from '../state/list';
 import { farEndOf, linkAt, Pair, pairAt, pairSlotOf, pairs, releaseManifolds } from '../state/pair';
+import { settings } from '../state/settings';
 import { sort } from '../state/sort';
 import { needsPair, passesFilters } from './filter';
 import { findOverlaps } from './tree';
@@ -40,8 +51,14 @@ export function relinkPairs(): void {
 export function reportPair(phase: i32, pair: Pair): Event {
   const a = bodyAt(pair.a);
   const b = bodyAt(pair.b);
-  if (b.is(TRIGGER)) return report(TRIGGER_EVENT + phase, b.id, a.id);
-  return report(phase + (a.is(TRIGGER) ? TRIGGER_EVENT : a.isPlanar ? PLANAR_EVENT : 0), a.id, b.id);
+  const isMixed = areMixed(a, b);
+  const isTrigger = ((a.flags | b.flags) & TRIGGER) !== 0;
+  // A trigger is named first, and otherwise the 3D collider of a mixed pair.
+  const isTurned = isTrigger ? b.is(TRIGGER) : isMixed && a.isPlanar;
+  let family = a.isPlanar ? PLANAR_EVENT : 0;
+  if (isMixed) family = isTrigger ? MIXED_TRIGGER_EVENT : MIXED_EVENT;
+  else if (isTrigger) family = TRIGGER_EVENT;
+  return isTurned ? report(family + phase, b.id, a.id) : report(family + phase, a.id, b.id);
 }
 
 export function removePair(slot: i32): void {
@@ -72,6 +89,25 @@ function swapKeys(i: i32, j: i32): void {
   store<u64>(newKeys.at(j), held);
 }
 
+/** The slot of the pair that joins a body to the collider in `otherSlot`, or -1. */
+export function findPair(body: Body, otherSlot: i32): i32 {
+  for (let link = body.firstLink; link !== 0; link = linkAt(link).next)
+    if (farEndOf(link) === otherSlot) return pairSlotOf(link);
+  return -1;
+}
+
+/** Returns its slot. */
+export function addPair(first: i32, second: i32): i32 {
+  const isFirstLarger = bodyAt(first).geometry.reach >= bodyAt(second).geometry.reach;
+  const slot = pairs.claim();
+  const pair = pairAt(slot);
+  pair.flags = LIVE;
+  pair.a = isFirstLarger ? first : second;
+  pair.b = isFirstLarger ? second : first;
+  linkPair(slot);
+  return slot;
+}
+
 /** Adds the pairs that these slots lack, in an order that owes nothing to the tree's. */
 export function findNewPairs(slots: List): void {
   newKeys.count = 0;
@@ -80,12 +116,17 @@ export function findNewPairs(slots: List): void {
     const body = bodyAt(slot);
     neighbours.count = 0;
     findOverlaps(currentTree(body.isPlanar), body.looseLower, body.looseUpper, neighbours);
+    if (settings.mixes !== 0) {
+      const lower = body.isPlanar ? lifted(body, body.looseLower, -1) : flattened(body.looseLower);
+      const upper = body.isPlanar ? lifted(body, body.looseUpper, 1) : flattened(body.looseUpper);
+      findOverlaps(currentTree(!body.isPlanar), lower, upper, neighbours);
+    }
     markPartners(body, 1);
     for (let k = 0; k < neighbours.count; k++) {
       const otherSlot = neighbours.intAt(k);
       const other = bodyAt(otherSlot);
       if (otherSlot === slot || other.isMarked !== 0 || !needsPair(body, other)) continue;
-      if (!passesFilters(body, other)) continue;
+      if (!passesFilters(body, other) || (areMixed(body, other) && !looseBoundsMeet(body, other))) continue;
       store<u64>(newKeys.push(), (u64(min(slot, otherSlot)) << 32) | u64(max(slot, otherSlot)));
     }
     markPartners(body, 0);
@@ -96,14 +137,6 @@ export function findNewPairs(slots: List): void {
     const key = load<u64>(newKeys.at(i));
     if (key === lastKey) continue;
     lastKey = key;
-    const low = i32(key >> 32);
-    const high = i32(key);
-    const isLowLarger = bodyAt(low).geometry.reach >= bodyAt(high).geometry.reach;
-    const slot = pairs.claim();
-    const pair = pairAt(slot);
-    pair.flags = LIVE;
-    pair.a = isLowLarger ? low : high;
-    pair.b = isLowLarger ? high : low;
-    linkPair(slot);
+    addPair(i32(key >> 32), i32(key));
   }
 }

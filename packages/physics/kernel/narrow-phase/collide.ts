@@ -5,6 +5,7 @@ import { Frame, staticBounds, staticFrame } from '../algebra/frame';
 import { staticVec, Vec } from '../algebra/vec';
 import { Convex, staticConvex } from '../shapes/convex';
 import { findPieces, isConvex, loadPiece } from '../shapes/pieces';
+import { areMixed, liftOf, shapeOf } from '../shapes/prisms';
 import { Body } from '../state/body';
 import { staticList } from '../state/list';
 import { Pair } from '../state/pair';
@@ -16,9 +17,11 @@ import { glideOverEdge, smoothSeams } from './seams';
 import { separate, separation } from './separation';
 
 /** Metres. Two meshes rest this far apart, because triangles that have crossed cannot tell which way is out. */
-const MESH_SKIN: f64 = 0.004;
+export const MESH_SKIN: f64 = 0.004;
 
-const identity = staticFrame();
+/** Where the shapes stand in the frame of A. They differ from the colliders' own frames only for a prism. */
+const placeA = staticFrame();
+const placeB = staticFrame();
 const bounds = staticBounds();
 const pieceA = staticConvex();
 const pieceB = staticConvex();
@@ -26,7 +29,7 @@ const piecesOfA = staticList(4);
 const piecesOfB = staticList(4);
 const zero = staticVec();
 const found = staticVec();
-identity.setIdentity();
+placeA.setIdentity();
 
 /** Calls `visit` on the pieces that may be within `margin`, until it returns true. Returns whether it did. */
 function visitPieces(
@@ -36,22 +39,30 @@ function visitPieces(
   margin: f64,
   visit: (a: Convex, b: Convex, margin: f64) => bool,
 ): bool {
-  pieceA.isPlanar = a.isPlanar;
-  pieceB.isPlanar = a.isPlanar;
-  if (!isConvex(b.geometry)) {
-    bounds.setUntransformed(relative, a.geometry.bounds);
+  const isMixed = areMixed(a, b);
+  const shapeA = shapeOf(a, isMixed);
+  const shapeB = shapeOf(b, isMixed);
+  pieceA.isPlanar = a.isPlanar && !isMixed;
+  pieceB.isPlanar = pieceA.isPlanar;
+  placeA.origin.y = liftOf(a, isMixed);
+  placeB.copy(relative);
+  if (isMixed) placeB.origin.add(relative.axis(1), liftOf(b, true));
+  if (!isConvex(shapeB)) {
+    bounds.setTransformed(placeA, shapeA.bounds);
+    bounds.setUntransformed(placeB, bounds);
     bounds.grow(margin);
   }
-  findPieces(b.geometry, bounds, piecesOfB);
+  findPieces(shapeB, bounds, piecesOfB);
   for (let i = 0; i < piecesOfB.count; i++) {
-    loadPiece(pieceB, b.geometry, relative, piecesOfB.intAt(i), b.material);
-    if (!isConvex(a.geometry)) {
+    loadPiece(pieceB, shapeB, placeB, piecesOfB.intAt(i), b.material);
+    if (!isConvex(shapeA)) {
       pieceB.loadBounds(bounds);
+      bounds.centre.y -= placeA.origin.y;
       bounds.grow(margin);
     }
-    findPieces(a.geometry, bounds, piecesOfA);
+    findPieces(shapeA, bounds, piecesOfA);
     for (let k = 0; k < piecesOfA.count; k++) {
-      loadPiece(pieceA, a.geometry, identity, piecesOfA.intAt(k), a.material);
+      loadPiece(pieceA, shapeA, placeA, piecesOfA.intAt(k), a.material);
       if (visit(pieceA, pieceB, margin)) return true;
     }
   }
@@ -88,7 +99,7 @@ function collidePieces(a: Convex, b: Convex, margin: f64): bool {
 
 /** Replaces the pair's manifolds. `relative` and `velocity` are B's, as seen from A. */
 export function collide(pair: Pair, a: Body, b: Body, relative: Frame, velocity: Vec, margin: f64): void {
-  const isSimple = isConvex(a.geometry) && isConvex(b.geometry);
+  const isSimple = isConvex(shapeOf(a, areMixed(a, b))) && isConvex(shapeOf(b, areMixed(a, b)));
   separation.normal.loadFloats(pair.axis);
   remembersAxis = isSimple && separation.normal.normalize() > 0;
   relativeVelocity.copy(velocity);
@@ -97,5 +108,5 @@ export function collide(pair: Pair, a: Body, b: Body, relative: Frame, velocity:
   patches.count = 0;
   visitPieces(a, b, relative, margin, collidePieces);
   if (isSimple) found.storeFloats(pair.axis);
-  commitPatches(pair, relative, a.isPlanar);
+  commitPatches(pair, relative, pieceA.isPlanar);
 }

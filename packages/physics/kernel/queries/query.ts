@@ -1,6 +1,18 @@
 // Rays, sweeps and overlaps. Each collider is tested in its own frame, and gives at most one hit.
 
-import { GRID, HIT_LENGTH, OVERLAP_QUERY, RAY_QUERY, SPHERE, TRIGGER } from '../../src/state/codes';
+import {
+  CAPSULE,
+  CIRCLE_QUERY,
+  FLAT_SCOPE,
+  GRID,
+  HIT_LENGTH,
+  OVERLAP_QUERY,
+  PRISM_SCOPE,
+  RAY_QUERY,
+  SOLID_SCOPE,
+  SPHERE,
+  TRIGGER,
+} from '../../src/state/codes';
 import { staticBounds, staticFrame } from '../algebra/frame';
 import { Quat } from '../algebra/quat';
 import { greatest, least, staticVec, Vec, vecAt } from '../algebra/vec';
@@ -11,6 +23,7 @@ import { coreDistance, guessDirection, nearestNormal, nearestOnA } from '../narr
 import { staticConvex } from '../shapes/convex';
 import { Geometry, Material } from '../shapes/geometry';
 import { findPieces, isConvex, loadPiece } from '../shapes/pieces';
+import { liftOf, shapeOf } from '../shapes/prisms';
 import { bodyAt } from '../state/body';
 import { staticList } from '../state/list';
 import { sort } from '../state/sort';
@@ -21,13 +34,15 @@ import { followPath, staticPath } from './path';
 @unmanaged
 class Query {
   kind: i32;
-  isPlanar: i32;
+  /** Which colliders it meets. */
+  scope: i32;
   wantsAll: i32;
   includesTriggers: i32;
   layerMask: i32;
   geometry: Geometry;
   /** An id, or 0. */
   excluded: f64;
+  /** For a circle, its radius. */
   maxDistance: f64;
 
   // @inline
@@ -35,7 +50,7 @@ class Query {
     return vecAt(changetype<usize>(this) + offsetof<Query>(), 0);
   }
 
-  /** Of unit length. */
+  /** Of unit length. A circle may have none. */
   // @inline
   get direction(): Vec {
     return vecAt(changetype<usize>(this) + offsetof<Query>(), 1);
@@ -87,6 +102,9 @@ const probePieces = staticList(4);
 const targetPieces = staticList(4);
 /** The best for the collider in hand, in its frame. */
 const best = changetype<Hit>(memory.data(HIT_LENGTH * 8, 8));
+const line = changetype<Geometry>(memory.data(80, 8));
+const treeBounds = staticBounds();
+const treeDirection = staticVec();
 let targetGeometry = changetype<Geometry>(0);
 identity.setIdentity();
 point.kind = SPHERE;
@@ -173,6 +191,38 @@ function testShape(): void {
   }
 }
 
+/** The circle is a vertical line with a radius, long enough to pass the whole target. */
+function overlapCircle(): void {
+  const radius = query.maxDistance;
+  line.half.set(0, targetGeometry.reach + 1, 0);
+  queryFrame.setIdentity();
+  queryFrame.origin.set(query.origin.x, bodyFrame.origin.y, query.origin.z);
+  probe.kind = CAPSULE;
+  probe.geometry = line;
+  probe.frame.setRelative(bodyFrame, queryFrame);
+  stretch.centre.set(0, 0, 0);
+  stretch.half.set(radius + 1e-6, line.half.y, radius + 1e-6);
+  stretch.setTransformed(probe.frame, stretch);
+  findPieces(targetGeometry, stretch, targetPieces);
+  for (let i = 0; i < targetPieces.count; i++) {
+    loadPiece(target, targetGeometry, identity, targetPieces.intAt(i), NO_MATERIAL);
+    guessDirection(castNormal, target, probe);
+    const distance = coreDistance(target, probe, zero, castNormal, 1e-9, Infinity);
+    if (distance - target.radius > radius) continue;
+    if (distance > target.radius) {
+      castNormal.copy(nearestNormal);
+      if (castNormal.dot(direction) > 1e-9) continue;
+      castPoint.setSum(nearestOnA, nearestNormal, target.radius);
+    } else {
+      castNormal.copy(probe.frame.axis(1));
+      target.loadMiddle(castPoint);
+      castPoint.add(probe.frame.origin, -1);
+      castPoint.setSum(probe.frame.origin, castNormal, castPoint.dot(castNormal));
+    }
+    offer(greatest(0, distance - target.radius), target.index);
+  }
+}
+
 function keep(id: f64): void {
   if (query.wantsAll === 0) {
     const held = changetype<Hit>(hits.pointer);
@@ -194,8 +244,10 @@ function testCollider(slot: i32): void {
   const body = bodyAt(slot);
   if ((query.layerMask & (1 << body.layer)) === 0 || body.id === query.excluded) return;
   if (body.is(TRIGGER) && query.includesTriggers === 0) return;
-  targetGeometry = body.geometry;
+  const isMixed = query.scope !== FLAT_SCOPE;
+  targetGeometry = shapeOf(body, isMixed);
   body.loadFrame(bodyFrame);
+  bodyFrame.origin.y += liftOf(body, isMixed);
   bodyFrame.untransform(point.frame.origin, query.origin);
   bodyFrame.unrotate(direction, query.direction);
   best.distance = MISS;
@@ -205,7 +257,8 @@ function testCollider(slot: i32): void {
     bounds.centre.copy(point.frame.origin);
     bounds.half.set(0, 0, 0);
     castAtTarget();
-  } else testShape();
+  } else if (query.kind === CIRCLE_QUERY) overlapCircle();
+  else testShape();
   if (best.distance < MISS) keep(body.id);
 }
 
@@ -223,30 +276,44 @@ function isHitBefore(i: i32, j: i32): bool {
   return a.distance < b.distance || (a.distance === b.distance && a.id < b.id);
 }
 
-/** Leaves the hits in `hits`, by distance and then by id, and returns how many there are. */
-export function runQuery(): i32 {
-  const isPlanar = query.isPlanar !== 0;
-  const tree = currentTree(isPlanar);
-  probe.isPlanar = isPlanar;
-  target.isPlanar = isPlanar;
-  hits.count = 0;
-  if (query.kind === RAY_QUERY) {
-    bounds.centre.copy(query.origin);
-    bounds.half.set(0, 0, 0);
-  } else {
+function loadTreeBounds(): void {
+  treeBounds.centre.copy(query.origin);
+  if (query.kind === RAY_QUERY) treeBounds.half.set(0, 0, 0);
+  else if (query.kind === CIRCLE_QUERY) treeBounds.half.set(query.maxDistance, 1e9, query.maxDistance);
+  else {
     queryFrame.setRotation(query.rotation);
     queryFrame.origin.copy(query.origin);
-    bounds.setTransformed(queryFrame, query.geometry.bounds);
+    treeBounds.setTransformed(queryFrame, query.geometry.bounds);
   }
-  if (query.kind === OVERLAP_QUERY) {
-    worldPath.length = Infinity;
-    candidates.count = 0;
-    findOverlaps(tree, bounds.lowerLanes(), bounds.upperLanes(), candidates);
-    for (let i = 0; i < candidates.count; i++) testCollider(candidates.intAt(i));
-  } else {
-    worldPath.set(bounds, query.direction, query.maxDistance);
+}
+
+function searchTree(isPlanar: bool): void {
+  const tree = currentTree(isPlanar);
+  treeDirection.copy(query.direction);
+  if (isPlanar) {
+    // That tree knows no heights, so a query for prisms looks for its shadow.
+    treeBounds.centre.y = 0;
+    treeDirection.y = 0;
+  }
+  if (query.kind < OVERLAP_QUERY) {
+    worldPath.set(treeBounds, treeDirection, worldPath.length);
     followPath(tree, 0, worldPath, testCollider);
+    return;
   }
+  candidates.count = 0;
+  findOverlaps(tree, treeBounds.lowerLanes(), treeBounds.upperLanes(), candidates);
+  for (let i = 0; i < candidates.count; i++) testCollider(candidates.intAt(i));
+}
+
+/** Leaves the hits in `hits`, by distance and then by id, and returns how many there are. */
+export function runQuery(): i32 {
+  probe.isPlanar = query.scope === FLAT_SCOPE;
+  target.isPlanar = probe.isPlanar;
+  hits.count = 0;
+  worldPath.length = query.kind < OVERLAP_QUERY ? query.maxDistance : Infinity;
+  loadTreeBounds();
+  if ((query.scope & SOLID_SCOPE) !== 0) searchTree(false);
+  if ((query.scope & (FLAT_SCOPE | PRISM_SCOPE)) !== 0) searchTree(true);
   sort(hits.count, isHitBefore, swapHits);
   return hits.count;
 }

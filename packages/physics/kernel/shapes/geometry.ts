@@ -108,6 +108,12 @@ export class Geometry {
     return changetype<Tree>(this.vec(7));
   }
 
+  /** The radius of a ball that fits inside it, or inside its thinnest piece. */
+  // @inline
+  get innerRadius(): f64 {
+    return load<f64>(changetype<usize>(this), 240);
+  }
+
   // @inline
   face(index: i32): Face {
     return changetype<Face>(this.items + index * offsetof<Face>());

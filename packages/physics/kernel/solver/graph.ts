@@ -86,7 +86,8 @@ export function buildGraph(): void {
       const contact = changetype<Contact>(contacts.push());
       contact.pair = slot;
       contact.manifold = at - 1;
-      contact.bin = (colour << 3) | (i32(a.isPlanar) << 2) | (4 - manifoldAt(at - 1).pointCount);
+      contact.bin =
+        (colour << 3) | (i32(a.isPlanar && b.isPlanar) << 2) | (4 - manifoldAt(at - 1).pointCount);
       store<i32>(binStarts + contact.bin * 4, load<i32>(binStarts + contact.bin * 4) + 1);
     }
   }

@@ -124,7 +124,10 @@ function accelerate(mover: Mover, body: Body): void {
   const gravity = body.is(OWN_GRAVITY) ? body.gravity : settings.gravity(body.isPlanar);
   linear.setSum(body.linearVelocity, gravity, body.gravityScale * seconds);
   linear.add(body.force, seconds / body.mass);
-  linear.scale(1 / (1 + body.linearDamping * seconds));
+  let damping = body.linearDamping;
+  if (body.dragArea > 0)
+    damping += (0.5 * settings.airDensity * body.dragArea * body.linearVelocity.length()) / body.mass;
+  linear.scale(1 / (1 + damping * seconds));
   dropFrozen(linear, frozenAxesOf(body), FROZEN_POSITION);
   angular.copy(body.angularVelocity);
   if (body.torque.dot(body.torque) > 0) {

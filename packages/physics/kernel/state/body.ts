@@ -1,4 +1,4 @@
-import { AWAKE, DYNAMIC, INPUTS_CHANGED, PLANAR } from '../../src/state/codes';
+import { AWAKE, DYNAMIC, INPUTS_CHANGED, KINEMATIC, PLANAR } from '../../src/state/codes';
 import { Frame } from '../algebra/frame';
 import { Quat, wrapAngle } from '../algebra/quat';
 import { staticVec, Vec } from '../algebra/vec';
@@ -136,6 +136,35 @@ export class Body {
   // @inline
   set firstJoint(link: i32) {
     store<i32>(changetype<usize>(this), link, 556);
+  }
+
+  /** In mixed mode, a 2D collider's shape in 3D. */
+  // @inline
+  get prism(): Geometry {
+    return load<Geometry>(changetype<usize>(this), 560);
+  }
+
+  /** The height of that prism's middle. */
+  // @inline
+  get elevation(): f64 {
+    return load<f64>(changetype<usize>(this), 568);
+  }
+
+  /** 0 for the context's. */
+  // @inline
+  get halfThickness(): f64 {
+    return load<f64>(changetype<usize>(this), 576);
+  }
+
+  /** Square metres: its drag coefficient times its area. */
+  // @inline
+  get dragArea(): f64 {
+    return load<f64>(changetype<usize>(this), 584);
+  }
+
+  // @inline
+  get isStatic(): bool {
+    return !this.is(DYNAMIC | KINEMATIC);
   }
 
   // @inline

@@ -21,6 +21,11 @@ export class Settings {
   runs3D: f64;
   runs2D: f64;
   reportsStays: f64;
+  mixes: f64;
+  halfThickness: f64;
+  /** One of the bits of `ANY_SWEEP`. */
+  sweepMode: f64;
+  airDensity: f64;
 
   // @inline
   runs(isPlanar: bool): bool {
@@ -39,4 +44,4 @@ export class Settings {
   }
 }
 
-export const settings = changetype<Settings>(memory.data(264, 8));
+export const settings = changetype<Settings>(memory.data(296, 8));

@@ -4,12 +4,12 @@ import { requireOptions } from '@orrery/runtime/internal';
 import type { Ground, GroundingMode, GroundingOptions } from '../grounding/grounding.js';
 import { inertiaOf } from '../shapes/moments.js';
 import { type Angular, type Dimension, present, snapVector, type Vector } from '../space.js';
-import { AWAKE, CAN_SLEEP, DYNAMIC, KINEMATIC, OWN_GRAVITY } from '../state/codes.js';
+import { ANY_SWEEP, AWAKE, CAN_SLEEP, DYNAMIC, KINEMATIC, OWN_GRAVITY } from '../state/codes.js';
 import { MOTION, PROPERTY } from '../state/layouts.js';
 import { Collider } from './collider.js';
 import { localCenterOf, worldCenterOf } from './frames.js';
-import type { BodyProperties, FrozenAxis, MotionType, Pose } from './options.js';
-import { frozenAxesIn } from './properties.js';
+import type { BodyProperties, ContinuousCollision, FrozenAxis, MotionType, Pose } from './options.js';
+import { frozenAxesIn, SWEEP_FLAGS } from './properties.js';
 import type { Reference } from './reference.js';
 
 export interface MassProperties<D extends Dimension = '3d'> {
@@ -81,6 +81,15 @@ export class Body<D extends Dimension = '3d'> extends Collider<D> {
 
   get angularDamping(): number {
     return this.#ref.number('angularDamping', PROPERTY.angularDamping);
+  }
+
+  get dragArea(): number {
+    return this.#ref.number('dragArea', PROPERTY.dragArea);
+  }
+
+  get continuousCollision(): ContinuousCollision | 'inherit' {
+    const bits = this.#ref.int('continuousCollision', PROPERTY.flags) & ANY_SWEEP;
+    return (Object.keys(SWEEP_FLAGS) as ContinuousCollision[]).find((mode) => SWEEP_FLAGS[mode] === bits)!;
   }
 
   /** Its own, or null if it has the environment's. */

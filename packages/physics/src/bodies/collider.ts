@@ -22,12 +22,10 @@ import type { ColliderId } from './store.js';
 
 /** A shape in the world. On its own it never moves by itself; a `Body` is a collider that can. */
 export class Collider<D extends Dimension = '3d'> {
-  readonly id: ColliderId;
   readonly #ref: Reference<D>;
 
   /** @internal */
   constructor(reference: Reference<D>) {
-    this.id = reference.life.id;
     this.#ref = reference;
   }
 
@@ -45,6 +43,16 @@ export class Collider<D extends Dimension = '3d'> {
     }
     reference.slot(operation);
     return handle.id;
+  }
+
+  /** It changes only if a restore finds its `key` on another collider. */
+  get id(): ColliderId {
+    return this.#ref.life.id;
+  }
+
+  get key(): string | undefined {
+    this.#ref.slot('key');
+    return this.#ref.world.colliders.keys.keyOf(this.id);
   }
 
   get dimension(): D {
@@ -87,6 +95,18 @@ export class Collider<D extends Dimension = '3d'> {
 
   get scale(): Vector<D> {
     return this.#ref.vector('scale', PROPERTY.scale);
+  }
+
+  /** The world Y of a 2D collider's middle. 0 in 3D. */
+  get elevation(): number {
+    return this.#ref.number('elevation', PROPERTY.elevation);
+  }
+
+  /** How far a 2D collider reaches above and below that in mixed mode: its own, or the context's. 0 in 3D. */
+  get halfThickness(): number {
+    const { world, space } = this.#ref;
+    const own = this.#ref.number('halfThickness', PROPERTY.halfThickness);
+    return space.isPlanar ? own || world.configuration.settings.halfThickness : 0;
   }
 
   /** Before scaling. */
@@ -158,6 +178,8 @@ export class Collider<D extends Dimension = '3d'> {
   /** Changes the properties that are given. */
   configure(properties: ColliderProperties): void {
     if (typeof properties !== 'object' || properties === null) requireOptions('configure', properties, []);
+    if (properties.elevation !== undefined && this.agent)
+      throw invalid('configure', "this collider takes its elevation from its agent. Set the transform's Y.");
     this.#ref.run('configure', properties);
   }
 

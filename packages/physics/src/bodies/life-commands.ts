@@ -18,7 +18,7 @@ import {
 } from '../state/codes.js';
 import { INPUT, MOTION, PROPERTY } from '../state/layouts.js';
 import type { BodyOptions, BodyProperties, MotionType } from './options.js';
-import { clearTarget, ORIGIN, type PoseArgs, planMass, planPose, writePose } from './poses.js';
+import { clearTarget, ORIGIN, POSE_KEYS, type PoseArgs, planMass, planPose, writePose } from './poses.js';
 import { BODY_PROPERTIES, COLLIDER_PROPERTIES, planProperties } from './properties.js';
 import type { ColliderId, ColliderStore } from './store.js';
 
@@ -28,7 +28,7 @@ export const MOTION_FLAGS: Readonly<Record<MotionType, number>> = {
   static: STATIC,
 };
 
-const PLACEMENT = ['shape', 'position', 'rotation', 'scale', 'parent'] as const;
+const PLACEMENT = ['shape', 'position', 'rotation', 'scale', 'parent', 'key'] as const;
 export const COLLIDER_OPTIONS: readonly string[] = [...PLACEMENT, ...COLLIDER_PROPERTIES, 'isTrigger'];
 export const BODY_OPTIONS: readonly string[] = [
   ...PLACEMENT,
@@ -89,7 +89,7 @@ function create(world: World, operation: string, args: CreateArgs, hasBody: bool
   requireOptions(operation, args, ['dimension', ...(hasBody ? BODY_OPTIONS : COLLIDER_OPTIONS)] as 'shape'[]);
   const space = parseSpace(operation, args.dimension);
   const { mode } = world.configuration.settings;
-  if (mode !== 'both' && mode !== space.dimension) {
+  if (mode === (space.isPlanar ? '3d' : '2d')) {
     throw new OrreryError(
       'wrong-mode',
       operation,
@@ -112,6 +112,7 @@ function create(world: World, operation: string, args: CreateArgs, hasBody: bool
     throw invalid(operation, "a static body cannot have a velocity. Make it 'kinematic'.");
   }
   const trigger = requireBoolean(operation, 'isTrigger', isTrigger) ? TRIGGER : 0;
+  if (args.key !== undefined) colliders.keys.requireFree(operation, args.key);
   const parentSlot = parent === undefined ? -1 : colliders.slotOf(operation, parent);
   if (parentSlot >= 0) requireActive(operation, colliders, parentSlot);
   const size = scale === undefined ? UNIT_SCALE : parseScale(operation, space, scale);
@@ -129,6 +130,7 @@ function create(world: World, operation: string, args: CreateArgs, hasBody: bool
   table.setVec(slot, MOTION.linearVelocity, linear);
   table.setVec(slot, MOTION.angularVelocity, angular);
   colliders.setParent(slot, parentSlot);
+  if (args.key !== undefined) colliders.keys.add(colliders.lives[slot]!.id, args.key);
   kernel.calls.enforceFrozenAxes(slot);
   kernel.calls.place(slot);
   return colliders.lives[slot]!.id;
@@ -229,7 +231,7 @@ export function lifeCommands(world: World): Commands {
       if (!world.events.defer(args.id, 'deactivate')) deactivate(world, slot);
     },
     activate(args: Target & PoseArgs) {
-      const slot = slotFor(world, 'activate', args, ['position', 'rotation', 'scale']);
+      const slot = slotFor(world, 'activate', args, POSE_KEYS);
       const commitPose = planPose('activate', colliders, slot, args);
       world.events.cancelDeactivation(args.id);
       colliders.table.setBits(slot, PROPERTY.flags, ACTIVE, true);
@@ -249,6 +251,7 @@ export function lifeCommands(world: World): Commands {
         args,
       )(colliders.table, slot);
       colliders.properties.markChanged(slot);
+      if (args.halfThickness !== undefined) colliders.prisms.forget(slot);
       kernel.calls.enforceFrozenAxes(slot);
       if (args.isTopParent === undefined) kernel.calls.disturb(slot);
       else colliders.disturbFamily(slot);

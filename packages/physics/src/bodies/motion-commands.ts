@@ -1,14 +1,22 @@
 // Commands that move and push bodies.
 
 import { Vec3 } from '@orrery/maths';
-import { requireOptions, show } from '@orrery/runtime/internal';
+import { requireBoolean, requireOptions, show } from '@orrery/runtime/internal';
 import type { Commands, World } from '../context/world.js';
 import { DOMAIN, invalid, isWithin, MAX_LOAD, snapVector } from '../space.js';
 import { ANY_MOTION, DYNAMIC, FOLLOWED_TARGET, KINEMATIC } from '../state/codes.js';
 import { INPUT, MOTION } from '../state/layouts.js';
 import { worldCenterOf } from './frames.js';
 import { requireActive, requireRole, slotFor, type Target } from './life-commands.js';
-import { clearTarget, ORIGIN, type PoseArgs, planPose, planTarget } from './poses.js';
+import {
+  clearTarget,
+  ORIGIN,
+  POSE_KEYS,
+  type PoseArgs,
+  planElevation,
+  planPose,
+  planTarget,
+} from './poses.js';
 
 interface Push extends Target {
   readonly linear?: unknown;
@@ -16,8 +24,8 @@ interface Push extends Target {
   readonly point?: unknown;
 }
 
-/** A host's pose, or for a dynamic body only its scale. */
-export type Sample = Target & PoseArgs;
+/** A host's pose, or for a dynamic body only its scale and height. */
+export type Sample = Target & PoseArgs & { readonly isInteracting?: boolean | undefined };
 
 export function motionCommands(world: World): Commands {
   const { colliders } = world;
@@ -52,7 +60,20 @@ export function motionCommands(world: World): Commands {
 
   function planSample(sample: Sample): () => void {
     const operation = 'sampleAgents';
-    const slot = slotFor(world, operation, sample, ['position', 'rotation', 'scale']);
+    const slot = slotFor(world, operation, sample, [...POSE_KEYS, 'isInteracting']);
+    const { position, rotation, scale, elevation, isInteracting = false } = sample;
+    const setElevation = planElevation(operation, colliders, slot, elevation);
+    const isPosed = (position ?? rotation ?? scale) !== undefined;
+    const follow = isPosed ? planFollowing(operation, slot, { position, rotation, scale }) : undefined;
+    requireBoolean(operation, 'isInteracting', isInteracting);
+    return () => {
+      setElevation();
+      follow?.();
+      if (isInteracting) calls.wake(slot);
+    };
+  }
+
+  function planFollowing(operation: string, slot: number, sample: PoseArgs): () => void {
     if (!colliders.is(slot, KINEMATIC)) return planPose(operation, colliders, slot, sample);
     const rescale =
       sample.scale === undefined ? undefined : planPose(operation, colliders, slot, { scale: sample.scale });
@@ -65,12 +86,7 @@ export function motionCommands(world: World): Commands {
 
   return {
     setPose: (args: Target & PoseArgs) =>
-      planPose(
-        'setPose',
-        colliders,
-        slotFor(world, 'setPose', args, ['position', 'rotation', 'scale']),
-        args,
-      )(),
+      planPose('setPose', colliders, slotFor(world, 'setPose', args, POSE_KEYS), args)(),
     moveTo(args: Target & PoseArgs) {
       const slot = activeBody('moveTo', args, ['position', 'rotation']);
       requireRole('moveTo', colliders, slot, KINEMATIC, 'a kinematic body');

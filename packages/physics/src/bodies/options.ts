@@ -22,6 +22,9 @@ export interface Pose<D extends Dimension = '3d'> {
   readonly rotation?: Readonly<Rotation<D>> | undefined;
 }
 
+/** `'auto'` sweeps in any tick in which it travels farther than its inner radius. */
+export type ContinuousCollision = 'discrete' | 'continuous' | 'auto';
+
 export interface ColliderProperties {
   /** Replaces the whole material. Default: the shape's, or `materials.default`. */
   readonly material?: MaterialOptions | undefined;
@@ -31,6 +34,10 @@ export interface ColliderProperties {
   readonly ignoredLayerMask?: number | undefined;
   /** Its descendants belong to its family, and not to that of any parent that it has itself. Default false. */
   readonly isTopParent?: boolean | undefined;
+  /** For 2D only: the world Y of its middle, in mixed mode. Default 0. With an agent, it is the transform's. */
+  readonly elevation?: number | undefined;
+  /** Likewise: how far it reaches above and below that, or null for the context's, which is the default. */
+  readonly halfThickness?: number | null | undefined;
 }
 
 export interface BodyProperties<D extends Dimension = '3d'> extends ColliderProperties {
@@ -44,6 +51,10 @@ export interface BodyProperties<D extends Dimension = '3d'> extends ColliderProp
   readonly linearDamping?: number | undefined;
   /** Per second. Default 0. */
   readonly angularDamping?: number | undefined;
+  /** Square metres: its drag coefficient times the area that meets the air. Default 0. */
+  readonly dragArea?: number | undefined;
+  /** Default `'inherit'`: its nearest ancestor's, or else the context's. */
+  readonly continuousCollision?: ContinuousCollision | 'inherit' | undefined;
   /** Its own gravity, or null for the environment's, which is the default. */
   readonly gravity?: Readonly<Vector<D>> | null | undefined;
   /** Multiplies its gravity. Default 1. */
@@ -55,6 +66,8 @@ export interface BodyProperties<D extends Dimension = '3d'> extends ColliderProp
 
 interface Placement<D extends Dimension> extends Pose<D> {
   readonly shape: Shape<D>;
+  /** A unique name, which is saved. A restore hands its handles and agent to whichever collider has it there. */
+  readonly key?: string | undefined;
   /** Above 0 on every axis. With an agent, the scale is its transform's. */
   readonly scale?: Readonly<Vector<D>> | undefined;
   /** Binds it to a host's transform, which also gives the pose unless one is given here. */

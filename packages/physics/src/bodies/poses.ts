@@ -4,14 +4,17 @@ import type { Geometry } from '../shapes/geometry-cache.js';
 import type { Turn } from '../space.js';
 import { ACTIVE, HAS_TARGET, PLANAR } from '../state/codes.js';
 import { INPUT, MOTION, PROPERTY } from '../state/layouts.js';
-import { massFor } from './properties.js';
+import { massFor, planProperties } from './properties.js';
 import type { ColliderStore } from './store.js';
 
 export interface PoseArgs {
   readonly position?: unknown;
   readonly rotation?: unknown;
   readonly scale?: unknown;
+  readonly elevation?: unknown;
 }
+
+export const POSE_KEYS: readonly string[] = ['position', 'rotation', 'scale', 'elevation'];
 
 export const ORIGIN: Readonly<Vec3> = { x: 0, y: 0, z: 0 };
 
@@ -51,6 +54,24 @@ function parsePose(operation: string, store: ColliderStore, slot: number, { posi
   };
 }
 
+/** Checks a 2D collider's new height, if there is one, and returns the function that gives it that. */
+export function planElevation(
+  operation: string,
+  store: ColliderStore,
+  slot: number,
+  elevation: unknown,
+): () => void {
+  if (elevation === undefined) return () => {};
+  const write = planProperties(operation, store.spaceAt(slot), store.lives[slot]!.geometry, {
+    elevation: elevation as number,
+  });
+  return () => {
+    write(store.table, slot);
+    store.properties.markChanged(slot);
+    store.kernel.calls.disturb(slot);
+  };
+}
+
 /** Prepares the whole candidate, with its geometry and mass, and returns the function that commits it. */
 export function planPose(operation: string, store: ColliderStore, slot: number, args: PoseArgs): () => void {
   const { position, turn } = parsePose(operation, store, slot, args);
@@ -61,7 +82,9 @@ export function planPose(operation: string, store: ColliderStore, slot: number, 
     ? held
     : store.prepareGeometry(operation, store.definitionAt(slot), scale);
   const setMass = planMass(operation, store, slot, geometry);
+  const setElevation = planElevation(operation, store, slot, args.elevation);
   return () => {
+    setElevation();
     if (geometry !== held) {
       store.setGeometry(slot, geometry);
       setMass();

@@ -7,17 +7,28 @@ import type { Geometry } from '../shapes/geometry-cache.js';
 import { invalid, MAX_LOAD, parseChoice, parseLayerMask, parseScalar, type Space } from '../space.js';
 import {
   ANY_FROZEN,
+  ANY_SWEEP,
   CAN_SLEEP,
   FROZEN_POSITION,
   FROZEN_ROTATION,
   OWN_GRAVITY,
+  SWEEPS_ALWAYS,
+  SWEEPS_IF_FAST,
+  SWEEPS_NEVER,
   TOP_PARENT,
 } from '../state/codes.js';
 import { PROPERTY } from '../state/layouts.js';
 import type { Table } from '../state/table.js';
-import type { BodyProperties } from './options.js';
+import type { BodyProperties, ContinuousCollision } from './options.js';
 
-export const COLLIDER_PROPERTIES = ['material', 'layer', 'ignoredLayerMask', 'isTopParent'] as const;
+export const COLLIDER_PROPERTIES = [
+  'material',
+  'layer',
+  'ignoredLayerMask',
+  'isTopParent',
+  'elevation',
+  'halfThickness',
+] as const;
 export const BODY_PROPERTIES = [
   'mass',
   'density',
@@ -28,7 +39,18 @@ export const BODY_PROPERTIES = [
   'gravityScale',
   'frozenAxes',
   'canSleep',
+  'dragArea',
+  'continuousCollision',
 ] as const;
+
+export const SWEEP_FLAGS: Readonly<Record<ContinuousCollision | 'inherit', number>> = {
+  discrete: SWEEPS_NEVER,
+  continuous: SWEEPS_ALWAYS,
+  auto: SWEEPS_IF_FAST,
+  inherit: 0,
+};
+/** Metres: half the least size of a shape. */
+export const MIN_HALF_THICKNESS = 0.00005;
 
 /** Kilograms, on the grid. */
 export const MIN_MASS: number = 4294 / 2 ** 32;
@@ -106,6 +128,19 @@ function planProperty(
         table.setNumber(slot, PROPERTY.density, name === 'mass' ? 0 : amount);
       };
     }
+    case 'elevation':
+    case 'halfThickness': {
+      if (!space.isPlanar) throw invalid(operation, `${name} is for 2D colliders. Leave it out.`);
+      const least = name === 'elevation' ? undefined : MIN_HALF_THICKNESS;
+      const amount = least && value === null ? 0 : parseScalar(operation, name, value, least);
+      return (table, slot) => table.setNumber(slot, PROPERTY[name], amount);
+    }
+    case 'continuousCollision': {
+      const bits = SWEEP_FLAGS[parseChoice(operation, name, value, Object.keys(SWEEP_FLAGS)) as 'auto'];
+      return (table, slot) =>
+        table.setInt(slot, PROPERTY.flags, (table.getInt(slot, PROPERTY.flags) & ~ANY_SWEEP) | bits);
+    }
+    case 'dragArea':
     case 'linearDamping':
     case 'angularDamping':
     case 'gravityScale': {

@@ -8,6 +8,7 @@ import {
   show,
 } from '@orrery/runtime/internal';
 import type { GridStore } from '../grids/store.js';
+import { Prisms } from '../mixed/prisms.js';
 import type { Definition } from '../shapes/definition.js';
 import { DefinitionTable } from '../shapes/definition-table.js';
 import { type Geometry, GeometryCache } from '../shapes/geometry-cache.js';
@@ -17,14 +18,16 @@ import type { Kernel } from '../state/kernel.js';
 import { DERIVED, INPUT, MOTION, PROPERTY } from '../state/layouts.js';
 import { SavedTable } from '../state/saved-table.js';
 import { Table } from '../state/table.js';
+import { Keys } from './keys.js';
 
 /** Names a collider, and its body if it has one. */
 export type ColliderId = Id<'ColliderId'>;
 
 /** One collider's stay in a slot. Handles hold it, so they stay dead even if a rewind issues their id again. */
 export interface Life {
-  readonly id: ColliderId;
-  readonly slot: number;
+  /** Both change only when a restore finds its key elsewhere. */
+  id: ColliderId;
+  slot: number;
   geometry: Geometry;
 }
 
@@ -40,6 +43,8 @@ export class ColliderStore {
   readonly definitions: DefinitionTable;
   readonly geometries: GeometryCache;
   readonly grids: GridStore;
+  readonly keys: Keys;
+  readonly prisms: Prisms = new Prisms(this);
   readonly idsSlot: BlockSlot;
   ids: IdPool<ColliderId> = new IdPool();
   readonly lives: (Life | undefined)[] = [];
@@ -58,6 +63,7 @@ export class ColliderStore {
     this.properties = new SavedTable(this.table, cache, 'colliders', PROPERTY, PROPERTIES_CHANGED);
     this.definitions = new DefinitionTable(cache);
     this.geometries = new GeometryCache(kernel);
+    this.keys = new Keys(cache);
     this.idsSlot = cache.add(IDS_KEY, () => ({ fields: this.ids.save() }));
   }
 
@@ -127,6 +133,7 @@ export class ColliderStore {
 
   /** It must have left the world and its family. */
   remove(slot: number): void {
+    this.keys.remove(this.lives[slot]!.id);
     this.ids.free(this.lives[slot]!.id);
     this.definitions.release(this.table.getInt(slot, PROPERTY.shape));
     this.endLife(slot);
@@ -146,9 +153,9 @@ export class ColliderStore {
     this.properties.markChanged(slot);
   }
 
-  /** The life in the slot goes on if it has this id. */
-  setLife(slot: number, id: ColliderId, geometry: Geometry): void {
-    const held = this.find(id);
+  /** The life in the slot goes on if it has this id. An `heir`, which must have left its own slot, takes its place. */
+  setLife(slot: number, id: ColliderId, geometry: Geometry, heir?: Life): void {
+    const held = heir ? Object.assign(heir, { id, slot }) : this.find(id);
     this.geometries.hold(geometry, this.grids.get(geometry.gridId)?.cells);
     this.endLife(slot);
     this.lives[slot] = held ?? { id, slot, geometry };
@@ -159,6 +166,7 @@ export class ColliderStore {
   }
 
   endLife(slot: number): void {
+    this.prisms.forget(slot);
     const life = this.lives[slot];
     if (!life) return;
     this.geometries.release(life.geometry);

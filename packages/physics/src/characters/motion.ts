@@ -49,8 +49,9 @@ export function takeFooting(
   const life = colliders.find(ground?.collider);
   if (!ground || !life || !colliders.is(life.slot, ACTIVE)) return undefined;
   const { table } = colliders;
-  if (colliders.is(life.slot, DYNAMIC)) {
-    const space = colliders.spaceAt(slot);
+  const space = colliders.spaceAt(slot);
+  // A prism neither sinks nor rises.
+  if (colliders.is(life.slot, DYNAMIC) && colliders.spaceAt(life.slot) === space) {
     const mass = Math.min(traits.mass, MAX_MASS_RATIO * table.getNumber(life.slot, PROPERTY.mass));
     if (mass > 0)
       core.run('applyForce', {

@@ -26,6 +26,8 @@ export interface CharacterOptions<D extends Dimension = '3d'>
   readonly radius?: number | undefined;
   /** Metres, with both caps. Default 1.8. */
   readonly height?: number | undefined;
+  /** As a body's. */
+  readonly key?: string | undefined;
 }
 
 export type Traits = { readonly [Key in keyof CharacterProperties]-?: number };

@@ -16,7 +16,14 @@ import { advance, type CharacterState, type Footing, takeFooting } from './motio
 import { type CharacterOptions, type CharacterProperties, parseTraits, TRAIT_NAMES } from './options.js';
 import { type Capsule, without } from './walker.js';
 
-const COLLIDER_KEYS = ['material', 'layer', 'ignoredLayerMask', 'isTopParent'] as const;
+const COLLIDER_KEYS = [
+  'material',
+  'layer',
+  'ignoredLayerMask',
+  'isTopParent',
+  'elevation',
+  'halfThickness',
+] as const;
 
 function parseState(state: CharacterState): CharacterState {
   const operation = 'character';
@@ -125,6 +132,7 @@ export class CharacterStore {
         const operation = 'createCharacter';
         requireOptions(operation, args, [
           'dimension',
+          'key',
           'position',
           'radius',
           'height',
@@ -134,7 +142,12 @@ export class CharacterStore {
         const [own, { radius = 0.4, height = 1.8, ...body }] = split(args);
         const traits = parseTraits(operation, own);
         const shape = { type: 'capsule', radius, height };
-        const id = world.core.run<ColliderId>('createBody', { ...body, shape, motionType: 'kinematic' });
+        const id = world.core.run<ColliderId>('createBody', {
+          ...body,
+          shape,
+          motionType: 'kinematic',
+          continuousCollision: 'discrete',
+        });
         const position = colliders.table.getVec(colliders.find(id)!.slot, MOTION.position);
         this.#states.set(id, { traits, position, walk: ORIGIN, flight: ORIGIN, velocity: ORIGIN });
         world.grounding.watch(id);

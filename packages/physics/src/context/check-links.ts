@@ -6,6 +6,7 @@ import { DOMAIN, MAX_LOAD } from '../space.js';
 import {
   ACTIVE,
   ANY_MOTION,
+  ANY_SWEEP,
   AWAKE,
   DYNAMIC,
   HAS_TARGET,
@@ -51,6 +52,11 @@ function checkCollider({ motions, inputs, properties }: SavedRecords, slot: numb
     properties.read(slot, 'linearDamping') >= 0 && properties.read(slot, 'angularDamping') >= 0,
     'has negative damping',
   );
+  const sweeps = flags & ANY_SWEEP;
+  check((sweeps & (sweeps - 1)) === 0, 'has two modes of continuous collision');
+  check(properties.read(slot, 'dragArea') >= 0, 'has negative drag');
+  const [elevation, half] = [properties.read(slot, 'elevation'), properties.read(slot, 'halfThickness')];
+  check(Math.abs(elevation) <= DOMAIN && half >= 0 && half <= DOMAIN, 'has no valid prism');
   check(Math.abs(lengthOf(motions, slot, 'rotation', 4) - 1) < 1e-6, 'has no unit rotation');
   if (status & HAS_TARGET && !(flags & PLANAR)) {
     check(Math.abs(lengthOf(inputs, slot, 'targetRotation', 4) - 1) < 1e-6, 'has no unit target');
@@ -94,8 +100,7 @@ function checkPairs({ properties, pairs, manifolds }: SavedRecords): void {
       continue;
     }
     const key = Math.min(a, b) * properties.count + Math.max(a, b);
-    const isSound =
-      a !== b && flagsOf(a) & flagsOf(b) & ACTIVE && !((flagsOf(a) ^ flagsOf(b)) & PLANAR) && !keys.has(key);
+    const isSound = a !== b && flagsOf(a) & flagsOf(b) & ACTIVE && !keys.has(key);
     require(Boolean(isSound), 'pair', slot, 'does not join two active colliders');
     keys.add(key);
     for (let at = first; at !== 0; at = manifolds.read(at - 1, 'next')) {

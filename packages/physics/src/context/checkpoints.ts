@@ -13,7 +13,8 @@ import {
   requireNumber,
   show,
 } from '@orrery/runtime/internal';
-import { type ColliderId, IDS_KEY } from '../bodies/store.js';
+import type { SavedKeys } from '../bodies/keys.js';
+import { type ColliderId, IDS_KEY, type Life } from '../bodies/store.js';
 import type { GridRestore } from '../grids/store.js';
 import { parseScale } from '../shapes/definition.js';
 import type { SavedDefinitions } from '../shapes/definition-table.js';
@@ -23,6 +24,8 @@ import {
   ANY_MOTION,
   EXIT,
   MANIFOLD_TABLE,
+  MIXED_EVENT,
+  MIXED_TRIGGER_EVENT,
   PAIR_TABLE,
   PLANAR,
   PLANAR_EVENT,
@@ -56,7 +59,13 @@ function parseHeader(value: unknown): Header {
   const operation = 'header';
   const isExit = (row: Row): boolean =>
     row?.length === 3 &&
-    [EXIT, TRIGGER_EVENT + EXIT, PLANAR_EVENT + EXIT].includes(row[0]!) &&
+    [
+      EXIT,
+      TRIGGER_EVENT + EXIT,
+      PLANAR_EVENT + EXIT,
+      MIXED_EVENT + EXIT,
+      MIXED_TRIGGER_EVENT + EXIT,
+    ].includes(row[0]!) &&
     row.every(Number.isSafeInteger);
   if (!Array.isArray(separatedLayers) || separatedLayers.length !== 32)
     throw badCheckpoint('its layers are missing');
@@ -175,6 +184,7 @@ export class Checkpoints {
       manifolds: this.#manifolds.plan(blocks),
     };
     const definitions = colliders.definitions.plan(blocks);
+    const keys = colliders.keys.plan(blocks, ids, own !== undefined);
     const loadJoints = world.joints.planRestore(blocks, own ? undefined : records.properties);
     const loadRagdolls = world.ragdolls.planRestore(blocks, own ? undefined : records.properties);
     const loadRest = [world.grounding, world.characters, world.coroutines].map((part) =>
@@ -188,6 +198,7 @@ export class Checkpoints {
     if (!own) checkLinks(records, ids);
     const hasSameColliders =
       hasSameIds &&
+      keys.isSame &&
       grids.isSameSet &&
       colliders.definitions.holds(definitions) &&
       colliders.properties.staleChunks(records.properties).length === 0;
@@ -202,13 +213,14 @@ export class Checkpoints {
         world.isStepOpen = isStepOpen;
         world.events.heldExits = [...heldExits];
         const formerCount = colliders.table.count;
+        const heirs = geometries && this.#endLives(records.properties, geometries, keys);
         const loadedCells = grids.commit();
         const chunks = colliders.motions.load(records.motions);
         colliders.inputs.load(records.inputs);
         if (geometries) {
           colliders.ids = ids;
           colliders.idsSlot.adopt(idsBlock);
-          this.#loadColliders(records.properties, definitions, geometries);
+          this.#loadColliders(records.properties, definitions, geometries, heirs);
         }
         for (const [grid, start, end] of loadedCells) colliders.geometries.mirrorCells(grid, start, end);
         const { calls } = world.kernel;
@@ -271,18 +283,33 @@ export class Checkpoints {
     return geometries;
   }
 
+  /** Ends the lives that do not go on in their slots, and returns those that go on in another, by that slot. */
+  #endLives(properties: SavedChunks, geometries: Map<number, Geometry>, keys: SavedKeys): Map<number, Life> {
+    const { colliders } = this.#world;
+    // In another history, the same id may have named a collider with or without a body, or of the other dimension.
+    const heirs = new Map<number, Life>();
+    for (const slot of colliders.slots()) {
+      const life = colliders.lives[slot]!;
+      const key = colliders.keys.keyOf(life.id);
+      const id = key === undefined ? life.id : keys.ids.get(key);
+      const next = id === undefined ? -1 : IdPool.slotOf(id);
+      const isAlike = (bits: number): boolean =>
+        colliders.is(slot, bits) === ((properties.read(next, 'flags') & bits) !== 0);
+      const goesOn = geometries.has(next) && isAlike(ANY_MOTION) && isAlike(PLANAR);
+      if (goesOn && id !== life.id) heirs.set(next, life);
+      if (!goesOn || id !== life.id) colliders.endLife(slot);
+    }
+    colliders.keys.load(keys);
+    return heirs;
+  }
+
   #loadColliders(
     properties: SavedChunks,
     definitions: SavedDefinitions,
     geometries: Map<number, Geometry>,
+    heirs: Map<number, Life> | undefined,
   ): void {
     const { colliders, agents } = this.#world;
-    // In another history, the same id may have named a collider with or without a body, or of the other dimension.
-    for (const slot of colliders.slots()) {
-      const isAlike = (bits: number): boolean =>
-        colliders.is(slot, bits) === ((properties.read(slot, 'flags') & bits) !== 0);
-      if (!geometries.has(slot) || !isAlike(ANY_MOTION) || !isAlike(PLANAR)) colliders.endLife(slot);
-    }
     colliders.properties.load(properties);
     colliders.definitions.load(
       definitions,
@@ -290,7 +317,7 @@ export class Checkpoints {
     );
     colliders.children.clear();
     for (const [slot, geometry] of geometries) {
-      colliders.setLife(slot, colliders.ids.idAt(slot)!, geometry);
+      colliders.setLife(slot, colliders.ids.idAt(slot)!, geometry, heirs?.get(slot));
       colliders.noteParent(slot);
     }
     agents.prune();

@@ -63,10 +63,10 @@ export function contextCommands(world: World): Commands {
       reconfigure({ tickRate }, calls.touch);
     },
     applySettings(changes: Changes<Settings>) {
-      reconfigure(
-        { settings: parseSettings('applySettings', changes, world.configuration.settings) },
-        calls.wake,
-      );
+      const former = world.configuration.settings;
+      const settings = parseSettings('applySettings', changes, former);
+      const prismsOf = ({ mode, halfThickness }: Settings): number => (mode === 'mixed' ? halfThickness : 0);
+      reconfigure({ settings }, prismsOf(former) === prismsOf(settings) ? calls.wake : calls.touch);
     },
     applyEnvironment(changes: Changes<Environment>) {
       const environment = parseEnvironment('applyEnvironment', changes, world.configuration.environment);

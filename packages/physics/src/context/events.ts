@@ -2,15 +2,20 @@ import { Fixed64 } from '@orrery/fixed-point';
 import { Listeners, requireFunction } from '@orrery/runtime/internal';
 import { deactivate, destroy } from '../bodies/life-commands.js';
 import type { ColliderId } from '../bodies/store.js';
+import type { DiagnosticDetail } from '../diagnostics/events.js';
 import type { JointId } from '../joints/store.js';
 import { type Dimension, parseChoice, spaceOf, type Vector } from '../space.js';
 import {
+  BLOCKED,
   DOMAIN_LIMIT,
   EVENT_LENGTH,
   JOINT_BREAK,
+  MIXED_EVENT,
+  MIXED_TRIGGER_EVENT,
   PLANAR_EVENT,
   SPEED_LIMIT,
   STAY,
+  SWEEP_HIT,
   TRIGGER_EVENT,
 } from '../state/codes.js';
 import { LIST } from '../state/layouts.js';
@@ -53,10 +58,22 @@ export interface JointBreakEvent {
   readonly torque: number;
 }
 
+export interface BlockedEvent {
+  /** A kinematic body that continuous collision has stopped short. */
+  readonly collider: ColliderId;
+  readonly blocker: ColliderId;
+}
+
 /** In the order of the kernel's codes. */
 const PHASES: readonly ContactPhase[] = ['exit', 'enter', 'stay'];
 const LIMITS: readonly LimitEvent['limit'][] = ['speed', 'angular-speed', 'domain'];
-const STAY_KINDS = [STAY, TRIGGER_EVENT + STAY, PLANAR_EVENT + STAY];
+const STAY_KINDS = [
+  STAY,
+  TRIGGER_EVENT + STAY,
+  PLANAR_EVENT + STAY,
+  MIXED_EVENT + STAY,
+  MIXED_TRIGGER_EVENT + STAY,
+];
 
 /** A kind and two ids, and for a contact what the kernel's `Event` has after them. */
 export type Row = readonly number[];
@@ -67,13 +84,26 @@ function compareRows(a: Row, b: Row): number {
   return byLower || Math.max(a[1]!, a[2]!) - Math.max(b[1]!, b[2]!) || a[0]! - b[0]!;
 }
 
+const familyOf = (kind: number): number => kind - (kind % PHASES.length);
+const isTrigger = (kind: number): boolean => [TRIGGER_EVENT, MIXED_TRIGGER_EVENT].includes(familyOf(kind));
+
+function detailOf(row: Row): DiagnosticDetail {
+  const kind = row[0]!;
+  const single =
+    { [JOINT_BREAK]: 'joint-break', [BLOCKED]: 'blocked', [SWEEP_HIT]: 'sweep-hit' }[kind] ?? 'limit';
+  const pair = { type: isTrigger(kind) ? 'trigger' : 'contact', phase: PHASES[kind % PHASES.length] };
+  return { ...(kind >= SPEED_LIMIT ? { type: single } : pair), ...eventOf(row) } as DiagnosticDetail;
+}
+
 function eventOf(row: Row): object {
   const [kind, a, b] = row as [number, number, number];
   const at = (index: number): number => Fixed64.snap(Number.isFinite(row[index]) ? row[index]! : 0);
   if (kind === JOINT_BREAK) return { joint: a, force: at(5), torque: at(6) };
+  if (kind === BLOCKED) return { collider: a, blocker: b };
+  if (kind === SWEEP_HIT) return { collider: a, other: b, time: at(3) };
   if (kind >= SPEED_LIMIT) return { collider: a, limit: LIMITS[kind - SPEED_LIMIT] };
-  if (kind >= TRIGGER_EVENT && kind < PLANAR_EVENT) return { trigger: a, other: b };
-  const space = spaceOf(kind >= PLANAR_EVENT);
+  if (isTrigger(kind)) return { trigger: a, other: b };
+  const space = spaceOf(familyOf(kind) === PLANAR_EVENT);
   const [point, normal] = [5, 8].map((start) => space.toVector(at(start), at(start + 1), at(start + 2)));
   return { colliderA: a, colliderB: b, point, normal, impulse: at(3), approachSpeed: at(4) };
 }
@@ -84,10 +114,7 @@ export class Events {
   heldExits: Row[] = [];
   readonly #world: World;
   readonly #list: number;
-  readonly #listeners = Array.from(
-    { length: JOINT_BREAK + 1 },
-    () => new Listeners<(event: never) => void>(),
-  );
+  readonly #listeners = Array.from({ length: SWEEP_HIT + 1 }, () => new Listeners<(event: never) => void>());
   /** Exists only during dispatch. */
   #removals: Map<ColliderId, 'destroy' | 'deactivate'> | undefined;
 
@@ -121,6 +148,10 @@ export class Events {
     return this.#on('onJointBreak', JOINT_BREAK, listener);
   }
 
+  onBlocked(listener: (event: BlockedEvent) => void): () => void {
+    return this.#on('onBlocked', BLOCKED, listener);
+  }
+
   /** Returns whether the removal has been put off until the end of the dispatch. */
   defer(id: ColliderId, removal: 'destroy' | 'deactivate'): boolean {
     if (this.#removals?.get(id) !== 'destroy') this.#removals?.set(id, removal);
@@ -140,10 +171,12 @@ export class Events {
     const world = this.#world;
     setReportsStays(
       world.kernel,
-      STAY_KINDS.some((kind) => !this.#listeners[kind]!.isEmpty),
+      world.diagnostics.wantsStays || STAY_KINDS.some((kind) => !this.#listeners[kind]!.isEmpty),
     );
     world.kernel.heap.i32[this.#list + LIST.count] = 0;
+    world.colliders.prisms.build(world.configuration.settings);
     world.kernel.calls.step();
+    world.diagnostics.endStep();
     const fresh = this.#drain(false);
     world.characters.afterSolver();
     world.grounding.afterStep();
@@ -152,10 +185,13 @@ export class Events {
     this.heldExits = [];
     const removals = new Map<ColliderId, 'destroy' | 'deactivate'>();
     for (const [kind, id] of fresh) if (kind === DOMAIN_LIMIT) removals.set(id as ColliderId, 'deactivate');
+    for (const [kind, id] of fresh)
+      if (kind === BLOCKED) world.agents.handOver(world.colliders.find(id)!.slot);
     this.#removals = removals;
     try {
       for (const row of rows) {
         const listeners = this.#listeners[row[0]!]!;
+        if (this.#isWatched(row[0]!)) world.diagnostics.record(detailOf(row));
         if (listeners.isEmpty) continue;
         const event = eventOf(row);
         listeners.forEach((listener) => {
@@ -167,6 +203,11 @@ export class Events {
     }
     for (const [id, removal] of removals)
       (removal === 'destroy' ? destroy : deactivate)(world, world.colliders.find(id)!.slot);
+  }
+
+  #isWatched(kind: number): boolean {
+    const { diagnostics } = this.#world;
+    return diagnostics.isEnabled && (diagnostics.wantsStays || !STAY_KINDS.includes(kind));
   }
 
   #on(operation: string, kind: number, listener: (event: never) => void): () => void {
@@ -182,7 +223,8 @@ export class Events {
     let at = i32[this.#list + LIST.pointer]! >> 3;
     for (let left = i32[this.#list + LIST.count]!; left > 0; left--, at += EVENT_LENGTH) {
       const kind = f64[at]!;
-      if (!wantsAll && kind !== DOMAIN_LIMIT && this.#listeners[kind]!.isEmpty) continue;
+      const isNeeded = wantsAll || kind === DOMAIN_LIMIT || kind === BLOCKED || this.#isWatched(kind);
+      if (!isNeeded && this.#listeners[kind]!.isEmpty) continue;
       const row: number[] = [];
       for (let i = 0; i < EVENT_LENGTH; i++) row.push(f64[at + i]!);
       rows.push(row);

@@ -17,6 +17,7 @@ import { Character } from '../characters/character.js';
 import type { CharacterOptions } from '../characters/options.js';
 import type { CoroutineId } from '../coroutines/coroutines.js';
 import type { CoroutineDefinition } from '../coroutines/definition.js';
+import type { Diagnostics } from '../diagnostics/diagnostics.js';
 import { GridWorld, storeOf } from '../grids/grid-world.js';
 import type { PoseArray } from '../hosts/interpolation.js';
 import { jointArgsOf } from '../joints/commands.js';
@@ -28,9 +29,16 @@ import { type RagdollOptions, ragdollArgsOf } from '../ragdolls/commands.js';
 import { Ragdoll } from '../ragdolls/ragdoll.js';
 import type { RagdollId } from '../ragdolls/store.js';
 import { type Dimension, invalid, parseSpace, space2D, space3D, spaceOf } from '../space.js';
-import { ANY_MOTION, PLANAR_EVENT, TRIGGER_EVENT } from '../state/codes.js';
+import { ANY_MOTION, MIXED_EVENT, MIXED_TRIGGER_EVENT, PLANAR_EVENT, TRIGGER_EVENT } from '../state/codes.js';
 import type { Roster } from '../state/roster.js';
-import type { ContactEvent, ContactPhase, JointBreakEvent, LimitEvent, TriggerEvent } from './events.js';
+import type {
+  BlockedEvent,
+  ContactEvent,
+  ContactPhase,
+  JointBreakEvent,
+  LimitEvent,
+  TriggerEvent,
+} from './events.js';
 import {
   type Changes,
   type Environment,
@@ -57,6 +65,9 @@ export class PhysicsContext extends Engine {
   readonly gridWorld: GridWorld;
   readonly query3D: Queries;
   readonly query2D: Queries<'2d'>;
+  /** In mixed mode: 3D queries that also meet 2D colliders, as prisms. */
+  readonly queryMixed: Queries;
+  readonly diagnostics: Diagnostics;
   readonly #world: World;
   #alpha = 1;
 
@@ -86,6 +97,8 @@ export class PhysicsContext extends Engine {
     this.gridWorld = gridWorld;
     this.query3D = new Queries(world, space3D);
     this.query2D = new Queries(world, space2D);
+    this.queryMixed = new Queries(world, space3D, true);
+    this.diagnostics = world.diagnostics;
   }
 
   get settings(): Settings {
@@ -183,6 +196,12 @@ export class PhysicsContext extends Engine {
 
   getCollider2D(id: ColliderId): Collider<'2d'> | undefined {
     return this.#get('getCollider2D', '2d', id, false);
+  }
+
+  /** The id of the collider that has this key. */
+  findId(key: string): ColliderId | undefined {
+    this.#world.core.requireAlive('findId');
+    return this.#world.colliders.keys.ids.get(key);
   }
 
   /** Of all colliders, or of those in one dimension, in an order that is the same on every peer. */
@@ -377,7 +396,22 @@ export class PhysicsContext extends Engine {
     return this.#world.events.onPair('onContact2D', PLANAR_EVENT, phase, listener);
   }
 
-  /** For triggers of both dimensions. */
+  /** In mixed mode. `colliderA` is the 3D one. */
+  onContactMixed(phase: ContactPhase, listener: (event: ContactEvent) => void): () => void {
+    return this.#world.events.onPair('onContactMixed', MIXED_EVENT, phase, listener);
+  }
+
+  /** In mixed mode, for a trigger and a body of the other dimension. */
+  onTriggerMixed(phase: ContactPhase, listener: (event: TriggerEvent) => void): () => void {
+    return this.#world.events.onPair('onTriggerMixed', MIXED_TRIGGER_EVENT, phase, listener);
+  }
+
+  /** Reports each tick in which continuous collision stops a kinematic body short. */
+  onBlocked(listener: (event: BlockedEvent) => void): () => void {
+    return this.#world.events.onBlocked(listener);
+  }
+
+  /** For a trigger and a body of one dimension, whichever that is. */
   onTrigger(phase: ContactPhase, listener: (event: TriggerEvent) => void): () => void {
     return this.#world.events.onPair('onTrigger', TRIGGER_EVENT, phase, listener);
   }

@@ -6,6 +6,7 @@ import { motionCommands } from '../bodies/motion-commands.js';
 import { ColliderStore } from '../bodies/store.js';
 import { CharacterStore } from '../characters/store.js';
 import { Coroutines } from '../coroutines/coroutines.js';
+import { Diagnostics } from '../diagnostics/diagnostics.js';
 import type { GridOwner, GridStore } from '../grids/store.js';
 import { Grounding } from '../grounding/grounding.js';
 import { Agents } from '../hosts/agents.js';
@@ -39,6 +40,7 @@ export class World {
   readonly grounding: Grounding;
   readonly characters: CharacterStore;
   readonly coroutines: Coroutines;
+  readonly diagnostics: Diagnostics = new Diagnostics(this);
   readonly interpolation: Interpolation;
   readonly agents: Agents;
   readonly events: Events;
@@ -101,6 +103,7 @@ export class World {
 
   openStep(): void {
     this.isStepOpen = true;
+    this.diagnostics.beginTick();
     this.coroutines.step();
     this.#callHooks('simulate');
   }
@@ -149,7 +152,9 @@ export class World {
       (args: never) => {
         this.requireNotPresenting(type);
         this.colliders.geometries.trim();
-        return command(args);
+        const result = command(args);
+        this.diagnostics.recordCommand(type, args, result);
+        return result;
       },
     ]);
     return {

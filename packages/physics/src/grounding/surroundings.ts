@@ -31,7 +31,8 @@ export class Surroundings {
     this.#world = world;
     this.#slot = slot;
     this.#id = world.colliders.lives[slot]!.id;
-    this.#queries = new Queries(world, this.space);
+    const meetsPrisms = world.configuration.settings.mode === 'mixed' && !this.space.isPlanar;
+    this.#queries = new Queries(world, this.space, meetsPrisms, this.#id);
   }
 
   /** The acceleration that the body would fall with, before its `gravityScale`. */

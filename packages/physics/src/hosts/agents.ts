@@ -1,17 +1,31 @@
 import type { FixedQuat, FixedTransform, FixedVec3 } from '@orrery/fixed-point';
-import { OrreryError, show } from '@orrery/runtime/internal';
+import type { Simulation } from '@orrery/runtime';
+import { coreOf, OrreryError, show } from '@orrery/runtime/internal';
 import type { Sample } from '../bodies/motion-commands.js';
 import type { PoseArgs } from '../bodies/poses.js';
 import type { ColliderId, Life } from '../bodies/store.js';
 import type { World } from '../context/world.js';
 import { invalid, present, type Space } from '../space.js';
-import { ACTIVE, ANY_MOTION, DYNAMIC, HAS_TARGET, STATIC } from '../state/codes.js';
-import { MOTION } from '../state/layouts.js';
-import { descendsFrom, readTransform, scalesOf, writeTransform } from './transforms.js';
+import { ACTIVE, ANY_MOTION, DYNAMIC, HAS_TARGET, PLANAR, STATIC } from '../state/codes.js';
+import { MOTION, PROPERTY } from '../state/layouts.js';
+import {
+  descendsFrom,
+  readElevation,
+  readTransform,
+  scalesOf,
+  writeElevation,
+  writeTransform,
+} from './transforms.js';
 
 /** Any host object with a transform. The context never owns it, and it is not part of the state. */
 export interface Agent {
   readonly transform: FixedTransform;
+  /** If it names one, no other context accepts it. */
+  readonly context?: Simulation | undefined;
+  /** The default `isTopParent` of the colliders that are created with it. */
+  readonly isParent?: boolean | undefined;
+  /** While this is true, as when the player holds it, its bodies stay awake. */
+  isInteracting?: boolean | undefined;
 }
 
 interface Binding {
@@ -36,7 +50,10 @@ function noteTransform(binding: Binding): void {
   binding.dueAt = -1;
 }
 
-function requireAgent(operation: string, agent: Agent): FixedTransform {
+function requireAgent(operation: string, world: World, agent: Agent): FixedTransform {
+  const owner = agent?.context && coreOf(agent.context);
+  if (owner && owner.info.kind === 'physics' && owner !== world.core)
+    throw new OrreryError('foreign-handle', operation, 'this agent belongs to another context.');
   if (typeof agent?.transform?.decompose === 'function') return agent.transform;
   throw invalid(
     operation,
@@ -71,19 +88,22 @@ export class Agents {
     operation: string,
     space: Space,
     agent: Agent,
-    pose: PoseArgs,
+    pose: PoseArgs & { readonly isTopParent?: unknown },
     run: (args: object) => ColliderId,
   ): ColliderId {
-    const transform = requireAgent(operation, agent);
-    if (pose.scale !== undefined)
-      throw invalid(operation, "with an agent, the scale is its transform's. Leave scale out.");
+    const transform = requireAgent(operation, this.#world, agent);
+    for (const name of ['scale', 'elevation'] as const) {
+      if (pose[name] !== undefined)
+        throw invalid(operation, `with an agent, the ${name} is its transform's. Leave ${name} out.`);
+    }
     const { colliders } = this.#world;
     const sibling = this.#byTransform
       .get(transform)
       ?.find((other) => other.agent === agent && colliders.is(other.life.slot, ACTIVE));
     this.#publishAncestors(operation, transform, 1);
     const id = this.#transact(transform, () => {
-      return run({ ...this.#writeThenRead(operation, space, transform, pose), parent: sibling?.life.id });
+      const family = { parent: sibling?.life.id, isTopParent: pose.isTopParent ?? agent.isParent };
+      return run({ ...this.#writeThenRead(operation, space, transform, pose), ...family });
     });
     this.#agree(this.#bind(colliders.find(id)!, agent));
     return id;
@@ -111,7 +131,7 @@ export class Agents {
     this.#agree(binding);
   }
 
-  /** Before a collider stops writing to its agent: what is later read from there must not be a pose that was drawn. */
+  /** Writes the true pose: when a collider stops writing to its agent, or has been stopped short of what that asked. */
   handOver(slot: number): void {
     const binding = this.#bindings.get(slot);
     if (!binding) return;
@@ -126,7 +146,8 @@ export class Agents {
 
   rebind(slot: number, agent: Agent | undefined): void {
     const life = this.#world.colliders.lives[slot]!;
-    if (agent !== undefined) this.#write('setAgent', life, requireAgent('setAgent', agent), 1);
+    if (agent !== undefined)
+      this.#write('setAgent', life, requireAgent('setAgent', this.#world, agent), 1, true);
     this.unbind(slot);
     if (agent !== undefined) this.#agree(this.#bind(life, agent));
   }
@@ -178,10 +199,13 @@ export class Agents {
     if (failure) throw failure;
   }
 
-  /** After a restore: drops the bindings of colliders that are gone. */
+  /** After a restore: drops the bindings of colliders that are gone, and follows those that their keys have moved. */
   prune(): void {
     for (const [slot, { life }] of this.#bindings)
-      if (this.#world.colliders.lives[slot] !== life) this.unbind(slot);
+      if (this.#world.colliders.lives[life.slot] !== life) this.unbind(slot);
+    const bindings = [...this.#bindings.values()];
+    this.#bindings.clear();
+    for (const binding of bindings) this.#bindings.set(binding.life.slot, binding);
   }
 
   /** After a restore: what the hosts had written belongs to the abandoned future. */
@@ -240,6 +264,7 @@ export class Agents {
       position: pose.position ?? host.position,
       rotation: pose.rotation ?? host.rotation,
       scale: host.scale,
+      ...(space.isPlanar && { elevation: readElevation(transform) }),
     };
   }
 
@@ -250,13 +275,17 @@ export class Agents {
     return this.#pose;
   }
 
-  #write(operation: string, life: Life, transform: FixedTransform, alpha: number): void {
-    const space = this.#world.colliders.spaceAt(life.slot);
+  #write(operation: string, life: Life, transform: FixedTransform, alpha: number, isWhole: boolean): void {
+    const { colliders, configuration } = this.#world;
+    const space = colliders.spaceAt(life.slot);
     const [a, b, c, x, y, z, w] = this.#poseOf(life, alpha);
     const pose = space.isPlanar
       ? { position: { x: a, y: b }, rotation: c }
       : { position: { x: a, y: b, z: c }, rotation: { x, y, z, w } };
     writeTransform(operation, space, transform, pose);
+    // Height is the host's to change, but in mixed mode it is also state, which a restore brings back.
+    if (isWhole && space.isPlanar && configuration.settings.mode === 'mixed')
+      writeElevation(transform, colliders.table.getNumber(life.slot, PROPERTY.elevation));
   }
 
   #publish(operation: string, binding: Binding, alpha: number): void {
@@ -275,7 +304,7 @@ export class Agents {
       // The host drives this one. It is written only when something else has moved it.
       return;
     }
-    this.#write(operation, life, transform, alpha);
+    this.#write(operation, life, transform, alpha, binding.revision < 0);
     noteTransform(binding);
     binding.pose.set(this.#pose);
   }
@@ -310,9 +339,19 @@ export class Agents {
   #sample(operation: string, bindings: Iterable<Binding>): void {
     const { colliders, core } = this.#world;
     const read: [Binding, Sample | undefined][] = [];
+    const extras: Sample[] = [];
+    const isMixed = this.#world.configuration.settings.mode === 'mixed';
     for (const binding of bindings) {
-      const { life, transform } = binding;
+      const { life, transform, agent } = binding;
       if (!colliders.is(life.slot, ACTIVE) || colliders.is(life.slot, STATIC)) continue;
+      if (agent.isInteracting && colliders.is(life.slot, DYNAMIC))
+        extras.push({ id: life.id, isInteracting: true });
+      if (isMixed && colliders.is(life.slot, PLANAR)) {
+        this.#publishAncestors(operation, transform.parent, 1);
+        const elevation = readElevation(transform);
+        if (elevation !== colliders.table.getNumber(life.slot, PROPERTY.elevation))
+          extras.push({ id: life.id, elevation });
+      }
       if (colliders.is(life.slot, DYNAMIC)) {
         if (binding.scales.length === 1 && !transform.parent && binding.scales[0] === transform.localScale)
           continue;
@@ -323,7 +362,7 @@ export class Agents {
       }
       read.push([binding, this.#sampleOf(operation, binding)]);
     }
-    const samples = read.flatMap(([, sample]) => sample ?? []);
+    const samples = [...read.flatMap(([, sample]) => sample ?? []), ...extras];
     if (samples.length > 0) core.run('sampleAgents', { samples });
     for (const [binding, sample] of read) {
       binding.scales = scalesOf(binding.transform);

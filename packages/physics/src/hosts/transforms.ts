@@ -29,6 +29,15 @@ export function readTransform(operation: string, space: Space, transform: FixedT
   throw new OrreryError('invalid-scale', operation, problem);
 }
 
+export function readElevation(transform: FixedTransform): number {
+  return Fixed64.toNumber(transform.worldPosition.y);
+}
+
+export function writeElevation(transform: FixedTransform, elevation: number): void {
+  if (readElevation(transform) !== elevation)
+    transform.setWorldPose({ ...transform.worldPosition, y: Fixed64.fromNumber(elevation) });
+}
+
 /** Writes what `pose` has. In 2D the height stays as it is. */
 export function writeTransform(
   operation: string,

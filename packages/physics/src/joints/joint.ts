@@ -1,4 +1,3 @@
-import { Fixed64 } from '@orrery/fixed-point';
 import { atan2, Vec3 } from '@orrery/maths';
 import { requireOptions } from '@orrery/runtime/internal';
 import type { ColliderId } from '../bodies/store.js';
@@ -12,7 +11,7 @@ import {
   type Vector,
   wrapAngle,
 } from '../space.js';
-import { BROKEN, COLLIDES, ENABLED, LIMITED } from '../state/codes.js';
+import { BROKEN, COLLIDES, LIMITED } from '../state/codes.js';
 import { type Field, JOINT, JOINT_LOAD } from '../state/layouts.js';
 import type { Entry } from '../state/roster.js';
 import { decodeMotor, decodeSpring } from './drives.js';
@@ -27,10 +26,7 @@ import type {
 } from './options.js';
 import { frameInWorld } from './placement.js';
 import { decodeLimits, JOINT_PROPERTIES } from './properties.js';
-import type { JointId } from './store.js';
-
-/** In the order of the kernel's `Reading`. */
-const READINGS = ['position', 'swing', 'speed', 'positionError', 'angleError'] as const;
+import type { JointId, Reading } from './store.js';
 
 /** Holds two bodies together, or one to the world. It is destroyed with either of them. */
 export class Joint<D extends Dimension = '3d'> {
@@ -129,7 +125,7 @@ export class Joint<D extends Dimension = '3d'> {
 
   /** False also once it has broken. */
   get isEnabled(): boolean {
-    return this.#has('isEnabled', JOINT.flags, ENABLED) && !this.isBroken;
+    return this.#world.joints.isEnabled(this.#slot('isEnabled'));
   }
 
   get isBroken(): boolean {
@@ -202,10 +198,8 @@ export class Joint<D extends Dimension = '3d'> {
     return this.#world.joints.table.getNumbers(this.#slot(operation), field);
   }
 
-  #read(name: (typeof READINGS)[number]): number {
-    const { calls, heap } = this.#world.kernel;
-    const at = calls.readJoint(this.#slot(name)) >> 3;
-    return Fixed64.snap(heap.f64[at + READINGS.indexOf(name)]!);
+  #read(name: Reading): number {
+    return this.#world.joints.read(this.#slot(name), name);
   }
 
   #frame(operation: string, side: number): JointFrame<D> {

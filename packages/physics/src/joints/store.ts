@@ -1,8 +1,9 @@
+import { Fixed64 } from '@orrery/fixed-point';
 import type { Block } from '@orrery/runtime';
 import { type BlockCache, badCheckpoint, type Id, type IdPool } from '@orrery/runtime/internal';
 import type { ColliderStore } from '../bodies/store.js';
 import { type Space, spaceOf } from '../space.js';
-import { CHANGED, JOINT_TABLE, LIVE, PLANAR, PROPERTIES_CHANGED } from '../state/codes.js';
+import { BROKEN, CHANGED, ENABLED, JOINT_TABLE, LIVE, PLANAR, PROPERTIES_CHANGED } from '../state/codes.js';
 import { DERIVED, JOINT, JOINT_LINKS, JOINT_LOAD } from '../state/layouts.js';
 import { type Entry, Roster } from '../state/roster.js';
 import { type SavedChunks, SavedTable } from '../state/saved-table.js';
@@ -11,6 +12,11 @@ import { type Kind, kindOf } from './kinds.js';
 import type { Frame } from './placement.js';
 
 export type JointId = Id<'JointId'>;
+
+export type Reading = 'position' | 'swing' | 'speed' | 'positionError' | 'angleError';
+
+/** In the order of the kernel's `Reading`. */
+const READINGS: readonly Reading[] = ['position', 'swing', 'speed', 'positionError', 'angleError'];
 
 /** The kernel trusts its records. */
 function checkJoints(joints: SavedChunks, ids: IdPool, colliders: SavedChunks): void {
@@ -73,6 +79,19 @@ export class JointStore {
     const values = this.table.getNumbers(slot, side === 0 ? JOINT.frameA : JOINT.frameB);
     const vector = (at: number) => ({ x: values[at]!, y: values[at + 1]!, z: values[at + 2]! });
     return { position: vector(0), rotation: { ...vector(3), w: values[6]! } };
+  }
+
+  isEnabled(slot: number): boolean {
+    const { table } = this;
+    return (
+      (table.getInt(slot, JOINT.flags) & ENABLED) !== 0 && !(table.getInt(slot, JOINT_LOAD.status) & BROKEN)
+    );
+  }
+
+  /** Measures it at the committed poses. */
+  read(slot: number, name: Reading): number {
+    const { calls, heap } = this.table.kernel;
+    return Fixed64.snap(heap.f64[(calls.readJoint(slot) >> 3) + READINGS.indexOf(name)]!);
   }
 
   /** The slots of a collider's joints, in order. */

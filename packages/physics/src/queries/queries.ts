@@ -1,5 +1,5 @@
 import type { Vec3 } from '@orrery/maths';
-import { requireBoolean, requireInteger, requireOptions, show } from '@orrery/runtime/internal';
+import { OrreryError, requireBoolean, requireInteger, requireOptions, show } from '@orrery/runtime/internal';
 import type { ColliderId } from '../bodies/store.js';
 import type { World } from '../context/world.js';
 import { parseScale, parseShape } from '../shapes/definition.js';
@@ -12,11 +12,20 @@ import {
   invalid,
   parseLayerMask,
   parseScalar,
+  parseSpace,
   type Rotation,
   type Space,
   type Vector,
 } from '../space.js';
-import { OVERLAP_QUERY, RAY_QUERY, SWEEP_QUERY } from '../state/codes.js';
+import {
+  CIRCLE_QUERY,
+  FLAT_SCOPE,
+  OVERLAP_QUERY,
+  PRISM_SCOPE,
+  RAY_QUERY,
+  SOLID_SCOPE,
+  SWEEP_QUERY,
+} from '../state/codes.js';
 import { LIST } from '../state/layouts.js';
 import { writeVec } from '../state/table.js';
 import { type Hit, HitList, readHit } from './hits.js';
@@ -27,6 +36,8 @@ interface Filter {
   readonly exclude?: ColliderId | undefined;
   /** Default false. */
   readonly includeTriggers?: boolean | undefined;
+  /** For `queryMixed` only: meets the colliders of this dimension alone. Default: both. */
+  readonly dimension?: Dimension | undefined;
 }
 
 interface Travel<D extends Dimension> {
@@ -51,19 +62,28 @@ export interface Overlap<D extends Dimension = '3d'> extends Filter {
 /** The shape moves without turning. */
 export interface Sweep<D extends Dimension = '3d'> extends Overlap<D>, Travel<D> {}
 
+/** A circle in the X/Z plane, which meets colliders at any height. */
+export interface Circle<D extends Dimension = '3d'> extends Filter {
+  readonly position: Readonly<Vector<D>>;
+  readonly radius: number;
+  /** Leaves out whatever has its nearest point behind `position`. Its height is ignored too. */
+  readonly direction?: Readonly<Vector<D>> | undefined;
+}
+
 export interface BatchOptions {
   /** Every hit of each request, rather than its nearest. Default false. */
   readonly all?: boolean | undefined;
 }
 
-type Request = Partial<Ray & Sweep>;
+type Request = Partial<Ray & Sweep & Circle>;
 
-const FILTER_KEYS = ['layerMask', 'exclude', 'includeTriggers'] as const;
+const FILTER_KEYS = ['layerMask', 'exclude', 'includeTriggers', 'dimension'] as const;
 /** By kind of query. */
 const KEYS: readonly (readonly (keyof Request)[])[] = [
   ['origin', 'direction', 'maxDistance', ...FILTER_KEYS],
   ['shape', 'position', 'rotation', 'scale', 'direction', 'maxDistance', ...FILTER_KEYS],
   ['shape', 'position', 'rotation', 'scale', ...FILTER_KEYS],
+  ['position', 'radius', 'direction', ...FILTER_KEYS],
 ];
 /** Farther than any two points of the domain lie apart. */
 const NO_LIMIT = 8 * DOMAIN;
@@ -88,8 +108,16 @@ export class Queries<D extends Dimension = '3d'> {
   readonly #hits: number;
   readonly #gathered = new HitList<D>();
 
-  /** @internal */
-  constructor(world: World, space: Space<D>) {
+  readonly #isMixed: boolean;
+  readonly #prober: ColliderId | undefined;
+
+  /**
+   * `prober` is the body on whose behalf it looks, if any.
+   * @internal
+   */
+  constructor(world: World, space: Space<D>, isMixed: boolean = false, prober?: ColliderId) {
+    this.#isMixed = isMixed;
+    this.#prober = prober;
     this.#world = world;
     this.#space = space;
     this.#query = world.kernel.calls.queryAddress();
@@ -133,6 +161,19 @@ export class Queries<D extends Dimension = '3d'> {
 
   overlapBatch(overlaps: readonly Overlap<D>[], hits?: HitList<D>, options?: BatchOptions): HitList<D> {
     return this.#batch('overlapBatch', OVERLAP_QUERY, overlaps, hits, options);
+  }
+
+  /** A hit's distance is measured in the plane. */
+  overlapCircle(circle: Circle<D>, out?: Hit<D>): Hit<D> | undefined {
+    return this.#nearest('overlapCircle', CIRCLE_QUERY, circle, out);
+  }
+
+  overlapCircleAll(circle: Circle<D>, hits?: HitList<D>): HitList<D> {
+    return this.#batch('overlapCircleAll', CIRCLE_QUERY, [circle], hits, ALL);
+  }
+
+  overlapCircleBatch(circles: readonly Circle<D>[], hits?: HitList<D>, options?: BatchOptions): HitList<D> {
+    return this.#batch('overlapCircleBatch', CIRCLE_QUERY, circles, hits, options);
   }
 
   #nearest(operation: string, kind: number, request: object, out: Hit<D> | undefined): Hit<D> | undefined {
@@ -187,12 +228,13 @@ export class Queries<D extends Dimension = '3d'> {
       request,
       KEYS[kind]!,
     );
-    const geometry = kind === RAY_QUERY ? 0 : this.#writeShape(operation, request);
+    const scope = this.#scopeOf(operation, request.dimension);
+    const geometry = kind === RAY_QUERY || kind === CIRCLE_QUERY ? 0 : this.#writeShape(operation, request);
     const { i32, f64 } = kernel.heap;
     const words = this.#query >> 2;
     const at = (this.#query >> 3) + 3;
     i32[words] = kind;
-    i32[words + 1] = space.isPlanar ? 1 : 0;
+    i32[words + 1] = scope;
     i32[words + 2] = wantsAll ? 1 : 0;
     i32[words + 3] =
       includeTriggers !== undefined && requireBoolean(operation, 'includeTriggers', includeTriggers) ? 1 : 0;
@@ -209,15 +251,55 @@ export class Queries<D extends Dimension = '3d'> {
       at + 2,
       space.parseVector(operation, start, kind === RAY_QUERY ? request.origin : request.position),
     );
-    if (kind !== OVERLAP_QUERY) {
-      const { x, y, z } = space.parseVector(operation, 'direction', rescale(request.direction));
+    if (kind === CIRCLE_QUERY) f64[at + 1] = parseScalar(operation, 'radius', request.radius, 0);
+    if (kind >= OVERLAP_QUERY && request.direction === undefined) f64.fill(0, at + 5, at + 8);
+    else {
+      const { x, y: rise, z } = space.parseVector(operation, 'direction', rescale(request.direction));
+      const y = kind === CIRCLE_QUERY ? 0 : rise;
       const length = Math.sqrt(x * x + y * y + z * z);
-      if (length === 0) throw invalid(operation, 'direction must not be zero.');
+      if (length === 0)
+        throw invalid(operation, `direction must not be ${rise === 0 ? 'zero' : 'vertical'}.`);
       f64[at + 5] = x / length;
       f64[at + 6] = y / length;
       f64[at + 7] = z / length;
     }
-    return kernel.calls.runQuery();
+    const count = kernel.calls.runQuery();
+    if (this.#world.diagnostics.isEnabled) this.#report(operation, at, count > 0);
+    return count;
+  }
+
+  #scopeOf(operation: string, dimension: unknown): number {
+    if (!this.#isMixed) {
+      if (dimension !== undefined)
+        throw invalid(operation, 'only queryMixed takes a dimension. Leave it out.');
+      return this.#space.isPlanar ? FLAT_SCOPE : SOLID_SCOPE;
+    }
+    const { colliders, configuration } = this.#world;
+    const { settings } = configuration;
+    if (settings.mode !== 'mixed')
+      throw new OrreryError(
+        'wrong-mode',
+        operation,
+        `the mode is '${settings.mode}', and queryMixed needs 'mixed'.`,
+      );
+    colliders.prisms.build(settings);
+    if (dimension === undefined) return SOLID_SCOPE | PRISM_SCOPE;
+    return parseSpace(operation, dimension).isPlanar ? PRISM_SCOPE : SOLID_SCOPE;
+  }
+
+  /** `at` is where `#run` has written the query's numbers. */
+  #report(operation: string, at: number, isHit: boolean): void {
+    const { diagnostics, kernel } = this.#world;
+    const { f64 } = kernel.heap;
+    const vector = (start: number): Vec3 => ({ x: f64[start]!, y: f64[start + 1]!, z: f64[start + 2]! });
+    diagnostics.record({
+      ...(this.#prober ? { type: 'probe', collider: this.#prober } : { type: 'query', operation }),
+      dimension: this.#isMixed ? 'mixed' : this.#space.dimension,
+      origin: vector(at + 2),
+      direction: vector(at + 5),
+      distance: f64[(isHit ? this.#firstHit : at) + 1]!,
+      isHit,
+    });
   }
 
   /** Writes the rotation, and returns the address of the geometry. */

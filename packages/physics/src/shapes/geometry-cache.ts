@@ -1,5 +1,6 @@
 import type { Vec3 } from '@orrery/maths';
 import type { GridId, GridState } from '../grids/store.js';
+import { extrude } from '../mixed/extrude.js';
 import type { Kernel } from '../state/kernel.js';
 import type { Definition } from './definition.js';
 import type { Moments } from './moments.js';
@@ -35,16 +36,23 @@ export class GeometryCache {
     this.#kernel = kernel;
   }
 
-  /** The result stays valid until the next `trim`, or for as long as it is held. */
-  find(operation: string, definition: Definition, scale: Vec3, grid?: GridState): Geometry {
+  /** The result stays valid until the next `trim`, or for as long as it is held. With a `height`, it is a prism. */
+  find(
+    operation: string,
+    definition: Definition,
+    scale: Vec3,
+    grid?: GridState,
+    height: number = 0,
+  ): Geometry {
     const { space, shape } = definition;
     const form = grid ? JSON.stringify([grid.size, grid.cellSize]) : '';
-    const key = `${definition.key} ${scale.x} ${scale.y} ${scale.z} ${form}`;
+    const key = `${definition.key} ${scale.x} ${scale.y} ${scale.z} ${form} ${height}`;
     const known = this.#byKey.get(key);
     if (known) return known;
-    const solid = grid
+    const plain = grid
       ? buildGrid(operation, space, grid.size, grid.cellSize, scale)
       : buildSolid(operation, space, shape, scale);
+    const solid = height > 0 ? extrude(plain, height) : plain;
     const { heap } = this.#kernel;
     const before = heap.usedBytes;
     const written = writeGeometry(operation, this.#kernel, solid);

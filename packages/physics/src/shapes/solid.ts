@@ -233,6 +233,22 @@ export function boundsOf({ extremes }: Solid): { centre: Vec3; half: Vec3 } {
   return { centre: Vec3.lerp(low, high, 0.5), half: Vec3.scale(Vec3.sub(high, low), 0.5) };
 }
 
+/** The radius of a ball that fits inside it, or inside its thinnest piece. For a mesh, it is a guess from the bounds. */
+export function innerRadiusOf(solid: Solid): number {
+  const { kind, radius, parts, faces, vertices, moments } = solid;
+  const least = (values: readonly number[]): number => values.reduce((a, b) => Math.min(a, b));
+  if (radius > 0) return radius;
+  if (parts) return least(parts.map((part) => innerRadiusOf(part.solid)));
+  if (faces)
+    return least(
+      faces.map(({ normal, corners }) => Vec3.dot(normal, Vec3.sub(vertices![corners[0]!]!, moments.center))),
+    );
+  const { x, y, z } = kind === MESH ? boundsOf(solid).half : solid.half;
+  // What is 2D has no height, and is none the thinner for it.
+  const thinnest = Math.min(x, kind === MESH || y > 0 ? y : x, z);
+  return kind === CONE || kind === MESH ? thinnest / 2 : thinnest;
+}
+
 /** A turn in the X/Z plane. */
 export function quatOfAngle(angle: number): Quat {
   return Quat.fromAxisAngle({ x: 0, y: 1, z: 0 }, -angle);

@@ -2,12 +2,13 @@ import { encodeMaterial } from '../materials.js';
 import type { Kernel } from '../state/kernel.js';
 import { writeVec } from '../state/table.js';
 import { axesOf, inertiaOf } from './moments.js';
-import { boundsOf, type Solid } from './solid.js';
+import { boundsOf, innerRadiusOf, type Solid } from './solid.js';
 
 // Sizes and offsets of the classes in `kernel/shapes/geometry.ts`, in bytes.
-const HEADER = 240;
+const HEADER = 248;
 const RADIUS = 40;
 const TREE = 224;
+const INNER_RADIUS = 240;
 const FACE = 32;
 const PART = 144;
 
@@ -45,6 +46,7 @@ function write(
   const { centre, half } = boundsOf(solid);
   const vectors = [solid.half, centre, half, moments.center].flatMap(({ x, y, z }) => [x, y, z]);
   f64.set([solid.radius, solid.reach, ...vectors, ...inertiaOf(moments)], (address + RADIUS) >> 3);
+  f64[(address + INNER_RADIUS) >> 3] = innerRadiusOf(solid);
   for (const [i, vertex] of vertices.entries()) writeVec(f64, ((address + verticesAt) >> 3) + 3 * i, vertex);
   i32.set(indices, (address + indicesAt) >> 2);
   let start = 0;

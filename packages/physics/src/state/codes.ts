@@ -19,6 +19,11 @@ export const FROZEN_ROTATION = 0x1000;
 export const ANY_FROZEN = 0x7e00;
 /** It passes through the other links of its ragdoll. */
 export const SHUNS_RAGDOLL = 0x8000;
+// Its continuous collision. With none of these bits, it inherits.
+export const SWEEPS_NEVER = 0x10000;
+export const SWEEPS_ALWAYS = 0x20000;
+export const SWEEPS_IF_FAST = 0x40000;
+export const ANY_SWEEP = 0x70000;
 
 // A body's `status`: what ticks change.
 export const AWAKE = 0x1;
@@ -87,17 +92,29 @@ export const STAY = 2;
 export const TRIGGER_EVENT = 3;
 /** Added to a phase for a contact in 2D. */
 export const PLANAR_EVENT = 6;
-export const SPEED_LIMIT = 9;
-export const ANGULAR_SPEED_LIMIT = 10;
-export const DOMAIN_LIMIT = 11;
+/** Added to a phase for a 2D and a 3D collider. */
+export const MIXED_EVENT = 9;
+export const MIXED_TRIGGER_EVENT = 12;
+export const SPEED_LIMIT = 15;
+export const ANGULAR_SPEED_LIMIT = 16;
+export const DOMAIN_LIMIT = 17;
 /** Its first id is a joint's, and its point holds the force and the torque. */
-export const JOINT_BREAK = 12;
+export const JOINT_BREAK = 18;
+/** A kinematic body, and what stopped it. */
+export const BLOCKED = 19;
+/** For diagnostics. Its impulse holds the share of the tick that had passed. */
+export const SWEEP_HIT = 20;
 /** Doubles in an event: kind, two ids, impulse, approach speed, point, normal. */
 export const EVENT_LENGTH = 11;
 
 export const RAY_QUERY = 0;
 export const SWEEP_QUERY = 1;
 export const OVERLAP_QUERY = 2;
+export const CIRCLE_QUERY = 3;
+// What a query meets: 3D colliders, 2D ones, or 2D ones as prisms.
+export const SOLID_SCOPE = 0x1;
+export const FLAT_SCOPE = 0x2;
+export const PRISM_SCOPE = 0x4;
 /** Doubles in a hit: id, distance, part, point, normal. */
 export const HIT_LENGTH = 9;
 

@@ -42,6 +42,9 @@ export const PROPERTY = {
   material: ['f64', 432, 5],
   scale: ['f64', 528, 3],
   ragdoll: ['i32', 552, 1],
+  elevation: ['f64', 568, 1],
+  halfThickness: ['f64', 576, 1],
+  dragArea: ['f64', 584, 1],
 } as const;
 
 /** What is not saved. */
@@ -51,6 +54,7 @@ export const DERIVED = {
   previousPosition: ['f64', 472, 3],
   previousRotation: ['f64', 496, 4],
   firstJoint: ['i32', 556, 1],
+  prism: ['i32', 560, 1],
 } as const;
 
 /** Saved as `contact-pairs/<chunk>`. */

@@ -37,6 +37,9 @@ function observe(physics) {
   physics.onContact('stay', () => {});
   for (const id of physics.getJointIds('3d')) physics.getJoint(id).positionError;
   observeWalkers(physics);
+  if (physics.settings.mode === 'mixed') physics.queryMixed.raycast({ origin: v(0, 9), direction: v(0, -1) });
+  physics.diagnostics.enable({ includeStays: true });
+  physics.diagnostics.draw({ bounds: true, queries: true });
   physics.visualize(0.5);
 }
 
@@ -104,6 +107,17 @@ describeConformance('physics', {
     destroyGrid: (physics) => gridAt(physics, 1).destroy(),
     setLayersCollide: (physics) => physics.setLayersCollide(0, 2, false),
     applySettings: (physics) => physics.applySettings({ substeps: 3 }),
+    mix: (physics) => physics.applySettings({ mode: 'mixed', halfThickness: 0.3 }),
+    raise: (physics) => physics.getBody2D(FIRST_ID + 10).configure({ elevation: 0.4, halfThickness: 0.4 }),
+    shoot: (physics) =>
+      physics.createBody({
+        shape: { type: 'sphere', radius: 0.05 },
+        key: 'shot',
+        position: v(0, 9),
+        linearVelocity: v(0, -300),
+        continuousCollision: 'auto',
+        dragArea: 0.001,
+      }),
     applyEnvironment: (physics) => physics.applyEnvironment({ gravity: v(1, -5) }),
     setTickRate: (physics) => physics.setTickRate(30),
     simulate: (physics) => physics.simulate(),
@@ -126,6 +140,8 @@ describeConformance('physics', {
         joints: ['fixed', 'pin'].map((type) => ({ type, bodyA, bodyB })),
       });
     },
+    'a key with a bad last property': (physics) =>
+      physics.createBody({ shape: ball, key: 'shot', elevation: 1 }),
     'too great an impulse': (physics) => at(physics, 1).applyImpulse(v(1e9)),
     'a dynamic grid': (physics) => at(physics, 1).setShape(gridAt(physics, 0).shape),
     'a grid in use': (physics) => gridAt(physics, 0).destroy(),

@@ -1,13 +1,16 @@
 import { formatHash } from '@orrery/maths';
 import { defineMember } from '@orrery/runtime';
 import { builtInScenes, startScene } from '@orrery/scenes';
-import { expect, it } from 'vitest';
+import { describe, expect, it } from 'vitest';
+import { describeConformance } from '../../src/conformance.js';
+
+const key = defineMember('physics');
 
 function play(name, options) {
   const scene = builtInScenes.find((candidate) => candidate.name === name);
   const stack = startScene(scene, options);
   for (let tick = 0; tick < scene.ticks; tick++) stack.tick();
-  const physics = stack.get(defineMember('physics'));
+  const physics = stack.get(key);
   const bodies = physics.getColliderIds().flatMap((id) => physics.getBody(id) ?? physics.getBody2D(id) ?? []);
   const top = Math.max(...bodies.map((body) => body.position.y));
   return { stack, physics, bodies, top, hash: formatHash(physics.computeStateHash()) };
@@ -21,7 +24,7 @@ it('pile-3d settles within 5 cm of its ideal height, and sleeps', () => {
   expect([bodies.length, bodies.every((body) => body.isSleeping), hash]).toEqual([
     1000,
     true,
-    '1687faef109bed64',
+    '0f2deb8ce6589dfc',
   ]);
 });
 
@@ -31,14 +34,14 @@ it('pyramid-2d stands within 30 cm of its ideal height, and stops ringing', () =
   expect(
     Math.max(...bodies.map(({ linearVelocity }) => Math.hypot(linearVelocity.x, linearVelocity.y))),
   ).toBeLessThan(0.1);
-  expect([bodies.length, hash]).toEqual([1830, '68039cfea13c8247']);
+  expect([bodies.length, hash]).toEqual([1830, 'c1a16d647b8a6f65']);
 });
 
 it('tumble-3d leaves every body in the bowl, where the heap goes to sleep', () => {
   const { stack, bodies, top, hash } = play('tumble-3d');
   const isInBowl = ({ position: { x, y, z } }) => y > (12 * (x * x + z * z)) / 14 ** 2;
   expect(top).toBeLessThan(9);
-  expect([bodies.filter(isInBowl).length, hash]).toEqual([1000, 'c825bf224ea36831']);
+  expect([bodies.filter(isInBowl).length, hash]).toEqual([1000, 'ed43d86cace442b6']);
   for (let tick = 0; tick < 900; tick++) stack.tick();
   expect(bodies.filter((body) => !body.isSleeping)).toEqual([]);
 });
@@ -52,7 +55,7 @@ it('100 ragdolls fall, settle with their limits held, and sleep', () => {
   expect(Math.min(...bodies.map((body) => body.position.y))).toBeGreaterThan(0.04);
   expect(Math.max(...joints.map((joint) => joint.angleError))).toBeLessThan(Math.PI / 90);
   expect(Math.max(...joints.map((joint) => joint.positionError))).toBeLessThan(0.002);
-  expect(hash).toBe('208512094045d3e5');
+  expect(hash).toBe('218189ade3932ec4');
 });
 
 it('bridge-2d bears the car, which drives past its middle', () => {
@@ -63,5 +66,52 @@ it('bridge-2d bears the car, which drives past its middle', () => {
   expect(Math.max(...physics.getJointIds().map((id) => physics.getJoint2D(id).positionError))).toBeLessThan(
     0.01,
   );
-  expect(hash).toBe('a4511021017d0a04');
+  expect(hash).toBe('1dee78026a67472d');
+});
+
+it('in bullets, nothing leaves the room, and the plates are knocked down', () => {
+  const { bodies, hash } = play('bullets');
+  const isInRoom = ({ position: { x, y, z } }) => Math.abs(x) < 10 && y > 0 && y < 6 && Math.abs(z) < 6;
+  const plates = bodies.filter((body) => body.mass >= 1);
+  expect([bodies.length, bodies.filter(isInRoom).length]).toEqual([215, 215]);
+  expect(plates.filter((plate) => plate.position.y < 0.4).length).toBeGreaterThan(7);
+  expect(hash).toBe('c2e988eb17cf9e14');
+});
+
+it('in mixed, the 2D paddle sweeps 3D bodies about, and they the pucks', () => {
+  const { bodies, hash } = play('mixed');
+  const [flat, solid] = ['2d', '3d'].map((dimension) =>
+    bodies.filter((body) => body.dimension === dimension),
+  );
+  expect(Math.min(...solid.map((body) => body.position.y))).toBeGreaterThan(0.2);
+  expect(flat.filter((body) => body.motionType === 'dynamic' && body.rotation !== 0).length).toBe(12);
+  expect(
+    Math.max(...flat.map(({ position }) => Math.max(Math.abs(position.x), Math.abs(position.y)))),
+  ).toBeLessThan(9);
+  expect(hash).toBe('35066adaab6c1323');
+});
+
+describe.each(['ragdolls', 'bridge-2d', 'bullets', 'mixed'])('%s', (name) => {
+  const scene = builtInScenes.find((candidate) => candidate.name === name);
+  const last = (stack) => {
+    const physics = stack.get(key);
+    const id = physics.getColliderIds().at(-1);
+    return physics.getBody(id) ?? physics.getBody2D(id);
+  };
+  let start;
+  describeConformance('the scene', {
+    // From when things have begun to land.
+    create() {
+      const stack = startScene(scene);
+      for (let tick = 0; !start && tick < 40; tick++) stack.tick();
+      start ??= stack.captureCheckpoint();
+      stack.restoreCheckpoint(start);
+      return stack;
+    },
+    createEmpty: () => startScene(scene),
+    observe: (stack) => stack.get(key).diagnostics.draw(),
+    mutators: { push: (stack) => last(stack).applyImpulse({ x: 0.01, y: 0, z: 0 }) },
+    refusals: { 'a bad push': (stack) => last(stack).applyImpulse({}) },
+    quietTicks: 2,
+  });
 });

@@ -1,0 +1,279 @@
+import { Quat, Vec3 } from '@orrery/maths';
+import { requireBoolean, requireOptions } from '@orrery/runtime/internal';
+import { worldCenterOf } from '../bodies/frames.js';
+import type { ColliderId } from '../bodies/store.js';
+import type { World } from '../context/world.js';
+import { frameInWorld } from '../joints/placement.js';
+import type { AnyShape } from '../shapes/types.js';
+import { type Dimension, parseSpace } from '../space.js';
+import {
+  ACTIVE,
+  AWAKE,
+  CONE_JOINT,
+  DYNAMIC,
+  HINGE_JOINT,
+  KINEMATIC,
+  MANIFOLD_TABLE,
+  PAIR_TABLE,
+  PLANAR,
+  SLIDER_JOINT,
+  TOUCHING,
+  TRIGGER,
+} from '../state/codes.js';
+import { MANIFOLD, MOTION, PAIR, PROPERTY } from '../state/layouts.js';
+import { Table } from '../state/table.js';
+import type { QueryReport } from './events.js';
+import { outlineGrid } from './grid-outline.js';
+
+export interface DrawOptions {
+  /** These three default to true. */
+  readonly shapes?: boolean | undefined;
+  readonly contacts?: boolean | undefined;
+  readonly joints?: boolean | undefined;
+  /** The rest default to false. */
+  readonly bounds?: boolean | undefined;
+  readonly velocities?: boolean | undefined;
+  /** Centres of mass. */
+  readonly centers?: boolean | undefined;
+  /** Those made since the latest tick began, ground probes included. */
+  readonly queries?: boolean | undefined;
+  /** Default: both. */
+  readonly dimension?: Dimension | undefined;
+}
+
+/** What a command stands for, from which a renderer chooses its colour. */
+export type DrawCategory =
+  | 'dynamic'
+  | 'sleeping'
+  | 'kinematic'
+  | 'static'
+  | 'trigger'
+  | 'contact'
+  | 'joint'
+  | 'bounds'
+  | 'velocity'
+  | 'center'
+  | 'query';
+
+type Figure =
+  | { readonly type: 'line'; readonly from: Vec3; readonly to: Vec3 }
+  /** `direction` has the ray's length. */
+  | { readonly type: 'ray'; readonly origin: Vec3; readonly direction: Vec3 }
+  | { readonly type: 'point'; readonly position: Vec3 }
+  | {
+      readonly type: 'shape';
+      /** Never a grid, which comes as lines. */
+      readonly shape: AnyShape;
+      readonly dimension: Dimension;
+      readonly position: Vec3;
+      readonly rotation: Quat;
+      readonly scale: Vec3;
+      /** Above 0 for a prism. */
+      readonly halfThickness: number;
+      /** Absent for bounds. */
+      readonly collider?: ColliderId;
+    };
+
+/** Plain data, in 3D world coordinates. What is 2D lies in X/Z at its `elevation`. */
+export type DrawCommand = Figure & { readonly category: DrawCategory };
+
+const LAYERS = ['shapes', 'contacts', 'joints', 'bounds', 'velocities', 'centers', 'queries'] as const;
+/** Metres, for normals and axes. */
+const POINTER = 0.25;
+/** Seconds of travel that a velocity is drawn as. */
+const VELOCITY_SECONDS = 0.1;
+/** Metres. A ray that hits nothing is drawn no longer. */
+const LONGEST_RAY = 1000;
+
+class Painter {
+  readonly commands: DrawCommand[] = [];
+  readonly #world: World;
+  readonly #dimension: Dimension | undefined;
+  readonly #slots: number[];
+
+  constructor(world: World, dimension: Dimension | undefined) {
+    this.#world = world;
+    this.#dimension = dimension;
+    this.#slots = [...world.colliders.slots()].filter((slot) => this.#shows(slot));
+  }
+
+  shapes(): void {
+    const { colliders, configuration } = this.#world;
+    const { mode, halfThickness: standard } = configuration.settings;
+    for (const slot of this.#slots) {
+      const { id, geometry } = colliders.lives[slot]!;
+      const { shape, space } = geometry.definition;
+      const category = this.#categoryOf(slot);
+      const position = this.#raise(slot, colliders.table.getVec(slot, MOTION.position));
+      const rotation = colliders.table.getQuat(slot, MOTION.rotation);
+      const isPrism = space.isPlanar && mode === 'mixed';
+      const halfThickness = isPrism ? colliders.table.getNumber(slot, PROPERTY.halfThickness) || standard : 0;
+      const scale = Vec3.copy(geometry.scale);
+      const grid = colliders.grids.get(geometry.gridId);
+      if (!grid) {
+        const { dimension } = space;
+        this.commands.push({
+          type: 'shape',
+          category,
+          shape,
+          dimension,
+          position,
+          rotation,
+          scale,
+          halfThickness,
+          collider: id,
+        });
+        continue;
+      }
+      const place = ({ x, y, z }: Vec3): Vec3 => {
+        const height = space.isPlanar ? (2 * y - 1) * halfThickness : y * grid.cellSize.y * scale.y;
+        const offset = { x: x * grid.cellSize.x * scale.x, y: height, z: z * grid.cellSize.z * scale.z };
+        return Vec3.add(position, Quat.rotate(rotation, offset));
+      };
+      outlineGrid(grid, (from, to) => {
+        if (space.isPlanar && !isPrism && to.y > 0) return;
+        this.commands.push({ type: 'line', category, from: place(from), to: place(to) });
+      });
+    }
+  }
+
+  contacts(): void {
+    const { colliders, kernel } = this.#world;
+    const [pairs, manifolds] = [new Table(kernel, PAIR_TABLE), new Table(kernel, MANIFOLD_TABLE)];
+    for (let slot = 0; slot < pairs.count; slot++) {
+      const [a, b] = [pairs.getInt(slot, PAIR.a), pairs.getInt(slot, PAIR.b)];
+      if (!(pairs.getInt(slot, PAIR.flags) & TOUCHING) || !(this.#shows(a) || this.#shows(b))) continue;
+      for (
+        let at = pairs.getInt(slot, PAIR.firstManifold);
+        at !== 0;
+        at = manifolds.getInt(at - 1, MANIFOLD.next)
+      ) {
+        const normal = Vec3.create(...manifolds.getNumbers(at - 1, MANIFOLD.normal));
+        const anchors = manifolds.getNumbers(at - 1, MANIFOLD.anchors);
+        for (let i = 0; i < manifolds.getInt(at - 1, MANIFOLD.pointCount); i++) {
+          const anchor = {
+            position: Vec3.create(...anchors.slice(3 * i, 3 * i + 3)),
+            rotation: Quat.create(),
+          };
+          const { position } = frameInWorld(colliders, b, anchor);
+          // A mixed contact has its own height.
+          const origin = colliders.is(a, PLANAR) ? this.#raise(b, position) : position;
+          const direction = Quat.rotate(
+            colliders.table.getQuat(a, MOTION.rotation),
+            Vec3.scale(normal, POINTER),
+          );
+          const isMixed = colliders.is(a, PLANAR) !== colliders.is(b, PLANAR);
+          this.#mark('contact', isMixed ? position : origin, direction);
+        }
+      }
+    }
+  }
+
+  joints(): void {
+    const { colliders, joints } = this.#world;
+    for (let slot = 0; slot < joints.table.count; slot++) {
+      const ends = [0, 1].map((side) => joints.endAt(slot, side));
+      if (!joints.isEnabled(slot) || ends.some((end) => end >= 0 && !this.#shows(end))) continue;
+      const frames = ends.map((end, side) => frameInWorld(colliders, end, joints.frameAt(slot, side)));
+      const [from, to] = frames.map(({ position }) => this.#raise(Math.max(...ends), position)) as [
+        Vec3,
+        Vec3,
+      ];
+      this.commands.push(
+        { type: 'line', category: 'joint', from, to },
+        { type: 'point', category: 'joint', position: to },
+      );
+      for (const [side, end] of ends.entries()) {
+        if (end < 0 || !colliders.is(end, DYNAMIC | KINEMATIC)) continue;
+        const center = this.#raise(end, worldCenterOf(colliders, end));
+        this.commands.push({ type: 'line', category: 'joint', from: center, to: side === 0 ? from : to });
+      }
+      const { code, space } = joints.kindAt(slot);
+      const hasAxisX = code === SLIDER_JOINT || (code === HINGE_JOINT && !space.isPlanar);
+      const axis = Vec3.create(hasAxisX ? POINTER : 0, 0, code === CONE_JOINT ? POINTER : 0);
+      this.#mark('joint', from, Quat.rotate(frames[0]!.rotation, axis));
+    }
+  }
+
+  bounds(): void {
+    for (const slot of this.#slots) {
+      const values = this.#world.colliders.table.getNumbers(slot, MOTION.bounds);
+      const [lower, upper] = [Vec3.create(...values.slice(0, 3)), Vec3.create(...values.slice(4, 7))];
+      this.commands.push({
+        type: 'shape',
+        category: 'bounds',
+        shape: { type: 'cuboid', size: Vec3.sub(upper, lower) },
+        dimension: '3d',
+        position: this.#raise(slot, Vec3.lerp(lower, upper, 0.5)),
+        rotation: Quat.create(),
+        scale: Vec3.create(1, 1, 1),
+        halfThickness: 0,
+      });
+    }
+  }
+
+  velocities(): void {
+    const { colliders } = this.#world;
+    for (const slot of this.#slots) {
+      const direction = Vec3.scale(colliders.table.getVec(slot, MOTION.linearVelocity), VELOCITY_SECONDS);
+      if (Vec3.length(direction) === 0) continue;
+      const origin = this.#raise(slot, worldCenterOf(colliders, slot));
+      this.commands.push({ type: 'ray', category: 'velocity', origin, direction });
+    }
+  }
+
+  centers(): void {
+    const { colliders } = this.#world;
+    for (const slot of this.#slots)
+      if (colliders.is(slot, DYNAMIC))
+        this.#mark('center', this.#raise(slot, worldCenterOf(colliders, slot)));
+  }
+
+  queries(reports: readonly QueryReport[]): void {
+    for (const { dimension, origin, direction, distance, isHit } of reports) {
+      if (dimension !== 'mixed' && dimension !== (this.#dimension ?? dimension)) continue;
+      const way = Vec3.scale(direction, isHit ? distance : Math.min(distance, LONGEST_RAY));
+      this.#mark('query', Vec3.copy(origin), way);
+      if (isHit) this.#mark('query', Vec3.add(origin, way));
+    }
+  }
+
+  /** A point, and a ray from it unless that has no length. */
+  #mark(category: DrawCategory, position: Vec3, direction: Vec3 = Vec3.create()): void {
+    this.commands.push({ type: 'point', category, position });
+    if (Vec3.length(direction) > 0)
+      this.commands.push({ type: 'ray', category, origin: position, direction });
+  }
+
+  #shows(slot: number): boolean {
+    const { colliders } = this.#world;
+    const { dimension } = colliders.spaceAt(slot);
+    return colliders.is(slot, ACTIVE) && dimension === (this.#dimension ?? dimension);
+  }
+
+  /** A 3D collider's elevation is 0. */
+  #raise(slot: number, point: Vec3): Vec3 {
+    return { ...point, y: point.y + this.#world.colliders.table.getNumber(slot, PROPERTY.elevation) };
+  }
+
+  #categoryOf(slot: number): DrawCategory {
+    const { colliders } = this.#world;
+    if (colliders.is(slot, DYNAMIC))
+      return colliders.table.getInt(slot, MOTION.status) & AWAKE ? 'dynamic' : 'sleeping';
+    if (colliders.is(slot, KINEMATIC)) return 'kinematic';
+    return colliders.is(slot, TRIGGER) ? 'trigger' : 'static';
+  }
+}
+
+export function drawWorld(
+  world: World,
+  options: DrawOptions,
+  queries: readonly QueryReport[],
+): DrawCommand[] {
+  const { dimension } = requireOptions('draw', options, [...LAYERS, 'dimension']);
+  if (dimension !== undefined) parseSpace('draw', dimension);
+  const painter = new Painter(world, dimension);
+  for (const [index, layer] of LAYERS.entries())
+    if (requireBoolean('draw', layer, options[layer] ?? index < 3)) painter[layer](queries);
+  return painter.commands;
+}

@@ -1,0 +1,52 @@
+import type { ColliderStore } from '../bodies/store.js';
+import type { Settings } from '../context/settings.js';
+import type { Geometry } from '../shapes/geometry-cache.js';
+import { PLANAR } from '../state/codes.js';
+import { DERIVED, PROPERTY } from '../state/layouts.js';
+
+/** The 3D geometry of 2D colliders. It is not state: it is built just before the kernel needs it. */
+export class Prisms {
+  readonly #store: ColliderStore;
+  readonly #held = new Map<number, Geometry>();
+  readonly #lacking = new Set<number>();
+  /** The context's half thickness when they were built, or 0 outside mixed mode. */
+  #builtFor = 0;
+
+  constructor(store: ColliderStore) {
+    this.#store = store;
+  }
+
+  /** Call when a collider comes, goes, or changes its shape or thickness. */
+  forget(slot: number): void {
+    if (this.#builtFor === 0) return;
+    const prism = this.#held.get(slot);
+    if (prism) this.#store.geometries.release(prism);
+    this.#held.delete(slot);
+    this.#lacking.add(slot);
+  }
+
+  /** Call before a step or a mixed query. */
+  build({ mode, halfThickness }: Settings): void {
+    const store = this.#store;
+    const wanted = mode === 'mixed' ? halfThickness : 0;
+    if (wanted !== this.#builtFor) {
+      for (const slot of [...this.#held.keys()]) this.forget(slot);
+      this.#lacking.clear();
+      this.#builtFor = wanted;
+      for (const slot of store.slots()) this.forget(slot);
+    }
+    if (this.#lacking.size === 0) return;
+    for (const slot of this.#lacking) {
+      const flat = store.lives[slot]?.geometry;
+      if (flat && store.is(slot, PLANAR)) {
+        const grid = store.grids.get(flat.gridId);
+        const height = store.table.getNumber(slot, PROPERTY.halfThickness) || halfThickness;
+        const prism = store.geometries.find('prism', flat.definition, flat.scale, grid, height);
+        store.geometries.hold(prism, grid?.cells);
+        this.#held.set(slot, prism);
+        store.table.setInt(slot, DERIVED.prism, prism.address);
+      }
+      this.#lacking.delete(slot);
+    }
+  }
+}
