@@ -74,6 +74,6 @@ export class IdPool<T extends number = number> {
   }
 
   save(): SavedIds {
-    return { generations: Uint32Array.from(this.#generations), freeSlots: Uint32Array.from(this.#freeSlots) };
+    return { generations: new Uint32Array(this.#generations), freeSlots: new Uint32Array(this.#freeSlots) };
   }
 }

@@ -245,3 +245,31 @@ it('loses no write of a system that applies a command in mid-tick', () => {
   stack.tick();
   expect(stack.stateOf(builder)).toEqual({ made: { value: 2 } });
 });
+
+it("checkpoints share a system's state until any part of it changes, the order of its keys included", () => {
+  const changes = [
+    (state) => state.list.push(2),
+    (state) => state.list[0].deep++,
+    (state) => state.bytes[1]++,
+    (state) => Object.assign(state, { bytes: Int8Array.from(state.bytes) }),
+    (state) => Object.assign(state, { pair: { b: 1, a: 1 } }),
+    (state) => Object.assign(state, { pair: [1, 1] }),
+    (state) => delete state.pair,
+  ];
+  const system = defineSystem({
+    key: 'mixed',
+    version: 1,
+    state: { list: [{ deep: 1 }], bytes: new Uint8Array(2), pair: { a: 1, b: 1 } },
+    tick: (state, { tickCount }) => void (tickCount % 2 === 1 && changes[tickCount >> 1](state)),
+  });
+  const stack = new Stack({ members: [system] });
+  const saved = () => stack.captureCheckpoint().members[0].checkpoint.header.state;
+  for (const _ of changes) {
+    const before = saved();
+    stack.tick();
+    expect(saved()).toBe(before);
+    stack.tick();
+    expect(saved()).not.toBe(before);
+    expect(saved()).toEqual(stack.stateOf(system));
+  }
+});

@@ -148,10 +148,9 @@ export class WorldEngine implements EngineRules {
 
   capture(): EngineState {
     this.requireBetweenTicks('captureCheckpoint');
-    return {
-      header: { ...this.gas.captureHeader(), solvers: this.stages.save() },
-      blocks: this.gas.store.cache.capture(),
-    };
+    const header = this.gas.captureHeader();
+    header.solvers = this.stages.save();
+    return { header, blocks: this.gas.store.cache.capture() };
   }
 
   planRestore({ header, blocks }: Checkpoint, isUndo: boolean): RestorePlan {

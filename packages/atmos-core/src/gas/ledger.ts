@@ -24,7 +24,9 @@ export interface Balance {
 type Balances = Record<Account, Balance>;
 
 function byAccount<T>(make: (account: Account) => T): Record<Account, T> {
-  return Object.fromEntries(accounts.map((account) => [account, make(account)])) as Record<Account, T>;
+  const result = {} as Record<Account, T>;
+  for (const account of accounts) result[account] = make(account);
+  return result;
 }
 
 // One booking is below 2^52, so a running sum that is settled past this stays exact.
@@ -37,6 +39,8 @@ export class Ledger {
   /** Recent bookings as doubles, because BigInt is slow: energy, then each gas. */
   #recent = byAccount(() => new Float64Array(1));
   #hasRecent = false;
+  /** The accounts as last saved, while they have not changed. Most never do. */
+  readonly #saved = new Map<Account, Data>();
 
   static load(saved: unknown): Balances {
     return byAccount((account) => {
@@ -58,6 +62,7 @@ export class Ledger {
   set balances(balances: Balances) {
     this.#settle();
     this.#balances = balances;
+    this.#saved.clear();
   }
 
   setGases(gases: readonly GasSpec[]): void {
@@ -89,6 +94,7 @@ export class Ledger {
   bookRow(account: Account, row: number, quanta: bigint): void {
     if (quanta === 0n) return;
     const balance = this.#balances[account];
+    this.#saved.delete(account);
     if (row === 0) {
       balance.energy += quanta;
       return;
@@ -101,10 +107,12 @@ export class Ledger {
 
   save(): Data {
     const { balances } = this;
-    return byAccount((account) => ({
-      amounts: Object.fromEntries(balances[account].amounts),
-      energy: balances[account].energy,
-    }));
+    return byAccount((account) => {
+      const { amounts, energy } = balances[account];
+      if (!this.#saved.has(account))
+        this.#saved.set(account, { amounts: Object.fromEntries(amounts), energy });
+      return this.#saved.get(account)!;
+    });
   }
 
   #addRecent(account: Account, row: number, quanta: number): void {
@@ -119,8 +127,11 @@ export class Ledger {
     if (!this.#hasRecent) return;
     this.#hasRecent = false;
     for (const account of accounts) {
-      for (const [row, quanta] of this.#recent[account].entries()) this.bookRow(account, row, BigInt(quanta));
-      this.#recent[account].fill(0);
+      const recent = this.#recent[account];
+      for (let row = 0; row < recent.length; row++) {
+        if (recent[row] !== 0) this.bookRow(account, row, BigInt(recent[row]!));
+        recent[row] = 0;
+      }
     }
   }
 }

@@ -13,6 +13,9 @@ const sleepStates: readonly unknown[] = ['awake', 'asleep', 'lightlyAsleep'] sat
 /** The fields of blocks whose values need no scan, because they were captured here or have been scanned. */
 const soundFields = /* @__PURE__ */ new WeakSet<object>();
 
+/** Where a block's fields meet before they are copied into one buffer, since making a buffer is the dear part. */
+let gathered = /* @__PURE__ */ new Float64Array(0);
+
 function sound(contents: BlockContents): BlockContents {
   soundFields.add(contents.fields);
   return contents;
@@ -50,12 +53,20 @@ function gasFieldsOf(chunk: Chunk): [name: string, pointer: number][] {
 
 /** Fields of zeros are left out, so that what happens to be allocated never shows in a hash. */
 export function readGasBlock(chunk: Chunk): BlockContents | undefined {
-  const fields: Record<string, Float64Array> = {};
-  for (const [name, pointer] of gasFieldsOf(chunk)) {
+  const sources = gasFieldsOf(chunk);
+  const { voxelCount } = chunk.layout;
+  if (gathered.length < sources.length * voxelCount) gathered = new Float64Array(sources.length * voxelCount);
+  const names: string[] = [];
+  for (const [name, pointer] of sources) {
     const values = chunk.grid.pack(pointer);
-    if (values) fields[name] = values.slice();
+    if (values) gathered.set(values, (names.push(name) - 1) * voxelCount);
   }
-  return Object.keys(fields).length > 0 ? sound({ fields }) : undefined;
+  if (names.length === 0) return undefined;
+  const { buffer } = gathered.slice(0, names.length * voxelCount);
+  const fields: Record<string, Float64Array> = {};
+  for (const [index, name] of names.entries())
+    fields[name] = new Float64Array(buffer, 8 * index * voxelCount, voxelCount);
+  return sound({ fields });
 }
 
 function checkOnce(block: Block, voxelCount: number, scan: () => void): void {

@@ -27,6 +27,11 @@ function requireFinite(
   }
 }
 
+function isSameWords(a: Int32Array, b: Int32Array): boolean {
+  for (let i = 0; i < a.length; i++) if (a[i] !== b[i]) return false;
+  return a.length === b.length;
+}
+
 /** Numbers go into the block's fields, and strings and references into its header, all by leaf key. */
 export function savePage(
   entities: EntityTable,
@@ -34,9 +39,12 @@ export function savePage(
   page: Page,
 ): BlockContents | undefined {
   const { slots } = store.presence;
+  const before = page.packed?.present;
   page.packed = undefined;
   if (slots.sizeOfPage(page.index) === 0) return undefined;
-  const present = slots.wordsOfPage(page.index).slice();
+  const words = slots.wordsOfPage(page.index);
+  // Values change far more often than who has them, and comparing is cheaper than a new buffer.
+  const present = before && isSameWords(before, words) ? before : words.slice();
   const places = placesOf(present);
   const fields: Record<string, NumericArray> = { [PRESENT]: present };
   let header: Record<string, Data> | undefined;

@@ -322,10 +322,8 @@ export class EngineCore {
   #capture(): Checkpoint {
     this.#requireBetweenTicks('captureCheckpoint');
     const { header, blocks } = this.#rules.capture();
-    const members = [...this.members].map(([name, member]) => ({
-      name,
-      checkpoint: member.captureCheckpoint(),
-    }));
+    const members: Checkpoint['members'][number][] = [];
+    for (const [name, member] of this.members) members.push({ name, checkpoint: member.captureCheckpoint() });
     return { info: { ...this.info }, tickCount: this.tickCount, header, blocks, members };
   }
 

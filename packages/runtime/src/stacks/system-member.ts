@@ -3,6 +3,7 @@ import { badCheckpoint, incompatibleCheckpoint } from '../checkpoints/validate.j
 import { cloneData, type Data, frozenCopy, isRecord, normalizeData, Ownership } from '../data/plain-data.js';
 import { EngineCore } from '../engine/core.js';
 import type { SystemContext, SystemDefinition } from './definitions.js';
+import { isSameData } from './same-data.js';
 
 /** A system in one stack: a small engine whose whole state is its header. */
 export class SystemMember {
@@ -12,6 +13,8 @@ export class SystemMember {
   readonly #operation: string;
   readonly #ownership = new Ownership();
   #state: object;
+  /** The state in the last checkpoint, which the next shares unless it has changed. */
+  #saved: Data = null;
   #isLent = false;
 
   constructor(system: SystemDefinition, tickRate: number, context: SystemContext) {
@@ -22,7 +25,11 @@ export class SystemMember {
       info: { kind: operation, stateVersion: system.version, rulesVersion: system.version, tickRate },
       commands: {},
       step: () => system.tick(this.getState(), context),
-      capture: () => ({ header: { state: cloneData(operation, 'state', this.#state) as Data }, blocks: [] }),
+      capture: () => {
+        if (!isSameData(this.#saved, this.#state))
+          this.#saved = cloneData(operation, 'state', this.#state) as Data;
+        return { header: { state: this.#saved }, blocks: [] };
+      },
       planRestore: ({ header }) => {
         if (!isRecord(header) || !isRecord(header.state)) throw badCheckpoint(`${operation} has no state`);
         const state = cloneData('restoreCheckpoint', `the state of ${operation}`, header.state);
