@@ -5,34 +5,17 @@ import {
   COUNT_SHIFT,
   FALLING,
   LOOK_MASK,
-  MATERIAL_MASK,
   MOVED,
   RIGHT,
   ROW_BYTES,
   RUNNING,
 } from '../src/cells/bits';
-import {
-  TRAIT_GAS,
-  TRAIT_LIQUID,
-  TRAIT_POWDER,
-  TRAIT_SPEED_SHIFT,
-  TRAIT_WEIGHT,
-} from '../src/stepping/records';
+import { TRAIT_LIQUID, TRAIT_POWDER, TRAIT_SPEED_SHIFT, TRAIT_WEIGHT } from '../src/stepping/records';
 import { mixLanes, X_STRIDE } from './random';
-import {
-  addressOf,
-  firstRandom,
-  reportSplash,
-  rowRandom,
-  rules,
-  setCandidates,
-  stayAwake,
-  touch,
-  y,
-} from './row';
+import { addressOf, beat, firstRandom, reportSplash, rules, stayAwake, touch, y } from './row';
 
 /** A cell that has fallen for this many ticks makes a splash. */
-export const SPLASH_TICKS: u32 = 4;
+export const SPLASH_TICKS: u32 = 6;
 
 /** The traits of the four cells at an address. */
 // @inline
@@ -50,7 +33,7 @@ export function having(words: v128, bit: i32): v128 {
 }
 
 // @inline
-function isZero(words: v128): v128 {
+export function isZero(words: v128): v128 {
   return i32x4.eq(words, i32x4.splat(0));
 }
 
@@ -61,23 +44,20 @@ function reportSplashes(x: i32, cells: usize, lanes: i32): void {
   }
 }
 
-/** Drops every powder and liquid in `columns` that can fall, and lists the cells that may move otherwise. */
+/** Drops every powder and liquid in `columns` that can fall. */
 export function fallRow(rowTraits: usize, columns: u64): void {
   const table = rules;
   const row = addressOf(0, y);
   const below = addressOf(0, y + 1);
-  const above = addressOf(0, y - 1);
   // Row k below this one is at `inside + k` rows up to `rowsLeft`, and at `outside + k` rows after that.
   const rowsLeft = CHUNK_SIZE - 1 - y;
   const outside = addressOf(0, CHUNK_SIZE) - (rowsLeft + 1) * ROW_BYTES;
   const look = i32x4.splat(LOOK_MASK);
   const byte = i32x4.splat(TRAIT_WEIGHT);
   const moved = i32x4.splat(MOVED);
-  // A cell that starts to fall takes its heading from the parity of its column and of the row's random word.
-  const headings = rowRandom & 2 ? i32x4(RIGHT, 0, RIGHT, 0) : i32x4(0, RIGHT, 0, RIGHT);
+  // A cell that starts to fall heads the other way from its neighbours. The beat spreads a pour evenly over time.
+  const headings = (beat ^ y) & 1 ? i32x4(RIGHT, 0, RIGHT, 0) : i32x4(0, RIGHT, 0, RIGHT);
   let changed: u64 = 0;
-  let stayed: u64 = 0;
-  let gases: u64 = 0;
   let deepest = 1;
   for (let x = 0; x < CHUNK_SIZE; x += 4) {
     if (!((columns >> x) & 15)) continue;
@@ -90,19 +70,19 @@ export function fallRow(rowTraits: usize, columns: u64): void {
     const isReady = v128.andnot(isHeavy, having(cells, MOVED));
     const isLighter = i32x4.lt_s(v128.and(underTraits, byte), v128.and(traits, byte));
     const isOpen = v128.andnot(isLighter, having(v128.and(traits, underTraits), TRAIT_POWDER));
-    gases |= (<u64>i32x4.bitmask(having(traits, TRAIT_GAS))) << x;
-    stayed |= (<u64>i32x4.bitmask(v128.andnot(isReady, isOpen))) << x;
     let falls = v128.and(isReady, isOpen);
     if (!v128.any_true(falls)) continue;
 
     const wasFalling = having(cells, FALLING);
     const longer = i32x4.add(i32x4.shr_u(cells, COUNT_SHIFT), i32x4.splat(1));
-    let ticks = v128.and(i32x4.min_s(longer, i32x4.splat(COUNT_MAX)), wasFalling);
+    let ticks = i32x4.min_s(longer, i32x4.splat(COUNT_MAX));
     const isDense = v128.or(having(underTraits, TRAIT_LIQUID), having(underTraits, TRAIT_POWDER));
     const sinks = v128.and(falls, isDense);
-    if (v128.any_true(sinks)) {
+    if (v128.any_true(v128.or(sinks, v128.andnot(falls, wasFalling)))) {
       const strides = i32x4(0, X_STRIDE, 2 * X_STRIDE, 3 * X_STRIDE);
       const random = mixLanes(i32x4.add(i32x4.splat(firstRandom + <u32>x * X_STRIDE), strides));
+      // A random head start keeps a stream from falling in rungs.
+      ticks = v128.bitselect(ticks, v128.and(i32x4.shr_u(random, 4), i32x4.splat(3)), wasFalling);
       const waits = v128.and(sinks, v128.or(having(under, MOVED), having(random, 0x80)));
       if (v128.any_true(waits)) stayAwake();
       falls = v128.andnot(falls, waits);
@@ -145,24 +125,4 @@ export function fallRow(rowTraits: usize, columns: u64): void {
     touch(<i32>ctz(changed), y);
     touch(63 - <i32>clz(changed), y + deepest);
   }
-  setCandidates(gases | (stayed & ~findBuried(row, above, stayed)));
-}
-
-/** Resting cells with their own material on both sides and above, which have nothing to do. */
-function findBuried(row: usize, above: usize, columns: u64): u64 {
-  let buried: u64 = 0;
-  for (let x = 0; x < CHUNK_SIZE; x += 4) {
-    if (!((columns >> x) & 15)) continue;
-    const address = row + (x << 2);
-    const cells = v128.load(address);
-    const sides = v128.or(v128.xor(cells, v128.load(address - 4)), v128.xor(cells, v128.load(address + 4)));
-    const around = v128.or(sides, v128.xor(cells, v128.load(above + (x << 2))));
-    const reasons = v128.or(
-      v128.and(around, i32x4.splat(MATERIAL_MASK)),
-      v128.andnot(cells, i32x4.splat(LOOK_MASK)),
-    );
-    buried |= (<u64>i32x4.bitmask(isZero(reasons))) << x;
-  }
-  // The first and last columns were compared with something other than their neighbours.
-  return buried & ((<u64>-1 >> 2) << 1);
 }

@@ -1,38 +1,43 @@
 import { ROW_BYTES } from '../src/cells/bits';
 import {
-  BATCH_FIRST_RUN,
   BATCH_RUNS,
   BATCH_SCRATCH,
-  BATCH_TASKS,
   PHASE_CLEAR,
-  TASK_BYTES,
+  PHASE_SWEEP,
   TASK_ROWS,
   TASK_WAKE,
 } from '../src/stepping/records';
-import { beginTask } from './row';
-import { clearMoved, stepChunk } from './step';
+import { clearMoved, dropChunk } from './drop';
+import { beginJob, beginTask } from './row';
+import { sweepRun } from './sweep';
 
 export { createCell } from './shade';
 
 /**
- * A job is a run of chunks, one above another, from the bottom up. The runs of a step phase lie in every other
- * column of chunks, and no cell reaches half a chunk, so they never touch the same cell.
+ * A job is a run of adjoining chunks: upwards in a column, or for a sweep rightwards in a row. The runs that go at
+ * once lie in every other column or row, and no cell reaches half a chunk, so they never touch the same cell.
  */
 export function runJob(phase: i32, batch: usize, job: i32, thread: usize): void {
-  const run = load<usize>(batch, BATCH_RUNS) + 8 * (load<i32>(batch, BATCH_FIRST_RUN) + job);
-  const first = load<usize>(batch, BATCH_TASKS) + load<usize>(run) * TASK_BYTES;
-  const end = first + load<usize>(run, 4) * TASK_BYTES;
-  for (let task = first; task < end; task += TASK_BYTES) {
+  const run = load<usize>(batch, BATCH_RUNS) + 8 * job;
+  const tasks = load<usize>(run);
+  const count = load<i32>(run, 4);
+  beginJob(batch);
+  if (phase === PHASE_SWEEP) {
+    sweepRun(tasks, count);
+    return;
+  }
+  for (let index = 0; index < count; index++) {
+    const task = load<usize>(tasks + 4 * index);
     if (phase === PHASE_CLEAR) {
       clearMoved(task);
       continue;
     }
-    if (task > first) {
+    if (index > 0) {
       // What the chunk below has woken here moves in this same tick, so a column does not tear at the seam.
-      const woken = load<u64>(task - TASK_BYTES, TASK_WAKE + 8);
+      const woken = load<u64>(load<usize>(tasks + 4 * index - 4), TASK_WAKE + 8);
       store<u64>(task, load<u64>(task, TASK_ROWS) | woken, TASK_ROWS);
     }
-    beginTask(batch, task);
-    stepChunk(batch + BATCH_SCRATCH + thread * ROW_BYTES);
+    beginTask(task);
+    dropChunk(batch + BATCH_SCRATCH + thread * ROW_BYTES);
   }
 }

@@ -74,24 +74,31 @@ function run(x: i32, cell: u32, traits: u32, heading: i32, ticks: u32): void {
     drops = isOpen(traits, cellAt(toX, y + 1));
   }
   swap(x, toX, y + <i32>drops, running(cell, heading, drops ? RUN_TICKS : ticks - 1));
-  // The surface cell behind follows, so that a whole layer runs off together.
-  const behind = cellAt(x - heading, y);
-  if (
-    isSameMaterial(behind, cell) &&
-    !(behind & (MODE_MASK | MOVED)) &&
-    isOpen(traits, cellAt(x - heading, y - 1))
-  ) {
-    put(x - heading, y, running(behind, heading, RUN_TICKS));
+  if (follows(x - heading, cell, traits, heading)) {
+    put(x - heading, y, running(cellAt(x - heading, y), heading, RUN_TICKS));
   }
 }
 
-/** A liquid cell that has something under it runs on, starts to run, or rests. */
-export function moveLiquid(x: i32, cell: u32, traits: u32, under: u32): void {
+/** A pool's surface layer runs off together, up to the cells that know of a nearer drop the other way. */
+// @inline
+function follows(x: i32, leader: u32, traits: u32, heading: i32): bool {
+  const cell = cellAt(x, y);
+  return (
+    isSameMaterial(cell, leader) &&
+    !(cell & (MODE_MASK | MOVED)) &&
+    !memoryOf(cell, leader, -heading) &&
+    isSameMaterial(cellAt(x, y + 1), leader) &&
+    isOpen(traits, cellAt(x, y - 1))
+  );
+}
+
+/** A liquid cell that did not fall runs on, starts to run, or rests. */
+export function moveLiquid(x: i32, cell: u32, traits: u32): void {
   if (cell & MODE_MASK) {
     let heading = headingOf(cell);
     let ticks = cell >> COUNT_SHIFT;
     if (cell & FALLING) {
-      if (ticks >= SPLASH_TICKS && traitsOf(under) & TRAIT_LIQUID) reportSplash(x, ticks);
+      if (ticks >= SPLASH_TICKS && traitsOf(cellAt(x, y + 1)) & TRAIT_LIQUID) reportSplash(x, ticks);
       if (!isOpen(traits, cellAt(x + heading, y))) heading = -heading;
       ticks = RUN_TICKS;
     }

@@ -10,14 +10,15 @@ function canSlide(x: i32, traits: u32, steepness: i32): bool {
   return depth > steepness;
 }
 
-/** A grain that has something under it slides down a slope, rolls on, or rests. */
+/** A grain that did not fall slides down a slope, rolls on, or rests. */
 export function movePowder(x: i32, cell: u32, traits: u32): void {
   const isMoving = (cell & MODE_MASK) !== 0;
   if (!isMoving && !isOpen(traits, cellAt(x - 1, y)) && !isOpen(traits, cellAt(x + 1, y))) return;
   const record = recordOf(cell);
   const steepness = load<i32>(record, MATERIAL_STEEPNESS);
   const random = randomAt(x);
-  const heading = isMoving ? headingOf(cell) : sideOf(random);
+  // With nothing firm under it, as when it sinks, it has no slope to keep a heading on.
+  const heading = isMoving && !isOpen(traits, cellAt(x, y + 1)) ? headingOf(cell) : sideOf(random);
   let rolls = cell >> COUNT_SHIFT;
   if (cell & FALLING) rolls = min(rolls, ((random >> 16) * (load<u32>(record, MATERIAL_SPREAD) + 1)) >> 16);
   if (canSlide(x + heading, traits, steepness)) {

@@ -2,6 +2,7 @@
 // Coordinates are relative to the task's chunk, and may reach into its eight neighbours.
 import { CHUNK_SIZE, LOOK_MASK, MATERIAL_MASK, MOVED, ROW_BYTES } from '../src/cells/bits';
 import {
+  BATCH_BEAT,
   BATCH_RULES,
   BATCH_SEED,
   BATCH_WIND,
@@ -25,12 +26,11 @@ import { mix, seedOfRow, X_STRIDE } from './random';
 
 export let rules: usize = 0;
 export let seed: u32 = 0;
+export let beat: i32 = 0;
 export let wind: i32 = 0;
 export let task: usize = 0;
 export let y: i32 = 0;
-/** The row's random word. */
-export let rowRandom: u32 = 0;
-/** The same, advanced to the chunk's first column. */
+/** The row's random word, advanced to the chunk's first column. */
 export let firstRandom: u32 = 0;
 /** Columns that the sideways sweep has to look at. */
 export let candidates: u64 = 0;
@@ -40,18 +40,22 @@ let maxX: i32 = 0;
 let minY: i32 = 0;
 let maxY: i32 = 0;
 
-export function beginTask(batch: usize, next: usize): void {
+export function beginJob(batch: usize): void {
   rules = load<usize>(batch, BATCH_RULES);
   seed = load<u32>(batch, BATCH_SEED);
+  beat = load<i32>(batch, BATCH_BEAT);
   wind = load<i32>(batch, BATCH_WIND);
+}
+
+// @inline
+export function beginTask(next: usize): void {
   task = next;
 }
 
 // @inline
 export function beginRow(row: i32): void {
   y = row;
-  rowRandom = seedOfRow(seed, load<i32>(task, TASK_Y) + row);
-  firstRandom = rowRandom + load<u32>(task, TASK_X) * X_STRIDE;
+  firstRandom = seedOfRow(seed, load<i32>(task, TASK_Y) + row) + load<u32>(task, TASK_X) * X_STRIDE;
   minX = minY = 2 * CHUNK_SIZE;
   maxX = maxY = -CHUNK_SIZE;
 }

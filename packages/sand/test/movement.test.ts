@@ -74,6 +74,8 @@ describe('random scenes', () => {
 describe('a centred pour', () => {
   it.each([
     ['sand', 0],
+    ['water', 0],
+    ['water', 20],
     ['smoke', 0],
   ])('of %s at x = %i stays centred over 100 seeds', (material, center) => {
     const offsets = Array.from({ length: 100 }, (_, seed) => {
@@ -92,6 +94,7 @@ describe('a centred pour', () => {
 
 describe('liquids', () => {
   it.each([
+    [100, 400],
     [256, 1000],
     [900, 4000],
   ])('level a pool %i wide to within one cell, and sleep', (width, limit) => {

@@ -18,7 +18,7 @@ export const standardMaterials: readonly SandMaterialOptions[] = [
     density: 2600,
     palette: ['#7a5536', '#704c30', '#855e3c'],
     noise: 0.18,
-    steepness: 3,
+    steepness: 2,
     spread: 0,
     tags: ['soluble'],
   },

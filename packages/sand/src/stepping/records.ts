@@ -42,16 +42,16 @@ export const BATCH_RULES = 0;
 export const BATCH_SEED = 4;
 /** Signed, out of 256. */
 export const BATCH_WIND = 8;
-export const BATCH_TASKS = 12;
-/** Pairs of first task and task count. */
-export const BATCH_RUNS = 16;
-/** The run that is job 0 of this phase. */
-export const BATCH_FIRST_RUN = 20;
+/** For each job of the phase: a pointer to a list of pointers to tasks, and its length. */
+export const BATCH_RUNS = 12;
+/** 0 or 1. It sets the headings of new falls. */
+export const BATCH_BEAT = 16;
 /** One row of traits for each thread. */
 export const BATCH_SCRATCH = 64;
 
 export const PHASE_CLEAR = 0;
-export const PHASE_STEP = 1;
+export const PHASE_DROP = 1;
+export const PHASE_SWEEP = 2;
 
 // A task: one chunk to step. Its 3×3 neighbourhood is indexed in reading order, so 4 is the chunk itself.
 export const TASK_CELLS = 0;

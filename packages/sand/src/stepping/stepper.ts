@@ -1,8 +1,9 @@
-import { CHUNK_BYTES, CHUNK_SIZE, MATERIAL_MASK, ROW_BYTES } from '../cells/bits.js';
+import { CHUNK_BYTES, CHUNK_SIZE, ROW_BYTES } from '../cells/bits.js';
 import type { SandReactionEvent } from '../materials/reaction.js';
 import type { Chunk } from '../storage/chunk.js';
 import type { Grid } from '../storage/grid.js';
 import * as at from './records.js';
+import { Runs } from './runs.js';
 
 /** Something has fallen into a liquid. */
 export interface SandSplash {
@@ -15,28 +16,31 @@ export interface SandSplash {
   readonly width: number;
 }
 
-/** Even columns of chunks, then odd ones, each from the bottom up. */
-const byRun = (a: Chunk, b: Chunk): number => (a.x & 1) - (b.x & 1) || a.x - b.x || b.y - a.y;
+/** 0 or 1. It follows the golden ratio, so each comes up in about half of any evenly spaced ticks. */
+const beatOf = (seed: number, tick: number): number => (seed + Math.imul(tick, 0x9e3779b9)) >>> 31;
 
 /** Runs the kernel over the chunks of one tick, and takes in what it reports. */
 export class Stepper {
   readonly #grid: Grid;
   readonly #batch: number;
+  readonly #columns: Runs;
+  readonly #rows: Runs;
   #chunks: readonly Chunk[] = [];
   #capacity = 0;
   #tasks = 0;
-  #runs = 0;
   #events = { pointer: 0, capacity: 0 };
 
   constructor(grid: Grid) {
     const { heap, pool } = grid.machine;
     this.#grid = grid;
+    this.#columns = new Runs(heap, 'columns');
+    this.#rows = new Runs(heap, 'rows');
     this.#batch = heap.allocate(at.BATCH_SCRATCH + pool.size * ROW_BYTES);
   }
 
-  /** Steps these chunks, and sorts the list. `wind` is from -1 to 1. */
+  /** Steps these chunks, and reorders the list. `wind` is from -1 to 1. */
   step(chunks: Chunk[], wind: number): void {
-    this.#chunks = chunks.sort(byRun);
+    this.#chunks = chunks;
     if (chunks.length === 0) return;
     const grid = this.#grid;
     for (const chunk of chunks) this.#loadAround(chunk);
@@ -46,27 +50,16 @@ export class Stepper {
     const batch = this.#batch;
     i32[(batch + at.BATCH_RULES) >> 2] = grid.machine.rules;
     i32[(batch + at.BATCH_SEED) >> 2] = seed;
+    i32[(batch + at.BATCH_BEAT) >> 2] = beatOf(grid.config.seedWord, grid.tickCount);
     i32[(batch + at.BATCH_WIND) >> 2] = Math.trunc(wind * 256);
-    i32[(batch + at.BATCH_TASKS) >> 2] = this.#tasks;
-    i32[(batch + at.BATCH_RUNS) >> 2] = this.#runs;
-    let runCount = 0;
-    let evenRuns = 0;
-    for (let i = 0; i < chunks.length; i++) {
-      const chunk = chunks[i]!;
-      this.#writeTask(chunk, i);
-      if (i > 0 && chunks[i - 1] === chunk.around[7]) {
-        i32[(this.#runs >> 2) + 2 * runCount - 1]!++;
-        continue;
-      }
-      i32[(this.#runs >> 2) + 2 * runCount] = i;
-      i32[(this.#runs >> 2) + 2 * runCount++ + 1] = 1;
-      if ((chunk.x & 1) === 0) evenRuns++;
-    }
-    this.#run(at.PHASE_CLEAR, 0, runCount);
-    // Which columns go first is random, so that seams favour neither side.
-    if (seed & 1) this.#run(at.PHASE_STEP, evenRuns, runCount);
-    this.#run(at.PHASE_STEP, 0, evenRuns);
-    if (!(seed & 1)) this.#run(at.PHASE_STEP, evenRuns, runCount);
+    for (let i = 0; i < chunks.length; i++) this.#writeTask(chunks[i]!, i);
+    const { pool } = grid.machine;
+    this.#columns.list(chunks);
+    this.#rows.list(chunks);
+    this.#columns.runAll(pool, at.PHASE_CLEAR, batch);
+    // Which half goes first is random, so that seams favour neither side.
+    this.#columns.runHalves(pool, at.PHASE_DROP, batch, (seed & 1) !== 0);
+    this.#rows.runHalves(pool, at.PHASE_SWEEP, batch, (seed & 2) !== 0);
     this.#takeResults();
   }
 
@@ -75,8 +68,8 @@ export class Stepper {
     const { config, machine } = this.#grid;
     const { i32 } = machine.heap;
     const events: SandReactionEvent[] = [];
-    for (const [i, chunk] of this.#chunks.entries()) {
-      const task = this.#tasks + i * at.TASK_BYTES;
+    for (const chunk of this.#chunks) {
+      const { task } = chunk;
       const first = i32[(task + at.TASK_EVENTS) >> 2]! >> 2;
       for (const word of i32.subarray(first, first + i32[(task + at.TASK_EVENT_COUNT) >> 2]!)) {
         const x = chunk.x * CHUNK_SIZE + (word & 63);
@@ -93,24 +86,18 @@ export class Stepper {
   /** Of the last step. A chunk reports only its first few. */
   readSplashes(tickRate: number, splashes: SandSplash[]): void {
     const { i32 } = this.#grid.machine.heap;
-    for (const [i, chunk] of this.#chunks.entries()) {
-      const task = this.#tasks + i * at.TASK_BYTES;
+    for (const chunk of this.#chunks) {
+      const { task } = chunk;
       const first = (task + at.TASK_SPLASHES) >> 2;
       for (const word of i32.subarray(first, first + i32[(task + at.TASK_SPLASH_COUNT) >> 2]!)) {
         splashes.push({
-          x: chunk.x * CHUNK_SIZE + (word & MATERIAL_MASK),
-          y: chunk.y * CHUNK_SIZE + ((word >> 8) & MATERIAL_MASK),
+          x: chunk.x * CHUNK_SIZE + (word & 0xff),
+          y: chunk.y * CHUNK_SIZE + ((word >> 8) & 0xff),
           speed: Math.min(4, 1 + (word >> 18)) * tickRate,
           width: 1,
         });
       }
     }
-  }
-
-  #run(phase: number, firstRun: number, endRun: number): void {
-    const { heap, pool } = this.#grid.machine;
-    heap.i32[(this.#batch + at.BATCH_FIRST_RUN) >> 2] = firstRun;
-    pool.run(phase, this.#batch, endRun - firstRun);
   }
 
   #loadAround(chunk: Chunk): void {
@@ -133,7 +120,8 @@ export class Stepper {
     if (count > this.#capacity) {
       const capacity = Math.ceil(1.5 * count);
       this.#tasks = heap.reallocate(this.#tasks, capacity * at.TASK_BYTES, 'tick');
-      this.#runs = heap.reallocate(this.#runs, capacity * 8, 'tick');
+      this.#columns.reserve(capacity);
+      this.#rows.reserve(capacity);
       this.#capacity = capacity;
     }
     if (config.table.hasEvents && count > this.#events.capacity) {
@@ -155,6 +143,7 @@ export class Stepper {
     i32[(task + at.TASK_ROWS) >> 2] = chunk.upperRows;
     i32[((task + at.TASK_ROWS) >> 2) + 1] = chunk.lowerRows;
     i32[(task + at.TASK_EVENTS) >> 2] = this.#events.pointer + index * CHUNK_BYTES;
+    chunk.task = task;
     chunk.upperRows = 0;
     chunk.lowerRows = 0;
     chunk.waitingSince = grid.tickCount + 1;
@@ -166,11 +155,9 @@ export class Stepper {
     const grid = this.#grid;
     const { i32 } = grid.machine.heap;
     const chunks = this.#chunks;
-    for (let index = 0; index < chunks.length; index++) {
-      const task = this.#tasks + index * at.TASK_BYTES;
+    for (const { task, around } of chunks) {
       const written = i32[(task + at.TASK_WRITTEN) >> 2]!;
       const wake = (task + at.TASK_WAKE) >> 2;
-      const { around } = chunks[index]!;
       for (let i = 0; i < 9; i++) {
         const neighbor = around[i];
         if (!neighbor) continue;

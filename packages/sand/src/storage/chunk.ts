@@ -34,6 +34,8 @@ export class Chunk {
   usedAt: number = 0;
   isListed: boolean = false;
   isRequested: boolean = false;
+  /** The address of its task, in a tick that steps it. */
+  task: number = 0;
   /** Its 3×3 neighbourhood, with gaps outside the bounds. Valid while `aroundEpoch` is the grid's. */
   around: (Chunk | undefined)[] = [];
   aroundEpoch: number = -1;

@@ -1,58 +1,38 @@
-// A chunk's dirty rows take their turns from the bottom up. In each, cells react, are blown, fall, and then move
-// sideways. Masks only skip cells that would do nothing, so the result is that of visiting every cell.
+// The vertical phase. A chunk's dirty rows take their turns from the bottom up. In each, cells react, are blown,
+// and fall.
 import { CHUNK_SIZE, FALLING, MOVED, ROW_BYTES } from '../src/cells/bits';
 import {
   SELF,
   TASK_ROWS,
   TRAIT_ACTOR,
-  TRAIT_GAS,
   TRAIT_LIQUID,
   TRAIT_POWDER,
   TRAIT_WINDY,
 } from '../src/stepping/records';
 import { fallRow, gatherTraits, having } from './fall';
-import { moveGas } from './gas';
-import { moveLiquid } from './liquid';
-import { movePowder } from './powder';
 import { react } from './react';
-import {
-  addressOf,
-  beginRow,
-  candidates,
-  cellAt,
-  endRow,
-  isBlown,
-  isOpen,
-  put,
-  randomAt,
-  rowRandom,
-  rules,
-  task,
-  traitsOf,
-  wind,
-  y,
-} from './row';
+import { addressOf, beginRow, cellAt, endRow, isBlown, put, randomAt, rules, task, wind, y } from './row';
 
-const MOBILE = TRAIT_POWDER | TRAIT_LIQUID | TRAIT_GAS;
+const LOOSE = TRAIT_POWDER | TRAIT_LIQUID;
 
 /** All the traits in the row that was last surveyed. */
 let present: i32 = 0;
 
-/** Looks up the row's traits, and returns the columns whose cells can move. */
+/** Looks up the row's traits, and returns the columns whose cells can fall. */
 function survey(rowTraits: usize): u64 {
   const row = addressOf(0, y);
   const table = rules;
-  let mobile: u64 = 0;
+  let loose: u64 = 0;
   let all = i32x4.splat(0);
   for (let x = 0; x < CHUNK_SIZE; x += 4) {
     const traits = gatherTraits(table, row + (x << 2));
     v128.store(rowTraits + (x << 2), traits);
     all = v128.or(all, traits);
-    mobile |= (<u64>i32x4.bitmask(i32x4.gt_s(v128.and(traits, i32x4.splat(MOBILE)), i32x4.splat(0)))) << x;
+    loose |= (<u64>i32x4.bitmask(i32x4.gt_s(v128.and(traits, i32x4.splat(LOOSE)), i32x4.splat(0)))) << x;
   }
   all = v128.or(all, i32x4.shuffle(all, all, 2, 3, 0, 1));
   present = i32x4.extract_lane(all, 0) | i32x4.extract_lane(all, 1);
-  return mobile;
+  return loose;
 }
 
 // @inline
@@ -76,38 +56,11 @@ function blowRow(): void {
   }
 }
 
-// @inline
-function moveSideways(x: i32): void {
-  const cell = cellAt(x, y);
-  const traits = traitsOf(cell);
-  if (cell & MOVED || !(traits & MOBILE)) return;
-  if (traits & TRAIT_GAS) {
-    moveGas(x, cell, traits);
-    return;
-  }
-  const under = cellAt(x, y + 1);
-  // It has not landed yet.
-  if (under & FALLING || isOpen(traits, under)) return;
-  if (traits & TRAIT_POWDER) movePowder(x, cell, traits);
-  else moveLiquid(x, cell, traits, under);
-}
-
-/** Each row picks its direction at random, so that neither side is favoured. A move adds candidates near it. */
-function sweepRow(): void {
-  const isRightward = (rowRandom & 1) !== 0;
-  let ahead = <u64>-1;
-  while (candidates & ahead) {
-    const x = <i32>(isRightward ? ctz(candidates & ahead) : 63 - clz(candidates & ahead));
-    ahead = isRightward ? (<u64>-2) << x : ((<u64>1) << x) - 1;
-    moveSideways(x);
-  }
-}
-
-export function stepChunk(rowTraits: usize): void {
+export function dropChunk(rowTraits: usize): void {
   for (let row = CHUNK_SIZE - 1; row >= 0; row--) {
     if (!((load<u64>(task, TASK_ROWS) >> row) & 1)) continue;
     beginRow(row);
-    let mobile = survey(rowTraits);
+    let loose = survey(rowTraits);
     const reacts = (present & TRAIT_ACTOR) !== 0;
     const isWindy = wind !== 0 && (present & TRAIT_WINDY) !== 0;
     if (reacts) {
@@ -115,11 +68,8 @@ export function stepChunk(rowTraits: usize): void {
         react(<i32>ctz(actors));
     }
     if (isWindy) blowRow();
-    if (reacts || isWindy) mobile = survey(rowTraits);
-    if (mobile) {
-      fallRow(rowTraits, mobile);
-      sweepRow();
-    }
+    if (reacts || isWindy) loose = survey(rowTraits);
+    if (loose) fallRow(rowTraits, loose);
     endRow();
   }
 }

@@ -1,0 +1,43 @@
+import { ok } from 'node:assert';
+import { Random, SandCell, SandWorld } from '@orrery/sand';
+
+export const BOUNDS = { x: 0, y: 0, width: 1024, height: 1024 };
+const AREA = BOUNDS.width * BOUNDS.height;
+
+/** Pastes `choose`'s material at every cell. It returns an index into `names`, or -1 for none. */
+function createFilled(names: string[], choose: (x: number, y: number) => number, workers = 1): SandWorld {
+  const world = new SandWorld({ bounds: BOUNDS, workers });
+  const cells = new Uint32Array(AREA).map(
+    (_, i) => 1 + choose(i % BOUNDS.width, Math.floor(i / BOUNDS.width)),
+  );
+  const blueprint = { width: BOUNDS.width, height: BOUNDS.height, materials: ['empty', ...names], cells };
+  world.paste({ x: 0, y: 0, blueprint });
+  return world;
+}
+
+/** Sand, water and oil, scattered at random. They fall, land, slide, run and sink through one another. */
+export function createDownpour(workers = 1): SandWorld {
+  const choose = (x: number, y: number): number =>
+    Random.floatAt(1, x, y) < 0.55 ? Random.uint32At(2, x, y) % 3 : -1;
+  return createFilled(['sand', 'water', 'oil'], choose, workers);
+}
+
+/** The same materials, in the layers in which they come to rest. */
+export function createSettled(): SandWorld {
+  const world = createFilled(['sand', 'water', 'oil'], (_, y) =>
+    y < 472 ? -1 : Math.floor((1023 - y) / 184),
+  );
+  for (let tick = 0; tick < 10; tick++) world.tick();
+  ok(world.isSettled);
+  return world;
+}
+
+/** The hard case: the lower half is one mixture, in which every cell takes the branching, sideways rules. */
+export function createSlurry(): SandWorld {
+  return createFilled(['sand', 'water', 'oil'], (x, y) => (y < 512 ? -1 : Random.uint32At(2, x, y) % 3));
+}
+
+/** Cells that are falling or running, as a share of all. */
+export function shareMoving(world: SandWorld): number {
+  return world.readRegion(BOUNDS).reduce((sum, cell) => sum + Number(SandCell.isMoving(cell)), 0) / AREA;
+}
