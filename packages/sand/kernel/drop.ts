@@ -1,45 +1,32 @@
 // The vertical phase. A chunk's dirty rows take their turns from the bottom up. In each, cells react, are blown,
 // and fall.
 import { CHUNK_SIZE, FALLING, MOVED, ROW_BYTES } from '../src/cells/bits';
-import {
-  SELF,
-  TASK_ROWS,
-  TRAIT_ACTOR,
-  TRAIT_LIQUID,
-  TRAIT_POWDER,
-  TRAIT_WINDY,
-} from '../src/stepping/records';
-import { fallRow, gatherTraits, having } from './fall';
+import { RULES_MATERIAL_COUNT, RULES_SUMMARIES, SELF, SUMMARY_ACTOR, SUMMARY_LOOSE, SUMMARY_WINDY, TASK_ROWS, TASK_SPENT_ROWS } from '../src/stepping/records';
+import { fallRow } from './fall';
+import { materialsAt, unmovedAt } from './lanes';
 import { react } from './react';
 import { addressOf, beginRow, cellAt, endRow, isBlown, put, randomAt, rules, task, wind, y } from './row';
 
-const LOOSE = TRAIT_POWDER | TRAIT_LIQUID;
-
-/** All the traits in the row that was last surveyed. */
-let present: i32 = 0;
-
-/** Looks up the row's traits, and returns the columns whose cells can fall. */
-function survey(rowTraits: usize): u64 {
+/** Looks up a summary of each cell's material, sixteen cells and sixteen materials at a time. */
+function survey(summaries: usize): void {
   const row = addressOf(0, y);
-  const table = rules;
-  let loose: u64 = 0;
-  let all = i32x4.splat(0);
-  for (let x = 0; x < CHUNK_SIZE; x += 4) {
-    const traits = gatherTraits(table, row + (x << 2));
-    v128.store(rowTraits + (x << 2), traits);
-    all = v128.or(all, traits);
-    loose |= (<u64>i32x4.bitmask(i32x4.gt_s(v128.and(traits, i32x4.splat(LOOSE)), i32x4.splat(0)))) << x;
+  const count = load<u32>(rules, RULES_MATERIAL_COUNT);
+  for (let x = 0; x < CHUNK_SIZE; x += 16) {
+    const materials = materialsAt(row + (x << 2));
+    let found = i8x16.swizzle(v128.load(rules, RULES_SUMMARIES), materials);
+    for (let first: u32 = 16; first < count; first += 16) {
+      const table = v128.load(rules + first, RULES_SUMMARIES);
+      found = v128.or(found, i8x16.swizzle(table, i8x16.sub(materials, i8x16.splat(<i8>first))));
+    }
+    v128.store(summaries + x, found);
   }
-  all = v128.or(all, i32x4.shuffle(all, all, 2, 3, 0, 1));
-  present = i32x4.extract_lane(all, 0) | i32x4.extract_lane(all, 1);
-  return loose;
 }
 
 // @inline
-function columnsHaving(rowTraits: usize, trait: i32): u64 {
+function columnsHaving(summaries: usize, bit: i32): u64 {
   let columns: u64 = 0;
-  for (let x = 0; x < CHUNK_SIZE; x += 4) {
-    columns |= (<u64>i32x4.bitmask(having(v128.load(rowTraits + (x << 2)), trait))) << x;
+  for (let x = 0; x < CHUNK_SIZE; x += 16) {
+    columns |= (<u64>i8x16.bitmask(i16x8.shl(v128.load(summaries + x), clz(bit) - 24))) << x;
   }
   return columns;
 }
@@ -56,20 +43,22 @@ function blowRow(): void {
   }
 }
 
-export function dropChunk(rowTraits: usize): void {
+export function dropChunk(summaries: usize): void {
   for (let row = CHUNK_SIZE - 1; row >= 0; row--) {
     if (!((load<u64>(task, TASK_ROWS) >> row) & 1)) continue;
     beginRow(row);
-    let loose = survey(rowTraits);
-    const reacts = (present & TRAIT_ACTOR) !== 0;
-    const isWindy = wind !== 0 && (present & TRAIT_WINDY) !== 0;
-    if (reacts) {
-      for (let actors = columnsHaving(rowTraits, TRAIT_ACTOR); actors; actors &= actors - 1)
-        react(<i32>ctz(actors));
-    }
+    survey(summaries);
+    const actors = columnsHaving(summaries, SUMMARY_ACTOR);
+    const isWindy = wind !== 0 && columnsHaving(summaries, SUMMARY_WINDY) !== 0;
+    for (let rest = actors; rest; rest &= rest - 1) react(<i32>ctz(rest));
     if (isWindy) blowRow();
-    if (reacts || isWindy) loose = survey(rowTraits);
-    if (loose) fallRow(rowTraits, loose);
+    if (actors || isWindy) survey(summaries);
+    const loose = columnsHaving(summaries, SUMMARY_LOOSE);
+    if (loose) fallRow(summaries, loose);
+    const cells = addressOf(0, y);
+    if (!(unmovedAt(cells) | unmovedAt(cells + 64) | unmovedAt(cells + 128) | unmovedAt(cells + 192))) {
+      store<u64>(task, load<u64>(task, TASK_SPENT_ROWS) | ((<u64>1) << y), TASK_SPENT_ROWS);
+    }
     endRow();
   }
 }

@@ -4,13 +4,14 @@ import { CHUNK_SIZE, LOOK_MASK, MATERIAL_MASK, MOVED } from '../src/cells/bits';
 import {
   SELF,
   TASK_ROWS,
+  TASK_SPENT_ROWS,
   TASK_WAKE,
   TASK_Y,
   TRAIT_GAS,
   TRAIT_LIQUID,
   TRAIT_POWDER,
 } from '../src/stepping/records';
-import { having, isZero } from './fall';
+import { materialsAt, narrow, unmovedAt } from './lanes';
 import { moveGas } from './gas';
 import { moveLiquid } from './liquid';
 import { movePowder } from './powder';
@@ -24,41 +25,44 @@ import {
   endRow,
   seed,
   setCandidates,
+  task,
   traitsOf,
+  wind,
   y,
 } from './row';
 
+const ENDS = ((<u64>1) << 63) | 1;
 const MOBILE = TRAIT_POWDER | TRAIT_LIQUID | TRAIT_GAS;
+
+/** Zero in the lanes that rest and remember nothing. */
+// @inline
+function motionAt(address: usize): v128 {
+  return i32x4.shr_u(v128.load(address), popcnt(LOOK_MASK));
+}
 
 /** Leaves out cells that are empty or have moved, and resting ones that have their own material all round. */
 function findCandidates(): u64 {
+  // Since the drop, only the wind can have brought in a cell that has not had its turn, and only at an end.
+  if ((load<u64>(task, TASK_SPENT_ROWS) >> y) & 1) return wind ? ENDS : 0;
   const row = addressOf(0, y);
   const above = addressOf(0, y - 1);
   const below = addressOf(0, y + 1);
   let unmoved: u64 = 0;
   let buried: u64 = 0;
-  for (let x = 0; x < CHUNK_SIZE; x += 4) {
+  for (let x = 0; x < CHUNK_SIZE; x += 16) {
     const offset = <usize>(x << 2);
-    const cells = v128.load(row + offset);
-    const lanes = i32x4.bitmask(v128.or(isZero(cells), having(cells, MOVED))) ^ 15;
+    const at = row + offset;
+    const lanes = unmovedAt(at);
     if (!lanes) continue;
     unmoved |= (<u64>lanes) << x;
-    const sides = v128.or(
-      v128.xor(cells, v128.load(row + offset - 4)),
-      v128.xor(cells, v128.load(row + offset + 4)),
-    );
-    const ends = v128.or(
-      v128.xor(cells, v128.load(above + offset)),
-      v128.xor(cells, v128.load(below + offset)),
-    );
-    const reasons = v128.or(
-      v128.and(v128.or(sides, ends), i32x4.splat(MATERIAL_MASK)),
-      v128.andnot(cells, i32x4.splat(LOOK_MASK)),
-    );
-    buried |= (<u64>i32x4.bitmask(isZero(reasons))) << x;
+    const own = materialsAt(at);
+    const sides = v128.or(v128.xor(own, materialsAt(at - 4)), v128.xor(own, materialsAt(at + 4)));
+    const ends = v128.or(v128.xor(own, materialsAt(above + offset)), v128.xor(own, materialsAt(below + offset)));
+    const motion = narrow(motionAt(at), motionAt(at + 16), motionAt(at + 32), motionAt(at + 48));
+    buried |= (<u64>i8x16.bitmask(i8x16.eq(v128.or(v128.or(sides, ends), motion), i8x16.splat(0)))) << x;
   }
   // The first and last columns were compared with something other than their neighbours.
-  return unmoved & ~(buried & ((<u64>-1 >> 2) << 1));
+  return unmoved & (~buried | ENDS);
 }
 
 // @inline
@@ -89,13 +93,13 @@ export function sweepRun(tasks: usize, count: i32): void {
     const isRightward = (seedOfRow(seed, top + row) & 1) !== 0;
     for (let turn = 0; turn < count; turn++) {
       const index = isRightward ? turn : count - 1 - turn;
-      const task = load<usize>(tasks + 4 * index);
-      let rows = load<u64>(task, TASK_ROWS);
+      const own = load<usize>(tasks + 4 * index);
+      let rows = load<u64>(own, TASK_ROWS);
       if (index > 0) rows |= load<u64>(load<usize>(tasks + 4 * index - 4), TASK_WAKE + 8 * (SELF + 1));
       if (index < count - 1)
         rows |= load<u64>(load<usize>(tasks + 4 * index + 4), TASK_WAKE + 8 * (SELF - 1));
       if (!((rows >> row) & 1)) continue;
-      beginTask(task);
+      beginTask(own);
       beginRow(row);
       sweepRow(isRightward);
       endRow();

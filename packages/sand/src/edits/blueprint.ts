@@ -72,12 +72,16 @@ export function resolveBlueprint(operation: string, blueprint: SandBlueprint, ca
       const problem = `blueprint.${name} must be a Uint32Array or an array of ${width * height} cells.`;
       throw new OrreryError('invalid-argument', operation, problem);
     }
-    return Uint32Array.from(cells, (cell, index) => {
-      const material = Number.isInteger(cell) && materials[cell & MATERIAL_MASK];
-      if (material) return recast(cell, material);
-      const problem = `blueprint.${name}[${index}] is not a cell of one of its ${materials.length} materials.`;
-      throw new OrreryError('invalid-argument', operation, problem);
-    });
+    const resolved = new Uint32Array(cells.length);
+    for (let i = 0; i < cells.length; i++) {
+      const material = Number.isInteger(cells[i]) && materials[cells[i]! & MATERIAL_MASK];
+      if (!material) {
+        const problem = `blueprint.${name}[${i}] is not a cell of one of its ${materials.length} materials.`;
+        throw new OrreryError('invalid-argument', operation, problem);
+      }
+      resolved[i] = recast(cells[i]!, material);
+    }
+    return resolved;
   };
   const background =
     blueprint.background === undefined ? undefined : resolve('background', blueprint.background);

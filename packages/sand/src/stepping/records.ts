@@ -3,20 +3,27 @@
 // The rules: compiled materials and reactions.
 /** A word of traits for each material. */
 export const RULES_TRAITS = 0;
-export const RULES_MATERIALS = 1024;
+/** A byte for each material: its fall speed, and the bits below. */
+export const RULES_SUMMARIES = 1024;
+export const RULES_MATERIAL_COUNT = 1280;
+/** The greatest fall speed. */
+export const RULES_TOP_SPEED = 1284;
+export const RULES_MATERIALS = 1344;
 export const MATERIAL_BYTES = 32;
 /** For each actor, 256 pointers by partner, to lists of reactions. Partner 255 is "alone". */
-export const RULES_PAIRS = 9216;
+export const RULES_PAIRS = 9536;
+
+export const SUMMARY_WINDY = 0x20;
+export const SUMMARY_ACTOR = 0x40;
+/** A powder or a liquid. */
+export const SUMMARY_LOOSE = 0x80;
 
 /** The rank of its density, or 255 for a solid. */
 export const TRAIT_WEIGHT = 0xff;
-export const TRAIT_SPEED_SHIFT = 8;
 export const TRAIT_POWDER = 0x1000;
 export const TRAIT_LIQUID = 0x2000;
 export const TRAIT_GAS = 0x4000;
-export const TRAIT_ACTOR = 0x8000;
-export const TRAIT_WINDY = 0x10000;
-export const TRAIT_RISES = 0x20000;
+export const TRAIT_RISES = 0x8000;
 
 export const MATERIAL_SPREAD = 0;
 export const MATERIAL_STEEPNESS = 4;
@@ -46,7 +53,7 @@ export const BATCH_WIND = 8;
 export const BATCH_RUNS = 12;
 /** 0 or 1. It sets the headings of new falls. */
 export const BATCH_BEAT = 16;
-/** One row of traits for each thread. */
+/** One row of summaries for each thread, each well clear of the next. */
 export const BATCH_SCRATCH = 64;
 
 export const PHASE_CLEAR = 0;
@@ -66,10 +73,12 @@ export const TASK_WAKE = 56;
 /** Points to room for a word a cell: the cell's index, the side << 12, the reaction << 16. */
 export const TASK_EVENTS = 128;
 export const TASK_EVENT_COUNT = 132;
-export const TASK_SPLASH_COUNT = 136;
+/** 64 bits: the rows in which every cell has fallen, which the sweep need not read. */
+export const TASK_SPENT_ROWS = 136;
+export const TASK_SPLASH_COUNT = 144;
 /** Each is x, y << 8, and the speed << 16. */
-export const TASK_SPLASHES = 140;
-export const MAX_SPLASHES = 13;
+export const TASK_SPLASHES = 148;
+export const MAX_SPLASHES = 11;
 export const TASK_BYTES = 192;
 export const SELF = 4;
 /** The side of a reaction without a partner. The others are right, below, left and above. */

@@ -48,6 +48,12 @@ export class RulesTable {
     const densities = materials.filter(({ kind }) => kind !== 'solid').map(({ density }) => density);
     const ranks = [...new Set(densities)].sort((a, b) => a - b);
     for (const material of materials) i32[(table >> 2) + material.id] = traitsOf(material, ranks);
+    const loose = materials.filter(({ kind }) => kind === 'powder' || kind === 'liquid');
+    for (const { id, fallSpeed, windage } of loose) {
+      u8[table + at.RULES_SUMMARIES + id] = at.SUMMARY_LOOSE | fallSpeed | (windage > 0 ? at.SUMMARY_WINDY : 0);
+    }
+    i32[(table + at.RULES_MATERIAL_COUNT) >> 2] = materials.length;
+    i32[(table + at.RULES_TOP_SPEED) >> 2] = Math.max(1, ...loose.map(({ fallSpeed }) => fallSpeed));
 
     const lists = new Map<string, number>();
     for (const [pair, list] of this.#pairs) {
@@ -58,7 +64,7 @@ export class RulesTable {
         free += (list.length + 1) * at.REACTION_BYTES;
       }
       i32[((table + at.RULES_PAIRS) >> 2) + pair] = lists.get(list)!;
-      i32[(table >> 2) + (pair >> 8)]! |= at.TRAIT_ACTOR;
+      u8[table + at.RULES_SUMMARIES + (pair >> 8)]! |= at.SUMMARY_ACTOR;
     }
 
     for (const { id, spread, steepness, windage, palette, noise, texture } of materials) {
@@ -89,13 +95,11 @@ export class RulesTable {
   }
 }
 
-function traitsOf({ kind, density, fallSpeed, windage }: SandMaterial, ranks: readonly number[]): number {
+function traitsOf({ kind, density }: SandMaterial, ranks: readonly number[]): number {
   if (kind === 'solid') return at.TRAIT_WEIGHT;
   return (
     ranks.indexOf(density) |
     kindTraits[kind] |
-    (fallSpeed << at.TRAIT_SPEED_SHIFT) |
-    (windage > 0 && kind !== 'gas' ? at.TRAIT_WINDY : 0) |
     (density < AIR_DENSITY ? at.TRAIT_RISES : 0)
   );
 }

@@ -7,6 +7,9 @@ import type { Generator } from '../generation/generator.js';
 import type { Machine } from '../stepping/machine.js';
 import { Chunk, keyOf } from './chunk.js';
 
+/** Without it, the same row of every chunk would compete for one set of the cache. */
+const STAGGER_BYTES = 256;
+
 /**
  * The chunk map. Which chunks are loaded is never part of the state: one that has not changed is what the generator
  * makes, and one that has is a block.
@@ -184,7 +187,7 @@ export class Grid {
     const layers = source?.fields ?? this.generator.generate(this.config, chunk.x, chunk.y);
     const { cells, background } = layers as { cells?: Uint32Array; background?: Uint32Array };
     const { heap } = this.machine;
-    chunk.pointer = heap.allocate(CHUNK_BYTES, 'load chunk');
+    chunk.pointer = heap.allocate(CHUNK_BYTES + STAGGER_BYTES, 'load chunk');
     if (cells) heap.u32.set(cells, chunk.pointer >> 2);
     chunk.background = background?.slice();
     chunk.source = undefined;
