@@ -1,7 +1,16 @@
 // The vertical phase. A chunk's dirty rows take their turns from the bottom up. In each, cells react, are blown,
 // and fall.
 import { CHUNK_SIZE, FALLING, MOVED, ROW_BYTES } from '../src/cells/bits';
-import { RULES_MATERIAL_COUNT, RULES_SUMMARIES, SELF, SUMMARY_ACTOR, SUMMARY_LOOSE, SUMMARY_WINDY, TASK_ROWS, TASK_SPENT_ROWS } from '../src/stepping/records';
+import {
+  RULES_MATERIAL_COUNT,
+  RULES_SUMMARIES,
+  SELF,
+  SUMMARY_ACTOR,
+  SUMMARY_LOOSE,
+  SUMMARY_WINDY,
+  TASK_ROWS,
+  TASK_SPENT_ROWS,
+} from '../src/stepping/records';
 import { fallRow } from './fall';
 import { materialsAt, unmovedAt } from './lanes';
 import { react } from './react';

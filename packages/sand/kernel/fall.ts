@@ -1,5 +1,15 @@
 // Falling, four cells at a time. Columns do not affect one another here, so lanes need no order.
-import { CHUNK_SIZE, COUNT_MAX, COUNT_SHIFT, FALLING, LOOK_MASK, MOVED, RIGHT, ROW_BYTES, RUNNING } from '../src/cells/bits';
+import {
+  CHUNK_SIZE,
+  COUNT_MAX,
+  COUNT_SHIFT,
+  FALLING,
+  LOOK_MASK,
+  MOVED,
+  RIGHT,
+  ROW_BYTES,
+  RUNNING,
+} from '../src/cells/bits';
 import { RULES_TOP_SPEED, TRAIT_LIQUID, TRAIT_POWDER } from '../src/stepping/records';
 import { gatherTraits, having, isZero } from './lanes';
 import { mixLanes, X_STRIDE } from './random';
@@ -37,7 +47,10 @@ function beginFalls(cells: v128, ticks: v128): v128 {
 
 // @inline
 function ticksAfter(cells: v128, random: v128): v128 {
-  const longer = i32x4.min_s(i32x4.add(i32x4.shr_u(cells, COUNT_SHIFT), i32x4.splat(1)), i32x4.splat(COUNT_MAX));
+  const longer = i32x4.min_s(
+    i32x4.add(i32x4.shr_u(cells, COUNT_SHIFT), i32x4.splat(1)),
+    i32x4.splat(COUNT_MAX),
+  );
   // A random head start keeps a stream from falling in rungs.
   return v128.bitselect(longer, i32x4.shr_u(i32x4.shl(random, 26), 30), having(cells, FALLING));
 }
@@ -56,11 +69,14 @@ function sink(x: i32, address: usize, below: usize, lanes: v128): i32 {
   const isDense = v128.or(having(underTraits, TRAIT_LIQUID), having(underTraits, TRAIT_POWDER));
   const waits = v128.and(v128.and(falls, isDense), v128.or(having(under, MOVED), having(random, 0x80)));
   stayAwake();
-  falls = v128.andnot(falls, waits);
   const isPool = v128.andnot(having(underTraits, TRAIT_LIQUID), having(under, FALLING));
-  const isFast = v128.and(having(cells, FALLING), i32x4.ge_s(i32x4.shr_u(cells, COUNT_SHIFT), i32x4.splat(SPLASH_TICKS)));
+  const isFast = v128.and(
+    having(cells, FALLING),
+    i32x4.ge_s(i32x4.shr_u(cells, COUNT_SHIFT), i32x4.splat(SPLASH_TICKS)),
+  );
   const splashes = i32x4.bitmask(v128.and(v128.and(falls, isFast), isPool));
   if (splashes) reportSplashes(x, address, splashes);
+  falls = v128.andnot(falls, waits);
   const moved = i32x4.splat(MOVED);
   const fallen = beginFalls(cells, v128.andnot(ticksAfter(cells, random), isDense));
   v128.store(address, v128.bitselect(v128.or(v128.and(under, i32x4.splat(LOOK_MASK)), moved), cells, falls));

@@ -43,7 +43,7 @@ function nearnessOfDrop(x: i32, cell: u32, traits: u32, side: i32): u32 {
   if (isOpen(traits, beside)) return isOpen(traits, cellAt(x + side, y - 1)) ? COUNT_MAX : 0;
   // It fades at every fourth column, so that eight bits reach a thousand cells.
   const nearness = memoryOf(beside, cell, side);
-  return nearness && (x & 3) === 0 ? nearness - 1 : nearness;
+  return nearness && (max(x, x + side) & 3) === 0 ? nearness - 1 : nearness;
 }
 
 function rememberDrop(x: i32, cell: u32, traits: u32, above: u32): void {
@@ -51,7 +51,8 @@ function rememberDrop(x: i32, cell: u32, traits: u32, above: u32): void {
   if (isOpen(traits, above)) {
     const left = nearnessOfDrop(x, cell, traits, -1);
     const right = nearnessOfDrop(x, cell, traits, 1);
-    const isRight = right > left || (right === left && right > 0 && (cell & RIGHT) !== 0);
+    const preferred = cell >> COUNT_SHIFT ? headingOf(cell) : sideOf(randomAt(x));
+    const isRight = right > left || (right === left && right > 0 && preferred > 0);
     next |= (max(left, right) << COUNT_SHIFT) | (isRight ? RIGHT : 0);
   }
   if (next !== cell) put(x, y, next);
@@ -73,8 +74,8 @@ function run(x: i32, cell: u32, traits: u32, heading: i32, ticks: u32): void {
     toX += heading;
     drops = isOpen(traits, cellAt(toX, y + 1));
   }
-  swap(x, toX, y + <i32>drops, running(cell, heading, drops ? RUN_TICKS : ticks - 1));
-  if (follows(x - heading, cell, traits, heading)) {
+  const hasLeft = swap(x, toX, y + <i32>drops, running(cell, heading, drops ? RUN_TICKS : ticks - 1));
+  if (hasLeft && follows(x - heading, cell, traits, heading)) {
     put(x - heading, y, running(cellAt(x - heading, y), heading, RUN_TICKS));
   }
 }

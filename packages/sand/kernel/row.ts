@@ -128,15 +128,23 @@ function considerAround(x: i32): void {
   else if (x === 0 || x === -1) candidates |= 3;
 }
 
-/** Moves a cell of this row, and leaves what it displaces in its place. */
-export function swap(x: i32, toX: i32, toY: i32, cell: u32): void {
+/**
+ * Moves a cell of this row, and leaves what it displaces in its place. It waits instead, and returns false, if that
+ * has moved already: else one drop of oil could be handed across a whole pool in a tick.
+ */
+export function swap(x: i32, toX: i32, toY: i32, cell: u32): bool {
   const target = addressOf(toX, toY);
   const displaced = load<u32>(target);
+  if (displaced & MOVED) {
+    stayAwake();
+    return false;
+  }
   store<u32>(target, cell | MOVED);
   touch(toX, toY);
   put(x, y, displaced ? (displaced & LOOK_MASK) | MOVED : 0);
   considerAround(x);
   considerAround(toX);
+  return true;
 }
 
 /** Has this row visited again, though nothing in it has changed. */

@@ -1,6 +1,6 @@
 // The sideways phase. Each row is swept across a whole run of chunks in one direction, so seams play no part in it.
 // Masks only skip cells that would do nothing: the result is that of visiting every cell.
-import { CHUNK_SIZE, LOOK_MASK, MATERIAL_MASK, MOVED } from '../src/cells/bits';
+import { CHUNK_SIZE, LOOK_MASK, MOVED } from '../src/cells/bits';
 import {
   SELF,
   TASK_ROWS,
@@ -11,8 +11,8 @@ import {
   TRAIT_LIQUID,
   TRAIT_POWDER,
 } from '../src/stepping/records';
-import { materialsAt, narrow, unmovedAt } from './lanes';
 import { moveGas } from './gas';
+import { materialsAt, narrow, unmovedAt } from './lanes';
 import { moveLiquid } from './liquid';
 import { movePowder } from './powder';
 import { seedOfRow } from './random';
@@ -57,7 +57,10 @@ function findCandidates(): u64 {
     unmoved |= (<u64>lanes) << x;
     const own = materialsAt(at);
     const sides = v128.or(v128.xor(own, materialsAt(at - 4)), v128.xor(own, materialsAt(at + 4)));
-    const ends = v128.or(v128.xor(own, materialsAt(above + offset)), v128.xor(own, materialsAt(below + offset)));
+    const ends = v128.or(
+      v128.xor(own, materialsAt(above + offset)),
+      v128.xor(own, materialsAt(below + offset)),
+    );
     const motion = narrow(motionAt(at), motionAt(at + 16), motionAt(at + 32), motionAt(at + 48));
     buried |= (<u64>i8x16.bitmask(i8x16.eq(v128.or(v128.or(sides, ends), motion), i8x16.splat(0)))) << x;
   }

@@ -50,7 +50,8 @@ export class RulesTable {
     for (const material of materials) i32[(table >> 2) + material.id] = traitsOf(material, ranks);
     const loose = materials.filter(({ kind }) => kind === 'powder' || kind === 'liquid');
     for (const { id, fallSpeed, windage } of loose) {
-      u8[table + at.RULES_SUMMARIES + id] = at.SUMMARY_LOOSE | fallSpeed | (windage > 0 ? at.SUMMARY_WINDY : 0);
+      u8[table + at.RULES_SUMMARIES + id] =
+        at.SUMMARY_LOOSE | fallSpeed | (windage > 0 ? at.SUMMARY_WINDY : 0);
     }
     i32[(table + at.RULES_MATERIAL_COUNT) >> 2] = materials.length;
     i32[(table + at.RULES_TOP_SPEED) >> 2] = Math.max(1, ...loose.map(({ fallSpeed }) => fallSpeed));
@@ -97,9 +98,5 @@ export class RulesTable {
 
 function traitsOf({ kind, density }: SandMaterial, ranks: readonly number[]): number {
   if (kind === 'solid') return at.TRAIT_WEIGHT;
-  return (
-    ranks.indexOf(density) |
-    kindTraits[kind] |
-    (density < AIR_DENSITY ? at.TRAIT_RISES : 0)
-  );
+  return ranks.indexOf(density) | kindTraits[kind] | (density < AIR_DENSITY ? at.TRAIT_RISES : 0);
 }

@@ -1,4 +1,5 @@
 import type { Scene } from '../scene.js';
+import { caves } from './caves.js';
 import { sandbox } from './sandbox.js';
 
-export const sandScenes: readonly Scene[] = [sandbox];
+export const sandScenes: readonly Scene[] = [sandbox, caves];

@@ -24,7 +24,7 @@ function buildCabin(sand: SandWorld): void {
   for (const x of [24, 108]) {
     sand.drawLine({ from: { x, y: 188 }, to: { x: 66, y: 158 }, radius: 2, material: 'wood' });
   }
-  sand.fillCircle({ x: 52, y: 70, radius: 6, material: 'lava' });
+  sand.fillCircle({ x: 52, y: 70, radius: 4, material: 'lava' });
 }
 
 /** An hourglass of sand over a basin, in which oil starts under the water. */
@@ -33,6 +33,11 @@ function buildBasin(sand: SandWorld): void {
   for (const x of [136, 312]) sand.fillRect({ x, y: 172, width: 8, height: 64, material: 'brick' });
   sand.fillRect({ x: 144, y: 204, width: 168, height: 32, material: 'water' });
   sand.fillCircle({ x: 280, y: 222, radius: 12, material: 'oil' });
+  sand.schedule({
+    tick: 360,
+    key: 'fillCircle',
+    args: { x: 270, y: 120, radius: 2, material: 'burning-oil' },
+  });
   sand.drawLine({ from: { x: 158, y: 30 }, to: { x: 204, y: 92 }, radius: 1, material: 'glass' });
   sand.drawLine({ from: { x: 258, y: 30 }, to: { x: 212, y: 92 }, radius: 1, material: 'glass' });
   for (let y = 40; y < 88; y++) {

@@ -193,6 +193,14 @@ export class ScalarSand {
     this.put(x, y, displaced && (displaced & LOOK) | MOVED);
   }
 
+  /** A sideways move, which waits for a cell that has moved already. */
+  private shove(x: number, y: number, toX: number, toY: number, cell: number): boolean {
+    const isFree = !(this.at(toX, toY) & MOVED);
+    if (isFree) this.swap(x, y, toX, toY, cell);
+    else this.staysAwake = true;
+    return isFree;
+  }
+
   private randomAt(x: number): number {
     return randomOf(this.rowSeed, this.rect.x + x);
   }
@@ -325,11 +333,11 @@ export class ScalarSand {
     let rolls = cell >>> 24;
     if (cell & FALLING) rolls = Math.min(rolls, ((random >>> 16) * (this.spreads[cell & 255]! + 1)) >>> 16);
     if (this.canSlide(cell, x + heading, y))
-      this.swap(x, y, x + heading, y + 1, running(cell, heading, rolls));
+      this.shove(x, y, x + heading, y + 1, running(cell, heading, rolls));
     else if (this.canSlide(cell, x - heading, y))
-      this.swap(x, y, x - heading, y + 1, running(cell, -heading, rolls));
+      this.shove(x, y, x - heading, y + 1, running(cell, -heading, rolls));
     else if (rolls > 0 && this.isOpen(cell, x + heading, y))
-      this.swap(x, y, x + heading, y, running(cell, heading, rolls - 1));
+      this.shove(x, y, x + heading, y, running(cell, heading, rolls - 1));
     else if (cell & MOVING) this.put(x, y, cell & LOOK);
   }
 
@@ -355,7 +363,8 @@ export class ScalarSand {
       const left = this.nearnessOfDrop(x, y, cell, -1);
       const right = this.nearnessOfDrop(x, y, cell, 1);
       next |= Math.max(left, right) << 24;
-      if (right > left || (right === left && right > 0 && cell & RIGHT)) next |= RIGHT;
+      const prefersRight = cell >>> 24 ? cell & RIGHT : this.randomAt(x) & 1;
+      if (right > left || (right === left && right > 0 && prefersRight)) next |= RIGHT;
     }
     if (next !== cell) this.put(x, y, next);
   }
@@ -368,7 +377,10 @@ export class ScalarSand {
 
   private nearnessOfDrop(x: number, y: number, cell: number, side: number): number {
     if (this.isOpen(cell, x + side, y)) return this.isOpen(cell, x + side, y - 1) ? 255 : 0;
-    return Math.max(0, memoryOf(this.at(x + side, y), cell, side) - Number((x & 3) === 0));
+    return Math.max(
+      0,
+      memoryOf(this.at(x + side, y), cell, side) - Number((Math.max(x, x + side) & 3) === 0),
+    );
   }
 
   private run(x: number, y: number, cell: number, heading: number, ticks: number): void {
@@ -382,7 +394,7 @@ export class ScalarSand {
       toX += heading;
       drops = this.isOpen(cell, toX, y + 1);
     }
-    this.swap(x, y, toX, drops ? y + 1 : y, running(cell, heading, drops ? 16 : ticks - 1));
+    if (!this.shove(x, y, toX, drops ? y + 1 : y, running(cell, heading, drops ? 16 : ticks - 1))) return;
     const behind = this.at(x - heading, y);
     if (!isSame(behind, cell) || behind & (MOVING | MOVED) || memoryOf(behind, cell, -heading) > 0) return;
     if (isSame(this.at(x - heading, y + 1), cell) && this.isOpen(cell, x - heading, y - 1)) {
@@ -399,7 +411,7 @@ export class ScalarSand {
 
   private slant(x: number, y: number, cell: number, side: number, toY: number): boolean {
     if (!this.isOpenToGas(cell, x + side, y) || !this.isOpenToGas(cell, x + side, toY)) return false;
-    this.swap(x, y, x + side, toY, running(cell, side, 63));
+    this.shove(x, y, x + side, toY, running(cell, side, 63));
     return true;
   }
 
@@ -410,7 +422,7 @@ export class ScalarSand {
     const side = isCarried ? this.windSide : random & 1 ? 1 : -1;
     if ((isCarried || random & 2) && this.slant(x, y, cell, side, toY)) return;
     if (this.isOpenToGas(cell, x, toY)) {
-      this.swap(x, y, x, toY, running(cell, side, 63));
+      this.shove(x, y, x, toY, running(cell, side, 63));
       return;
     }
     if (this.slant(x, y, cell, side, toY) || this.slant(x, y, cell, -side, toY)) return;
@@ -418,7 +430,7 @@ export class ScalarSand {
       const [ticks, heading] = [cell >>> 24, headingOf(cell)];
       if (ticks === 0) this.put(x, y, cell & LOOK);
       else if (this.isOpenToGas(cell, x + heading, y))
-        this.swap(x, y, x + heading, y, running(cell, heading, ticks - 1));
+        this.shove(x, y, x + heading, y, running(cell, heading, ticks - 1));
       else this.put(x, y, running(cell, -heading, ticks >> 1));
     } else if (isSame(this.at(x, 2 * y - toY), cell) && !this.slant(x, y, cell, side, y)) {
       this.slant(x, y, cell, -side, y);
