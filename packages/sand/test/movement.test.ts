@@ -79,14 +79,14 @@ describe('a centred pour', () => {
     ['smoke', 0],
   ])('of %s at x = %i stays centred over 100 seeds', (material, center) => {
     const offsets = Array.from({ length: 100 }, (_, seed) => {
-      const bounds = { x: center - 100, y: 0, width: 201, height: 40 };
+      const bounds = { x: center - 50, y: 0, width: 101, height: 40 };
       const world = new SandWorld({ seed, bounds, reactions: [] });
-      for (let tick = 0; tick < 60; tick++) {
+      for (let tick = 0; tick < 80; tick++) {
         world.fillRect({ x: center - 2, y: 20, width: 5, height: 1, material, replace: 'empty' });
         world.tick();
       }
       const cells = world.readRegion(bounds);
-      return mean([...cells.keys()].filter((i) => cells[i] !== 0).map((i) => (i % 201) - 100));
+      return mean([...cells.keys()].filter((i) => cells[i] !== 0).map((i) => (i % 101) - 50));
     });
     expect(Math.abs(mean(offsets))).toBeLessThan(1);
   });
