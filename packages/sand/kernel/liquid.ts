@@ -6,6 +6,7 @@ import {
   COUNT_SHIFT,
   FALLING,
   LOOK_MASK,
+  MATERIAL_MASK,
   MODE_MASK,
   MOVED,
   RIGHT,
@@ -29,6 +30,8 @@ import {
 
 /** How long a cell runs on level ground. */
 const RUN_TICKS: u32 = 16;
+const MAX_CURTAIN = 4;
+const AIRBORNE_MASK = MATERIAL_MASK | FALLING | MOVED;
 
 /** The nearness of a drop on this side, as `other` remembers it. */
 // @inline
@@ -93,6 +96,25 @@ function follows(x: i32, leader: u32, traits: u32, heading: i32): bool {
   );
 }
 
+/** Pushes through a curtain of its own falling cells, which would otherwise dam a pool at a ledge. */
+// @inline
+function spurt(x: i32, cell: u32, side: i32): bool {
+  let toX = x + side;
+  while (
+    abs(toX - x) <= MAX_CURTAIN &&
+    (cellAt(toX, y) & AIRBORNE_MASK) === ((cell & MATERIAL_MASK) | FALLING | MOVED)
+  ) {
+    toX += side;
+  }
+  if (toX === x + side || cellAt(toX, y) !== 0) return false;
+  return swap(x, toX, y, running(cell, side, RUN_TICKS));
+}
+
+function spurtEitherWay(x: i32, cell: u32): bool {
+  const side = sideOf(randomAt(x));
+  return spurt(x, cell, side) || spurt(x, cell, -side);
+}
+
 /** A liquid cell that did not fall runs on, starts to run, or rests. */
 export function moveLiquid(x: i32, cell: u32, traits: u32): void {
   if (cell & MODE_MASK) {
@@ -115,5 +137,6 @@ export function moveLiquid(x: i32, cell: u32, traits: u32): void {
   const toRight = isDrawn(x, cell, traits, above, 1);
   if (toLeft && toRight) run(x, cell, traits, sideOf(randomAt(x)), RUN_TICKS);
   else if (toLeft || toRight) run(x, cell, traits, toRight ? 1 : -1, RUN_TICKS);
-  else rememberDrop(x, cell, traits, above);
+  else if (!((cellAt(x - 1, y) | cellAt(x + 1, y)) & FALLING) || !spurtEitherWay(x, cell))
+    rememberDrop(x, cell, traits, above);
 }

@@ -1,6 +1,6 @@
 // The sideways phase. Each row is swept across a whole run of chunks in one direction, so seams play no part in it.
 // Masks only skip cells that would do nothing: the result is that of visiting every cell.
-import { CHUNK_SIZE, LOOK_MASK, MOVED } from '../src/cells/bits';
+import { CHUNK_SIZE, FALLING, LOOK_MASK, MOVED } from '../src/cells/bits';
 import {
   SELF,
   TASK_ROWS,
@@ -12,7 +12,7 @@ import {
   TRAIT_POWDER,
 } from '../src/stepping/records';
 import { moveGas } from './gas';
-import { materialsAt, narrow, unmovedAt } from './lanes';
+import { having, materialsAt, narrow, unmovedAt } from './lanes';
 import { moveLiquid } from './liquid';
 import { movePowder } from './powder';
 import { seedOfRow } from './random';
@@ -34,10 +34,11 @@ import {
 const ENDS = ((<u64>1) << 63) | 1;
 const MOBILE = TRAIT_POWDER | TRAIT_LIQUID | TRAIT_GAS;
 
-/** Zero in the lanes that rest and remember nothing. */
+/** Zero in the lanes that rest, remember nothing, and have nothing falling beside them. */
 // @inline
 function motionAt(address: usize): v128 {
-  return i32x4.shr_u(v128.load(address), popcnt(LOOK_MASK));
+  const beside = having(v128.or(v128.load(address - 4), v128.load(address + 4)), FALLING);
+  return v128.or(beside, i32x4.shr_u(v128.load(address), popcnt(LOOK_MASK)));
 }
 
 /** Leaves out cells that are empty or have moved, and resting ones that have their own material all round. */

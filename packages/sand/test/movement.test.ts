@@ -129,6 +129,14 @@ describe('liquids', () => {
     );
   });
 
+  it('pour off a ledge, and are not dammed by their own fall', () => {
+    const { world, bounds } = createBox(120, 160);
+    world.fillRect({ x: -60, y: -30, width: 40, height: 2, material: 'stone' });
+    world.fillRect({ x: -60, y: -60, width: 40, height: 30, material: 'lava' });
+    run(world, 150);
+    expect(world.countMaterials({ ...bounds, height: 50 }).lava).toBeLessThan(1200 / 3);
+  });
+
   it('do not leak through a diagonal line', () => {
     const { world } = createBox(64, 64);
     world.drawLine({ from: { x: -32, y: -20 }, to: { x: 31, y: 25 }, material: 'stone' });

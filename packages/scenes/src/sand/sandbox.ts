@@ -5,8 +5,8 @@ const BOUNDS = { x: 0, y: 0, width: 448, height: 256 };
 
 const dusk = defineBiome({
   name: 'dusk',
-  sky: '#4d6796',
-  ambient: '#8a8ca3',
+  sky: '#34446f',
+  ambient: '#747896',
   light: { color: '#ffe6c4', direction: { x: 0.4, y: 1 } },
 });
 
@@ -19,6 +19,10 @@ function buildGround(sand: SandWorld): void {
 /** A cabin that the lava above it sets alight. */
 function buildCabin(sand: SandWorld): void {
   sand.fillRect({ x: 34, y: 184, width: 64, height: 44, material: 'wood', layer: 'background' });
+  for (let y = 160; y < 184; y++) {
+    const half = Math.floor(1.4 * (y - 158));
+    sand.fillRect({ x: 66 - half, y, width: 2 * half, height: 1, material: 'wood', layer: 'background' });
+  }
   for (const x of [32, 96]) sand.fillRect({ x, y: 184, width: 4, height: 44, material: 'wood' });
   sand.fillRect({ x: 32, y: 204, width: 44, height: 3, material: 'wood' });
   for (const x of [24, 108]) {

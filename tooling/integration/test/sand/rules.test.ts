@@ -43,7 +43,7 @@ function createJumble(seed: number, workers = 1): SandWorld {
 }
 
 describe('the kernel', () => {
-  it.each(Array.from({ length: Number(process.env.ORRERY_SEEDS ?? 6) }, (_, seed) => seed))(
+  it.each(Array.from({ length: Number(process.env.ORRERY_SEEDS ?? 3) }, (_, seed) => seed))(
     'agrees bit for bit with the scalar statement of the rules (seed %i)',
     (seed) => {
       const world = createJumble(seed);

@@ -358,6 +358,8 @@ export class ScalarSand {
       this.run(x, y, cell, (toLeft && toRight ? this.randomAt(x) & 1 : toRight) ? 1 : -1, 16);
       return;
     }
+    const side = this.randomAt(x) & 1 ? 1 : -1;
+    if (this.spurt(x, y, cell, side) || this.spurt(x, y, cell, -side)) return;
     let next = cell & LOOK;
     if (this.isOpen(cell, x, y - 1)) {
       const left = this.nearnessOfDrop(x, y, cell, -1);
@@ -367,6 +369,16 @@ export class ScalarSand {
       if (right > left || (right === left && right > 0 && prefersRight)) next |= RIGHT;
     }
     if (next !== cell) this.put(x, y, next);
+  }
+
+  private spurt(x: number, y: number, cell: number, side: number): boolean {
+    for (let thickness = 1; thickness <= 4; thickness++) {
+      const curtain = this.at(x + side * thickness, y);
+      if (!isSame(curtain, cell) || !(curtain & FALLING) || !(curtain & MOVED)) return false;
+      const toX = x + side * (thickness + 1);
+      if (this.at(toX, y) === 0) return this.shove(x, y, toX, y, running(cell, side, 16));
+    }
+    return false;
   }
 
   private isDrawn(x: number, y: number, cell: number, side: number): boolean {
