@@ -68,6 +68,7 @@ function sink(x: i32, address: usize, below: usize, lanes: v128): i32 {
   // Through a liquid or a powder it goes in half of the ticks, and loses its speed.
   const isDense = v128.or(having(underTraits, TRAIT_LIQUID), having(underTraits, TRAIT_POWDER));
   const waits = v128.and(v128.and(falls, isDense), v128.or(having(under, MOVED), having(random, 0x80)));
+  // Whether it sinks or waits, the row has more to do.
   stayAwake();
   const isPool = v128.andnot(having(underTraits, TRAIT_LIQUID), having(under, FALLING));
   const isFast = v128.and(

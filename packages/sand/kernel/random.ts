@@ -1,6 +1,6 @@
 export const X_STRIDE: u32 = 0x9e3779b1;
-export const MIX_FIRST: u32 = 0x7feb352d;
-export const MIX_SECOND: u32 = 0x846ca68b;
+const MIX_FIRST: u32 = 0x7feb352d;
+const MIX_SECOND: u32 = 0x846ca68b;
 
 // @inline
 export function mix(word: u32): u32 {

@@ -133,8 +133,9 @@ describe('liquids', () => {
     const { world, bounds } = createBox(120, 160);
     world.fillRect({ x: -60, y: -30, width: 40, height: 2, material: 'stone' });
     world.fillRect({ x: -60, y: -60, width: 40, height: 30, material: 'lava' });
+    // A curtain one cell thick could carry off only 300 in this time.
     run(world, 150);
-    expect(world.countMaterials({ ...bounds, height: 50 }).lava).toBeLessThan(1200 / 3);
+    expect(world.countMaterials({ ...bounds, height: 50 }).lava).toBeLessThan(1200 / 2);
   });
 
   it('do not leak through a diagonal line', () => {

@@ -16,9 +16,9 @@ export interface SandRect extends SandPoint {
 export type SandLayer = 'foreground' | 'background';
 
 /** Coordinates stay within ±2^29, so that sums of two fit 32 bits. */
-export const COORDINATE_LIMIT = 536_870_912;
+const COORDINATE_LIMIT = 536_870_912;
 /** The most cells that one edit or read may cover. */
-export const AREA_LIMIT = 16_777_216;
+const AREA_LIMIT = 16_777_216;
 export const RECT_KEYS = ['x', 'y', 'width', 'height'] as const;
 export const WHOLE_WORLD: SandRect = {
   x: -COORDINATE_LIMIT,

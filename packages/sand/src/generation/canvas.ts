@@ -9,7 +9,7 @@ import {
   type SandRect,
 } from '../cells/rect.js';
 import type { Config } from '../config.js';
-import { Brush, type SandBrush } from '../edits/brush.js';
+import { Brush, requireLayer, type SandBrush } from '../edits/brush.js';
 import { type SandCircle, type SandLine, traceCircle, traceLine } from '../edits/shapes.js';
 import type { Machine } from '../stepping/machine.js';
 import { indexOf } from '../storage/grid.js';
@@ -97,7 +97,7 @@ export class Canvas implements SandCanvas {
   }
 
   #layer(layer: SandLayer | undefined): Uint32Array {
-    if (layer !== 'background') return this.#cells;
+    if (requireLayer('canvas', layer) === 'foreground') return this.#cells;
     this.#background ??= new Uint32Array(CHUNK_CELLS);
     return this.#background;
   }

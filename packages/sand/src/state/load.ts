@@ -36,7 +36,7 @@ const OPERATION = 'restoreCheckpoint';
 export const MAX_RATE = 10_000_000;
 
 /** Reports a failed argument check as the damage that it is. */
-export function asDamage<T>(what: string, read: () => T): T {
+function asDamage<T>(what: string, read: () => T): T {
   try {
     return read();
   } catch (error) {

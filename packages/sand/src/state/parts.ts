@@ -1,4 +1,4 @@
-import { type BlockSlot, IdPool, Listeners } from '@orrery/runtime/internal';
+import { type BlockSlot, callIsolated, IdPool, Listeners } from '@orrery/runtime/internal';
 import { SandBody } from '../bodies/body.js';
 import type { BodyState, SandBodyId } from '../bodies/body-state.js';
 import { Walker } from '../bodies/walker.js';
@@ -118,7 +118,8 @@ export class Parts {
       this.#walker.step(body, 1 / tickRate, splashes);
     }
     if (splashes) this.#stepper.readSplashes(tickRate, splashes);
-    for (const splash of splashes ?? []) this.splashListeners.forEach((listener) => void listener(splash));
+    for (const splash of splashes ?? [])
+      this.splashListeners.forEach((listener) => callIsolated(() => listener(splash)));
     if (this.reactionListeners.isEmpty) return;
     for (const event of this.#stepper.readReactions())
       this.reactionListeners.forEach((listener) => void listener(event));

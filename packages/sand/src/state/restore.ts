@@ -28,7 +28,7 @@ import {
 } from './load.js';
 import type { Parts } from './parts.js';
 
-export const namePasses = (passes: readonly SandPass[]): string =>
+const namePasses = (passes: readonly SandPass[]): string =>
   passes.map(({ key, version }) => `${show(key)} version ${show(version)}`).join(', ') || 'none';
 
 /** The checkpoint's configuration: the world's own object if they are equal, so that its chunks can stay. */

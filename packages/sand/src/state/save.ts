@@ -10,6 +10,7 @@
 import type { Random } from '@orrery/maths';
 import type { Data } from '@orrery/runtime';
 import type { BlockContents, EngineState, IdPool, SavedIds } from '@orrery/runtime/internal';
+import { OrreryError } from '@orrery/runtime/internal';
 import type { BodyState } from '../bodies/body-state.js';
 import type { Config } from '../config.js';
 import type { ScheduledEdit } from '../edits/edits.js';
@@ -46,7 +47,7 @@ export const BODY_NUMBERS = [
 ] as const;
 export const BODY_FLAGS = ['dropsThrough', 'isOnFloor', 'isOnCeiling', 'isInLiquid', 'isSleeping'] as const;
 
-export function describePasses(
+function describePasses(
   passes: readonly Pick<SandPass, 'key' | 'version'>[],
 ): Pick<SandPass, 'key' | 'version'>[] {
   return passes.map(({ key, version }) => ({ key, version }));
@@ -92,6 +93,13 @@ export function saveBodies(bodies: ReadonlyMap<number, BodyState>, ids: IdPool):
 }
 
 export function capture({ grid, wind, schedule, edits, regions, regionIds }: Parts): EngineState {
+  if (edits.isRunning) {
+    throw new OrreryError(
+      'busy',
+      'captureCheckpoint',
+      'an edit is running. Call this after it has returned.',
+    );
+  }
   // Requests and scheduled edits are replaced and never changed, so the header may share them.
   const header: Header = {
     wind,

@@ -76,7 +76,7 @@ export const TASK_EVENT_COUNT = 132;
 /** 64 bits: the rows in which every cell has fallen, which the sweep need not read. */
 export const TASK_SPENT_ROWS = 136;
 export const TASK_SPLASH_COUNT = 144;
-/** Each is x, y << 8, and the speed << 16. */
+/** Each is x, y << 8, and the ticks fallen << 16. */
 export const TASK_SPLASHES = 148;
 export const MAX_SPLASHES = 11;
 export const TASK_BYTES = 192;

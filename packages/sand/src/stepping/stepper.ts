@@ -56,10 +56,16 @@ export class Stepper {
     const { pool } = grid.machine;
     this.#columns.list(chunks);
     this.#rows.list(chunks);
-    this.#columns.runAll(pool, at.PHASE_CLEAR, batch);
-    // Which half goes first is random, so that seams favour neither side.
-    this.#columns.runHalves(pool, at.PHASE_DROP, batch, (seed & 1) !== 0);
-    this.#rows.runHalves(pool, at.PHASE_SWEEP, batch, (seed & 2) !== 0);
+    try {
+      this.#columns.runAll(pool, at.PHASE_CLEAR, batch);
+      // Which half goes first is random, so that seams favour neither side.
+      this.#columns.runHalves(pool, at.PHASE_DROP, batch, (seed & 1) !== 0);
+      this.#rows.runHalves(pool, at.PHASE_SWEEP, batch, (seed & 2) !== 0);
+    } catch (error) {
+      // A dead worker has not said what it wrote, and the restore that clears the fault must not miss it.
+      for (const chunk of chunks.flatMap(({ around }) => around)) if (chunk) grid.markChanged(chunk);
+      throw error;
+    }
     this.#takeResults();
   }
 

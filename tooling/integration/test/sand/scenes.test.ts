@@ -26,7 +26,7 @@ it.each([1, 2])('in the sandbox, sand fills the basin and the cabin burns (%i wo
     0.8 * before.sand,
   );
   expect(sand.countMaterials(sand.bounds!).wood).toBeLessThan(before.wood / 2);
-  expect(hash).toBe('SANDBOX');
+  expect(hash).toBe('5618b4bb93f0ef99');
   stack.dispose();
 });
 
@@ -39,7 +39,7 @@ it('in the caves, the lake drains onto the lava', async () => {
   expect(water()[0]).toBeLessThan(lake / 4);
   expect(water()[1]).toBeGreaterThan(lake / 4);
   expect(sand.bodies.map((body) => body.isOnFloor)).toEqual([true, true]);
-  expect(hash).toBe('CAVES');
+  expect(hash).toBe('3a0fd28fef267ceb');
 });
 
 it.each([1, 2, 3])('the caves of seed %i are made at rest', (seed) => {
