@@ -119,7 +119,7 @@ export class Parts {
     }
     if (splashes) this.#stepper.readSplashes(tickRate, splashes);
     for (const splash of splashes ?? [])
-      this.splashListeners.forEach((listener) => callIsolated(() => listener(splash)));
+      this.splashListeners.forEach((listener) => void callIsolated(() => listener(splash)));
     if (this.reactionListeners.isEmpty) return;
     for (const event of this.#stepper.readReactions())
       this.reactionListeners.forEach((listener) => void listener(event));
