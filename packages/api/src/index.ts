@@ -40,10 +40,10 @@ export {
 export type { ContainerId, GasContainer, GasMixture } from './mixtures/mixture.js';
 export type { GasAddition, GasParcel, GasPortion } from './mixtures/quantities.js';
 export {
+  type AtmosSimulationId,
   type CellRef,
   type Classification,
   classificationCodes,
-  type SimulationId,
   type VoxelPosition,
 } from './positions.js';
 export { createGasSample, type GasSample } from './reading/sampler.js';
@@ -62,7 +62,7 @@ export {
   builtInSolvers,
   type SolverPipeline,
   type StageInfo,
-  type StageObserver,
+  type StageListener,
 } from './solvers/pipeline.js';
 export { defineService, type ServiceKey, type Services, type ServiceToken } from './solvers/services.js';
 export type { AtmosSolver, SolverContext, SolverOptions } from './solvers/solver.js';

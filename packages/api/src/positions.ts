@@ -2,7 +2,7 @@ import { MAX_COORDINATE, OPEN, SOLID, VOID } from '@orrery/atmos-core/internal';
 import type { Int3 } from '@orrery/maths';
 import { OrreryError, show } from '@orrery/runtime/internal';
 
-export type SimulationId = number & { readonly __brand: 'atmos-simulation' };
+export type AtmosSimulationId = number & { readonly __brand: 'atmos-simulation' };
 
 /** Whole coordinates, with z up. `z` defaults to 0. */
 export interface VoxelPosition {
@@ -12,7 +12,7 @@ export interface VoxelPosition {
 }
 
 /** A voxel of one simulation, by global coordinates. It is a plain value, safe to keep in state and commands. */
-export type CellRef = Int3 & { readonly simulation: SimulationId };
+export type CellRef = Int3 & { readonly simulation: AtmosSimulationId };
 
 /** Void is a sink at zero pressure. A number from 1 up is an open voxel with that room id. */
 export type Classification = 'open' | 'solid' | 'void' | number;

@@ -18,12 +18,12 @@ import type { WorldEngine } from './engine/world-engine.js';
 import type { GasMixture } from './mixtures/mixture.js';
 import type { GasAddition } from './mixtures/quantities.js';
 import {
+  type AtmosSimulationId,
   type CellRef,
   type Classification,
   encodeClassification,
   requireCoordinate,
   requirePosition,
-  type SimulationId,
   type VoxelPosition,
 } from './positions.js';
 import { createGasSample, type GasSample } from './reading/sampler.js';
@@ -95,7 +95,7 @@ function createPrivateWorld(options: AtmosSimulationOptions & AtmosWorldOptions)
 
 /** One grid of chunks, such as a station or a shuttle. A missing chunk is a wall. */
 export class AtmosSimulation {
-  readonly id: SimulationId;
+  readonly id: AtmosSimulationId;
   readonly world: AtmosWorld;
   readonly chunkSize: Int3;
   readonly isFlat: boolean;
@@ -109,7 +109,7 @@ export class AtmosSimulation {
     this.#ownsWorld = !adopted;
     const { engine, grid } = adopted ?? createPrivateWorld(options);
     adopted = undefined;
-    this.id = grid.id as SimulationId;
+    this.id = grid.id as AtmosSimulationId;
     this.world = engine.world;
     this.chunkSize = grid.layout.size;
     this.isFlat = grid.layout.isFlat;

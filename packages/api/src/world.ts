@@ -16,7 +16,7 @@ import { WorldEngine } from './engine/world-engine.js';
 import type { LinkRequest } from './links/commands.js';
 import { type LinkOptions, LinkSet, type LinkSetId } from './links/link-set.js';
 import { type ContainerId, GasContainer } from './mixtures/mixture.js';
-import type { CellRef, SimulationId } from './positions.js';
+import type { AtmosSimulationId, CellRef } from './positions.js';
 import { type GasLedger, type GasTotals, readLedger, readTotals } from './reading/totals.js';
 import { type AtmosSimulation, type AtmosSimulationOptions, createGrid, simulationOf } from './simulation.js';
 import { SolverPipeline } from './solvers/pipeline.js';
@@ -132,7 +132,7 @@ export class AtmosWorld extends Engine {
     return simulationOf(this.#engine, createGrid(this.#engine, options));
   }
 
-  getSimulation(id: SimulationId): AtmosSimulation | undefined {
+  getSimulation(id: AtmosSimulationId): AtmosSimulation | undefined {
     const grid = this.#live('getSimulation').gas.gridWithId(id);
     return grid && simulationOf(this.#engine, grid);
   }

@@ -17,9 +17,9 @@ describe('the pipeline', () => {
     world.solvers.register('third', nothing, { after: builtInSolvers.advection });
     world.solvers.setEnabled(builtInSolvers.condensation, false);
     const hash = world.computeStateHash();
-    const stop = world.solvers.observe({
-      onStageStart: (name) => log.push(name),
-      onStageEnd: () => log.push('|'),
+    const stop = world.solvers.onStage({
+      start: (name) => log.push(name),
+      end: () => log.push('|'),
     });
     expect(world.computeStateHash()).toBe(hash);
     world.tick();
@@ -85,7 +85,7 @@ describe('the pipeline', () => {
       'Fire is a class',
     );
     expectError(() => solvers.register('a', async () => {}), 'invalid-argument', 'async');
-    expectError(() => solvers.observe(nothing), 'invalid-argument', 'onStageStart');
+    expectError(() => solvers.onStage(nothing), 'invalid-argument', 'start');
     expectError(() => solvers.register('a', {}), 'invalid-argument', 'solve');
     expectError(() => solvers.register('a', nothing, { after: 'flow' }), 'unknown-solver', '"advection"');
     expectError(() => solvers.register('a', nothing, { after: 'mine', before: 'mine' }), 'invalid-argument');
@@ -107,7 +107,7 @@ describe('the pipeline', () => {
 
   it('does not let an observer change the world', () => {
     const room = addRoom(createWorld());
-    room.world.solvers.observe({ onStageEnd: () => room.addGas(at(0), { gas: 0, moles: 1 }) });
+    room.world.solvers.onStage({ end: () => room.addGas(at(0), { gas: 0, moles: 1 }) });
     expectError(() => room.tick(), 'read-only');
   });
 

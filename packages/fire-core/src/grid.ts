@@ -49,8 +49,8 @@ export class FireGrid {
   }
 
   /** The cells that share a face with it, in order of index. */
-  neighboursOf(cell: CellAddress): number[] {
-    const index = requireCell('neighboursOf', 'cell', this, cell);
+  neighborsOf(cell: CellAddress): number[] {
+    const index = requireCell('neighborsOf', 'cell', this, cell);
     const position = Int3.fromIndex(index, this.size);
     const neighbours: number[] = [];
     let stride = 1;

@@ -86,8 +86,8 @@ it('indexes x first and z last', () => {
   expect(grid.cellCount).toBe(24);
   expect(grid.indexOf({ x: 1, y: 2, z: 1 })).toBe(21);
   expect(grid.positionOf(21)).toEqual({ x: 1, y: 2, z: 1 });
-  expect(grid.neighboursOf(21)).toEqual([9, 17, 20, 22]);
-  expect(grid.neighboursOf(3)).toEqual([2, 7, 15]);
+  expect(grid.neighborsOf(21)).toEqual([9, 17, 20, 22]);
+  expect(grid.neighborsOf(3)).toEqual([2, 7, 15]);
   expect(grid.cellsIn({ origin: { x: 3, y: -5, z: 0 }, size: { x: 9, y: 7, z: 2 } })).toEqual([3, 7, 15, 19]);
   expect(grid.cellsIn({ origin: { x: 4, y: 0, z: 0 } })).toEqual([]);
   expectError(() => grid.indexOf({ x: 4, y: 0, z: 0 }), 'invalid-argument', 'cell.x');

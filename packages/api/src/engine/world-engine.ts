@@ -99,7 +99,7 @@ export class WorldEngine implements EngineRules {
   requireWritable(operation: string): void {
     if (this.#readOnlyDepth === 0) return;
     const problem =
-      'data factories, link selectors, stage observers and onRestored may only read. Do this in a solver.';
+      'data factories, link selectors, stage listeners and onRestored may only read. Do this in a solver.';
     throw new OrreryError('read-only', operation, problem);
   }
 

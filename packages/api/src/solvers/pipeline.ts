@@ -24,9 +24,9 @@ export interface StageInfo {
 }
 
 /** For profilers. It may read the world but not change it. */
-export interface StageObserver {
-  onStageStart?(name: string): void;
-  onStageEnd?(name: string): void;
+export interface StageListener {
+  start?(name: string): void;
+  end?(name: string): void;
 }
 
 function toSolver(operation: string, solver: AtmosSolver | ((context: SolverContext) => void)): AtmosSolver {
@@ -125,12 +125,8 @@ export class SolverPipeline {
   }
 
   /** Returns the function that unsubscribes. */
-  observe(observer: StageObserver): () => void {
-    requireFunction(
-      'solvers.observe',
-      'onStageStart or onStageEnd',
-      observer?.onStageStart ?? observer?.onStageEnd,
-    );
-    return this.#engine.stages.observers.add(observer);
+  onStage(listener: StageListener): () => void {
+    requireFunction('solvers.onStage', 'start or end', listener?.start ?? listener?.end);
+    return this.#engine.stages.listeners.add(listener);
   }
 }

@@ -11,7 +11,7 @@ import {
 import type { WorldEngine } from '../engine/world-engine.js';
 import type { CustomStage } from './custom-stage.js';
 import { injectDependencies } from './dependencies.js';
-import type { StageObserver } from './pipeline.js';
+import type { StageListener } from './pipeline.js';
 
 export interface Stage {
   readonly name: string;
@@ -32,7 +32,7 @@ function save({ name, isEnabled, custom }: Stage): SavedStage {
 
 /** The stages of a world, in order. */
 export class Stages {
-  readonly observers: Listeners<StageObserver> = new Listeners();
+  readonly listeners: Listeners<StageListener> = new Listeners();
   readonly #engine: WorldEngine;
   /** Replaced, never changed, so a tick runs the list that it started with. */
   #list: readonly Stage[] = defaultStages();
@@ -87,10 +87,10 @@ export class Stages {
   run(): void {
     for (const { name, isEnabled, custom } of this.#list) {
       if (!isEnabled) continue;
-      this.#notify('onStageStart', name);
+      this.#notify('start', name);
       if (custom) custom.run();
       else builtInStages[name as StageName](this.#engine.gas);
-      this.#notify('onStageEnd', name);
+      this.#notify('end', name);
     }
   }
 
@@ -131,8 +131,8 @@ export class Stages {
     return new Set(this.#list.flatMap(({ custom }) => custom?.solver ?? []));
   }
 
-  #notify(event: keyof StageObserver, name: string): void {
-    if (this.observers.isEmpty) return;
-    this.#engine.readOnly(() => this.observers.forEach((observer) => void observer[event]?.(name)));
+  #notify(event: keyof StageListener, name: string): void {
+    if (this.listeners.isEmpty) return;
+    this.#engine.readOnly(() => this.listeners.forEach((listener) => void listener[event]?.(name)));
   }
 }

@@ -94,7 +94,7 @@ function take({ fire, state }: Session<AshState>, cell: number, wanted: number):
 /** The cell's own water, or else standing water that it touches. */
 function waterTouching(fire: FireSimulator, cell: number): number | undefined {
   if (fire.getCell(cell).water > 0) return cell;
-  return fire.grid.neighboursOf(cell).find((neighbour) => {
+  return fire.grid.neighborsOf(cell).find((neighbour) => {
     const { water, materialClass } = fire.getCell(neighbour);
     return water > 0 && (materialClass === 'water' || materialClass === 'badwater');
   });
@@ -121,7 +121,7 @@ function follow({ fire, state }: Session<AshState>): number[] {
     count(before.transport[i]!, -1);
     count(after.transport[i]!, 1);
     const isWet = readBits(after.cells[i]!, cellLayout.water) > 0;
-    if (isWet) suspects.push(cell, ...fire.grid.neighboursOf(cell));
+    if (isWet) suspects.push(cell, ...fire.grid.neighborsOf(cell));
     else if (ashOf(after.transport[i]!) > ashOf(before.transport[i]!)) suspects.push(cell);
   });
   return suspects;

@@ -152,7 +152,7 @@ export function defineSuppression(options: FireServiceOptions = {}): Suppression
     dumpBucket: service.command('dumpBucket', bucket, (session, given) => {
       const cell = session.fire.grid.indexOf(given.cell);
       wet(session, [cell], 3, given.contamination);
-      wet(session, session.fire.grid.neighboursOf(cell), 1, given.contamination);
+      wet(session, session.fire.grid.neighborsOf(cell), 1, given.contamination);
       session.state.counters.buckets++;
     }),
     stamp: service.command('stamp', blow, ({ fire, state }, { cell, strength }) => {

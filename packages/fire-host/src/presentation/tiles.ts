@@ -80,7 +80,7 @@ export class TiledField {
       const tiles = [first];
       unvisited.delete(first);
       for (const tile of tiles)
-        tiles.push(...this.#tileGrid.neighboursOf(tile).filter((next) => unvisited.delete(next)));
+        tiles.push(...this.#tileGrid.neighborsOf(tile).filter((next) => unvisited.delete(next)));
       this.#clusters.push({ shape: this.#shapeOf(tiles), tiles });
     }
     return this.#clusters;

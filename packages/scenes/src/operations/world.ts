@@ -1,4 +1,4 @@
-import type { AtmosSimulation, AtmosWorld, SimulationId } from '@orrery/api';
+import type { AtmosSimulation, AtmosSimulationId, AtmosWorld } from '@orrery/api';
 import type { Command, Member, Simulation } from '@orrery/runtime';
 import { show, showChoices } from '@orrery/runtime/internal';
 import * as z from 'zod/mini';
@@ -74,10 +74,12 @@ export const atmosOf = (world: World, target: MemberTarget): AtmosWorld =>
 export function simulationOf(world: World, target: GasTarget): AtmosSimulation {
   const { name, simulation: atmos } = findMember<AtmosWorld>(world, 'atmos', target.member);
   if (target.simulation !== undefined)
-    return resolve(world, 'simulation', target.simulation, (id: SimulationId) => atmos.getSimulation(id));
+    return resolve(world, 'simulation', target.simulation, (id: AtmosSimulationId) =>
+      atmos.getSimulation(id),
+    );
   const { selected } = world;
   return (
-    (selected?.member === name ? atmos.getSimulation(selected.simulation as SimulationId) : undefined) ??
+    (selected?.member === name ? atmos.getSimulation(selected.simulation as AtmosSimulationId) : undefined) ??
     atmos.simulations[0] ??
     refuse('the gas world has no simulation. Use addSimulation first', 'not-found')
   );

@@ -14,11 +14,11 @@ export class StageTimings {
 
   constructor(world: AtmosWorld) {
     let start = 0;
-    this.stop = world.solvers.observe({
-      onStageStart() {
+    this.stop = world.solvers.onStage({
+      start() {
         start = performance.now();
       },
-      onStageEnd: (name) =>
+      end: (name) =>
         void this.milliseconds.set(name, smooth(this.milliseconds.get(name), performance.now() - start)),
     });
   }

@@ -65,7 +65,7 @@ it('a worker that dies in mid-tick never hangs the world or corrupts it unnotice
   const { world, threads } = await start(2);
   const checkpoint = world.captureCheckpoint();
   const exited = once(threads[0], 'exit');
-  world.solvers.observe({ onStageStart: () => world.tickCount === 2 && threads[0].terminate() });
+  world.solvers.onStage({ start: () => world.tickCount === 2 && threads[0].terminate() });
   // Whether it holds a job when it dies is up to the scheduler: the error comes at once or after its exit.
   const errors = [];
   for (const ticks of [5, 1]) {
