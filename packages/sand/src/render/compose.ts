@@ -1,10 +1,11 @@
-// The last pass: it stacks the sky and the two layers, and lights them.
-import { LANE, LANE_BYTES, type LightMap } from './light-map.js';
+// The last pass: it stacks the sky and the two layers, and lights them. It runs for every pixel of every frame, so
+// the layout of a light map's lanes is written in literals, which a bundler cannot turn into variables.
+import type { LightMap } from './light-map.js';
 import { GLOW_MAX, IS_LIQUID } from './palette.js';
-import { brighten, mix, OPAQUE } from './pixels.js';
+import { brighten, mix } from './pixels.js';
 import type { Sheet } from './sheet.js';
 import type { Layer } from './sprites.js';
-import { TILE_SHIFT, TILE_SIZE } from './tiles.js';
+import { TILE_SHIFT, TILE_SIZE, type TileBox } from './tiles.js';
 import type { Settings } from './view.js';
 
 /** One turn in 256 steps, from -127 to 127. */
@@ -14,21 +15,21 @@ const SINE = /* @__PURE__ */ Int8Array.from({ length: 256 }, (_, at) =>
 /** Steps of `SINE` a second. */
 const SHIMMER_RATE = 60;
 
-/** `part` is in quarters. */
-function blendLanes(from: number, to: number, part: number): number {
-  return ((Math.imul(from, TILE_SIZE - part) + Math.imul(to, part)) >> TILE_SHIFT) & LANE_BYTES;
-}
-
+/** From lanes that hold four times their bytes. */
 function lanesToPixel(lanes: number): number {
-  return (lanes & 255) | ((lanes >> 2) & 0xff00) | ((lanes >> 4) & 0xff0000);
+  return ((lanes >> 2) & 255) | ((lanes >> 4) & 0xff00) | ((lanes >> 6) & 0xff0000);
 }
 
-/** Multiplies by the light. It drops the alpha. */
+/** Multiplies by such lanes of light. It drops the alpha. */
 function illuminate(pixel: number, light: number): number {
-  const red = ((pixel & 255) * (light & 255)) >> 7;
-  const green = (((pixel >> 8) & 255) * ((light >> LANE) & 255)) >> 7;
-  const blue = (((pixel >> 16) & 255) * (light >> (2 * LANE))) >> 7;
-  return Math.min(255, red) | (Math.min(255, green) << 8) | (Math.min(255, blue) << 16);
+  const red = Math.imul(pixel & 255, light & 1023) >> 9;
+  const green = Math.imul((pixel >> 8) & 255, (light >> 10) & 1023) >> 9;
+  const blue = Math.imul((pixel >> 16) & 255, light >> 20) >> 9;
+  const color = red | (green << 8) | (blue << 16);
+  if ((red | green | blue) < 256) return color;
+  // Scaled as a whole, since clipping each channel would bleach the colour.
+  const scale = (65_280 / Math.max(red, green, blue)) | 0;
+  return ((red * scale) >> 8) | ((green * scale) & 0xff00) | (((blue * scale) << 8) & 0xff0000);
 }
 
 /** Adds the colours of two pixels, each channel stopping at 255. */
@@ -46,92 +47,121 @@ function liftOffSky(color: number, frontAlpha: number, backAlpha: number, haze: 
   return alpha === 0 ? 0 : brighten(color, Math.round((256 * 255) / alpha)) | (alpha << 24);
 }
 
-/** A light map's fields along one row of cells, by tile. */
-interface Line {
+/** What one row of the picture is drawn from. The light map's fields are blended to its height, by tile. */
+interface Row {
   readonly light: Int32Array;
   readonly haze: Int32Array;
   readonly sky: Int32Array;
+  readonly front: Int32Array;
+  readonly traits: Uint8Array;
+  readonly back: Int32Array;
+  readonly stride: number;
+  readonly hasSky: boolean;
+  readonly hasWaves: boolean;
+  /** The phase of the shimmer. */
+  readonly clock: number;
+  /** In the world. */
+  y: number;
 }
 
-function composeRow(
-  sheet: Sheet,
-  layer: Layer,
-  line: Line,
-  view: Settings,
-  row: number,
-  clock: number,
-  out: Int32Array,
-): void {
-  const { front, traits } = layer;
-  const { back, width: stride } = sheet;
-  const { light: lights, haze: hazes, sky: skies } = line;
-  const { x: left, width, waves, sky: hasSky } = view;
-  const y = view.y + row;
-  const start = (y - sheet.y) * stride + left - sheet.x;
-  // Tiles are blended between their middles.
-  const firstPlace = left - sheet.x - TILE_SIZE / 2;
-  const sway = SINE[(y * 13 + clock) & 255]!;
-  for (let column = 0, to = row * width; column < width; column++, to++) {
-    const at = start + column;
-    const tile = (firstPlace + column) >> TILE_SHIFT;
-    const part = (firstPlace + column) & (TILE_SIZE - 1);
-    const light = blendLanes(lights[tile]!, lights[tile + 1]!, part);
-    const trait = traits[at]!;
-    const glow = trait & GLOW_MAX;
-    let pixel = front[at]!;
-    const alpha = pixel >>> 24;
-    let behind = at;
-    if (trait & IS_LIQUID && waves) {
-      const x = left + column;
-      const bob = SINE[(x * 7 - clock) & 255]!;
-      behind += ((sway + (bob >> 1) + 64) >> 7) + ((bob + 96) >> 7) * stride;
-      // Two crossing waves cancel along wandering lines, as caustics do.
-      const crossing =
-        SINE[(x * 6 + (sway >> 2) + (clock >> 1)) & 255]! + SINE[(y * 11 + (bob >> 2) - x * 2) & 255]!;
-      pixel = brighten(
-        pixel,
-        glow ? 256 + (crossing >> 3) : 250 + (Math.max(0, 56 - Math.abs(crossing)) >> 1),
-      );
-    }
-    let color = alpha === 0 ? 0 : illuminate(pixel, light);
-    if (glow !== 0) color = mix(color, pixel & 0xffffff, Math.min(256, 7 * glow));
-    // A wall's own edge would look torn.
-    const wall = back[at] === 0 ? 0 : back[behind]! || back[at]!;
-    const wallAlpha = wall >>> 24;
-    if (alpha < 255) {
-      let under = wallAlpha === 0 ? 0 : illuminate(wall, light);
-      if (wallAlpha < 255) {
-        const sky = hasSky ? lanesToPixel(blendLanes(skies[tile]!, skies[tile + 1]!, part)) : 0;
-        under = wallAlpha === 0 ? sky : mix(sky, under, wallAlpha);
+/** Any pixel, without its haze. Liquids shimmer and bend what is behind them. */
+function stack(row: Row, at: number, x: number, light: number, sky: number): number {
+  const { back, clock, y } = row;
+  const trait = row.traits[at]!;
+  const glow = trait & GLOW_MAX;
+  let pixel = row.front[at]!;
+  let wall = back[at]!;
+  if (trait & IS_LIQUID && row.hasWaves) {
+    const sway = SINE[(y * 13 + clock) & 255]!;
+    const bob = SINE[(x * 7 - clock) & 255]!;
+    // A wall's own edge would look torn, so it stays.
+    if (wall !== 0)
+      wall = back[at + ((sway + (bob >> 1) + 64) >> 7) + ((bob + 96) >> 7) * row.stride]! || wall;
+    // Two crossing waves cancel along wandering lines, as caustics do.
+    const crossing =
+      SINE[(x * 6 + (sway >> 2) + (clock >> 1)) & 255]! + SINE[(y * 11 + (bob >> 2) - x * 2) & 255]!;
+    pixel = brighten(pixel, glow ? 224 + glow + (crossing >> 2) : 256 + Math.max(0, 44 - Math.abs(crossing)));
+  }
+  let color = illuminate(pixel, light);
+  if (glow !== 0) color = mix(color, pixel & 0xffffff, Math.min(256, 5 * glow));
+  let under = wall === 0 ? sky : illuminate(wall, light);
+  if (wall !== 0 && wall >> 24 !== -1) under = mix(sky, under, wall >>> 24);
+  return pixel >> 24 === -1 ? color : mix(under, color, pixel >>> 24);
+}
+
+/** `start` is the first cell's index in the sheet, and `place` its distance from the middle of tile 0. */
+function composeRow(row: Row, start: number, place: number, x: number, out: Int32Array): void {
+  const { front, back, traits, light: lights, haze: hazes, sky: skies, hasSky } = row;
+  const width = out.length | 0;
+  for (let column = 0, tile = place >> 2; column < width; tile++) {
+    // Each field is four times its value at the first cell, and takes a step for each further one.
+    const part = (place + column) & 3;
+    const lightStep = (lights[tile + 1]! - lights[tile]!) | 0;
+    const hazeStep = (hazes[tile + 1]! - hazes[tile]!) | 0;
+    const skyStep = (skies[tile + 1]! - skies[tile]!) | 0;
+    let light = ((lights[tile]! << 2) + Math.imul(lightStep, part)) | 0;
+    let haze = ((hazes[tile]! << 2) + Math.imul(hazeStep, part)) | 0;
+    let sky = ((skies[tile]! << 2) + Math.imul(skyStep, part)) | 0;
+    for (const end = Math.min(width, column + 4 - part); column < end; column++) {
+      const at = start + column;
+      const pixel = front[at]!;
+      // Most places show one thing alone.
+      const top = pixel === 0 ? back[at]! : pixel;
+      let color = 0;
+      let glare = haze === 0 ? 0 : lanesToPixel(haze);
+      if (top === 0) color = lanesToPixel(sky);
+      else if (top >> 24 === -1 && traits[at] === 0) color = illuminate(top, light);
+      else {
+        color = stack(row, at, x + column, light, lanesToPixel(sky));
+        if (pixel >> 24 === -1) glare = (glare >> 1) & 0x7f7f7f;
       }
-      color = alpha === 0 ? under : mix(under, color, alpha);
+      if (glare !== 0) color = addColors(color, glare);
+      out[column] = hasSky ? color | (255 << 24) : liftOffSky(color, pixel >>> 24, back[at]! >>> 24, glare);
+      light = (light + lightStep) | 0;
+      haze = (haze + hazeStep) | 0;
+      sky = (sky + skyStep) | 0;
     }
-    const haze = lanesToPixel(blendLanes(hazes[tile]!, hazes[tile + 1]!, part));
-    if (haze !== 0) color = addColors(color, glow === 0 ? haze : (haze >> 2) & 0x3f3f3f);
-    out[to] = hasSky ? color | OPAQUE : liftOffSky(color, alpha, wallAlpha, haze);
+  }
+}
+
+function blendRows(field: Int32Array, into: Int32Array, place: number, { left, right }: TileBox): void {
+  const stride = into.length | 0;
+  const part = place & (TILE_SIZE - 1);
+  for (let tile = left, at = (place >> TILE_SHIFT) * stride + left; tile < right; tile++, at++) {
+    const upper = field[at]!;
+    into[tile] = (((upper << 2) + Math.imul(field[at + stride]! - upper, part)) >> 2) & 0xff3fcff;
   }
 }
 
 export function compose(sheet: Sheet, layer: Layer, map: LightMap, view: Settings, seconds: number): void {
-  const { columns } = sheet;
-  const out = new Int32Array(view.out.buffer, view.out.byteOffset, view.width * view.height);
-  const line = {
-    light: new Int32Array(columns),
-    haze: new Int32Array(columns),
-    sky: new Int32Array(columns),
+  const { x, y, width, height } = sheet.place(view, 0);
+  const out = new Int32Array(view.out.buffer, view.out.byteOffset, width * height);
+  const row: Row = {
+    light: new Int32Array(sheet.columns),
+    haze: new Int32Array(sheet.columns),
+    sky: new Int32Array(sheet.columns),
+    front: layer.front,
+    traits: layer.traits,
+    back: sheet.back,
+    stride: sheet.width,
+    hasSky: view.sky,
+    hasWaves: view.waves,
+    clock: Math.floor(seconds * SHIMMER_RATE) & 511,
+    y: 0,
   };
-  const clock = Math.floor(seconds * SHIMMER_RATE) & 511;
-  const { left, right } = map.box;
-  const blendRows = (field: Int32Array, into: Int32Array, place: number): void => {
-    const start = (place >> TILE_SHIFT) * columns;
-    for (let tile = left; tile < right; tile++)
-      into[tile] = blendLanes(field[start + tile]!, field[start + columns + tile]!, place & (TILE_SIZE - 1));
-  };
-  for (let row = 0; row < view.height; row++) {
-    const place = view.y + row - sheet.y - TILE_SIZE / 2;
-    blendRows(map.light, line.light, place);
-    blendRows(map.haze, line.haze, place);
-    blendRows(map.sky, line.sky, place);
-    composeRow(sheet, layer, line, view, row, clock, out);
+  for (let line = 0; line < height; line++) {
+    // Tiles are blended between their middles.
+    const place = y + line - TILE_SIZE / 2;
+    blendRows(map.light, row.light, place, map.box);
+    blendRows(map.haze, row.haze, place, map.box);
+    if (view.sky) blendRows(map.sky, row.sky, place, map.box);
+    row.y = view.y + line;
+    composeRow(
+      row,
+      (y + line) * sheet.width + x,
+      x - TILE_SIZE / 2,
+      view.x,
+      out.subarray(line * width, (line + 1) * width),
+    );
   }
 }

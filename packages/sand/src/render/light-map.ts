@@ -9,12 +9,11 @@ import type { Settings } from './view.js';
 
 /** A tile's colour has three lanes of 10 bits, each holding a byte, so one multiplication blends them all. */
 export const LANE = 10;
-export const LANE_BYTES = 0xff3fcff;
 /** The byte that leaves a colour as it is. */
 export const FULL_LIGHT = 128;
 
 /** The most that lamps add to the light, in the dark. */
-const LAMP_GAIN = 1.7;
+const LAMP_GAIN = 2;
 /** Of full sunlight, against the palette. */
 const DAYLIGHT = 1.05;
 const SCATTER_RADIUS = 4;
@@ -115,10 +114,16 @@ export class LightMap {
         climate.blend(column, row);
         const day = Math.min(1, 0.72 * sun[tile]! + 0.5 * scatter[tile]!);
         // Lamps matter less in daylight.
-        const headroom = LAMP_GAIN * (1 - 0.7 * day) * (1 - 0.7 * here[AMBIENT + 1]!);
-        const skyGain = 255 * (0.8 + 0.2 * fall) * (0.9 + 0.1 * sun[tile]!);
-        const airGain = 30 * (1 - opacity[tile]!);
-        let [light, haze, sky] = [0, 0, 0];
+        const headroom = LAMP_GAIN * (1 - 0.8 * day) * (1 - 0.7 * here[AMBIENT + 1]!);
+        // A glow hides the sky behind it, or on blue it would turn grey.
+        const veil = bloom[3 * tile]! + bloom[3 * tile + 1]! + bloom[3 * tile + 2]!;
+        const skyGain = (255 - (150 * veil) / (2.5 + veil)) * (0.8 + 0.2 * fall) * (0.9 + 0.1 * sun[tile]!);
+        const airGain = 12 * (1 - opacity[tile]!) * (1 - day);
+        // Lamps level off together, which keeps their hue.
+        const lampScale = 1 / (1 + Math.max(lamps[3 * tile]!, lamps[3 * tile + 1]!, lamps[3 * tile + 2]!));
+        let light = 0;
+        let haze = 0;
+        let sky = 0;
         for (let channel = 0, shift = 0; channel < 3; channel++, shift += LANE) {
           const clear = here[SKY + channel]!;
           if (!isLit) {
@@ -129,11 +134,10 @@ export class LightMap {
           const ambient = here[AMBIENT + channel]!;
           const sunColor = here[SUN + channel]!;
           const natural = ambient + (DAYLIGHT - ambient) * sunColor * day;
-          const lamp = lamps[3 * tile + channel]!;
-          const lampShare = lamp / (1 + lamp);
+          const lampShare = lamps[3 * tile + channel]! * lampScale;
           const glare = bloom[3 * tile + channel]!;
           light |= toByte(FULL_LIGHT * (natural + headroom * lampShare)) << shift;
-          haze |= toByte(airGain * lampShare + (110 * glare) / (2 + glare)) << shift;
+          haze |= toByte(airGain * lampShare + (190 * glare) / (2 + glare + veil / 3)) << shift;
           sky |= toByte(skyGain * (clear + Math.max(0, sunColor - clear) * paleness)) << shift;
         }
         this.light[tile] = light;

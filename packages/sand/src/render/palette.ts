@@ -8,7 +8,7 @@ export const IS_LIQUID = 64;
 /** The top of a pool, which waves move. */
 export const IS_SURFACE = 128;
 
-export const AIR = 0;
+const AIR = 0;
 export const GAS = 1;
 export const LIQUID = 2;
 /** A solid or a powder. */

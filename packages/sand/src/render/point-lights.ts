@@ -56,12 +56,17 @@ function gatherCluster(
   left: number,
   top: number,
 ): Source | undefined {
-  let [x, y, red, green, blue, total] = [0, 0, 0, 0, 0, 0];
+  let x = 0;
+  let y = 0;
+  let red = 0;
+  let green = 0;
+  let blue = 0;
+  let total = 0;
   for (let row = top; row < top + CLUSTER; row++) {
     for (let column = left; column < left + CLUSTER; column++) {
       const at = 3 * (row * columns + column);
+      if (emission[at]! + emission[at + 1]! + emission[at + 2]! === 0) continue;
       const weight = Math.max(emission[at]!, emission[at + 1]!, emission[at + 2]!);
-      if (weight === 0) continue;
       red += emission[at]!;
       green += emission[at + 1]!;
       blue += emission[at + 2]!;

@@ -1,15 +1,16 @@
-// The unlit pixels of a chunk. They depend on the cells up to four away, and on nothing else.
-import { BOUNDARY, CHUNK_SIZE, FALLING, MATERIAL_MASK } from '../cells/bits.js';
-import { AIR, FIRM, GAS, GLOW_MAX, IS_LIQUID, IS_SURFACE, LIQUID } from './palette.js';
+// The unlit pixels of a tile. They depend on the cells up to four away, and on nothing else.
+import { BOUNDARY, FALLING, MATERIAL_MASK } from '../cells/bits.js';
+import { FIRM, GAS, GLOW_MAX, IS_LIQUID, IS_SURFACE, LIQUID } from './palette.js';
 import { fade, mix } from './pixels.js';
 import type { Sheet } from './sheet.js';
+import { TILE_SIZE } from './tiles.js';
 
 // Gains, in 256ths.
-const BACKGROUND_GAIN = 150;
+const BACKGROUND_GAIN = 128;
 /** For each of three cells that stand between the background and the top left. */
-const CONTACT_SHADOW = 15;
+const CONTACT_SHADOW = 14;
 /** Toward a paler and denser colour, by depth under a liquid's surface. */
-const FOAM = [140, 56, 24];
+const FOAM = [190, 80, 32];
 
 /** 0 inside a material, 1 against another firm one, and 3 against anything else. */
 function stepTo(phases: Uint8Array, id: number, neighbour: number): number {
@@ -40,8 +41,7 @@ function shadeLiquid({ cells, width, palette, front, traits }: Sheet, at: number
   let depth = 0;
   while (depth < FOAM.length && phases[cells[at - (depth + 1) * width]! & MATERIAL_MASK] === LIQUID) depth++;
   const isNearAir = depth < FOAM.length && phases[cells[at - (depth + 1) * width]! & MATERIAL_MASK]! < LIQUID;
-  const foam = mix(palette.pixelOf(cell, 400), -1, 110);
-  front[at] = isNearAir ? mix(pixel, foam, FOAM[depth]!) : pixel;
+  front[at] = isNearAir ? mix(pixel, mix(palette.pixelOf(cell, 460), -1, 80), FOAM[depth]!) : pixel;
   const isPool = !(cell & FALLING) && phases[cells[at + width]! & MATERIAL_MASK] === LIQUID;
   traits[at] = palette.traits[cell & MATERIAL_MASK]! | (isNearAir && depth === 0 && isPool ? IS_SURFACE : 0);
 }
@@ -51,7 +51,10 @@ function shadeThin(sheet: Sheet, at: number): void {
   const { cells, width, palette, front, traits } = sheet;
   const { phases } = palette;
   const own = cells[at]!;
-  let [gas, gasWeight, liquid, liquidWeight] = [own, 0, 0, 0];
+  let gas = own;
+  let gasWeight = 0;
+  let liquid = 0;
+  let liquidWeight = 0;
   for (let row = -1; row <= 1; row++) {
     for (let column = -1; column <= 1; column++) {
       const cell = cells[at + row * width + column]!;
@@ -73,9 +76,14 @@ function shadeThin(sheet: Sheet, at: number): void {
     return;
   }
   const gasTraits = palette.traits[gas & MATERIAL_MASK]!;
-  const core = own === 0 ? 0 : gasTraits & GLOW_MAX ? 170 : 80;
-  front[at] = fade(palette.pixelOf(gas, 256), Math.min(256, core + 22 * gasWeight));
   traits[at] = gasTraits;
+  if (!(gasTraits & GLOW_MAX)) {
+    front[at] = fade(palette.pixelOf(gas, 256), Math.min(256, (own === 0 ? 0 : 90) + 24 * gasWeight));
+    return;
+  }
+  // A flame is hottest where it is densest.
+  const flame = palette.pixelOf(gas, 256 + 14 * gasWeight);
+  front[at] = own === 0 ? fade(flame, Math.min(256, 30 + 32 * gasWeight)) : flame;
 }
 
 function backgroundGain({ cells, background, width, palette }: Sheet, at: number): number {
@@ -88,32 +96,37 @@ function backgroundGain({ cells, background, width, palette }: Sheet, at: number
   return BACKGROUND_GAIN + rim - CONTACT_SHADOW * casters;
 }
 
-export function shadeChunk(sheet: Sheet, left: number, top: number, hasEdges: boolean): void {
+function shadeFirm({ cells, width, palette, front, traits }: Sheet, at: number, cell: number): void {
+  const id = cell & MATERIAL_MASK;
+  front[at] = palette.pixelOf(cell, id === BOUNDARY ? 256 : edgeGain(cells, at, width, palette.phases));
+  traits[at] = palette.traits[id]!;
+}
+
+export function shadeTile(sheet: Sheet, left: number, top: number): void {
   const { cells, background, width, palette, front, back, traits } = sheet;
-  const { phases } = palette;
-  for (let y = top; y < top + CHUNK_SIZE; y++) {
-    for (let at = y * width + left, end = at + CHUNK_SIZE; at < end; at++) {
+  for (let y = top; y < top + TILE_SIZE; y++) {
+    for (let at = y * width + left, end = at + TILE_SIZE; at < end; at++) {
       const cell = cells[at]!;
-      const id = cell & MATERIAL_MASK;
-      const phase = phases[id]!;
-      if (!hasEdges || phase === FIRM) {
-        const isBevelled = hasEdges && id !== BOUNDARY;
-        front[at] = palette.pixelOf(cell, isBevelled ? edgeGain(cells, at, width, phases) : 256);
-        traits[at] = palette.traits[id]!;
-      } else if (phase === LIQUID) shadeLiquid(sheet, at, cell);
-      else if (
-        phase === AIR &&
-        (cells[at - 1]! | cells[at + 1]! | cells[at - width]! | cells[at + width]!) === 0
-      ) {
-        front[at] = traits[at] = 0;
-      } else shadeThin(sheet, at);
+      const phase = palette.phases[cell & MATERIAL_MASK]!;
+      if (phase === FIRM) shadeFirm(sheet, at, cell);
+      else if (phase === LIQUID) shadeLiquid(sheet, at, cell);
+      else if (cell | cells[at - 1]! | cells[at + 1]! | cells[at - width]! | cells[at + width]!)
+        shadeThin(sheet, at);
+      else front[at] = traits[at] = 0;
       const behind = background[at]!;
-      if (behind === 0) back[at] = 0;
-      else
-        back[at] = palette.pixelOf(
-          behind,
-          hasEdges && phase !== FIRM ? backgroundGain(sheet, at) : BACKGROUND_GAIN,
-        );
+      back[at] =
+        behind && palette.pixelOf(behind, phase === FIRM ? BACKGROUND_GAIN : backgroundGain(sheet, at));
+    }
+  }
+}
+
+export function shadeTileFlat(sheet: Sheet, left: number, top: number): void {
+  const { cells, background, width, palette, front, back, traits } = sheet;
+  for (let y = top; y < top + TILE_SIZE; y++) {
+    for (let at = y * width + left, end = at + TILE_SIZE; at < end; at++) {
+      front[at] = palette.pixelOf(cells[at]!, 256);
+      traits[at] = palette.traits[cells[at]! & MATERIAL_MASK]!;
+      back[at] = palette.pixelOf(background[at]!, BACKGROUND_GAIN);
     }
   }
 }

@@ -1,15 +1,18 @@
-import { BOUNDARY, CHUNK_CELLS, CHUNK_SHIFT, CHUNK_SIZE } from '../cells/bits.js';
+import { BOUNDARY, CHUNK_CELLS, CHUNK_SHIFT, CHUNK_SIZE, FALLING, LOOK_MASK } from '../cells/bits.js';
 import { chunksOf, contains, forEachPoint, type SandRect, WHOLE_WORLD } from '../cells/rect.js';
 import type { SandWorld } from '../world.js';
 import type { Palette } from './palette.js';
-import { shadeChunk } from './shading.js';
-import { surveyChunk } from './survey.js';
+import { shadeTile, shadeTileFlat } from './shading.js';
+import { surveyTile } from './survey.js';
 import { TILE_SHIFT, TILE_SIZE } from './tiles.js';
 
 /** Cells kept round the view. The sun and glowing cells reach less far, so panning changes no pixel. */
 export const MARGIN = 96;
 /** Cells round the view that waves and distortion may bring into it. */
 export const FRINGE = 8;
+
+const NEEDS_SURVEY = 1;
+const NEEDS_SHADING = 2;
 
 const chunksAcross = (cells: number): number => Math.ceil((cells + 2 * MARGIN) / CHUNK_SIZE) + 1;
 
@@ -37,10 +40,10 @@ export class Sheet {
   /** By tile: red, green and blue, summed over its glowing cells that are not buried. */
   readonly emission: Float32Array;
 
-  /** By chunk: the revision that was read, and the sums of the nine that were surveyed and shaded. */
-  readonly #read: Float64Array;
-  readonly #surveyed: Float64Array;
-  readonly #shaded: Float64Array;
+  /** By chunk: the one that was last read, or NaN. */
+  readonly #revisions: Float64Array;
+  /** By tile: what it needs. */
+  readonly #stale: Uint8Array;
   readonly #chunk = new Uint32Array(CHUNK_CELLS);
   #hasEdges = true;
 
@@ -60,9 +63,8 @@ export class Sheet {
     this.opacity = new Float32Array(tiles);
     this.openness = new Float32Array(tiles);
     this.emission = new Float32Array(3 * tiles);
-    this.#read = new Float64Array(chunksWide * chunksHigh).fill(Number.NaN);
-    this.#surveyed = this.#read.slice();
-    this.#shaded = this.#read.slice();
+    this.#revisions = new Float64Array(chunksWide * chunksHigh).fill(Number.NaN);
+    this.#stale = new Uint8Array(tiles);
   }
 
   suits({ width, height }: SandRect): boolean {
@@ -83,12 +85,12 @@ export class Sheet {
 
   update(world: SandWorld, view: SandRect, hasEdges: boolean): void {
     this.#moveTo((view.x - MARGIN) & -CHUNK_SIZE, (view.y - MARGIN) & -CHUNK_SIZE);
-    if (hasEdges !== this.#hasEdges) this.#shaded.fill(Number.NaN);
+    if (hasEdges !== this.#hasEdges) this.#stale.fill(NEEDS_SURVEY | NEEDS_SHADING);
     this.#hasEdges = hasEdges;
-    const needed = chunksOf(this.place(view, MARGIN));
-    forEachPoint(needed, (column, row) => this.#readChunk(world, column, row));
-    this.#redo(needed, this.#surveyed, (x, y) => surveyChunk(this, x, y));
-    this.#redo(chunksOf(this.place(view, FRINGE)), this.#shaded, (x, y) => shadeChunk(this, x, y, hasEdges));
+    const needed = this.place(view, MARGIN);
+    forEachPoint(chunksOf(needed), (column, row) => this.#readChunk(world, column, row));
+    this.#redo(needed, NEEDS_SURVEY, surveyTile);
+    this.#redo(this.place(view, FRINGE), NEEDS_SHADING, hasEdges ? shadeTile : shadeTileFlat);
   }
 
   /** Keeps what the old and the new place share. */
@@ -104,47 +106,71 @@ export class Sheet {
     slide(this.opacity, tiles);
     slide(this.openness, tiles);
     slide(this.emission, 3 * tiles);
+    slide(this.#stale, tiles);
     const whole = { x: 0, y: 0, width: this.width, height: this.height };
     const chunks = chunksOf(whole);
-    for (const marks of [this.#read, this.#surveyed, this.#shaded]) {
-      slide(marks, (down * chunks.width + right) / CHUNK_SIZE);
-      forEachPoint(chunks, (column, row) => {
-        if (!contains(whole, column * CHUNK_SIZE + right, row * CHUNK_SIZE + down))
-          marks[row * chunks.width + column] = Number.NaN;
-      });
-    }
+    slide(this.#revisions, (down * chunks.width + right) / CHUNK_SIZE);
+    forEachPoint(chunks, (column, row) => {
+      if (!contains(whole, column * CHUNK_SIZE + right, row * CHUNK_SIZE + down))
+        this.#revisions[row * chunks.width + column] = Number.NaN;
+    });
   }
 
   #readChunk(world: SandWorld, column: number, row: number): void {
     const [x, y] = [this.x + column * CHUNK_SIZE, this.y + row * CHUNK_SIZE];
     const exists = contains(WHOLE_WORLD, x, y);
     const index = row * (this.width >> CHUNK_SHIFT) + column;
-    // From 1, so that a chunk's arrival changes its neighbours' sums.
-    const revision = 1 + (exists ? world.getChunkRevision(x >> CHUNK_SHIFT, y >> CHUNK_SHIFT) : 0);
-    if (revision === this.#read[index]) return;
-    this.#read[index] = revision;
+    const revision = exists ? world.getChunkRevision(x >> CHUNK_SHIFT, y >> CHUNK_SHIFT) : 0;
+    if (revision === this.#revisions[index]) return;
+    const isNew = Number.isNaN(this.#revisions[index]);
     const out = this.#chunk;
     for (const layer of ['foreground', 'background'] as const) {
-      const target = layer === 'foreground' ? this.cells : this.background;
       if (exists) world.readRegion({ x, y, width: CHUNK_SIZE, height: CHUNK_SIZE, layer, out });
       else out.fill(layer === 'foreground' ? BOUNDARY : 0);
-      let to = (row * this.width + column) * CHUNK_SIZE;
-      for (let from = 0; from < CHUNK_CELLS; to += this.width - CHUNK_SIZE)
-        for (const end = from + CHUNK_SIZE; from < end; ) target[to++] = out[from++]!;
+      this.#takeIn(layer === 'foreground' ? this.cells : this.background, x - this.x, y - this.y, isNew);
+    }
+    this.#revisions[index] = revision;
+  }
+
+  /** Copies the chunk just read, and marks the tiles that look different, with their neighbours. */
+  #takeIn(target: Int32Array, left: number, top: number, isNew: boolean): void {
+    const { width, columns } = this;
+    const [chunk, stale] = [this.#chunk, this.#stale];
+    const size = CHUNK_SIZE;
+    const side = TILE_SIZE;
+    const visible = LOOK_MASK | FALLING;
+    for (let y = 0; y < size; y += side) {
+      for (let x = 0; x < size; x += side) {
+        let changes = 0;
+        for (let row = y; row < y + side; row++) {
+          const from = row * size + x;
+          const to = (top + row) * width + left + x;
+          for (let i = 0; i < side; i++) {
+            const cell = chunk[from + i]! & visible;
+            changes |= cell ^ target[to + i]!;
+            target[to + i] = cell;
+          }
+        }
+        if (changes === 0 && !isNew) continue;
+        const tile = ((top + y) >> TILE_SHIFT) * columns + ((left + x) >> TILE_SHIFT);
+        for (let at = tile - columns; at <= tile + columns; at += columns)
+          for (let near = Math.max(0, at - 1); near <= Math.min(stale.length - 1, at + 1); near++)
+            stale[near] = NEEDS_SURVEY | NEEDS_SHADING;
+      }
     }
   }
 
-  /** Calls `work` with the corner of each chunk that has changed, or whose neighbour has, since it was marked. */
-  #redo(chunks: SandRect, marks: Float64Array, work: (x: number, y: number) => void): void {
-    const stride = this.width >> CHUNK_SHIFT;
-    forEachPoint(chunks, (column, row) => {
-      const index = row * stride + column;
-      let sum = 0;
-      for (let y = Math.max(0, row - 1); y <= row + 1; y++)
-        for (let x = Math.max(0, column - 1); x <= Math.min(stride - 1, column + 1); x++)
-          sum += this.#read[y * stride + x] || 0;
-      if (sum !== marks[index]) work(column * CHUNK_SIZE, row * CHUNK_SIZE);
-      marks[index] = sum;
-    });
+  /** Calls `work` with the corner of each tile under `area` that has the flag `need`, and clears it. */
+  #redo(area: SandRect, need: number, work: (sheet: Sheet, x: number, y: number) => void): void {
+    const stale = this.#stale;
+    const [left, right] = [area.x >> TILE_SHIFT, (area.x + area.width - 1) >> TILE_SHIFT];
+    for (let y = area.y & -TILE_SIZE; y < area.y + area.height; y += TILE_SIZE) {
+      const start = (y >> TILE_SHIFT) * this.columns;
+      for (let column = left; column <= right; column++) {
+        if ((stale[start + column]! & need) === 0) continue;
+        stale[start + column]! ^= need;
+        work(this, column << TILE_SHIFT, y);
+      }
+    }
   }
 }

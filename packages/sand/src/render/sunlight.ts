@@ -8,7 +8,7 @@ const REACH = 20;
 const WEIGHTS = /* @__PURE__ */ Float32Array.from({ length: REACH }, (_, step) => 0.24 * (1 - step / REACH));
 
 /** The share of light that an opaque tile stops. Light soaks into what it falls on, or only outlines would show. */
-export const SOAKING_LOSS = 0.3;
+export const SOAKING_LOSS = 0.36;
 export const SHADOW_LOSS = 0.92;
 
 /** Sets each tile to its share of the biome's light, by looking toward that light for gaps in the background. */

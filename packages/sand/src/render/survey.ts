@@ -1,4 +1,4 @@
-import { BOUNDARY, CHUNK_SIZE, MATERIAL_MASK } from '../cells/bits.js';
+import { BOUNDARY, MATERIAL_MASK } from '../cells/bits.js';
 import { GAS, GLOW_MAX } from './palette.js';
 import type { Sheet } from './sheet.js';
 import { TILE_SHIFT, TILE_SIZE } from './tiles.js';
@@ -36,28 +36,22 @@ function isExposed({ cells, width, palette: { phases } }: Sheet, at: number): bo
   return false;
 }
 
-/** Sums up, for each tile of a chunk, how its cells stop, admit and give light. */
-export function surveyChunk(sheet: Sheet, left: number, top: number): void {
-  const { cells, background, width, columns, opacity, openness, emission } = sheet;
+/** Sums up how a tile's cells stop, admit and give light. */
+export function surveyTile(sheet: Sheet, x: number, y: number): void {
+  const { cells, background, width, columns, emission } = sheet;
   const { opacities, clarities, traits } = sheet.palette;
-  for (let y = top; y < top + CHUNK_SIZE; y += TILE_SIZE) {
-    for (let x = left; x < left + CHUNK_SIZE; x += TILE_SIZE) {
-      const tile = (y >> TILE_SHIFT) * columns + (x >> TILE_SHIFT);
-      emission[3 * tile] = emission[3 * tile + 1] = emission[3 * tile + 2] = 0;
-      let stopped = 0;
-      let open = 0;
-      for (let row = 0, start = y * width + x; row < TILE_SIZE; row++, start += width) {
-        for (let at = start; at < start + TILE_SIZE; at++) {
-          const id = cells[at]! & MATERIAL_MASK;
-          const own = opacities[id]!;
-          const behind = background[at]! & MATERIAL_MASK;
-          stopped += own;
-          open += behind === 0 ? 255 - own : ((255 - own) * clarities[behind]!) >> 8;
-          if (traits[id]! & GLOW_MAX && isExposed(sheet, at)) addEmission(sheet, emission, x, y, cells[at]!);
-        }
-      }
-      opacity[tile] = stopped / TILE_SUM;
-      openness[tile] = open / TILE_SUM;
+  const tile = (y >> TILE_SHIFT) * columns + (x >> TILE_SHIFT);
+  emission[3 * tile] = emission[3 * tile + 1] = emission[3 * tile + 2] = 0;
+  let stopped = 0;
+  let open = 0;
+  for (let row = 0, start = y * width + x; row < TILE_SIZE; row++, start += width) {
+    for (let at = start; at < start + TILE_SIZE; at++) {
+      const id = cells[at]! & MATERIAL_MASK;
+      stopped += opacities[id]!;
+      open += (255 - opacities[id]!) * clarities[background[at]! & MATERIAL_MASK]!;
+      if (traits[id]! & GLOW_MAX && isExposed(sheet, at)) addEmission(sheet, emission, x, y, cells[at]!);
     }
   }
+  sheet.opacity[tile] = stopped / TILE_SUM;
+  sheet.openness[tile] = open / (255 * TILE_SUM);
 }

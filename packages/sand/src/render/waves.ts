@@ -50,10 +50,17 @@ export class Waves {
       (each) => each.seconds <= seconds && seconds - each.seconds < LIFE_SECONDS,
     );
     const { traits, width } = sheet;
+    // Surfaces are rare, so they are sought four cells at a time.
+    const quads = new Int32Array(traits.buffer);
+    const anySurface = (IS_SURFACE * 0x1010101) | 0;
     for (let y = area.y; y < area.y + area.height; y++) {
-      for (let x = area.x, at = y * width + x; x < area.x + area.width; x++, at++) {
-        if (traits[at]! & IS_SURFACE)
-          lift(sheet, layer, at, heightAt(ripples, sheet.x + x, sheet.y + y, seconds));
+      const start = y * width;
+      for (let quad = (start + area.x) >> 2, end = (start + area.x + area.width) >> 2; quad < end; quad++) {
+        if ((quads[quad]! & anySurface) === 0) continue;
+        for (let at = 4 * quad; at < 4 * quad + 4; at++) {
+          if (traits[at]! & IS_SURFACE)
+            lift(sheet, layer, at, heightAt(ripples, sheet.x + at - start, sheet.y + y, seconds));
+        }
       }
     }
   }

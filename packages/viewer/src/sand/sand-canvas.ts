@@ -9,7 +9,14 @@ import type { SandState } from './state.js';
 import type { SandTool } from './tools.js';
 
 const CHUNK_SIZE = 64;
+/** Pixels a cell from which one more or less does not show. */
+const SHARP_SCALE = 4;
 const TORCH = { radius: 110, intensity: 1.2 };
+
+/** Assigning a size clears a canvas and costs time, even if it is the same. */
+function resize(canvas: HTMLCanvasElement, width: number, height: number): void {
+  if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
+}
 
 /** The sand view. The workbench draws the cells, beside the world, and this only scales its pictures. */
 export class SandCanvas {
@@ -18,6 +25,7 @@ export class SandCanvas {
   readonly #surface: Surface;
   readonly #camera: Camera;
   readonly #texture = document.createElement('canvas');
+  readonly #enlarged = document.createElement('canvas');
   #frame: Omit<WorkbenchResult<'readSandFrame'>, 'pixels'> | undefined;
   /** Until the user pans or zooms, the world's home is kept in frame. */
   #isFitted = true;
@@ -90,13 +98,23 @@ export class SandCanvas {
     this.#frame = frame;
     if (frame) {
       const { width, height, pixels } = frame;
-      if (this.#texture.width !== width || this.#texture.height !== height)
-        Object.assign(this.#texture, { width, height });
+      resize(this.#texture, width, height);
       this.#texture
         .getContext('2d')!
         .putImageData(new ImageData(pixels as ImageDataArray, width, height), 0, 0);
     }
     this.#surface.invalidate();
+  }
+
+  /** Shrinking a sharp enlargement keeps cells both even and crisp. */
+  #enlarge(factor: number): HTMLCanvasElement {
+    if (factor === 1) return this.#texture;
+    const [width, height] = [factor * this.#texture.width, factor * this.#texture.height];
+    resize(this.#enlarged, width, height);
+    const context = this.#enlarged.getContext('2d')!;
+    context.imageSmoothingEnabled = false;
+    context.drawImage(this.#texture, 0, 0, width, height);
+    return this.#enlarged;
   }
 
   #draw(): void {
@@ -106,7 +124,7 @@ export class SandCanvas {
       width: Math.round(width * devicePixelRatio),
       height: Math.round(height * devicePixelRatio),
     };
-    if (canvas.width !== size.width || canvas.height !== size.height) Object.assign(canvas, size);
+    resize(canvas, size.width, size.height);
     const context = canvas.getContext('2d')!;
     context.resetTransform();
     context.clearRect(0, 0, size.width, size.height);
@@ -118,8 +136,14 @@ export class SandCanvas {
     const left = Math.round(size.width / 2 + (frame.x - center.x) * scale);
     const top = Math.round(size.height / 2 + (frame.y - center.y) * scale);
     context.setTransform(scale, 0, 0, scale, left, top);
-    context.imageSmoothingEnabled = scale < 2 && scale !== 1;
-    context.drawImage(this.#texture, 0, 0);
+    context.imageSmoothingEnabled = scale < SHARP_SCALE && !Number.isInteger(scale);
+    context.drawImage(
+      context.imageSmoothingEnabled ? this.#enlarge(Math.ceil(scale)) : this.#texture,
+      0,
+      0,
+      frame.width,
+      frame.height,
+    );
 
     context.lineWidth = 1 / zoom;
     context.strokeStyle = '#62b4f0';

@@ -1,0 +1,39 @@
+import { expect, it } from 'vitest';
+import { useViewer } from './viewer-page.js';
+
+const openViewer = useViewer();
+const scene = JSON.stringify({ members: [{ kind: 'sand', bounds: { x: 0, y: 0, width: 80, height: 60 } }] });
+
+it('paints sand where the pointer is, after a pan and a zoom too, and rewinds it', {
+  timeout: 300_000,
+}, async () => {
+  const user = await openViewer(['box.json'], { files: { 'box.json': scene } });
+  const center = await user.center();
+  const count = async () => (await user.run({ op: 'countSand' })).counts;
+  const colorAt = async ({ x, y }) => (await user.pixels({ x, y, width: 1, height: 1 }))[0];
+  const readout = () => user.field('Under the pointer').innerText();
+
+  await user.run({ op: 'tick', count: 2 });
+  await user.page.getByTitle('grass', { exact: true }).click();
+  await user.drag(center, { x: center.x + 80, y: center.y });
+  const painted = await count();
+  expect(Object.keys(painted)).toEqual(['grass']);
+  const [red, green, blue] = await colorAt(center);
+  expect(green).toBeGreaterThan(Math.max(red, blue) + 20);
+
+  const place = await readout();
+  const moved = { x: center.x - 100, y: center.y + 120 };
+  await user.drag({ x: center.x + 80, y: center.y }, moved, 'right');
+  await user.page.mouse.wheel(0, -300);
+  await user.hover(moved);
+  await expect.poll(readout).toBe(place);
+  await user.press('x');
+  await user.tap(moved);
+  expect((await count()).grass).toBeLessThan(painted.grass);
+  expect(await readout()).not.toContain('grass');
+
+  await user.press('f');
+  await user.press('ArrowLeft');
+  expect(await count()).toEqual({});
+  expect((await colorAt(center))[2]).toBeGreaterThan(blue + 50);
+});
