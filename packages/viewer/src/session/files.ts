@@ -109,7 +109,7 @@ export class Files {
       if (!isConfirmed) return false;
     }
     session.playback.pause();
-    session.messages.dismiss();
+    if (session.project.peek()) session.messages.dismiss();
     this.opening.value = name;
     const status = await session.perform(request as WorkbenchRequest<'openScene'>);
     if (this.opening.peek() === name) this.opening.value = undefined;
