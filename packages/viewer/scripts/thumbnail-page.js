@@ -7,7 +7,16 @@ const HEIGHT = 124;
 const CROP = 0.88;
 /** How far into a scene's run its picture is taken, unless it is listed here by tick. */
 const SHARE = 0.2;
-const TICKS = { 'station-breach': 90, wildfire: 45, 'tumble-3d': 75, 'pile-3d': 0, 'pyramid-2d': 0 };
+const TICKS = {
+  'station-breach': 90,
+  wildfire: 45,
+  'tumble-3d': 75,
+  bullets: 12,
+  ragdolls: 40,
+  everything: 200,
+  'pile-3d': 0,
+  'pyramid-2d': 0,
+};
 
 function shrink(view) {
   const picture = Object.assign(document.createElement('canvas'), { width: WIDTH, height: HEIGHT });

@@ -97,6 +97,19 @@ test('bodies share their shapes, and come again only when they change', async ()
   expect((await readPhysics()).shapes).toMatchObject([{ grid: { cells: Uint8Array.of(0, 3) } }]);
 });
 
+test('contacts are drawn on request, where the bodies touch', async () => {
+  const simulation = new PhysicsContext();
+  simulation.createCollider({ shape: { type: 'cuboid', size: { x: 20, y: 2, z: 20 } } });
+  simulation.createBody({ shape: { type: 'sphere', radius: 1 }, position: { x: 3, y: 2, z: 4 } });
+  simulation.tick();
+  const { read } = follow({ simulation });
+  const readLines = async (request) => (await read(request)).physics[0].lines;
+  expect((await readLines()).positions).toHaveLength(0);
+  const { positions } = await readLines({ debug: ['contacts'] });
+  expect([...positions.subarray(0, 3)]).toEqual([3, 1, 4].map((value) => expect.closeTo(value, 1)));
+  expect(await readLines({ debug: ['contacts'] })).toBeUndefined();
+});
+
 test('fire comes in chunks, which follow ticks and other branches at the same tick', async () => {
   const { run, read } = follow({ requestDevice: requestNodeDevice });
   await run({ op: 'createProject', scene: { members: [{ kind: 'fire', size: { x: 40, y: 2, z: 1 } }] } });

@@ -6,10 +6,9 @@ import {
   Group,
   InstancedMesh,
   Matrix4,
-  MeshBasicMaterial,
   MeshLambertMaterial,
   Quaternion,
-  type Raycaster,
+  Raycaster,
   SRGBColorSpace,
   Vector3,
 } from 'three';
@@ -21,6 +20,7 @@ import { createShapeGeometry } from './shape-geometry.js';
 
 interface Batch {
   readonly object: InstancedMesh;
+  readonly frame: ShapeFrame;
   /** Each instance's row in the columns. */
   rows: number[];
 }
@@ -32,6 +32,9 @@ export interface BodyHit {
 }
 
 const ONE = /* @__PURE__ */ new Vector3(1, 1, 1);
+/** The engine's colours are sRGB, and three.js wants those of vertices linear. */
+const toLinear = (channel: number): number => channel ** 2.2;
+const SAMPLED_BODIES = 8;
 const NEAR_METRES = 6;
 const MEASURED_VERTICES = 20_000;
 
@@ -48,7 +51,7 @@ export class BodyLayer {
     // A grid may mirror voxels that are drawn too, and then gives way to them.
     cells: new MeshLambertMaterial({ polygonOffset: true, polygonOffsetFactor: 2, polygonOffsetUnits: 4 }),
     surface: new MeshLambertMaterial({ side: DoubleSide }),
-    trigger: new MeshBasicMaterial({ transparent: true, opacity: 0.25, depthWrite: false }),
+    glass: new MeshLambertMaterial({ transparent: true, opacity: 0.25, depthWrite: false }),
   };
   #shown: readonly unknown[] = [];
 
@@ -57,18 +60,25 @@ export class BodyLayer {
   }
 
   /** Returns the bytes that it hands to the GPU. */
-  update(set: BodySet, painter: BodyPainter, selectedId: number | undefined, showsSolids: boolean): number {
-    if (set.lines && set.lines !== this.set?.lines) this.#lines.set(set.lines.positions, set.lines.colors);
+  update(
+    set: BodySet,
+    painter: BodyPainter,
+    selectedId: number | undefined,
+    layers: { readonly bodies: boolean; readonly seeThrough: boolean },
+  ): number {
+    if (set.lines && set.lines !== this.set?.lines)
+      this.#lines.set(set.lines.positions, set.lines.colors.map(toLinear));
     this.set = set;
-    this.#solids.visible = showsSolids;
-    const shown = [set.bodies, painter, selectedId];
+    this.#solids.visible = layers.bodies;
+    const shown = [set.bodies, painter, selectedId, layers.seeThrough];
     if (shown.every((part, at) => part === this.#shown[at])) return 0;
     this.#shown = shown;
     this.#sortIntoBatches(set);
     this.#selection.object.visible = false;
     const { ids, poses } = set.bodies;
     const [matrix, position, rotation, color] = [new Matrix4(), new Vector3(), new Quaternion(), new Color()];
-    for (const { object, rows } of this.#batches.values()) {
+    for (const { object, frame, rows } of this.#batches.values()) {
+      object.material = this.#materialOf(frame, layers.seeThrough);
       rows.forEach((row, instance) => {
         const [red, green, blue] = painter.colorOf(set.bodies, row);
         object.setMatrixAt(
@@ -119,9 +129,22 @@ export class BodyLayer {
     return [...moving, ...surroundings];
   }
 
+  /** Whether scenery hides a whole sample of the moving bodies from an eye, as a closed room does. */
+  isHiddenFrom(eye: Vector3): boolean {
+    const { states, poses } = this.set!.bodies;
+    const moving = [...states.keys()].filter((row) => states[row] !== bodyStates.static);
+    const sample = moving.filter((_, at) => at % Math.ceil(moving.length / SAMPLED_BODIES) === 0);
+    const isHidden = (row: number): boolean => {
+      const toBody = this.object.localToWorld(new Vector3().fromArray(poses, 7 * row)).sub(eye);
+      const hit = this.pick(new Raycaster(eye, toBody.normalize()));
+      return hit !== undefined && states[hit.row] === bodyStates.static;
+    };
+    return sample.length > 0 && sample.every(isHidden);
+  }
+
   pick(raycaster: Raycaster): BodyHit | undefined {
     const batches = [...this.#batches.values()].filter(
-      ({ object }) => object.material !== this.#materials.trigger,
+      ({ object }) => object.material !== this.#materials.glass,
     );
     const [hit] = this.#solids.visible
       ? raycaster.intersectObjects(
@@ -156,23 +179,17 @@ export class BodyLayer {
       if ((rowsByKey.get(key)?.length ?? Infinity) > object.instanceMatrix.count) this.#drop(key);
     for (const [key, rows] of rowsByKey) {
       const object = this.#batches.get(key)?.object ?? this.#createObject(shapes.get(key)!, rows.length);
-      this.#batches.set(key, { object, rows });
+      this.#batches.set(key, { object, frame: shapes.get(key)!, rows });
     }
   }
 
+  #materialOf({ isTrigger, isStatic, shape, grid }: ShapeFrame, seesThrough: boolean): MeshLambertMaterial {
+    if (isTrigger || (isStatic && seesThrough)) return this.#materials.glass;
+    return this.#materials[shape.type === 'triangle-mesh' ? 'surface' : grid ? 'cells' : 'solid'];
+  }
+
   #createObject(frame: ShapeFrame, count: number): InstancedMesh {
-    const finish = frame.isTrigger
-      ? 'trigger'
-      : frame.shape.type === 'triangle-mesh'
-        ? 'surface'
-        : frame.grid
-          ? 'cells'
-          : 'solid';
-    const object = new InstancedMesh(
-      createShapeGeometry(frame),
-      this.#materials[finish],
-      Math.ceil(1.25 * count),
-    );
+    const object = new InstancedMesh(createShapeGeometry(frame), undefined, Math.ceil(1.25 * count));
     object.frustumCulled = false;
     object.geometry.computeBoundingBox();
     this.#solids.add(object);

@@ -177,7 +177,7 @@ export class Stage {
           : undefined;
       this.#bodies.set(set.member, layer);
       this.#physicsRoot.add(layer.object);
-      stats.uploadedBytes += layer.update(set, display.bodyPainter.value, selected, layers.bodies);
+      stats.uploadedBytes += layer.update(set, display.bodyPainter.value, selected, layers);
     }
     this.#physicsRoot.updateMatrixWorld(true);
   }
@@ -221,7 +221,13 @@ export class Stage {
       : isFlat
         ? new Vector3(0, 1.5, 1)
         : new Vector3(0.45, 0.85, 1);
-    this.#rig.frame(points, this.#fittedProject === projectId.value ? undefined : side);
+    const isFirstLook = this.#fittedProject !== projectId.value;
+    this.#rig.frame(points, isFirstLook ? side : undefined);
+    if (
+      isFirstLook &&
+      [...this.#bodies.values()].some((layer) => layer.isHiddenFrom(this.#rig.camera.position))
+    )
+      display.setLayer('seeThrough', true);
     this.#fittedProject = projectId.value;
     this.#isFitted = true;
     this.#needsFit = !isComplete;

@@ -9,7 +9,7 @@ export interface BodyPainter {
   colorOf(bodies: BodyColumns, index: number): Color;
 }
 
-const STATIC: Color = [92, 98, 116];
+const STATIC: Color = [80, 86, 104];
 const KINEMATIC: Color = [226, 228, 236];
 const ASLEEP: Color = [40, 124, 190];
 /** m/s. */
@@ -26,6 +26,9 @@ export function createBodyPainter(coloring: BodyColoring): BodyPainter {
     [0.1, 0.25, 0.4, 0.55].map(
       (tint): Color => [red + tint * (235 - red), green + tint * (235 - green), blue + tint * (235 - blue)],
     ),
+  );
+  const greys = [0, 14, 22, 8, 28].map(
+    (lift): Color => [STATIC[0] + lift, STATIC[1] + lift, STATIC[2] + lift],
   );
   const legends: Record<BodyColoring, Legend> = {
     identity: {
@@ -45,7 +48,7 @@ export function createBodyPainter(coloring: BodyColoring): BodyPainter {
   return {
     legend: legends[coloring],
     colorOf({ ids, states, speeds }, index) {
-      if (states[index] === bodyStates.static) return STATIC;
+      if (states[index] === bodyStates.static) return greys[ids[index]! % greys.length]!;
       if (states[index] === bodyStates.kinematic) return KINEMATIC;
       if (coloring === 'sleep') return states[index] === bodyStates.asleep ? ASLEEP : gasColors.awake;
       if (coloring === 'speed') return speedColors[Math.round(64 * Math.min(1, speeds[index]! / TOP_SPEED))]!;

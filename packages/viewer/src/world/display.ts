@@ -28,12 +28,16 @@ const defaultLayers = {
   flames: true,
   smoke: true,
   bodies: true,
+  seeThrough: false,
   contacts: false,
   joints: true,
   bounds: false,
   velocities: false,
   outlines: true,
 } as const;
+
+/** Among more bodies than this, joints start hidden, since their lines would bury the shapes. */
+const MOST_JOINTED_BODIES = 300;
 
 export type Layer = keyof typeof defaultLayers;
 
@@ -201,9 +205,10 @@ export class Display {
   reset(): void {
     const [grid] = this.#world.grids.value;
     const middle = Math.floor(((grid?.bounds?.min.z ?? 0) + (grid?.bounds?.max.z ?? 0)) / 2);
+    const bodyCount = this.#world.bodySets.value.reduce((count, { bodies }) => count + bodies.ids.length, 0);
     const level = grid?.kind === 'fire' ? this.#busiestLayer(grid) : middle;
     batch(() => {
-      this.layers.value = defaultLayers;
+      this.layers.value = { ...defaultLayers, joints: bodyCount <= MOST_JOINTED_BODIES };
       this.filter.value = {};
       this.focus.value = this.slicedKey.value = undefined;
       this.plane.value = { axis: 'z', position: level };

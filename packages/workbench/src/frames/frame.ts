@@ -49,6 +49,7 @@ export interface LinkSetFrame {
 export type ShapeFrame = {
   readonly key: number;
   readonly isTrigger: boolean;
+  readonly isStatic: boolean;
   /** For a voxel or tile grid. */
   readonly grid?: { readonly size: Int3; readonly cellSize: Vec3; readonly cells: Uint8Array } | undefined;
 } & (

@@ -1,4 +1,4 @@
-import type { Body, PhysicsContext } from '@orrery/physics';
+import { type Body, type PhysicsContext, tessellate } from '@orrery/physics';
 import type { Member } from '@orrery/runtime';
 import type { BodyColumns, FrameRequest, PhysicsFrame } from './frame.js';
 import { isSameArray, nextRevision, remembered } from './revisions.js';
@@ -32,9 +32,9 @@ const seen = /* @__PURE__ */ new WeakMap<PhysicsContext, Seen>();
 
 function poseOf(collider: AnyCollider): number[] {
   if (isPlanar(collider)) {
-    const { position, rotation } = collider;
+    const { position, rotation, elevation } = collider;
     // An angle from x towards z is a turn about -y.
-    return [position.x, 0, position.y, 0, -Math.sin(rotation / 2), 0, Math.cos(rotation / 2)];
+    return [position.x, elevation, position.y, 0, -Math.sin(rotation / 2), 0, Math.cos(rotation / 2)];
   }
   const { position, rotation } = collider;
   return [position.x, position.y, position.z, rotation.x, rotation.y, rotation.z, rotation.w];
@@ -68,7 +68,7 @@ function readBodies(physics: PhysicsContext, catalog: ShapeCatalog): BodyColumns
 
 export function readPhysics(
   { name, simulation }: Member<PhysicsContext>,
-  { since = 0 }: FrameRequest,
+  { since = 0, debug = [] }: FrameRequest,
 ): PhysicsFrame {
   const last = remembered(
     seen,
@@ -80,9 +80,13 @@ export function readPhysics(
     }),
   );
   const bodies = last.bodies.offer(readBodies(simulation, last.catalog), since);
+  const layers = Object.fromEntries(debug.map((layer) => [layer, true]));
+  const commands = simulation.diagnostics.draw({ shapes: false, contacts: false, joints: false, ...layers });
+  const lines = last.lines.offer(tessellate(commands), since);
   return {
     member: name,
     bodies,
+    lines,
     shapes: structuredClone(last.catalog.shapes.filter(({ key }) => key > since)),
   };
 }

@@ -33,9 +33,9 @@ export class ShapeCatalog {
   }
 
   keyOf(collider: AnyCollider): number {
-    const { shape, scale, isTrigger, dimension } = collider;
-    const thickness = 1;
-    const variant = `${Object.values(scale)} ${isTrigger} ${thickness}`;
+    const { shape, scale, isTrigger, isStatic, dimension } = collider;
+    const thickness = 2 * collider.halfThickness;
+    const variant = `${Object.values(scale)} ${isTrigger} ${isStatic} ${thickness}`;
     const variants = this.#current.get(shape) ?? new Map<string, ShapeFrame>();
     if (!variants.has(variant)) {
       const grid = 'grid' in shape ? readGrid(this.#physics, collider, shape.grid) : undefined;
@@ -43,7 +43,7 @@ export class ShapeCatalog {
       const isSame = old && (!grid || isSameArray(grid.cells, old.grid!.cells));
       const frame = isSame
         ? old
-        : { key: nextRevision(), dimension, shape, scale, isTrigger, thickness, grid };
+        : { key: nextRevision(), dimension, shape, scale, isTrigger, isStatic, thickness, grid };
       this.#current.set(shape, variants.set(variant, frame as ShapeFrame));
     }
     return variants.get(variant)!.key;

@@ -224,6 +224,7 @@ export function SceneSettings(): JSX.Element {
             <LayerToggle layer="velocities" label="Velocities" />
             <LayerToggle layer="bounds" label="Bounds" />
           </div>
+          <LayerToggle layer="seeThrough" label="See through scenery" />
         </Section>
       )}
       {(hasGas || hasFire) && (
