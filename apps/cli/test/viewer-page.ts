@@ -36,7 +36,7 @@ export function useViewer() {
     });
     await beforeLoad?.(page);
     await page.goto(project.url);
-    await page.waitForFunction('globalThis.viewer');
+    await page.getByRole('main').waitFor();
     const user = createUser(page, project);
     await user.idle();
     return user;
