@@ -317,6 +317,7 @@ export class Session {
     this.description.value = description;
     this.selection.value = this.hover.value = this.cursor.value = this.pinnedCursor.value = undefined;
     this.probes.readings.value = { fromTick: 0, probes: [] };
+    if (this.drawer.peek() === 'probes') this.drawer.value = undefined;
     this.playback.target.value = undefined;
     this.toolId.value = this.viewId.value = '';
     this.hasUnsavedEdits = false;
