@@ -21,7 +21,10 @@ export function reportSand(sand: SandWorld, isDrawn: boolean): EngineReport {
       const others = listed.splice(LISTED_MATERIALS).length;
       return [
         ['area', `${rect.width} x ${rect.height} cells from ${rect.x},${rect.y}`],
-        ['cells', `${listed.join(', ') || 'none'}${others > 0 ? ` and ${others} more` : ''}`],
+        [
+          'cells',
+          `${listed.join(', ') || 'none'}${others > 0 ? `, and ${others} more ${others === 1 ? 'material' : 'materials'}` : ''}`,
+        ],
         ['sand chunks', `${formatNumber(awakeChunks)} awake, ${formatNumber(changedChunks)} changed`],
         ['particles', formatNumber(particles)],
         ...(bodies > 0 ? [['grid bodies', formatNumber(bodies)] as const] : []),

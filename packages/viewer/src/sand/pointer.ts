@@ -17,13 +17,17 @@ const pixelOf = ({ offsetX, offsetY }: MouseEvent): Point => ({ x: offsetX, y: o
 const middleOf = (a: Point, b: Point): Point => ({ x: (a.x + b.x) / 2, y: (a.y + b.y) / 2 });
 const gapOf = (a: Point, b: Point): number => Math.max(1, Math.hypot(a.x - b.x, a.y - b.y));
 
-/** The main button uses the tool, any other pans, and the wheel or two fingers zoom. */
-export function bindSandPointer({ session, state, surface, camera, onMove }: Parts): void {
+/**
+ * The main button uses the tool, any other pans, and the wheel or two fingers zoom. Returns the function to call when
+ * the camera has moved under a resting pointer.
+ */
+export function bindSandPointer({ session, state, surface, camera, onMove }: Parts): () => void {
   const { canvas, signal } = surface;
   /** The pointers that are down, by id. */
   const pressed = new Map<number, Point>();
   let stroke: Stroke | undefined;
   let isPanning = false;
+  let resting: Point | undefined;
 
   async function pickMaterial(cell: Point): Promise<void> {
     const [sample] =
@@ -58,7 +62,13 @@ export function bindSandPointer({ session, state, surface, camera, onMove }: Par
       if (other) camera.zoomAt(middleOf(pixel, other), gapOf(pixel, other) / gapOf(last, other));
       onMove();
     }
-    const cell = camera.toCell(pixel);
+    resting = pixel;
+    aim();
+  }
+
+  function aim(): void {
+    if (!resting) return;
+    const cell = camera.toCell(resting);
     const before = state.hover.peek();
     if (cell.x !== before?.x || cell.y !== before.y) state.hover.value = cell;
     stroke?.move(cell);
@@ -77,7 +87,7 @@ export function bindSandPointer({ session, state, surface, camera, onMove }: Par
   }
 
   function leave(): void {
-    state.hover.value = undefined;
+    state.hover.value = resting = undefined;
   }
 
   canvas.addEventListener('pointerdown', press, { signal });
@@ -93,4 +103,5 @@ export function bindSandPointer({ session, state, surface, camera, onMove }: Par
     if (now !== tick && stroke) queueMicrotask(() => stroke?.pour());
     tick = now;
   });
+  return aim;
 }

@@ -24,6 +24,7 @@ export class SandCanvas {
   readonly #state: SandState;
   readonly #surface: Surface;
   readonly #camera: Camera;
+  readonly #aim: () => void;
   readonly #texture = document.createElement('canvas');
   readonly #enlarged = document.createElement('canvas');
   #frame: Omit<WorkbenchResult<'readSandFrame'>, 'pixels'> | undefined;
@@ -48,7 +49,7 @@ export class SandCanvas {
       surface.invalidate();
       this.#refresh();
     };
-    bindSandPointer({ session, state, surface, camera: this.#camera, onMove });
+    this.#aim = bindSandPointer({ session, state, surface, camera: this.#camera, onMove });
     surface.watch(() => {
       void [session.projectId.value, state.member, session.display.fitCount.value];
       this.#isFitted = this.#needsInfo = true;
@@ -91,6 +92,7 @@ export class SandCanvas {
     const { info, hover, hasTorch, look } = state;
     if (!info.value) return;
     if (this.#isFitted) camera.fit(info.value.home, info.value.bounds !== undefined);
+    this.#aim();
     const rect = camera.cover(info.value.bounds);
     const lights = hasTorch.value && hover.value ? [{ ...hover.value, ...TORCH }] : [];
     const frame = rect && (await session.read({ op: 'readSandFrame', member, rect, lights, ...look.value }));

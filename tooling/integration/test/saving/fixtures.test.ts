@@ -11,6 +11,7 @@ import {
   replayAsync,
   startRecording,
 } from '@orrery/runtime';
+import { SandWorld } from '@orrery/sand';
 import { restoreSave } from '@orrery/serialization';
 import { readSave, writeSave } from '@orrery/serialization/fs';
 import { describe, expect, it } from 'vitest';
@@ -111,6 +112,37 @@ const subjects = {
         return 10 - Math.round(hit.distance);
       }),
     expected: [1, 0, 1],
+  },
+  sand: {
+    create: () => new SandWorld(),
+    begin(sand) {
+      sand.fillRect({ x: -8, y: 2, width: 16, height: 2, material: 'stone' });
+      sand.fillRect({ x: -2, y: -6, width: 4, height: 2, material: 'sand' });
+      sand.fillRect({ x: 0, y: 0, width: 3, height: 1, material: 'brick', layer: 'background' });
+      sand.protect({ x: -8, y: 2, width: 16, height: 2, rate: 30 });
+      sand.createBody({ x: 4, y: -4, width: 3, height: 6 });
+      sand.requestChunks({ key: 'camera', x: 0, y: 0, width: 10, height: 10 });
+      sand.schedule({ tick: 99, key: 'explode', args: { x: 0, y: 0, radius: 3 } });
+      sand.unloadChunks();
+    },
+    edit(sand) {
+      sand.addParticle({ x: 0, y: -20, material: 'water' });
+      sand.setWind(0.25);
+    },
+    read(sand) {
+      const area = { x: -32, y: -32, width: 64, height: 64 };
+      const { stone, sand: grains, water } = sand.countMaterials({ ...area, particles: true });
+      const { brick } = sand.countMaterials({ ...area, layer: 'background' });
+      const { bodies, regions, requests, wind, stats } = sand;
+      return [
+        [stone, grains, water, brick, stats.particles],
+        bodies[0].width,
+        regions[0].rate,
+        requests[0].key,
+        wind,
+      ];
+    },
+    expected: [[32, 8, 1, 3, 1], 3, 30, 'camera', 0.25],
   },
   stack: {
     create: () => game.start(),

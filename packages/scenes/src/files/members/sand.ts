@@ -49,7 +49,7 @@ export const sandKind: MemberKind<SandSpec> = {
       !added.some((own) => own.name === material.name);
     const materials = [...(standard ? standardMaterials.filter(isKept) : []), ...added];
     const reactions = [...first, ...(standard ? standardReactions : [])];
-    const biome = given && inField('biome', () => defineBiome({ name, ...given }));
+    const biome = given && inField('biome', () => defineBiome({ name: 'custom', ...given }));
     return {
       options: ['workers'],
       build({ seed, workers }, { members }) {
