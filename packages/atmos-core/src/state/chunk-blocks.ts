@@ -36,19 +36,23 @@ export function readCellsBlock(chunk: Chunk): BlockContents {
   });
 }
 
+/** The names of a registry's fields. A name that is built afresh costs a search each time it becomes a key. */
+const amountFields = /* @__PURE__ */ new WeakMap<readonly GasSpec[], string[]>();
+
 function gasFieldsOf(chunk: Chunk): [name: string, pointer: number][] {
-  const { layout, store } = chunk;
-  return [
-    ['energy', chunk.energy],
-    ...layout.strides.map((_, axis): [string, number] => [
-      FLOW_FIELDS[axis]!,
-      chunk.flow + axis * layout.arrayBytes,
-    ]),
-    ...chunk.gasIds.map((id): [string, number] => [
-      amountField(store.rules.gases[id]!.name),
-      chunk.amounts[id]!,
-    ]),
-  ];
+  const { strides, arrayBytes } = chunk.layout;
+  const { gases } = chunk.store.rules;
+  if (!amountFields.has(gases))
+    amountFields.set(
+      gases,
+      gases.map(({ name }) => amountField(name)),
+    );
+  const names = amountFields.get(gases)!;
+  const fields: [string, number][] = [['energy', chunk.energy]];
+  for (let axis = 0; axis < strides.length; axis++)
+    fields.push([FLOW_FIELDS[axis]!, chunk.flow + axis * arrayBytes]);
+  for (const id of chunk.gasIds) fields.push([names[id]!, chunk.amounts[id]!]);
+  return fields;
 }
 
 /** Fields of zeros are left out, so that what happens to be allocated never shows in a hash. */

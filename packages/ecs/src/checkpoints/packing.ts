@@ -28,6 +28,9 @@ function wordsPerElement(column: Column): number {
   return Array.isArray(column) ? 0 : column.BYTES_PER_ELEMENT >> 2;
 }
 
+/** For fewer values than this, making views of words costs more than it saves. */
+const FEW = 64;
+
 function wordsOf(column: Column): Int32Array {
   const { buffer, byteOffset, byteLength } = column as NumericArray;
   return new Int32Array(buffer, byteOffset, byteLength / 4);
@@ -37,7 +40,7 @@ export function pack(leaf: Leaf, column: Column, { count, list }: Places): Colum
   if (!list) return column.slice(0, count);
   const packed = leaf.arrayType ? new leaf.arrayType(count) : new Array<unknown>(count);
   const width = wordsPerElement(column);
-  if (width === 0) {
+  if (width === 0 || count < FEW) {
     for (let i = 0; i < count; i++) packed[i] = column[list[i]!];
     return packed;
   }
@@ -53,7 +56,7 @@ export function unpack(packed: Column, column: Column, { count, list }: Places):
   const width = wordsPerElement(column);
   if (!list && !Array.isArray(column)) {
     (column as Uint8Array).set(packed as Uint8Array);
-  } else if (!list || width === 0) {
+  } else if (!list || width === 0 || count < FEW) {
     for (let i = 0; i < count; i++) column[list ? list[i]! : i] = packed[i];
   } else {
     const from = wordsOf(packed);

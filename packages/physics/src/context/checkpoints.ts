@@ -117,9 +117,11 @@ export class Checkpoints {
     const blocks = [...own.slice(0, split), ...saved.blocks, ...own.slice(split)];
 
     const header: Header = {
-      ...configuration,
-      separatedLayers: [...configuration.separatedLayers],
-      epoch: { ...epoch },
+      tickRate: configuration.tickRate,
+      settings: configuration.settings,
+      environment: configuration.environment,
+      separatedLayers: configuration.separatedLayers.slice(),
+      epoch: { frameCount: epoch.frameCount, seconds: epoch.seconds },
       isStepOpen,
       heldExits: events.heldExits.map((row) => [...row]),
       grids: saved.header,

@@ -7,8 +7,11 @@ export function isSameData(copy: unknown, value: unknown): boolean {
     if (!isRecord(value)) return false;
     const [keys, others] = [Object.keys(copy), Object.keys(value)];
     if (keys.length !== others.length) return false;
-    const [items, otherItems] = [Object.values(copy), Object.values(value)];
-    return keys.every((key, i) => key === others[i] && isSameData(items[i], otherItems[i]));
+    for (let i = 0; i < keys.length; i++) {
+      const key = keys[i]!;
+      if (key !== others[i] || (copy[key] !== value[key] && !isSameData(copy[key], value[key]))) return false;
+    }
+    return true;
   }
   if (Array.isArray(copy) ? !Array.isArray(value) : arrayKindOf(copy) !== arrayKindOf(value)) return false;
   const [list, other] = [copy, value] as [unknown[], unknown[]];
