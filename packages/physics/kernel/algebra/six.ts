@@ -60,18 +60,21 @@ export class Six {
   }
 
   /** `matrix` is the address of six columns. */
+  // @inline
   setProduct(matrix: usize, vector: Six): void {
-    let first = f64x2.splat(0);
-    let second = first;
-    let third = first;
-    for (let i = 0; i < 6; i++) {
-      const by = f64x2.splat(vector.at(i));
-      const column = sixAt(matrix, i);
-      first = f64x2.add(first, f64x2.mul(column.pair(0), by));
-      second = f64x2.add(second, f64x2.mul(column.pair(1), by));
-      third = f64x2.add(third, f64x2.mul(column.pair(2), by));
-    }
-    this.setPairs(first, second, third);
+    this.setPairs(vector.weigh(matrix), vector.weigh(matrix + 16), vector.weigh(matrix + 32));
+  }
+
+  /** Two entries of a product with a matrix, whose rows start at `rows`. */
+  // @inline
+  private weigh(rows: usize): v128 {
+    const at = changetype<usize>(this);
+    let sum = f64x2.mul(v128.load(rows), v128.load64_splat(at));
+    sum = f64x2.add(sum, f64x2.mul(v128.load(rows, 48), v128.load64_splat(at, 8)));
+    sum = f64x2.add(sum, f64x2.mul(v128.load(rows, 96), v128.load64_splat(at, 16)));
+    sum = f64x2.add(sum, f64x2.mul(v128.load(rows, 144), v128.load64_splat(at, 24)));
+    sum = f64x2.add(sum, f64x2.mul(v128.load(rows, 192), v128.load64_splat(at, 32)));
+    return f64x2.add(sum, f64x2.mul(v128.load(rows, 240), v128.load64_splat(at, 40)));
   }
 }
 

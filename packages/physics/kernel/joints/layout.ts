@@ -49,6 +49,7 @@ export const freeAxis = staticVec();
 const axis = staticVec();
 const error = staticVec();
 
+// @inline
 function addRow(system: System, index: i32, direction: Vec, isLinear: bool, amount: f64): JointRow {
   const row = system.row(system.count++);
   row.index = index;

@@ -106,6 +106,7 @@ export class Member {
     out.angular.loadFloats(changetype<usize>(this.motion) + offsetof<Motion>('angular'));
   }
 
+  // @inline
   push(impulse: Six): void {
     if (!this.isPushed) return;
     const motion = this.motion;

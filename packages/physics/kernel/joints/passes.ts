@@ -29,6 +29,8 @@ const acting = staticList(12);
 const systems = staticList(1);
 
 let mayBreak = false;
+/** Pointers to the systems that are solved on their own too. */
+const iterated = staticList(4);
 
 const force = staticVec();
 const torque = staticVec();
@@ -104,6 +106,7 @@ export function prepareJoints(): void {
   weighMembers();
   systems.count = 0;
   mayBreak = false;
+  iterated.count = 0;
   for (let i = 0; i < acting.count; i++) {
     systems.reserve(systems.count + MAX_SYSTEM_BYTES);
     const system = endOfSystems();
@@ -112,7 +115,7 @@ export function prepareJoints(): void {
     system.a = memberAt(load<i32>(acting.at(i), 4));
     system.b = memberAt(load<i32>(acting.at(i), 8));
     system.maxImpulse = 0;
-    if (system.joint.breakForce + system.joint.breakTorque > 0) mayBreak = true;
+    if (system.joint.isBreakable) mayBreak = true;
     layOut(system, false);
     const linearGive = GIVE * (f64(system.a.linearTrace + system.b.linearTrace) / 3);
     const angularGive = GIVE * (swingOf(system.a, leverA) + swingOf(system.b, leverB));
@@ -133,7 +136,9 @@ export function prepareJoints(): void {
   for (let system = firstSystem(), end = endOfSystems(); system !== end; system = system.next) {
     if (system.springStart === 0) offerToTrees(system);
     for (let k = 0; k < system.count; k++) system.row(k).memory = system.isInTree ? 1 : MEMORY;
-    if (system.isIterated) factor(system);
+    if (!system.isIterated) continue;
+    store<System>(iterated.push(), system);
+    factor(system);
   }
   orderTrees();
 }
@@ -144,7 +149,7 @@ function sumLoads(system: System, isTotal: bool, factor: f64): void {
   torque.set(0, 0, 0);
   for (let i = 0; i < system.count; i++) {
     const row = system.row(i);
-    const amount = (isTotal ? row.total : row.impulse) * factor;
+    const amount = (isTotal ? row.total + row.impulse : row.impulse) * factor;
     if (row.isLinear) force.add(row.on(false).linear, amount);
     else torque.add(row.on(false).angular, amount);
   }
@@ -153,7 +158,7 @@ function sumLoads(system: System, isTotal: bool, factor: f64): void {
 /** A joint that breaks gives back what it could not bear, so whatever broke it carries on. */
 function breakIfOverloaded(system: System, seconds: f64): void {
   const joint = system.joint;
-  if (joint.breakForce + joint.breakTorque === 0 || system.isBroken) return;
+  if (!joint.isBreakable || system.isBroken) return;
   sumLoads(system, false, 1 / seconds);
   const overload = greatest(
     joint.breakForce > 0 ? force.length() / joint.breakForce : 0,
@@ -169,8 +174,9 @@ function breakIfOverloaded(system: System, seconds: f64): void {
 
 function solveAll(isRelaxing: bool, seconds: f64): void {
   const rate = isRelaxing ? 0 : CORRECTION / seconds;
-  for (let system = firstSystem(), end = endOfSystems(); system !== end; system = system.next) {
-    if (system.isIterated && !system.isBroken) solveSystem(system, rate, 1 / seconds);
+  for (let i = 0; i < iterated.count; i++) {
+    const system = load<System>(iterated.at(i));
+    if (!system.isBroken) solveSystem(system, rate, 1 / seconds);
   }
   solveTrees(rate);
   if (!mayBreak) return;
@@ -178,12 +184,13 @@ function solveAll(isRelaxing: bool, seconds: f64): void {
     breakIfOverloaded(system, seconds);
 }
 
-export function warmStartJoints(seconds: f64): void {
+export function warmStartJoints(seconds: f64, isFirst: bool): void {
   for (let system = firstSystem(), end = endOfSystems(); system !== end; system = system.next) {
     if (system.isBroken) continue;
     tuneDrives(system, seconds);
     for (let i = 0; i < system.count; i++) {
       const row = system.row(i);
+      if (!isFirst) row.total += row.impulse;
       const acts = (system.isInTree && i < system.springStart) || row.mass > 0;
       row.impulse = acts ? row.impulse * row.memory : 0;
       row.change = row.impulse;
@@ -205,8 +212,6 @@ export function relaxJoints(seconds: f64): void {
   }
   outdateTrees();
   solveAll(true, seconds);
-  for (let system = firstSystem(), end = endOfSystems(); system !== end; system = system.next)
-    for (let i = 0; i < system.count; i++) system.row(i).total += system.row(i).impulse;
 }
 
 /** Hands the impulses back to the joints, and the rotations to the motions. */

@@ -19,7 +19,7 @@ export class JointRow {
   /** Its place among the joint's saved impulses. */
   index: i32;
   isLinear: bool;
-  /** What it carried in the latest substep, and in all of them. */
+  /** What it carried in the latest substep, and in all those before. */
   impulse: f64;
   total: f64;
   /** Metres or radians. For a limit, the room to its lower end, and `room` is that to the upper one. */

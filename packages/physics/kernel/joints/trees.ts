@@ -16,6 +16,10 @@ const MAX_REVISIONS = 4;
 
 /** Pointers to systems, in order of elimination. */
 const order = staticList(4);
+/** Those among them whose rows come and go: they have limits or drives, or may break. */
+const changeable = staticList(4);
+/** Pointers to the members that stand for trees. */
+const roots = staticList(4);
 const childResponses = memory.data(48 * MAX_ROWS, 16);
 const childResponse = staticSix();
 
@@ -35,6 +39,8 @@ function treeOf(member: Member): Member {
 
 export function clearTrees(): void {
   order.count = 0;
+  changeable.count = 0;
+  roots.count = 0;
   for (let index = 0; index < members.count; index++) memberAt(index).tree = memberAt(index);
 }
 
@@ -51,7 +57,8 @@ export function offerToTrees(system: System): void {
   const isBranch = a.isPushed && b.isPushed;
   system.isInTree = !(isBranch && treeOf(a) === treeOf(b));
   if (!system.isInTree) return;
-  system.picked = 0;
+  system.picked = locksOf(system);
+  if (system.count > system.springStart || system.joint.isBreakable) store<System>(changeable.push(), system);
   if (isBranch) {
     treeOf(a).tree = treeOf(b);
     toggleBranch(a, system, 1);
@@ -73,13 +80,18 @@ export function orderTrees(): void {
       toggleBranch(leaf, system, -1);
     }
     memberAt(index).tree = treeOf(memberAt(index));
+    if (memberAt(index).tree === memberAt(index)) store<Member>(roots.push(), memberAt(index));
   }
   outdateTrees();
 }
 
 /** After the rows have moved. */
 export function outdateTrees(): void {
-  for (let index = 1; index < members.count; index++) memberAt(index).isOutdated = true;
+  markRoots(true);
+}
+
+function markRoots(isOutdated: bool): void {
+  for (let index = 0; index < roots.count; index++) load<Member>(roots.at(index)).isOutdated = isOutdated;
 }
 
 function eliminate(system: System): void {
@@ -175,7 +187,7 @@ function sweep(isForAll: bool, rate: f64): void {
     const member = memberAt(index);
     if (isForAll || member.tree.isOutdated) member.push(member.impulse);
   }
-  for (let index = 1; index < members.count; index++) memberAt(index).isOutdated = false;
+  markRoots(false);
 }
 
 /** Returns whether that is a change. */
@@ -189,13 +201,15 @@ function pick(system: System, rows: i32): bool {
 
 /** `rate` is the share of a lock's error that becomes a speed, per second. */
 export function solveTrees(rate: f64): void {
-  for (let index = 0; index < order.count; index++)
-    pick(systemAt(index), systemAt(index).isBroken ? 0 : pickRows(systemAt(index)));
+  for (let index = 0; index < changeable.count; index++) {
+    const system = load<System>(changeable.at(index));
+    pick(system, system.isBroken ? 0 : pickRows(system));
+  }
   sweep(true, rate);
   for (let revision = 0; revision <= MAX_REVISIONS; revision++) {
     let isSettled = true;
-    for (let index = 0; index < order.count; index++) {
-      const system = systemAt(index);
+    for (let index = 0; index < changeable.count; index++) {
+      const system = load<System>(changeable.at(index));
       if (!system.isSwept || system.count === system.motorStart || system.isBroken) continue;
       if (pick(system, reviseRows(system))) isSettled = false;
     }

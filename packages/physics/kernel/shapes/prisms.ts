@@ -24,6 +24,7 @@ export function liftOf(body: Body, isMixed: bool): f64 {
 }
 
 /** One corner of a collider's bounds, with a prism's height. `sense` is -1 for the lower, and 1 for the upper. */
+// @inline
 export function lifted(body: Body, corner: v128, sense: f64): v128 {
   if (!body.isPlanar) return corner;
   const half = body.halfThickness > 0 ? body.halfThickness : settings.halfThickness;

@@ -58,7 +58,7 @@ export function solveMovers(): void {
   prepareBatches();
   for (let substep = i32(settings.substeps); substep > 0; substep--) {
     integrateVelocities();
-    warmStartJoints(seconds);
+    warmStartJoints(seconds, substep === i32(settings.substeps));
     warmStart();
     solve();
     // Joints have the last word on positions, so that a blow cannot pull a limb out of its socket.

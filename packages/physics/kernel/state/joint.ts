@@ -106,6 +106,11 @@ export class Joint {
     return this.is(PLANAR);
   }
 
+  // @inline
+  get isBreakable(): bool {
+    return this.breakForce > 0 || this.breakTorque > 0;
+  }
+
   /** Whether it acts at all. A free record does not. */
   get holds(): bool {
     if (!this.is(ENABLED) || (this.status & BROKEN) !== 0) return false;

@@ -29,3 +29,20 @@ it('reading 10,000 poses, and ticking their bodies, allocates nothing for each b
   // The measure does see garbage where there is some.
   expect(bytesAllocatedBy(() => bodies.slice(0, 1000).map((body) => body.position))).toBeGreaterThan(20_000);
 });
+
+it('ticking joints, sweeps and prisms allocates nothing for each of them', () => {
+  const physics = new PhysicsContext({
+    settings: { mode: 'mixed', continuousCollision: 'continuous', sleep: false },
+  });
+  physics.createCollider2D({ shape: { type: 'box', size: { x: 900, y: 9 } } });
+  for (let i = 0; i < 200; i++) {
+    const bodyB = physics.createBody({
+      shape: { type: 'sphere', radius: 0.5 },
+      position: { x: 2 * i, y: 1, z: 0 },
+    });
+    const anchor = { x: 2 * i, y: 1, z: 1 };
+    physics.createJoint({ type: 'hinge', bodyB, anchor, axis: { x: 0, y: 1, z: 0 }, motor: { speed: 9 } });
+  }
+  expect(bytesAllocatedBy(() => physics.tick())).toBeLessThan(4000);
+  expect(physics.diagnostics.counters.touchingPairs).toBeGreaterThan(100);
+});

@@ -55,7 +55,7 @@ it('100 ragdolls fall, settle with their limits held, and sleep', () => {
   expect(Math.min(...bodies.map((body) => body.position.y))).toBeGreaterThan(0.04);
   expect(Math.max(...joints.map((joint) => joint.angleError))).toBeLessThan(Math.PI / 90);
   expect(Math.max(...joints.map((joint) => joint.positionError))).toBeLessThan(0.002);
-  expect(hash).toBe('218189ade3932ec4');
+  expect(hash).toBe('6f35f69989348818');
 });
 
 it('bridge-2d bears the car, which drives past its middle', () => {
