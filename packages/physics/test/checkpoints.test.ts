@@ -218,3 +218,22 @@ it("a body's handle dies in a history where its id names a bodyless collider", (
   physics.restoreCheckpoint(other);
   expect([body.id, body.isAlive, physics.getCollider(id).isStatic]).toEqual([id, false, true]);
 });
+
+it("a grid's revision rises with each change to its cells, through restores too", () => {
+  const physics = new PhysicsContext();
+  const { id } = physics.gridWorld.createVoxelGrid({ size: v(2, 1, 1) });
+  const grid = () => physics.gridWorld.getVoxelGrid(id);
+  const checkpoint = physics.captureCheckpoint();
+  const restore = () => physics.restoreCheckpoint(checkpoint);
+  const fill = () => grid().setCell(v(), 1);
+  const revive = () => {
+    grid().destroy();
+    restore();
+  };
+  const rises = [restore, fill, fill, restore, revive].map((change) => {
+    const { revision } = grid();
+    change();
+    return Math.sign(grid().revision - revision);
+  });
+  expect(rises).toEqual([0, 1, 0, 1, 1]);
+});

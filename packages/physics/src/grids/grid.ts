@@ -25,6 +25,11 @@ export class Grid<D extends Dimension = '3d'> {
     return this.#store.get(this.id) === this.#state;
   }
 
+  /** Rises whenever an edit or a restore changes its cells, and never repeats in one grid world. It is not state. */
+  get revision(): number {
+    return this.#live('revision').revision!;
+  }
+
   /** In cells. */
   get size(): Vector<D> {
     const { space, size } = this.#live('size');

@@ -30,6 +30,8 @@ export interface GridState extends GridForm {
   readonly id: GridId;
   readonly cells: Uint8Array;
   readonly slots: BlockSlot[];
+  /** Not state. It is set when the grid enters the store. */
+  revision?: number;
 }
 
 /** The context that a store belongs to. */
@@ -115,6 +117,7 @@ export class GridStore {
   #ids = new IdPool<GridId>();
   #grids = new Map<number, GridState>();
   readonly #cache = new BlockCache();
+  #lastRevision = 0;
 
   readonly commands: Readonly<Record<string, (args: never) => unknown>> = {
     createGrid: (args: FormOptions & { readonly cells?: unknown }): GridId => {
@@ -249,6 +252,7 @@ export class GridStore {
           if (block) rangeOf(grid, chunk).set(block.fields.cells as Uint8Array);
           else rangeOf(grid, chunk).fill(0);
           grid.slots[chunk]!.adopt(block);
+          grid.revision = ++this.#lastRevision;
           return [grid, chunk * CHUNK_CELLS, (chunk + 1) * CHUNK_CELLS];
         });
       },
@@ -257,6 +261,7 @@ export class GridStore {
 
   #admit(grid: GridState): void {
     this.#grids.set(grid.id, grid);
+    grid.revision = ++this.#lastRevision;
     for (let chunk = 0; chunk * CHUNK_CELLS < grid.cells.length; chunk++) {
       const cells = rangeOf(grid, chunk);
       const read = () =>
@@ -289,6 +294,8 @@ export class GridStore {
         changed = changed ? [Int3.min(changed[0], low), Int3.max(changed[1], high)] : [low, high];
       }
     }
-    if (changed) this.owner?.cellsChanged(grid, ...changed);
+    if (!changed) return;
+    grid.revision = ++this.#lastRevision;
+    this.owner?.cellsChanged(grid, ...changed);
   }
 }
