@@ -14,7 +14,7 @@ it('paints sand where the pointer is, after a pan and a zoom too, and rewinds it
   const readout = () => user.field('Under the pointer').innerText();
 
   await user.run({ op: 'tick', count: 2 });
-  await user.page.getByTitle('grass', { exact: true }).click();
+  await user.click('grass');
   await user.drag(center, { x: center.x + 80, y: center.y });
   const painted = await count();
   expect(Object.keys(painted)).toEqual(['grass']);

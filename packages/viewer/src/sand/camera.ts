@@ -7,7 +7,7 @@ interface Size {
 
 // Pixels.
 const MARGIN = 16;
-const OPTIONS_HEIGHT = 100;
+const OPTIONS_HEIGHT = 72;
 const MAX_ZOOM = 48;
 /** Zooming out stops at this many cells in view, or at a fitted world if that has more. */
 const MAX_CELLS = 1_000_000;
@@ -40,7 +40,7 @@ export class Camera {
     this.zoom = this.#fittedZoom = Math.max(1 / 4, Math.abs(even - exact) < exact / 10 ? even : exact);
     // Room to spare goes above, where the tool's options float.
     const spare = Math.max(0, this.#canvas.height - margin - height * this.zoom);
-    const drop = isBounded ? Math.min(spare, OPTIONS_HEIGHT) / 2 : 0;
+    const drop = Math.min(spare, OPTIONS_HEIGHT) / 2;
     this.center = { x: x + width / 2, y: y + height / 2 - drop / this.zoom };
   }
 

@@ -1,6 +1,6 @@
 import type { JSX } from 'preact';
 import { useReading } from '../ui/context.js';
-import { Section, set } from '../ui/controls.js';
+import { Section, Select, set } from '../ui/controls.js';
 import type { Material, Rect, SandState } from './state.js';
 
 interface Props {
@@ -13,22 +13,17 @@ function colorOf({ palette, texture }: Material): string {
   return palette[Number.parseInt(digits[digits.length >> 1]!, 36)]!.slice(0, 7);
 }
 
-export function MaterialPicker({ state }: Props): JSX.Element {
+export function MaterialPicker({ state }: Props): JSX.Element | false {
+  const { material, materials } = state;
   return (
-    <fieldset class="row wrapping sand-picker" aria-label="Material">
-      {state.materials.map((material) => (
-        <button
-          key={material.name}
-          type="button"
-          title={material.name}
-          aria-label={material.name}
-          aria-pressed={material.name === state.material}
-          style={{ background: colorOf(material) }}
-          onClick={() => set(state.materialName)(material.name)}
-        />
-      ))}
-      <b class="clipped">{state.material}</b>
-    </fieldset>
+    material !== undefined && (
+      <Select
+        label="Material"
+        value={material}
+        options={materials.map(({ name }) => [name, name])}
+        onChange={set(state.materialName)}
+      />
+    )
   );
 }
 
