@@ -19,7 +19,7 @@ export function trimReport(code) {
     .replace(/^ *\/\/(?!.*@deprecated).*\n/gm, '')
     .split(DECLARATION_START)
     .map((text) =>
-      /^(export )?abstract class/.test(text) ? text.replace(/^ {4}constructor\(.*\n/m, '') : text,
+      /^(export )?abstract class/.test(text) ? text.replace(/ *\bconstructor\(.*?\);\n?/, '') : text,
     );
   const reached = new Set(declarations.filter((text) => hiddenNameOf(text) === undefined));
   // A set's iterator also visits what is added on the way.
