@@ -293,3 +293,23 @@ describe('with no authority', () => {
     expectAgreement(table.room, [b]);
   });
 });
+
+it('a seat that changes hands while the match is paused is left and joined in the world', () => {
+  const table = createTable();
+  const [a, b] = table.seat(2);
+  table.suspended.add(a);
+  const pauseOnReturn = b.onStatus((status) => status === 'playing' && table.suspended.add(b));
+  b.transport.disconnect(1);
+  table.run(4);
+  pauseOnReturn();
+  b.dispose();
+  table.run(0.5);
+  const c = table.join();
+  table.suspended.add(c);
+  table.run(0.5);
+  c.transport.disconnect(60);
+  table.run(0.5);
+  table.suspended.delete(a);
+  table.run(2);
+  expect(stateOf(a).events.slice(-3)).toEqual(['leave 1', 'join 1', 'disconnect 1']);
+});

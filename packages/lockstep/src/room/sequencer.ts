@@ -54,7 +54,9 @@ export class Sequencer {
   addPresence(player: number, event: PresenceEvent): void {
     const undone = event === 'leave' ? 'join' : event === 'disconnect' ? 'reconnect' : undefined;
     const at = this.#own.findLastIndex((entry) => entry[0] === player && entry[3] === undone);
-    if (at < 0) this.#own.push([player, 0, PRESENCE, event]);
+    // What came before a leave was done by whoever had that number then.
+    const leftAt = this.#own.findLastIndex((entry) => entry[0] === player && entry[3] === 'leave');
+    if (at <= leftAt) this.#own.push([player, 0, PRESENCE, event]);
     else this.#own = this.#own.filter((entry, index) => index < at || entry[0] !== player);
   }
 
