@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { createTable, expectAgreement, setups } from './arena.js';
+import { createTable, expectAgreement, sending, setups } from './arena.js';
 
 /** A simulation that owes nothing to Orrery's engines. With `isSlow` it must be awaited, like one on a GPU. */
 function createCounter(isSlow) {
@@ -52,3 +52,17 @@ describe.each(setups)('$name', ({ setup }) => {
     expectAgreement(table.room, clients);
   });
 });
+
+it.each(['[-0]', '{"$":["Float32Array",[-1e-60]]}'])(
+  'an authority and its peers read %s alike',
+  (written) => {
+    const sign = { ...add, create: ({ args }) => ({ type: 'add', args: 1 / args[0] < 0 ? 2 : 1 }) };
+    const game = { id: 'counter', version: 1, commands: [sign], start: () => createCounter(false) };
+    const table = createTable({ game });
+    const [honest] = table.seat(1);
+    const [odd] = table.seat(1, { wrap: sending((text) => [text.replace('"odd"', () => written)]) });
+    odd.send(sign, 'odd');
+    table.run(2);
+    expect([table.desyncs, honest.simulation.computeStateHash()]).toEqual([[], 1n]);
+  },
+);

@@ -41,14 +41,16 @@ function fromTag(tag: unknown, depthLeft: number): unknown {
   const type = typeof kind === 'string' ? arrayTypeOf(kind) : undefined;
   if (!type || !Array.isArray(items)) throw new Error('a malformed bigint or typed array');
   const values = type.from(fromJson(items, depthLeft - 1) as never[]);
-  // Narrowing can overflow, and what one peer cannot write another must not accept.
-  for (const value of values) fromJson(value, 1);
+  // Narrowing can overflow or give -0, and what one peer cannot write another must not accept.
+  for (let at = 0; at < values.length; at++) values[at] = fromJson(values[at], 1) as never;
   return values;
 }
 
 function fromJson(value: unknown, depthLeft: number): unknown {
   if (depthLeft < 0) throw new Error('data that is nested too deeply');
   if (typeof value === 'number' && !Number.isFinite(value)) throw new Error('a number that is not finite');
+  // `encode` writes -0 as 0, so a room that kept one would pass on something else than it has.
+  if (value === 0) return 0;
   if (Array.isArray(value)) return value.map((item) => fromJson(item, depthLeft - 1));
   if (!isRecord(value)) return value;
   if ('$' in value) return fromTag(value.$, depthLeft);
