@@ -43,7 +43,7 @@ function createBeach(dimension, { material = 'sand', ...options } = {}) {
     for (let tick = 0; tick < ticks; tick++) stack.tick();
   };
   const count = () => sand.countMaterials({ ...area, particles: true })[material];
-  return { stack, sand, drop, run, count, thrown: () => stack.stateOf(terrain).thrownCells };
+  return { stack, sand, physics, drop, run, count, thrown: () => stack.stateOf(terrain).thrownCells };
 }
 
 describe.each(['2d', '3d'])('with %s bodies', (dimension) => {
@@ -91,6 +91,19 @@ describe.each(['2d', '3d'])('with %s bodies', (dimension) => {
     expect(await checkDeterminism(stack, { ticks: 60 })).toBeUndefined();
     expect(thrown()).toBeGreaterThan(0);
   });
+});
+
+it('undoes an edit of its physics grid, as a peer that joins after it does', () => {
+  const [{ stack, physics, drop, run }, late] = [createBeach('2d'), createBeach('2d')];
+  drop(0.3);
+  run(10);
+  const grid = physics.gridWorld.getTileGrid(stack.stateOf({ key: 'sand-terrain' }).grid);
+  const ground = grid.getCells();
+  grid.fillCells({ x: 30, y: 5 }, { x: 60, y: 30 }, 0);
+  late.stack.restoreCheckpoint(stack.captureCheckpoint());
+  for (const peer of [run, late.run]) peer(3);
+  expect(grid.getCells()).toEqual(ground);
+  expect(late.stack.computeStateHash()).toBe(stack.computeStateHash());
 });
 
 it('splashes water and sinks in it, and only stops on stone', () => {

@@ -82,6 +82,25 @@ it('copies an edit again after a restore to just before it was copied', () => {
   ).toBeCloseTo(3);
 });
 
+it('undoes an edit of its physics grid, with or without a restore in between', () => {
+  const { stack, physics, run } = createCabin({ wind: null });
+  run(10);
+  const grid = physics.gridWorld.getTileGrid(stack.stateOf({ key: 'walls' }).grid);
+  const walls = grid.getCells();
+  grid.fillCells({ x: 0, y: 2 }, { x: 0, y: 6 }, 0);
+  grid.setCell({ x: 4, y: 4 }, 9);
+  const edited = stack.captureCheckpoint();
+  const late = createCabin({ wind: null }).stack;
+  run(1);
+  expect(grid.getCells()).toEqual(walls);
+  const hash = stack.computeStateHash();
+  for (const peer of [stack, late]) {
+    peer.restoreCheckpoint(edited);
+    peer.tick();
+    expect(peer.computeStateHash()).toBe(hash);
+  }
+});
+
 it('gives its collider the properties asked for, and makes it again if it is destroyed', () => {
   const { physics, run } = createCabin({ walls: { collider: { layer: 7 } } });
   run(1);

@@ -109,7 +109,7 @@ export function defineWalls(options: WallsOptions): Walls {
     key: options.key ?? 'walls',
     version: 1,
     tickRate: options.tickRate,
-    state: { collider: null, grid: null, digest: 0 },
+    state: { collider: null, grid: null },
     tick: (state, { get }) => copy(state, { atmos: get(atmos), physics: get(physics) }),
   });
   return withBuild(system, ['atmos', 'physics'], copy);

@@ -1,4 +1,4 @@
-import { Int3, Random, Vec3 } from '@orrery/maths';
+import { Int3, Vec3 } from '@orrery/maths';
 import type { ColliderId, ColliderProperties, Grid, GridId, PhysicsContext } from '@orrery/physics';
 import { OrreryError, requireInteger } from '@orrery/runtime/internal';
 import { AXES, type CellPosition, type GridTransform, mapAxes } from '../grid-transform.js';
@@ -15,8 +15,6 @@ export interface SolidCellsState {
   /** Null until the coupling first runs. */
   collider: ColliderId | null;
   grid: GridId | null;
-  /** A hash of which cells are solid. */
-  digest: number;
 }
 
 export interface SolidCellsOptions {
@@ -36,6 +34,11 @@ export function parseBox(operation: string, min: CellPosition, max: CellPosition
   if (!crossed) return box;
   const problem = `min.${crossed} is ${box.min[crossed]}, beyond max.${crossed}, which is ${box.max[crossed]}. Swap them.`;
   throw new OrreryError('invalid-argument', operation, problem);
+}
+
+function areSame(a: Uint8Array, b: Uint8Array): boolean {
+  for (let index = 0; index < a.length; index++) if (a[index] !== b[index]) return false;
+  return true;
 }
 
 const unsigned = (vector: Vec3): Vec3 => mapAxes((axis) => Math.abs(vector[axis]));
@@ -69,15 +72,15 @@ export class SolidCellsLayout {
 
 /**
  * One world's physics grid, and a copy of its cells to compare with. The copy is outside the state: `open` keeps it
- * only while the state's digest says that it is true, so no result depends on it.
+ * only while the grid still holds the same, whatever has edited or restored that, so no result depends on it.
  */
 export class SolidCells {
   readonly #layout: SolidCellsLayout;
   #cells: Uint8Array | undefined;
   readonly #changed: number[] = [];
-  #digest = 0;
+  /** The grid's, when it last held `#cells`. */
+  #revision: number | undefined;
   #grid!: Grid<'2d'> | Grid<'3d'>;
-  #state!: SolidCellsState;
 
   constructor(layout: SolidCellsLayout) {
     this.#layout = layout;
@@ -91,8 +94,8 @@ export class SolidCells {
       state.grid === null
         ? undefined
         : (gridWorld.getVoxelGrid(state.grid) ?? gridWorld.getTileGrid(state.grid));
-    this.#state = state;
     this.#grid = existing ?? this.#createGrid(physics);
+    state.grid = this.#grid.id;
     if (state.collider === null || !space.getCollider(physics, state.collider)) {
       const [near, far] = [
         transform.toWorld(box.min),
@@ -102,16 +105,17 @@ export class SolidCells {
       state.collider = space.createCollider(physics, { ...properties, shape: this.#grid.shape, position });
     }
     // Changes are left over only if a tick threw.
-    const isIntact = this.#changed.splice(0).length === 0 && this.#digest === state.digest;
-    if (existing && this.#cells && isIntact) return true;
-    this.#cells = this.#grid.getCells();
-    this.#digest = state.digest;
-    return false;
+    const left = this.#changed.splice(0).length === 0 && existing ? this.#cells : undefined;
+    if (left && this.#grid.revision === this.#revision) return true;
+    const cells = this.#grid.getCells();
+    this.#cells = cells;
+    this.#revision = this.#grid.revision;
+    return left !== undefined && areSame(left, cells);
   }
 
   /** This and `set` take a cell of the source grid, inside the box. */
   has(x: number, y: number, z: number): boolean {
-    return this.#cells![this.#layout.indexOf(x, y, z)] === 1;
+    return this.#cells![this.#layout.indexOf(x, y, z)] !== 0;
   }
 
   set(x: number, y: number, z: number, isSolid: boolean): void {
@@ -131,8 +135,7 @@ export class SolidCells {
     else
       for (const index of changed)
         this.#grid.setCell(options.space.lower(Int3.fromIndex(index, size)), cells[index]!);
-    for (const index of changed) this.#digest = (this.#digest ^ Random.uint32At(0, index)) >>> 0;
-    this.#state.digest = this.#digest;
+    this.#revision = this.#grid.revision;
     changed.length = 0;
   }
 
@@ -142,10 +145,6 @@ export class SolidCells {
       size: space.lower(this.#layout.size),
       cellSize: space.lower(unsigned(transform.turnToWorld(transform.cellSize))),
     };
-    const grid =
-      space.dimension === '2d' ? gridWorld.createTileGrid(options) : gridWorld.createVoxelGrid(options);
-    this.#state.grid = grid.id;
-    this.#state.digest = 0;
-    return grid;
+    return space.dimension === '2d' ? gridWorld.createTileGrid(options) : gridWorld.createVoxelGrid(options);
   }
 }

@@ -102,7 +102,7 @@ export function defineSandTerrain(options: SandTerrainOptions): SandTerrain {
     key: options.key ?? 'sand-terrain',
     version: 1,
     tickRate: options.tickRate,
-    state: { collider: null, grid: null, digest: 0, thrownCells: 0 },
+    state: { collider: null, grid: null, thrownCells: 0 },
     tick(state, { get, deltaSeconds }) {
       update(state, { physics: get(physicsMember), sand: get(sandMember) }, deltaSeconds);
     },
