@@ -30,10 +30,10 @@ const files = {
   `,
   'player.js': `
     import { LockstepClient } from '@orrery/lockstep';
-    import { createWebSocketTransport } from '@orrery/lockstep/node';
+    import { createNodeWebSocketTransport } from '@orrery/lockstep/node';
     import game, { add, motto, tally } from './game.js';
     const [url, token] = process.argv.slice(2);
-    const client = new LockstepClient({ game, token, mode: 'wait', transport: createWebSocketTransport(url) });
+    const client = new LockstepClient({ game, token, mode: 'wait', transport: createNodeWebSocketTransport(url) });
     client.send(add);
     while (!client.error && (client.confirmedTickCount < 30 || client.simulation.stateOf(tally).count !== 1)) {
       await new Promise((resolve) => setTimeout(resolve, 10));

@@ -1,6 +1,6 @@
 export type { Command, Data, Difference, Recording, Simulation, StackAccess } from '@orrery/runtime';
 export { type ClientStatus, LockstepClient, type Refusal } from './client/client.js';
-export type { ClientOptions } from './client/options.js';
+export type { LockstepClientOptions } from './client/options.js';
 export {
   defineAction,
   defineInput,

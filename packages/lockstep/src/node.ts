@@ -1,3 +1,3 @@
 export { type Relay, type RelayOptions, startRelay } from './node/relay.js';
 export { createRoomToken } from './node/tokens.js';
-export { createWebSocketTransport } from './node/web-socket.js';
+export { createNodeWebSocketTransport } from './node/web-socket.js';

@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { LockstepClient } from '@orrery/lockstep';
-import { createRoomToken, createWebSocketTransport, startRelay } from '@orrery/lockstep/node';
+import { createNodeWebSocketTransport, createRoomToken, startRelay } from '@orrery/lockstep/node';
 import { Random } from '@orrery/maths';
 import { expectError } from '@orrery/vitest';
 import { expect, it, onTestFinished, vi } from 'vitest';
@@ -21,7 +21,7 @@ async function openRelay(options) {
   });
   /** Resolves once the client is playing, or has been refused. */
   async function join(room, clientOptions) {
-    const transport = createWebSocketTransport(`${relay.url}/${room}`);
+    const transport = createNodeWebSocketTransport(`${relay.url}/${room}`);
     const client = Object.assign(new LockstepClient({ game, transport, ...clientOptions }), {
       hashes: new Map(),
     });
@@ -125,6 +125,14 @@ it('rooms and connections are limited', async () => {
   await until(async () => (await knock()) !== 429);
 });
 
+it('the relay as a whole has a limit on connections', async () => {
+  const { knock } = await openRelay({ maxConnections: 2 });
+  const [first] = [await knock(), await knock()];
+  expect(await knock()).toBe(429);
+  first.close();
+  await until(async () => (await knock()) !== 429);
+});
+
 it('an address cannot open rooms without end, even if it closes them', async () => {
   const { relay, join } = await openRelay({ maxPerAddress: 16 });
   const errors = [];
@@ -167,5 +175,5 @@ it("it can share the host's server, and says when its port is taken", async () =
   await relay.close();
   expect(server.listening).toBe(true);
   await expect(startRelay({ port: server.address().port })).rejects.toThrow('the port is in use');
-  expectError(() => createWebSocketTransport('localhost:8787'), 'invalid-argument', 'ws://');
+  expectError(() => createNodeWebSocketTransport('localhost:8787'), 'invalid-argument', 'ws://');
 });

@@ -25,7 +25,7 @@ import { disposeGame, type Started, startGame } from '../protocol/rules.js';
 import { checkArguments, numberOf } from './arguments.js';
 import { Channel } from './channel.js';
 import { Follower } from './follower.js';
-import { type ClientOptions, requireClientOptions } from './options.js';
+import { type LockstepClientOptions, requireClientOptions } from './options.js';
 import { Outbox } from './outbox.js';
 import { Pacer } from './pacer.js';
 import { ServerStates } from './server-states.js';
@@ -74,7 +74,7 @@ export class LockstepClient<World extends Simulation = Simulation> {
   #reportedTick = -1;
   #refusedSequence = 0;
 
-  constructor(options: ClientOptions<World>) {
+  constructor(options: LockstepClientOptions<World>) {
     const operation = 'LockstepClient';
     requireClientOptions(options);
     const { reconnectSeconds = 60, maxRecordingBytes = DEFAULT_RECORDING_BYTES } = options;

@@ -3,7 +3,7 @@ import { OrreryError, requireFunction, requireName, requireOptions, show } from 
 import type { SharedGame } from '../definitions.js';
 import type { Transport } from '../transports/transport.js';
 
-export interface ClientOptions<World extends Simulation = Simulation> {
+export interface LockstepClientOptions<World extends Simulation = Simulation> {
   readonly game: SharedGame<World>;
   readonly transport: Transport;
   /** `predict`, the default, runs ahead and rolls back. `wait` runs confirmed ticks only. */
@@ -28,7 +28,7 @@ const operation = 'LockstepClient';
 const MAX_SECRET_LENGTH = 256;
 
 /** Checks what can be checked before the game has started. */
-export function requireClientOptions(options: ClientOptions): void {
+export function requireClientOptions(options: LockstepClientOptions): void {
   const { transport, mode } = requireOptions(operation, options, [
     'game',
     'transport',

@@ -11,9 +11,7 @@ export interface SocketLike {
   addEventListener(type: 'message', listener: (event: { readonly data: unknown }) => void): void;
 }
 
-const operation = 'createWebSocketTransport';
-
-export function transportOver(url: string, open: (url: string) => SocketLike): Transport {
+export function transportOver(operation: string, url: string, open: (url: string) => SocketLike): Transport {
   if (typeof url !== 'string' || !/^wss?:\/\/[^#]+$/i.test(url) || !URL.canParse(url)) {
     const problem = `${show(url)} is not the address of a room, such as "ws://localhost:8787/lobby".`;
     throw new OrreryError('invalid-argument', operation, problem);
@@ -44,8 +42,10 @@ export function transportOver(url: string, open: (url: string) => SocketLike): T
 
 /** Reaches a relay's room through the platform's WebSocket. The path of `url` is the room's name. */
 export function createWebSocketTransport(url: string): Transport {
+  const operation = 'createWebSocketTransport';
   const { WebSocket } = globalThis as { WebSocket?: new (url: string) => SocketLike };
-  if (WebSocket) return transportOver(url, (address) => new WebSocket(address));
-  const problem = 'this platform has no WebSocket. In Node, import it from "@orrery/lockstep/node".';
+  if (WebSocket) return transportOver(operation, url, (address) => new WebSocket(address));
+  const problem =
+    'this platform has no WebSocket. In Node, use createNodeWebSocketTransport from "@orrery/lockstep/node".';
   throw new OrreryError('unsupported', operation, problem);
 }

@@ -2,7 +2,7 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { LockstepClient, type SharedGame } from '@orrery/lockstep';
-import { createWebSocketTransport } from '@orrery/lockstep/node';
+import { createNodeWebSocketTransport } from '@orrery/lockstep/node';
 import { Random } from '@orrery/maths';
 import { defineGame } from '@orrery/runtime';
 import { millisecondsOf, type Row } from '../../measure.js';
@@ -20,7 +20,7 @@ async function costOfRoom(game: SharedGame, rooms: number, isAuthority: boolean)
   const relay = spawn(process.execPath, ['-e', program], { stdio: ['ignore', 'inherit', 'inherit', 'ipc'] });
   const [url] = await once(relay, 'message');
   const clients = Array.from({ length: rooms * PLAYERS.length }, (_, index) => {
-    const transport = createWebSocketTransport(`${url}/room-${index % rooms}`);
+    const transport = createNodeWebSocketTransport(`${url}/room-${index % rooms}`);
     return new LockstepClient({ game, transport, mode: 'wait', maxRecordingBytes: 0 });
   });
   const random = Random.create(4);
