@@ -159,3 +159,24 @@ it('the network in memory delays by its seed, and keeps the order', () => {
   expect(arrivals(1)).toEqual(arrivals(1));
   expect(arrivals(2)).not.toEqual(arrivals(1));
 });
+
+it('a peer that drips a huge checkpoint keeps a newcomer out for ten seconds at most', () => {
+  const table = createTable({ game: undefined, hashInterval: 5 });
+  let isDripping = false;
+  const drip = (message) => {
+    if (typeof message !== 'string') return [];
+    if (!message.startsWith('["upload"')) return isDripping ? [message, new Uint8Array(16_384)] : [message];
+    isDripping = true;
+    return ['["upload",30000000]'];
+  };
+  const [founder] = table.seat(1, {
+    wrap: sending((message) => (table.clients.length > 2 ? drip(message) : [message])),
+  });
+  const [honest] = table.seat(1);
+  table.run(1);
+  const late = table.join();
+  table.run(9);
+  expect([isDripping, founder.status, late.status]).toEqual([true, 'playing', 'loading']);
+  table.run(4);
+  expectAgreement(table.room, [honest, late]);
+});

@@ -8,6 +8,8 @@ import type { Errand, Seat } from './seat.js';
 /** A peer has this long to begin, and must then keep up this rate, before another is asked. */
 const ERRAND_SECONDS = 3;
 const ERRAND_BYTES_A_SECOND = 64 * 1024;
+/** Or a peer could announce a huge one, and drip it for minutes. A late one is still used if it comes first. */
+const MAX_ERRAND_SECONDS = 10;
 
 /** A compressed checkpoint of a settled check. */
 export interface Snapshot {
@@ -19,7 +21,7 @@ export interface Snapshot {
 }
 
 function isOverdue({ seconds, inflow, isTooLarge }: Errand): boolean {
-  if (isTooLarge) return true;
+  if (isTooLarge || seconds > MAX_ERRAND_SECONDS) return true;
   return seconds > ERRAND_SECONDS + (inflow?.receivedBytes ?? 0) / ERRAND_BYTES_A_SECOND;
 }
 
