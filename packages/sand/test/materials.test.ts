@@ -172,3 +172,13 @@ describe('the standard set', () => {
     );
   });
 });
+
+it('refuses reactions whose tags would expand to too many pairs', () => {
+  const materials = Array.from({ length: 253 }, (_, i) => ({
+    name: `rock ${i}`,
+    kind: 'solid' as const,
+    palette: ['#808080'],
+  }));
+  const reactions = Array(1024).fill({ material: '#solid', touching: '#solid', event: 'touch' });
+  expect(() => new SandWorld({ materials, reactions })).toThrow('65545216 pairs of materials');
+});

@@ -11,6 +11,8 @@ import {
 import { checkReaction, type SandReaction } from './reaction.js';
 
 const MAX_REACTIONS = 1024;
+/** Tags multiply: without this, a small configuration could take gigabytes to compile. */
+const MAX_PAIRS = 1_048_576;
 
 /** A world's checked materials and reactions, and the ways to name them. */
 export class Catalog {
@@ -43,9 +45,15 @@ export class Catalog {
     );
     this.reactions = frozenCopy(operation, 'reactions', checked);
     for (const { debris } of all) if (debris !== undefined) this.placeable(operation, debris);
+    let pairs = 0;
     for (const { material, touching, becomes, partnerBecomes } of checked) {
-      for (const group of [material, touching]) if (group !== undefined) this.select(operation, group);
+      const actors = this.select(operation, material).length;
+      pairs += actors * (touching === undefined ? 1 : this.select(operation, touching).length);
       for (const name of [becomes, partnerBecomes]) if (name !== undefined) this.placeable(operation, name);
+    }
+    if (pairs > MAX_PAIRS) {
+      const problem = `the reactions cover ${pairs} pairs of materials, over the limit of ${MAX_PAIRS}. Use narrower tags.`;
+      throw new OrreryError('limit-exceeded', operation, problem);
     }
   }
 
@@ -57,6 +65,11 @@ export class Catalog {
   find(name: string): SandMaterial | undefined {
     const material = this.materials[this.#groups.get(name)?.[0] ?? -1];
     return material?.name === name ? material : undefined;
+  }
+
+  /** Whether it knows a name or `#tag`. A kind is a tag even where no material is of it. */
+  has(selector: string): boolean {
+    return this.#groups.has(selector) || /^#(solid|powder|liquid|gas)$/.test(selector);
   }
 
   named(operation: string, name: string): SandMaterial {
@@ -79,9 +92,7 @@ export class Catalog {
   select(operation: string, selector: string): readonly number[] {
     if (typeof selector !== 'string' || !selector.startsWith('#'))
       return [this.placeable(operation, selector)];
-    const ids = this.#groups.get(selector);
-    if (ids) return ids;
-    if (/^#(solid|powder|liquid|gas)$/.test(selector)) return [];
+    if (this.has(selector)) return this.#groups.get(selector) ?? [];
     const tags = [...this.#groups.keys()].filter((key) => key.startsWith('#'));
     throw new OrreryError(
       'unknown-tag',

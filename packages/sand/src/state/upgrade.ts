@@ -1,11 +1,12 @@
-import type { Block, Checkpoint } from '@orrery/runtime';
+import type { Block, Checkpoint, Data } from '@orrery/runtime';
 import { incompatibleCheckpoint, type Renames, renamed, requireField, show } from '@orrery/runtime/internal';
 import { LOOK_MASK, MATERIAL_MASK } from '../cells/bits.js';
 import { Config } from '../config.js';
 import { recast } from '../edits/blueprint.js';
-import { chunkOfKey, loadConfig } from './load.js';
+import { chunkOfKey, loadConfig, loadHeader } from './load.js';
 import type { Parts } from './parts.js';
-import { saveConfig } from './save.js';
+import { type Header, saveConfig } from './save.js';
+import { upgradeEdits } from './upgrade-edits.js';
 
 /**
  * Fits a save to this world's materials, reactions and passes. It keeps its own seed, bounds and gravity. Cells are
@@ -43,6 +44,7 @@ export function upgrade({ grid }: Parts, checkpoint: Checkpoint, renames: Rename
   };
   const convertBlock = (block: Block): Block[] => {
     if (block === configBlock) return [{ key: block.key, ...contents }];
+    if (block.key === 'bodies') return [wakeBodies(block)];
     if (!('cells' in block.fields)) return [block];
     const fields = { ...block.fields };
     for (const name of ['cells', 'background']) {
@@ -54,7 +56,20 @@ export function upgrade({ grid }: Parts, checkpoint: Checkpoint, renames: Rename
     return fields.cells!.length > 0 ? [{ ...block, fields }] : [];
   };
   const blocks = checkpoint.blocks.filter(({ key }) => key !== 'awake').flatMap(convertBlock);
-  return { ...checkpoint, blocks: [...wakeAll(checkpoint), ...blocks] };
+  const saved = loadHeader(checkpoint.header);
+  const header: Header = {
+    ...saved,
+    scheduled: upgradeEdits(saved.scheduled, catalog, renames),
+    // Today's passes may have made other cells under a region.
+    regions: saved.regions.map((region) => ({ ...region, sound: 0 })),
+  };
+  return { ...checkpoint, header: header as unknown as Data, blocks: [...wakeAll(checkpoint), ...blocks] };
+}
+
+/** What a body fell asleep on may be gone, or hold it no longer. */
+function wakeBodies(block: Block): Block {
+  const { length } = requireField(block, 'isSleeping', Uint8Array);
+  return { ...block, fields: { ...block.fields, isSleeping: new Uint8Array(length) } };
 }
 
 /** Under other rules any cell may have something to do, so every changed chunk wakes. */

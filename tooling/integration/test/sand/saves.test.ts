@@ -1,4 +1,4 @@
-import { SandWorld, type SandWorldOptions, standardMaterials } from '@orrery/sand';
+import { defineEdit, definePass, SandWorld, type SandWorldOptions, standardMaterials } from '@orrery/sand';
 import { decodeSave, encodeSave, restoreSave } from '@orrery/serialization';
 import { describe, expect, it } from 'vitest';
 
@@ -41,5 +41,61 @@ describe('a save', () => {
     expect([patched.seed, patched.stats.particles]).toEqual([7, 0]);
     expect(patched.countMaterials(bounds)).toEqual({ empty: 65536 - 50, boundary: 0, timber: 25, stone: 25 });
     expect(patched.materialAt(2, 255).name).toBe('stone');
+  });
+});
+
+describe('a save from before a patch', () => {
+  const saveOf = (world: SandWorld) => decodeSave(encodeSave(world.captureCheckpoint()));
+  const materials: SandWorldOptions['materials'] = [{ name: 'timber', kind: 'solid', palette: ['#885522'] }];
+  const run = (world: SandWorld, ticks: number) => {
+    for (let tick = 0; tick < ticks; tick++) world.tick();
+  };
+
+  it('lets a sleeping body fall when its floor is gone', () => {
+    const world = new SandWorld({ bounds });
+    world.fillRect({ x: 0, y: 100, width: 50, height: 1, material: 'ice' });
+    const body = world.createBody({ x: 9, y: 96, width: 4, height: 4 });
+    run(world, 5);
+    expect(body.isSleeping).toBe(true);
+    const patched = new SandWorld({ materials });
+    restoreSave(patched, saveOf(world), { rename: { ice: null } });
+    run(patched, 100);
+    expect(patched.bodies[0].y).toBe(252);
+  });
+
+  it('repairs a protected region that a new pass no longer makes', () => {
+    const wall = { x: 0, y: 0, width: 4, height: 4 };
+    const passOf = (version: number, material: string) =>
+      definePass({ key: 'wall', version, generate: (canvas) => canvas.fillRect({ ...wall, material }) });
+    const world = new SandWorld({ passes: [passOf(1, 'brick')] });
+    const region = world.protect(wall);
+    run(world, 2);
+    expect(region.isIntact).toBe(true);
+    const patched = new SandWorld({ passes: [passOf(2, 'empty')] });
+    restoreSave(patched, saveOf(world));
+    run(patched, 20);
+    expect(patched.countMaterials(wall).brick).toBe(16);
+  });
+
+  it('has its scheduled edits renamed too, or is refused', () => {
+    const editOf = (key: string, material: string) =>
+      defineEdit({ key, apply: (x: number, editor) => void editor.setCell({ x, y: 9, material }) });
+    const world = new SandWorld({ bounds, edits: [editOf('plant', 'wood'), editOf('freeze', 'ice')] });
+    const strip = { x: 0, y: 0, width: 3, height: 1 };
+    const blueprint = { width: 2, height: 1, materials: ['empty', 'wood', 'ice'], cells: [1, 2] };
+    const edits = {
+      fillRect: { ...strip, material: 'wood', color: 1, replace: ['empty', 'ice'] },
+      paste: { x: 0, y: 5, blueprint },
+      throwCells: { ...strip, velocity: { x: 0, y: 0 }, only: '#frozen' },
+      plant: 1,
+      freeze: 2,
+    };
+    for (const [key, args] of Object.entries(edits)) world.schedule({ tick: 1, key, args });
+    const patched = new SandWorld({ materials, edits: [editOf('sow', 'timber')] });
+    expect(() => restoreSave(patched, saveOf(world))).toThrow('scheduled a fillRect that names "wood"');
+    const rename = { wood: 'timber', ice: null, '#frozen': null, plant: 'sow', freeze: null };
+    restoreSave(patched, saveOf(world), { rename });
+    run(patched, 2);
+    expect(patched.countMaterials(bounds).timber).toBe(3 + 1 + 1);
   });
 });
