@@ -5,6 +5,7 @@ import {
   definePass,
   defineStructure,
   Random,
+  type SandCanvas,
   SandWorld,
   type SandWorldOptions,
 } from '../src/index.js';
@@ -83,6 +84,18 @@ describe('generation', () => {
     world.requestChunks({ key: 'me', ...view });
     settle(world);
     expect(hanging()).toBe(0);
+  });
+
+  it('refuses a fraction of a cell, and a misspelt option', () => {
+    const generating = (generate: (canvas: SandCanvas) => void) => () =>
+      new SandWorld({ passes: [{ key: 'slip', version: 1, generate }] }).getCell(0, -1);
+    expect(generating((canvas) => canvas.set(0, -0.5, 'stone'))).toThrow(/canvas\.set: y .*-0\.5/);
+    expect(generating((canvas) => canvas.get(0.5, -1))).toThrow(/canvas\.get: x .*0\.5/);
+    const brush = { material: 'stone', replaces: 'sand' };
+    const point = { x: 0, y: 0 };
+    expect(generating((canvas) => canvas.fillRect({ ...view, ...brush }))).toThrow('replaces');
+    expect(generating((canvas) => canvas.fillCircle({ ...point, radius: 1, ...brush }))).toThrow('replaces');
+    expect(generating((canvas) => canvas.drawLine({ from: point, to: point, ...brush }))).toThrow('replaces');
   });
 
   it('keeps a pass from using the world, and undoes an edit whose chunk cannot be made', () => {
@@ -273,6 +286,10 @@ describe('checkpoints', () => {
       (blocks) => blocks.particles.fields.x.fill(-5),
       (blocks) => blocks.bodies.fields.width.fill(1e9),
       (blocks) => blocks.bodies.fields.id.fill(7),
+      (blocks) => blocks.bodies.fields.x.fill(0.3),
+      (blocks) => blocks.bodies.fields.wallSide.fill(7),
+      (blocks) => delete blocks.config.header.seed,
+      (blocks) => delete blocks.config.header.materials,
       (blocks) => Object.assign(blocks.config.header.materials[0], { kind: 'plasma' }),
       (_, header) => Object.assign(header.regions[0], { cursor: 99 }),
       (_, header) => Object.assign(header, { regions: [] }),

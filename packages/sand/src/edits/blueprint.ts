@@ -69,7 +69,7 @@ export function resolveBlueprint(operation: string, blueprint: SandBlueprint, ca
   );
   const resolve = (name: string, cells: SandBlueprint['cells']): Uint32Array => {
     if (!(Array.isArray(cells) || arrayKindOf(cells) === 'Uint32Array') || cells.length !== width * height) {
-      const problem = `blueprint.${name} must be a Uint32Array or an array of ${width * height} cells.`;
+      const problem = `blueprint.${name} must be a Uint32Array or an array of ${width * height} cells. Before JSON.stringify, convert it with Array.from.`;
       throw new OrreryError('invalid-argument', operation, problem);
     }
     const resolved = new Uint32Array(cells.length);

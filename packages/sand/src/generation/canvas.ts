@@ -1,15 +1,16 @@
-import { OrreryError, requireInteger } from '@orrery/runtime/internal';
+import { OrreryError, requireInteger, requireOptions } from '@orrery/runtime/internal';
 import { BOUNDARY, CHUNK_CELLS, CHUNK_SIZE, MATERIAL_MASK } from '../cells/bits.js';
 import {
   contains,
   forEachPoint,
   intersect,
+  RECT_KEYS,
   requireRect,
   type SandLayer,
   type SandRect,
 } from '../cells/rect.js';
 import type { Config } from '../config.js';
-import { Brush, requireLayer, type SandBrush } from '../edits/brush.js';
+import { BRUSH_KEYS, Brush, requireLayer, type SandBrush } from '../edits/brush.js';
 import { type SandCircle, type SandLine, traceCircle, traceLine } from '../edits/shapes.js';
 import type { Machine } from '../stepping/machine.js';
 import { indexOf } from '../storage/grid.js';
@@ -25,6 +26,13 @@ export interface SandCanvas extends SandRect {
   fillRect(options: SandRect & SandBrush): void;
   fillCircle(options: SandCircle & SandBrush): void;
   drawLine(options: SandLine & SandBrush): void;
+}
+
+/** A fraction would wrap round to the far side of a chunk. */
+function requireCell(operation: string, x: number, y: number): void {
+  if (Number.isInteger(x) && Number.isInteger(y)) return;
+  requireInteger(operation, 'x', x);
+  requireInteger(operation, 'y', y);
 }
 
 export class Canvas implements SandCanvas {
@@ -56,6 +64,7 @@ export class Canvas implements SandCanvas {
   }
 
   get(x: number, y: number, layer?: SandLayer): string {
+    requireCell('canvas.get', x, y);
     if (!contains(this, x, y)) {
       const problem = `(${x}, ${y}) is outside the chunk at (${this.x}, ${this.y}). A pass can read only its own chunk.`;
       throw new OrreryError('out-of-range', 'canvas.get', problem);
@@ -64,6 +73,7 @@ export class Canvas implements SandCanvas {
   }
 
   set(x: number, y: number, material: string, layer?: SandLayer, color?: number): void {
+    requireCell('canvas.set', x, y);
     const { catalog, seedWord } = this.#config;
     if (material !== this.#lastName) {
       this.#lastId = catalog.placeable('canvas.set', material);
@@ -79,15 +89,18 @@ export class Canvas implements SandCanvas {
   }
 
   fillRect(options: SandRect & SandBrush): void {
+    requireOptions('fillRect', options, [...RECT_KEYS, ...BRUSH_KEYS]);
     const rect = requireRect('fillRect', options, Infinity);
     forEachPoint(intersect(rect, this.#clip), this.#painter('fillRect', options));
   }
 
   fillCircle(options: SandCircle & SandBrush): void {
+    requireOptions('fillCircle', options, ['x', 'y', 'radius', ...BRUSH_KEYS]);
     traceCircle('fillCircle', options, this.#clip, this.#painter('fillCircle', options));
   }
 
   drawLine(options: SandLine & SandBrush): void {
+    requireOptions('drawLine', options, ['from', 'to', 'radius', ...BRUSH_KEYS]);
     traceLine('drawLine', options, this.#clip, this.#painter('drawLine', options));
   }
 

@@ -50,6 +50,11 @@ export function loadConfig(block: Block | undefined): { config: Config; passes: 
   if (!isRecord(block?.header)) throw badCheckpoint('it has no configuration');
   const { passes, ...config } = block.header as unknown as SandConfig & { passes: SandPass[] };
   return asDamage('its configuration', () => {
+    // Left out, each would silently take its default.
+    for (const key of ['materials', 'reactions', 'seed', 'gravity'] as const) {
+      if (config[key] === undefined || config[key] === null)
+        throw badCheckpoint(`its configuration has no ${key}`);
+    }
     for (const { key } of requireList(OPERATION, 'passes', passes, 256)) requireName(OPERATION, 'key', key);
     return { config: new Config(OPERATION, config), passes };
   });
@@ -195,7 +200,10 @@ export function loadBodies(
       ]) as BodyState;
       requireInteger(OPERATION, 'width', body.width, 1, 256);
       requireInteger(OPERATION, 'height', body.height, 1, 256);
-      return changeBody(OPERATION, body, {}, config.extent);
+      requireInteger(OPERATION, 'wallSide', body.wallSide, -1, 1);
+      const checked = changeBody(OPERATION, body, {}, config.extent);
+      if (checked.x === body.x && checked.y === body.y) return checked;
+      throw badCheckpoint(`body ${i} is not at a multiple of 1/256 of a cell`);
     }),
   );
   requireLiveIds(
