@@ -108,3 +108,10 @@ describe('a grid body', () => {
     expect(world.createBody({ x: 0, y: 0, width: 1, height: 1 }).id).toBe(later.id);
   });
 });
+
+it('a body sleeps where it floats in a world without gravity', () => {
+  const world = new SandWorld({ gravity: 0 });
+  const body = world.createBody({ x: 0, y: 0, width: 4, height: 4 });
+  world.tick();
+  expect([body.y, body.isSleeping]).toEqual([0, true]);
+});

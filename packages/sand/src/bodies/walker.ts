@@ -37,7 +37,8 @@ export class Walker {
     }
     body.stepOffset = Math.abs(body.stepOffset) < 0.05 ? 0 : body.stepOffset * STEP_SMOOTHING;
     const isStill = body.x === x && body.y === y && body.velocityX === 0 && body.velocityY === 0;
-    const isHeld = body.gravityScale === 0 || (body.gravityScale > 0 ? body.isOnFloor : body.isOnCeiling);
+    const weight = this.#grid.config.gravity * body.gravityScale;
+    const isHeld = weight === 0 || (weight > 0 ? body.isOnFloor : body.isOnCeiling);
     body.isSleeping = isStill && isHeld && body.stepOffset === 0 && body.walkSpeed === 0;
   }
 
