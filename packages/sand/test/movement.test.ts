@@ -72,23 +72,54 @@ describe('random scenes', () => {
 });
 
 describe('a centred pour', () => {
-  it.each([
-    ['sand', 0],
-    ['water', 0],
-    ['water', 20],
-    ['smoke', 0],
-  ])('of %s at x = %i stays centred over 100 seeds', (material, center) => {
-    const offsets = Array.from({ length: 100 }, (_, seed) => {
-      const bounds = { x: center - 50, y: 0, width: 101, height: 40 };
-      const world = new SandWorld({ seed, bounds, reactions: [] });
+  /** How far the centre of mass ends up from the spout, in cells, for each seed. */
+  function offsetsOf(material: string, center: number, spout: number, wind = 0) {
+    return Array.from({ length: 100 }, (_, seed) => {
+      const width = 96 + spout;
+      const bounds = { x: center - (width >> 1), y: 0, width, height: 40 };
+      const world = new SandWorld({ seed, bounds, reactions: [], wind });
       for (let tick = 0; tick < 80; tick++) {
-        world.fillRect({ x: center - 2, y: 20, width: 5, height: 1, material, replace: 'empty' });
+        world.fillRect({
+          x: center - (spout >> 1),
+          y: 20,
+          width: spout,
+          height: 1,
+          material,
+          replace: 'empty',
+        });
         world.tick();
       }
       const cells = world.readRegion(bounds);
-      return mean([...cells.keys()].filter((i) => cells[i] !== 0).map((i) => (i % 101) - 50));
+      return mean([...cells.keys()].filter((i) => cells[i] !== 0).map((i) => (i % width) - (width - 1) / 2));
     });
-    expect(Math.abs(mean(offsets))).toBeLessThan(1);
+  }
+
+  /** In standard errors. Seeds scatter, so a fixed distance would either miss a bias or fail by chance. */
+  function biasOf(offsets: number[]) {
+    const average = mean(offsets);
+    return (
+      Math.abs(average) / Math.sqrt(mean(offsets.map((offset) => (offset - average) ** 2)) / offsets.length)
+    );
+  }
+
+  it.each([
+    ['sand', 0, 5, 1],
+    ['sand', 21, 1, 1.5],
+    ['water', 0, 5, 5],
+    ['water', 0, 4, 5],
+    ['water', 21, 5, 5],
+    ['smoke', 0, 5, 3],
+  ])(
+    'of %s at x = %i, %i wide, favours no side and strays less than %f cells',
+    (material, center, spout, limit) => {
+      const offsets = offsetsOf(material, center, spout);
+      expect(biasOf(offsets)).toBeLessThan(3.5);
+      expect(Math.max(...offsets.map(Math.abs))).toBeLessThan(limit);
+    },
+  );
+
+  it('is told apart from one in a light wind', () => {
+    expect(biasOf(offsetsOf('smoke', 0, 5, 0.2))).toBeGreaterThan(3.5);
   });
 });
 
