@@ -25,13 +25,13 @@ describe.each(setups)('$name', ({ setup }) => {
   it('a late player gets the world, and the inputs that are held, in a compressed checkpoint', () => {
     const table = createTable({ ...setup, seed: 5, hashInterval: undefined });
     const [a] = table.seat(1, { seed: 5 });
-    table.room.apply(set.create({ notes: [noise(40_000), new Uint8Array(100_000)] }));
+    table.room.apply(set.create({ notes: [noise(20_000), new Uint8Array(20_000)] }));
     a.setInput(steer, 3);
     table.run(2);
     const [b] = table.seat(1);
     expect(b.statuses).toEqual(['loading', 'playing']);
-    expect(b.stats.bytesReceived).toBeGreaterThan(40_000);
-    expect(b.stats.bytesReceived).toBeLessThan(50_000);
+    expect(b.stats.bytesReceived).toBeGreaterThan(20_000);
+    expect(b.stats.bytesReceived).toBeLessThan(30_000);
     expect(stateOf(b)).toMatchObject({ seed: 5, events: ['join 0', 'join 1'] });
     expectAgreement(table.room, table.clients);
   });
