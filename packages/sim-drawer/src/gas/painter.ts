@@ -33,7 +33,7 @@ export interface GasPainterOptions {
 
 export const gasColors: Readonly<Record<'wall' | 'space' | 'vacuum' | 'open' | 'awake' | 'asleep', Color>> = {
   wall: [170, 174, 184],
-  space: [12, 13, 20],
+  space: [27, 29, 44],
   vacuum: [48, 52, 64],
   open: [0, 114, 178],
   awake: [230, 159, 0],

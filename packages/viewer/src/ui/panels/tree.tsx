@@ -1,3 +1,4 @@
+import { classificationCodes } from '@orrery/api';
 import {
   Box,
   Boxes,
@@ -45,6 +46,12 @@ const memberIcons = new Map<string, LucideIcon>([
   ['stack', Boxes],
 ]);
 
+function describeChunk(chunk: Grid['chunks'][number]): string | undefined {
+  if (!('classification' in chunk)) return undefined;
+  if (chunk.classification.every((code) => code === classificationCodes.void)) return 'space';
+  return chunk.isAwake ? 'awake' : undefined;
+}
+
 function chunksOf({ display }: Session, grid: Grid): TreeNode['children'] {
   return {
     count: grid.chunks.length,
@@ -52,7 +59,7 @@ function chunksOf({ display }: Session, grid: Grid): TreeNode['children'] {
       const chunk = grid.chunks[index]!;
       return {
         label: `Chunk ${formatVector(chunk.position)}`,
-        detail: 'isAwake' in chunk && chunk.isAwake ? 'awake' : undefined,
+        detail: describeChunk(chunk),
         icon: Square,
         selection: { type: 'chunk', gridKey: grid.key, position: chunk.position },
         onChoose: () => display.focusChunk(grid, chunk),
