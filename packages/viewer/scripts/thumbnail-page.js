@@ -13,7 +13,7 @@ const TICKS = {
   'tumble-3d': 75,
   bullets: 12,
   ragdolls: 40,
-  everything: 200,
+  everything: 470,
   'pile-3d': 0,
   'pyramid-2d': 0,
 };

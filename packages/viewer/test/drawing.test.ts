@@ -3,6 +3,7 @@ import { PhysicsContext } from '@orrery/physics';
 import { Workbench } from '@orrery/workbench';
 import { Mesh, Raycaster, Vector3 } from 'three';
 import { expect, test } from 'vitest';
+import { BodyLayer } from '../src/scene3d/body-layer.js';
 import { chooseFinishes } from '../src/scene3d/outlines.js';
 import { createShapeGeometry } from '../src/scene3d/shape-geometry.js';
 import { drawCellOutlines } from '../src/slice/overlays.js';
@@ -100,6 +101,25 @@ test('a stroke passes through faces, so that a painted wall is airtight', () => 
     .slice(1)
     .map((voxel, index) => Object.values(Int3.sub(voxel, path[index])).map(Math.abs).sort());
   expect([path.at(-1), steps]).toEqual([at(-3, 5, 2), Array(10).fill([0, 0, 1])]);
+});
+
+test('scenery has edges and gives way to voxels in its faces, and moving bodies do neither', async () => {
+  const simulation = new PhysicsContext();
+  const shape = { type: 'cuboid', size: at(1, 1, 1) };
+  simulation.createCollider({ shape });
+  simulation.createBody({ shape, position: at(0, 5, 0) });
+  const world = new WorldModel();
+  world.apply(await new Workbench({ simulation }).run({ op: 'readFrame' }));
+  const layer = new BodyLayer();
+  layer.update(world.bodySets.value[0], new Display(world).bodyPainter.value, undefined, { bodies: true });
+  const drawn = layer.object.getObjectsByProperty('isInstancedMesh', true).map(({ material, children }) => ({
+    givesWay: material.polygonOffset,
+    edges: children.map(({ geometry }) => (geometry.instanceCount * geometry.attributes.position.count) / 2),
+  }));
+  expect(drawn).toEqual([
+    { givesWay: true, edges: [12] },
+    { givesWay: false, edges: [] },
+  ]);
 });
 
 const rotation = Quat.fromAxisAngle(at(0, 0, 1), Math.PI / 2);

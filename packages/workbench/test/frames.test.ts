@@ -105,7 +105,8 @@ test('contacts are drawn on request, where the bodies touch', async () => {
   const { read } = follow({ simulation });
   const readLines = async (request) => (await read(request)).physics[0].lines;
   expect((await readLines()).positions).toHaveLength(0);
-  const { positions } = await readLines({ debug: ['contacts'] });
+  const { positions, contacts } = await readLines({ debug: ['contacts'] });
+  expect([...contacts]).toEqual([3, 1, 4].map((value) => expect.closeTo(value, 1)));
   expect([...positions.subarray(0, 3)]).toEqual([3, 1, 4].map((value) => expect.closeTo(value, 1)));
   expect(await readLines({ debug: ['contacts'] })).toBeUndefined();
 });

@@ -15,11 +15,14 @@ import {
 import type { BodyPainter } from '../world/body-colors.js';
 import { type BodySet, bodyStates, type ShapeFrame } from '../world/world-model.js';
 import { cornersOf, edgesOf } from './boxes.js';
+import { ContactDots } from './contact-dots.js';
+import { addCreases, type Creases, createCreaseMaterial } from './creases.js';
 import { Lines } from './lines.js';
 import { createShapeGeometry } from './shape-geometry.js';
 
 interface Batch {
   readonly object: InstancedMesh;
+  readonly creases: Creases | undefined;
   readonly frame: ShapeFrame;
   /** Each instance's row in the columns. */
   rows: number[];
@@ -37,26 +40,29 @@ const toLinear = (channel: number): number => channel ** 2.2;
 const SAMPLED_BODIES = 8;
 const NEAR_METRES = 6;
 const MEASURED_VERTICES = 20_000;
+/** Scenery gives way to voxels in the same place: the walls that it mirrors, or the gas that lies on a floor. */
+const GIVES_WAY = { polygonOffset: true, polygonOffsetFactor: 2, polygonOffsetUnits: 4 } as const;
 
-/** The bodies of one physics world: one draw call for each distinct shape. */
+/** The bodies of one physics world: one draw call for each distinct shape, and one for the edges of a static one. */
 export class BodyLayer {
   readonly object: Group = new Group();
   set: BodySet | undefined;
   readonly #solids = new Group();
   readonly #batches = new Map<number, Batch>();
   readonly #lines = new Lines({ vertexColors: true, depthTest: false });
+  readonly #contacts = new ContactDots();
+  readonly #creaseMaterial = createCreaseMaterial();
   readonly #selection = new Lines({ color: 0xffffff, depthTest: false });
   readonly #materials = {
     solid: new MeshLambertMaterial(),
-    // A grid may mirror voxels that are drawn too, and then gives way to them.
-    cells: new MeshLambertMaterial({ polygonOffset: true, polygonOffsetFactor: 2, polygonOffsetUnits: 4 }),
-    surface: new MeshLambertMaterial({ side: DoubleSide }),
-    glass: new MeshLambertMaterial({ transparent: true, opacity: 0.25, depthWrite: false }),
+    scenery: new MeshLambertMaterial(GIVES_WAY),
+    surface: new MeshLambertMaterial({ ...GIVES_WAY, side: DoubleSide }),
+    glass: new MeshLambertMaterial({ ...GIVES_WAY, transparent: true, opacity: 0.16, depthWrite: false }),
   };
   #shown: readonly unknown[] = [];
 
   constructor() {
-    this.object.add(this.#solids, this.#lines.object, this.#selection.object);
+    this.object.add(this.#solids, this.#lines.object, this.#contacts.object, this.#selection.object);
   }
 
   /** Returns the bytes that it hands to the GPU. */
@@ -66,8 +72,10 @@ export class BodyLayer {
     selectedId: number | undefined,
     layers: { readonly bodies: boolean; readonly seeThrough: boolean },
   ): number {
-    if (set.lines && set.lines !== this.set?.lines)
+    if (set.lines && set.lines !== this.set?.lines) {
       this.#lines.set(set.lines.positions, set.lines.colors.map(toLinear));
+      this.#contacts.set(set.lines.contacts);
+    }
     this.set = set;
     this.#solids.visible = layers.bodies;
     const shown = [set.bodies, painter, selectedId, layers.seeThrough];
@@ -77,7 +85,7 @@ export class BodyLayer {
     this.#selection.object.visible = false;
     const { ids, poses } = set.bodies;
     const [matrix, position, rotation, color] = [new Matrix4(), new Vector3(), new Quaternion(), new Color()];
-    for (const { object, frame, rows } of this.#batches.values()) {
+    for (const { object, creases, frame, rows } of this.#batches.values()) {
       object.material = this.#materialOf(frame, layers.seeThrough);
       rows.forEach((row, instance) => {
         const [red, green, blue] = painter.colorOf(set.bodies, row);
@@ -89,6 +97,7 @@ export class BodyLayer {
         object.setColorAt(instance, color.setRGB(red / 255, green / 255, blue / 255, SRGBColorSpace));
       });
       object.count = rows.length;
+      if (creases) creases.geometry.instanceCount = rows.length;
       object.instanceMatrix.needsUpdate = object.instanceColor!.needsUpdate = true;
       object.boundingSphere = null;
     }
@@ -159,8 +168,7 @@ export class BodyLayer {
   dispose(): void {
     for (const key of this.#batches.keys()) this.#drop(key);
     for (const material of Object.values(this.#materials)) material.dispose();
-    this.#lines.dispose();
-    this.#selection.dispose();
+    for (const part of [this.#lines, this.#contacts, this.#selection, this.#creaseMaterial]) part.dispose();
     this.object.removeFromParent();
   }
 
@@ -178,26 +186,31 @@ export class BodyLayer {
     for (const [key, { object }] of this.#batches)
       if ((rowsByKey.get(key)?.length ?? Infinity) > object.instanceMatrix.count) this.#drop(key);
     for (const [key, rows] of rowsByKey) {
-      const object = this.#batches.get(key)?.object ?? this.#createObject(shapes.get(key)!, rows.length);
-      this.#batches.set(key, { object, frame: shapes.get(key)!, rows });
+      const frame = shapes.get(key)!;
+      const drawn = this.#batches.get(key) ?? this.#createObjects(frame, rows.length);
+      this.#batches.set(key, { ...drawn, frame, rows });
     }
   }
 
   #materialOf({ isTrigger, isStatic, shape, grid }: ShapeFrame, seesThrough: boolean): MeshLambertMaterial {
     if (isTrigger || (isStatic && seesThrough)) return this.#materials.glass;
-    return this.#materials[shape.type === 'triangle-mesh' ? 'surface' : grid ? 'cells' : 'solid'];
+    if (shape.type === 'triangle-mesh') return this.#materials.surface;
+    return isStatic || grid ? this.#materials.scenery : this.#materials.solid;
   }
 
-  #createObject(frame: ShapeFrame, count: number): InstancedMesh {
+  #createObjects(frame: ShapeFrame, count: number): Pick<Batch, 'object' | 'creases'> {
     const object = new InstancedMesh(createShapeGeometry(frame), undefined, Math.ceil(1.25 * count));
     object.frustumCulled = false;
     object.geometry.computeBoundingBox();
     this.#solids.add(object);
-    return object;
+    // A grid has an edge at nearly every cell, and a mesh may have too many to search.
+    const isPlain = frame.isStatic && !frame.grid && frame.shape.type !== 'triangle-mesh';
+    return { object, creases: isPlain ? addCreases(object, this.#creaseMaterial) : undefined };
   }
 
   #drop(key: number): void {
-    const { object } = this.#batches.get(key)!;
+    const { object, creases } = this.#batches.get(key)!;
+    creases?.geometry.dispose();
     object.removeFromParent().geometry.dispose();
     object.dispose();
     this.#batches.delete(key);

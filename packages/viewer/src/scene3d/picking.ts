@@ -14,6 +14,9 @@ export interface Pickable {
   readonly physicsRoot: Object3D;
 }
 
+/** Metres. A body no nearer than this lies in the voxel's own face, where the voxel is what is drawn. */
+const SAME_PLACE = 1e-3;
+
 /** The layer on which `pick` finds the nearest hit. */
 function nearest<Layer, Hit extends { readonly distance: number }>(
   layers: readonly Layer[],
@@ -71,7 +74,7 @@ export function createPicker(canvas: HTMLCanvasElement, session: Session, stage:
     const plane = new Plane(new Vector3(0, 1, 0)).applyMatrix4(physicsRoot.matrixWorld);
     const pickPlane = (): Pick => inPhysics(raycaster.ray.intersectPlane(plane, new Vector3()));
     pickAlong = pickPlane;
-    if (body && (target === 'bodies' || !face || body.hit.distance <= face.hit.distance)) {
+    if (body && (target === 'bodies' || !face || body.hit.distance < face.hit.distance - SAME_PLACE)) {
       const { member, bodies } = body.layer.set!;
       if (!isPlanar) plane.setFromNormalAndCoplanarPoint(raycaster.ray.direction, body.hit.point);
       return { ...pickPlane(), body: { member, id: bodies.ids[body.hit.row]! } };

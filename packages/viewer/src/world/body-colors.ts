@@ -15,6 +15,12 @@ const ASLEEP: Color = [40, 124, 190];
 /** m/s. */
 const TOP_SPEED = 10;
 
+/** Lighter with height, so that a step stands out from its floor, and walls that overlap do not flicker. */
+function sceneryColor(height: number): Color {
+  const lift = 4 + 40 * Math.tanh(Math.max(0, height));
+  return [STATIC[0] + lift, STATIC[1] + lift, STATIC[2] + lift];
+}
+
 export function createBodyPainter(coloring: BodyColoring): BodyPainter {
   const fixed = [
     { label: 'static', color: STATIC },
@@ -26,9 +32,6 @@ export function createBodyPainter(coloring: BodyColoring): BodyPainter {
     [0.1, 0.25, 0.4, 0.55].map(
       (tint): Color => [red + tint * (235 - red), green + tint * (235 - green), blue + tint * (235 - blue)],
     ),
-  );
-  const greys = [0, 14, 22, 8, 28].map(
-    (lift): Color => [STATIC[0] + lift, STATIC[1] + lift, STATIC[2] + lift],
   );
   const legends: Record<BodyColoring, Legend> = {
     identity: {
@@ -47,8 +50,8 @@ export function createBodyPainter(coloring: BodyColoring): BodyPainter {
   };
   return {
     legend: legends[coloring],
-    colorOf({ ids, states, speeds }, index) {
-      if (states[index] === bodyStates.static) return greys[ids[index]! % greys.length]!;
+    colorOf({ ids, poses, states, speeds }, index) {
+      if (states[index] === bodyStates.static) return sceneryColor(poses[7 * index + 1]!);
       if (states[index] === bodyStates.kinematic) return KINEMATIC;
       if (coloring === 'sleep') return states[index] === bodyStates.asleep ? ASLEEP : gasColors.awake;
       if (coloring === 'speed') return speedColors[Math.round(64 * Math.min(1, speeds[index]! / TOP_SPEED))]!;

@@ -74,14 +74,22 @@ export interface BodyColumns {
   readonly speeds: Float32Array;
 }
 
+export interface DebugColumns {
+  /** Pairs of line ends, as x, y, z and as red, green, blue from 0 to 1. */
+  readonly positions: Float32Array;
+  readonly colors: Float32Array;
+  /** The x, y and z of each contact point. */
+  readonly contacts: Float32Array;
+}
+
 export interface PhysicsFrame {
   readonly member: string;
   /** Only those that are new. */
   readonly shapes: readonly ShapeFrame[];
   /** Left out if nothing about them has changed. */
   readonly bodies?: BodyColumns | undefined;
-  /** Pairs of line ends, as x, y, z and as red, green, blue from 0 to 1. Left out if they have not changed. */
-  readonly lines?: { readonly positions: Float32Array; readonly colors: Float32Array } | undefined;
+  /** Left out if they have not changed. */
+  readonly lines?: DebugColumns | undefined;
 }
 
 /** What has changed in the world, for drawing. Its arrays are the caller's own. */

@@ -82,7 +82,12 @@ export function readPhysics(
   const bodies = last.bodies.offer(readBodies(simulation, last.catalog), since);
   const layers = Object.fromEntries(debug.map((layer) => [layer, true]));
   const commands = simulation.diagnostics.draw({ shapes: false, contacts: false, joints: false, ...layers });
-  const lines = last.lines.offer(tessellate(commands), since);
+  const contacts = commands.flatMap((command) =>
+    command.type === 'point' && command.category === 'contact'
+      ? [command.position.x, command.position.y, command.position.z]
+      : [],
+  );
+  const lines = last.lines.offer({ ...tessellate(commands), contacts: Float32Array.from(contacts) }, since);
   return {
     member: name,
     bodies,
