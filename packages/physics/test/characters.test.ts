@@ -167,6 +167,64 @@ describe.each(dimensions)('in $name', (space) => {
     expectNear(hero.position.x, lift.position.x, 1e-4);
   });
 
+  it.each(['velocity', 'target', 'tilt'])('does not block a lift that sweeps, moved by a %s', (drive) => {
+    const physics = new PhysicsContext({ settings: { continuousCollision: 'continuous' } });
+    const lift = space.body(physics, {
+      shape: space.block(6, 0.2),
+      position: at(-2, -0.1),
+      motionType: 'kinematic',
+    });
+    const hero = stand(space, physics);
+    let lapses = 0;
+    physics.onBlocked(() => lapses++);
+    if (drive === 'velocity') lift.setLinearVelocity(at(0, 3));
+    for (let tick = 1; tick <= 20; tick++) {
+      if (drive === 'target') lift.moveTo({ position: at(-2, tick / 20 - 0.1) });
+      if (drive === 'tilt') lift.moveTo({ rotation: space.turn((tick * Math.PI) / 120) });
+      physics.tick();
+      if (!hero.isGrounded) lapses++;
+    }
+    expect(lapses).toBe(0);
+    expectNear(feetOf(hero), drive === 'tilt' ? 0.8 : 1, 0.01);
+  });
+
+  it('loses its jump in a pool', () => {
+    const { physics } = withFloor(space);
+    const hero = stand(space, physics);
+    hero.jump(8);
+    run(physics, 5);
+    hero.deactivate();
+    expect(hero.velocity).toEqual(at(0, 0));
+    hero.activate();
+    physics.tick();
+    expect(hero.velocity.y).toBeLessThan(0);
+  });
+
+  it.each(['destroy', 'deactivate'])('has no ground as soon as that is gone by %s', (removal) => {
+    const { physics, floor } = withFloor(space);
+    const hero = stand(space, physics);
+    expect(hero.ground.collider).toBe(floor.id);
+    floor[removal]();
+    expect(hero.ground).toBeUndefined();
+  });
+
+  it('finds ground as any body does while it is dynamic', () => {
+    const { physics, floor } = withFloor(space);
+    const hero = stand(space, physics);
+    space.get(physics, hero.id).setMotionType('dynamic');
+    run(physics, 20);
+    expect(hero.ground?.collider).toBe(floor.id);
+  });
+
+  it('ends when a restore gives its id to an ordinary body', () => {
+    const [{ physics }, { physics: other }] = [withFloor(space), withFloor(space)];
+    const hero = stand(space, physics);
+    space.body(other, { shape: space.ball() });
+    physics.restoreCheckpoint(other.captureCheckpoint());
+    expect(hero.isAlive).toBe(false);
+    expectError(() => hero.velocity, 'stale-handle', 'not a character');
+  });
+
   it("keeps a platform's speed in a jump, and is shoved by a moving wall", () => {
     const { physics } = withFloor(space);
     const raft = space.body(physics, {
@@ -340,4 +398,11 @@ it.each([1, 2, 3])('never enters or falls through rough ground as it runs about,
     grounded += Number(hero.isGrounded);
   });
   expect([hero.position.y > 0.9, grounded > 450]).toEqual([true, true]);
+});
+
+it('refuses bad options in its own name', () => {
+  const physics = new PhysicsContext();
+  for (const options of [5, { dimension: '2d' }, { height: 0.5 }, { position: p(1, 1) }])
+    expectError(() => physics.createCharacter(options), expect.any(String), 'createCharacter');
+  expect(physics.colliderCount).toBe(0);
 });

@@ -72,3 +72,22 @@ it('stops, never issues an id twice, and refuses mistakes', () => {
   expect(physics.startCoroutine(lazy, {})).not.toBe(id);
   expectError(() => physics.tick(), 'invalid-argument', "must return 'next', 'done'");
 });
+
+it('refuses a wait for both frames and seconds', () => {
+  const torn = defineCoroutine({ key: 'torn', step: () => ({ frames: 2, seconds: 5 }) });
+  const physics = withScripts(torn);
+  physics.startCoroutine(torn, {});
+  expectError(() => physics.tick(), 'invalid-argument', 'returned both');
+});
+
+it.each([
+  ['has no key', (rows) => Object.assign(rows[1][1], { key: '' }), 'incompatible-checkpoint'],
+  ['has lost its counter', (rows) => rows.shift(), 'invalid-checkpoint'],
+  ['is ahead of its counter', (rows) => Object.assign(rows[0][1], { frame: 0 }), 'invalid-checkpoint'],
+])('refuses a checkpoint whose coroutine %s', (_, damage, code) => {
+  const physics = withScripts(spawner);
+  physics.startCoroutine(spawner, { left: 5 });
+  const checkpoint = structuredClone(physics.captureCheckpoint());
+  damage(checkpoint.blocks.find(({ key }) => key === 'coroutines').header);
+  expectError(() => withScripts(spawner).restoreCheckpoint(checkpoint), code, 'coroutine');
+});

@@ -37,7 +37,7 @@ export const BODY_OPTIONS: readonly string[] = [
   ...['motionType', 'linearVelocity', 'angularVelocity'],
 ];
 
-type CreateArgs = Omit<BodyOptions, 'agent' | 'parent'> & {
+export type CreateArgs = Omit<BodyOptions, 'agent' | 'parent'> & {
   dimension: Dimension;
   parent?: ColliderId;
   isTrigger?: boolean;
@@ -84,7 +84,7 @@ function requireMovable(operation: string, { shape }: Definition, flags: number)
   throw new OrreryError('unsupported-shape', operation, problem);
 }
 
-function create(world: World, operation: string, args: CreateArgs, hasBody: boolean): ColliderId {
+export function addCollider(world: World, operation: string, args: CreateArgs, hasBody: boolean): ColliderId {
   const { colliders } = world;
   requireOptions(operation, args, ['dimension', ...(hasBody ? BODY_OPTIONS : COLLIDER_OPTIONS)] as 'shape'[]);
   const space = parseSpace(operation, args.dimension);
@@ -158,6 +158,7 @@ export function deactivate(world: World, slot: number): void {
   colliders.setParent(slot, -1);
   world.kernel.calls.withdraw(slot);
   clearMotion(colliders, slot);
+  world.characters.halt(slot);
   world.events.holdExits();
 }
 
@@ -220,8 +221,8 @@ function setMotionType(world: World, slot: number, motion: number): void {
 export function lifeCommands(world: World): Commands {
   const { colliders, kernel } = world;
   return {
-    createBody: (args: CreateArgs) => create(world, 'createBody', args, true),
-    createCollider: (args: CreateArgs) => create(world, 'createCollider', args, false),
+    createBody: (args: CreateArgs) => addCollider(world, 'createBody', args, true),
+    createCollider: (args: CreateArgs) => addCollider(world, 'createCollider', args, false),
     destroy(args: Target) {
       const slot = slotFor(world, 'destroy', args);
       if (!world.events.defer(args.id, 'destroy')) destroy(world, slot);

@@ -1,3 +1,4 @@
+import { OrreryError } from '@orrery/runtime/internal';
 import { Collider } from '../bodies/collider.js';
 import type { ColliderProperties } from '../bodies/options.js';
 import { Reference } from '../bodies/reference.js';
@@ -29,6 +30,11 @@ export class Character<D extends Dimension = '3d'> extends Collider<D> {
     const life = world.colliders.find(id);
     const isCharacter = life && world.characters.has(id) && world.colliders.spaceAt(life.slot) === space;
     return isCharacter ? new Character(new Reference<D>(world, life)) : undefined;
+  }
+
+  /** Also false once a restore has given its id to an ordinary body. */
+  override get isAlive(): boolean {
+    return this.#ref.isAlive && this.#ref.world.characters.has(this.id);
   }
 
   get ground(): Ground<D> | undefined {
@@ -87,6 +93,9 @@ export class Character<D extends Dimension = '3d'> extends Collider<D> {
   }
 
   #state(operation: string): CharacterState {
-    return this.#ref.world.characters.stateAt(this.#ref.slot(operation));
+    const slot = this.#ref.slot(operation);
+    if (this.isAlive) return this.#ref.world.characters.stateAt(slot);
+    const problem = `since a restore, collider ${this.id} is not a character. Check isAlive, or use getBody.`;
+    throw new OrreryError('stale-handle', operation, problem);
   }
 }

@@ -1,16 +1,26 @@
 // One tick of a character. It moves after the solver, against the poses in which everything else has ended.
 
 import { Fixed64 } from '@orrery/fixed-point';
-import { Vec3 } from '@orrery/maths';
+import { Quat, Vec3 } from '@orrery/maths';
 import { toLocal, toWorld, worldCenterOf } from '../bodies/frames.js';
 import { ORIGIN, writePose } from '../bodies/poses.js';
 import type { ColliderId } from '../bodies/store.js';
 import type { World } from '../context/world.js';
 import type { Ground } from '../grounding/grounding.js';
 import type { Touch } from '../grounding/surroundings.js';
+import { quatOfAngle } from '../shapes/solid.js';
 import { DOMAIN, isWithin, present, snapVector } from '../space.js';
-import { ACTIVE, DYNAMIC } from '../state/codes.js';
-import { MOTION, PROPERTY } from '../state/layouts.js';
+import {
+  ACTIVE,
+  ANY_SWEEP,
+  DYNAMIC,
+  FOLLOWED_TARGET,
+  HAS_TARGET,
+  KINEMATIC,
+  PLANAR,
+  SWEEPS_NEVER,
+} from '../state/codes.js';
+import { INPUT, MOTION, PROPERTY } from '../state/layouts.js';
 import type { Traits } from './options.js';
 import { type Capsule, type Landing, unit, Walker, without } from './walker.js';
 
@@ -38,6 +48,32 @@ export interface Footing {
 /** A light body under a heavy one shakes, so a character weighs at most this many times its ground. */
 const MAX_MASS_RATIO = 4;
 
+/** Whether its own mode of continuous collision, or the one that it inherits, is other than discrete. */
+function maySweep({ colliders, configuration }: World, slot: number): boolean {
+  for (let holder = slot; holder >= 0; holder = colliders.parentOf(holder))
+    if (colliders.is(holder, ANY_SWEEP)) return !colliders.is(holder, SWEEPS_NEVER);
+  return configuration.settings.continuousCollision !== 'discrete';
+}
+
+/** Of a point of a dynamic or kinematic body, as the coming tick begins. */
+function velocityAt({ colliders, configuration }: World, slot: number, point: Vec3): Vec3 {
+  const { table } = colliders;
+  const status = table.getInt(slot, MOTION.status);
+  const origin = table.getVec(slot, MOTION.position);
+  if (status & HAS_TARGET) {
+    const [from, to] = [colliders.turnAt(slot), table.getQuat(slot, INPUT.targetRotation)].map((turn) =>
+      colliders.is(slot, PLANAR) ? quatOfAngle(turn.x) : turn,
+    );
+    const arm = Quat.rotate(Quat.mul(to!, Quat.conjugate(from!)), Vec3.sub(point, origin));
+    const end = Vec3.add(table.getVec(slot, INPUT.targetPosition), arm);
+    return Vec3.scale(Vec3.sub(end, point), configuration.tickRate);
+  }
+  if (status & FOLLOWED_TARGET) return ORIGIN;
+  const arm = Vec3.sub(point, colliders.is(slot, DYNAMIC) ? worldCenterOf(colliders, slot) : origin);
+  const spin = Vec3.cross(table.getVec(slot, MOTION.angularVelocity), arm);
+  return Vec3.add(table.getVec(slot, MOTION.linearVelocity), spin);
+}
+
 /** Before the solver: weighs on its ground, and notes where on that it is. */
 export function takeFooting(
   world: World,
@@ -51,7 +87,8 @@ export function takeFooting(
   const { table } = colliders;
   const space = colliders.spaceAt(slot);
   // A prism neither sinks nor rises.
-  if (colliders.is(life.slot, DYNAMIC) && colliders.spaceAt(life.slot) === space) {
+  const yields = colliders.is(life.slot, DYNAMIC) && colliders.spaceAt(life.slot) === space;
+  if (yields) {
     const mass = Math.min(traits.mass, MAX_MASS_RATIO * table.getNumber(life.slot, PROPERTY.mass));
     if (mass > 0)
       core.run('applyForce', {
@@ -59,10 +96,10 @@ export function takeFooting(
         linear: present(space, Vec3.scale(gravity, mass)),
         point: present(space, ground.point),
       });
-    // To the solver a character is immovable, and would hold down a ground that rises.
-    const arm = Vec3.sub(ground.point, worldCenterOf(colliders, life.slot));
-    const spin = Vec3.cross(table.getVec(life.slot, MOTION.angularVelocity), arm);
-    const rise = Vec3.dot(Vec3.add(table.getVec(life.slot, MOTION.linearVelocity), spin), ground.normal);
+  }
+  // To the solver and to a sweep a character is immovable, and would hold down a ground that rises.
+  if (yields || (colliders.is(life.slot, KINEMATIC) && maySweep(world, life.slot))) {
+    const rise = Vec3.dot(velocityAt(world, life.slot, ground.point), ground.normal);
     if (rise > 0) table.setVec(slot, MOTION.linearVelocity, snapVector(Vec3.scale(ground.normal, rise)));
   }
   return {

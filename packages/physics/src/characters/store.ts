@@ -1,7 +1,7 @@
 import { Vec3 } from '@orrery/maths';
 import type { Block } from '@orrery/runtime';
 import { type BlockCache, requireOptions } from '@orrery/runtime/internal';
-import { slotFor, type Target } from '../bodies/life-commands.js';
+import { addCollider, type CreateArgs, slotFor, type Target } from '../bodies/life-commands.js';
 import { ORIGIN } from '../bodies/poses.js';
 import type { ColliderId } from '../bodies/store.js';
 import type { Commands, World } from '../context/world.js';
@@ -24,6 +24,17 @@ const COLLIDER_KEYS = [
   'elevation',
   'halfThickness',
 ] as const;
+
+export const CHARACTER_OPTIONS: readonly (keyof CharacterOptions)[] = [
+  'key',
+  'position',
+  'radius',
+  'height',
+  ...TRAIT_NAMES,
+  ...COLLIDER_KEYS,
+];
+
+const ADRIFT = { flight: ORIGIN, velocity: ORIGIN, ground: undefined };
 
 function parseState(state: CharacterState): CharacterState {
   const operation = 'character';
@@ -69,11 +80,20 @@ export class CharacterStore {
     const state = this.#states.get(colliders.lives[slot]!.id)!;
     const position = colliders.table.getVec(slot, MOTION.position);
     if (Vec3.equals(position, state.position)) return state;
-    return { ...state, position, flight: ORIGIN, velocity: ORIGIN, ground: undefined };
+    return { ...state, position, ...ADRIFT };
   }
 
   groundOf(slot: number): Ground | undefined {
-    return this.stateAt(slot).ground;
+    const { colliders } = this.#world;
+    const { ground } = this.stateAt(slot);
+    const support = colliders.find(ground?.collider);
+    return support && colliders.is(support.slot, ACTIVE) ? ground : undefined;
+  }
+
+  /** Ends its jump or fall, if the collider is a character. */
+  halt(slot: number): void {
+    const { id } = this.#world.colliders.lives[slot]!;
+    if (this.has(id)) this.#states.set(id, { ...this.stateAt(slot), ...ADRIFT });
   }
 
   beforeStep(): void {
@@ -130,24 +150,12 @@ export class CharacterStore {
     return {
       createCharacter: (args: CharacterOptions<Dimension> & { readonly dimension: Dimension }) => {
         const operation = 'createCharacter';
-        requireOptions(operation, args, [
-          'dimension',
-          'key',
-          'position',
-          'radius',
-          'height',
-          ...TRAIT_NAMES,
-          ...COLLIDER_KEYS,
-        ]);
+        requireOptions(operation, args, ['dimension', ...CHARACTER_OPTIONS]);
         const [own, { radius = 0.4, height = 1.8, ...body }] = split(args);
         const traits = parseTraits(operation, own);
         const shape = { type: 'capsule', radius, height };
-        const id = world.core.run<ColliderId>('createBody', {
-          ...body,
-          shape,
-          motionType: 'kinematic',
-          continuousCollision: 'discrete',
-        });
+        const capsule = { ...body, shape, motionType: 'kinematic', continuousCollision: 'discrete' };
+        const id = addCollider(world, operation, capsule as CreateArgs, true);
         const position = colliders.table.getVec(colliders.find(id)!.slot, MOTION.position);
         this.#states.set(id, { traits, position, walk: ORIGIN, flight: ORIGIN, velocity: ORIGIN });
         world.grounding.watch(id);

@@ -15,6 +15,7 @@ import { Reference } from '../bodies/reference.js';
 import type { ColliderId } from '../bodies/store.js';
 import { Character } from '../characters/character.js';
 import type { CharacterOptions } from '../characters/options.js';
+import { CHARACTER_OPTIONS } from '../characters/store.js';
 import type { CoroutineId } from '../coroutines/coroutines.js';
 import type { CoroutineDefinition } from '../coroutines/definition.js';
 import type { Diagnostics } from '../diagnostics/diagnostics.js';
@@ -263,10 +264,12 @@ export class PhysicsContext extends Engine {
   }
 
   createCharacter(options: CharacterOptions = {}): Character {
+    requireOptions('createCharacter', options, CHARACTER_OPTIONS);
     return this.getCharacter(this.#world.core.run('createCharacter', { ...options, dimension: '3d' }))!;
   }
 
   createCharacter2D(options: CharacterOptions<'2d'> = {}): Character<'2d'> {
+    requireOptions('createCharacter', options, CHARACTER_OPTIONS);
     return this.getCharacter2D(this.#world.core.run('createCharacter', { ...options, dimension: '2d' }))!;
   }
 

@@ -1,6 +1,7 @@
 import type { Block } from '@orrery/runtime';
 import {
   type BlockCache,
+  badCheckpoint,
   cloneData,
   frozenCopy,
   type Id,
@@ -84,8 +85,11 @@ export class Coroutines {
   }
 
   planRestore(blocks: Map<string, Block>): () => void {
-    return this.#runs.planRestore(blocks, ({ key, state, frame, seconds }) => {
-      if (key !== '' && !this.#scripts.has(key))
+    let lastId = 0;
+    return this.#runs.planRestore(blocks, ({ key, state, frame, seconds }, id) => {
+      if (id === COUNTER) lastId = frame;
+      else if (id > lastId) throw badCheckpoint(`its coroutine ${id} was never started`);
+      else if (!this.#scripts.has(key))
         throw incompatibleCheckpoint(`it is running the coroutine ${show(key)}. Register that first.`);
       return {
         key,
@@ -129,6 +133,8 @@ export class Coroutines {
   #due(operation: string, wait: Exclude<Wait, 'done'>): Pick<Run, 'frame' | 'seconds'> {
     const { frameCount, totalSeconds } = this.#world;
     if (wait === 'next') return { frame: frameCount + 1, seconds: 0 };
+    if (isRecord(wait) && 'frames' in wait && 'seconds' in wait)
+      throw invalid(operation, 'step must return { frames } or { seconds }, but returned both.');
     if (isRecord(wait) && 'frames' in wait)
       return { frame: frameCount + requireInteger(operation, 'frames', wait.frames, 1, 2 ** 40), seconds: 0 };
     if (isRecord(wait) && 'seconds' in wait)

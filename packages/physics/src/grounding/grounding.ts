@@ -15,7 +15,7 @@ import {
   space3D,
   type Vector,
 } from '../space.js';
-import { ACTIVE, ANY_MOTION } from '../state/codes.js';
+import { ACTIVE, ANY_MOTION, KINEMATIC } from '../state/codes.js';
 import { MOTION } from '../state/layouts.js';
 import { Notebook } from '../state/notebook.js';
 import { Surroundings, type Touch } from './surroundings.js';
@@ -132,7 +132,8 @@ export class Grounding {
     if (!colliders.is(slot, ACTIVE)) return undefined;
     const imposed = this.imposedOn(id);
     if (imposed !== undefined) return imposed ?? undefined;
-    return characters.has(id) ? characters.groundOf(slot) : this.#probe(slot, this.#watchOf(id));
+    const isWalking = characters.has(id) && colliders.is(slot, KINEMATIC);
+    return isWalking ? characters.groundOf(slot) : this.#probe(slot, this.#watchOf(id));
   }
 
   wasGrounded(id: ColliderId): boolean {

@@ -38,7 +38,7 @@ export class Notebook<Id extends number, Entry> {
   }
 
   /** Takes its block out of `blocks`. `parse` checks a record, and returns it as it is to be kept. */
-  planRestore(blocks: Map<string, Block>, parse: (entry: Entry) => Entry): () => void {
+  planRestore(blocks: Map<string, Block>, parse: (entry: Entry, id: Id) => Entry): () => void {
     const { key } = this.#slot;
     const block = blocks.get(key);
     blocks.delete(key);
@@ -50,7 +50,7 @@ export class Notebook<Id extends number, Entry> {
       typeof row[1] === 'object' &&
       !!row[1];
     if (!Array.isArray(rows) || !rows.every(isRow)) throw badCheckpoint(`its ${key} are malformed`);
-    const entries = new Map<Id, Entry>(rows.map(([id, entry]) => [id, parse(entry)]));
+    const entries = new Map<Id, Entry>(rows.map(([id, entry]) => [id, parse(entry, id)]));
     return () => {
       this.#entries = entries;
       this.#ids = undefined;
