@@ -140,6 +140,7 @@ const edits = {
   physics: { op: 'addBody', shape: { type: 'sphere', radius: 0.5 }, position: { x: 0, y: 9, z: 0 } },
   fire: { op: 'douse', min: { x: 0, y: 0 }, max: { x: 5, y: 5 } },
   ecs: { op: 'addEntity' },
+  sand: { op: 'fillSandCircle', x: 40, y: 20, radius: 4, material: 'water' },
 };
 
 it('records every built-in scene with edits in mid-run, for another process to verify', async () => {

@@ -40,7 +40,12 @@ function recordGas(quanta, wrap = (world) => world) {
   return { recording: recorder.stop(), checkpoint: outermost.captureCheckpoint() };
 }
 
-it.each(builtInScenes)('records $name, and verifies it in a new process', ({ name, options }) => {
+// One of each family. The tests of scripts take every scene through a second process.
+const recorded = ['station-breach', 'single-ignition', 'bridge-2d', 'sandbox', 'everything'].map((name) =>
+  builtInScenes.find((scene) => scene.name === name),
+);
+
+it.each(recorded)('records $name, and verifies it in a new process', ({ name, options }) => {
   const { orrery } = createProject();
   const size = options.includes('device') && options.includes('size') ? '--size 24x16x6' : '';
   const { hash } = resultOf(orrery(`run ${name} --ticks 12 --seed 5 ${size} --record run.orrery --json`));

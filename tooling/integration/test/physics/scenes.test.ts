@@ -91,12 +91,12 @@ it('in mixed, the 2D paddle sweeps 3D bodies about, and they the pucks', () => {
   expect(hash).toBe('35066adaab6c1323');
 });
 
-describe.each(['ragdolls', 'bridge-2d', 'bullets', 'mixed'])('%s', (name) => {
+describe.each(['ragdolls', 'bridge-2d', 'bullets', 'character', 'mixed'])('%s', (name) => {
   const scene = builtInScenes.find((candidate) => candidate.name === name);
   const last = (stack) => {
     const physics = stack.get(key);
-    const id = physics.getColliderIds().at(-1);
-    return physics.getBody(id) ?? physics.getBody2D(id);
+    const bodies = physics.getColliderIds().map((id) => physics.getBody(id) ?? physics.getBody2D(id));
+    return bodies.findLast((body) => body?.motionType === 'dynamic');
   };
   let start;
   describeConformance('the scene', {

@@ -134,7 +134,11 @@ export const suite: Suite = {
     const { world } = createStirred({ x: 4, y: 4, z: 4 });
     for (let tick = 0; tick < 10; tick++) world.tick();
     const checkpoint = world.captureCheckpoint();
-    const raw = Buffer.concat(arraysOf(checkpoint.blocks).map(({ buffer }) => new Uint8Array(buffer)));
+    const raw = Buffer.concat(
+      arraysOf(checkpoint.blocks).map(
+        ({ buffer, byteOffset, byteLength }) => new Uint8Array(buffer, byteOffset, byteLength),
+      ),
+    );
     let file: Uint8Array = new Uint8Array();
     const encode = (): void => {
       file = encodeSave(checkpoint);
