@@ -64,6 +64,8 @@ const tasks = {
       fail(`There is no "${name}" to update. Name ${Object.keys(generated).join(', ')} or nothing.`);
     buildQuietly();
     for (const [, [script = '', ...flags]] of scripts) run(script, [...flags, ...args]);
+    // The table of sizes must pass the formatter's check.
+    run(biome, ['format', '--write', 'docs/installing.md']);
   },
   reference() {
     buildQuietly();

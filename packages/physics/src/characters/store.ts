@@ -3,6 +3,7 @@ import type { Block } from '@orrery/runtime';
 import { type BlockCache, requireOptions } from '@orrery/runtime/internal';
 import { addCollider, type CreateArgs, slotFor, type Target } from '../bodies/life-commands.js';
 import { ORIGIN } from '../bodies/poses.js';
+import { COLLIDER_PROPERTIES } from '../bodies/properties.js';
 import type { ColliderId } from '../bodies/store.js';
 import type { Commands, World } from '../context/world.js';
 import { type Ground, parseGround } from '../grounding/grounding.js';
@@ -16,22 +17,13 @@ import { advance, type CharacterState, type Footing, takeFooting } from './motio
 import { type CharacterOptions, type CharacterProperties, parseTraits, TRAIT_NAMES } from './options.js';
 import { type Capsule, without } from './walker.js';
 
-const COLLIDER_KEYS = [
-  'material',
-  'layer',
-  'ignoredLayerMask',
-  'isTopParent',
-  'elevation',
-  'halfThickness',
-] as const;
-
 export const CHARACTER_OPTIONS: readonly (keyof CharacterOptions)[] = [
   'key',
   'position',
   'radius',
   'height',
   ...TRAIT_NAMES,
-  ...COLLIDER_KEYS,
+  ...COLLIDER_PROPERTIES,
 ];
 
 const ADRIFT = { flight: ORIGIN, velocity: ORIGIN, ground: undefined };
@@ -162,7 +154,7 @@ export class CharacterStore {
         return id;
       },
       configureCharacter: (args: Target & CharacterProperties) =>
-        edit('configure', args, [...TRAIT_NAMES, ...COLLIDER_KEYS], (state) => {
+        edit('configure', args, [...TRAIT_NAMES, ...COLLIDER_PROPERTIES], (state) => {
           const [own, properties] = split(args);
           const traits = parseTraits('configure', own, state.traits);
           world.core.run('configure', properties);
