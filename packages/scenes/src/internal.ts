@@ -1,6 +1,6 @@
 // For Orrery's own packages. Nothing here is promised to users.
 
-export { baseName, readLevelBeside, sceneTextOf } from './files/read-scene.js';
+export { baseName, pathBeside, readLevelBeside, sceneTextOf } from './files/read-scene.js';
 export { createSceneSchema } from './files/schema.js';
 export { bodyOf, findBody, findCollider, type PassedBodyOptions, physicsOf } from './operations/bodies.js';
 export { createEdits, type Edits } from './operations/edits.js';

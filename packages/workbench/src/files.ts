@@ -27,8 +27,3 @@ export function fileError(verb: string, path: string, error: unknown): unknown {
   if (isOrreryError(error)) return error;
   return new OrreryError('file-error', 'operation', describeFileProblem(verb, path, error), { cause: error });
 }
-
-/** The path of what the file at `path` calls `relative`. */
-export function pathBeside(path: string, relative: string): string {
-  return /^([a-z]:)?[\\/]/i.test(relative) ? relative : path.replace(/[^\\/]*$/, '') + relative;
-}

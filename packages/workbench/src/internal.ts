@@ -1,6 +1,6 @@
 // For Orrery's own packages. Nothing here is promised to users.
 
-export { describeFileProblem, pathBeside } from './files.js';
+export { describeFileProblem } from './files.js';
 export { countBodies, observeSand } from './operations/observations.js';
 export { restoreEitherWay } from './operations/opening.js';
 export { drawFigure, type Figure } from './output/figure.js';
@@ -12,6 +12,7 @@ export {
   originOf,
   readSource,
   sceneOfGame,
+  scenesWith,
   toMetadata,
 } from './project/origin.js';
 export { type OwnWorld, rebuildWorld } from './project/rebuild.js';

@@ -1,5 +1,4 @@
-import { builtInScenes } from '@orrery/scenes';
-import { sceneOfGame } from '@orrery/workbench/internal';
+import { scenesWith } from '@orrery/workbench/internal';
 import type { Command } from 'commander';
 import { addCommonFlags, type CommonFlags } from '../flags.js';
 import { loadGame } from '../load.js';
@@ -9,13 +8,11 @@ export function addScenesCommand(program: Command): void {
   addCommonFlags(program.command('scenes').description('list the built-in scenes')).action(
     async (flags: CommonFlags) => {
       const game = await loadGame(flags.game);
-      const scenes = [...builtInScenes, ...(game ? [sceneOfGame(game)] : [])].map(
-        ({ name, description, ticks }) => ({
-          name,
-          description,
-          ticks,
-        }),
-      );
+      const scenes = scenesWith(game).map(({ name, description, ticks }) => ({
+        name,
+        description,
+        ticks,
+      }));
       printResult(flags.json, { scenes }, () =>
         formatTable(scenes.map(({ name, description }) => [name, description])),
       );

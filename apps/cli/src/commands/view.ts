@@ -1,9 +1,9 @@
 import { existsSync } from 'node:fs';
 import { basename } from 'node:path';
 import { builtInScenes } from '@orrery/scenes';
-import { labelled } from '@orrery/scenes/internal';
+import { labelled, pathBeside } from '@orrery/scenes/internal';
 import { decodeSaveInfo, isSave } from '@orrery/serialization';
-import { pathBeside, readSource } from '@orrery/workbench/internal';
+import { readSource } from '@orrery/workbench/internal';
 import type { Command } from 'commander';
 import { addCommonFlags, type CommonFlags, wholeNumber } from '../flags.js';
 import { loadScene, readInput, surroundingsOf } from '../load.js';

@@ -24,6 +24,11 @@ const MAX_SCENE_LENGTH = 16 * 2 ** 20;
 
 export const baseName = (path: string): string => path.replace(/^.*[\\/]/s, '');
 
+/** The path of what the file at `path` calls `relative`. */
+export function pathBeside(path: string, relative: string): string {
+  return /^([a-z]:)?[\\/]/i.test(relative) ? relative : path.replace(/[^\\/]*$/, '') + relative;
+}
+
 /** The text of a scene file or a fire fixture, or undefined for a level. Tiled's JSON always names its layers or its tile size. */
 export function sceneTextOf(contents: FileContents, name: string): string | undefined {
   const source = requireContents(OPERATION, contents);
@@ -50,11 +55,10 @@ function parseJson(text: string): unknown {
   }
 }
 
-/** Reads a level, and the tilesets that it names from the folder `folder`. */
-export function readLevelBeside(contents: FileContents, folder: string, options: ReadSceneOptions): Level {
+/** Reads a level, and the tilesets that it names from beside `file`, its path as `readFile` knows it. */
+export function readLevelBeside(contents: FileContents, file: string, options: ReadSceneOptions): Level {
   const { name, frame, readFile, onWarning } = options;
-  const isAbsolute = (path: string): boolean => /^([a-z]:)?[\\/]/i.test(path);
-  const readTileset = readFile && ((path: string) => readFile(isAbsolute(path) ? path : folder + path));
+  const readTileset = readFile && ((path: string) => readFile(pathBeside(file, path)));
   const level = readLevel(contents, { name, frame, readTileset });
   for (const path of level.format === 'tiled' ? level.missingTilesets : [])
     onWarning?.(`cannot read the tileset ${show(path)}, so its tiles have no classes or properties.`);
@@ -89,8 +93,7 @@ export function readScene(contents: FileContents, options: ReadSceneOptions = {}
       const file = reference.file.replaceAll('\\', '/');
       const bytes =
         readFile?.(file) ?? refuse(`cannot read ${show(file)} beside the scene file`, 'not-found');
-      const folder = file.slice(0, file.lastIndexOf('/') + 1);
-      return readLevelBeside(bytes, folder, { name: file, frame: reference.frame, readFile, onWarning });
+      return readLevelBeside(bytes, file, { name: file, frame: reference.frame, readFile, onWarning });
     },
   });
 }

@@ -25,5 +25,3 @@ export function formatClassification(classification: string | number): string {
   if (typeof classification === 'number') return `room ${classification}`;
   return classification === 'solid' ? 'wall' : classification === 'void' ? 'space' : classification;
 }
-
-export const capitalize = (text: string): string => text.charAt(0).toUpperCase() + text.slice(1);

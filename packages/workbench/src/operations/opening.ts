@@ -1,12 +1,13 @@
 import type { VoxelPosition } from '@orrery/api';
 import type { Checkpoint, Timeline } from '@orrery/runtime';
 import { findRuleChange } from '@orrery/runtime/internal';
-import { builtInScenes, type Scene, type SceneOptions } from '@orrery/scenes';
+import type { Scene, SceneOptions } from '@orrery/scenes';
 import {
   baseName,
   choose,
   labelled,
   type OperationTable,
+  pathBeside,
   refuse,
   relabel,
   type Shape,
@@ -14,9 +15,9 @@ import {
 } from '@orrery/scenes/internal';
 import { decodeSave, decodeSaveInfo, isSave, restoreSave, type Save } from '@orrery/serialization';
 import * as z from 'zod/mini';
-import { pathBeside } from '../files.js';
+
 import { savedLabels } from '../project/labels.js';
-import { type LevelOptions, type Origin, originOf, readSource, sceneOfGame } from '../project/origin.js';
+import { type LevelOptions, type Origin, originOf, readSource, scenesWith } from '../project/origin.js';
 import { Project } from '../project/project.js';
 import { buildScene, type OwnWorld, rebuildWorld } from '../project/rebuild.js';
 import type { Session } from '../session.js';
@@ -203,7 +204,7 @@ export const opening: OperationTable<Opening, Session> = {
     description: "Opens a built-in scene, or by its id the workbench's game alone.",
     input: () => ({ scene: shapes.name(), ...startShape() }),
     run({ scene: name, ...options }, session) {
-      const scenes = [...builtInScenes, ...(session.game ? [sceneOfGame(session.game)] : [])];
+      const scenes = scenesWith(session.game);
       const scene = choose(Object.fromEntries(scenes.map((each) => [each.name, each])), name, 'scene');
       return start(session, scene, { scene: name }, options);
     },
@@ -245,7 +246,7 @@ export const opening: OperationTable<Opening, Session> = {
     description: 'Opens what a scene file would hold, by default empty gas and physics worlds.',
     input: () => ({ scene: z.optional(shapes.passedOn('The contents of a scene file.')), ...startShape() }),
     run({ scene = EMPTY_PROJECT, ...options }, session) {
-      const text = labelled('createProject', () => JSON.stringify({ name: 'untitled', ...scene }));
+      const text = JSON.stringify({ name: 'untitled', ...scene });
       return openSource(session, 'scene.json', new TextEncoder().encode(text), options);
     },
   },

@@ -1,11 +1,10 @@
 import { formatHash } from '@orrery/maths';
 import type { Block, Checkpoint, Data, SimulationInfo } from '@orrery/runtime';
 import { coreOf, type EngineCore } from '@orrery/runtime/internal';
-import { builtInScenes } from '@orrery/scenes';
 import { choose, type OperationTable, shapes } from '@orrery/scenes/internal';
 import * as z from 'zod/mini';
 import type { LogEntry } from '../log.js';
-import { sceneOfGame } from '../project/origin.js';
+import { scenesWith } from '../project/origin.js';
 import type { Session } from '../session.js';
 import { type Observation, observeEngine } from './observations.js';
 import { type Status, statusOf } from './status.js';
@@ -73,14 +72,12 @@ export const overview: OperationTable<Overview, Session> = {
     description: 'Lists what `openScene` takes.',
     input: () => ({}),
     run: (_, { game }) => ({
-      scenes: [...builtInScenes, ...(game ? [sceneOfGame(game)] : [])].map(
-        ({ name, description, ticks, options }) => ({
-          name,
-          description,
-          ticks,
-          needsGpu: options.includes('device'),
-        }),
-      ),
+      scenes: scenesWith(game).map(({ name, description, ticks, options }) => ({
+        name,
+        description,
+        ticks,
+        needsGpu: options.includes('device'),
+      })),
     }),
   },
   describeProject: {

@@ -80,6 +80,11 @@ export function sceneOfGame({ id, version }: Game): Scene {
   };
 }
 
+/** The scenes that open by name: the built-in ones, and a game alone. */
+export function scenesWith(game: Game | undefined): Scene[] {
+  return [...builtInScenes, ...(game ? [sceneOfGame(game)] : [])];
+}
+
 /** The scene again, without touching the disk. */
 export function sceneOf({ scene, source }: Origin, game: Game | undefined): Scene | undefined {
   if (!source)
