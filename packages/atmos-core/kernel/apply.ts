@@ -14,7 +14,7 @@ import {
   GRID_WIDTH,
 } from '../src/storage/records';
 import { gasesEnd, isFlat, pointerAt } from './records';
-import { mayNeedEmptying, zero } from './rules';
+import { anyLane, mayNeedEmptying, zero } from './rules';
 import { isCommonChunk, loadSheet } from './sheets';
 
 // @inline
@@ -72,7 +72,7 @@ function applyPlane(
       suspects = v128.or(suspects, mayNeedEmptying(energy, safeEnergy, v128.load32x2_s(cells + (at >> 1))));
     }
   }
-  return !isCommon || v128.any_true(suspects);
+  return !isCommon || anyLane(suspects);
 }
 
 function applyField(

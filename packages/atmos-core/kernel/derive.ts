@@ -14,7 +14,7 @@ import {
   GRID_SHEET_BYTES,
 } from '../src/storage/records';
 import { gasesEnd, holdsTwoGases, pointerAt } from './records';
-import { pressureOf, quantaPerPascal, share, solidMask, temperatureOf, zero } from './rules';
+import { anyLane, pressureOf, quantaPerPascal, share, solidMask, temperatureOf, zero } from './rules';
 
 /** Sheets: pressure, quanta per pascal (0 in a solid, which closes its faces), amount. */
 export const FOR_REQUESTS = 0;
@@ -83,7 +83,7 @@ function derivePlane(purpose: i32, isPair: bool, chunk: usize, plane: usize, set
       v128.store(out + sheet, temperatureOf(heat));
     }
   }
-  return v128.any_true(f64x2.gt(largest, f64x2.splat(OVERFLOW_QUANTA)));
+  return anyLane(f64x2.gt(largest, f64x2.splat(OVERFLOW_QUANTA)));
 }
 
 export type Derive = (chunk: usize, plane: usize, set: usize) => bool;

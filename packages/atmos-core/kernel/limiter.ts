@@ -7,7 +7,7 @@ import {
   GRID_WIDTH,
 } from '../src/storage/records';
 import { isFlat, pointerAt } from './records';
-import { zero } from './rules';
+import { anyLane, zero } from './rules';
 
 // @inline
 function outflowAlong(flow: usize, stride: usize): v128 {
@@ -50,7 +50,7 @@ export function limitPlane(grid: usize, flow: usize, amounts: usize): bool {
       let wanted = f64x2.add(outflowAlong(here, 8), outflowAlong(here + array, rowBytes));
       if (hasDepth) wanted = f64x2.add(wanted, outflowAlong(here + 2 * array, planeBytes));
       const allowed = f64x2.mul(v128.load(amounts + at), maxOutflow);
-      if (!v128.any_true(f64x2.lt(allowed, wanted))) continue;
+      if (!anyLane(f64x2.lt(allowed, wanted))) continue;
       if (shrinkOutflows(grid, here, f64x2.extract_lane(allowed, 0), f64x2.extract_lane(wanted, 0)))
         limited = true;
       if (at === last) break;

@@ -52,10 +52,16 @@ function magnitude(value: v128): v128 {
   return v128.and(value, v128.load(ALL_BUT_SIGN));
 }
 
+/** Whether a comparison holds in either lane. SpiderMonkey 102 on arm64 miscompiles the instruction meant for this. */
+// @inline
+export function anyLane(mask: v128): bool {
+  return i64x2.bitmask(mask) !== 0;
+}
+
 /** Whether any lane of a union of doubles' bits is more than a sign. */
 // @inline
 export function anyNonZero(bits: v128): bool {
-  return v128.any_true(magnitude(bits));
+  return anyLane(f64x2.ne(bits, zero()));
 }
 
 /** `value / divisor`, for a divisor that is 0 only when the value is. */

@@ -19,7 +19,7 @@ import {
   VOID,
 } from '../src/storage/records';
 import { gasesEnd, pointerAt } from './records';
-import { mayNeedEmptying, pressureOf } from './rules';
+import { anyLane, mayNeedEmptying, pressureOf } from './rules';
 import { amountAt, heatAt } from './voxel';
 
 function moveToTally(value: usize, sum: usize): void {
@@ -63,7 +63,7 @@ export function cleanPlane(chunk: usize, plane: usize, tally: usize): bool {
     const last = row + lastColumn;
     for (let at = row + 8; at <= last; at += 16) {
       const kinds = v128.load32x2_s(cells + (at >> 1));
-      if (!v128.any_true(mayNeedEmptying(v128.load(energies + at), safeEnergy, kinds))) continue;
+      if (!anyLane(mayNeedEmptying(v128.load(energies + at), safeEnergy, kinds))) continue;
       if (emptyIfDue(chunk, at, tally)) emptied = true;
       if (at < last && emptyIfDue(chunk, at + 8, tally)) emptied = true;
     }
