@@ -61,7 +61,7 @@ function sink(x: i32, address: usize, below: usize, lanes: v128): i32 {
   const underTraits = gatherTraits(rules, below);
   const isLighter = i32x4.lt_u(lowByteOnTop(underTraits), lowByteOnTop(traits));
   let falls = v128.and(lanes, v128.andnot(isLighter, having(v128.and(traits, underTraits), TRAIT_POWDER)));
-  if (!v128.any_true(falls)) return 0;
+  if (!i32x4.bitmask(falls)) return 0;
   const cells = v128.load(address);
   const under = v128.load(below);
   const random = randomLanes(x);
@@ -106,7 +106,7 @@ export function fallRow(summaries: usize, columns: u64): void {
     const isOnOwnKind = isZero(lowByteOnTop(v128.xor(cells, under)));
     const maySink = v128.andnot(isReady, v128.or(isClear, isOnOwnKind));
     let isFree = v128.and(isReady, isClear);
-    if (v128.any_true(maySink)) {
+    if (i32x4.bitmask(maySink)) {
       changed |= (<u64>sink(x, row + offset, below + offset, maySink)) << x;
       cells = v128.load(row + offset);
     }
@@ -117,7 +117,7 @@ export function fallRow(summaries: usize, columns: u64): void {
 
     // A cell in mid-fall only counts on, up to the byte's limit.
     let fallen = i8x16.add_sat_u(cells, i32x4.splat(1 << COUNT_SHIFT));
-    if (v128.any_true(v128.andnot(isFree, having(cells, FALLING)))) {
+    if (i32x4.bitmask(v128.andnot(isFree, having(cells, FALLING)))) {
       fallen = beginFalls(cells, ticksAfter(cells, randomLanes(x)));
     }
     fallen = v128.or(fallen, i32x4.splat(MOVED));
