@@ -195,10 +195,10 @@ export function findOverlaps(tree: Tree, lower: v128, upper: v128, out: List): v
 
 // @inline
 export function overlaps(lowerA: v128, upperA: v128, lowerB: v128, upperB: v128): bool {
-  return !v128.any_true(v128.or(f32x4.gt(lowerA, upperB), f32x4.gt(lowerB, upperA)));
+  return i32x4.bitmask(v128.or(f32x4.gt(lowerA, upperB), f32x4.gt(lowerB, upperA))) === 0;
 }
 
 // @inline
 export function contains(outerLower: v128, outerUpper: v128, lower: v128, upper: v128): bool {
-  return !v128.any_true(v128.or(f32x4.gt(outerLower, lower), f32x4.gt(upper, outerUpper)));
+  return i32x4.bitmask(v128.or(f32x4.gt(outerLower, lower), f32x4.gt(upper, outerUpper))) === 0;
 }

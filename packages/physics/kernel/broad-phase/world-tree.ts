@@ -66,7 +66,8 @@ function shrinkAncestors(tree: Tree, start: Node): void {
       f32x4.pmax(node.upper(2), node.upper(3)),
     );
     const parent = tree.node(node.parent >> 2);
-    if (v128.any_true(node.children)) parent.setBounds(node.parent & 3, lower, upper);
+    if (i32x4.bitmask(i32x4.ne(node.children, i32x4.splat(0))) !== 0)
+      parent.setBounds(node.parent & 3, lower, upper);
     else parent.clear(node.parent & 3);
   }
 }
@@ -138,9 +139,9 @@ export function syncLeaf(slot: i32): void {
     const stays = body.is(ACTIVE) && oldTree === tree;
     if (
       stays &&
-      !v128.any_true(
-        v128.or(v128.xor(node.lower(lane), body.looseLower), v128.xor(node.upper(lane), body.looseUpper)),
-      )
+      i32x4.bitmask(
+        v128.or(i32x4.ne(node.lower(lane), body.looseLower), i32x4.ne(node.upper(lane), body.looseUpper)),
+      ) === 0
     )
       return;
     if (stays && node.parent >= 0) {

@@ -215,7 +215,7 @@ function solveBatch(batch: Batch, isRelaxing: bool, isPlanar: bool): void {
       if (!isPlanar) twistLoad = addProduct(twistLoad, impulse, row.lever);
     }
     const isUnsettled = f32x4.gt(mul(unrest, batch.normalResponse), f32x4.splat(SETTLED_SPEED));
-    if (round === MAX_ROUNDS || !v128.any_true(isUnsettled)) break;
+    if (round === MAX_ROUNDS || i32x4.bitmask(isUnsettled) === 0) break;
   }
   for (let i = 0; isRelaxing && i < batch.pointCount; i++) {
     const row = batch.pointRow(i, isPlanar);
