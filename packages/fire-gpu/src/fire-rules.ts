@@ -10,8 +10,12 @@ import {
   type RestorePlan,
 } from '@orrery/runtime/internal';
 import { type Dispatch, Stepper, type StepRequest } from './device/stepper.js';
+import { findObstacles, requireNoFailure } from './requirements.js';
 import type { FireState } from './state/fire-state.js';
 import { requireWind, reuseParameters } from './state/settings.js';
+
+// A step that resets every driver that it runs on must end in an error.
+const MAX_RECOVERIES = 3;
 
 export interface RulesOptions {
   readonly device: GPUDevice;
@@ -52,6 +56,11 @@ export class FireRules implements EngineRules {
   readonly #options: RulesOptions;
   /** The published tick, which runs ahead of `tickCount` while listeners are called. */
   #tick = 0;
+  /** The move to a provider's next device, while it is under way. */
+  #recovery: Promise<void> | undefined;
+  /** Moves begun since the last tick or call of `whenReady`. */
+  #recoveryCount = 0;
+  #isDisposed = false;
 
   constructor(options: RulesOptions) {
     this.info = Object.freeze({ kind: 'fire', stateVersion: 1, rulesVersion: 1, tickRate: options.tickRate });
@@ -65,24 +74,33 @@ export class FireRules implements EngineRules {
     return { tick: this.#tick, deltas: this.state.lastDeltas };
   }
 
+  get isReady(): boolean {
+    if (this.stepper.result) return true;
+    return this.stepper.hasFailed && !this.#recover();
+  }
+
   replaceDevice(device: GPUDevice): void {
+    requireNoFailure('replaceDevice', findObstacles(device, this.state.grid));
     this.stepper.destroy();
     this.stepper = new Stepper(device, this.state.grid, this.#options.dispatch);
     this.#submitAll();
   }
 
   async whenReady(): Promise<void> {
+    // Each call may try again, since the GPU may be back.
+    if (!this.#recovery) this.#recoveryCount = 0;
     // A restore or a new device may replace the step that is being awaited.
     for (;;) {
       this.core.requireAlive('whenReady');
-      this.stepper.requireWorking('whenReady');
-      if (this.stepper.result) return;
-      await this.stepper.settled;
+      const recovery = this.#recover();
+      if (!recovery) this.stepper.requireWorking('whenReady');
+      if (!recovery && this.stepper.result) return;
+      await (recovery ?? this.stepper.settled);
     }
   }
 
   prepareTick(): void {
-    this.stepper.requireWorking('tick');
+    if (!this.#recover()) this.stepper.requireWorking('tick');
     if (this.stepper.result) return;
     const problem =
       'the GPU has not finished the step. Await whenReady() before each tick, or check isReady.';
@@ -93,6 +111,7 @@ export class FireRules implements EngineRules {
     const { records, frontierCount } = this.stepper.result!;
     const edited = this.state.advance(records);
     this.#tick++;
+    this.#recoveryCount = 0;
     this.frontierCount = frontierCount;
     // Listeners can only queue, so the GPU may start while they run.
     if (edited.length <= this.stepper.editCapacity) this.#submit({ edited });
@@ -122,7 +141,27 @@ export class FireRules implements EngineRules {
   }
 
   dispose(): void {
+    this.#isDisposed = true;
     this.stepper.destroy();
+  }
+
+  /** Starts or joins the move from a lost device to its provider's next. Undefined if there is none to make. */
+  #recover(): Promise<void> | undefined {
+    const lost = this.stepper;
+    const request = lost.requestSuccessor;
+    if (!request || this.#isDisposed) return undefined;
+    if (this.#recovery || this.#recoveryCount >= MAX_RECOVERIES) return this.#recovery;
+    this.#recoveryCount++;
+    this.#recovery = request()
+      .then((device) => {
+        if (this.stepper === lost && !this.#isDisposed) this.replaceDevice(device);
+      })
+      .finally(() => {
+        this.#recovery = undefined;
+      });
+    // A frame loop that polls `isReady` awaits nothing, and learns of a failure from `tick()`.
+    this.#recovery.catch(() => {});
+    return this.#recovery;
   }
 
   #notify<Args extends unknown[]>(listeners: Listeners<(...args: Args) => void>, ...args: Args): void {

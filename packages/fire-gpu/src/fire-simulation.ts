@@ -161,8 +161,7 @@ export class FireSimulation extends Engine implements FireSimulator {
 
   /** For frame loops that do not await: false while the GPU is still at work. After a failure, `tick()` says why. */
   get isReady(): boolean {
-    const { stepper } = this.#rules;
-    return stepper.result !== undefined || stepper.hasFailed;
+    return this.#rules.isReady;
   }
 
   /** The textures for renderers. They are the same objects until the device is replaced. */
@@ -220,7 +219,6 @@ export class FireSimulation extends Engine implements FireSimulator {
   /** Moves to another device, such as after losing one, and goes on from the present state. */
   replaceDevice(device: GPUDevice): void {
     this.#rules.core.requireIdle('replaceDevice');
-    requireNoFailure('replaceDevice', findObstacles(device, this.grid));
     this.#rules.replaceDevice(device);
   }
 }

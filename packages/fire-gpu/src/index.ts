@@ -18,6 +18,7 @@ export type {
 export { FireField, FireGrid, MaterialSchema } from '@orrery/fire-core';
 export type { Checkpoint, Command, Simulation, SimulationInfo } from '@orrery/runtime';
 export type { FireMemory, FireVisuals } from './device/resources.js';
+export { createDeviceProvider, type DeviceProviderOptions } from './device-provider.js';
 export { FireSimulation, type FireSimulationOptions, type FireStats } from './fire-simulation.js';
 export { type FireProbe, type ProbeCheck, type ProbeOptions, probeFire } from './probe.js';
 export type { ProbeReason, ProbeStatus } from './requirements.js';

@@ -29,6 +29,7 @@ export interface FireProbe {
   readonly adapter: { readonly name: string; readonly isSoftware: boolean } | undefined;
 }
 
+const SOFTWARE_NAMES = /swiftshader|llvmpipe|lavapipe|softpipe|software|basic.render|\bwarp\b/i;
 const TRIAL_TICKS = 8;
 // It changes with the rules or the defaults, and then so must `rulesVersion`.
 const TRIAL_HASH = '3fb9172cf5e8ecfa';
@@ -37,8 +38,7 @@ function describeAdapter({ adapterInfo: info }: GPUDevice): NonNullable<FireProb
   const details = [info?.vendor, info?.architecture, info?.device].filter(Boolean).join(' ');
   return {
     name: info?.description || details || 'an unnamed adapter',
-    isSoftware:
-      info?.isFallbackAdapter === true || /swiftshader|llvmpipe|software|basic.render/i.test(details),
+    isSoftware: info?.isFallbackAdapter === true || SOFTWARE_NAMES.test(`${details} ${info?.description}`),
   };
 }
 

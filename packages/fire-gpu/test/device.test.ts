@@ -3,7 +3,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { expectError } from '@orrery/vitest';
 import { describe, expect, it, onTestFinished } from 'vitest';
-import { FireSimulation, probeFire } from '../src/index.js';
+import { createDeviceProvider, FireSimulation, probeFire } from '../src/index.js';
 import { softwareDrivers } from '../src/node/drivers.js';
 import { requestNodeDevice } from '../src/node.js';
 import { at, createFire, device, fill, newDevice, run } from './support.js';
@@ -38,6 +38,14 @@ describe('the probe', () => {
       reasons: [{ feature: 'hardware' }],
     });
   });
+
+  it.each(['llvmpipe (LLVM 15.0.6, 256 bits)', 'Microsoft Basic Render Driver', 'SwiftShader driver'])(
+    'knows %s for software by its description alone',
+    async (description) => {
+      const software = await deviceWith('adapterInfo', { vendor: '', description });
+      expect((await probeFire({ device: software, size: at(1, 1, 1) })).adapter.isSoftware).toBe(true);
+    },
+  );
 
   it("tells the host's optional features from its required ones, and blocks start-up on a failure", async () => {
     const sparks = { feature: 'sparks', isAvailable: async () => false };
@@ -122,6 +130,42 @@ it.each(['in mid-step', 'between steps'])(
     expect((await run(fire, 12)).computeStateHash()).toBe(expected);
   },
 );
+
+describe('a device provider', () => {
+  it('gives one probed device, and carries its fires over each loss with their queued changes', async () => {
+    const opened = [];
+    const provide = createDeviceProvider({ requestDevice: newDevice, onDevice: (next) => opened.push(next) });
+    expect(await Promise.all([provide(), provide()])).toEqual([opened[0], opened[0]]);
+    const [awaited, polled] = [0, 1].map(() => createFire(size, woods, { device: opened[0] }));
+    const steady = createFire(size, woods);
+    for (const fire of [awaited, polled, steady]) (await run(fire, 6)).registerChange({ cell: 30, heat: 15 });
+    opened[0].destroy();
+    await run(awaited, 6);
+    while (polled.tickCount < 12) {
+      if (polled.isReady) polled.tick();
+      await new Promise((resolve) => setTimeout(resolve, 1));
+    }
+    await run(steady, 6);
+    expect(opened).toHaveLength(2);
+    for (const fire of [awaited, polled]) expect(fire.computeStateHash()).toBe(steady.computeStateHash());
+  });
+
+  it('refuses a driver that fails the probe, keeps the state, and tries again when asked', async () => {
+    const requests = [
+      newDevice,
+      () => miscompiling('u.burnHeat + flammability', 'u.burnHeat - 3'),
+      newDevice,
+    ];
+    const provide = createDeviceProvider({ requestDevice: () => requests.shift()() });
+    const doomed = await provide();
+    const fire = await run(createFire(size, woods, { device: doomed }), 5);
+    doomed.destroy();
+    await doomed.lost;
+    await expect(fire.whenReady()).rejects.toMatchObject({ code: 'probe-failed' });
+    const expected = await run(createFire(size, woods), 10);
+    expect((await run(fire, 5)).computeStateHash()).toBe(expected.computeStateHash());
+  });
+});
 
 describe('in Node', () => {
   it('finds a device unaided, and leaves the environment as it was', async () => {

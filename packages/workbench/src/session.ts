@@ -1,3 +1,4 @@
+import { createDeviceProvider } from '@orrery/fire-gpu';
 import { type Game, type Recording, type Simulation, Timeline, type TimelineOptions } from '@orrery/runtime';
 import { refuse } from '@orrery/scenes/internal';
 import { fileError, type WorkbenchFiles } from './files.js';
@@ -8,7 +9,7 @@ import type { Means } from './project/rebuild.js';
 export interface WorkbenchOptions {
   /** Without it, files go in and out as bytes only. */
   readonly files?: WorkbenchFiles | undefined;
-  /** Called when a project first needs a GPU. Without it, fire is refused. */
+  /** Called when a project first needs a GPU, and after each loss. Without it, fire is refused. */
   readonly requestDevice?: (() => Promise<GPUDevice>) | undefined;
   /** Its members run after each scene's, and its saves can be opened. */
   readonly game?: Game | undefined;
@@ -39,7 +40,6 @@ export class Session implements Means {
   projectId: number = 0;
   /** Rises with every change that the workbench makes. */
   revision: number = 0;
-  #device: Promise<GPUDevice> | undefined;
 
   constructor(options: WorkbenchOptions) {
     this.options = options;
@@ -52,16 +52,14 @@ export class Session implements Means {
     );
   }
 
-  readonly requestDevice = (): Promise<GPUDevice> => {
-    const request =
-      this.options.requestDevice ?? refuse('fire needs WebGPU, and there is none here', 'no-gpu');
-    const forget = (): void => {
-      this.#device = undefined;
-    };
-    this.#device ??= request();
-    this.#device.then((device) => device.lost).then(forget, forget);
-    return this.#device;
-  };
+  readonly requestDevice: () => Promise<GPUDevice> = createDeviceProvider({
+    requestDevice: () =>
+      this.options.requestDevice?.() ?? refuse('fire needs WebGPU, and there is none here', 'no-gpu'),
+    onDevice: (device) =>
+      void device.lost.then(() =>
+        this.log.write('warning', 'The GPU device was lost. Fire moves to a new one.'),
+      ),
+  });
 
   createTimeline(simulation: Simulation, recording?: Recording): Timeline {
     const { maxCheckpointBytes, hashInterval = Math.ceil(simulation.info.tickRate) } = this.options;

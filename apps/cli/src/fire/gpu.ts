@@ -1,4 +1,4 @@
-import { probeFire } from '@orrery/fire-gpu';
+import { createDeviceProvider, type FireProbe } from '@orrery/fire-gpu';
 import { requestNodeDevice } from '@orrery/fire-gpu/node';
 import { InputError } from '../failure.js';
 
@@ -8,15 +8,18 @@ export interface Gpu {
   readonly isSoftware: boolean;
 }
 
-/** A GPU, or else a software driver, that has passed the probe. */
+/** A GPU, or else a software driver, that has passed the probe. Fire outlives its loss. */
 export async function openGpu(): Promise<Gpu> {
-  const device = await requestNodeDevice().catch((error: Error) => {
-    throw new InputError(`fire needs WebGPU, but ${error.message.replace(/^requestNodeDevice: /, '')}`);
+  let adapter: FireProbe['adapter'];
+  const provideDevice = createDeviceProvider({
+    requestDevice: requestNodeDevice,
+    onDevice: (_, probe) => {
+      adapter = probe.adapter;
+    },
   });
-  // The simulation checks its own grid against the limits.
-  const { reasons, adapter } = await probeFire({ device, size: { x: 1, y: 1, z: 1 } });
-  const failure = reasons.find(({ status }) => status === 'failed');
-  if (failure) throw new InputError(`fire cannot run on ${adapter!.name}: ${failure.message}.`);
+  const device = await provideDevice().catch((error: Error) => {
+    throw new InputError(`fire needs WebGPU, but ${error.message.replace(/^request\w+: /, '')}`);
+  });
   return { device, ...adapter! };
 }
 

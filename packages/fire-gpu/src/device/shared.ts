@@ -11,6 +11,8 @@ export interface SharedDevice {
   readonly compiled: Promise<string | undefined>;
   /** Set once the device is lost. */
   lostReason: string | undefined;
+  /** Set if the device came from a provider. */
+  requestSuccessor?: () => Promise<GPUDevice>;
 }
 
 const sharedByDevice = /* @__PURE__ */ new WeakMap<GPUDevice, SharedDevice>();

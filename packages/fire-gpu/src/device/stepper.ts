@@ -80,6 +80,11 @@ export class Stepper {
     return this.#shared.lostReason !== undefined || this.#error !== undefined;
   }
 
+  /** Defined once the device is lost, if it came from a provider. */
+  get requestSuccessor(): SharedDevice['requestSuccessor'] {
+    return this.#shared.lostReason === undefined ? undefined : this.#shared.requestSuccessor;
+  }
+
   requireWorking(operation: string): void {
     if (this.#shared.lostReason !== undefined) throw deviceLost(operation, this.#shared.lostReason);
     if (this.#error === undefined) return;

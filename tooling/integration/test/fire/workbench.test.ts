@@ -1,3 +1,4 @@
+import { requestNodeDevice } from '@orrery/fire-gpu/node';
 import { Workbench } from '@orrery/workbench';
 import { expect, it } from 'vitest';
 import { device } from './device.js';
@@ -31,4 +32,32 @@ it('builds, lights, douses and reads a fire through the workbench', async () => 
   expect(JSON.parse(Buffer.from(bytes)).values[4 + 9 * 4]).toBe(cells[0].fuel);
   expect((await run('verifyDeterminism', { ticks: 2 })).isDeterministic).toBe(true);
   await workbench.dispose();
+});
+
+it('keeps a fire and its history when the device is lost', async () => {
+  const devices = [];
+  const requestDevice = async () => devices[devices.push(await requestNodeDevice()) - 1];
+  const readings = [];
+  for (const isLost of [false, true]) {
+    const workbench = new Workbench({ requestDevice });
+    const run = (op, args) => workbench.run({ op, ...args });
+    await run('openScene', { scene: 'single-ignition' });
+    await run('tick', { count: 6 });
+    if (isLost) devices.at(-1).destroy();
+    await run('tick', { count: 6 });
+    if (isLost) devices.at(-1).destroy();
+    await run('seekTick', { tick: 9 });
+    readings.push(await run('getFire'));
+    await workbench.dispose();
+  }
+  expect(devices).toHaveLength(4);
+  expect(readings[1]).toEqual(readings[0]);
+});
+
+it('refuses a device that fails the probe', async () => {
+  const workbench = new Workbench({ requestDevice: async () => Object.create(null) });
+  await expect(workbench.run({ op: 'openScene', scene: 'single-ignition' })).rejects.toMatchObject({
+    code: 'probe-failed',
+    message: expect.stringContaining('not a GPUDevice'),
+  });
 });
