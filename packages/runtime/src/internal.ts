@@ -1,6 +1,7 @@
 // For Orrery's own packages. Nothing here is promised to users.
 
 export { BlockCache, type BlockContents, type BlockSlot } from './checkpoints/block-cache.js';
+export { optionsOf } from './checkpoints/options.js';
 export {
   type Renames,
   renamed,
@@ -40,5 +41,5 @@ export {
   requireOptions,
 } from './require.js';
 export { Heap } from './wasm/heap.js';
-export { defineKernel, type Kernel } from './wasm/kernel.js';
+export { defineKernel, type Kernel, type KernelInstance } from './wasm/kernel.js';
 export { WorkerPool } from './wasm/worker-pool.js';

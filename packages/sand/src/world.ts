@@ -71,8 +71,8 @@ export class SandWorld extends Engine implements SandReader, SandPainter {
       planRestore: (checkpoint) => planRestore(parts, checkpoint),
       upgrade: (checkpoint, renames) => upgrade(parts, checkpoint, renames),
       dispose() {
-        grid.machine.pool.dispose();
         unloader.dispose();
+        grid.machine.dispose();
       },
     });
     super(core);

@@ -189,7 +189,7 @@ export class WorldEngine implements EngineRules {
   }
 
   dispose(): void {
-    this.gas.store.pool.dispose();
+    this.gas.store.dispose();
   }
 
   #configIn(block: Block): AtmosConfig {

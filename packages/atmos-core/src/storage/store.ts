@@ -1,4 +1,4 @@
-import { BlockCache, defineKernel, Heap, WorkerPool } from '@orrery/runtime/internal';
+import { BlockCache, defineKernel, Heap, type KernelInstance, WorkerPool } from '@orrery/runtime/internal';
 import { Ledger } from '../gas/ledger.js';
 import type { GasRules } from '../gas/rules.js';
 import { kernelBase64 } from '../generated/kernel.js';
@@ -42,6 +42,7 @@ export class Store {
   hasTallies: boolean = false;
   readonly #ledger = new Ledger();
   readonly #batch: number;
+  readonly #instance: KernelInstance<GasKernel>;
   #revision = 0;
   #jobCount = 0;
   #list = { pointer: 0, capacity: 0 };
@@ -51,6 +52,7 @@ export class Store {
     const instance = gasKernel.instantiate({
       shared: threads > 1 && WorkerPool.isSupported(),
     });
+    this.#instance = instance;
     this.heap = instance.heap;
     this.kernel = instance.exports;
     this.#batch = this.heap.allocate(BATCH_BYTES);
@@ -72,6 +74,11 @@ export class Store {
   setRules(rules: GasRules): void {
     this.ledger.setGases(rules.gases);
     this.rules = rules;
+  }
+
+  dispose(): void {
+    this.pool.dispose();
+    this.#instance.dispose();
   }
 
   compactAwake(): void {

@@ -1,5 +1,6 @@
+import { formatHash, Hasher } from '@orrery/maths';
 import type { Checkpoint, Simulation } from '@orrery/runtime';
-import { OrreryError, requireInteger, show } from '@orrery/runtime/internal';
+import { hashData, OrreryError, optionsOf, requireInteger, show } from '@orrery/runtime/internal';
 import type { PlayerCommand, Role, SharedGame } from '../definitions.js';
 
 /** Everything that two peers must share, as far as it can be seen without running them. */
@@ -18,11 +19,21 @@ export interface Started<World extends Simulation = Simulation> {
   readonly rules: Rules;
 }
 
-function* versionsIn({ info, members }: Checkpoint, path: string): Generator<[string, string]> {
+/** Short whatever its size, and the same only for the same value. */
+function describeOption(value: unknown): string {
+  const isShort = typeof value === 'string' ? value.length <= 80 : typeof value !== 'object';
+  return isShort ? show(value) : `data with the hash ${formatHash(hashData(new Hasher(), value).digest())}`;
+}
+
+function* versionsIn(own: Checkpoint, path: string): Generator<[string, string]> {
+  const { info, members } = own;
   yield [
     path ? `member ${show(path)}` : 'the simulation',
     `${info.kind} with rules ${info.rulesVersion} and state ${info.stateVersion} at ${info.tickRate} Hz`,
   ];
+  const options = optionsOf(own) ?? {};
+  for (const name of Object.keys(options).sort())
+    yield [`the option ${name} of system ${show(path)}`, describeOption(options[name])];
   for (const { name, checkpoint } of members) yield* versionsIn(checkpoint, path ? `${path}:${name}` : name);
 }
 

@@ -181,6 +181,7 @@ export class World {
       dispose: () => {
         this.grids.owner = undefined;
         if (ownsGrids) this.grids.dispose();
+        this.kernel.dispose();
       },
     };
   }

@@ -70,6 +70,7 @@ export interface Kernel {
   readonly heap: Heap;
   /** Room for the columns of one chunk, on their way to or from a checkpoint. */
   readonly staging: number;
+  dispose(): void;
 }
 
 const STAGING_BYTES = 400 << CHUNK_BITS;
@@ -79,6 +80,6 @@ const kernel = /* @__PURE__ */ defineKernel<KernelCalls>(kernelBase64);
 export function createKernel(): Kernel {
   const reallocate = (pointer: number, bytes: number): number =>
     heap.reallocate(pointer, bytes, 'PhysicsContext');
-  const { exports, heap } = kernel.instantiate({ imports: { host: { reallocate } } });
-  return { calls: exports, heap, staging: heap.allocate(STAGING_BYTES) };
+  const { exports, heap, dispose } = kernel.instantiate({ imports: { host: { reallocate } } });
+  return { calls: exports, heap, staging: heap.allocate(STAGING_BYTES), dispose };
 }

@@ -31,7 +31,7 @@ function* pairUp<T>(
 const listKindOf = (value: unknown): string | undefined =>
   Array.isArray(value) ? 'Array' : arrayKindOf(value);
 
-function* diffData(member: string, field: string, left: unknown, right: unknown): Found {
+export function* diffData(member: string, field: string, left: unknown, right: unknown): Found {
   if (left === right) return;
   if (isRecord(left) && isRecord(right)) {
     for (const key of new Set([...Object.keys(left), ...Object.keys(right)])) {

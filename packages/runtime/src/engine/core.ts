@@ -40,6 +40,11 @@ export interface EngineRules {
   capture(): EngineState;
   /** Checks the checkpoint, and changes nothing. An undo takes back a failed command, so it keeps what is transient. */
   planRestore(checkpoint: Checkpoint, isUndo: boolean): RestorePlan;
+  /**
+   * Turns a checkpoint of an earlier `stateVersion` into today's layout, and changes nothing. It runs before
+   * `upgrade` and `planRestore`, so every way of restoring opens old data. The core sets the new version.
+   */
+  migrateState?(checkpoint: Checkpoint): Checkpoint;
   /** Fits a save from an earlier release or patch to this engine, for `planRestore` to check. Changes nothing. */
   upgrade?(checkpoint: Checkpoint, renames: Renames): Checkpoint;
   dispose?(): void;
@@ -77,6 +82,14 @@ export class EngineCore {
   /** Whether a tick or a command is running, here or elsewhere in the same stack. */
   get isInside(): boolean {
     return this.scope.depth > 0;
+  }
+
+  /**
+   * The interval of the stack member whose tick is running, and so the time that a call made now stands for. In
+   * nested stacks it is the innermost member's. Undefined between ticks, and in a command from outside.
+   */
+  get callerDeltaSeconds(): number | undefined {
+    return this.scope.deltaSeconds;
   }
 
   /** While this is false, a hot mutator may skip `run` and the argument object that it needs. */
@@ -225,14 +238,18 @@ export class EngineCore {
 
   /** For stacks. */
   step(): void {
-    this.scope.depth++;
+    const { scope } = this;
+    const outerDeltaSeconds = scope.deltaSeconds;
+    scope.deltaSeconds = 1 / this.info.tickRate;
+    scope.depth++;
     this.isTicking = true;
     try {
       this.#rules.step();
       this.tickCount++;
     } finally {
       this.isTicking = false;
-      this.scope.depth--;
+      scope.depth--;
+      scope.deltaSeconds = outerDeltaSeconds;
     }
   }
 
@@ -268,8 +285,9 @@ export class EngineCore {
   }
 
   /** For stacks. */
-  planRestore(checkpoint: Checkpoint, isUndo: boolean = false): RestorePlan {
+  planRestore(saved: Checkpoint, isUndo: boolean = false): RestorePlan {
     this.requireAlive('restoreCheckpoint');
+    const checkpoint = this.#migrateState(saved);
     requireCheckpointFor(this.info, checkpoint, !this.#rules.tickRateIsState);
     const plan = this.#rules.planRestore(checkpoint, isUndo);
     return {
@@ -281,8 +299,9 @@ export class EngineCore {
     };
   }
 
-  upgrade(checkpoint: Checkpoint, renames: Renames): Checkpoint {
+  upgrade(saved: Checkpoint, renames: Renames): Checkpoint {
     this.requireAlive('restoreSave');
+    const checkpoint = this.#migrateState(saved);
     return this.#rules.upgrade?.(checkpoint, renames) ?? checkpoint;
   }
 
@@ -305,6 +324,15 @@ export class EngineCore {
     this.isDisposed = true;
     for (const member of this.members.values()) member.release();
     this.#rules.dispose?.();
+  }
+
+  #migrateState(saved: Checkpoint): Checkpoint {
+    const { info } = this;
+    const version = saved?.info?.stateVersion;
+    if (!this.#rules.migrateState || !(version >= 1 && version < info.stateVersion)) return saved;
+    requireCheckpointFor({ ...info, stateVersion: version }, saved, false);
+    const migrated = this.#rules.migrateState(saved);
+    return { ...migrated, info: { ...migrated.info, stateVersion: info.stateVersion } };
   }
 
   #handlerOf(type: string): (args: unknown) => unknown {

@@ -22,6 +22,8 @@ export interface Transaction {
 export interface Scope {
   /** Ticks and commands in progress. What arrives while it is 0 comes from outside. */
   depth: number;
+  /** The interval of the innermost member whose tick is running. */
+  deltaSeconds: number | undefined;
   replayDepth: number;
   journal: Journal | undefined;
   transaction: Transaction | undefined;
@@ -33,6 +35,7 @@ export interface Scope {
 export function createScope(): Scope {
   return {
     depth: 0,
+    deltaSeconds: undefined,
     replayDepth: 0,
     journal: undefined,
     transaction: undefined,

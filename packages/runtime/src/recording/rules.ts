@@ -1,4 +1,5 @@
 import type { Checkpoint } from '../checkpoints/checkpoint.js';
+import { findOptionChange } from '../checkpoints/options.js';
 import { isRecord } from '../data/plain-data.js';
 import { OrreryError, show } from '../errors.js';
 
@@ -14,10 +15,13 @@ export function findRuleChange(saved: Checkpoint, own: Checkpoint, path: string 
   const [savedGame, ownGame] = [gameOf(saved), gameOf(own)];
   if (savedGame && savedGame.id === ownGame?.id && savedGame.version !== ownGame.version)
     return `game ${show(savedGame.id)} was version ${savedGame.version}, and is now ${ownGame.version}`;
-  if (saved.info.rulesVersion !== own.info.rulesVersion) {
+  for (const part of ['rules', 'state'] as const) {
+    const [was, is] = [saved.info[`${part}Version`], own.info[`${part}Version`]];
     const name = path ? `member ${show(path)}` : own.info.kind;
-    return `${name} had rules version ${saved.info.rulesVersion}, and now has ${own.info.rulesVersion}`;
+    if (was !== is) return `${name} had ${part} version ${was}, and now has ${is}`;
   }
+  const optionChange = findOptionChange(saved, own);
+  if (optionChange) return optionChange;
   for (const { name, checkpoint } of own.members) {
     const twin = saved.members?.find((member) => member.name === name);
     const change = twin && findRuleChange(twin.checkpoint, checkpoint, path ? `${path}:${name}` : name);

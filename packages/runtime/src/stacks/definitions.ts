@@ -40,6 +40,11 @@ export interface SystemDefinition<State extends object = object> {
   readonly version: number;
   /** The starting state: an object of plain data, copied for each stack. */
   readonly state: State;
+  /**
+   * The settings that change its results, as plain data. They are hashed and saved, so a peer, a checkpoint or a
+   * replay with other options is refused by the option's name. `restoreSave` takes today's.
+   */
+  readonly options?: object | undefined;
   /** Ticks a second, a whole fraction of the stack's rate. Default: every tick of the stack. */
   readonly tickRate?: number;
   tick(state: State, context: SystemContext): void;
@@ -80,20 +85,19 @@ export function defineMember<T extends Simulation>(name: string): MemberKey<T> {
 /** Game logic whose state is hashed, saved and rewound with the world. */
 export function defineSystem<State extends object>(system: SystemDefinition<State>): SystemDefinition<State> {
   const operation = 'defineSystem';
-  requireOptions(operation, system, ['key', 'version', 'state', 'tickRate', 'tick', 'migrate']);
+  requireOptions(operation, system, ['key', 'version', 'state', 'options', 'tickRate', 'tick', 'migrate']);
   requireMemberName(operation, system.key);
   requireInteger(operation, 'version', system.version, 0);
   if (system.tickRate !== undefined) requireNumber(operation, 'tickRate', system.tickRate, 0.001);
   requireFunction(operation, 'tick', system.tick);
   if (system.migrate !== undefined) requireFunction(operation, 'migrate', system.migrate);
-  if (!isRecord(system.state)) {
-    throw new OrreryError(
-      'invalid-argument',
-      operation,
-      `state must be a plain object, but is ${show(system.state)}.`,
-    );
-  }
-  return Object.freeze({ ...system, state: frozenCopy(operation, 'state', system.state) });
+  const copy = <T>(name: string, value: T): T => {
+    if (isRecord(value)) return frozenCopy(operation, name, value);
+    const problem = `${name} must be a plain object, but is ${show(value)}.`;
+    throw new OrreryError('invalid-argument', operation, problem);
+  };
+  const options = system.options === undefined ? {} : { options: copy('options', system.options) };
+  return Object.freeze({ ...system, ...options, state: copy('state', system.state) });
 }
 
 /** A change of the game's own, which is recorded, replayed and sent like an engine's. */

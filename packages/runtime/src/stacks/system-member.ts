@@ -1,4 +1,5 @@
 import type { Checkpoint } from '../checkpoints/checkpoint.js';
+import { findOptionChange, optionsOf } from '../checkpoints/options.js';
 import { badCheckpoint, incompatibleCheckpoint } from '../checkpoints/validate.js';
 import { cloneData, type Data, frozenCopy, isRecord, normalizeData, Ownership } from '../data/plain-data.js';
 import { EngineCore } from '../engine/core.js';
@@ -21,6 +22,8 @@ export class SystemMember {
     const operation = `system ${system.key}`;
     this.#operation = operation;
     this.#state = cloneData(operation, 'state', system.state);
+    const options = cloneData(operation, 'options', system.options ?? {}) as Record<string, Data>;
+    const declared = Object.keys(options).length > 0 ? { options } : {};
     this.core = new EngineCore({
       info: { kind: operation, stateVersion: system.version, rulesVersion: system.version, tickRate },
       commands: {},
@@ -28,10 +31,15 @@ export class SystemMember {
       capture: () => {
         if (!isSameData(this.#saved, this.#state))
           this.#saved = cloneData(operation, 'state', this.#state) as Data;
-        return { header: { state: this.#saved }, blocks: [] };
+        return { header: { state: this.#saved, ...declared }, blocks: [] };
       },
-      planRestore: ({ header }) => {
+      planRestore: (checkpoint) => {
+        const { header } = checkpoint;
         if (!isRecord(header) || !isRecord(header.state)) throw badCheckpoint(`${operation} has no state`);
+        // A checkpoint from before the system declared its options cannot say what they were.
+        const change = optionsOf(checkpoint) && findOptionChange(checkpoint, this.initial);
+        if (change)
+          throw incompatibleCheckpoint(`${change}. Use the same options, or load it with restoreSave.`);
         const state = cloneData('restoreCheckpoint', `the state of ${operation}`, header.state);
         return {
           commit: () => {
@@ -61,7 +69,8 @@ export class SystemMember {
     const { info, header } = checkpoint;
     if (!info?.kind?.startsWith('system ') || !isRecord(header) || !isRecord(header.state)) return checkpoint;
     const version = info.stateVersion;
-    if (version === system.version) return { ...checkpoint, info: this.core.info };
+    if (version === system.version)
+      return { ...checkpoint, info: this.core.info, header: { state: header.state as Data } };
     if (version > system.version || !system.migrate) {
       const remedy = version > system.version ? 'Update the game' : 'Give the system a migrate function';
       throw incompatibleCheckpoint(

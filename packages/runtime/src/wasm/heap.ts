@@ -20,7 +20,7 @@ export class Heap {
   f64!: Float64Array;
   /** Bytes handed out and not yet freed. */
   usedBytes: number = 0;
-  readonly memory: WasmMemory;
+  #memory: WasmMemory | undefined;
   /** The first page holds the kernel's constants. */
   #top = PAGE_BYTES;
   /** Memory from here up has never been used, so it is still zero. */
@@ -31,8 +31,13 @@ export class Heap {
   #pins = 0;
 
   constructor(memory: WasmMemory) {
-    this.memory = memory;
-    this.#refreshViews();
+    this.#memory = memory;
+    this.#setViews(memory.buffer);
+  }
+
+  get memory(): WasmMemory {
+    if (this.#memory) return this.#memory;
+    throw new OrreryError('disposed', 'allocate', 'this world has been disposed. Create a new one.');
   }
 
   get isPinned(): boolean {
@@ -113,7 +118,7 @@ export class Heap {
         cause,
       });
     }
-    this.#refreshViews();
+    this.#setViews(this.memory.buffer);
   }
 
   /** Forbids growth until `unpin`, so that views held by a callback stay valid. */
@@ -125,6 +130,14 @@ export class Heap {
     this.#pins--;
   }
 
+  /** Lets go of the memory. For `KernelInstance.dispose`. */
+  release(): void {
+    // Growth detaches every view of an unshared memory, so not even one that a user has kept can hold it.
+    this.#memory?.grow(0);
+    this.#memory = undefined;
+    this.#setViews(new ArrayBuffer(0));
+  }
+
   #takeGap(size: number): number | undefined {
     const index = this.#gaps.findIndex(({ start, end }) => end - start >= size);
     const gap = this.#gaps[index];
@@ -134,8 +147,7 @@ export class Heap {
     return gap.start - size;
   }
 
-  #refreshViews(): void {
-    const { buffer } = this.memory;
+  #setViews(buffer: ArrayBufferLike): void {
     this.u8 = new Uint8Array(buffer);
     this.i32 = new Int32Array(buffer);
     this.u32 = new Uint32Array(buffer);

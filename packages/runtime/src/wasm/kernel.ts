@@ -1,11 +1,16 @@
 import { OrreryError } from '../errors.js';
 import { Heap } from './heap.js';
-import { PAGE_BYTES, type WasmModule, wasm } from './platform.js';
+import { PAGE_BYTES, type WasmMemory, type WasmModule, wasm } from './platform.js';
 
 export interface KernelInstance<Exports> {
   readonly exports: Exports;
   readonly heap: Heap;
   readonly module: WasmModule;
+  /**
+   * Gives the memory back, even while the world and its handles are still held. A browser has room for only about
+   * 120 memories, whatever their size. So call functions through `exports`, and keep none of them.
+   */
+  dispose(): void;
 }
 
 export interface Kernel<Exports> {
@@ -47,6 +52,20 @@ function compile(base64: string, shared: boolean): WasmModule {
   }
 }
 
+function createMemory(shared: boolean): WasmMemory {
+  try {
+    return new (wasm().Memory)({ initial: 1, maximum: Heap.MAX_BYTES / PAGE_BYTES, shared });
+  } catch (cause) {
+    const problem =
+      "there is no room for another world's WebAssembly memory. A browser allows about 120 at once: dispose those that are finished.";
+    throw new OrreryError('limit-exceeded', 'create world', problem, { cause });
+  }
+}
+
+function refuseCall(): never {
+  throw new OrreryError('disposed', 'call kernel', 'this world has been disposed. Create a new one.');
+}
+
 /** Wraps the text that `orrery-build` makes of `kernel/index.ts`. It compiles on first use, synchronously. */
 export function defineKernel<Exports>(base64: string): Kernel<Exports> {
   const modules = new Map<boolean, WasmModule>();
@@ -54,9 +73,16 @@ export function defineKernel<Exports>(base64: string): Kernel<Exports> {
     instantiate({ shared = false, imports = {} } = {}) {
       const module = modules.get(shared) ?? compile(base64, shared);
       modules.set(shared, module);
-      const memory = new (wasm().Memory)({ initial: 1, maximum: Heap.MAX_BYTES / PAGE_BYTES, shared });
-      const { exports } = new (wasm().Instance)(module, { ...imports, env: { memory } });
-      return { exports: exports as Exports, heap: new Heap(memory), module };
+      const heap = new Heap(createMemory(shared));
+      // A copy, because the instance's own object is frozen, and each function in it holds the memory.
+      const exports = {
+        ...new (wasm().Instance)(module, { ...imports, env: { memory: heap.memory } }).exports,
+      };
+      const dispose = (): void => {
+        for (const name of Object.keys(exports)) exports[name] = refuseCall;
+        heap.release();
+      };
+      return { exports: exports as Exports, heap, module, dispose };
     },
   };
 }

@@ -10,7 +10,7 @@ export type WasmModule = object;
 interface WasmApi {
   Memory: new (limits: { initial: number; maximum: number; shared: boolean }) => WasmMemory;
   Module: new (binary: Uint8Array) => WasmModule;
-  Instance: new (module: WasmModule, imports: object) => { exports: unknown };
+  Instance: new (module: WasmModule, imports: object) => { exports: Record<string, unknown> };
 }
 
 export const PAGE_BYTES = 65536;

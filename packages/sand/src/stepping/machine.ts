@@ -1,4 +1,4 @@
-import { defineKernel, type Heap, WorkerPool } from '@orrery/runtime/internal';
+import { defineKernel, type Heap, type KernelInstance, WorkerPool } from '@orrery/runtime/internal';
 import { kernelBase64 } from '../generated/kernel.js';
 import type { RulesTable } from './rules-table.js';
 
@@ -15,12 +15,12 @@ export class Machine {
   readonly pool: WorkerPool;
   /** The address of the installed rules. */
   rules: number = 0;
-  readonly #kernel: SandKernel;
+  readonly #instance: KernelInstance<SandKernel>;
 
   constructor(threads: number) {
     const instance = sandKernel.instantiate({ shared: threads > 1 && WorkerPool.isSupported() });
     this.heap = instance.heap;
-    this.#kernel = instance.exports;
+    this.#instance = instance;
     this.pool = new WorkerPool(instance, threads);
   }
 
@@ -31,6 +31,11 @@ export class Machine {
 
   /** A resting cell, shaded by its place and a seed. */
   createCell(material: number, x: number, y: number, seed: number): number {
-    return this.#kernel.createCell(this.rules, material, x, y, seed);
+    return this.#instance.exports.createCell(this.rules, material, x, y, seed);
+  }
+
+  dispose(): void {
+    this.pool.dispose();
+    this.#instance.dispose();
   }
 }
