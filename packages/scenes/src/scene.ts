@@ -25,6 +25,8 @@ export interface SceneOptions {
 export interface Scene {
   readonly name: string;
   readonly description: string;
+  /** Raise it when the scene's own code gives other results. Older replays then say so. Default 1. */
+  readonly version?: number | undefined;
   /** A run of this length shows all that the scene has to show. */
   readonly ticks: number;
   /** The seed that it starts with when it is given none. Default 0. */
