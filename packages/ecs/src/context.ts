@@ -24,6 +24,7 @@ import type {
   Registry,
   Relation,
   ValueOf,
+  WatchedKind,
 } from './definitions/types.js';
 import { Draft, draftOf } from './edits/draft.js';
 import { type Entity, SLOT_LIMIT, slotOf } from './entity.js';
@@ -210,12 +211,15 @@ export class Context<R extends Registry = Registry> extends Engine {
     return findByIndex('getEntitiesAssociatedWith', this.#world, field, key);
   }
 
-  /** Hears when a reactive field first gets a value or gets another. Returns the function that unsubscribes. */
-  onValueChanged<Value>(
-    field: Field<Value, 'reactive'>,
-    listener: (change: ValueChange<Value>) => void,
+  /**
+   * Hears when a reactive field, a primary key or an index field first gets a value or gets another. Returns the
+   * function that unsubscribes.
+   */
+  onValueChanged<Value, Kind extends WatchedKind = 'reactive'>(
+    field: Field<Value, Kind>,
+    listener: (change: ValueChange<Value, Kind>) => void,
   ): () => void {
-    const schema = this.#world.fieldOf('onValueChanged', field, 'reactive');
+    const schema = this.#world.watchedFieldOf('onValueChanged', field);
     requireFunction('onValueChanged', 'the listener', listener);
     return this.#world.watchersOf(schema).listeners.add(listener);
   }

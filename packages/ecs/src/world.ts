@@ -117,6 +117,12 @@ export class World {
     throw this.#wrongToken(operation, token, describeKind(kind));
   }
 
+  watchedFieldOf(operation: string, token: unknown): FieldSchema {
+    const part = this.partOf(operation, token);
+    const isKey = part.is === 'field' && (part.kind === 'primary-key' || part.kind === 'index');
+    return isKey ? part : this.fieldOf(operation, token, 'reactive');
+  }
+
   relationOf(operation: string, token: unknown): RelationStore {
     const schema = schemaOf(token);
     if (schema?.is !== 'relation') throw this.#wrongToken(operation, token, 'a relation');

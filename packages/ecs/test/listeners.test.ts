@@ -108,3 +108,17 @@ describe('listeners that set each other off', () => {
     expect([context.entityCount, errors]).toEqual([0, []]);
   });
 });
+
+it('a key reports its old value, however it is replaced', () => {
+  const context = createContext();
+  const heard = [];
+  context.onValueChanged(registry.name, ({ oldValue, newValue }) => heard.push([oldValue, newValue]));
+  context.onValueChanged(registry.cell, ({ oldValue }) => heard.push(oldValue));
+  const entity = context.createEntity({ name: 'a' });
+  context.set(entity, registry.name, 'b');
+  context.set(entity, registry.name, 'b');
+  context.apply({ type: 'set', args: { entity, component: 'name', values: { value: 'c' } } });
+  context.add(entity, registry.cell);
+  context.set(entity, registry.cell, { x: 1, y: 2 });
+  expect(heard).toEqual([[undefined, 'a'], ['a', 'b'], ['b', 'c'], undefined, { x: 0, y: 0 }]);
+});

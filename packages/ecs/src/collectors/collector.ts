@@ -1,6 +1,6 @@
 import { OrreryError, requireName, requireOptions, show } from '@orrery/runtime/internal';
 import type { CommandGate } from '../commands/gate.js';
-import type { Field } from '../definitions/types.js';
+import type { Field, WatchedKind } from '../definitions/types.js';
 import type { Entity } from '../entity.js';
 import type { Group } from '../groups/group.js';
 import type { World } from '../world.js';
@@ -24,7 +24,7 @@ export interface Collector extends Iterable<Entity> {
   readonly size: number;
   watchEntitiesAddedTo(group: Group): this;
   watchEntitiesRemovedFrom(group: Group): this;
-  watchChangesOf(field: Field<unknown, 'reactive'>): this;
+  watchChangesOf(field: Field<unknown, WatchedKind>): this;
   has(entity: Entity): boolean;
   toArray(): Entity[];
   clear(): void;
@@ -70,8 +70,8 @@ export class CollectorHandle implements Collector {
     return this.#watchGroup('watchEntitiesRemovedFrom', group, 'exitCollectors');
   }
 
-  watchChangesOf(token: Field<unknown, 'reactive'>): this {
-    const field = this.#world.fieldOf('watchChangesOf', token, 'reactive');
+  watchChangesOf(token: Field<unknown, WatchedKind>): this {
+    const field = this.#world.watchedFieldOf('watchChangesOf', token);
     return this.#watch('watchChangesOf', this.#world.watchersOf(field).collectors);
   }
 

@@ -51,6 +51,9 @@ export type ColumnsOfType<Type> = Type extends keyof NamedColumns
 
 export type FieldKind = 'plain' | 'reactive' | 'primary-key' | 'index' | 'ref' | 'transient';
 
+/** The kinds of field whose changes can be watched. */
+export type WatchedKind = 'reactive' | 'primary-key' | 'index';
+
 /** Turns a reference field's immutable values into plain data for hashes, saves and commands, and back. */
 export interface Codec<Value, Encoded = Data> {
   encode(value: Value): Encoded;

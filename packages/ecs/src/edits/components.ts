@@ -44,10 +44,10 @@ function announceChange(
   if (watchers.listeners.isEmpty) return;
   const newValue = store.read(slot, field);
   const change = { component: store.schema.token, field: field.token, entity, oldValue, newValue };
-  world.events.push(watchers.listeners, (listener) => listener(change as ValueChange<never>));
+  world.events.push(watchers.listeners, (listener) => listener(change as ValueChange<never, never>));
 }
 
-/** Tells the watchers of its reactive fields that a slot has gained a component. */
+/** Tells the watchers of its fields that a slot has gained a component. */
 export function announceFirstValues(world: World, store: ComponentStore, slot: number): void {
   if (store.watchers.length === 0) return;
   for (const field of store.schema.fields) announceChange(world, store, slot, field, undefined);
@@ -61,7 +61,7 @@ function updateFields(world: World, store: ComponentStore, slot: number, row: Ro
     if (field.kind === 'plain') {
       store.write(slot, field, row);
     } else if (store.differs(slot, field, row)) {
-      const oldValue = field.kind === 'reactive' ? store.read(slot, field) : undefined;
+      const oldValue = store.watchers[field.index] ? store.read(slot, field) : undefined;
       store.write(slot, field, row);
       announceChange(world, store, slot, field, oldValue);
     }

@@ -40,7 +40,7 @@ export class ComponentStore {
   readonly indexes: readonly KeyIndex[];
   /** By field. */
   readonly indexOfField: readonly (KeyIndex | undefined)[];
-  /** By field, for the reactive fields that anyone has watched. */
+  /** By field, for the fields that anyone has watched. */
   readonly watchers: (Watchers | undefined)[] = [];
   /** By the field or component whose last value they want. */
   readonly removalListeners: { readonly part: PartSchema; readonly listeners: Listeners<RemovalListener> }[] =

@@ -1,20 +1,20 @@
 import type { Listeners } from '@orrery/runtime/internal';
 import type { CollectorState } from '../collectors/collector-state.js';
-import type { Field, Part } from '../definitions/types.js';
+import type { Field, Part, WatchedKind } from '../definitions/types.js';
 import type { Entity } from '../entity.js';
 
-export interface ValueChange<Value> {
+export interface ValueChange<Value, Kind extends WatchedKind = 'reactive'> {
   readonly component: Part;
-  readonly field: Field<Value, 'reactive'>;
+  readonly field: Field<Value, Kind>;
   readonly entity: Entity;
   /** Undefined if the entity has just gained the component. */
   readonly oldValue: Value | undefined;
   readonly newValue: Value;
 }
 
-/** Whoever wants to know of changes to one reactive field. */
+/** Whoever wants to know of changes to one field. */
 export interface Watchers {
-  readonly listeners: Listeners<(change: ValueChange<never>) => void>;
+  readonly listeners: Listeners<(change: ValueChange<never, never>) => void>;
   readonly collectors: CollectorState[];
 }
 
