@@ -89,7 +89,7 @@ export class EngineCore {
    * nested stacks it is the innermost member's. Undefined between ticks, and in a command from outside.
    */
   get callerDeltaSeconds(): number | undefined {
-    return this.scope.deltaSeconds;
+    return this.scope.caller && 1 / this.scope.caller.info.tickRate;
   }
 
   /** While this is false, a hot mutator may skip `run` and the argument object that it needs. */
@@ -239,8 +239,8 @@ export class EngineCore {
   /** For stacks. */
   step(): void {
     const { scope } = this;
-    const outerDeltaSeconds = scope.deltaSeconds;
-    scope.deltaSeconds = 1 / this.info.tickRate;
+    const { caller } = scope;
+    scope.caller = this;
     scope.depth++;
     this.isTicking = true;
     try {
@@ -249,7 +249,7 @@ export class EngineCore {
     } finally {
       this.isTicking = false;
       scope.depth--;
-      scope.deltaSeconds = outerDeltaSeconds;
+      scope.caller = caller;
     }
   }
 

@@ -1,4 +1,4 @@
-import type { Command } from '../simulation.js';
+import type { Command, SimulationInfo } from '../simulation.js';
 
 /** A recorder, as the engines see it. */
 export interface Journal {
@@ -18,12 +18,19 @@ export interface Transaction {
   readonly afterUndo: (() => void)[];
 }
 
+/** A member in mid-tick. Its path and tick count tell this tick of it from any other. */
+export interface Caller {
+  readonly path: string;
+  readonly tickCount: number;
+  readonly info: SimulationInfo;
+}
+
 /** What the outermost simulation and everything inside it share. */
 export interface Scope {
   /** Ticks and commands in progress. What arrives while it is 0 comes from outside. */
   depth: number;
-  /** The interval of the innermost member whose tick is running. */
-  deltaSeconds: number | undefined;
+  /** The innermost member whose tick is running. */
+  caller: Caller | undefined;
   replayDepth: number;
   journal: Journal | undefined;
   transaction: Transaction | undefined;
@@ -35,7 +42,7 @@ export interface Scope {
 export function createScope(): Scope {
   return {
     depth: 0,
-    deltaSeconds: undefined,
+    caller: undefined,
     replayDepth: 0,
     journal: undefined,
     transaction: undefined,
