@@ -21,6 +21,7 @@ import { PAINTER_METHODS } from './edits/editor.js';
 import type { ScheduledEdit } from './edits/edits.js';
 import { ProtectedRegion } from './edits/protection.js';
 import { requirePoint } from './edits/shapes.js';
+import { createIdentity } from './handles.js';
 import { MAX_RATE } from './state/load.js';
 import type { Parts } from './state/parts.js';
 import { checkRequest, type SandRequest } from './stepping/schedule.js';
@@ -78,7 +79,9 @@ function bodyCommands(parts: Parts): Commands {
   return {
     createBody(options: SandBodyOptions) {
       const body = createBodyState('createBody', options, grid.config.extent);
+      body.key = parts.bodyHandles.requireFreeKey('createBody', options.key);
       body.id = parts.bodyIds.allocate();
+      body.identity = createIdentity(body.id, grid.tickCount, body);
       bodies.set(body.id, body);
       slots.bodies.markChanged();
       return body.id;
@@ -105,7 +108,6 @@ function bodyCommands(parts: Parts): Commands {
       const { id } = requireLive('destroyBody', 'body', bodies, args?.id);
       bodies.delete(id);
       parts.bodyIds.free(id);
-      parts.bodyHandles.cut(id);
       slots.bodies.markChanged();
     },
   };
@@ -114,10 +116,13 @@ function bodyCommands(parts: Parts): Commands {
 function regionCommands(parts: Parts): Commands {
   const { regions, grid } = parts;
   return {
-    protect(options: SandRect & { blueprint?: SandBlueprint; rate?: number; clears?: boolean }) {
+    protect(
+      options: SandRect & { blueprint?: SandBlueprint; rate?: number; clears?: boolean; key?: string },
+    ) {
       const size =
         options?.blueprint === undefined ? (['width', 'height'] as const) : (['blueprint'] as const);
-      requireOptions('protect', options, ['x', 'y', ...size, 'rate', 'clears']);
+      requireOptions('protect', options, ['x', 'y', ...size, 'rate', 'clears', 'key']);
+      const key = parts.regionHandles.requireFreeKey('protect', options.key);
       const corner = requirePoint('protect', '', options);
       const rate = requireNumber('protect', 'rate', options.rate ?? 60, 0, MAX_RATE);
       const clears = requireBoolean('protect', 'clears', options.clears ?? false);
@@ -132,10 +137,10 @@ function regionCommands(parts: Parts): Commands {
         );
       }
       const id = parts.regionIds.allocate();
-      regions.set(
-        id,
-        new ProtectedRegion(grid, { id, ...corner, clears, rate, credit: 0, cursor: 0, sound: 0 }, layers),
-      );
+      const settings = { ...corner, clears, rate, ...(key && { key }) };
+      const identity = createIdentity(id, grid.tickCount, [settings, layers]);
+      const state = { id, identity, ...settings, credit: 0, cursor: 0, sound: 0 };
+      regions.set(id, new ProtectedRegion(grid, state, layers));
       return id;
     },
     setRepairRate(args: { id: number; rate: number }) {
@@ -147,7 +152,6 @@ function regionCommands(parts: Parts): Commands {
       slot.remove();
       regions.delete(state.id);
       parts.regionIds.free(state.id);
-      parts.regionHandles.cut(state.id);
     },
   };
 }

@@ -4,14 +4,14 @@ import { requireRect, type SandRect, WHOLE_WORLD } from './cells/rect.js';
 import { Catalog } from './materials/catalog.js';
 import type { SandMaterialOptions } from './materials/material.js';
 import type { SandReaction } from './materials/reaction.js';
-import { standardMaterials, standardReactions } from './materials/standard.js';
+import { standardMaterials } from './materials/standard.js';
 import { RulesTable } from './stepping/rules-table.js';
 
 /** What a world is made with and keeps for life. It is part of the state, so a restore brings its own. */
 export interface SandConfig {
   /** Default `standardMaterials`. */
   readonly materials?: readonly SandMaterialOptions[] | undefined;
-  /** Earlier ones are tried first. Default `standardReactions` with the default materials, else none. */
+  /** Earlier ones are tried first. Default: with any standard material, the standard reactions that fit the list. */
   readonly reactions?: readonly SandReaction[] | undefined;
   /** Default 0. */
   readonly seed?: number | undefined;
@@ -36,11 +36,7 @@ export class Config {
   readonly gravity: number;
 
   constructor(operation: string, { materials, reactions, seed = 0, bounds, gravity = 500 }: SandConfig) {
-    this.catalog = new Catalog(
-      operation,
-      materials ?? standardMaterials,
-      reactions ?? (materials ? [] : standardReactions),
-    );
+    this.catalog = new Catalog(operation, materials ?? standardMaterials, reactions);
     this.table = new RulesTable(this.catalog);
     this.seed = requireInteger(operation, 'seed', seed);
     this.seedWord = Random.uint32At(seed, Math.floor(seed / 2 ** 32));

@@ -43,6 +43,6 @@ export type { SandWorldOptions } from './options.js';
 export type { SandParticles } from './particles/particles.js';
 export type { SandRequest } from './stepping/schedule.js';
 export type { SandSplash } from './stepping/stepper.js';
-export type { SandChunkStore } from './storage/stored-chunk.js';
+export type { SandChunkStore } from './storage/chunk-store.js';
 export type { SandUnloading } from './storage/unloader.js';
 export { type SandStats, SandWorld } from './world.js';

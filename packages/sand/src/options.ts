@@ -6,6 +6,7 @@ import type { SandBiome } from './generation/biome.js';
 import { checkPasses } from './generation/generator.js';
 import type { SandPass } from './generation/passes.js';
 import { Parts } from './state/parts.js';
+import { ChunkStore } from './storage/chunk-store.js';
 import type { SandUnloading } from './storage/unloader.js';
 
 export interface SandWorldOptions extends SandConfig {
@@ -13,7 +14,7 @@ export interface SandWorldOptions extends SandConfig {
   readonly tickRate?: number | undefined;
   /** From -1, a gale to the left, to 1. Default 0. */
   readonly wind?: number | undefined;
-  /** The most chunks that a tick steps. Default null, which is no limit. */
+  /** The most chunks that a tick steps. Default null, which is as many as memory holds. */
   readonly maxChunksPerTick?: number | null | undefined;
   /** They make each chunk, in this order. Without any, the world starts empty. */
   readonly passes?: readonly SandPass[] | undefined;
@@ -21,7 +22,7 @@ export interface SandWorldOptions extends SandConfig {
   readonly biomeAt?: ((x: number, y: number, seed: number) => SandBiome) | undefined;
   /** Your own edits, from `defineEdit`. */
   readonly edits?: readonly SandEdit<unknown>[] | undefined;
-  /** False keeps every chunk loaded. Results never depend on it. */
+  /** False keeps every chunk loaded while memory lasts. Results never depend on it. */
   readonly unloading?: SandUnloading | false | undefined;
   /** Threads, counting the caller's. Default 1. Results never depend on it. */
   readonly workers?: number | undefined;
@@ -53,7 +54,7 @@ export function createParts(options: SandWorldOptions): Parts {
     config: new Config(operation, options),
     passes: checkPasses(operation, options.passes ?? []),
     methods: collectEdits(operation, options.edits ?? []),
-    store,
+    store: new ChunkStore(operation, store),
     unloadAfterTicks: unloading === false ? Infinity : requireInteger(operation, 'afterTicks', afterTicks, 1),
     tickRate: requireInteger(operation, 'tickRate', options.tickRate ?? 60, 1, 1000),
     workers: requireInteger(operation, 'workers', options.workers ?? 1, 1, 64),

@@ -1,3 +1,4 @@
+import type { Checkpoint } from '@orrery/runtime';
 import { Engine, EngineCore, requireFunction, requireInteger } from '@orrery/runtime/internal';
 import type { SandBody } from './bodies/body.js';
 import type { SandBodyId, SandBodyOptions } from './bodies/body-state.js';
@@ -24,6 +25,7 @@ import type { SandMaterial } from './materials/material.js';
 import type { SandReaction, SandReactionEvent } from './materials/reaction.js';
 import { createParts, type SandWorldOptions } from './options.js';
 import type { SandParticles } from './particles/particles.js';
+import { migrateState } from './state/migrate.js';
 import type { Parts } from './state/parts.js';
 import { planRestore } from './state/restore.js';
 import { capture } from './state/save.js';
@@ -55,8 +57,9 @@ export class SandWorld extends Engine implements SandReader, SandPainter {
   constructor(options: SandWorldOptions = {}) {
     const parts = createParts(options);
     const { grid, unloader } = parts;
+    const saves = new WeakSet<Checkpoint>();
     const core: EngineCore = new EngineCore({
-      info: { kind: 'sand', stateVersion: 1, rulesVersion: 1, tickRate: parts.tickRate },
+      info: { kind: 'sand', stateVersion: 2, rulesVersion: 2, tickRate: parts.tickRate },
       commands: createCommands(parts),
       prepareTick() {
         grid.generator.requireIdle('tick');
@@ -68,12 +71,14 @@ export class SandWorld extends Engine implements SandReader, SandPainter {
         grid.tickCount++;
       },
       capture: () => capture(parts),
-      planRestore: (checkpoint) => planRestore(parts, checkpoint),
-      upgrade: (checkpoint, renames) => upgrade(parts, checkpoint, renames),
-      dispose() {
-        unloader.dispose();
-        grid.machine.dispose();
+      planRestore: (checkpoint) => planRestore(parts, checkpoint, saves.has(checkpoint)),
+      migrateState,
+      upgrade(checkpoint, renames) {
+        const save = { ...upgrade(parts, checkpoint, renames) };
+        saves.add(save);
+        return save;
       },
+      dispose: () => parts.dispose(),
     });
     super(core);
     this.#core = core;
@@ -127,6 +132,7 @@ export class SandWorld extends Engine implements SandReader, SandPainter {
   }
 
   get stats(): SandStats {
+    this.#core.requireAlive('stats');
     const { grid, steppedChunks, particles, bodies } = this.#parts;
     let [changedChunks, storedChunks, backgrounds] = [0, 0, 0];
     for (const { slot, stored, background } of grid.chunks.values()) {
@@ -148,6 +154,7 @@ export class SandWorld extends Engine implements SandReader, SandPainter {
 
   /** True when no chunk is awake and no particle flies. */
   get isSettled(): boolean {
+    this.#core.requireAlive('isSettled');
     return this.#parts.grid.awake.length === 0 && this.#parts.particles.count === 0;
   }
 
@@ -259,7 +266,7 @@ export class SandWorld extends Engine implements SandReader, SandPainter {
     return this.#parts.schedule.maxChunksPerTick;
   }
 
-  /** Requested chunks go first, and then those that have waited longest. Null is no limit, and 0 pauses the cells. */
+  /** Requested chunks go first, and then those that have waited longest. Null is as many as fit, and 0 pauses the cells. */
   setMaxChunksPerTick(chunks: number | null): void {
     this.#core.run('setMaxChunksPerTick', { chunks });
   }
@@ -292,6 +299,11 @@ export class SandWorld extends Engine implements SandReader, SandPainter {
     return this.#parts.bodyHandles.get(this.#core, id);
   }
 
+  /** Of the body that was created with this `key`. */
+  findBodyId(key: string): SandBodyId | undefined {
+    return this.#parts.bodyHandles.findId(key);
+  }
+
   /** Oldest first. */
   get bodies(): SandBody[] {
     return [...this.#parts.bodies.values()].map(({ id }) => this.getBody(id)!);
@@ -303,6 +315,11 @@ export class SandWorld extends Engine implements SandReader, SandPainter {
 
   getRegion(id: SandRegionId): SandRegion | undefined {
     return this.#parts.regionHandles.get(this.#core, id);
+  }
+
+  /** Of the region that was protected with this `key`. */
+  findRegionId(key: string): SandRegionId | undefined {
+    return this.#parts.regionHandles.findId(key);
   }
 
   /** Oldest first. */

@@ -102,9 +102,9 @@ describe('a grid body', () => {
     const later = world.createBody({ x: 50, y: -50, width: 2, height: 2 });
     body.destroy();
     world.restoreCheckpoint(before);
-    expect([body.isAlive, later.isAlive]).toEqual([false, false]);
-    expect(() => body.x).toThrow(withCode('stale-handle'));
-    expect(world.getBody(body.id)!.y).toBe(-12);
+    expect([body.isAlive, later.isAlive]).toEqual([true, false]);
+    expect(() => later.x).toThrow(withCode('stale-handle'));
+    expect(body.y).toBe(-12);
     expect(world.createBody({ x: 0, y: 0, width: 1, height: 1 }).id).toBe(later.id);
   });
 });
@@ -114,4 +114,16 @@ it('a body sleeps where it floats in a world without gravity', () => {
   const body = world.createBody({ x: 0, y: 0, width: 4, height: 4 });
   world.tick();
   expect([body.y, body.isSleeping]).toEqual([0, true]);
+});
+
+it.each([30, 60, 240])('a step is eased out in the same time at %i Hz', (tickRate) => {
+  const world = new SandWorld({ tickRate, bounds: { x: 0, y: 0, width: 20, height: 20 } });
+  world.fillRect({ x: 8, y: 16, width: 12, height: 4, material: 'stone' });
+  const body = world.createBody({ x: 0, y: 16, width: 4, height: 4, walkSpeed: 30 });
+  while (body.y === 16) world.tick();
+  const start = world.tickCount;
+  while (body.smoothY !== body.y) world.tick();
+  const seconds = (world.tickCount - start) / tickRate;
+  expect(seconds).toBeGreaterThan(0.2);
+  expect(seconds).toBeLessThan(0.32);
 });

@@ -182,3 +182,26 @@ it('refuses reactions whose tags would expand to too many pairs', () => {
   const reactions = Array(1024).fill({ material: '#solid', touching: '#solid', event: 'touch' });
   expect(() => new SandWorld({ materials, reactions })).toThrow('65545216 pairs of materials');
 });
+
+describe('the default reactions', () => {
+  const bedrock = { name: 'bedrock', kind: 'solid', palette: ['#111111'] } as const;
+
+  it.each([
+    ['with a material added', [...standardMaterials, bedrock]],
+    ['copied and tuned', standardMaterials.map((material) => ({ ...material, hardness: 9 }))],
+    ['in part', standardMaterials.filter(({ name }) => /lava|water|stone|gravel|steam/.test(name))],
+  ])('come with the standard materials %s', (_, materials) => {
+    const bounds = { x: 0, y: 0, width: 2, height: 1 };
+    const world = new SandWorld({ materials, bounds });
+    world.setCell({ x: 0, y: 0, material: 'lava' });
+    world.setCell({ x: 1, y: 0, material: 'water' });
+    for (let tick = 0; tick < 20; tick++) world.tick();
+    expect(world.countMaterials(bounds)).toMatchObject({ lava: 0, stone: 1 });
+  });
+
+  it("leave alone a game's own materials, and give way to its own list", () => {
+    const smoke = { name: 'smoke', kind: 'gas', palette: ['#111111'] } as const;
+    expect(new SandWorld({ materials: [smoke] }).reactions).toEqual([]);
+    expect(new SandWorld({ reactions: [] }).reactions).toEqual([]);
+  });
+});

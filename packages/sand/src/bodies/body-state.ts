@@ -36,10 +36,14 @@ export interface SandBodyOptions extends SandBodyChanges {
   /** Whole cells, up to 256. */
   readonly width: number;
   readonly height: number;
+  /** A name of its own. Its handle goes to the body with this key in a save, whatever id that has. */
+  readonly key?: string | undefined;
 }
 
 export interface BodyState {
   id: SandBodyId;
+  identity: number;
+  key: string | undefined;
   x: number;
   y: number;
   width: number;
@@ -102,11 +106,13 @@ export function changeBody(
   };
 }
 
-/** With id 0. */
+/** Without its id, identity and key. */
 export function createBodyState(operation: string, options: SandBodyOptions, extent: SandRect): BodyState {
-  requireOptions(operation, options, [...CHANGE_KEYS, 'width', 'height']);
+  requireOptions(operation, options, [...CHANGE_KEYS, 'width', 'height', 'key']);
   const body: BodyState = {
     id: 0 as SandBodyId,
+    identity: 0,
+    key: undefined,
     x: requireNumber(operation, 'x', options.x),
     y: requireNumber(operation, 'y', options.y),
     width: requireInteger(operation, 'width', options.width, 1, 256),

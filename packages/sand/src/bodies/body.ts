@@ -5,13 +5,25 @@ import { type BodyState, CHANGE_KEYS, type SandBodyChanges, type SandBodyId } fr
 
 /** An upright box that walks on cells. It is part of the state, and displaces nothing. */
 export class SandBody {
-  readonly id: SandBodyId;
   readonly #link: Link<BodyState>;
 
   /** Use `world.createBody`. */
   constructor(link: Link<BodyState>) {
-    this.id = link.id as SandBodyId;
     this.#link = link;
+  }
+
+  /** It changes only when a save has this key under another id. */
+  get id(): SandBodyId {
+    return this.#link.id as SandBodyId;
+  }
+
+  /** Tells it from any other body that takes its id after a rewind. It is saved, and the same on every peer. */
+  get identity(): number {
+    return this.#link.require('identity').identity;
+  }
+
+  get key(): string | undefined {
+    return this.#link.require('key').key;
   }
 
   get isAlive(): boolean {

@@ -11,8 +11,8 @@ const LIQUID_WEIGHT = 0.25;
 const LIQUID_PACE = 0.6;
 const LIQUID_DRAG = 4;
 const TERMINAL_SPEED = 480;
-/** The share of `stepOffset` that is left after a tick. */
-const STEP_SMOOTHING = 0.75;
+/** How fast `stepOffset` fades, per second. */
+const STEP_FADE = 15;
 
 /** Sweeps boxes through the cells, sideways and then vertically. Only cells that a box enters can stop it. */
 export class Walker {
@@ -35,7 +35,8 @@ export class Walker {
     if (body.isInLiquid !== isInLiquid) {
       splashes?.push({ x: middle, y: waist, speed: Math.abs(body.velocityY), width: body.width });
     }
-    body.stepOffset = Math.abs(body.stepOffset) < 0.05 ? 0 : body.stepOffset * STEP_SMOOTHING;
+    body.stepOffset =
+      Math.abs(body.stepOffset) < 0.05 ? 0 : body.stepOffset * Math.max(0, 1 - STEP_FADE * seconds) + 0;
     const isStill = body.x === x && body.y === y && body.velocityX === 0 && body.velocityY === 0;
     const weight = this.#grid.config.gravity * body.gravityScale;
     const isHeld = weight === 0 || (weight > 0 ? body.isOnFloor : body.isOnCeiling);

@@ -16,6 +16,7 @@ import {
   type SandPoint,
   type SandRect,
 } from '../cells/rect.js';
+import type { Config } from '../config.js';
 import { MAX_SPEED, type Particles } from '../particles/particles.js';
 import type { Grid } from '../storage/grid.js';
 import { resolveBlueprint, type SandBlueprint } from './blueprint.js';
@@ -105,19 +106,30 @@ export function requireVelocity(operation: string, velocity: SandPoint): SandPoi
   };
 }
 
+export interface EditorOptions {
+  readonly config: Config;
+  /** Cells outside it are left out. */
+  readonly clip: SandRect;
+  readonly random: Random;
+  /** A scheduled edit has no caller to refuse, so without room for a particle it leaves that cell alone. */
+  readonly isScheduled: boolean;
+}
+
 export class Editor extends Reader implements SandEditor {
   readonly random: Random;
   readonly #grid: Grid;
   readonly #particles: Particles;
   readonly #openWriter: Writer;
+  readonly #options: EditorOptions;
   #isClosed = false;
 
-  constructor(grid: Grid, particles: Particles, writer: Writer, random: Random) {
+  constructor(grid: Grid, particles: Particles, writer: Writer, options: EditorOptions) {
     super(grid, particles);
     this.#grid = grid;
     this.#particles = particles;
     this.#openWriter = writer;
-    this.random = random;
+    this.#options = options;
+    this.random = options.random;
   }
 
   get tickCount(): number {
@@ -161,6 +173,7 @@ export class Editor extends Reader implements SandEditor {
     const side = 2 * reach + 1;
     return this.#paint('floodFill', options, (clip, visit) => {
       const window = intersect({ x: start.x - reach, y: start.y - reach, width: side, height: side }, clip);
+      if (!contains(window, start.x, start.y)) return;
       const target = this.getCell(start.x, start.y, options.layer) & MATERIAL_MASK;
       const seen = new Uint8Array(window.width * window.height);
       const pending = [start.x, start.y];
@@ -184,10 +197,10 @@ export class Editor extends Reader implements SandEditor {
       options.power === undefined ? Infinity : requireNumber(operation, 'power', options.power, 0);
     const speed = requireNumber(operation, 'speed', options.speed ?? 200, 0, MAX_SPEED / 2);
     const writer = this.#writer(operation);
-    const { catalog, extent } = this.#grid.config;
+    const { catalog } = this.#options.config;
     const fill = catalog.placeable(operation, options.fill ?? 'empty');
     let changed = 0;
-    traceCircle(operation, options, extent, (x, y) => {
+    traceCircle(operation, options, this.#options.clip, (x, y) => {
       const cell = this.#grid.cellAt(x, y);
       const { kind, hardness, debris } = catalog.materials[cell & MATERIAL_MASK]!;
       if (hardness > power) return;
@@ -195,6 +208,7 @@ export class Editor extends Reader implements SandEditor {
       const thrown =
         debris === undefined ? (isLoose ? cell : 0) : this.#createCell(catalog.find(debris)!.id, x, y);
       if (thrown) {
+        if (this.#cannotThrow) return;
         // Outwards, and upwards too, or the lower half would only be driven into the ground.
         const dx = x - options.x + Random.float(this.random, -0.5, 0.5);
         const dy = y - options.y + Random.float(this.random, -0.5, 0.5);
@@ -223,7 +237,7 @@ export class Editor extends Reader implements SandEditor {
     const { width, height, cells, background } = resolveBlueprint(
       'paste',
       options.blueprint,
-      this.#grid.config.catalog,
+      this.#options.config.catalog,
     );
     const writer = this.#writer('paste');
     let changed = 0;
@@ -235,6 +249,7 @@ export class Editor extends Reader implements SandEditor {
         cells[index]!,
         background?.[index] ?? 0,
       ];
+      if (!contains(this.#options.clip, x, y)) return;
       if (front || clears) changed += Number(writer.write(x, y, front));
       if (back || clears) changed += Number(writer.write(x, y, back, 'background'));
     });
@@ -245,12 +260,12 @@ export class Editor extends Reader implements SandEditor {
     const operation = 'addParticle';
     requireOptions(operation, options, ['x', 'y', 'material', 'velocity']);
     this.#writer(operation);
-    const { catalog, extent } = this.#grid.config;
+    const { catalog } = this.#options.config;
     const x = requireNumber(operation, 'x', options.x);
     const y = requireNumber(operation, 'y', options.y);
     const velocity = requireVelocity(operation, options.velocity ?? { x: 0, y: 0 });
     const material = catalog.placeable(operation, options.material);
-    if (material === 0 || !contains(extent, x, y)) return 0;
+    if (material === 0 || !contains(this.#options.clip, x, y) || this.#cannotThrow) return 0;
     const cell = this.#createCell(material, Math.floor(x) + this.#particles.count, Math.floor(y));
     this.#particles.add(operation, x, y, velocity.x, velocity.y, cell);
     return 1;
@@ -265,14 +280,14 @@ export class Editor extends Reader implements SandEditor {
     const { mask } = options;
     const area = rect.width * rect.height;
     if (mask !== undefined) requireInteger(operation, 'mask.length', mask?.length, area);
-    const { catalog, extent } = this.#grid.config;
+    const { catalog } = this.#options.config;
     const isChosen = catalog.maskOf(operation, options.only ?? ['#powder', '#liquid']);
     const writer = this.#writer(operation);
     let thrown = 0;
-    forEachPoint(intersect(rect, extent), (x, y) => {
+    forEachPoint(intersect(rect, this.#options.clip), (x, y) => {
       if (mask && !mask[(y - rect.y) * rect.width + x - rect.x]) return;
       const cell = this.#grid.cellAt(x, y);
-      if ((cell & MATERIAL_MASK) <= BOUNDARY || !isChosen[cell & MATERIAL_MASK]) return;
+      if ((cell & MATERIAL_MASK) <= BOUNDARY || !isChosen[cell & MATERIAL_MASK] || this.#cannotThrow) return;
       const velocityX = velocity.x + (scatter && Random.float(this.random, -scatter, scatter));
       const velocityY = velocity.y + (scatter && Random.float(this.random, -scatter, scatter));
       this.#particles.add(operation, x + 0.5, y + 0.5, velocityX, velocityY, cell);
@@ -280,6 +295,10 @@ export class Editor extends Reader implements SandEditor {
       thrown++;
     });
     return thrown;
+  }
+
+  get #cannotThrow(): boolean {
+    return this.#options.isScheduled && this.#particles.isFull;
   }
 
   #writer(operation: string): Writer {
@@ -301,11 +320,12 @@ export class Editor extends Reader implements SandEditor {
     options: SandBrush,
     trace: (clip: SandRect, visit: (x: number, y: number) => void) => unknown,
   ): number {
-    const { machine, config, tickCount } = this.#grid;
+    const { machine, tickCount } = this.#grid;
+    const { config, clip } = this.#options;
     const writer = this.#writer(operation);
     const brush = new Brush(operation, options, machine, config.catalog, config.seedAt(tickCount));
     let changed = 0;
-    trace(config.extent, (x, y) => {
+    trace(clip, (x, y) => {
       if (writer.write(x, y, brush.paint(writer.read(x, y, brush.layer), x, y), brush.layer)) changed++;
     });
     return changed;

@@ -9,6 +9,8 @@ import {
   show,
   showChoices,
 } from '@orrery/runtime/internal';
+import type { SandRect } from '../cells/rect.js';
+import type { Config } from '../config.js';
 import { invalidConfig, requireList } from '../materials/material.js';
 import type { Particles } from '../particles/particles.js';
 import type { Grid } from '../storage/grid.js';
@@ -40,22 +42,22 @@ export function defineEdit<Args = undefined>(edit: SandEdit<Args>): SandEdit<Arg
   return edit;
 }
 
-type Method = (editor: Editor, args: never) => unknown;
-export type EditMethods = ReadonlyMap<string, Method>;
+export type EditMethods = ReadonlyMap<string, SandEdit<unknown>>;
 
 /** The built-in edits and the registered ones, by key. */
 export function collectEdits(operation: string, edits: readonly SandEdit<unknown>[]): EditMethods {
-  const methods = new Map<string, Method>(
-    PAINTER_METHODS.map((name) => [name, (editor, args) => editor[name](args)]),
+  const methods = new Map<string, SandEdit<unknown>>(
+    PAINTER_METHODS.map((key) => [key, { key, apply: (args, editor) => editor[key](args as never) }]),
   );
   for (const edit of requireList(operation, 'edits', edits, 4096).map(defineEdit)) {
     if (methods.has(edit.key))
       throw invalidConfig(operation, `there is already an edit ${show(edit.key)}. Rename it.`);
-    methods.set(edit.key, (editor, args) => void edit.apply(edit.parse ? edit.parse(args) : args, editor));
+    methods.set(edit.key, edit);
   }
   return methods;
 }
 
+const NOWHERE = { x: 0, y: 0, width: 0, height: 0 };
 const MAX_SCHEDULED = 65_536;
 
 /** Runs edits, each whole or not at all, and keeps those that wait for their tick. */
@@ -68,6 +70,8 @@ export class Edits {
   readonly #grid: Grid;
   readonly #particles: Particles;
   readonly #writer: Writer;
+  /** Scheduled edits whose arguments are known to fit a configuration. */
+  readonly #checked = new WeakMap<ScheduledEdit, Config>();
 
   constructor(grid: Grid, particles: Particles, writer: Writer, methods: EditMethods) {
     this.#grid = grid;
@@ -78,19 +82,20 @@ export class Edits {
   }
 
   /** A trial only finds out whether the edit throws. */
-  run(key: string, args: unknown, isTrial: boolean = false): unknown {
+  run(key: string, args: unknown, mode: 'now' | 'trial' | 'scheduled' = 'now'): unknown {
     const method = this.methods.get(key);
     if (!method) {
       const problem = `there is no edit ${show(key)}. The edits are ${showChoices(this.methods.keys())}. List yours in the world's edits.`;
       throw new OrreryError('unknown-edit', 'edit', problem);
     }
-    const editor = new Editor(this.#grid, this.#particles, this.#writer, { ...this.random });
+    const { config } = this.#grid;
+    const editor = this.#createEditor(config, config.extent, mode === 'scheduled');
     const particleCount = this.#particles.count;
     let isKept = false;
     this.isRunning = true;
     try {
-      const result = method(editor, args as never);
-      isKept = !isTrial;
+      const result = method.apply(method.parse ? method.parse(args) : args, editor);
+      isKept = mode !== 'trial';
       return result;
     } finally {
       this.isRunning = false;
@@ -113,16 +118,35 @@ export class Edits {
     }
     const copy = frozenCopy('schedule', 'edit', edit);
     // Refusing it now spares a fault in the tick that would run it.
-    this.run(copy.key, copy.args, true);
+    this.run(copy.key, copy.args, 'trial');
+    this.#checked.set(copy, this.#grid.config);
     const place = this.scheduled.findLastIndex((other) => other.tick <= tick) + 1;
     this.scheduled = this.scheduled.toSpliced(place, 0, copy);
+  }
+
+  /** Throws if the arguments of a checkpoint's edit do not fit its configuration. Returns a frozen copy. */
+  check(edit: ScheduledEdit, config: Config): ScheduledEdit {
+    if (this.#checked.get(edit) === config) return edit;
+    const copy = frozenCopy('schedule', 'edit', edit);
+    const method = this.methods.get(copy.key)!;
+    method.parse?.(copy.args);
+    // A built-in edit checks its arguments before it reads a cell. A game's own needs the cells of its tick.
+    if (PAINTER_METHODS.some((key) => key === copy.key))
+      method.apply(copy.args, this.#createEditor(config, NOWHERE, true));
+    this.#checked.set(copy, config);
+    return copy;
   }
 
   runScheduled(): void {
     let due = 0;
     for (; (this.scheduled[due]?.tick ?? Infinity) <= this.#grid.tickCount; due++) {
-      this.run(this.scheduled[due]!.key, this.scheduled[due]!.args);
+      this.run(this.scheduled[due]!.key, this.scheduled[due]!.args, 'scheduled');
     }
     if (due > 0) this.scheduled = this.scheduled.slice(due);
+  }
+
+  #createEditor(config: Config, clip: SandRect, isScheduled: boolean): Editor {
+    const options = { config, clip, isScheduled, random: { ...this.random } };
+    return new Editor(this.#grid, this.#particles, this.#writer, options);
   }
 }

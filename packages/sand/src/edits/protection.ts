@@ -11,6 +11,8 @@ export type SandRegionId = Id<'sand-region'>;
 /** All of a protected region but its blueprint. */
 export interface RegionState extends SandPoint {
   readonly id: SandRegionId;
+  readonly identity: number;
+  readonly key?: string;
   readonly clears: boolean;
   /** Cells a second. */
   rate: number;
@@ -27,6 +29,11 @@ const SCAN_BUDGET = 4096;
 
 /** A place that grows back toward a blueprint. It costs nothing while it is whole. */
 export class ProtectedRegion {
+  readonly id: SandRegionId;
+  readonly identity: number;
+  readonly key: string | undefined;
+  readonly width: number;
+  readonly height: number;
   readonly state: RegionState;
   readonly layers: Layers;
   readonly slot: BlockSlot;
@@ -37,6 +44,11 @@ export class ProtectedRegion {
     this.state = state;
     this.layers = layers;
     const { width, height, cells, background } = layers;
+    this.id = state.id;
+    this.identity = state.identity;
+    this.key = state.key;
+    this.width = width;
+    this.height = height;
     this.slot = grid.cache.add(`region ${state.id}`, () => ({
       header: { width, height },
       fields: { cells, ...(background && { background }) },
@@ -48,8 +60,8 @@ export class ProtectedRegion {
   }
 
   noticeChanges(sinceRevision: number): void {
-    const { state, layers } = this;
-    const rect = { x: state.x, y: state.y, width: layers.width, height: layers.height };
+    const { state, width, height } = this;
+    const rect = { x: state.x, y: state.y, width, height };
     if (state.sound > 0 && hasChangedSince(this.#grid, rect, sinceRevision)) state.sound = 0;
   }
 

@@ -9,17 +9,31 @@ export type SandRegionOptions = (SandRect | (SandPoint & { readonly blueprint: S
   readonly rate?: number | undefined;
   /** Whether it also empties the cells that the blueprint has empty. Default false. */
   readonly clears?: boolean | undefined;
+  /** A name of its own. Its handle goes to the region with this key in a save, whatever id that has. */
+  readonly key?: string | undefined;
 };
 
 /** A protected region, which grows back toward its blueprint. */
 export class SandRegion {
-  readonly id: SandRegionId;
   readonly #link: Link<ProtectedRegion>;
 
   /** Use `world.protect`. */
   constructor(link: Link<ProtectedRegion>) {
-    this.id = link.id as SandRegionId;
     this.#link = link;
+  }
+
+  /** It changes only when a save has this key under another id. */
+  get id(): SandRegionId {
+    return this.#link.id as SandRegionId;
+  }
+
+  /** Tells it from any other region that takes its id after a rewind. It is saved, and the same on every peer. */
+  get identity(): number {
+    return this.#link.require('identity').identity;
+  }
+
+  get key(): string | undefined {
+    return this.#link.require('key').key;
   }
 
   get isAlive(): boolean {
@@ -27,8 +41,8 @@ export class SandRegion {
   }
 
   get rect(): SandRect {
-    const { state, layers } = this.#link.require('rect');
-    return { x: state.x, y: state.y, width: layers.width, height: layers.height };
+    const { state, width, height } = this.#link.require('rect');
+    return { x: state.x, y: state.y, width, height };
   }
 
   /** Cells a second. */

@@ -1,8 +1,10 @@
+import { OrreryError } from '@orrery/runtime/internal';
 import { CHUNK_CELLS, CHUNK_SHIFT, CHUNK_SIZE } from '../cells/bits.js';
 import { contains, type SandLayer } from '../cells/rect.js';
 import { WAKE_ABOVE } from '../stepping/records.js';
 import { type Chunk, rowBits } from '../storage/chunk.js';
 import { type Grid, indexOf } from '../storage/grid.js';
+import { MAX_WORKING_CHUNKS } from '../storage/limits.js';
 
 /** What has been written to one chunk, and what it held before. */
 class Change {
@@ -75,6 +77,11 @@ export class Writer {
     this.#clear();
   }
 
+  /** For a tick's own writes, which are never rolled back and may touch any number of chunks. */
+  commitIfLarge(): void {
+    if (this.#changes.size > MAX_WORKING_CHUNKS / 2) this.commit();
+  }
+
   rollBack(): void {
     for (const [chunk, { cells, background }] of this.#changes) {
       this.#grid.cellsOf(chunk).set(cells);
@@ -87,6 +94,11 @@ export class Writer {
     if (chunk === this.#lastChunk) return this.#lastChange!;
     let change = this.#changes.get(chunk);
     if (!change) {
+      if (this.#changes.size === MAX_WORKING_CHUNKS) {
+        const problem = `one edit may change at most ${MAX_WORKING_CHUNKS} chunks. Do it in parts.`;
+        throw new OrreryError('limit-exceeded', 'edit', problem);
+      }
+      chunk.isBeingWritten = true;
       change = this.#spare.pop() ?? new Change();
       change.cells.set(this.#grid.cellsOf(chunk));
       change.background = chunk.background;
@@ -101,8 +113,10 @@ export class Writer {
   }
 
   #clear(): void {
-    for (const change of this.#changes.values())
+    for (const [chunk, change] of this.#changes) {
+      chunk.isBeingWritten = false;
       if (this.#spare.length < SPARE_CHANGES) this.#spare.push(change);
+    }
     this.#changes.clear();
     this.#lastChunk = undefined;
   }

@@ -9,6 +9,7 @@ import {
   type SandMaterialOptions,
 } from './material.js';
 import { checkReaction, type SandReaction } from './reaction.js';
+import { standardMaterials, standardReactions } from './standard.js';
 
 const MAX_REACTIONS = 1024;
 /** Tags multiply: without this, a small configuration could take gigabytes to compile. */
@@ -24,7 +25,7 @@ export class Catalog {
   constructor(
     operation: string,
     materials: readonly SandMaterialOptions[],
-    reactions: readonly SandReaction[],
+    reactions: readonly SandReaction[] | undefined,
   ) {
     const all = createBuiltInMaterials();
     for (const options of requireList(operation, 'materials', materials, NO_MATERIAL - all.length)) {
@@ -40,7 +41,8 @@ export class Catalog {
       else for (const key of new Set([name, ...[kind, ...tags].map((tag) => `#${tag}`)])) this.#add(key, id);
     }
     this.materials = frozenCopy(operation, 'materials', all);
-    const checked = requireList(operation, 'reactions', reactions, MAX_REACTIONS).map((reaction, index) =>
+    const listed = reactions ?? this.#findStandardReactions();
+    const checked = requireList(operation, 'reactions', listed, MAX_REACTIONS).map((reaction, index) =>
       checkReaction(operation, reaction, index),
     );
     this.reactions = frozenCopy(operation, 'reactions', checked);
@@ -108,6 +110,15 @@ export class Catalog {
       for (const id of this.select(operation, selector)) mask[id] = 1;
     }
     return mask;
+  }
+
+  /** A standard material is known by its name and colours, so a copy counts and a game's own `smoke` does not. */
+  #findStandardReactions(): SandReaction[] {
+    if (!standardMaterials.some(({ name, palette }) => this.find(name)?.palette.join() === palette.join()))
+      return [];
+    return standardReactions.filter(({ material, touching, becomes, partnerBecomes }) =>
+      [material, touching, becomes, partnerBecomes].every((name) => name === undefined || this.has(name)),
+    );
   }
 
   #add(key: string, id: number): void {

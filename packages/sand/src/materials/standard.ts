@@ -1,7 +1,7 @@
 import type { SandMaterialOptions } from './material.js';
 import type { SandReaction } from './reaction.js';
 
-/** A playable set, and the default. Spread it into your own list to add to it. */
+/** A playable set, and the default. Spread it into your own list to add to it: it brings its reactions. */
 export const standardMaterials: readonly SandMaterialOptions[] = [
   {
     name: 'sand',

@@ -107,6 +107,7 @@ export class Flight {
       const motion = isLoose ? FALLING | (velocityX[index]! > 0 ? RIGHT : 0) | (1 << COUNT_SHIFT) : 0;
       const roomX = column + (room % SEARCH_SIDE) - SEARCH_REACH;
       this.#writer.write(roomX, row + Math.floor(room / SEARCH_SIDE) - SEARCH_REACH, cells[index]! | motion);
+      this.#writer.commitIfLarge();
       return true;
     }
     velocityX[index] = 0;

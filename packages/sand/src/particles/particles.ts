@@ -34,8 +34,12 @@ export class Particles implements SandParticles {
     );
   }
 
+  get isFull(): boolean {
+    return this.count === MAX_PARTICLES;
+  }
+
   add(operation: string, x: number, y: number, velocityX: number, velocityY: number, cell: number): void {
-    if (this.count === MAX_PARTICLES) {
+    if (this.isFull) {
       const problem = `a world holds at most ${MAX_PARTICLES} particles. Throw fewer cells at once.`;
       throw new OrreryError('limit-exceeded', operation, problem);
     }
@@ -58,6 +62,12 @@ export class Particles implements SandParticles {
       velocityY: this.velocityY.slice(0, count),
       cells: this.cells.slice(0, count),
     };
+  }
+
+  dispose(): void {
+    this.slot.remove();
+    this.count = 0;
+    this.load(this.copy());
   }
 
   /** Takes a copy of every entry of `source`. */

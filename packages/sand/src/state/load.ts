@@ -27,6 +27,7 @@ import { Config, type SandConfig } from '../config.js';
 import type { Layers } from '../edits/blueprint.js';
 import type { RegionState } from '../edits/protection.js';
 import type { SandPass } from '../generation/passes.js';
+import type { Identified } from '../handles.js';
 import { requireList } from '../materials/material.js';
 import { MAX_PARTICLES, MAX_SPEED, type SandParticles } from '../particles/particles.js';
 import { checkRequest } from '../stepping/schedule.js';
@@ -36,7 +37,7 @@ const OPERATION = 'restoreCheckpoint';
 export const MAX_RATE = 10_000_000;
 
 /** Reports a failed argument check as the damage that it is. */
-function asDamage<T>(what: string, read: () => T): T {
+export function asDamage<T>(what: string, read: () => T): T {
   try {
     return read();
   } catch (error) {
@@ -77,7 +78,8 @@ export function loadHeader(data: unknown): Header {
       requireName(OPERATION, 'key', edit.key);
     }
     requireList(OPERATION, 'regions', header.regions, 2 ** 24);
-    return frozenCopy(OPERATION, 'header', header);
+    // `Edits.check` copies the edits that it does not know already.
+    return { ...frozenCopy(OPERATION, 'header', { ...header, scheduled: [] }), scheduled: header.scheduled };
   });
 }
 
@@ -105,12 +107,6 @@ function requireCells(
     }
   }
   return cells;
-}
-
-/** The chunk that a block's key names, if it names one. */
-export function chunkOfKey(key: string): SandPoint | undefined {
-  const match = /^chunk (0|-?[1-9]\d{0,7}),(0|-?[1-9]\d{0,7})$/.exec(key);
-  return match ? { x: Number(match[1]), y: Number(match[2]) } : undefined;
 }
 
 export function checkChunk(block: Block, { x, y }: SandPoint, config: Config): void {
@@ -176,7 +172,15 @@ export function loadParticles(block: Block | undefined, config: Config): SandPar
   return particles;
 }
 
-export function requireLiveIds(ids: IdPool, used: readonly number[], noun: string): void {
+export function requireLiveIds(
+  ids: IdPool,
+  items: readonly Pick<Identified, 'id' | 'key'>[],
+  noun: string,
+): void {
+  const keys = items.flatMap(({ key }) => (key === undefined ? [] : [key]));
+  if (new Set(keys).size < keys.length || keys.some((key) => typeof key !== 'string'))
+    throw badCheckpoint(`the keys of its ${noun} are not distinct names`);
+  const used = items.map(({ id }) => id);
   let live = 0;
   for (let slot = 0; slot < ids.slotCount; slot++) if (ids.idAt(slot)) live++;
   if (new Set(used).size === live && used.length === live && used.every((id) => ids.has(id))) return;
@@ -192,6 +196,7 @@ export function loadBodies(
   const { length } = requireField(block, 'id', Float64Array);
   const numbers = BODY_NUMBERS.map((key) => [key, requireField(block, key, Float64Array, length)] as const);
   const flags = BODY_FLAGS.map((key) => [key, requireField(block, key, Uint8Array, length)] as const);
+  const { keys = {} } = (block.header ?? {}) as { keys?: Record<number, string> };
   const bodies = Array.from({ length }, (_, i) =>
     asDamage(`body ${i}`, () => {
       const body = Object.fromEntries([
@@ -200,17 +205,16 @@ export function loadBodies(
       ]) as BodyState;
       requireInteger(OPERATION, 'width', body.width, 1, 256);
       requireInteger(OPERATION, 'height', body.height, 1, 256);
+      requireInteger(OPERATION, 'identity', body.identity, 0);
+      requireNumber(OPERATION, 'stepOffset', body.stepOffset, -(2 ** 30), 2 ** 30);
       requireInteger(OPERATION, 'wallSide', body.wallSide, -1, 1);
+      body.key = keys[body.id];
       const checked = changeBody(OPERATION, body, {}, config.extent);
       if (checked.x === body.x && checked.y === body.y) return checked;
       throw badCheckpoint(`body ${i} is not at a multiple of 1/256 of a cell`);
     }),
   );
-  requireLiveIds(
-    ids,
-    bodies.map(({ id }) => id),
-    'bodies',
-  );
+  requireLiveIds(ids, bodies, 'bodies');
   return { bodies, ids };
 }
 
@@ -233,6 +237,7 @@ export function loadRegion(
     const inside = intersect({ x: state.x, y: state.y, width, height }, config.extent);
     if (inside.width !== width || inside.height !== height)
       throw badCheckpoint(`${block.key} is out of bounds`);
+    requireInteger(OPERATION, 'identity', state.identity, 0);
     requireBoolean(OPERATION, 'clears', state.clears);
     requireNumber(OPERATION, 'rate', state.rate, 0, MAX_RATE);
     requireNumber(OPERATION, 'credit', state.credit, 0, 1);

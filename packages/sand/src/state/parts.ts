@@ -17,9 +17,9 @@ import { Particles } from '../particles/particles.js';
 import { Machine } from '../stepping/machine.js';
 import { Schedule } from '../stepping/schedule.js';
 import { type SandSplash, Stepper } from '../stepping/stepper.js';
+import type { ChunkStore } from '../storage/chunk-store.js';
 import { Grid } from '../storage/grid.js';
 import { hasChangedSince } from '../storage/regions.js';
-import type { SandChunkStore } from '../storage/stored-chunk.js';
 import { Unloader } from '../storage/unloader.js';
 import { saveAwake, saveBodies, saveConfig } from './save.js';
 
@@ -27,7 +27,7 @@ export interface Setup {
   readonly config: Config;
   readonly passes: readonly SandPass[];
   readonly methods: EditMethods;
-  readonly store: SandChunkStore;
+  readonly store: ChunkStore;
   readonly unloadAfterTicks: number;
   readonly tickRate: number;
   readonly workers: number;
@@ -73,16 +73,8 @@ export class Parts {
     this.#stepper = new Stepper(grid);
     this.#flight = new Flight(grid, this.particles, this.#writer);
     this.#walker = new Walker(grid);
-    this.bodyHandles = new Handles(
-      'body',
-      (id) => this.bodies.get(id),
-      (link) => new SandBody(link),
-    );
-    this.regionHandles = new Handles(
-      'region',
-      (id) => this.regions.get(id),
-      (link) => new SandRegion(link),
-    );
+    this.bodyHandles = new Handles('body', this.bodies, (link) => new SandBody(link));
+    this.regionHandles = new Handles('region', this.regions, (link) => new SandRegion(link));
     this.slots = {
       config: grid.cache.add('config', () => saveConfig(grid.config, passes)),
       awake: grid.cache.add('awake', () => saveAwake(grid)),
@@ -94,16 +86,23 @@ export class Parts {
   step(): void {
     const { grid, schedule, tickRate } = this;
     const splashes = this.splashListeners.isEmpty ? undefined : [];
-    const revision = grid.revision;
+    let { revision } = grid;
     grid.clock++;
     try {
       this.edits.runScheduled();
-      for (const region of this.regions.values()) region.repair(this.#writer, tickRate);
+      for (const region of this.regions.values()) {
+        region.repair(this.#writer, tickRate);
+        this.#writer.commitIfLarge();
+      }
       this.#writer.commit();
       const chunks = schedule.choose();
       this.steppedChunks = chunks.length;
+      this.unloader.makeRoom(schedule.workingChunks);
       this.#stepper.step(chunks, this.wind);
       if (chunks.length > 0) schedule.dropSleepers();
+      // Before particles load more: a chunk that has just emptied loses its revision if it is unloaded.
+      this.noticeChanges(revision);
+      revision = grid.revision;
       this.#flight.step(1 / tickRate, this.wind, splashes);
     } catch (error) {
       // Whatever was written must be marked, or the restore that clears the fault would miss it.
@@ -123,6 +122,17 @@ export class Parts {
     if (this.reactionListeners.isEmpty) return;
     for (const event of this.#stepper.readReactions())
       this.reactionListeners.forEach((listener) => void listener(event));
+  }
+
+  /** Lets go of all that is large, since a game may still hold the world or a handle. */
+  dispose(): void {
+    this.unloader.dispose();
+    this.grid.dispose();
+    this.particles.dispose();
+    for (const { slot } of this.regions.values()) slot.remove();
+    this.regions.clear();
+    this.bodies.clear();
+    this.edits.scheduled = [];
   }
 
   /** Wakes the bodies and regions whose chunks have changed since a revision. */

@@ -12,12 +12,12 @@ import type { SandPoint } from '../cells/rect.js';
 import type { Config } from '../config.js';
 import { ProtectedRegion, type SandRegionId } from '../edits/protection.js';
 import type { SandPass } from '../generation/passes.js';
-import type { Chunk } from '../storage/chunk.js';
+import { type Chunk, chunkOfKey } from '../storage/chunk.js';
 import type { Grid } from '../storage/grid.js';
 import {
   type AwakeChunk,
+  asDamage,
   checkChunk,
-  chunkOfKey,
   loadAwake,
   loadBodies,
   loadConfig,
@@ -80,7 +80,7 @@ function restoreAwake(grid: Grid, awake: readonly AwakeChunk[]): void {
 }
 
 /** Chunks are only pointed at their blocks, and load when they are next needed, so committing allocates no cells. */
-export function planRestore(parts: Parts, checkpoint: Checkpoint): RestorePlan {
+export function planRestore(parts: Parts, checkpoint: Checkpoint, isLoad: boolean): RestorePlan {
   const { grid, slots, schedule, edits } = parts;
   const header = loadHeader(checkpoint.header);
   const blocks = new Map(checkpoint.blocks.map((block) => [block.key, block]));
@@ -102,6 +102,9 @@ export function planRestore(parts: Parts, checkpoint: Checkpoint): RestorePlan {
       `the checkpoint has scheduled the edit ${show(unknown.key)}. List it in this world's edits.`,
     );
   }
+  const scheduled = header.scheduled.map((edit) =>
+    asDamage(`its scheduled ${edit.key}`, () => edits.check(edit, config)),
+  );
   const awake = loadAwake(saved.awake, config);
   const particles = loadParticles(saved.particles, config);
   const { bodies, ids: bodyIds } = loadBodies(saved.bodies, config);
@@ -111,11 +114,7 @@ export function planRestore(parts: Parts, checkpoint: Checkpoint): RestorePlan {
     const isSound = config === grid.config && parts.regions.get(state?.id)?.slot.holds(block) === true;
     return { state, block, layers: loadRegion(state, block, config, isSound) };
   });
-  requireLiveIds(
-    regionIds,
-    header.regions.map(({ id }) => id),
-    'protected regions',
-  );
+  requireLiveIds(regionIds, header.regions, 'protected regions');
   const { incoming, outgoing } = planChunks(grid, config, blocks);
   const leaving = outgoing.flatMap(({ stored }) => stored ?? []);
   if (config !== grid.config)
@@ -123,6 +122,7 @@ export function planRestore(parts: Parts, checkpoint: Checkpoint): RestorePlan {
 
   return {
     commit() {
+      const ties = [parts.bodyHandles, parts.regionHandles].map((handles) => handles.beforeRestore(isLoad));
       const sleepers = grid.awake.splice(0);
       for (const chunk of sleepers) Object.assign(chunk, { upperRows: 0, lowerRows: 0, isListed: false });
       const isReplaced = config === grid.config ? new Set(incoming.map(([, { key }]) => key)) : new Set();
@@ -144,7 +144,7 @@ export function planRestore(parts: Parts, checkpoint: Checkpoint): RestorePlan {
       schedule.maxChunksPerTick = header.maxChunksPerTick;
       schedule.requests = header.requests;
       edits.random = { ...header.random };
-      edits.scheduled = header.scheduled;
+      edits.scheduled = scheduled;
       parts.particles.load(particles);
       parts.particles.slot.adopt(saved.particles);
       parts.bodies.clear();
@@ -159,8 +159,7 @@ export function planRestore(parts: Parts, checkpoint: Checkpoint): RestorePlan {
       }
       parts.regionIds = regionIds;
       for (const name of ['config', 'awake', 'bodies'] as const) slots[name].adopt(saved[name]);
-      parts.bodyHandles.prune();
-      parts.regionHandles.prune();
+      for (const tie of ties) tie();
     },
     done() {
       for (const stored of leaving) callIsolated(() => stored.removeFromStore());

@@ -1,11 +1,11 @@
-// The layout of a checkpoint, at state version 1.
+// The layout of a checkpoint, at state version 2.
 //
 // | Block       | Holds                                                          |
 // | awake       | The awake chunks in reading order, with their dirty rows       |
-// | bodies      | A column for each key of a body, and the id table              |
+// | bodies      | A column for each property of a body, the id table, and keys    |
 // | chunk x,y   | `cells` and perhaps `background`, for each chunk that changed  |
 // | config      | The configuration, and the generation passes by name           |
-// | particles   | A column for each key of a particle                            |
+// | particles   | A column for each property of a particle                        |
 // | region id   | A protected region's blueprint                                 |
 import type { Random } from '@orrery/maths';
 import type { Data } from '@orrery/runtime';
@@ -32,6 +32,7 @@ export interface Header {
 
 export const BODY_NUMBERS = [
   'id',
+  'identity',
   'x',
   'y',
   'width',
@@ -82,6 +83,7 @@ export function saveBodies(bodies: ReadonlyMap<number, BodyState>, ids: IdPool):
   if (ids.slotCount === 0) return undefined;
   const list = [...bodies.values()];
   return {
+    header: { keys: Object.fromEntries(list.flatMap(({ id, key }) => (key ? [[id, key]] : []))) },
     fields: {
       ...ids.save(),
       ...Object.fromEntries(BODY_NUMBERS.map((key) => [key, Float64Array.from(list, (body) => body[key])])),

@@ -1,7 +1,16 @@
 import { compareText, OrreryError, requireName } from '@orrery/runtime/internal';
-import { chunksOf, contains, forEachPoint, intersect, requireRect, type SandRect } from '../cells/rect.js';
-import type { Chunk } from '../storage/chunk.js';
+import {
+  chunksOf,
+  contains,
+  forEachPoint,
+  intersect,
+  requireRect,
+  type SandPoint,
+  type SandRect,
+} from '../cells/rect.js';
+import { type Chunk, keyOf } from '../storage/chunk.js';
 import type { Grid } from '../storage/grid.js';
+import { MAX_STEPPED_CHUNKS, MAX_WORKING_CHUNKS } from '../storage/limits.js';
 
 /** A place that matters to someone, such as a player's surroundings. */
 export interface SandRequest extends SandRect {
@@ -18,12 +27,28 @@ export function checkRequest(operation: string, request: SandRequest): SandReque
 const byPriority = (a: Chunk, b: Chunk): number =>
   Number(b.isRequested) - Number(a.isRequested) || a.waitingSince - b.waitingSince || b.y - a.y || a.x - b.x;
 
+/** Keeps the first chunks that fit in memory with their neighbours, and returns how many those are in all. */
+function trimToMemory(chunks: Chunk[]): number {
+  const working = new Set<number>();
+  let count = 0;
+  for (; count < chunks.length && working.size + 9 <= MAX_WORKING_CHUNKS; count++) {
+    const { x, y } = chunks[count]!;
+    forEachPoint({ x: x - 1, y: y - 1, width: 3, height: 3 }, (column, row) =>
+      working.add(keyOf(column, row)),
+    );
+  }
+  chunks.length = count;
+  return working.size;
+}
+
 /** Decides which awake chunks a tick steps. */
 export class Schedule {
   /** In order of key. */
   requests: readonly SandRequest[] = [];
-  /** Null for no limit. */
+  /** Null for as many as memory holds. */
   maxChunksPerTick: number | null = null;
+  /** At least as many as the chunks last chosen and their neighbours. */
+  workingChunks: number = 0;
   readonly #grid: Grid;
   readonly #chosen: Chunk[] = [];
 
@@ -40,9 +65,16 @@ export class Schedule {
       throw new OrreryError('limit-exceeded', 'requestChunks', problem);
     }
     const covered = old && chunksOf(old);
+    const added: SandPoint[] = [];
     forEachPoint(chunksOf(intersect(request, grid.config.extent)), (x, y) => {
-      if (!covered || !contains(covered, x, y)) grid.wake(grid.record(x, y)!, -1, -1);
+      if (!covered || !contains(covered, x, y)) added.push({ x, y });
     });
+    const sleeping = added.filter(({ x, y }) => !grid.find(x, y)?.isAwake).length;
+    if (sleeping > 0 && grid.awake.length + sleeping > MAX_STEPPED_CHUNKS) {
+      const problem = `it would wake ${sleeping} chunks beside ${grid.awake.length} that are awake, and memory holds a tick of ${MAX_STEPPED_CHUNKS}. Request less, or tick until more have settled.`;
+      throw new OrreryError('limit-exceeded', 'requestChunks', problem);
+    }
+    for (const { x, y } of added) grid.wake(grid.record(x, y)!, -1, -1);
     this.release(request.key);
     this.requests = [...this.requests, request].sort((a, b) => compareText(a.key, b.key));
   }
@@ -57,10 +89,14 @@ export class Schedule {
     const chosen = this.#chosen;
     chosen.length = awake.length;
     for (let i = 0; i < awake.length; i++) chosen[i] = awake[i]!;
-    if (this.maxChunksPerTick === null || chosen.length <= this.maxChunksPerTick) return chosen;
-    const areas = this.requests.map(chunksOf);
-    for (const chunk of chosen) chunk.isRequested = areas.some((area) => contains(area, chunk.x, chunk.y));
-    chosen.sort(byPriority).length = this.maxChunksPerTick;
+    const budget = Math.min(this.maxChunksPerTick ?? Infinity, MAX_STEPPED_CHUNKS);
+    if (chosen.length > budget || 9 * chosen.length > MAX_WORKING_CHUNKS) {
+      const areas = this.requests.map(chunksOf);
+      for (const chunk of chosen) chunk.isRequested = areas.some((area) => contains(area, chunk.x, chunk.y));
+      chosen.sort(byPriority).length = Math.min(chosen.length, budget);
+    }
+    this.workingChunks = 9 * chosen.length;
+    if (this.workingChunks > MAX_WORKING_CHUNKS) this.workingChunks = trimToMemory(chosen);
     return chosen;
   }
 

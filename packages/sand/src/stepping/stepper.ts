@@ -28,7 +28,8 @@ export class Stepper {
   #chunks: readonly Chunk[] = [];
   #capacity = 0;
   #tasks = 0;
-  #events = { pointer: 0, capacity: 0 };
+  /** Room for each task's events. One allocation each, so that growing leaves no gap in the heap. */
+  readonly #events: number[] = [];
 
   constructor(grid: Grid) {
     const { heap, pool } = grid.machine;
@@ -130,11 +131,8 @@ export class Stepper {
       this.#rows.reserve(capacity);
       this.#capacity = capacity;
     }
-    if (config.table.hasEvents && count > this.#events.capacity) {
-      const pointer = heap.allocate(this.#capacity * CHUNK_BYTES, 'tick');
-      if (this.#events.pointer) heap.free(this.#events.pointer);
-      this.#events = { pointer, capacity: this.#capacity };
-    }
+    while (config.table.hasEvents && this.#events.length < count)
+      this.#events.push(heap.allocate(CHUNK_BYTES, 'tick'));
   }
 
   #writeTask(chunk: Chunk, index: number): void {
@@ -148,7 +146,7 @@ export class Stepper {
     i32[(task + at.TASK_Y) >> 2] = chunk.y * CHUNK_SIZE;
     i32[(task + at.TASK_ROWS) >> 2] = chunk.upperRows;
     i32[((task + at.TASK_ROWS) >> 2) + 1] = chunk.lowerRows;
-    i32[(task + at.TASK_EVENTS) >> 2] = this.#events.pointer + index * CHUNK_BYTES;
+    i32[(task + at.TASK_EVENTS) >> 2] = this.#events[index] ?? 0;
     chunk.task = task;
     chunk.upperRows = 0;
     chunk.lowerRows = 0;

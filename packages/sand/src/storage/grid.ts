@@ -5,7 +5,7 @@ import { chunksOf, contains, type SandRect } from '../cells/rect.js';
 import type { Config } from '../config.js';
 import type { Generator } from '../generation/generator.js';
 import type { Machine } from '../stepping/machine.js';
-import { Chunk, keyOf } from './chunk.js';
+import { blockKeyOf, Chunk, keyOf } from './chunk.js';
 
 /** Without it, the same row of every chunk would compete for one set of the cache. */
 const STAGGER_BYTES = 256;
@@ -38,6 +38,8 @@ export class Grid {
   loadedCount: number = 0;
   /** Told of every change to the awake chunks. */
   onWake: () => void = () => {};
+  /** Told before a chunk is loaded. It may unload others, or refuse. */
+  beforeLoad: (chunk: Chunk) => void = () => {};
   #extent!: SandRect;
   /** The revision of every chunk that has no record. */
   #baseRevision = 0;
@@ -79,7 +81,7 @@ export class Grid {
     return chunk;
   }
 
-  /** Undefined out of bounds. Loading may replace the heap's views. */
+  /** Undefined out of bounds. Loading may replace the heap's views, and unload other chunks. */
   load(x: number, y: number): Chunk | undefined {
     const last = this.#last;
     const chunk = last && last.x === x && last.y === y ? last : this.record(x, y);
@@ -175,13 +177,25 @@ export class Grid {
     return { fields: chunk.background ? { cells, background: chunk.background.slice() } : { cells } };
   }
 
+  dispose(): void {
+    for (const chunk of this.chunks.values()) {
+      this.markUnchanged(chunk);
+      Object.assign(chunk, { background: undefined, source: undefined, stored: undefined, around: [] });
+    }
+    this.chunks.clear();
+    this.inMemory.clear();
+    this.awake.length = 0;
+    this.machine.dispose();
+  }
+
   #addSlot(chunk: Chunk): NonNullable<Chunk['slot']> {
-    chunk.slot = this.cache.add(`chunk ${chunk.x},${chunk.y}`, () => this.read(chunk));
+    chunk.slot = this.cache.add(blockKeyOf(chunk), () => this.read(chunk));
     return chunk.slot;
   }
 
   // Whatever can fail comes before the chunk is changed.
   #fill(chunk: Chunk): void {
+    this.beforeLoad(chunk);
     const { source, stored } = chunk;
     stored?.pin();
     const layers = source?.fields ?? this.generator.generate(this.config, chunk.x, chunk.y);

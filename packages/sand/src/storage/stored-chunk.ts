@@ -2,16 +2,7 @@ import type { Block } from '@orrery/runtime';
 import { crc32, OrreryError, show } from '@orrery/runtime/internal';
 import { deflateSync, inflateSync } from 'fflate';
 import { CHUNK_BYTES, CHUNK_CELLS } from '../cells/bits.js';
-
-/**
- * Holds the changed chunks that one world has unloaded. A `Map` is one. It is scratch space: saves embed the
- * chunks, and the world deletes what it has put here.
- */
-export interface SandChunkStore {
-  set(key: string, bytes: Uint8Array): unknown;
-  get(key: string): Uint8Array | undefined;
-  delete(key: string): unknown;
-}
+import type { ChunkStore } from './chunk-store.js';
 
 const LAYERS = ['cells', 'background'] as const;
 
@@ -42,11 +33,11 @@ function unpackLayer(planes: Uint8Array, index: number): Uint32Array {
  */
 export class StoredChunk {
   readonly block: Block;
-  readonly #store: SandChunkStore;
+  readonly #store: ChunkStore;
   readonly #checksum: number;
   #pinned: Uint8Array | undefined;
 
-  constructor(store: SandChunkStore, { key, fields }: Block) {
+  constructor(store: ChunkStore, { key, fields }: Block) {
     const names = LAYERS.filter((name) => name in fields);
     const bytes = pack(names.map((name) => fields[name] as Uint32Array));
     this.#store = store;

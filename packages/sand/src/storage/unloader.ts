@@ -1,7 +1,9 @@
 import { callIsolated } from '@orrery/runtime/internal';
-import type { Chunk } from './chunk.js';
+import { blockKeyOf, type Chunk } from './chunk.js';
+import type { ChunkStore, SandChunkStore } from './chunk-store.js';
 import type { Grid } from './grid.js';
-import { type SandChunkStore, StoredChunk } from './stored-chunk.js';
+import { MAX_LOADED_CHUNKS } from './limits.js';
+import { StoredChunk } from './stored-chunk.js';
 
 export interface SandUnloading {
   /** Default: a `Map`, which keeps the chunks in memory, compressed. */
@@ -19,15 +21,28 @@ const READ_ALLOWANCE = 2048;
 /** Frees idle chunks. Nothing that it does shows in the state. */
 export class Unloader {
   readonly #grid: Grid;
-  readonly #store: SandChunkStore;
+  readonly #store: ChunkStore;
   readonly #afterTicks: number;
   #loadedAtSweep = 0;
 
-  /** `afterTicks` is Infinity to keep everything loaded. */
-  constructor(grid: Grid, store: SandChunkStore, afterTicks: number) {
+  /** `afterTicks` is Infinity to keep everything loaded while memory lasts. */
+  constructor(grid: Grid, store: ChunkStore, afterTicks: number) {
     this.#grid = grid;
     this.#store = store;
     this.#afterTicks = afterTicks;
+    grid.beforeLoad = (chunk) => {
+      if (!chunk.source) store.requireNoForeignEntry('load chunk', blockKeyOf(chunk));
+      if (grid.loadedCount >= MAX_LOADED_CHUNKS) this.makeRoom(MAX_LOADED_CHUNKS >> 8 || 1);
+    };
+  }
+
+  /** Unloads the chunks that were loaded first, until `count` more can be loaded without unloading any. */
+  makeRoom(count: number): void {
+    const grid = this.#grid;
+    for (const chunk of grid.inMemory) {
+      if (grid.loadedCount + count <= MAX_LOADED_CHUNKS) return;
+      if (chunk.pointer !== 0 && !chunk.isBeingWritten) this.#unload(chunk);
+    }
   }
 
   /** Before each tick. */

@@ -1,3 +1,4 @@
+import { readFileSync } from 'node:fs';
 import { defineEdit, definePass, SandWorld, type SandWorldOptions, standardMaterials } from '@orrery/sand';
 import { decodeSave, encodeSave, restoreSave } from '@orrery/serialization';
 import { describe, expect, it } from 'vitest';
@@ -97,5 +98,37 @@ describe('a save from before a patch', () => {
     restoreSave(patched, saveOf(world), { rename });
     run(patched, 2);
     expect(patched.countMaterials(bounds).timber).toBe(3 + 1 + 1);
+  });
+});
+
+describe("the handles of a game's set-up", () => {
+  function setUp(x: number, height = 6) {
+    const world = new SandWorld();
+    const region = world.protect({ x: -8, y: 2, width: 16, height: 2 });
+    return { world, region, hero: world.createBody({ x, y: -4, width: 3, height }) };
+  }
+  const fixture = new URL('../saving/fixtures/format-1/sand.checkpoint.orrery', import.meta.url);
+
+  it.each([
+    ['restoreSave', restoreSave],
+    ['restoreCheckpoint', (world, { checkpoint }) => world.restoreCheckpoint(checkpoint)],
+  ])('work after %s of a save without identities', (_, restore) => {
+    const games = [setUp(4), setUp(9), setUp(4, 7)];
+    for (const { world } of games) restore(world, decodeSave(readFileSync(fixture)));
+    expect(games.map(({ hero }) => hero.isAlive)).toEqual([true, true, false]);
+    expect(new Set(games.map(({ world }) => world.computeStateHash())).size).toBe(1);
+    const [{ world, hero, region }] = games;
+    hero.walk(5);
+    expect([world.bodies[0].walkSpeed, region.rate]).toEqual([5, 30]);
+  });
+
+  it('work after a load, although the set-up has moved since', () => {
+    const [before, after] = [setUp(4), setUp(9)];
+    const start = after.world.captureCheckpoint();
+    before.world.tick();
+    restoreSave(after.world, decodeSave(encodeSave(before.world.captureCheckpoint())));
+    expect([after.hero.x, after.hero.identity]).toEqual([4, before.hero.identity]);
+    after.world.restoreCheckpoint(start);
+    expect(after.hero.x).toBe(9);
   });
 });
