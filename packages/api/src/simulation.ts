@@ -290,7 +290,7 @@ export class AtmosSimulation {
   captureCheckpoint(): Checkpoint {
     const grid = this.#live('captureCheckpoint');
     this.#engine.requireBetweenTicks('captureCheckpoint');
-    this.#engine.core.requireSound('captureCheckpoint');
+    this.#engine.core.requireNotFaulted('captureCheckpoint');
     return captureGrid(grid, this.world.info.tickRate);
   }
 

@@ -107,16 +107,6 @@ export class AtmosWorld extends Engine {
     return this.#engine.gas.store.heap.usedBytes;
   }
 
-  /** How far `update` has gone into the next tick, from 0 to 1. */
-  get alpha(): number {
-    return this.#engine.core.clock.alpha;
-  }
-
-  /** Runs the ticks that a frame of this length makes due, at most a quarter of a second's, and returns how many. */
-  update(deltaSeconds: number): number {
-    return this.#engine.core.update(deltaSeconds);
-  }
-
   /** Resolves when the workers are running. Ticking earlier is fine, only slower. */
   whenWorkersStarted(): Promise<void> {
     return this.#engine.gas.store.pool.started;

@@ -235,7 +235,7 @@ export class Context<R extends Registry = Registry> extends Engine {
   }
 
   /** Hears of each restore, which causes no other event. Returns the function that unsubscribes. */
-  onRestored(listener: () => void): () => void {
+  override onRestored(listener: () => void): () => void {
     this.#world.core.requireAlive('onRestored');
     requireFunction('onRestored', 'the listener', listener);
     return this.#world.restoreListeners.add(listener);

@@ -211,7 +211,7 @@ export class FireSimulation extends Engine implements FireSimulator {
     return this.#rules.stepListeners.add(listener);
   }
 
-  onRestored(listener: () => void): () => void {
+  override onRestored(listener: () => void): () => void {
     requireFunction('onRestored', 'the listener', listener);
     return this.#rules.restoreListeners.add(listener);
   }

@@ -1,4 +1,10 @@
-/** An error shaped like those of the other packages, which `fixed-point` sits below. */
+/** Has the fields and the mark of an `OrreryError`, whose class `fixed-point` cannot import. */
 export function refusal(code: string, operation: string, problem: string): RangeError {
-  return Object.assign(new RangeError(`${operation}: ${problem}`), { code });
+  const error = Object.assign(new RangeError(`${operation}: ${problem}`), {
+    code,
+    operation,
+    problem,
+    detail: problem,
+  });
+  return Object.defineProperty(error, Symbol.for('orrery.error'), { value: true });
 }

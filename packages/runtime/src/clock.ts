@@ -1,4 +1,4 @@
-import { requireInteger, requireNumber, requireOptions } from './require.js';
+import { requireInteger, requireNumber, requireOptions } from './checks/arguments.js';
 
 export interface FixedStepClockOptions {
   /** Ticks a second. */

@@ -21,7 +21,9 @@ export {
   type EffectDefinition,
   type Member,
   type MemberKey,
+  type SimulationOwner,
   type StackAccess,
+  type StackEntry,
   type SystemContext,
   type SystemDefinition,
 } from './stacks/definitions.js';

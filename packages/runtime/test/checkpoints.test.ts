@@ -2,8 +2,8 @@ import { Hasher } from '@orrery/maths';
 import { expectError } from '@orrery/vitest';
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
+import { BlockCache, cloneData, hashData } from '../src/engine.js';
 import { diffCheckpoints, hashCheckpoint, isOrreryError, Stack } from '../src/index.js';
-import { BlockCache, cloneData, hashData } from '../src/internal.js';
 import { runTicks, Tally } from './tally.js';
 
 describe('checkpoints', () => {

@@ -89,11 +89,11 @@ it('starts afresh after a jump beyond its memory, until the listener leaves', ()
 
 it('keeps going when a listener throws', () => {
   const { stack } = listen();
-  const reject = vi.spyOn(Promise, 'reject').mockImplementation(() => undefined);
+  const logged = vi.spyOn(console, 'error').mockImplementation(() => undefined);
   const play = vi.fn();
   stack.onEffect(bang, { play: () => JSON.parse('') });
   stack.onEffect(bang, { play });
   runTicks(stack, 3);
-  expect([play.mock.calls.length, reject.mock.calls]).toEqual([1, [[expect.any(SyntaxError)]]]);
-  reject.mockRestore();
+  expect([play.mock.calls.length, logged.mock.calls]).toEqual([1, [[expect.any(SyntaxError)]]]);
+  logged.mockRestore();
 });

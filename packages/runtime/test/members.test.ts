@@ -1,7 +1,7 @@
 import { expectError } from '@orrery/vitest';
 import { describe, expect, it } from 'vitest';
+import { Engine, EngineCore } from '../src/engine.js';
 import { defineCommand, defineSystem, hashCheckpoint, replay, Stack, startRecording } from '../src/index.js';
-import { Engine, EngineCore } from '../src/internal.js';
 import { runTicks, Tally } from './tally.js';
 
 const system = (key, tick, more = {}) => defineSystem({ key, version: 1, state: {}, tick, ...more });

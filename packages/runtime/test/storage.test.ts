@@ -1,7 +1,7 @@
 import { expectError } from '@orrery/vitest';
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { defineKernel, IdPool } from '../src/internal.js';
+import { defineKernel, IdPool } from '../src/engine.js';
 
 // A module that imports env.memory and exports peek(address), which loads an i32.
 const binary = [

@@ -1,4 +1,4 @@
-import { BlockCache, Engine, EngineCore, requireField, requireInteger } from '../src/internal.js';
+import { BlockCache, Engine, EngineCore, requireField, requireInteger } from '../src/engine.js';
 
 /** The smallest real engine: two counters, each a block. Only the first moves by itself. */
 export class Tally extends Engine {

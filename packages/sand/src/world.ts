@@ -86,11 +86,6 @@ export class SandWorld extends Engine implements SandReader, SandPainter {
     this.#biomeAt = options.biomeAt;
   }
 
-  /** Runs the ticks that a frame of this length makes due, and returns how many. */
-  update(deltaSeconds: number): number {
-    return this.#core.update(deltaSeconds);
-  }
-
   get seed(): number {
     return this.#parts.grid.config.seed;
   }

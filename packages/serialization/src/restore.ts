@@ -11,7 +11,7 @@ export interface RestoreOptions {
 
 /**
  * Restores a save into a game that may have been patched since. Members, systems, gases, solvers and components
- * go by name. If it throws, nothing has changed.
+ * go by name, and then the game's `migrate` runs. If it throws, nothing has changed.
  */
 export function restoreSave(
   simulation: Simulation,
@@ -30,5 +30,7 @@ export function restoreSave(
   }
   const renames = new Map(Object.entries(rename));
   for (const [old, name] of renames) if (name !== null) requireName(operation, `rename[${show(old)}]`, name);
-  simulation.restoreCheckpoint(coreOf(simulation)?.upgrade(save.checkpoint, renames) ?? save.checkpoint);
+  const core = coreOf(simulation);
+  if (core) core.restoreSave(save.checkpoint, renames);
+  else simulation.restoreCheckpoint(save.checkpoint);
 }

@@ -38,7 +38,7 @@ export function contextCommands(world: World): Commands {
     simulate() {
       requireClosed('simulate');
       world.core.requireOutermost('simulate');
-      world.core.requireSound('simulate');
+      world.core.requireNotFaulted('simulate');
       try {
         world.openStep();
       } catch (cause) {

@@ -350,7 +350,7 @@ export class PhysicsContext extends Engine {
   }
 
   /** A whole frame: runs the ticks that its length makes due, then both presentation phases. Returns how many ran. */
-  update(deltaSeconds: number): number {
+  override update(deltaSeconds: number): number {
     const { core } = this.#world;
     this.#world.requireNotPresenting('update');
     const ticks = core.update(deltaSeconds);

@@ -1,5 +1,5 @@
+import { requireInteger } from '../checks/arguments.js';
 import { arrayKindOf, type Data, isRecord } from '../data/plain-data.js';
-import { requireInteger } from '../require.js';
 import type { Block, Checkpoint } from './checkpoint.js';
 import { hashBlock } from './hash.js';
 

@@ -1,17 +1,30 @@
 import type { NumericArray } from '@orrery/maths';
 import { arrayKindOf, isRecord } from '../data/plain-data.js';
-import { OrreryError, show } from '../errors.js';
+import { isOrreryError, OrreryError, restate, show } from '../errors.js';
 import type { SimulationInfo } from '../simulation.js';
 import type { Block, Checkpoint } from './checkpoint.js';
+
+const ARGUMENT_CODES = ['invalid-argument', 'invalid-config', 'out-of-range'];
 
 /** For a checkpoint that no simulation could have captured. */
 export function badCheckpoint(problem: string): OrreryError {
   return new OrreryError('invalid-checkpoint', 'restoreCheckpoint', `the checkpoint is damaged: ${problem}.`);
 }
 
-/** For a sound checkpoint that does not fit this simulation. */
+/** For an undamaged checkpoint that does not fit this simulation. */
 export function incompatibleCheckpoint(problem: string): OrreryError {
   return new OrreryError('incompatible-checkpoint', 'restoreCheckpoint', problem);
+}
+
+/** Runs the reading of a checkpoint. Argument checks speak of a call, but here their input is the checkpoint. */
+export function reportingDamage<T>(read: () => T): T {
+  try {
+    return read();
+  } catch (error) {
+    if (!isOrreryError(error) || !ARGUMENT_CODES.includes(error.code)) throw error;
+    const note = 'The checkpoint is damaged.';
+    throw restate(error, { code: 'invalid-checkpoint', operation: 'restoreCheckpoint', note });
+  }
 }
 
 /** Checks everything that does not depend on the engine. */

@@ -1,5 +1,5 @@
 import type { NumericArray } from '@orrery/maths';
-import { OrreryError, show } from '../errors.js';
+import { formatPath, OrreryError, show } from '../errors.js';
 
 /** What commands, systems and checkpoints may hold. Numbers are finite; an undefined property counts as absent. */
 export type Data =
@@ -136,11 +136,11 @@ class DataWalk {
 
   #refuse(found: string): never {
     const [name, ...steps] = this.#path.slice(0, 10);
-    const path = name + steps.map((step) => (typeof step === 'number' ? `[${step}]` : `.${step}`)).join('');
     throw new OrreryError(
       'invalid-argument',
       this.#operation,
-      `${path} is ${found}. Use plain data: finite numbers, strings, booleans, null, bigints, arrays, typed arrays and plain objects.`,
+      `is ${found}. Use plain data: finite numbers, strings, booleans, null, bigints, arrays, typed arrays and plain objects.`,
+      { path: formatPath(String(name), steps) },
     );
   }
 }

@@ -1,8 +1,8 @@
 import { diffCheckpoints } from '../checkpoints/diff.js';
+import { requireFunction, requireInteger, requireOptions } from '../checks/arguments.js';
 import { requireFreeEngine } from '../recording/history.js';
 import { startRecording } from '../recording/recorder.js';
 import { replayAsync } from '../recording/replay.js';
-import { requireFunction, requireInteger, requireOptions } from '../require.js';
 import type { Simulation } from '../simulation.js';
 import type { Divergence } from './divergence.js';
 

@@ -1,54 +1,15 @@
-import type { Block, Checkpoint } from '../checkpoints/checkpoint.js';
-import { BlockSum, combineHashes } from '../checkpoints/hash.js';
+import type { Checkpoint } from '../checkpoints/checkpoint.js';
+import { BlockSum, combineHashes, hashCheckpoint } from '../checkpoints/hash.js';
 import type { Renames } from '../checkpoints/renames.js';
-import { requireCheckpointFor } from '../checkpoints/validate.js';
+import { reportingDamage, requireCheckpointFor } from '../checkpoints/validate.js';
+import { invalidArgument, requireFunction } from '../checks/arguments.js';
 import { FixedStepClock } from '../clock.js';
-import { cloneData, type Data } from '../data/plain-data.js';
+import { cloneData } from '../data/plain-data.js';
 import { OrreryError, show, showChoices } from '../errors.js';
+import { Listeners } from '../listeners.js';
 import type { Command, SimulationInfo } from '../simulation.js';
-import { createScope, finishOutermost, type Scope, transact } from './scope.js';
-
-export interface EngineState {
-  /** Must share nothing mutable with the engine. */
-  readonly header: Data;
-  readonly blocks: readonly Block[];
-}
-
-/** A restore that has been checked. Every plan of a stack commits before any is told that it is done. */
-export interface RestorePlan {
-  /** Must not throw, so it runs no host code. */
-  commit(): void;
-  /** Host callbacks go here. */
-  done?(): void;
-}
-
-/** What an engine supplies. `EngineCore` adds everything that the contract says about all engines. */
-export interface EngineRules {
-  readonly info: SimulationInfo;
-  /** Set if a restore may change `info.tickRate`. */
-  readonly tickRateIsState?: boolean;
-  /** Every mutator, by command type. Each checks its untrusted argument before it changes anything. */
-  readonly commands: Readonly<Record<string, (args: never) => unknown>>;
-  /** Takes the commands that `commands` lacks, which are otherwise refused. */
-  forward?(command: Command): void;
-  /** Set if commands may throw after changing members of this scope; the core then undoes those changes. */
-  readonly undoesCommands?: boolean;
-  /** May refuse a tick without faulting the world. Changes no state, and may run twice for one tick. */
-  prepareTick?(): void;
-  /** `tickCount` rises after it returns. */
-  step(): void;
-  capture(): EngineState;
-  /** Checks the checkpoint, and changes nothing. An undo takes back a failed command, so it keeps what is transient. */
-  planRestore(checkpoint: Checkpoint, isUndo: boolean): RestorePlan;
-  /**
-   * Turns a checkpoint of an earlier `stateVersion` into today's layout, and changes nothing. It runs before
-   * `upgrade` and `planRestore`, so every way of restoring opens old data. The core sets the new version.
-   */
-  migrateState?(checkpoint: Checkpoint): Checkpoint;
-  /** Fits a save from an earlier release or patch to this engine, for `planRestore` to check. Changes nothing. */
-  upgrade?(checkpoint: Checkpoint, renames: Renames): Checkpoint;
-  dispose?(): void;
-}
+import type { EngineRules, RestorePlan } from './rules.js';
+import { createScope, finishOutermost, runWhenIdle, type Scope, transact } from './scope.js';
 
 /** The part of the `Simulation` contract that is the same for every engine. */
 export class EngineCore {
@@ -61,6 +22,9 @@ export class EngineCore {
   readonly members: Map<string, EngineCore> = new Map();
   readonly #rules: EngineRules;
   readonly #blockSum = new BlockSum();
+  readonly #restoreListeners = new Listeners<() => void>();
+  readonly #announceRestore = (): void =>
+    void this.#restoreListeners.notify((listener) => listener(), this.#rules.onError);
   #clock: FixedStepClock | undefined;
 
   constructor(rules: EngineRules) {
@@ -77,6 +41,11 @@ export class EngineCore {
 
   get isReplaying(): boolean {
     return this.scope.replayDepth > 0;
+  }
+
+  /** True while `restoreSave` runs, as opposed to a rollback or a seek. */
+  get isLoadingSave(): boolean {
+    return this.scope.isLoadingSave;
   }
 
   /** Whether a tick or a command is running, here or elsewhere in the same stack. */
@@ -145,7 +114,7 @@ export class EngineCore {
     );
   }
 
-  requireSound(operation: string): void {
+  requireNotFaulted(operation: string): void {
     if (!this.scope.fault) return;
     const problem = 'an earlier tick threw part-way, so the state is incomplete. Restore a checkpoint.';
     throw new OrreryError('faulted', operation, problem, this.scope.fault);
@@ -164,12 +133,17 @@ export class EngineCore {
 
   /** Runs one of the engine's commands, and returns its result. Public mutators call this. */
   run<Result = void>(type: string, args?: unknown): Result {
+    return this.#run(type, args, '') as Result;
+  }
+
+  /** `inner` names a member that only the engine itself knows. */
+  #run(type: string, args: unknown, inner: string): unknown {
     this.requireAlive(type);
-    const execute = this.#handlerOf(type);
+    const execute = this.#handlerOf(type, inner);
     const { scope } = this;
     const isOutermost = scope.depth === 0;
-    if (isOutermost) this.requireSound(type);
-    const command = isOutermost && scope.journal ? this.#describe(type, args) : undefined;
+    if (isOutermost) this.requireNotFaulted(type);
+    const command = isOutermost && scope.journal ? this.#describe(type, args, inner) : undefined;
     if (command) scope.journal!.before(type);
     this.#joinTransaction();
     let result: unknown;
@@ -177,25 +151,24 @@ export class EngineCore {
     try {
       result =
         isOutermost && this.#rules.undoesCommands ? transact(scope, () => execute(args)) : execute(args);
-    } finally {
+    } catch (error) {
       scope.depth--;
+      if (isOutermost) runWhenIdle(scope);
+      throw error;
     }
+    scope.depth--;
     if (isOutermost) finishOutermost(scope, command);
-    return result as Result;
+    return result;
   }
 
   apply(command: Command): void {
     if (typeof command?.type !== 'string' || typeof (command.member ?? '') !== 'string') {
-      throw new OrreryError(
-        'invalid-argument',
-        'apply',
-        `${show(command)} is not a command: { type, member?, args? }.`,
-      );
+      throw invalidArgument('apply', `${show(command)} is not a command: { type, member?, args? }.`);
     }
     let target: EngineCore = this;
-    for (const name of command.member ? command.member.split(':') : [])
-      target = target.memberNamed('apply', name);
-    target.run(command.type, command.args);
+    const names = command.member ? command.member.split(':') : [];
+    while (names.length > 0 && !target.#rules.forward) target = target.memberNamed('apply', names.shift()!);
+    target.#run(command.type, command.args, names.join(':'));
   }
 
   memberNamed(operation: string, name: string): EngineCore {
@@ -209,7 +182,7 @@ export class EngineCore {
     const { scope } = this;
     this.requireOutermost('tick');
     this.requireIdle('tick');
-    this.requireSound('tick');
+    this.requireNotFaulted('tick');
     scope.journal?.before('tick');
     this.prepareTick();
     try {
@@ -255,8 +228,9 @@ export class EngineCore {
 
   computeStateHash(): bigint {
     this.#requireBetweenTicks('computeStateHash');
-    const { header, blocks } = this.#rules.capture();
-    const members = [...this.members].map(([name, member]) => [name, member.computeStateHash()] as const);
+    const { header, blocks, members: own = [] } = this.#rules.capture();
+    const members = own.map(({ name, checkpoint }) => [name, hashCheckpoint(checkpoint)] as const);
+    for (const [name, member] of this.members) members.push([name, member.computeStateHash()]);
     return combineHashes(
       { info: this.info, tickCount: this.tickCount, header },
       this.#blockSum.of(blocks),
@@ -266,22 +240,45 @@ export class EngineCore {
 
   captureCheckpoint(): Checkpoint {
     // Half a tick must never be saved over a good state.
-    this.requireSound('captureCheckpoint');
+    this.requireNotFaulted('captureCheckpoint');
     return this.#capture();
   }
 
   restoreCheckpoint(checkpoint: Checkpoint): void {
-    this.requireOutermost('restoreCheckpoint');
-    this.requireIdle('restoreCheckpoint');
-    if (this.scope.journal) {
-      const problem = 'a recording cannot jump in time. Stop the recorder first.';
-      throw new OrreryError('recording', 'restoreCheckpoint', problem);
+    this.#requireFreeToJump('restoreCheckpoint');
+    this.#commit(this.planRestore(checkpoint));
+    runWhenIdle(this.scope);
+  }
+
+  /** Restores a save from before a patch, and runs the game's migrations on it. Call it as `restoreSave`. */
+  restoreSave(saved: Checkpoint, renames: Renames): void {
+    const { scope } = this;
+    this.#requireFreeToJump('restoreSave');
+    const migrations: (() => void)[] = [];
+    scope.isLoadingSave = true;
+    try {
+      const plan = this.planRestore(this.upgrade(saved, renames, migrations));
+      const { fault } = scope;
+      const before = migrations.length > 0 && !fault ? this.captureCheckpoint() : undefined;
+      this.#commit(plan);
+      try {
+        this.#runAsCommand(migrations);
+      } catch (error) {
+        if (before) this.#commit(this.planRestore(before));
+        scope.fault = fault;
+        throw error;
+      }
+    } finally {
+      scope.isLoadingSave = false;
+      runWhenIdle(scope);
     }
-    const plan = this.planRestore(checkpoint);
-    plan.commit();
-    this.scope.fault = undefined;
-    this.#clock?.reset();
-    plan.done?.();
+  }
+
+  /** Returns the function that unsubscribes. */
+  onRestored(listener: () => void): () => void {
+    this.requireAlive('onRestored');
+    requireFunction('onRestored', 'the listener', listener);
+    return this.#restoreListeners.add(listener);
   }
 
   /** For stacks. */
@@ -289,20 +286,24 @@ export class EngineCore {
     this.requireAlive('restoreCheckpoint');
     const checkpoint = this.#migrateState(saved);
     requireCheckpointFor(this.info, checkpoint, !this.#rules.tickRateIsState);
-    const plan = this.#rules.planRestore(checkpoint, isUndo);
+    const plan = reportingDamage(() => this.#rules.planRestore(checkpoint, isUndo));
     return {
       commit: () => {
         this.tickCount = checkpoint.tickCount;
         plan.commit();
       },
-      done: () => plan.done?.(),
+      done: () => {
+        plan.done?.();
+        this.scope.whenIdle.add(this.#announceRestore);
+      },
     };
   }
 
-  upgrade(saved: Checkpoint, renames: Renames): Checkpoint {
+  /** For stacks. */
+  upgrade(saved: Checkpoint, renames: Renames, afterwards: (() => void)[]): Checkpoint {
     this.requireAlive('restoreSave');
     const checkpoint = this.#migrateState(saved);
-    return this.#rules.upgrade?.(checkpoint, renames) ?? checkpoint;
+    return this.#rules.upgrade?.(checkpoint, renames, afterwards) ?? checkpoint;
   }
 
   /** For stacks: makes this engine, and everything in it, part of another's scope. */
@@ -326,6 +327,33 @@ export class EngineCore {
     this.#rules.dispose?.();
   }
 
+  #requireFreeToJump(operation: string): void {
+    this.requireOutermost(operation);
+    this.requireIdle(operation);
+    if (!this.scope.journal) return;
+    throw new OrreryError(
+      'recording',
+      operation,
+      'a recording cannot jump in time. Stop the recorder first.',
+    );
+  }
+
+  #commit(plan: RestorePlan): void {
+    plan.commit();
+    this.scope.fault = undefined;
+    this.#clock?.reset();
+    plan.done?.();
+  }
+
+  #runAsCommand(steps: readonly (() => void)[]): void {
+    this.scope.depth++;
+    try {
+      for (const step of steps) step();
+    } finally {
+      this.scope.depth--;
+    }
+  }
+
   #migrateState(saved: Checkpoint): Checkpoint {
     const { info } = this;
     const version = saved?.info?.stateVersion;
@@ -335,22 +363,24 @@ export class EngineCore {
     return { ...migrated, info: { ...migrated.info, stateVersion: info.stateVersion } };
   }
 
-  #handlerOf(type: string): (args: unknown) => unknown {
+  #handlerOf(type: string, inner: string): (args: unknown) => unknown {
     const { commands } = this.#rules;
+    if (inner) return (args) => this.#rules.forward!({ type, member: inner, args });
     if (Object.hasOwn(commands, type)) return commands[type] as (args: unknown) => unknown;
     if (this.#rules.forward) return (args) => this.#rules.forward!({ type, args });
     const problem = `this ${this.info.kind} has no command ${show(type)}. It has ${showChoices(this.commandTypes)}.`;
     throw new OrreryError('unknown-command', 'apply', problem);
   }
 
-  #describe(type: string, args: unknown): Command {
-    return cloneData(type, 'command', { type, member: this.path || undefined, args });
+  #describe(type: string, args: unknown, inner: string): Command {
+    const member = this.path && inner ? `${this.path}:${inner}` : this.path || inner;
+    return cloneData(type, 'command', { type, member: member || undefined, args });
   }
 
   #capture(): Checkpoint {
     this.#requireBetweenTicks('captureCheckpoint');
-    const { header, blocks } = this.#rules.capture();
-    const members: Checkpoint['members'][number][] = [];
+    const { header, blocks, members: own = [] } = this.#rules.capture();
+    const members = [...own];
     for (const [name, member] of this.members) members.push({ name, checkpoint: member.captureCheckpoint() });
     return { info: { ...this.info }, tickCount: this.tickCount, header, blocks, members };
   }

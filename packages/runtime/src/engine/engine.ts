@@ -1,4 +1,5 @@
 import type { Checkpoint } from '../checkpoints/checkpoint.js';
+import { requireNumber } from '../checks/arguments.js';
 import type { Command, Simulation, SimulationInfo } from '../simulation.js';
 import type { EngineCore } from './core.js';
 
@@ -12,6 +13,9 @@ export function coreOf(simulation: Simulation): EngineCore | undefined {
 /** The public face of an `EngineCore`. Every engine's class extends it. */
 export abstract class Engine implements Simulation {
   readonly #core: EngineCore;
+  #isUpdating = false;
+  /** Frame time that arrived while `updateAsync` was waiting. */
+  #lateSeconds = 0;
 
   constructor(core: EngineCore) {
     this.#core = core;
@@ -41,6 +45,41 @@ export abstract class Engine implements Simulation {
     this.#core.tick();
   }
 
+  /** How far `update` has gone into the next tick, from 0 to 1: the weight for interpolated drawing. */
+  get alpha(): number {
+    return this.#core.clock.alpha;
+  }
+
+  /** Runs the ticks that a frame of this length makes due, at most a quarter of a second's, and returns how many. */
+  update(deltaSeconds: number): number {
+    return this.#core.update(deltaSeconds);
+  }
+
+  /**
+   * Like `update`, but awaits `whenReady`, where that exists, before each tick. A frame loop need not await it: a
+   * call made while another is waiting runs no tick, and its time counts towards the next.
+   */
+  async updateAsync(deltaSeconds: number): Promise<number> {
+    const core = this.#core;
+    core.requireOutermost('updateAsync');
+    core.requireIdle('updateAsync');
+    this.#lateSeconds += requireNumber('updateAsync', 'deltaSeconds', deltaSeconds, 0, 1e6);
+    if (this.#isUpdating) return 0;
+    const due = core.clock.advance(this.#lateSeconds);
+    this.#lateSeconds = 0;
+    this.#isUpdating = true;
+    try {
+      for (let i = 0; i < due; i++) {
+        const ready = (this as Simulation).whenReady?.();
+        if (ready) await ready;
+        this.tick();
+      }
+    } finally {
+      this.#isUpdating = false;
+    }
+    return due;
+  }
+
   /** Runs a command. One that throws has changed nothing. */
   apply(command: Command): void {
     this.#core.apply(command);
@@ -59,6 +98,14 @@ export abstract class Engine implements Simulation {
   /** Returns to a checkpoint, from this or another instance. A restore that throws has changed nothing. */
   restoreCheckpoint(checkpoint: Checkpoint): void {
     this.#core.restoreCheckpoint(checkpoint);
+  }
+
+  /**
+   * Calls `listener` after each restore, and after a failed game command's changes have been undone, so that what is
+   * derived from the state can be built again. Returns the function that unsubscribes.
+   */
+  onRestored(listener: () => void): () => void {
+    return this.#core.onRestored(listener);
   }
 
   /** Ends the simulation; later use throws. Calling it again does nothing. */

@@ -32,10 +32,11 @@ export interface Scope {
   /** The innermost member whose tick is running. */
   caller: Caller | undefined;
   replayDepth: number;
+  isLoadingSave: boolean;
   journal: Journal | undefined;
   transaction: Transaction | undefined;
   fault: { readonly cause: unknown } | undefined;
-  /** To call once the outermost tick or command has succeeded. */
+  /** To call once the outermost tick or command has succeeded, or has been undone. */
   readonly whenIdle: Set<() => void>;
 }
 
@@ -44,6 +45,7 @@ export function createScope(): Scope {
     depth: 0,
     caller: undefined,
     replayDepth: 0,
+    isLoadingSave: false,
     journal: undefined,
     transaction: undefined,
     fault: undefined,
@@ -70,6 +72,10 @@ export function transact<T>(scope: Scope, change: () => T): T {
 /** Ends a successful tick or command that came from outside. */
 export function finishOutermost(scope: Scope, command?: Command): void {
   scope.journal?.after(command);
+  runWhenIdle(scope);
+}
+
+export function runWhenIdle(scope: Scope): void {
   if (scope.whenIdle.size === 0) return;
   for (const callback of scope.whenIdle) {
     scope.whenIdle.delete(callback);

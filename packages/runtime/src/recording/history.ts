@@ -1,9 +1,9 @@
 import type { Checkpoint } from '../checkpoints/checkpoint.js';
 import { diffCheckpoints } from '../checkpoints/diff.js';
+import { requireInteger } from '../checks/arguments.js';
 import type { EngineCore } from '../engine/core.js';
 import { coreOf } from '../engine/engine.js';
 import { OrreryError, show } from '../errors.js';
-import { requireInteger } from '../require.js';
 import type { Command, Simulation } from '../simulation.js';
 import { CheckpointBudget, type Holder } from './checkpoint-budget.js';
 import { comparePositions, endOf, type Recording, type ReplayPosition, type Waypoint } from './recording.js';

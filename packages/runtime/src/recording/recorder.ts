@@ -1,7 +1,7 @@
 import { formatHash } from '@orrery/maths';
+import { requireOptions } from '../checks/arguments.js';
 import type { EngineCore } from '../engine/core.js';
 import { OrreryError } from '../errors.js';
-import { requireOptions } from '../require.js';
 import type { Simulation } from '../simulation.js';
 import { freeze, type HistoryOptions, historyOptionNames, requireFreeEngine, Scribe } from './history.js';
 import { type Recording, requireRecording } from './recording.js';
@@ -32,7 +32,7 @@ export function startRecording(simulation: Simulation, options: RecorderOptions 
   const operation = 'startRecording';
   const core = requireFreeEngine(operation, simulation);
   requireOptions(operation, options, [...historyOptionNames, 'resume']);
-  core.requireSound(operation);
+  core.requireNotFaulted(operation);
 
   const { scope } = core;
   const past = options.resume

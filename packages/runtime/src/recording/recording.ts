@@ -1,6 +1,6 @@
 import type { Checkpoint } from '../checkpoints/checkpoint.js';
+import { requireInteger, requireOptions } from '../checks/arguments.js';
 import { OrreryError } from '../errors.js';
-import { requireInteger, requireOptions } from '../require.js';
 import type { Command } from '../simulation.js';
 
 /** An exact moment of a recording. */

@@ -1,5 +1,5 @@
+import { requireOptions } from '../checks/arguments.js';
 import { OrreryError } from '../errors.js';
-import { requireOptions } from '../require.js';
 import type { Simulation } from '../simulation.js';
 import { requireFreeEngine } from './history.js';
 import { Player, runNow, runWhenReady, type Steps } from './player.js';

@@ -9,12 +9,21 @@ export function gameOf({ info, header }: Checkpoint): { id: string; version: num
   return { id: game.id, version: game.version };
 }
 
+/** The version of a stack's game, or its own if it has no game. */
+export function versionOf(checkpoint: Checkpoint): number {
+  const { info, header } = checkpoint;
+  const own = info.kind === 'stack' && isRecord(header) ? header.version : undefined;
+  return gameOf(checkpoint)?.version ?? (typeof own === 'number' ? own : 0);
+}
+
 /** How the rules of a checkpoint differ from those of `own`. What does not fit at all is left to the restore. */
 export function findRuleChange(saved: Checkpoint, own: Checkpoint, path: string = ''): string | undefined {
   if (saved?.info?.kind !== own.info.kind) return undefined;
   const [savedGame, ownGame] = [gameOf(saved), gameOf(own)];
-  if (savedGame && savedGame.id === ownGame?.id && savedGame.version !== ownGame.version)
-    return `game ${show(savedGame.id)} was version ${savedGame.version}, and is now ${ownGame.version}`;
+  if (savedGame?.id === ownGame?.id && versionOf(saved) !== versionOf(own)) {
+    const name = ownGame ? `game ${show(ownGame.id)}` : 'the stack';
+    return `${name} was version ${versionOf(saved)}, and is now ${versionOf(own)}`;
+  }
   for (const part of ['rules', 'state'] as const) {
     const [was, is] = [saved.info[`${part}Version`], own.info[`${part}Version`]];
     const name = path ? `member ${show(path)}` : own.info.kind;

@@ -1,6 +1,14 @@
+import {
+  invalidArgument,
+  requireFunction,
+  requireInteger,
+  requireName,
+  requireNumber,
+  requireOptions,
+  wrongValue,
+} from '../checks/arguments.js';
 import { frozenCopy, isRecord } from '../data/plain-data.js';
-import { OrreryError, show } from '../errors.js';
-import { requireFunction, requireInteger, requireName, requireNumber, requireOptions } from '../require.js';
+import { show } from '../errors.js';
 import type { Command, Simulation } from '../simulation.js';
 
 /** What systems and commands can do with their stack. */
@@ -27,10 +35,20 @@ export interface Member<T extends Simulation = Simulation> {
   readonly simulation: T;
 }
 
+/** Something that owns a whole simulation, as an `AtmosSimulation` made alone owns its world. */
+export interface SimulationOwner<T extends Simulation = Simulation> {
+  /** What a stack holds in its place, and gives to systems. It throws if that is not its own. */
+  asSimulation(): T;
+}
+
+/** What a stack can be given: an engine or its owner, with a name, or a system. */
+export type StackEntry =
+  Member | { readonly name: string; readonly simulation: SimulationOwner } | SystemDefinition;
+
 /** A typed name, by which systems and commands find an engine that does not exist yet when they are defined. */
 export interface MemberKey<T extends Simulation> {
   readonly name: string;
-  use(simulation: T): Member<T>;
+  use(simulation: T | SimulationOwner<T>): Member<T>;
 }
 
 export interface SystemDefinition<State extends object = object> {
@@ -70,16 +88,31 @@ export interface EffectDefinition<Payload> {
 
 export function requireMemberName(operation: string, name: unknown): string {
   if (!requireName(operation, 'the name', name).includes(':')) return name as string;
-  throw new OrreryError(
-    'invalid-argument',
-    operation,
-    `${show(name)} has a ":", which separates nested stacks.`,
+  throw invalidArgument(operation, `${show(name)} has a ":", which separates nested stacks.`);
+}
+
+function simulationOf<T extends Simulation>(given: T | SimulationOwner<T>): T {
+  return (given as Partial<SimulationOwner<T>> | undefined)?.asSimulation?.() ?? (given as T);
+}
+
+/** Checks the list, and puts each owner's simulation in its place. */
+export function resolveMembers(
+  operation: string,
+  entries: readonly StackEntry[],
+): (Member | SystemDefinition)[] {
+  if (!Array.isArray(entries) || !entries.every((entry) => typeof entry === 'object' && entry))
+    throw wrongValue(operation, 'members', 'an array of systems and { name, simulation }', entries);
+  return (entries as readonly StackEntry[]).map((entry) =>
+    'simulation' in entry ? { name: entry.name, simulation: simulationOf(entry.simulation) } : entry,
   );
 }
 
 export function defineMember<T extends Simulation>(name: string): MemberKey<T> {
   requireMemberName('defineMember', name);
-  return Object.freeze({ name, use: (simulation: T) => ({ name, simulation }) });
+  return Object.freeze({
+    name,
+    use: (given: T | SimulationOwner<T>) => ({ name, simulation: simulationOf(given) }),
+  });
 }
 
 /** Game logic whose state is hashed, saved and rewound with the world. */
@@ -93,8 +126,7 @@ export function defineSystem<State extends object>(system: SystemDefinition<Stat
   if (system.migrate !== undefined) requireFunction(operation, 'migrate', system.migrate);
   const copy = <T>(name: string, value: T): T => {
     if (isRecord(value)) return frozenCopy(operation, name, value);
-    const problem = `${name} must be a plain object, but is ${show(value)}.`;
-    throw new OrreryError('invalid-argument', operation, problem);
+    throw wrongValue(operation, name, 'a plain object', value);
   };
   const options = system.options === undefined ? {} : { options: copy('options', system.options) };
   return Object.freeze({ ...system, ...options, state: copy('state', system.state) });

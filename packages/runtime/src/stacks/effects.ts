@@ -1,6 +1,6 @@
 import { Hasher } from '@orrery/maths';
 import { hashData } from '../data/hash-data.js';
-import { callIsolated, Listeners } from '../listeners.js';
+import { Listeners } from '../listeners.js';
 
 export interface Effect<Payload> {
   /** The tick that it belongs to, counted from 1. */
@@ -96,8 +96,6 @@ export class EffectLog {
   }
 
   #tell({ key, effect }: Report, method: 'play' | 'cancel'): void {
-    this.#listeners.get(key)?.forEach((listener) => {
-      callIsolated(() => listener[method]?.(effect));
-    });
+    this.#listeners.get(key)?.notify((listener) => listener[method]?.(effect));
   }
 }

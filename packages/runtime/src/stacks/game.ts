@@ -1,7 +1,21 @@
+import {
+  invalidArgument,
+  requireFunction,
+  requireInteger,
+  requireName,
+  requireOptions,
+} from '../checks/arguments.js';
 import { OrreryError, show, showChoices } from '../errors.js';
-import { requireFunction, requireInteger, requireName, requireOptions } from '../require.js';
 import type { Simulation } from '../simulation.js';
-import type { CommandDefinition, Member, MemberKey, SystemDefinition } from './definitions.js';
+import {
+  type CommandDefinition,
+  type Member,
+  type MemberKey,
+  resolveMembers,
+  type StackAccess,
+  type StackEntry,
+  type SystemDefinition,
+} from './definitions.js';
 import { Stack, type StackOptions } from './stack.js';
 
 export interface GameSetup {
@@ -17,14 +31,16 @@ export interface GameOptions {
   /** Builds fresh members. The same seed must give the same state on every peer. */
   create(setup: GameSetup): Pick<StackOptions, 'members' | 'tickRate' | 'effectMemoryTicks'>;
   readonly commands?: readonly CommandDefinition[];
+  /**
+   * Patches a save of an earlier `version` once `restoreSave` has loaded it, and may change any member, as a command
+   * may. If it throws, the stack is put back as it was before the load.
+   */
+  migrate?(stack: StackAccess, savedVersion: number): void;
 }
 
 export interface Game extends GameOptions {
   /** A new stack of `members`, if any are given, followed by the game's own. The seed defaults to 0. */
-  start(options?: {
-    readonly seed?: number;
-    readonly members?: readonly (Member | SystemDefinition)[];
-  }): Stack;
+  start(options?: { readonly seed?: number; readonly members?: readonly StackEntry[] }): Stack;
 }
 
 function engineIn<T extends Simulation>(
@@ -44,28 +60,27 @@ function engineIn<T extends Simulation>(
 
 /** The code that peers share, and that `orrery run --game` loads. */
 export function defineGame(game: GameOptions): Game {
-  requireOptions('defineGame', game, ['id', 'version', 'create', 'commands']);
+  requireOptions('defineGame', game, ['id', 'version', 'create', 'commands', 'migrate']);
   const id = requireName('defineGame', 'id', game.id);
   const version = requireInteger('defineGame', 'version', game.version, 0);
   requireFunction('defineGame', 'create', game.create);
+  if (game.migrate !== undefined) requireFunction('defineGame', 'migrate', game.migrate);
   const start: Game['start'] = (options = {}) => {
-    const { seed = 0, members = [] } = requireOptions('start', options, ['seed', 'members']);
+    const { seed = 0, members: given = [] } = requireOptions('start', options, ['seed', 'members']);
+    const members = resolveMembers('start', given);
     const own = game.create({
       seed: requireInteger('start', 'seed', seed),
       get: (key) => engineIn(members, key),
     });
     if (!Array.isArray(own?.members)) {
-      throw new OrreryError(
-        'invalid-argument',
-        'start',
-        `create must return { members }, but returned ${show(own)}.`,
-      );
+      throw invalidArgument('start', `create must return { members }, but returned ${show(own)}.`);
     }
     return new Stack({
       ...own,
       members: [...members, ...own.members],
       commands: game.commands,
       game: { id, version },
+      migrate: game.migrate,
     });
   };
   return Object.freeze({ ...game, start });

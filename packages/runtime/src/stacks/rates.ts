@@ -1,4 +1,5 @@
-import { OrreryError, show } from '../errors.js';
+import { invalidArgument } from '../checks/arguments.js';
+import { show } from '../errors.js';
 
 /** The lowest rate that every given rate divides, for whole rates; otherwise the highest of them. */
 export function commonRate(rates: readonly number[]): number {
@@ -11,8 +12,7 @@ export function commonRate(rates: readonly number[]): number {
 export function ticksBetween(stackRate: number, name: string, memberRate: number): number {
   const interval = Math.round(stackRate / memberRate);
   if (interval >= 1 && Math.abs(interval * memberRate - stackRate) < 1e-9) return interval;
-  throw new OrreryError(
-    'invalid-argument',
+  throw invalidArgument(
     'Stack',
     `member ${show(name)} ticks ${memberRate} times a second, which is not a whole fraction of the stack's ${stackRate}. Change either rate.`,
   );

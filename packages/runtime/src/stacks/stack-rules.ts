@@ -1,10 +1,13 @@
 import type { Checkpoint } from '../checkpoints/checkpoint.js';
 import type { Renames } from '../checkpoints/renames.js';
-import { badCheckpoint, incompatibleCheckpoint } from '../checkpoints/validate.js';
+import { badCheckpoint, incompatibleCheckpoint, requireCheckpointFor } from '../checkpoints/validate.js';
+import { invalidArgument } from '../checks/arguments.js';
 import { cloneData, frozenCopy, isRecord } from '../data/plain-data.js';
-import { EngineCore, type EngineRules, type EngineState, type RestorePlan } from '../engine/core.js';
+import { EngineCore } from '../engine/core.js';
 import { coreOf } from '../engine/engine.js';
+import type { EngineRules, EngineState, RestorePlan } from '../engine/rules.js';
 import { OrreryError, show, showChoices } from '../errors.js';
+import { gameOf, versionOf } from '../recording/rules.js';
 import type { Simulation, SimulationInfo } from '../simulation.js';
 import {
   type CommandDefinition,
@@ -19,9 +22,23 @@ import { EffectLog } from './effects.js';
 import { wrapForeign } from './foreign-member.js';
 import { ticksBetween } from './rates.js';
 import { SystemMember } from './system-member.js';
-import { upgradeStack } from './upgrade.js';
+import { upgradeMembers } from './upgrade.js';
 
-export type GameIdentity = { readonly id: string; readonly version: number };
+type GameIdentity = { readonly id: string; readonly version: number };
+
+interface StackSettings {
+  readonly tickRate: number;
+  readonly effectMemoryTicks: number;
+  readonly game: GameIdentity | undefined;
+  /** 0 in a game's stack. */
+  readonly version: number;
+  readonly migrate: ((stack: StackAccess, savedVersion: number) => void) | undefined;
+}
+
+function describeVersion(game: GameIdentity | undefined, version: number): string {
+  if (game) return `game ${show(game.id)} version ${game.version}`;
+  return version > 0 ? `version ${version} with no game` : 'no game';
+}
 
 /** A stack's workings: its members in order, its commands and its effects. */
 export class StackRules implements EngineRules {
@@ -33,14 +50,15 @@ export class StackRules implements EngineRules {
   readonly engines: Member[] = [];
   readonly #access = this.#createAccess();
   readonly #systems = new Map<string, SystemMember>();
-  readonly #game: GameIdentity | null;
+  readonly #settings: StackSettings;
   #runningCommands = 0;
   readonly #reportEffects = (): void => this.effects.report(this.core.tickCount);
 
-  constructor(tickRate: number, effectMemoryTicks: number, game: GameIdentity | undefined) {
+  constructor(settings: StackSettings) {
+    const { tickRate, effectMemoryTicks } = settings;
     this.info = Object.freeze({ kind: 'stack', stateVersion: 1, rulesVersion: 1, tickRate });
     this.effects = new EffectLog(effectMemoryTicks);
-    this.#game = game ? { id: game.id, version: game.version } : null;
+    this.#settings = settings;
   }
 
   /** Takes all the members or, if one is refused, none. */
@@ -64,15 +82,7 @@ export class StackRules implements EngineRules {
     this.commands[command.key] = (given) => {
       // A copy, so that state never shares an object with the caller or a recording.
       const { args } = cloneData(command.key, 'command', { args: given });
-      // Checking may replace objects, so it waits for any system or command that could still hold them.
-      const isEnclosed = this.core.isTicking || this.#runningCommands > 0;
-      this.#runningCommands++;
-      try {
-        command.apply(command.parse ? command.parse(args) : args, this.#access);
-      } finally {
-        this.#runningCommands--;
-      }
-      if (!isEnclosed) this.#checkSystems();
+      this.#runGameCode(() => command.apply(command.parse ? command.parse(args) : args, this.#access));
     };
   }
 
@@ -127,18 +137,15 @@ export class StackRules implements EngineRules {
   }
 
   capture(): EngineState {
-    return {
-      header: { game: this.#game && { ...this.#game }, effects: this.effects.countSinceTick },
-      blocks: [],
-    };
+    return { header: { ...this.#stamp(), effects: this.effects.countSinceTick }, blocks: [] };
   }
 
-  planRestore({ header, members, tickCount }: Checkpoint): RestorePlan {
-    if (!isRecord(header) || !Number.isSafeInteger(header.effects))
+  planRestore(checkpoint: Checkpoint): RestorePlan {
+    const { header, members, tickCount } = checkpoint;
+    if (!isRecord(header) || !Number.isSafeInteger(header.effects) || (header.effects as number) < 0)
       throw badCheckpoint('the stack has no header');
-    const [saved, own] = [header.game as GameIdentity | null, this.#game].map((game) =>
-      game ? `game ${show(game.id)} version ${game.version}` : 'no game',
-    );
+    const saved = describeVersion(gameOf(checkpoint), versionOf(checkpoint));
+    const own = describeVersion(this.#settings.game, this.#settings.version);
     if (saved !== own)
       throw incompatibleCheckpoint(`the checkpoint is from ${saved}, but this stack runs ${own}.`);
     const names = members.map((member) => member?.name);
@@ -160,10 +167,36 @@ export class StackRules implements EngineRules {
     };
   }
 
-  upgrade(checkpoint: Checkpoint, renames: Renames): Checkpoint {
+  upgrade(checkpoint: Checkpoint, renames: Renames, afterwards: (() => void)[]): Checkpoint {
+    requireCheckpointFor(this.info, checkpoint, true);
+    const { game, migrate } = this.#settings;
+    const [savedVersion, version] = [versionOf(checkpoint), game?.version ?? this.#settings.version];
+    // The restore says what is wrong with another game's, or a later version's.
+    if (gameOf(checkpoint)?.id !== game?.id || savedVersion > version) return checkpoint;
     const defaultOf = (name: string): Checkpoint =>
       this.#systems.get(name)?.initial ?? this.core.members.get(name)!.captureCheckpoint();
-    return upgradeStack(this.core, this.#game, checkpoint, renames, defaultOf);
+    const members = upgradeMembers(this.core, checkpoint, renames, afterwards, defaultOf);
+    if (migrate && savedVersion < version)
+      afterwards.push(() => this.#runGameCode(() => migrate(this.#access, savedVersion)));
+    return { ...checkpoint, header: { ...(checkpoint.header as object), ...this.#stamp() }, members };
+  }
+
+  /** What checkpoints say of the code that made them. */
+  #stamp(): { game: GameIdentity | null; version?: number } {
+    const { game, version } = this.#settings;
+    return { game: game ? { id: game.id, version: game.version } : null, ...(version > 0 && { version }) };
+  }
+
+  #runGameCode(change: () => void): void {
+    // Checking may replace objects, so it waits for any system or command that could still hold them.
+    const isEnclosed = this.core.isTicking || this.#runningCommands > 0;
+    this.#runningCommands++;
+    try {
+      change();
+    } finally {
+      this.#runningCommands--;
+    }
+    if (!isEnclosed) this.#checkSystems();
   }
 
   #isDue(member: EngineCore): boolean {
@@ -178,8 +211,7 @@ export class StackRules implements EngineRules {
 
   #admitEngine({ name, simulation }: Member): EngineCore {
     if (typeof simulation?.tick !== 'function' || !simulation.info) {
-      throw new OrreryError(
-        'invalid-argument',
+      throw invalidArgument(
         'Stack',
         `member ${show(name)} is ${show(simulation)}, not a Simulation.${'world' in Object(simulation) ? ' Pass its world.' : ''}`,
       );
@@ -193,7 +225,7 @@ export class StackRules implements EngineRules {
       );
     }
     core.requireSetUp('Stack');
-    core.requireSound('Stack');
+    core.requireNotFaulted('Stack');
     this.engines.push(Object.freeze({ name, simulation }));
     return core;
   }

@@ -1,6 +1,11 @@
+import {
+  invalidArgument,
+  requireFunction,
+  requireInteger,
+  requireNumber,
+  requireOptions,
+} from '../checks/arguments.js';
 import { Engine } from '../engine/engine.js';
-import { OrreryError, show } from '../errors.js';
-import { requireFunction, requireInteger, requireNumber, requireOptions } from '../require.js';
 import type { Simulation } from '../simulation.js';
 import type {
   CommandDefinition,
@@ -8,15 +13,17 @@ import type {
   Member,
   MemberKey,
   StackAccess,
+  StackEntry,
   SystemDefinition,
 } from './definitions.js';
+import { resolveMembers } from './definitions.js';
 import type { EffectListener } from './effects.js';
 import { commonRate } from './rates.js';
 import { StackRules } from './stack-rules.js';
 
 export interface StackOptions {
   /** Engines and systems, in the order in which they tick. The stack owns them from now on. */
-  readonly members: readonly (Member | SystemDefinition)[];
+  readonly members: readonly StackEntry[];
   readonly commands?: readonly CommandDefinition[] | undefined;
   /** Ticks a second. Default: the lowest rate that every member's divides, or 60 if none has one. */
   readonly tickRate?: number | undefined;
@@ -24,15 +31,33 @@ export interface StackOptions {
   readonly effectMemoryTicks?: number | undefined;
   /** Stamped into checkpoints, so that another game's are refused. `Game.start` sets it. */
   readonly game?: { readonly id: string; readonly version: number } | undefined;
+  /** For a stack with no game: the version that its saves carry for `migrate`. Default 0. */
+  readonly version?: number | undefined;
+  /** Patches a save of an earlier version, as a game's `migrate` does. */
+  readonly migrate?: ((stack: StackAccess, savedVersion: number) => void) | undefined;
 }
 
 function createRules(options: StackOptions): StackRules {
-  requireOptions('Stack', options, ['members', 'commands', 'tickRate', 'effectMemoryTicks', 'game']);
-  const { members, commands = [] } = options;
-  if (!Array.isArray(options.members) || !members.every((member) => typeof member === 'object' && member)) {
-    const problem = `members must be an array of systems and { name, simulation }, but is ${show(members)}.`;
-    throw new OrreryError('invalid-argument', 'Stack', problem);
-  }
+  requireOptions('Stack', options, [
+    'members',
+    'commands',
+    'tickRate',
+    'effectMemoryTicks',
+    'game',
+    'version',
+    'migrate',
+  ]);
+  const { commands = [], game, migrate } = options;
+  const members = resolveMembers('Stack', options.members);
+  const version = requireInteger('Stack', 'version', options.version ?? 0, 0);
+  if (game && version > 0)
+    throw invalidArgument('Stack', "a game's stack has the game's version. Leave out version.");
+  if (migrate !== undefined) requireFunction('Stack', 'migrate', migrate);
+  if (migrate && !game && version === 0)
+    throw invalidArgument(
+      'Stack',
+      'migrate runs only for saves of an earlier version. Give the stack a version of 1 or more.',
+    );
   const rates = members.flatMap(
     (member) => ('simulation' in member ? member.simulation?.info?.tickRate : member.tickRate) ?? [],
   );
@@ -48,7 +73,7 @@ function createRules(options: StackOptions): StackRules {
     options.effectMemoryTicks ?? Math.ceil(tickRate * 10),
     0,
   );
-  const rules = new StackRules(tickRate, memory, options.game);
+  const rules = new StackRules({ tickRate, effectMemoryTicks: memory, game, version, migrate });
   for (const command of commands) rules.addCommand(command);
   rules.addMembers(members);
   return rules;
@@ -59,9 +84,6 @@ export class Stack extends Engine implements StackAccess {
   /** Exists if a member has it. Await it before each tick. */
   declare readonly whenReady?: () => Promise<void>;
   readonly #rules: StackRules;
-  #isUpdating = false;
-  /** Frame time that arrived while `updateAsync` was waiting. */
-  #lateSeconds = 0;
 
   constructor(options: StackOptions) {
     const rules = createRules(options);
@@ -77,40 +99,6 @@ export class Stack extends Engine implements StackAccess {
   /** The members that are engines, in order. */
   get engines(): readonly Member[] {
     return [...this.#rules.engines];
-  }
-
-  /** How far `update` has gone into the next tick, from 0 to 1. */
-  get alpha(): number {
-    return this.#rules.core.clock.alpha;
-  }
-
-  /** Runs the ticks that a frame of this length makes due, at most a quarter of a second's, and returns how many. */
-  update(deltaSeconds: number): number {
-    return this.#rules.core.update(deltaSeconds);
-  }
-
-  /**
-   * Like `update`, but awaits `whenReady` before each tick. A frame loop need not await it: a call made while
-   * another is waiting runs no tick, and its time counts towards the next.
-   */
-  async updateAsync(deltaSeconds: number): Promise<number> {
-    const { core } = this.#rules;
-    core.requireOutermost('updateAsync');
-    core.requireIdle('updateAsync');
-    this.#lateSeconds += requireNumber('updateAsync', 'deltaSeconds', deltaSeconds, 0, 1e6);
-    if (this.#isUpdating) return 0;
-    const due = core.clock.advance(this.#lateSeconds);
-    this.#lateSeconds = 0;
-    this.#isUpdating = true;
-    try {
-      for (let i = 0; i < due; i++) {
-        if (this.whenReady) await this.whenReady();
-        this.tick();
-      }
-    } finally {
-      this.#isUpdating = false;
-    }
-    return due;
   }
 
   get<T extends Simulation>(member: MemberKey<T>): T {

@@ -1,24 +1,17 @@
 import type { Checkpoint } from '../checkpoints/checkpoint.js';
 import { type Renames, renamed, renamesUnder, requireDistinct } from '../checkpoints/renames.js';
-import { incompatibleCheckpoint, requireCheckpointFor } from '../checkpoints/validate.js';
+import { incompatibleCheckpoint } from '../checkpoints/validate.js';
 import type { EngineCore } from '../engine/core.js';
 import { show, showChoices } from '../errors.js';
-import { gameOf } from '../recording/rules.js';
 
 /** Fits an older stack's checkpoint to the members that this one has, by name and in this one's order. */
-export function upgradeStack(
+export function upgradeMembers(
   core: EngineCore,
-  game: { readonly id: string; readonly version: number } | null,
   checkpoint: Checkpoint,
   renames: Renames,
+  afterwards: (() => void)[],
   defaultOf: (name: string) => Checkpoint,
-): Checkpoint {
-  requireCheckpointFor(core.info, checkpoint, true);
-  const savedGame = gameOf(checkpoint);
-  // The restore says what is wrong with another game's, or a later version's.
-  if (savedGame?.id !== game?.id || (savedGame && game && savedGame.version > game.version))
-    return checkpoint;
-
+): Checkpoint['members'] {
   const kept = checkpoint.members.flatMap((member) => {
     const name = renamed(renames, member.name);
     if (name === null) return [];
@@ -29,12 +22,11 @@ export function upgradeStack(
   });
   requireDistinct(kept.map(([name]) => name));
   const saved = new Map(kept);
-  const members = Array.from(core.members, ([name, member]) => {
+  return Array.from(core.members, ([name, member]) => {
     const old = saved.get(name);
     return {
       name,
-      checkpoint: old ? member.upgrade(old, renamesUnder(renames, `${name}:`)) : defaultOf(name),
+      checkpoint: old ? member.upgrade(old, renamesUnder(renames, `${name}:`), afterwards) : defaultOf(name),
     };
   });
-  return { ...checkpoint, header: { ...(checkpoint.header as object), game }, members };
 }

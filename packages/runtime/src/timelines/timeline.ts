@@ -1,3 +1,4 @@
+import { requireName, requireOptions } from '../checks/arguments.js';
 import type { EngineCore } from '../engine/core.js';
 import { OrreryError, show, showChoices } from '../errors.js';
 import {
@@ -20,7 +21,6 @@ import {
   requireTarget,
 } from '../recording/recording.js';
 import { findRuleChange, otherRules } from '../recording/rules.js';
-import { requireName, requireOptions } from '../require.js';
 import type { Command, Simulation } from '../simulation.js';
 
 export interface TimelineOptions extends HistoryOptions {
@@ -291,7 +291,7 @@ export class Timeline {
 
   #requireWritable(operation: string): void {
     this.#requireFree(operation);
-    this.#core.requireSound(operation);
+    this.#core.requireNotFaulted(operation);
     if (this.#ruleChange) throw otherRules(operation, this.#ruleChange);
   }
 }

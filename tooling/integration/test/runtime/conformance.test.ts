@@ -1,8 +1,9 @@
 import { Random } from '@orrery/maths';
 import { defineCommand, defineSystem, Stack } from '@orrery/runtime';
+import { conformanceTests } from '@orrery/runtime/conformance';
 import { requireInteger } from '@orrery/runtime/internal';
 import { expect, it } from 'vitest';
-import { conformanceChecks, describeConformance } from '../../src/conformance.js';
+import { describeConformance } from '../../src/conformance.js';
 
 /** A random walk. `flaw` breaks one promise of the contract. */
 function walk(flaw) {
@@ -61,6 +62,6 @@ it.each([
   ['half done', 'failed operation'],
   ['no change', 'changed value'],
 ])('the suite catches %s in its check of %s', async (flaw, words) => {
-  const [, check] = Object.entries(conformanceChecks).find(([promise]) => promise.includes(words));
-  await expect(check(walk(flaw))).rejects.toMatchObject({ name: 'AssertionError' });
+  const { run } = conformanceTests(walk(flaw)).find(({ name }) => name.includes(words));
+  await expect(run()).rejects.toMatchObject({ code: 'not-conformant' });
 });

@@ -1,0 +1,57 @@
+import type { Block, Checkpoint } from '../checkpoints/checkpoint.js';
+import type { Renames } from '../checkpoints/renames.js';
+import type { Data } from '../data/plain-data.js';
+import type { ErrorHandler } from '../listeners.js';
+import type { Command, SimulationInfo } from '../simulation.js';
+
+export interface EngineState {
+  /** Must share nothing mutable with the engine. */
+  readonly header: Data;
+  readonly blocks: readonly Block[];
+  /** Checkpoints of simulations that the engine runs inside itself. */
+  readonly members?: Checkpoint['members'];
+}
+
+/** A restore that has been checked. Every plan of a stack commits before any is told that it is done. */
+export interface RestorePlan {
+  /** Must not throw, so it runs no host code. */
+  commit(): void;
+  /** Host callbacks go here. */
+  done?(): void;
+}
+
+/** What an engine supplies. `EngineCore` adds everything that the contract says about all engines. */
+export interface EngineRules {
+  readonly info: SimulationInfo;
+  /** Set if a restore may change `info.tickRate`. */
+  readonly tickRateIsState?: boolean;
+  /** Every mutator, by command type. Each checks its untrusted argument before it changes anything. */
+  readonly commands: Readonly<Record<string, (args: never) => unknown>>;
+  /** Takes commands of other types, and those for members inside it, which are otherwise refused. */
+  forward?(command: Command): void;
+  /** Set if commands may throw after changing members of this scope; the core then undoes those changes. */
+  readonly undoesCommands?: boolean;
+  /** May refuse a tick without faulting the world. Changes no state, and may run twice for one tick. */
+  prepareTick?(): void;
+  /** `tickCount` rises after it returns. */
+  step(): void;
+  capture(): EngineState;
+  /**
+   * Checks the checkpoint, and changes nothing. A failed argument check is reported as damage to the checkpoint.
+   * An undo takes back a failed command, so it keeps what is transient.
+   */
+  planRestore(checkpoint: Checkpoint, isUndo: boolean): RestorePlan;
+  /**
+   * Turns a checkpoint of an earlier `stateVersion` into today's layout, and changes nothing. It runs before
+   * `upgrade` and `planRestore`, so every way of restoring opens old data. The core sets the new version.
+   */
+  migrateState?(checkpoint: Checkpoint): Checkpoint;
+  /**
+   * Fits a save from before a patch to this engine, for `planRestore` to check. Changes nothing. Work that needs the
+   * restored world goes into `afterwards`. If that throws, the whole restore is undone.
+   */
+  upgrade?(checkpoint: Checkpoint, renames: Renames, afterwards: (() => void)[]): Checkpoint;
+  /** Gets what an `onRestored` listener throws. Default: the console. */
+  readonly onError?: ErrorHandler | undefined;
+  dispose?(): void;
+}
