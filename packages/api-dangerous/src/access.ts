@@ -1,6 +1,6 @@
 import type { AtmosChunk, AtmosWorld, CellRef, SolverContext } from '@orrery/api';
 import { backstageOf, type Chunk } from '@orrery/atmos-core/internal';
-import { OrreryError, requireFunction, show } from '@orrery/runtime/internal';
+import { OrreryError, requireFunction, show } from '@orrery/runtime/engine';
 import { DangerousChunk } from './chunk-view.js';
 
 export interface DangerousAccess {

@@ -1,6 +1,6 @@
 import type { GasKey, VoxelPosition } from '@orrery/api';
 import type { Chunk } from '@orrery/atmos-core/internal';
-import { OrreryError, requireInteger, show, showChoices } from '@orrery/runtime/internal';
+import { OrreryError, requireInteger, show, showChoices } from '@orrery/runtime/engine';
 
 /**
  * One chunk's live storage, in quanta. Arrays are indexed by slot and include a border of scratch copies, so reach

@@ -1,7 +1,7 @@
 import { quantaPerMole } from '@orrery/atmos-core';
 import { type Chunk, fieldTypes, type Parcel, VoxelVessel } from '@orrery/atmos-core/internal';
 import { Int3 } from '@orrery/maths';
-import { OrreryError, show } from '@orrery/runtime/internal';
+import { OrreryError, show } from '@orrery/runtime/engine';
 import { type GasKey, requireGas } from './config/gas-registry.js';
 import { cellOf, foreignHandle, staleHandle } from './engine/lookup.js';
 import type { WorldEngine } from './engine/world-engine.js';

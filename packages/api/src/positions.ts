@@ -1,6 +1,6 @@
 import { MAX_COORDINATE, OPEN, SOLID, VOID } from '@orrery/atmos-core/internal';
 import type { Int3 } from '@orrery/maths';
-import { OrreryError, show } from '@orrery/runtime/internal';
+import { OrreryError, show } from '@orrery/runtime/engine';
 
 export type AtmosSimulationId = number & { readonly __brand: 'atmos-simulation' };
 

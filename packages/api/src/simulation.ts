@@ -9,7 +9,7 @@ import {
 } from '@orrery/atmos-core/internal';
 import type { Int3 } from '@orrery/maths';
 import type { Checkpoint } from '@orrery/runtime';
-import { OrreryError, requireOptions } from '@orrery/runtime/internal';
+import { OrreryError, requireOptions } from '@orrery/runtime/engine';
 import { type AtmosChunk, mixtureOf, requireOwnChunk } from './chunk.js';
 import type { AtmosConfig } from './config/config.js';
 import { type GasKey, requireGas } from './config/gas-registry.js';

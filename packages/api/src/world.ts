@@ -9,7 +9,7 @@ import {
   Timeline,
   type TimelineOptions,
 } from '@orrery/runtime';
-import { Engine, requireInteger, requireNumber, requireOptions } from '@orrery/runtime/internal';
+import { Engine, requireInteger, requireNumber, requireOptions } from '@orrery/runtime/engine';
 import { AtmosConfig, optionsOf } from './config/config.js';
 import type { AtmosConfigOptions } from './config/options.js';
 import { WorldEngine } from './engine/world-engine.js';

@@ -1,6 +1,6 @@
 import type { Int3 } from '@orrery/maths';
 import type { Data } from '@orrery/runtime';
-import { IdPool, OrreryError, show } from '@orrery/runtime/internal';
+import { IdPool, OrreryError, show } from '@orrery/runtime/engine';
 import { Chemistry } from './chemistry/chemistry.js';
 import { type Container, Containers } from './gas/containers.js';
 import { type GasRules, gasIdOf } from './gas/rules.js';

@@ -5,7 +5,7 @@ import {
   type Simulation,
   type SystemDefinition,
 } from '@orrery/runtime';
-import { OrreryError, requireName, requireOptions, show } from '@orrery/runtime/internal';
+import { OrreryError, requireName, requireOptions, show } from '@orrery/runtime/engine';
 
 /** What every coupling takes. `Name` stands for the usual names of the engines that it joins. */
 export interface CouplingOptions<Name extends string> {

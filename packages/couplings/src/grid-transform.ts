@@ -1,5 +1,5 @@
 import type { Int3, Vec2, Vec3 } from '@orrery/maths';
-import { OrreryError, requireNumber, requireOptions, show } from '@orrery/runtime/internal';
+import { OrreryError, requireNumber, requireOptions, show } from '@orrery/runtime/engine';
 
 export type WorldAxis = '+x' | '-x' | '+y' | '-y' | '+z' | '-z';
 

@@ -6,7 +6,7 @@ import {
   requireNumber,
   requireOptions,
   show,
-} from '@orrery/runtime/internal';
+} from '@orrery/runtime/engine';
 import { DraftBuilder, type EntityBuilder } from './access/builder.js';
 import { findByIndex, findByKey, requireByKey } from './access/lookups.js';
 import { readPart, valueForAdd, writePart } from './access/parts.js';

@@ -1,4 +1,4 @@
-import { type EngineCore, type Listeners, OrreryError } from '@orrery/runtime/internal';
+import { type EngineCore, type Listeners, OrreryError } from '@orrery/runtime/engine';
 import type { EntityTable } from './storage/entity-table.js';
 
 declare const console: { error(...values: unknown[]): void };

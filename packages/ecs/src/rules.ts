@@ -6,7 +6,7 @@ import {
   type Renames,
   type RestorePlan,
   requireCheckpointFor,
-} from '@orrery/runtime/internal';
+} from '@orrery/runtime/engine';
 import { renameParts } from './checkpoints/rename.js';
 import { planRestore } from './checkpoints/restore.js';
 import { noticeRawWrites } from './checkpoints/save-page.js';

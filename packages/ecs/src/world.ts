@@ -1,4 +1,4 @@
-import { BlockCache, type EngineCore, Listeners, OrreryError, show } from '@orrery/runtime/internal';
+import { BlockCache, type EngineCore, Listeners, OrreryError, show } from '@orrery/runtime/engine';
 import { savePage } from './checkpoints/save-page.js';
 import type { Collector } from './collectors/collector.js';
 import type { CollectorState } from './collectors/collector-state.js';

@@ -1,4 +1,4 @@
-import { requireInteger } from '@orrery/runtime/internal';
+import { requireInteger } from '@orrery/runtime/engine';
 import { type FireCell, type FireColumns, unpackCell } from './field/columns.js';
 
 /** How one cell differs from the tick before, through the rules and queued changes together. */

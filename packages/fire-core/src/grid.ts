@@ -1,5 +1,5 @@
 import { Int3 } from '@orrery/maths';
-import { OrreryError, requireInteger, requireOptions } from '@orrery/runtime/internal';
+import { OrreryError, requireInteger, requireOptions } from '@orrery/runtime/engine';
 
 /** A cell, by its index or its position. */
 export type CellAddress = number | Int3;

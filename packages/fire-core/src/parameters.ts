@@ -1,4 +1,4 @@
-import { isRecord, OrreryError, show, showChoices } from '@orrery/runtime/internal';
+import { isRecord, OrreryError, show, showChoices } from '@orrery/runtime/engine';
 import * as z from 'zod/mini';
 import { validate, wholeNumber } from './validate.js';
 

@@ -1,4 +1,4 @@
-import { arrayKindOf, OrreryError } from '@orrery/runtime/internal';
+import { arrayKindOf, OrreryError } from '@orrery/runtime/engine';
 import * as z from 'zod/mini';
 import english from 'zod/v4/locales/en.js';
 

@@ -1,4 +1,4 @@
-import { requireFunction, requireOptions } from '@orrery/runtime/internal';
+import { requireFunction, requireOptions } from '@orrery/runtime/engine';
 import { shareDevice } from './device/shared.js';
 import { type FireProbe, probeFire } from './probe.js';
 import { requireNoFailure } from './requirements.js';

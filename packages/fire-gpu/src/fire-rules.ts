@@ -8,7 +8,7 @@ import {
   Listeners,
   OrreryError,
   type RestorePlan,
-} from '@orrery/runtime/internal';
+} from '@orrery/runtime/engine';
 import { type Dispatch, Stepper, type StepRequest } from './device/stepper.js';
 import { findObstacles, requireNoFailure } from './requirements.js';
 import type { FireState } from './state/fire-state.js';

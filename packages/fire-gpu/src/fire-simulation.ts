@@ -31,7 +31,7 @@ import {
   requireNumber,
   requireOptions,
   show,
-} from '@orrery/runtime/internal';
+} from '@orrery/runtime/engine';
 import type { FireMemory, FireVisuals } from './device/resources.js';
 import { FireRules } from './fire-rules.js';
 import type { FireProbe } from './probe.js';

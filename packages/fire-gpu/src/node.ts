@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
-import { OrreryError, requireName, requireOptions, show } from '@orrery/runtime/internal';
+import { OrreryError, requireName, requireOptions, show } from '@orrery/runtime/engine';
 import { browserFolders, softwareDrivers, systemDrivers } from './node/drivers.js';
 import { provideVulkanLoader } from './node/loader.js';
 import './webgpu-names.js';

@@ -1,6 +1,6 @@
 import { FireField, FireFixture, FireGrid, type Int3 } from '@orrery/fire-core';
 import { isOrreryError } from '@orrery/runtime';
-import { OrreryError, requireFunction, requireName, requireOptions, show } from '@orrery/runtime/internal';
+import { OrreryError, requireFunction, requireName, requireOptions, show } from '@orrery/runtime/engine';
 import { FireSimulation } from './fire-simulation.js';
 import { findObstacles, type ProbeReason, type ProbeStatus } from './requirements.js';
 

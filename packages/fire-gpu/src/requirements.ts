@@ -1,5 +1,5 @@
 import type { FireGrid } from '@orrery/fire-core';
-import { OrreryError, show } from '@orrery/runtime/internal';
+import { OrreryError, show } from '@orrery/runtime/engine';
 import { PLANE_COUNT } from './device/resources.js';
 import { WORKGROUP_SIZE } from './shader/prelude.js';
 

@@ -9,7 +9,7 @@ import {
   type StackAccess,
   type SystemDefinition,
 } from '@orrery/runtime';
-import { OrreryError, show } from '@orrery/runtime/internal';
+import { OrreryError, show } from '@orrery/runtime/engine';
 import * as z from 'zod/mini';
 import { callbackShape, keyShape } from './shapes.js';
 

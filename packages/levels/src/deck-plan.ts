@@ -1,5 +1,5 @@
 import type { Int3 } from '@orrery/maths';
-import { OrreryError } from '@orrery/runtime/internal';
+import { OrreryError } from '@orrery/runtime/engine';
 import { decodeText, type FileContents } from './text.js';
 
 /** The values in `DeckPlan.tiles`. */

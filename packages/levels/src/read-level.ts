@@ -1,4 +1,4 @@
-import { requireFunction, requireInteger, requireName, requireOptions } from '@orrery/runtime/internal';
+import { requireFunction, requireInteger, requireName, requireOptions } from '@orrery/runtime/engine';
 import { type DeckPlan, parseDeckPlan } from './deck-plan.js';
 import { OPERATION, refuse } from './refuse.js';
 import { decodeText, type FileContents, requireContents } from './text.js';

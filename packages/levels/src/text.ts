@@ -1,4 +1,4 @@
-import { OrreryError, show } from '@orrery/runtime/internal';
+import { OrreryError, show } from '@orrery/runtime/engine';
 
 declare const TextDecoder: new (
   encoding: string,

@@ -7,7 +7,7 @@ import {
   requireName,
   requireOptions,
   show,
-} from '@orrery/runtime/internal';
+} from '@orrery/runtime/engine';
 
 export const presenceEvents = ['join', 'disconnect', 'reconnect', 'leave'] as const;
 export type PresenceEvent = (typeof presenceEvents)[number];

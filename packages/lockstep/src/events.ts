@@ -1,4 +1,4 @@
-import { callIsolated, type Listeners, requireFunction } from '@orrery/runtime/internal';
+import { callIsolated, type Listeners, requireFunction } from '@orrery/runtime/engine';
 
 type Listener<Value> = (value: Value) => void;
 

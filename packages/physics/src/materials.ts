@@ -1,4 +1,4 @@
-import { requireOptions } from '@orrery/runtime/internal';
+import { requireOptions } from '@orrery/runtime/engine';
 import { invalid, parseChoice, parseScalar } from './space.js';
 
 /** Where two materials differ, the later of these wins. */

@@ -2,7 +2,7 @@
 
 import { Fixed64 } from '@orrery/fixed-point';
 import type { Quat, Vec2, Vec3 } from '@orrery/maths';
-import { OrreryError, show, showChoices } from '@orrery/runtime/internal';
+import { OrreryError, show, showChoices } from '@orrery/runtime/engine';
 
 export type Dimension = '2d' | '3d';
 /** In 2D, `x` is world X and `y` is world Z. */

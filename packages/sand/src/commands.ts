@@ -7,7 +7,7 @@ import {
   requireNumber,
   requireOptions,
   show,
-} from '@orrery/runtime/internal';
+} from '@orrery/runtime/engine';
 import {
   CHANGE_KEYS,
   changeBody,

@@ -1,5 +1,5 @@
 import { Random } from '@orrery/maths';
-import { requireInteger, requireNumber } from '@orrery/runtime/internal';
+import { requireInteger, requireNumber } from '@orrery/runtime/engine';
 import { requireRect, type SandRect, WHOLE_WORLD } from './cells/rect.js';
 import { Catalog } from './materials/catalog.js';
 import type { SandMaterialOptions } from './materials/material.js';

@@ -1,5 +1,5 @@
 import { Hasher } from '@orrery/maths';
-import { type EngineCore, hashData, IdPool, OrreryError, requireName, show } from '@orrery/runtime/internal';
+import { type EngineCore, hashData, IdPool, OrreryError, requireName, show } from '@orrery/runtime/engine';
 
 /** What a handle names. */
 export interface Identified {

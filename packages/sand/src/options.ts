@@ -1,4 +1,4 @@
-import { requireFunction, requireInteger, requireOptions } from '@orrery/runtime/internal';
+import { requireFunction, requireInteger, requireOptions } from '@orrery/runtime/engine';
 import { requireBudget, requireWind } from './commands.js';
 import { CONFIG_KEYS, Config, type SandConfig } from './config.js';
 import { collectEdits, type SandEdit } from './edits/edits.js';

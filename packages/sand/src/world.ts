@@ -1,5 +1,5 @@
 import type { Checkpoint } from '@orrery/runtime';
-import { Engine, EngineCore, requireFunction, requireInteger } from '@orrery/runtime/internal';
+import { Engine, EngineCore, requireFunction, requireInteger } from '@orrery/runtime/engine';
 import type { SandBody } from './bodies/body.js';
 import type { SandBodyId, SandBodyOptions } from './bodies/body-state.js';
 import { CHUNK_BYTES } from './cells/bits.js';

@@ -1,5 +1,5 @@
 import type { Worker } from 'node:worker_threads';
-import { OrreryError, WorkerPool } from '@orrery/runtime/internal';
+import { OrreryError, WorkerPool } from '@orrery/runtime/engine';
 import { afterEach, describe, expect, it, vi } from 'vitest';
 import { definePass, SandWorld } from '../src/index.js';
 import { run, withCode } from './support.js';

@@ -1,5 +1,5 @@
 import { type Game, Stack } from '@orrery/runtime';
-import { OrreryError, requireInteger, show, showChoices } from '@orrery/runtime/internal';
+import { OrreryError, requireInteger, show, showChoices } from '@orrery/runtime/engine';
 import type { Scene, SceneOptions } from './scene.js';
 
 /** Builds a scene's world. A game's members run after the scene's. */

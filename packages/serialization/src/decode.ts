@@ -1,5 +1,5 @@
 import type { Checkpoint, Recording } from '@orrery/runtime';
-import { arrayKindOf, OrreryError, requireInteger, requireOptions, show } from '@orrery/runtime/internal';
+import { arrayKindOf, OrreryError, requireInteger, requireOptions, show } from '@orrery/runtime/engine';
 import type { ZodMiniType } from 'zod/mini';
 import { endOf, readHeader, type Section } from './container/header.js';
 import { DEFAULT_MAX_BYTES, requireWithinLimit, unpackSection } from './container/sections.js';

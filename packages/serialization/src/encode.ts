@@ -1,5 +1,5 @@
 import type { Checkpoint, Data, Recording } from '@orrery/runtime';
-import { isRecord, OrreryError, requireOptions, requireRecording, show } from '@orrery/runtime/internal';
+import { isRecord, OrreryError, requireOptions, requireRecording, show } from '@orrery/runtime/engine';
 import { packSections, requireWithinLimit } from './container/sections.js';
 import { toStored } from './contents/stored.js';
 import { summarize } from './contents/summary.js';

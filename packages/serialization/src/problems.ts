@@ -1,4 +1,4 @@
-import { OrreryError } from '@orrery/runtime/internal';
+import { OrreryError } from '@orrery/runtime/engine';
 
 /** What is wrong with a file's bytes. The public function that meets one reports it under its own name. */
 export class FileProblem extends Error {

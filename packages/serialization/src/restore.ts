@@ -1,5 +1,5 @@
 import type { Checkpoint, Simulation } from '@orrery/runtime';
-import { coreOf, isRecord, OrreryError, requireName, requireOptions, show } from '@orrery/runtime/internal';
+import { coreOf, isRecord, OrreryError, requireName, requireOptions, show } from '@orrery/runtime/engine';
 
 export interface RestoreOptions {
   /**

@@ -1,5 +1,5 @@
 import type { Game, Simulation } from '@orrery/runtime';
-import { OrreryError, requireOptions, show } from '@orrery/runtime/internal';
+import { OrreryError, requireOptions, show } from '@orrery/runtime/engine';
 import type { Workbench, WorkbenchOptions } from '@orrery/workbench';
 import { h, render } from 'preact';
 import { extensions } from './extensions.js';

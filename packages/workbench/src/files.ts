@@ -1,5 +1,5 @@
 import { isOrreryError } from '@orrery/runtime';
-import { OrreryError } from '@orrery/runtime/internal';
+import { OrreryError } from '@orrery/runtime/engine';
 
 /** Where operations that take a `path` read and write. `nodeFiles` is one. */
 export interface WorkbenchFiles {

@@ -1,4 +1,4 @@
-import { Listeners } from '@orrery/runtime/internal';
+import { Listeners } from '@orrery/runtime/engine';
 
 export interface LogEntry {
   /** Counts from 1. */

@@ -6,7 +6,7 @@ import {
   requireFunction,
   requireOptions,
   show,
-} from '@orrery/runtime/internal';
+} from '@orrery/runtime/engine';
 import {
   type PassedBodyOptions,
   type PassedJointOptions,

@@ -1,6 +1,6 @@
 import type { Writable } from 'node:stream';
 import { isOrreryError } from '@orrery/runtime';
-import { isRecord, OrreryError, show } from '@orrery/runtime/internal';
+import { isRecord, OrreryError, show } from '@orrery/runtime/engine';
 import type { Workbench, WorkbenchRequest } from '@orrery/workbench';
 import { describeFailure } from '../failure.js';
 import { MAX_LINE_BYTES, readLines } from './lines.js';

@@ -1,6 +1,6 @@
 import type { GasRules } from '@orrery/atmos-core/internal';
 import { Hasher } from '@orrery/maths';
-import { hashData, OrreryError, show, showChoices } from '@orrery/runtime/internal';
+import { hashData, OrreryError, show, showChoices } from '@orrery/runtime/engine';
 import { GasRegistry } from './gas-registry.js';
 import type { AtmosConfigOptions, ReactionOptions } from './options.js';
 import { type ConfigData, parseConfig } from './schema.js';

@@ -1,4 +1,4 @@
-import { OrreryError, show, showChoices } from '@orrery/runtime/internal';
+import { OrreryError, show, showChoices } from '@orrery/runtime/engine';
 import type { Gas } from './options.js';
 
 /** A gas's name, or its id in the present registry. Prefer names: ids depend on the registry's order. */

@@ -1,5 +1,5 @@
 import { gasConstant } from '@orrery/atmos-core';
-import { requireOptions } from '@orrery/runtime/internal';
+import { requireOptions } from '@orrery/runtime/engine';
 import type { GasOptions, ReactionOptions } from './options.js';
 
 /** K. */

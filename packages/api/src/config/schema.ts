@@ -1,6 +1,6 @@
 import { gasConstant } from '@orrery/atmos-core';
 import { type GasRules, MAX_OUTFLOW, type ReactionSpec } from '@orrery/atmos-core/internal';
-import { compareText, frozenCopy, OrreryError, show, showChoices } from '@orrery/runtime/internal';
+import { compareText, frozenCopy, OrreryError, show, showChoices } from '@orrery/runtime/engine';
 import * as z from 'zod/mini';
 import english from 'zod/v4/locales/en.js';
 import type { AtmosConfigOptions, GasOptions } from './options.js';

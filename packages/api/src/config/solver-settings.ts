@@ -1,4 +1,4 @@
-import { frozenCopy, requireName, requireOptions } from '@orrery/runtime/internal';
+import { frozenCopy, requireName, requireOptions } from '@orrery/runtime/engine';
 import type { GasRegistry } from './gas-registry.js';
 
 /** One solver's settings inside a configuration, as plain data. */

@@ -8,7 +8,7 @@ import {
   requireNumber,
   requireOptions,
   show,
-} from '@orrery/runtime/internal';
+} from '@orrery/runtime/engine';
 import type { GasKey } from '../config/gas-registry.js';
 import { parcelOf, requireTemperature } from '../mixtures/quantities.js';
 import { encodeClassification, requirePosition, type VoxelPosition } from '../positions.js';

@@ -1,7 +1,7 @@
 // Finds what a command's ids and coordinates name.
 import { type Chunk, type GasWorld, type Grid, VoxelVessel } from '@orrery/atmos-core/internal';
 import type { Int3 } from '@orrery/maths';
-import { OrreryError, show } from '@orrery/runtime/internal';
+import { OrreryError, show } from '@orrery/runtime/engine';
 import { type CellRef, requirePosition } from '../positions.js';
 
 export function unknownId(operation: string, kind: string, id: unknown): OrreryError {

@@ -9,7 +9,7 @@ import {
   type Renames,
   renamed,
   show,
-} from '@orrery/runtime/internal';
+} from '@orrery/runtime/engine';
 import type { AtmosConfig } from '../config/config.js';
 import type { SavedStage } from '../solvers/stages.js';
 

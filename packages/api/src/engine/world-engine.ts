@@ -12,7 +12,7 @@ import {
   type RestorePlan,
   requireCheckpointFor,
   show,
-} from '@orrery/runtime/internal';
+} from '@orrery/runtime/engine';
 import { AtmosChunk } from '../chunk.js';
 import { AtmosConfig, rulesOf } from '../config/config.js';
 import type { AtmosConfigOptions } from '../config/options.js';

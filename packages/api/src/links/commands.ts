@@ -1,5 +1,5 @@
 import type { LinkSet } from '@orrery/atmos-core/internal';
-import { OrreryError, requireInteger, requireNumber, requireOptions, show } from '@orrery/runtime/internal';
+import { OrreryError, requireInteger, requireNumber, requireOptions, show } from '@orrery/runtime/engine';
 import { cellOf, requireVoxel, unknownId } from '../engine/lookup.js';
 import type { Commands, WorldEngine } from '../engine/world-engine.js';
 import type { CellRef } from '../positions.js';

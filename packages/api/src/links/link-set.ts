@@ -1,5 +1,5 @@
 import { GAS_TRANSPORT, type LinkSet as StoredLinkSet, THERMAL_TRANSPORT } from '@orrery/atmos-core/internal';
-import { frozenCopy } from '@orrery/runtime/internal';
+import { frozenCopy } from '@orrery/runtime/engine';
 import { staleHandle } from '../engine/lookup.js';
 import type { WorldEngine } from '../engine/world-engine.js';
 import type { CellRef } from '../positions.js';

@@ -7,7 +7,7 @@ import {
   type Vessel,
   VoxelVessel,
 } from '@orrery/atmos-core/internal';
-import { OrreryError, requireNumber, requireOptions } from '@orrery/runtime/internal';
+import { OrreryError, requireNumber, requireOptions } from '@orrery/runtime/engine';
 import { type GasKey, requireGas } from '../config/gas-registry.js';
 import { ROOM_TEMPERATURE } from '../config/presets.js';
 import { requireVoxel, unknownId } from '../engine/lookup.js';

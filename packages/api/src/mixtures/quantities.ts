@@ -1,7 +1,7 @@
 // Between the moles and joules of the API and the quanta of storage.
 import { quantaPerJoule, quantaPerMole } from '@orrery/atmos-core';
 import { Parcel } from '@orrery/atmos-core/internal';
-import { isRecord, OrreryError, requireNumber, requireOptions, show } from '@orrery/runtime/internal';
+import { isRecord, OrreryError, requireNumber, requireOptions, show } from '@orrery/runtime/engine';
 import { type GasKey, requireGas } from '../config/gas-registry.js';
 import { ROOM_TEMPERATURE } from '../config/presets.js';
 import type { WorldEngine } from '../engine/world-engine.js';

@@ -6,7 +6,7 @@ import {
   requireOptions,
   show,
   showChoices,
-} from '@orrery/runtime/internal';
+} from '@orrery/runtime/engine';
 
 interface FieldArrays {
   i8: Int8Array;

@@ -1,5 +1,5 @@
 import { setBackstage } from '@orrery/atmos-core/internal';
-import { OrreryError } from '@orrery/runtime/internal';
+import { OrreryError } from '@orrery/runtime/engine';
 import { requireVoxel } from '../engine/lookup.js';
 import type { WorldEngine } from '../engine/world-engine.js';
 import type { CellRef } from '../positions.js';

@@ -1,4 +1,4 @@
-import { OrreryError, show } from '@orrery/runtime/internal';
+import { OrreryError, show } from '@orrery/runtime/engine';
 import type { ServiceKey, Services } from './services.js';
 import type { AtmosSolver } from './solver.js';
 

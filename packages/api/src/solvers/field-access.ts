@@ -1,6 +1,6 @@
 import { type Chunk, describeConflict, type FieldSpec, requireSameField } from '@orrery/atmos-core/internal';
 import type { Block } from '@orrery/runtime';
-import { incompatibleCheckpoint, normalizeData, OrreryError, show } from '@orrery/runtime/internal';
+import { incompatibleCheckpoint, normalizeData, OrreryError, show } from '@orrery/runtime/engine';
 import { defineChunkField, type FieldArray, type FieldType } from './chunk-field.js';
 
 /** Lends chunk fields to the running solver, and checks what it leaves in them. */

@@ -1,5 +1,5 @@
 import { builtInStages } from '@orrery/atmos-core/internal';
-import { OrreryError, requireFunction, requireName, requireOptions, show } from '@orrery/runtime/internal';
+import { OrreryError, requireFunction, requireName, requireOptions, show } from '@orrery/runtime/engine';
 import type { WorldEngine } from '../engine/world-engine.js';
 import { CustomStage } from './custom-stage.js';
 import type { AtmosSolver, SolverContext, SolverOptions } from './solver.js';

@@ -1,4 +1,4 @@
-import { type EngineCore, OrreryError, requireName, show } from '@orrery/runtime/internal';
+import { type EngineCore, OrreryError, requireName, show } from '@orrery/runtime/engine';
 
 /** A typed token. Only this very object finds the service; the name is for messages. */
 export interface ServiceToken<T> {

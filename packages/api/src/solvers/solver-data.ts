@@ -1,4 +1,4 @@
-import { OrreryError, requireFunction, requireName, show } from '@orrery/runtime/internal';
+import { OrreryError, requireFunction, requireName, show } from '@orrery/runtime/engine';
 import type { WorldEngine } from '../engine/world-engine.js';
 import type { AtmosSimulation } from '../simulation.js';
 

@@ -7,7 +7,7 @@ import {
   OrreryError,
   show,
   showChoices,
-} from '@orrery/runtime/internal';
+} from '@orrery/runtime/engine';
 import type { WorldEngine } from '../engine/world-engine.js';
 import type { CustomStage } from './custom-stage.js';
 import { injectDependencies } from './dependencies.js';

@@ -1,5 +1,5 @@
 import { type Chunk, type GasWorld, VoxelVessel } from '@orrery/atmos-core/internal';
-import { frozenCopy } from '@orrery/runtime/internal';
+import { frozenCopy } from '@orrery/runtime/engine';
 import { type AtmosChunk, requireOwnChunk, requireSlot } from '../chunk.js';
 import { cellOf } from '../engine/lookup.js';
 import type { WorldEngine } from '../engine/world-engine.js';

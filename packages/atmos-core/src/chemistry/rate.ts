@@ -1,5 +1,5 @@
 import { exp, pow } from '@orrery/maths';
-import { compareText } from '@orrery/runtime/internal';
+import { compareText } from '@orrery/runtime/engine';
 import type { Parcel } from '../gas/parcel.js';
 import { type GasRules, gasIdOf, type Line, type RateLaw } from '../gas/rules.js';
 import { gasConstant, quantaPerMole } from '../gas/units.js';

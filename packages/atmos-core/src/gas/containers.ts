@@ -6,7 +6,7 @@ import {
   IdPool,
   isRecord,
   requireField,
-} from '@orrery/runtime/internal';
+} from '@orrery/runtime/engine';
 import { OVERFLOW_QUANTA } from './model.js';
 import { Parcel, type Vessel } from './parcel.js';
 import type { GasSpec } from './rules.js';

@@ -1,5 +1,5 @@
 import type { Data } from '@orrery/runtime';
-import { badCheckpoint, isRecord } from '@orrery/runtime/internal';
+import { badCheckpoint, isRecord } from '@orrery/runtime/engine';
 import type { Parcel } from './parcel.js';
 import type { GasSpec } from './rules.js';
 

@@ -1,4 +1,4 @@
-import { OrreryError } from '@orrery/runtime/internal';
+import { OrreryError } from '@orrery/runtime/engine';
 import { KELVIN_SCALE } from './model.js';
 import type { GasRules, GasSpec } from './rules.js';
 import { gasConstant, quantaPerJoule, quantaPerMole } from './units.js';

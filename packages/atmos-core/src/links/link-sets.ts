@@ -8,7 +8,7 @@ import {
   IdPool,
   OrreryError,
   type SavedIds,
-} from '@orrery/runtime/internal';
+} from '@orrery/runtime/engine';
 import type { Grid } from '../storage/grid.js';
 import { type CellRef, compareCells, compareLinks, describeCell, type Link, type LinkSet } from './link.js';
 import { LinkNetwork } from './network.js';

@@ -1,5 +1,5 @@
 import { Int3 } from '@orrery/maths';
-import { IdPool } from '@orrery/runtime/internal';
+import { IdPool } from '@orrery/runtime/engine';
 
 export const GAS_TRANSPORT = 1;
 export const THERMAL_TRANSPORT = 2;

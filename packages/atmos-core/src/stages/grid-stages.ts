@@ -1,4 +1,4 @@
-import { OrreryError } from '@orrery/runtime/internal';
+import { OrreryError } from '@orrery/runtime/engine';
 import { OVERFLOW_QUANTA } from '../gas/model.js';
 import { quantaPerJoule, quantaPerMole } from '../gas/units.js';
 import type { Chunk } from '../storage/chunk.js';

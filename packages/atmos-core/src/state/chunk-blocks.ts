@@ -1,6 +1,6 @@
 // A chunk is two blocks, because its classification changes far less often than its gas.
 import type { Block } from '@orrery/runtime';
-import { type BlockContents, badCheckpoint, isRecord, requireField } from '@orrery/runtime/internal';
+import { type BlockContents, badCheckpoint, isRecord, requireField } from '@orrery/runtime/engine';
 import { amountField, gasIdsIn, requireQuanta } from '../gas/containers.js';
 import type { GasSpec } from '../gas/rules.js';
 import type { Chunk, SleepState } from '../storage/chunk.js';

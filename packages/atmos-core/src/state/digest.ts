@@ -1,5 +1,5 @@
 import { Hasher, Int3 } from '@orrery/maths';
-import { compareText } from '@orrery/runtime/internal';
+import { compareText } from '@orrery/runtime/engine';
 import { Parcel } from '../gas/parcel.js';
 import type { Grid } from '../storage/grid.js';
 

@@ -7,7 +7,7 @@ import {
   isRecord,
   requireCheckpointFor,
   type SavedIds,
-} from '@orrery/runtime/internal';
+} from '@orrery/runtime/engine';
 import { Ledger } from '../gas/ledger.js';
 import type { GasRules } from '../gas/rules.js';
 import type { GasWorld } from '../gas-world.js';

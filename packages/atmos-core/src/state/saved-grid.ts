@@ -1,6 +1,6 @@
 import type { Int3 } from '@orrery/maths';
 import type { Block } from '@orrery/runtime';
-import { badCheckpoint } from '@orrery/runtime/internal';
+import { badCheckpoint } from '@orrery/runtime/engine';
 import type { GasSpec } from '../gas/rules.js';
 import { Chunk } from '../storage/chunk.js';
 import { readFieldBlock } from '../storage/fields.js';

@@ -1,5 +1,5 @@
 import type { Block, Data } from '@orrery/runtime';
-import { incompatibleCheckpoint, isRecord, requireField, show } from '@orrery/runtime/internal';
+import { incompatibleCheckpoint, isRecord, requireField, show } from '@orrery/runtime/engine';
 import { AMOUNT_PREFIX, amountField } from '../gas/containers.js';
 import { Ledger } from '../gas/ledger.js';
 

@@ -1,5 +1,5 @@
 import { Int3 } from '@orrery/maths';
-import { type BlockSlot, Heap } from '@orrery/runtime/internal';
+import { type BlockSlot, Heap } from '@orrery/runtime/engine';
 import type { Parcel } from '../gas/parcel.js';
 import { readCellsBlock, readGasBlock } from '../state/chunk-blocks.js';
 import { ChunkFields } from './fields.js';

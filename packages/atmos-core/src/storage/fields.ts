@@ -7,7 +7,7 @@ import {
   OrreryError,
   requireField,
   show,
-} from '@orrery/runtime/internal';
+} from '@orrery/runtime/engine';
 import type { Chunk } from './chunk.js';
 import { CHUNK_EMPTIED_MAP } from './records.js';
 

@@ -1,5 +1,5 @@
 import { Int3 } from '@orrery/maths';
-import { Heap, IdPool } from '@orrery/runtime/internal';
+import { Heap, IdPool } from '@orrery/runtime/engine';
 import { FLAT_FLOW_GAIN, SPACE_FLOW_GAIN, VACUUM_PRESSURE } from '../gas/model.js';
 import { capacityScaleOf, pressureScaleOf } from '../gas/parcel.js';
 import { Chunk } from './chunk.js';

@@ -1,5 +1,5 @@
 import { Int3 } from '@orrery/maths';
-import { Heap } from '@orrery/runtime/internal';
+import { Heap } from '@orrery/runtime/engine';
 import { COMMON_SHEET_BYTES } from './records.js';
 
 /** Voxel coordinates lie within ± this. */

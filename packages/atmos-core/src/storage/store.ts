@@ -1,4 +1,4 @@
-import { BlockCache, defineKernel, Heap, type KernelInstance, WorkerPool } from '@orrery/runtime/internal';
+import { BlockCache, defineKernel, Heap, type KernelInstance, WorkerPool } from '@orrery/runtime/engine';
 import { Ledger } from '../gas/ledger.js';
 import type { GasRules } from '../gas/rules.js';
 import { kernelBase64 } from '../generated/kernel.js';

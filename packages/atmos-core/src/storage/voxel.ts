@@ -1,5 +1,5 @@
 import { Int3 } from '@orrery/maths';
-import { OrreryError } from '@orrery/runtime/internal';
+import { OrreryError } from '@orrery/runtime/engine';
 import type { Parcel, Vessel } from '../gas/parcel.js';
 import type { Chunk } from './chunk.js';
 import type { Side } from './layout.js';

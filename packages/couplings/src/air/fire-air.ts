@@ -2,7 +2,7 @@ import type { AtmosSimulation, AtmosWorld, GasMixture } from '@orrery/api';
 import type { FireChange, FireSimulator } from '@orrery/fire-core';
 import { Int3 } from '@orrery/maths';
 import { defineSystem, type SystemDefinition } from '@orrery/runtime';
-import { OrreryError, requireName, requireNumber, requireOptions } from '@orrery/runtime/internal';
+import { OrreryError, requireName, requireNumber, requireOptions } from '@orrery/runtime/engine';
 import { parseCoupling } from '../coupling.js';
 import { type GridTransform, requireTransform } from '../grid-transform.js';
 import { type AirCouplingOptions, deckOf } from './deck.js';

@@ -2,7 +2,7 @@ import type { AtmosSimulation, AtmosWorld, GasSample } from '@orrery/api';
 import { type Int3, Vec3 } from '@orrery/maths';
 import type { PhysicsContext } from '@orrery/physics';
 import { defineSystem, type SystemDefinition } from '@orrery/runtime';
-import { requireNumber } from '@orrery/runtime/internal';
+import { requireNumber } from '@orrery/runtime/engine';
 import { bulkOf } from '../bodies/bulk.js';
 import {
   type AnyBody,

@@ -1,6 +1,6 @@
 import { Int3, Vec3 } from '@orrery/maths';
 import type { ColliderId, ColliderProperties, Grid, GridId, PhysicsContext } from '@orrery/physics';
-import { OrreryError, requireInteger } from '@orrery/runtime/internal';
+import { OrreryError, requireInteger } from '@orrery/runtime/engine';
 import { AXES, type CellPosition, type GridTransform, mapAxes } from '../grid-transform.js';
 import type { Space } from './space.js';
 

@@ -1,6 +1,6 @@
 import type { Int3, Vec2, Vec3 } from '@orrery/maths';
 import type { Body, Collider, ColliderId, Dimension, PhysicsContext, Queries, Shape } from '@orrery/physics';
-import { OrreryError, requireInteger, show } from '@orrery/runtime/internal';
+import { OrreryError, requireInteger, show } from '@orrery/runtime/engine';
 import type { GridTransform } from '../grid-transform.js';
 
 export type AnyBody = Body<'2d'> | Body<'3d'>;

@@ -2,7 +2,7 @@ import { type Definition, type Entity, type Field, primaryKey } from '@orrery/ec
 import type { Quat, Vec2, Vec3 } from '@orrery/maths';
 import type { ColliderId, PhysicsContext } from '@orrery/physics';
 import { defineSystem, type SystemDefinition } from '@orrery/runtime';
-import { OrreryError, requireOptions, show } from '@orrery/runtime/internal';
+import { OrreryError, requireOptions, show } from '@orrery/runtime/engine';
 import { type AnyContext, requirePart } from './tokens.js';
 
 export type BodyField = Field<ColliderId, 'primary-key'>;

@@ -11,7 +11,7 @@ import {
 import type { BurnDamage, CellMapper, CellSource } from '@orrery/fire-host';
 import type { Int3 } from '@orrery/maths';
 import { defineSystem, type StackAccess, type SystemDefinition } from '@orrery/runtime';
-import { OrreryError, show, showChoices } from '@orrery/runtime/internal';
+import { OrreryError, show, showChoices } from '@orrery/runtime/engine';
 import { type CouplingOptions, parseCoupling } from '../coupling.js';
 import { withCommandsOf } from './services.js';
 import { requirePart } from './tokens.js';

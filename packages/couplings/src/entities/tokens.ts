@@ -1,5 +1,5 @@
 import type { Context, Part } from '@orrery/ecs';
-import { OrreryError, show } from '@orrery/runtime/internal';
+import { OrreryError, show } from '@orrery/runtime/engine';
 
 /** A context of any registry. A coupling knows only the parts that it was given. */
 export type AnyContext = Omit<Context, 'createEntity' | 'registry'>;

@@ -1,6 +1,6 @@
 import type { ColliderProperties, Dimension, PhysicsContext } from '@orrery/physics';
 import { defineSystem } from '@orrery/runtime';
-import { OrreryError, requireInteger, requireNumber } from '@orrery/runtime/internal';
+import { OrreryError, requireInteger, requireNumber } from '@orrery/runtime/engine';
 import type { SandRect, SandWorld } from '@orrery/sand';
 import { SolidCells, SolidCellsLayout, type SolidCellsState } from '../bodies/solid-cells.js';
 import { dynamicBodies, parseLayerMask, parseSpace } from '../bodies/space.js';

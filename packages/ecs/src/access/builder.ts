@@ -1,4 +1,4 @@
-import { requireBoolean } from '@orrery/runtime/internal';
+import { requireBoolean } from '@orrery/runtime/engine';
 import type { CommandGate } from '../commands/gate.js';
 import { componentOf } from '../definitions/schema.js';
 import type { InputOf, Part, Relation } from '../definitions/types.js';

@@ -1,4 +1,4 @@
-import { OrreryError } from '@orrery/runtime/internal';
+import { OrreryError } from '@orrery/runtime/engine';
 import type { FieldSchema } from '../definitions/schema.js';
 import type { Entity } from '../entity.js';
 import type { KeyIndex } from '../storage/key-index.js';

@@ -1,4 +1,4 @@
-import { OrreryError, requireBoolean, show } from '@orrery/runtime/internal';
+import { OrreryError, requireBoolean, show } from '@orrery/runtime/engine';
 import type { CommandGate } from '../commands/gate.js';
 import { componentOf, type FieldSchema } from '../definitions/schema.js';
 import { isTag } from '../edits/draft.js';

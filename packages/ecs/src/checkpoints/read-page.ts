@@ -7,7 +7,7 @@ import {
   isRecord,
   requireField,
   show,
-} from '@orrery/runtime/internal';
+} from '@orrery/runtime/engine';
 import type { ComponentStore, PackedPage } from '../storage/component-store.js';
 import { countBits, PAGE_WORDS } from '../storage/slot-set.js';
 import { cellOfData } from '../values/cells.js';

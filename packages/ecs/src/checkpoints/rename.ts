@@ -6,7 +6,7 @@ import {
   renamesUnder,
   reorderBlocks,
   requireDistinct,
-} from '@orrery/runtime/internal';
+} from '@orrery/runtime/engine';
 
 const NAMED_KEY = /^(?:(component:)([^:]+)(:\d+)|(relation:|collector:)(.+))$/s;
 

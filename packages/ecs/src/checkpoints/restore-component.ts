@@ -1,5 +1,5 @@
 import type { Block } from '@orrery/runtime';
-import { badCheckpoint, incompatibleCheckpoint } from '@orrery/runtime/internal';
+import { badCheckpoint, incompatibleCheckpoint } from '@orrery/runtime/engine';
 import type { ComponentStore } from '../storage/component-store.js';
 import type { Key, KeyIndex } from '../storage/key-index.js';
 import { countBits, EMPTY_PAGE, PAGE_SHIFT, PAGE_SIZE, PAGE_WORDS } from '../storage/slot-set.js';

@@ -1,5 +1,5 @@
 import type { Block } from '@orrery/runtime';
-import { badCheckpoint, incompatibleCheckpoint, requireField } from '@orrery/runtime/internal';
+import { badCheckpoint, incompatibleCheckpoint, requireField } from '@orrery/runtime/engine';
 import { GENERATION_LIMIT } from '../entity.js';
 import { classifySlots } from '../storage/entity-table.js';
 import { EMPTY_PAGE, PAGE_MASK, PAGE_SHIFT, PAGE_SIZE, pageCountFor } from '../storage/slot-set.js';

@@ -5,7 +5,7 @@ import {
   isRecord,
   type RestorePlan,
   requireField,
-} from '@orrery/runtime/internal';
+} from '@orrery/runtime/engine';
 import type { CollectorState } from '../collectors/collector-state.js';
 import { type Entity, isEntity, SLOT_LIMIT } from '../entity.js';
 import type { PairList } from '../storage/pairs.js';

@@ -1,6 +1,6 @@
 import type { NumericArray } from '@orrery/maths';
 import type { Data } from '@orrery/runtime';
-import { type BlockContents, OrreryError } from '@orrery/runtime/internal';
+import { type BlockContents, OrreryError } from '@orrery/runtime/engine';
 import type { ComponentStore, PackedPage, Page } from '../storage/component-store.js';
 import type { EntityTable } from '../storage/entity-table.js';
 import { PAGE_SIZE } from '../storage/slot-set.js';

@@ -1,5 +1,5 @@
 import type { Block } from '@orrery/runtime';
-import { badCheckpoint, incompatibleCheckpoint, show } from '@orrery/runtime/internal';
+import { badCheckpoint, incompatibleCheckpoint, show } from '@orrery/runtime/engine';
 import { componentOf } from '../definitions/schema.js';
 import type { World } from '../world.js';
 

@@ -1,4 +1,4 @@
-import type { BlockCache, BlockSlot } from '@orrery/runtime/internal';
+import type { BlockCache, BlockSlot } from '@orrery/runtime/engine';
 import type { Entity } from '../entity.js';
 
 /** The entities that a collector has seen, in the order it first saw them. */

@@ -1,4 +1,4 @@
-import { OrreryError, requireName, requireOptions, show } from '@orrery/runtime/internal';
+import { OrreryError, requireName, requireOptions, show } from '@orrery/runtime/engine';
 import type { CommandGate } from '../commands/gate.js';
 import type { Field, WatchedKind } from '../definitions/types.js';
 import type { Entity } from '../entity.js';

@@ -1,4 +1,4 @@
-import { OrreryError, requireOptions, show, showChoices } from '@orrery/runtime/internal';
+import { OrreryError, requireOptions, show, showChoices } from '@orrery/runtime/engine';
 import { componentOf } from '../definitions/schema.js';
 import { removeComponent, setComponent } from '../edits/components.js';
 import { Draft, schemaNamed } from '../edits/draft.js';

@@ -1,5 +1,5 @@
 import type { Data } from '@orrery/runtime';
-import { OrreryError, requireBoolean, requireFunction, requireOptions } from '@orrery/runtime/internal';
+import { OrreryError, requireBoolean, requireFunction, requireOptions } from '@orrery/runtime/engine';
 import type {
   Codec,
   ColumnsOfType,

@@ -1,4 +1,4 @@
-import { show } from '@orrery/runtime/internal';
+import { show } from '@orrery/runtime/engine';
 import type { Leaf } from '../values/leaf.js';
 import { fillRow } from '../values/rows.js';
 import type { FieldSpec, Spec } from './define.js';

@@ -1,4 +1,4 @@
-import { compareText, isRecord, OrreryError, show, showChoices } from '@orrery/runtime/internal';
+import { compareText, isRecord, OrreryError, show, showChoices } from '@orrery/runtime/engine';
 import { createLeaf, type Leaf, type LeafType, scalarTypes } from '../values/leaf.js';
 import type { FieldSpec } from './define.js';
 import type { Shape } from './schema.js';

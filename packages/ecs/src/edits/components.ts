@@ -1,4 +1,4 @@
-import { OrreryError } from '@orrery/runtime/internal';
+import { OrreryError } from '@orrery/runtime/engine';
 import type { FieldSchema } from '../definitions/schema.js';
 import type { ComponentStore } from '../storage/component-store.js';
 import type { Presence } from '../storage/presence.js';

@@ -1,4 +1,4 @@
-import { isRecord, OrreryError, requireBoolean, show, showChoices } from '@orrery/runtime/internal';
+import { isRecord, OrreryError, requireBoolean, show, showChoices } from '@orrery/runtime/engine';
 import { componentOf, type PartSchema, type RelationSchema, schemaOf } from '../definitions/schema.js';
 import type { ComponentStore } from '../storage/component-store.js';
 import type { RelationStore } from '../storage/relation-store.js';

@@ -1,4 +1,4 @@
-import { OrreryError, requireFunction, requireInteger, show } from '@orrery/runtime/internal';
+import { OrreryError, requireFunction, requireInteger, show } from '@orrery/runtime/engine';
 import { type Entity, entityOf } from '../entity.js';
 import { columnsOf } from '../storage/columns.js';
 import type { World } from '../world.js';

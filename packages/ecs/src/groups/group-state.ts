@@ -1,4 +1,4 @@
-import { Listeners } from '@orrery/runtime/internal';
+import { Listeners } from '@orrery/runtime/engine';
 import type { CollectorState } from '../collectors/collector-state.js';
 import { type Entity, entityOf, generationOf, isEntity, slotOf } from '../entity.js';
 import type { EventQueue } from '../events.js';

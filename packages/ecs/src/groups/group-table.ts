@@ -1,4 +1,4 @@
-import { compareText, OrreryError, requireOptions, show } from '@orrery/runtime/internal';
+import { compareText, OrreryError, requireOptions, show } from '@orrery/runtime/engine';
 import { schemaOf } from '../definitions/schema.js';
 import type { Part, Relation } from '../definitions/types.js';
 import type { Presence } from '../storage/presence.js';

@@ -1,4 +1,4 @@
-import { requireFunction } from '@orrery/runtime/internal';
+import { requireFunction } from '@orrery/runtime/engine';
 import type { ColumnsOf, Field } from '../definitions/types.js';
 import type { Entity } from '../entity.js';
 import type { World } from '../world.js';

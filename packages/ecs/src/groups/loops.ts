@@ -1,4 +1,4 @@
-import { type EngineCore, OrreryError } from '@orrery/runtime/internal';
+import { type EngineCore, OrreryError } from '@orrery/runtime/engine';
 import type { EventQueue } from '../events.js';
 import type { GroupState } from './group-state.js';
 

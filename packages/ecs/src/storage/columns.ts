@@ -1,4 +1,4 @@
-import { OrreryError } from '@orrery/runtime/internal';
+import { OrreryError } from '@orrery/runtime/engine';
 import type { FieldSchema } from '../definitions/schema.js';
 import { mapShape } from '../values/rows.js';
 import type { World } from '../world.js';

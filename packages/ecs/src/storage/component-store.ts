@@ -1,5 +1,5 @@
 import type { NumericArray } from '@orrery/maths';
-import type { BlockCache, BlockContents, BlockSlot, Listeners } from '@orrery/runtime/internal';
+import type { BlockCache, BlockContents, BlockSlot, Listeners } from '@orrery/runtime/engine';
 import type { ComponentSchema, FieldSchema, PartSchema } from '../definitions/schema.js';
 import { type Column, type Leaf, load, store } from '../values/leaf.js';
 import { type Row, readComponent, readValue, type Struct } from '../values/rows.js';

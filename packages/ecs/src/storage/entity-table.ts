@@ -1,4 +1,4 @@
-import { type BlockCache, type BlockSlot, OrreryError } from '@orrery/runtime/internal';
+import { type BlockCache, type BlockSlot, OrreryError } from '@orrery/runtime/engine';
 import { type Entity, entityOf, GENERATION_LIMIT, slotOf } from '../entity.js';
 import { Presence } from './presence.js';
 import { grown, PAGE_SHIFT, PAGE_SIZE, PAGE_WORDS, SlotSet } from './slot-set.js';

@@ -1,4 +1,4 @@
-import type { BlockCache, BlockSlot } from '@orrery/runtime/internal';
+import type { BlockCache, BlockSlot } from '@orrery/runtime/engine';
 import type { RelationSchema } from '../definitions/schema.js';
 import { type PairList, Pairs } from './pairs.js';
 import { Presence } from './presence.js';

@@ -1,4 +1,4 @@
-import type { Listeners } from '@orrery/runtime/internal';
+import type { Listeners } from '@orrery/runtime/engine';
 import type { CollectorState } from '../collectors/collector-state.js';
 import type { Field, Part, WatchedKind } from '../definitions/types.js';
 import type { Entity } from '../entity.js';

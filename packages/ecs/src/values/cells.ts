@@ -1,5 +1,5 @@
 import { type Data, isOrreryError } from '@orrery/runtime';
-import { arrayKindOf, cloneData, frozenCopy, OrreryError } from '@orrery/runtime/internal';
+import { arrayKindOf, cloneData, frozenCopy, OrreryError } from '@orrery/runtime/engine';
 import type { Leaf } from './leaf.js';
 
 /** A reference field's value, with the frozen data that stands for it in hashes, saves and commands. */

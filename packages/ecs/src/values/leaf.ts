@@ -1,5 +1,5 @@
 import type { NumericArray } from '@orrery/maths';
-import { OrreryError, requireBoolean, requireInteger, show } from '@orrery/runtime/internal';
+import { OrreryError, requireBoolean, requireInteger, show } from '@orrery/runtime/engine';
 import type { Codec } from '../definitions/types.js';
 import { isEntity } from '../entity.js';
 import { type Cell, cellOfValue } from './cells.js';

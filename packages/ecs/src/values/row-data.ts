@@ -1,4 +1,4 @@
-import { OrreryError } from '@orrery/runtime/internal';
+import { OrreryError } from '@orrery/runtime/engine';
 import type { ComponentSchema } from '../definitions/schema.js';
 import { type Cell, cellOfData } from './cells.js';
 import { blankRow, fieldNamed, fillRow, isGiven, type Row, requireValues, valueInRow } from './rows.js';

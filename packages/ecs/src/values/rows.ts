@@ -1,4 +1,4 @@
-import { OrreryError, show, showChoices } from '@orrery/runtime/internal';
+import { OrreryError, show, showChoices } from '@orrery/runtime/engine';
 import type { ComponentSchema, FieldSchema, PartSchema, Shape } from '../definitions/schema.js';
 import { type Column, fromStored, load, toStored } from './leaf.js';
 

@@ -1,4 +1,4 @@
-import { OrreryError, requireInteger, requireOptions, show } from '@orrery/runtime/internal';
+import { OrreryError, requireInteger, requireOptions, show } from '@orrery/runtime/engine';
 import type { ColumnName, FireColumns } from '../field/columns.js';
 import { type FireGrid, requireCell } from '../grid.js';
 import {

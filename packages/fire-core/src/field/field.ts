@@ -1,5 +1,5 @@
 import type { Int3 } from '@orrery/maths';
-import { arrayKindOf, OrreryError } from '@orrery/runtime/internal';
+import { arrayKindOf, OrreryError } from '@orrery/runtime/engine';
 import type { FireChange } from '../changes/change.js';
 import { applyEdit, compileChanges, EDIT_LENGTH } from '../changes/edits.js';
 import { type CellAddress, FireGrid, requireCell } from '../grid.js';

@@ -1,5 +1,5 @@
 import { formatHash, Hasher } from '@orrery/maths';
-import { OrreryError } from '@orrery/runtime/internal';
+import { OrreryError } from '@orrery/runtime/engine';
 import * as z from 'zod/mini';
 import { readJson, validate, wholeNumber } from '../validate.js';
 import { type ColumnName, columnNames, columnTypeOf } from './columns.js';

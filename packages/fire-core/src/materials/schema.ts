@@ -1,4 +1,4 @@
-import { frozenCopy, isRecord, OrreryError, show, showChoices } from '@orrery/runtime/internal';
+import { frozenCopy, isRecord, OrreryError, show, showChoices } from '@orrery/runtime/engine';
 import * as z from 'zod/mini';
 import { readJson, validate, wholeNumber } from '../validate.js';
 import {

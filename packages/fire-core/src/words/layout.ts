@@ -1,4 +1,4 @@
-import { OrreryError, requireInteger, requireOptions, show, showChoices } from '@orrery/runtime/internal';
+import { OrreryError, requireInteger, requireOptions, show, showChoices } from '@orrery/runtime/engine';
 
 /** Where a value sits in a word. It is an unsigned number unless one of the optional members says otherwise. */
 export interface BitField {

@@ -1,4 +1,4 @@
-import { OrreryError } from '@orrery/runtime/internal';
+import { OrreryError } from '@orrery/runtime/engine';
 import { type PassName, passNames } from '../shader/passes.js';
 import { shaderSource } from '../shader/source.js';
 import { COMPUTE_STAGE } from './flags.js';

@@ -1,6 +1,6 @@
 import type { FireColumns, FireGrid } from '@orrery/fire-core';
 import { parameterNames, rollKey } from '@orrery/fire-core/internal';
-import { OrreryError } from '@orrery/runtime/internal';
+import { OrreryError } from '@orrery/runtime/engine';
 import type { PassName } from '../shader/passes.js';
 import { stepUniformNames, WORKGROUP_SIZE } from '../shader/prelude.js';
 import type { Settings } from '../state/settings.js';

@@ -9,7 +9,7 @@ import {
   incompatibleCheckpoint,
   isRecord,
   show,
-} from '@orrery/runtime/internal';
+} from '@orrery/runtime/engine';
 import { Mirror } from './mirror.js';
 import { cellsEditedBy, publish } from './publish.js';
 import {

@@ -10,7 +10,7 @@ import {
   writeBits,
 } from '@orrery/fire-core/internal';
 import type { Block } from '@orrery/runtime';
-import type { BlockCache, BlockContents, BlockSlot } from '@orrery/runtime/internal';
+import type { BlockCache, BlockContents, BlockSlot } from '@orrery/runtime/engine';
 import type { CellRange } from '../device/upload.js';
 
 const BLOCK_SHIFT = 12;

@@ -20,7 +20,7 @@ import {
   isRecord,
   requireField,
   show,
-} from '@orrery/runtime/internal';
+} from '@orrery/runtime/engine';
 
 // How the cells, the queue and the last step are written to blocks, and checked on their way back.
 

@@ -1,6 +1,6 @@
 import { type FireParameters, firePresets, type Wind } from '@orrery/fire-core';
 import { parameterNames, resolveTuning } from '@orrery/fire-core/internal';
-import { badCheckpoint, isRecord, requireInteger, requireOptions } from '@orrery/runtime/internal';
+import { badCheckpoint, isRecord, requireInteger, requireOptions } from '@orrery/runtime/engine';
 
 /** What a step depends on besides the cells, the tick and the seed. It is never changed in place. */
 export interface Settings {

@@ -1,7 +1,7 @@
 import { type FireDelta, type Footprint, MaterialSchema, type TargetKind } from '@orrery/fire-core';
 import { targetKinds, validate, wholeNumber } from '@orrery/fire-core/internal';
 import type { StackAccess } from '@orrery/runtime';
-import { OrreryError, show, showChoices } from '@orrery/runtime/internal';
+import { OrreryError, show, showChoices } from '@orrery/runtime/engine';
 import * as z from 'zod/mini';
 import { catalogShape, type ResourceAmounts, type ResourceCatalog } from '../mapping/catalog.js';
 import { materialsShape } from '../mapping/map-cells.js';

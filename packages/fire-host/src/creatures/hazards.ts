@@ -1,5 +1,5 @@
 import type { FireSimulator, Int3 } from '@orrery/fire-core';
-import { requireNumber } from '@orrery/runtime/internal';
+import { requireNumber } from '@orrery/runtime/engine';
 
 /** What a place does to a creature in one tick. It reads the 3×3 cells at the creature's height. */
 export interface Hazard {

@@ -1,7 +1,7 @@
 import type { CellAddress, FireChange, Footprint, Wind } from '@orrery/fire-core';
 import { validate, wholeNumber } from '@orrery/fire-core/internal';
 import type { StackAccess } from '@orrery/runtime';
-import { OrreryError, show } from '@orrery/runtime/internal';
+import { OrreryError, show } from '@orrery/runtime/engine';
 import * as z from 'zod/mini';
 import {
   type FireService,

@@ -1,5 +1,5 @@
 import { validate, wholeNumber } from '@orrery/fire-core/internal';
-import { frozenCopy } from '@orrery/runtime/internal';
+import { frozenCopy } from '@orrery/runtime/engine';
 import * as z from 'zod/mini';
 import { amountsShape, keyShape, objectWith } from '../shapes.js';
 

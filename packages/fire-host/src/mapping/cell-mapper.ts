@@ -2,7 +2,7 @@ import { type FireChange, type FireField, FireGrid, type Footprint } from '@orre
 import { validate } from '@orrery/fire-core/internal';
 import { Int3 } from '@orrery/maths';
 import type { StackAccess } from '@orrery/runtime';
-import { OrreryError, show } from '@orrery/runtime/internal';
+import { OrreryError, show } from '@orrery/runtime/engine';
 import * as z from 'zod/mini';
 import {
   type FireService,

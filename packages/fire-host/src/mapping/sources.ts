@@ -1,6 +1,6 @@
 import { type Footprint, type MaterialProfile, MaterialSchema } from '@orrery/fire-core';
 import { wholeNumber } from '@orrery/fire-core/internal';
-import { compareText } from '@orrery/runtime/internal';
+import { compareText } from '@orrery/runtime/engine';
 import * as z from 'zod/mini';
 import { addTo } from '../service.js';
 import { amountsShape, footprintShape, keyShape } from '../shapes.js';

@@ -1,4 +1,4 @@
-import { crc32 } from '@orrery/runtime/internal';
+import { crc32 } from '@orrery/runtime/engine';
 import { Gunzip, Unzlib } from 'fflate';
 import { decompress as decompressZstd } from 'fzstd';
 import { adler32, zstdChecksum } from './checksums.js';

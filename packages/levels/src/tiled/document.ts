@@ -1,4 +1,4 @@
-import { isRecord, show } from '@orrery/runtime/internal';
+import { isRecord, show } from '@orrery/runtime/engine';
 import { parseXml } from '@rgrove/parse-xml';
 import { refuse, requireAtMost } from '../refuse.js';
 import { fromXml } from './from-xml.js';

@@ -1,5 +1,5 @@
 import { Int3 } from '@orrery/maths';
-import { isRecord, OrreryError, show } from '@orrery/runtime/internal';
+import { isRecord, OrreryError, show } from '@orrery/runtime/engine';
 import { Bounds } from '../bounds.js';
 import { OPERATION, refuse, requireAtMost } from '../refuse.js';
 import { decodeText, type FileContents } from '../text.js';

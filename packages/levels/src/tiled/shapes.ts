@@ -1,4 +1,4 @@
-import { isRecord, show } from '@orrery/runtime/internal';
+import { isRecord, show } from '@orrery/runtime/engine';
 import * as z from 'zod/mini';
 import english from 'zod/v4/locales/en.js';
 import { refuse } from '../refuse.js';

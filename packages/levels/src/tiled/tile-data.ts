@@ -1,4 +1,4 @@
-import { show } from '@orrery/runtime/internal';
+import { show } from '@orrery/runtime/engine';
 import { refuse } from '../refuse.js';
 import { decompress } from './decompress.js';
 import type { Chunk, LayerShape } from './shapes.js';

@@ -1,4 +1,4 @@
-import { show } from '@orrery/runtime/internal';
+import { show } from '@orrery/runtime/engine';
 import { refuse, requireAtMost } from '../refuse.js';
 import { decodeBytes } from '../text.js';
 

@@ -1,5 +1,5 @@
 import { Int3 } from '@orrery/maths';
-import { OrreryError, requireFunction, requireInteger, show } from '@orrery/runtime/internal';
+import { OrreryError, requireFunction, requireInteger, show } from '@orrery/runtime/engine';
 import { requireAtMost } from '../refuse.js';
 import type { VoxInstance, VoxWorld } from './world.js';
 

@@ -1,5 +1,5 @@
 import { Int3 } from '@orrery/maths';
-import { show } from '@orrery/runtime/internal';
+import { show } from '@orrery/runtime/engine';
 import { refuse } from '../refuse.js';
 import type { Attributes, Cursor } from './chunks.js';
 import { type Pose, UNROTATED_CODE, unpackRotation } from './pose.js';

@@ -1,5 +1,5 @@
 import type { Data } from '@orrery/runtime';
-import { cloneData, OrreryError, show, showChoices } from '@orrery/runtime/internal';
+import { cloneData, OrreryError, show, showChoices } from '@orrery/runtime/engine';
 import type { PlayerCommand } from '../definitions.js';
 import { encode } from '../protocol/codec.js';
 import { PIECE_BYTES, requireSendable, type Welcome } from '../protocol/messages.js';

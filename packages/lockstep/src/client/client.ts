@@ -1,6 +1,6 @@
 import { formatHash } from '@orrery/maths';
 import type { Data, Difference, OrreryError as Failure, Recording, Simulation } from '@orrery/runtime';
-import { Listeners, OrreryError, requireInteger, requireNumber } from '@orrery/runtime/internal';
+import { Listeners, OrreryError, requireInteger, requireNumber } from '@orrery/runtime/engine';
 import { encodeSave } from '@orrery/serialization';
 import type { PlayerCommand, ServerStateKey, Stamped } from '../definitions.js';
 import { announce, subscribe } from '../events.js';

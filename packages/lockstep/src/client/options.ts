@@ -1,5 +1,5 @@
 import type { Simulation } from '@orrery/runtime';
-import { OrreryError, requireFunction, requireName, requireOptions, show } from '@orrery/runtime/internal';
+import { OrreryError, requireFunction, requireName, requireOptions, show } from '@orrery/runtime/engine';
 import type { SharedGame } from '../definitions.js';
 import type { Transport } from '../transports/transport.js';
 

@@ -1,5 +1,5 @@
 import type { Data } from '@orrery/runtime';
-import { frozenCopy, Listeners, requireName } from '@orrery/runtime/internal';
+import { frozenCopy, Listeners, requireName } from '@orrery/runtime/engine';
 import type { ServerStateKey, Stamped } from '../definitions.js';
 import { announce, subscribe } from '../events.js';
 

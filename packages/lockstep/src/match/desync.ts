@@ -1,5 +1,5 @@
 import type { Difference, Divergence } from '@orrery/runtime';
-import { show } from '@orrery/runtime/internal';
+import { show } from '@orrery/runtime/engine';
 
 /** A peer whose hash was wrong. In `differences`, `left` is the room's value and `right` the peer's. */
 export interface Desync extends Divergence {

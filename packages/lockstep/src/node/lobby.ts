@@ -1,4 +1,4 @@
-import { callIsolated } from '@orrery/runtime/internal';
+import { callIsolated } from '@orrery/runtime/engine';
 import { reasonOf } from '../match/frames.js';
 import { isSameSecret } from '../protocol/keys.js';
 import { badMessage, Rejection, readClientMessage } from '../protocol/messages.js';

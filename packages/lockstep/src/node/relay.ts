@@ -8,7 +8,7 @@ import {
   requireInteger,
   requireName,
   requireOptions,
-} from '@orrery/runtime/internal';
+} from '@orrery/runtime/engine';
 import { WebSocketServer } from 'ws';
 import { Rejection } from '../protocol/messages.js';
 import { type RoomOptions, readSettings, roomOptionNames } from '../room/options.js';

@@ -1,5 +1,5 @@
 import { createHmac } from 'node:crypto';
-import { requireName } from '@orrery/runtime/internal';
+import { requireName } from '@orrery/runtime/engine';
 
 /** The token that opens one room of a relay which was started with this `secret`. */
 export function createRoomToken(secret: string, room: string): string {

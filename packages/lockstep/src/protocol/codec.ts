@@ -1,5 +1,5 @@
 import type { NumericArray } from '@orrery/runtime';
-import { arrayKindOf, isRecord } from '@orrery/runtime/internal';
+import { arrayKindOf, isRecord } from '@orrery/runtime/engine';
 
 // Messages are JSON. A bigint or a typed array is an object with the one key "$", and a real key that begins
 // with "$" gets another. The text is all ASCII, so its length is its size.

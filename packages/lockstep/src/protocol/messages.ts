@@ -1,5 +1,5 @@
 import type { Data } from '@orrery/runtime';
-import { OrreryError } from '@orrery/runtime/internal';
+import { OrreryError } from '@orrery/runtime/engine';
 import * as z from 'zod/mini';
 import type { Role } from '../definitions.js';
 import type { WireDifference } from '../match/desync.js';

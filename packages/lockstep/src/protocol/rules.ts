@@ -1,6 +1,6 @@
 import { formatHash, Hasher } from '@orrery/maths';
 import type { Checkpoint, Simulation } from '@orrery/runtime';
-import { hashData, OrreryError, optionsOf, requireInteger, show } from '@orrery/runtime/internal';
+import { hashData, OrreryError, optionsOf, requireInteger, show } from '@orrery/runtime/engine';
 import type { PlayerCommand, Role, SharedGame } from '../definitions.js';
 
 /** Everything that two peers must share, as far as it can be seen without running them. */

@@ -5,7 +5,7 @@ import {
   requireName,
   requireNumber,
   requireOptions,
-} from '@orrery/runtime/internal';
+} from '@orrery/runtime/engine';
 import type { SharedGame } from '../definitions.js';
 import { DEFAULT_RECORDING_BYTES } from '../match/recordings.js';
 import { DEFAULT_QUEUED_COMMANDS, PIECE_BYTES } from '../protocol/messages.js';

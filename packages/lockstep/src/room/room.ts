@@ -9,7 +9,7 @@ import {
   requireNumber,
   requireOptions,
   show,
-} from '@orrery/runtime/internal';
+} from '@orrery/runtime/engine';
 import type { PresenceEvent, ServerStateKey } from '../definitions.js';
 import { announce, subscribe } from '../events.js';
 import type { Desync } from '../match/desync.js';

@@ -1,5 +1,5 @@
 import { Random } from '@orrery/maths';
-import { requireFunction, requireInteger, requireNumber, requireOptions } from '@orrery/runtime/internal';
+import { requireFunction, requireInteger, requireNumber, requireOptions } from '@orrery/runtime/engine';
 import type { Connection, Message, Receiver, Transport } from './transport.js';
 
 export interface LinkConditions {

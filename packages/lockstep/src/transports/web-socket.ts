@@ -1,4 +1,4 @@
-import { OrreryError, show } from '@orrery/runtime/internal';
+import { OrreryError, show } from '@orrery/runtime/engine';
 import type { Message, Transport } from './transport.js';
 
 /** What the standard WebSocket and that of `ws` have in common. */

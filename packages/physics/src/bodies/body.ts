@@ -1,6 +1,6 @@
 import { Fixed64 } from '@orrery/fixed-point';
 import { Vec3 } from '@orrery/maths';
-import { requireOptions } from '@orrery/runtime/internal';
+import { requireOptions } from '@orrery/runtime/engine';
 import type { Ground, GroundingMode, GroundingOptions } from '../grounding/grounding.js';
 import { inertiaOf } from '../shapes/moments.js';
 import { type Angular, type Dimension, present, snapVector, type Vector } from '../space.js';

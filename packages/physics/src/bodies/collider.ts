@@ -1,4 +1,4 @@
-import { OrreryError, requireOptions, show } from '@orrery/runtime/internal';
+import { OrreryError, requireOptions, show } from '@orrery/runtime/engine';
 import type { World } from '../context/world.js';
 import type { Agent } from '../hosts/agents.js';
 import { decodeMaterial, type Material } from '../materials.js';

@@ -7,7 +7,7 @@ import {
   OrreryError,
   requireName,
   show,
-} from '@orrery/runtime/internal';
+} from '@orrery/runtime/engine';
 import type { ColliderId } from './store.js';
 
 export interface SavedKeys {

@@ -1,6 +1,6 @@
 // Commands that bring colliders into the world, take them out, and change what they are.
 
-import { OrreryError, requireBoolean, requireOptions } from '@orrery/runtime/internal';
+import { OrreryError, requireBoolean, requireOptions } from '@orrery/runtime/engine';
 import type { Commands, World } from '../context/world.js';
 import { materials } from '../materials.js';
 import { type Definition, parseScale, parseShape } from '../shapes/definition.js';

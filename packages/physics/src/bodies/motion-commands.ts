@@ -1,7 +1,7 @@
 // Commands that move and push bodies.
 
 import { Vec3 } from '@orrery/maths';
-import { requireBoolean, requireOptions, show } from '@orrery/runtime/internal';
+import { requireBoolean, requireOptions, show } from '@orrery/runtime/engine';
 import type { Commands, World } from '../context/world.js';
 import { DOMAIN, invalid, isWithin, MAX_LOAD, snapVector } from '../space.js';
 import { ANY_MOTION, DYNAMIC, FOLLOWED_TARGET, KINEMATIC } from '../state/codes.js';

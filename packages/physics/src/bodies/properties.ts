@@ -1,7 +1,7 @@
 // Each change is checked first and made afterwards, so that a refusal leaves nothing half done.
 
 import { Fixed64 } from '@orrery/fixed-point';
-import { OrreryError, requireBoolean, requireInteger, show } from '@orrery/runtime/internal';
+import { OrreryError, requireBoolean, requireInteger, show } from '@orrery/runtime/engine';
 import { encodeMaterial, parseMaterial } from '../materials.js';
 import type { Geometry } from '../shapes/geometry-cache.js';
 import { invalid, MAX_LOAD, parseChoice, parseLayerMask, parseScalar, type Space } from '../space.js';

@@ -1,5 +1,5 @@
 import type { Vec3 } from '@orrery/maths';
-import { OrreryError, requireOptions } from '@orrery/runtime/internal';
+import { OrreryError, requireOptions } from '@orrery/runtime/engine';
 import type { World } from '../context/world.js';
 import type { Ground } from '../grounding/grounding.js';
 import { type Dimension, present, type Space, type Vector } from '../space.js';

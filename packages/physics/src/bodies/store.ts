@@ -1,12 +1,5 @@
 import type { Vec3 } from '@orrery/maths';
-import {
-  type BlockCache,
-  type BlockSlot,
-  type Id,
-  IdPool,
-  OrreryError,
-  show,
-} from '@orrery/runtime/internal';
+import { type BlockCache, type BlockSlot, type Id, IdPool, OrreryError, show } from '@orrery/runtime/engine';
 import type { GridStore } from '../grids/store.js';
 import { Prisms } from '../mixed/prisms.js';
 import type { Definition } from '../shapes/definition.js';

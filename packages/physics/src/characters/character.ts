@@ -1,4 +1,4 @@
-import { OrreryError } from '@orrery/runtime/internal';
+import { OrreryError } from '@orrery/runtime/engine';
 import { Collider } from '../bodies/collider.js';
 import type { ColliderProperties } from '../bodies/options.js';
 import { Reference } from '../bodies/reference.js';

@@ -1,6 +1,6 @@
 import { Vec3 } from '@orrery/maths';
 import type { Block } from '@orrery/runtime';
-import { type BlockCache, requireOptions } from '@orrery/runtime/internal';
+import { type BlockCache, requireOptions } from '@orrery/runtime/engine';
 import { addCollider, type CreateArgs, slotFor, type Target } from '../bodies/life-commands.js';
 import { ORIGIN } from '../bodies/poses.js';
 import { COLLIDER_PROPERTIES } from '../bodies/properties.js';

@@ -1,6 +1,6 @@
 // The kernel trusts its records, so a checkpoint from elsewhere must not be able to send it out of them or in circles.
 
-import { badCheckpoint, type IdPool } from '@orrery/runtime/internal';
+import { badCheckpoint, type IdPool } from '@orrery/runtime/engine';
 import { MIN_MASS } from '../bodies/properties.js';
 import { DOMAIN, MAX_LOAD } from '../space.js';
 import {

@@ -12,7 +12,7 @@ import {
   requireInteger,
   requireNumber,
   show,
-} from '@orrery/runtime/internal';
+} from '@orrery/runtime/engine';
 import type { SavedKeys } from '../bodies/keys.js';
 import { type ColliderId, IDS_KEY, type Life } from '../bodies/store.js';
 import type { GridRestore } from '../grids/store.js';

@@ -1,6 +1,6 @@
 // Commands for the context as a whole.
 
-import { OrreryError, requireBoolean, requireInteger, requireOptions } from '@orrery/runtime/internal';
+import { OrreryError, requireBoolean, requireInteger, requireOptions } from '@orrery/runtime/engine';
 import { PROPERTY } from '../state/layouts.js';
 import {
   type Changes,

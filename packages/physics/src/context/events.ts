@@ -1,5 +1,5 @@
 import { Fixed64 } from '@orrery/fixed-point';
-import { Listeners, requireFunction } from '@orrery/runtime/internal';
+import { Listeners, requireFunction } from '@orrery/runtime/engine';
 import { deactivate, destroy } from '../bodies/life-commands.js';
 import type { ColliderId } from '../bodies/store.js';
 import type { DiagnosticDetail } from '../diagnostics/events.js';

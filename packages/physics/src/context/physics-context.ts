@@ -6,7 +6,7 @@ import {
   requireInteger,
   requireNumber,
   requireOptions,
-} from '@orrery/runtime/internal';
+} from '@orrery/runtime/engine';
 import { Body } from '../bodies/body.js';
 import { Collider } from '../bodies/collider.js';
 import { BODY_OPTIONS, COLLIDER_OPTIONS } from '../bodies/life-commands.js';

@@ -1,5 +1,5 @@
 import type { Vec2, Vec3 } from '@orrery/maths';
-import { requireBoolean, requireInteger, requireNumber, requireOptions } from '@orrery/runtime/internal';
+import { requireBoolean, requireInteger, requireNumber, requireOptions } from '@orrery/runtime/engine';
 import type { ContinuousCollision } from '../bodies/options.js';
 import { MIN_HALF_THICKNESS, SWEEP_FLAGS } from '../bodies/properties.js';
 import { DOMAIN, parseChoice, parseLayerMask, parseScalar, present, space2D, space3D } from '../space.js';

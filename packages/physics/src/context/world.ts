@@ -1,6 +1,6 @@
 import { Int3 } from '@orrery/maths';
 import type { SimulationInfo } from '@orrery/runtime';
-import { BlockCache, EngineCore, type EngineRules, Listeners, OrreryError } from '@orrery/runtime/internal';
+import { BlockCache, EngineCore, type EngineRules, Listeners, OrreryError } from '@orrery/runtime/engine';
 import { lifeCommands } from '../bodies/life-commands.js';
 import { motionCommands } from '../bodies/motion-commands.js';
 import { ColliderStore } from '../bodies/store.js';

@@ -13,7 +13,7 @@ import {
   requireOptions,
   show,
   showChoices,
-} from '@orrery/runtime/internal';
+} from '@orrery/runtime/engine';
 import type { PhysicsContext } from '../context/physics-context.js';
 import type { Commands, World } from '../context/world.js';
 import { invalid } from '../space.js';

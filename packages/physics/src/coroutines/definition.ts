@@ -1,4 +1,4 @@
-import { requireFunction, requireName, requireOptions } from '@orrery/runtime/internal';
+import { requireFunction, requireName, requireOptions } from '@orrery/runtime/engine';
 import type { PhysicsContext } from '../context/physics-context.js';
 
 /** When a coroutine is next to run: in the next frame, after some frames or simulated seconds, or never. */

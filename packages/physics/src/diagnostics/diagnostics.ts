@@ -1,5 +1,5 @@
 import type { Data } from '@orrery/runtime';
-import { cloneData, requireBoolean, requireInteger, requireOptions } from '@orrery/runtime/internal';
+import { cloneData, requireBoolean, requireInteger, requireOptions } from '@orrery/runtime/engine';
 import type { World } from '../context/world.js';
 import { type Counters, createTally, takeCensus } from './counters.js';
 import { type DrawCommand, type DrawOptions, drawWorld } from './draw.js';

@@ -1,5 +1,5 @@
 import { Quat, Vec3 } from '@orrery/maths';
-import { requireBoolean, requireOptions } from '@orrery/runtime/internal';
+import { requireBoolean, requireOptions } from '@orrery/runtime/engine';
 import { worldCenterOf } from '../bodies/frames.js';
 import type { ColliderId } from '../bodies/store.js';
 import type { World } from '../context/world.js';

@@ -1,5 +1,5 @@
 import { Vec3 } from '@orrery/maths';
-import { show } from '@orrery/runtime/internal';
+import { show } from '@orrery/runtime/engine';
 import { extrude } from '../mixed/extrude.js';
 import { parseShape } from '../shapes/definition.js';
 import { axesOf } from '../shapes/moments.js';

@@ -1,4 +1,4 @@
-import { OrreryError, requireOptions, show } from '@orrery/runtime/internal';
+import { OrreryError, requireOptions, show } from '@orrery/runtime/engine';
 import { type Dimension, invalid, type Vector } from '../space.js';
 import { Grid } from './grid.js';
 import { type GridId, GridStore } from './store.js';

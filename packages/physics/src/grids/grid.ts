@@ -1,5 +1,5 @@
 import { Int3 } from '@orrery/maths';
-import { OrreryError } from '@orrery/runtime/internal';
+import { OrreryError } from '@orrery/runtime/engine';
 import type { Shape } from '../shapes/types.js';
 import { type Dimension, present, type Vector } from '../space.js';
 import type { GridId, GridState, GridStore } from './store.js';

@@ -12,7 +12,7 @@ import {
   requireOptions,
   type SavedIds,
   show,
-} from '@orrery/runtime/internal';
+} from '@orrery/runtime/engine';
 import { parseSize } from '../shapes/definition.js';
 import { type Dimension, invalid, parseSpace, present, type Space } from '../space.js';
 

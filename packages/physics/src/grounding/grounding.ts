@@ -1,6 +1,6 @@
 import { cos, Vec3 } from '@orrery/maths';
 import type { Block } from '@orrery/runtime';
-import { type BlockCache, requireBoolean, requireInteger, requireOptions } from '@orrery/runtime/internal';
+import { type BlockCache, requireBoolean, requireInteger, requireOptions } from '@orrery/runtime/engine';
 import { worldCenterOf } from '../bodies/frames.js';
 import { requireRole, slotFor, type Target } from '../bodies/life-commands.js';
 import type { ColliderId } from '../bodies/store.js';

@@ -1,6 +1,6 @@
 import type { FixedQuat, FixedTransform, FixedVec3 } from '@orrery/fixed-point';
 import type { Simulation } from '@orrery/runtime';
-import { coreOf, OrreryError, show } from '@orrery/runtime/internal';
+import { coreOf, OrreryError, show } from '@orrery/runtime/engine';
 import type { Sample } from '../bodies/motion-commands.js';
 import type { PoseArgs } from '../bodies/poses.js';
 import type { ColliderId, Life } from '../bodies/store.js';

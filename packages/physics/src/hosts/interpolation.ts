@@ -1,5 +1,5 @@
 import type { Vec3 } from '@orrery/maths';
-import { requireNumber, show } from '@orrery/runtime/internal';
+import { requireNumber, show } from '@orrery/runtime/engine';
 import type { ColliderStore } from '../bodies/store.js';
 import { invalid } from '../space.js';
 import { PLANAR } from '../state/codes.js';

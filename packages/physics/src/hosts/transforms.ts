@@ -2,7 +2,7 @@
 
 import { Fixed64, FixedQuat, type FixedTransform, FixedVec2, FixedVec3 } from '@orrery/fixed-point';
 import type { Quat, Vec2, Vec3 } from '@orrery/maths';
-import { OrreryError } from '@orrery/runtime/internal';
+import { OrreryError } from '@orrery/runtime/engine';
 import type { PoseArgs } from '../bodies/poses.js';
 import { present, type Space } from '../space.js';
 

@@ -1,6 +1,6 @@
 import { Fixed64 } from '@orrery/fixed-point';
 import { Vec3 } from '@orrery/maths';
-import { requireOptions } from '@orrery/runtime/internal';
+import { requireOptions } from '@orrery/runtime/engine';
 import { Collider } from '../bodies/collider.js';
 import type { ColliderId } from '../bodies/store.js';
 import type { Commands, World } from '../context/world.js';

@@ -1,6 +1,6 @@
 // Motors and springs, to and from the numbers of the kernel's `Drive`.
 
-import { requireOptions } from '@orrery/runtime/internal';
+import { requireOptions } from '@orrery/runtime/engine';
 import { DOMAIN, invalid, MAX_LOAD, parseScalar, space3D } from '../space.js';
 import { DAMPER_DRIVE, SERVO_DRIVE, SPEED_DRIVE, SPRING_DRIVE } from '../state/codes.js';
 import type { Kind } from './kinds.js';

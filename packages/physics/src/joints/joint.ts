@@ -1,5 +1,5 @@
 import { atan2, Vec3 } from '@orrery/maths';
-import { requireOptions } from '@orrery/runtime/internal';
+import { requireOptions } from '@orrery/runtime/engine';
 import type { ColliderId } from '../bodies/store.js';
 import type { World } from '../context/world.js';
 import {

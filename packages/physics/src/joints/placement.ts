@@ -1,7 +1,7 @@
 // Works out a new joint's two frames.
 
 import { Quat, Vec3 } from '@orrery/maths';
-import { requireOptions } from '@orrery/runtime/internal';
+import { requireOptions } from '@orrery/runtime/engine';
 import { ORIGIN } from '../bodies/poses.js';
 import type { ColliderStore } from '../bodies/store.js';
 import { quatOfAngle } from '../shapes/solid.js';

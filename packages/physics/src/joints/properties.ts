@@ -1,6 +1,6 @@
 // Each change is checked first and made afterwards, so that a refusal leaves nothing half done.
 
-import { requireBoolean, requireOptions } from '@orrery/runtime/internal';
+import { requireBoolean, requireOptions } from '@orrery/runtime/engine';
 import { invalid, MAX_LOAD, parseChoice, parseScalar } from '../space.js';
 import {
   BALL_JOINT,

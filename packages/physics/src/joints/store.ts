@@ -1,6 +1,6 @@
 import { Fixed64 } from '@orrery/fixed-point';
 import type { Block } from '@orrery/runtime';
-import { type BlockCache, badCheckpoint, type Id, type IdPool } from '@orrery/runtime/internal';
+import { type BlockCache, badCheckpoint, type Id, type IdPool } from '@orrery/runtime/engine';
 import type { ColliderStore } from '../bodies/store.js';
 import { type Space, spaceOf } from '../space.js';
 import { BROKEN, CHANGED, ENABLED, JOINT_TABLE, LIVE, PLANAR, PROPERTIES_CHANGED } from '../state/codes.js';

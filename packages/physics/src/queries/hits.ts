@@ -1,5 +1,5 @@
 import { Fixed64 } from '@orrery/fixed-point';
-import { requireInteger } from '@orrery/runtime/internal';
+import { requireInteger } from '@orrery/runtime/engine';
 import type { ColliderId } from '../bodies/store.js';
 import { type Dimension, type Space, spaceOf, type Vector } from '../space.js';
 import { HIT_LENGTH } from '../state/codes.js';

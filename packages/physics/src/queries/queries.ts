@@ -1,5 +1,5 @@
 import type { Vec3 } from '@orrery/maths';
-import { OrreryError, requireBoolean, requireInteger, requireOptions, show } from '@orrery/runtime/internal';
+import { OrreryError, requireBoolean, requireInteger, requireOptions, show } from '@orrery/runtime/engine';
 import type { ColliderId } from '../bodies/store.js';
 import type { World } from '../context/world.js';
 import { parseScale, parseShape } from '../shapes/definition.js';

@@ -1,4 +1,4 @@
-import { OrreryError, requireBoolean, requireOptions, show } from '@orrery/runtime/internal';
+import { OrreryError, requireBoolean, requireOptions, show } from '@orrery/runtime/engine';
 import type { Body } from '../bodies/body.js';
 import { Collider } from '../bodies/collider.js';
 import { planMotionType, requireRole } from '../bodies/life-commands.js';

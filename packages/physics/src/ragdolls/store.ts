@@ -1,11 +1,5 @@
 import type { Block, Data } from '@orrery/runtime';
-import {
-  type BlockCache,
-  type BlockSlot,
-  badCheckpoint,
-  type Id,
-  type IdPool,
-} from '@orrery/runtime/internal';
+import { type BlockCache, type BlockSlot, badCheckpoint, type Id, type IdPool } from '@orrery/runtime/engine';
 import type { ColliderId } from '../bodies/store.js';
 import type { JointId } from '../joints/store.js';
 import { type Dimension, type Space, spaceOf } from '../space.js';

@@ -1,5 +1,5 @@
 import type { Block, Data } from '@orrery/runtime';
-import { type BlockCache, type BlockSlot, badCheckpoint, isRecord } from '@orrery/runtime/internal';
+import { type BlockCache, type BlockSlot, badCheckpoint, isRecord } from '@orrery/runtime/engine';
 import { parseSpace } from '../space.js';
 import { type Definition, parseShape } from './definition.js';
 

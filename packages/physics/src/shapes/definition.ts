@@ -1,5 +1,5 @@
 import { formatHash, Hasher, type Vec3 } from '@orrery/maths';
-import { hashData, OrreryError, requireInteger, requireOptions, show } from '@orrery/runtime/internal';
+import { hashData, OrreryError, requireInteger, requireOptions, show } from '@orrery/runtime/engine';
 import { parseMaterial } from '../materials.js';
 import { DOMAIN, invalid, parseChoice, parseScalar, present, type Space } from '../space.js';
 import type { AnyShape, CompoundPart } from './types.js';

@@ -1,5 +1,5 @@
 import { Vec3 } from '@orrery/maths';
-import { OrreryError } from '@orrery/runtime/internal';
+import { OrreryError } from '@orrery/runtime/engine';
 import { invalid } from '../space.js';
 import { MIN_SIZE } from './definition.js';
 import { areaVectorOf, MomentSum, type Moments } from './moments.js';

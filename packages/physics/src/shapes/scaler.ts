@@ -1,6 +1,6 @@
 import { Fixed64 } from '@orrery/fixed-point';
 import type { Vec3 } from '@orrery/maths';
-import { OrreryError } from '@orrery/runtime/internal';
+import { OrreryError } from '@orrery/runtime/engine';
 import { DOMAIN, type Space } from '../space.js';
 import { MIN_SIZE } from './definition.js';
 

@@ -1,4 +1,4 @@
-import { defineKernel, type Heap } from '@orrery/runtime/internal';
+import { defineKernel, type Heap } from '@orrery/runtime/engine';
 import { kernelBase64 } from '../generated/kernel.js';
 import { CHUNK_BITS } from './codes.js';
 

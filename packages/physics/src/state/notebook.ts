@@ -1,5 +1,5 @@
 import type { Block, Data } from '@orrery/runtime';
-import { type BlockCache, type BlockSlot, badCheckpoint } from '@orrery/runtime/internal';
+import { type BlockCache, type BlockSlot, badCheckpoint } from '@orrery/runtime/engine';
 
 /** A few records of plain data by id, saved as one block. A record is replaced, never changed. */
 export class Notebook<Id extends number, Entry> {

@@ -1,5 +1,5 @@
 import type { Block } from '@orrery/runtime';
-import { type BlockCache, type BlockSlot, IdPool, OrreryError, show } from '@orrery/runtime/internal';
+import { type BlockCache, type BlockSlot, IdPool, OrreryError, show } from '@orrery/runtime/engine';
 import type { Space } from '../space.js';
 
 /** One stay in a slot. Handles hold it, so they stay dead even if a rewind issues their id again. */

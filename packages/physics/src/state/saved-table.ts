@@ -1,5 +1,5 @@
 import type { Block } from '@orrery/runtime';
-import { type BlockCache, type BlockSlot, badCheckpoint, requireField } from '@orrery/runtime/internal';
+import { type BlockCache, type BlockSlot, badCheckpoint, requireField } from '@orrery/runtime/engine';
 import { CHANGED, CHUNK_BITS } from './codes.js';
 import type { Field, Layout } from './layouts.js';
 import type { Table } from './table.js';

@@ -4,7 +4,7 @@ import {
   requireInteger,
   requireNumber,
   requireOptions,
-} from '@orrery/runtime/internal';
+} from '@orrery/runtime/engine';
 import type { SandPoint, SandRect } from '../cells/rect.js';
 import { requireVelocity } from '../edits/editor.js';
 import { MAX_SPEED } from '../particles/particles.js';

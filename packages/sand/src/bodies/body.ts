@@ -1,4 +1,4 @@
-import { requireNumber, requireOptions } from '@orrery/runtime/internal';
+import { requireNumber, requireOptions } from '@orrery/runtime/engine';
 import type { SandPoint } from '../cells/rect.js';
 import type { Link } from '../handles.js';
 import { type BodyState, CHANGE_KEYS, type SandBodyChanges, type SandBodyId } from './body-state.js';

@@ -1,4 +1,4 @@
-import { OrreryError, requireInteger, requireOptions } from '@orrery/runtime/internal';
+import { OrreryError, requireInteger, requireOptions } from '@orrery/runtime/engine';
 import { CHUNK_SHIFT } from './bits.js';
 
 /** In cells. x grows to the right and y downwards. */

@@ -1,4 +1,4 @@
-import { arrayKindOf, OrreryError, requireOptions } from '@orrery/runtime/internal';
+import { arrayKindOf, OrreryError, requireOptions } from '@orrery/runtime/engine';
 import { BOUNDARY, COLOR_SHIFT, LOOK_MASK, MATERIAL_MASK, SHADE_MAX } from '../cells/bits.js';
 import { requireRect, type SandRect } from '../cells/rect.js';
 import type { Catalog } from '../materials/catalog.js';

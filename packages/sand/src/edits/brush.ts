@@ -1,4 +1,4 @@
-import { OrreryError, requireInteger } from '@orrery/runtime/internal';
+import { OrreryError, requireInteger } from '@orrery/runtime/engine';
 import { COLOR_SHIFT, MATERIAL_MASK, SHADE_MAX } from '../cells/bits.js';
 import type { SandLayer } from '../cells/rect.js';
 import type { Catalog } from '../materials/catalog.js';

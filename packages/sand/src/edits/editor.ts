@@ -5,7 +5,7 @@ import {
   requireInteger,
   requireNumber,
   requireOptions,
-} from '@orrery/runtime/internal';
+} from '@orrery/runtime/engine';
 import { BOUNDARY, MATERIAL_MASK } from '../cells/bits.js';
 import {
   contains,

@@ -8,7 +8,7 @@ import {
   requireOptions,
   show,
   showChoices,
-} from '@orrery/runtime/internal';
+} from '@orrery/runtime/engine';
 import type { SandRect } from '../cells/rect.js';
 import type { Config } from '../config.js';
 import { invalidConfig, requireList } from '../materials/material.js';

@@ -1,4 +1,4 @@
-import type { BlockSlot, Id } from '@orrery/runtime/internal';
+import type { BlockSlot, Id } from '@orrery/runtime/engine';
 import { MATERIAL_MASK } from '../cells/bits.js';
 import type { SandLayer, SandPoint } from '../cells/rect.js';
 import type { Grid } from '../storage/grid.js';

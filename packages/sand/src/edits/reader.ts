@@ -1,4 +1,4 @@
-import { requireBoolean, requireFunction, requireOptions } from '@orrery/runtime/internal';
+import { requireBoolean, requireFunction, requireOptions } from '@orrery/runtime/engine';
 import { FALLING, MATERIAL_MASK } from '../cells/bits.js';
 import {
   contains,

@@ -1,5 +1,5 @@
 // The cells that shapes cover. Each is clipped to `clip` and visits a cell once, in reading order.
-import { requireNumber } from '@orrery/runtime/internal';
+import { requireNumber } from '@orrery/runtime/engine';
 import { forEachPoint, intersect, requireCoordinate, type SandPoint, type SandRect } from '../cells/rect.js';
 
 export interface SandCircle extends SandPoint {

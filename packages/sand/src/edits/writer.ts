@@ -1,4 +1,4 @@
-import { OrreryError } from '@orrery/runtime/internal';
+import { OrreryError } from '@orrery/runtime/engine';
 import { CHUNK_CELLS, CHUNK_SHIFT, CHUNK_SIZE } from '../cells/bits.js';
 import { contains, type SandLayer } from '../cells/rect.js';
 import { WAKE_ABOVE } from '../stepping/records.js';

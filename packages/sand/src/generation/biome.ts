@@ -1,4 +1,4 @@
-import { requireName, requireNumber, requireOptions } from '@orrery/runtime/internal';
+import { requireName, requireNumber, requireOptions } from '@orrery/runtime/engine';
 import type { SandPoint } from '../cells/rect.js';
 import { requireColor } from '../materials/material.js';
 

@@ -1,4 +1,4 @@
-import { OrreryError, requireInteger, requireOptions } from '@orrery/runtime/internal';
+import { OrreryError, requireInteger, requireOptions } from '@orrery/runtime/engine';
 import { BOUNDARY, CHUNK_CELLS, CHUNK_SIZE, MATERIAL_MASK } from '../cells/bits.js';
 import {
   contains,

@@ -1,4 +1,4 @@
-import { OrreryError, show } from '@orrery/runtime/internal';
+import { OrreryError, show } from '@orrery/runtime/engine';
 import type { Config } from '../config.js';
 import { invalidConfig, requireList } from '../materials/material.js';
 import type { Machine } from '../stepping/machine.js';

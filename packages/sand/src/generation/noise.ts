@@ -1,5 +1,5 @@
 import { Random } from '@orrery/maths';
-import { requireInteger, requireNumber, requireOptions } from '@orrery/runtime/internal';
+import { requireInteger, requireNumber, requireOptions } from '@orrery/runtime/engine';
 
 export interface SandNoiseOptions {
   readonly seed: number;

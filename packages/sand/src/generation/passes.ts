@@ -5,7 +5,7 @@ import {
   requireName,
   requireNumber,
   requireOptions,
-} from '@orrery/runtime/internal';
+} from '@orrery/runtime/engine';
 import type { SandPoint } from '../cells/rect.js';
 import type { SandCanvas } from './canvas.js';
 

@@ -1,4 +1,4 @@
-import { frozenCopy, OrreryError, show, showChoices } from '@orrery/runtime/internal';
+import { frozenCopy, OrreryError, show, showChoices } from '@orrery/runtime/engine';
 import { BOUNDARY, NO_MATERIAL } from '../cells/bits.js';
 import {
   checkMaterial,

@@ -6,7 +6,7 @@ import {
   requireOptions,
   show,
   showChoices,
-} from '@orrery/runtime/internal';
+} from '@orrery/runtime/engine';
 
 export type SandMaterialKind = 'empty' | 'solid' | 'powder' | 'liquid' | 'gas';
 /** What a grid body meets. A platform can be passed from below and from the side. */

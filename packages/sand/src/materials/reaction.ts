@@ -1,4 +1,4 @@
-import { requireBoolean, requireName, requireNumber, requireOptions } from '@orrery/runtime/internal';
+import { requireBoolean, requireName, requireNumber, requireOptions } from '@orrery/runtime/engine';
 import { invalidConfig } from './material.js';
 
 /** What a cell does, alone or when it touches another. */

@@ -1,4 +1,4 @@
-import { type BlockSlot, OrreryError } from '@orrery/runtime/internal';
+import { type BlockSlot, OrreryError } from '@orrery/runtime/engine';
 import { LOOK_MASK } from '../cells/bits.js';
 import type { Grid } from '../storage/grid.js';
 

@@ -1,4 +1,4 @@
-import { OrreryError, requireFunction, requireNumber } from '@orrery/runtime/internal';
+import { OrreryError, requireFunction, requireNumber } from '@orrery/runtime/engine';
 import type { SandRect } from '../cells/rect.js';
 import type { SandWorld } from '../world.js';
 import { compose } from './compose.js';

@@ -4,7 +4,7 @@ import {
   requireInteger,
   requireNumber,
   requireOptions,
-} from '@orrery/runtime/internal';
+} from '@orrery/runtime/engine';
 import { RECT_KEYS, requireRect, type SandRect } from '../cells/rect.js';
 import { requireColor, requireList } from '../materials/material.js';
 import type { SandLight } from './point-lights.js';

@@ -11,7 +11,7 @@ import {
   requireName,
   requireNumber,
   show,
-} from '@orrery/runtime/internal';
+} from '@orrery/runtime/engine';
 import { type BodyState, changeBody, type SandBodyId } from '../bodies/body-state.js';
 import {
   BOUNDARY,

@@ -1,5 +1,5 @@
 import type { Block, Checkpoint, Data } from '@orrery/runtime';
-import { requireField } from '@orrery/runtime/internal';
+import { requireField } from '@orrery/runtime/engine';
 import { fallbackIdentity } from '../handles.js';
 import { loadHeader } from './load.js';
 

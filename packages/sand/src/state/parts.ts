@@ -1,4 +1,4 @@
-import { type BlockSlot, callIsolated, IdPool, Listeners } from '@orrery/runtime/internal';
+import { type BlockSlot, callIsolated, IdPool, Listeners } from '@orrery/runtime/engine';
 import { SandBody } from '../bodies/body.js';
 import type { BodyState, SandBodyId } from '../bodies/body-state.js';
 import { Walker } from '../bodies/walker.js';

@@ -7,7 +7,7 @@ import {
   incompatibleCheckpoint,
   type RestorePlan,
   show,
-} from '@orrery/runtime/internal';
+} from '@orrery/runtime/engine';
 import type { SandPoint } from '../cells/rect.js';
 import type { Config } from '../config.js';
 import { ProtectedRegion, type SandRegionId } from '../edits/protection.js';

@@ -9,8 +9,8 @@
 // | region id   | A protected region's blueprint                                 |
 import type { Random } from '@orrery/maths';
 import type { Data } from '@orrery/runtime';
-import type { BlockContents, EngineState, IdPool, SavedIds } from '@orrery/runtime/internal';
-import { OrreryError } from '@orrery/runtime/internal';
+import type { BlockContents, EngineState, IdPool, SavedIds } from '@orrery/runtime/engine';
+import { OrreryError } from '@orrery/runtime/engine';
 import type { BodyState } from '../bodies/body-state.js';
 import type { Config } from '../config.js';
 import type { ScheduledEdit } from '../edits/edits.js';

@@ -1,4 +1,4 @@
-import { incompatibleCheckpoint, isRecord, type Renames, renamed, show } from '@orrery/runtime/internal';
+import { incompatibleCheckpoint, isRecord, type Renames, renamed, show } from '@orrery/runtime/engine';
 import { PAINTER_METHODS } from '../edits/editor.js';
 import type { ScheduledEdit } from '../edits/edits.js';
 import type { Catalog } from '../materials/catalog.js';

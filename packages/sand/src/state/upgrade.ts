@@ -1,5 +1,5 @@
 import type { Block, Checkpoint, Data } from '@orrery/runtime';
-import { incompatibleCheckpoint, type Renames, renamed, requireField, show } from '@orrery/runtime/internal';
+import { incompatibleCheckpoint, type Renames, renamed, requireField, show } from '@orrery/runtime/engine';
 import { LOOK_MASK, MATERIAL_MASK } from '../cells/bits.js';
 import { Config } from '../config.js';
 import { recast } from '../edits/blueprint.js';

@@ -1,4 +1,4 @@
-import { defineKernel, type Heap, type KernelInstance, WorkerPool } from '@orrery/runtime/internal';
+import { defineKernel, type Heap, type KernelInstance, WorkerPool } from '@orrery/runtime/engine';
 import { kernelBase64 } from '../generated/kernel.js';
 import type { RulesTable } from './rules-table.js';
 

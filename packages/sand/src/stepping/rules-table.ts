@@ -1,4 +1,4 @@
-import type { Heap } from '@orrery/runtime/internal';
+import type { Heap } from '@orrery/runtime/engine';
 import { NO_MATERIAL, SHADE_MAX } from '../cells/bits.js';
 import type { Catalog } from '../materials/catalog.js';
 import { AIR_DENSITY, type SandMaterial } from '../materials/material.js';

@@ -1,4 +1,4 @@
-import type { Heap, WorkerPool } from '@orrery/runtime/internal';
+import type { Heap, WorkerPool } from '@orrery/runtime/engine';
 import type { Chunk } from '../storage/chunk.js';
 import { BATCH_RUNS } from './records.js';
 

@@ -1,4 +1,4 @@
-import { compareText, OrreryError, requireName } from '@orrery/runtime/internal';
+import { compareText, OrreryError, requireName } from '@orrery/runtime/engine';
 import {
   chunksOf,
   contains,

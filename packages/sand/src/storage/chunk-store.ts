@@ -1,4 +1,4 @@
-import { OrreryError, show } from '@orrery/runtime/internal';
+import { OrreryError, show } from '@orrery/runtime/engine';
 import { chunkOfKey } from './chunk.js';
 
 /**

@@ -1,5 +1,5 @@
 import type { Block } from '@orrery/runtime';
-import type { BlockSlot } from '@orrery/runtime/internal';
+import type { BlockSlot } from '@orrery/runtime/engine';
 import type { SandPoint } from '../cells/rect.js';
 import type { StoredChunk } from './stored-chunk.js';
 

@@ -1,5 +1,5 @@
 import type { Block } from '@orrery/runtime';
-import { BlockCache, type BlockContents, callIsolated } from '@orrery/runtime/internal';
+import { BlockCache, type BlockContents, callIsolated } from '@orrery/runtime/engine';
 import { BOUNDARY, CHUNK_BYTES, CHUNK_CELLS, CHUNK_SHIFT } from '../cells/bits.js';
 import { chunksOf, contains, type SandRect } from '../cells/rect.js';
 import type { Config } from '../config.js';

@@ -1,5 +1,5 @@
 // Reads of whole rectangles.
-import { OrreryError, show } from '@orrery/runtime/internal';
+import { OrreryError, show } from '@orrery/runtime/engine';
 import { BOUNDARY, CHUNK_SIZE, MATERIAL_MASK } from '../cells/bits.js';
 import { chunksOf, forEachPoint, intersect, type SandLayer, type SandRect } from '../cells/rect.js';
 import { type Grid, indexOf } from './grid.js';

@@ -1,5 +1,5 @@
 import type { Block } from '@orrery/runtime';
-import { crc32, OrreryError, show } from '@orrery/runtime/internal';
+import { crc32, OrreryError, show } from '@orrery/runtime/engine';
 import { deflateSync, inflateSync } from 'fflate';
 import { CHUNK_BYTES, CHUNK_CELLS } from '../cells/bits.js';
 import type { ChunkStore } from './chunk-store.js';

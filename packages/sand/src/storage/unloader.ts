@@ -1,4 +1,4 @@
-import { callIsolated } from '@orrery/runtime/internal';
+import { callIsolated } from '@orrery/runtime/engine';
 import { blockKeyOf, type Chunk } from './chunk.js';
 import type { ChunkStore, SandChunkStore } from './chunk-store.js';
 import type { Grid } from './grid.js';

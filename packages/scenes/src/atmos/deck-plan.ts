@@ -1,7 +1,7 @@
 import { type AtmosSimulation, airMoles, type VoxelPosition } from '@orrery/api';
 import { type DeckPlan, deckTiles } from '@orrery/levels';
 import { Int3 } from '@orrery/maths';
-import { OrreryError } from '@orrery/runtime/internal';
+import { OrreryError } from '@orrery/runtime/engine';
 import type { Scene } from '../scene.js';
 import { atmosMember, createDeck, createGasWorld, gasOptions } from './gas-scene.js';
 

@@ -1,6 +1,6 @@
 import { type FileContents, type Level, readLevel } from '@orrery/levels';
 import { decodeText, requireContents } from '@orrery/levels/internal';
-import { requireFunction, requireName, requireOptions, show } from '@orrery/runtime/internal';
+import { requireFunction, requireName, requireOptions, show } from '@orrery/runtime/engine';
 import JSON5 from 'json5';
 import { createLevelScene, type LevelSceneOptions } from '../levels/level-scene.js';
 import { labelled, refuse } from '../operations/operation.js';

@@ -1,5 +1,5 @@
 import { isOrreryError } from '@orrery/runtime';
-import { isRecord, OrreryError } from '@orrery/runtime/internal';
+import { isRecord, OrreryError } from '@orrery/runtime/engine';
 import * as z from 'zod/mini';
 import { choose, labelled, parse, refuse, relabel } from '../operations/operation.js';
 import type { Scene, SceneOptions } from '../scene.js';

@@ -1,6 +1,6 @@
 import { type FirePreset, FireSimulation, type FireSimulationOptions, type Wind } from '@orrery/fire-gpu';
 import { defineMember, type MemberKey } from '@orrery/runtime';
-import { OrreryError, requireInteger, show } from '@orrery/runtime/internal';
+import { OrreryError, requireInteger, show } from '@orrery/runtime/engine';
 import type { Scene, SceneOptions } from '../scene.js';
 import {
   buildingCluster,

@@ -2,7 +2,7 @@ import { FireGrid } from '@orrery/fire-core';
 import type { FireField } from '@orrery/fire-gpu';
 import type { Level } from '@orrery/levels';
 import { Int3 } from '@orrery/maths';
-import { OrreryError, show } from '@orrery/runtime/internal';
+import { OrreryError, show } from '@orrery/runtime/engine';
 import { createFire, fireMember } from '../fire/scenes.js';
 import { type SceneMaterial, Sketch } from '../fire/sketch.js';
 import type { Scene } from '../scene.js';

@@ -1,7 +1,7 @@
 import { type AtmosSimulation, airMoles } from '@orrery/api';
 import { deckTiles } from '@orrery/levels';
 import { Int3 } from '@orrery/maths';
-import { OrreryError } from '@orrery/runtime/internal';
+import { OrreryError } from '@orrery/runtime/engine';
 import type { SceneOptions } from '../scene.js';
 import { OPERATION } from './mapping.js';
 

@@ -1,6 +1,6 @@
 import type { Level } from '@orrery/levels';
 import type { Int3 } from '@orrery/maths';
-import { isRecord, OrreryError, requireName, requireOptions, show } from '@orrery/runtime/internal';
+import { isRecord, OrreryError, requireName, requireOptions, show } from '@orrery/runtime/engine';
 import { bodyScene } from '../physics/body-scene.js';
 import type { Scene } from '../scene.js';
 import { createFireLevel } from './fire-level.js';

@@ -1,5 +1,5 @@
 import type { Level } from '@orrery/levels';
-import { OrreryError, show, showChoices } from '@orrery/runtime/internal';
+import { OrreryError, show, showChoices } from '@orrery/runtime/engine';
 import { type Overlay, type Piece, paintLevel } from './pieces.js';
 
 export const OPERATION = 'createLevelScene';

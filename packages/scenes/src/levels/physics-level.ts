@@ -1,7 +1,7 @@
 import type { Level } from '@orrery/levels';
 import { Int3 } from '@orrery/maths';
 import type { PhysicsContext } from '@orrery/physics';
-import { OrreryError } from '@orrery/runtime/internal';
+import { OrreryError } from '@orrery/runtime/engine';
 import { type Mapping, mapLevel, OPERATION, type Vocabulary } from './mapping.js';
 
 type Role = 'empty' | 'solid' | 'crate';

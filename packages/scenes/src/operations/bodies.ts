@@ -11,7 +11,7 @@ import type {
   PhysicsContext,
   Settings,
 } from '@orrery/physics';
-import { show } from '@orrery/runtime/internal';
+import { show } from '@orrery/runtime/engine';
 import * as z from 'zod/mini';
 import { type OperationTable, refuse, type Shape } from './operation.js';
 import {

@@ -1,5 +1,5 @@
 import type { AtmosConfigOptions, GasOptions } from '@orrery/api';
-import { show } from '@orrery/runtime/internal';
+import { show } from '@orrery/runtime/engine';
 import * as z from 'zod/mini';
 import { type OperationTable, refuse } from './operation.js';
 import { amount, type MemberTarget, member, name, passedOn } from './shapes.js';

@@ -1,5 +1,5 @@
 import { isOrreryError } from '@orrery/runtime';
-import { OrreryError, show, showChoices } from '@orrery/runtime/internal';
+import { OrreryError, show, showChoices } from '@orrery/runtime/engine';
 import * as z from 'zod/mini';
 import english from 'zod/v4/locales/en.js';
 

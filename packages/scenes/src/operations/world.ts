@@ -1,6 +1,6 @@
 import type { AtmosSimulation, AtmosSimulationId, AtmosWorld } from '@orrery/api';
 import type { Command, Member, Simulation } from '@orrery/runtime';
-import { show, showChoices } from '@orrery/runtime/internal';
+import { show, showChoices } from '@orrery/runtime/engine';
 import * as z from 'zod/mini';
 import { refuse, type Shape } from './operation.js';
 import { type MemberTarget, member, type Reference, reference } from './shapes.js';

@@ -1,4 +1,4 @@
-import { crc32 } from '@orrery/runtime/internal';
+import { crc32 } from '@orrery/runtime/engine';
 import { damaged, FileProblem } from '../problems.js';
 
 export const FORMAT_VERSION = 1;

@@ -1,4 +1,4 @@
-import { crc32 } from '@orrery/runtime/internal';
+import { crc32 } from '@orrery/runtime/engine';
 import { deflateSync, Inflate } from 'fflate';
 import { damaged, type FileProblem, requireLimitOf } from '../problems.js';
 import { endOf, HEADER_BYTES, type Section, writeHeader } from './header.js';

@@ -1,5 +1,5 @@
 import type { Data, NumericArray } from '@orrery/runtime';
-import { arrayKindOf, isRecord } from '@orrery/runtime/internal';
+import { arrayKindOf, isRecord } from '@orrery/runtime/engine';
 import * as z from 'zod/mini';
 import { check } from '../documents/check.js';
 import type { StoredCheckpoint, StoredContents } from './stored.js';

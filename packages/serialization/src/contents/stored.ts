@@ -1,5 +1,5 @@
 import type { Block, Checkpoint, Recording, Waypoint } from '@orrery/runtime';
-import { requireRecording } from '@orrery/runtime/internal';
+import { requireRecording } from '@orrery/runtime/engine';
 import { damaged } from '../problems.js';
 
 /** A checkpoint whose blocks are places in the file's list, so that a shared block is stored once. */

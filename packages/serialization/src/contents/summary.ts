@@ -5,7 +5,7 @@ import {
   type Recording,
   type SimulationInfo,
 } from '@orrery/runtime';
-import { gameOf } from '@orrery/runtime/internal';
+import { gameOf } from '@orrery/runtime/engine';
 
 /** What a file says of itself, ahead of its state. */
 export interface SaveInfo {

@@ -1,5 +1,5 @@
 import type { NumericArray } from '@orrery/runtime';
-import { arrayKindOf, isRecord, OrreryError, show } from '@orrery/runtime/internal';
+import { arrayKindOf, isRecord, OrreryError, show } from '@orrery/runtime/engine';
 import { strToU8 } from 'fflate';
 import { arrayTypes, writePlanes } from './arrays.js';
 import { MAX_BIGINT_DIGITS, MAX_DEPTH } from './limits.js';

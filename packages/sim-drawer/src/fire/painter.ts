@@ -1,5 +1,5 @@
 import { cellLayout, readBits } from '@orrery/fire-core/internal';
-import { OrreryError, show } from '@orrery/runtime/internal';
+import { OrreryError, show } from '@orrery/runtime/engine';
 import { packColor } from '../colors/color.js';
 import { describeScale, type Legend } from '../colors/legend.js';
 import { rampColor } from '../colors/ramps.js';

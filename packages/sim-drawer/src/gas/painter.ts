@@ -1,5 +1,5 @@
 import { classificationCodes } from '@orrery/api';
-import { OrreryError, show, showChoices } from '@orrery/runtime/internal';
+import { OrreryError, show, showChoices } from '@orrery/runtime/engine';
 import { type Color, categoryColors, packColor } from '../colors/color.js';
 import { describeScale, type Legend, type Swatch, type ValueRange } from '../colors/legend.js';
 import { RAMP_STEPS, rampTable } from '../colors/ramps.js';

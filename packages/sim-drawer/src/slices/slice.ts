@@ -1,5 +1,5 @@
 import type { Int3 } from '@orrery/maths';
-import { OrreryError, requireInteger, show } from '@orrery/runtime/internal';
+import { OrreryError, requireInteger, show } from '@orrery/runtime/engine';
 import { boundsOf, type VoxelChunk, type VoxelPainter } from '../voxels/painter.js';
 
 export type Axis = 'x' | 'y' | 'z';

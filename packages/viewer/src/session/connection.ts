@@ -1,4 +1,4 @@
-import { OrreryError } from '@orrery/runtime/internal';
+import { OrreryError } from '@orrery/runtime/engine';
 import type { LogEntry, Workbench, WorkbenchOptions } from '@orrery/workbench';
 import { findGpuProblem, requestGpuDevice } from '../worker/gpu.js';
 import type { Call, Reply } from '../worker/messages.js';

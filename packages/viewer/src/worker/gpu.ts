@@ -1,4 +1,4 @@
-import { OrreryError } from '@orrery/runtime/internal';
+import { OrreryError } from '@orrery/runtime/engine';
 
 async function findAdapter(): Promise<GPUAdapter | string> {
   if (!isSecureContext) return 'browsers offer it only to pages from localhost or HTTPS';

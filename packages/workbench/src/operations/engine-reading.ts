@@ -3,7 +3,7 @@ import type { FireCell, FireParameters, Wind } from '@orrery/fire-core';
 import type { Int3, Quat } from '@orrery/maths';
 import type { ColliderId, Environment, Hit, MotionType, PhysicsContext, Settings } from '@orrery/physics';
 import { isOrreryError } from '@orrery/runtime';
-import { show } from '@orrery/runtime/internal';
+import { show } from '@orrery/runtime/engine';
 import {
   entitiesOf,
   findBody,

@@ -1,7 +1,7 @@
 import type { ChunkSnapshot } from '@orrery/api';
 import { FireField } from '@orrery/fire-core';
 import { Int3 } from '@orrery/maths';
-import { show } from '@orrery/runtime/internal';
+import { show } from '@orrery/runtime/engine';
 import {
   findNamed,
   fireOf,

@@ -1,6 +1,6 @@
 import type { VoxelPosition } from '@orrery/api';
 import type { Checkpoint, Timeline } from '@orrery/runtime';
-import { findRuleChange } from '@orrery/runtime/internal';
+import { findRuleChange } from '@orrery/runtime/engine';
 import type { Scene, SceneOptions } from '@orrery/scenes';
 import {
   baseName,

@@ -1,6 +1,6 @@
 import { formatHash } from '@orrery/maths';
 import type { Block, Checkpoint, Data, SimulationInfo } from '@orrery/runtime';
-import { coreOf, type EngineCore } from '@orrery/runtime/internal';
+import { coreOf, type EngineCore } from '@orrery/runtime/engine';
 import { choose, type OperationTable, shapes } from '@orrery/scenes/internal';
 import * as z from 'zod/mini';
 import type { LogEntry } from '../log.js';

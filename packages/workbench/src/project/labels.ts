@@ -1,5 +1,5 @@
 import type { Simulation, Timeline } from '@orrery/runtime';
-import { coreOf, isRecord } from '@orrery/runtime/internal';
+import { coreOf, isRecord } from '@orrery/runtime/engine';
 import { addLabel } from '@orrery/scenes/internal';
 
 /** It holds once `sequence` commands have been applied. */

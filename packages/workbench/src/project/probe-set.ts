@@ -1,5 +1,5 @@
 import type { Simulation } from '@orrery/runtime';
-import { show, showChoices } from '@orrery/runtime/internal';
+import { show, showChoices } from '@orrery/runtime/engine';
 import { refuse, type World } from '@orrery/scenes/internal';
 import { type Probe, pinProbe, readProbe } from './quantities.js';
 

@@ -1,6 +1,6 @@
 import type { AtmosWorld } from '@orrery/api';
 import type { Command, Member, Simulation, Stack, Timeline } from '@orrery/runtime';
-import { coreOf } from '@orrery/runtime/internal';
+import { coreOf } from '@orrery/runtime/engine';
 import type { SandWorld } from '@orrery/sand';
 import { refuse, type World } from '@orrery/scenes/internal';
 import { unwatchSand } from '../output/sand-picture.js';

@@ -10,7 +10,7 @@ import {
   type Simulation,
   Stack,
 } from '@orrery/runtime';
-import { gameOf, show } from '@orrery/runtime/internal';
+import { gameOf, show } from '@orrery/runtime/engine';
 import { SandWorld } from '@orrery/sand';
 import { type Scene, type SceneOptions, startScene } from '@orrery/scenes';
 import { refuse } from '@orrery/scenes/internal';

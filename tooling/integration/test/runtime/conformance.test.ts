@@ -1,7 +1,7 @@
 import { Random } from '@orrery/maths';
 import { defineCommand, defineSystem, Stack } from '@orrery/runtime';
 import { conformanceTests } from '@orrery/runtime/conformance';
-import { requireInteger } from '@orrery/runtime/internal';
+import { requireInteger } from '@orrery/runtime/engine';
 import { expect, it } from 'vitest';
 import { describeConformance } from '../../src/conformance.js';
 
