@@ -6,6 +6,9 @@ settings:
 
 catalogs:
   default:
+    '@exodus/bytes':
+      specifier: ^1.16.0
+      version: 1.16.0
     '@types/node':
       specifier: ^20.19.43
       version: 20.19.43
@@ -112,6 +115,9 @@ importers:
 
   apps/cli:
     dependencies:
+      '@exodus/bytes':
+        specifier: 'catalog:'
+        version: 1.16.0
       '@orrery/api':
         specifier: workspace:^
         version: link:../../packages/api
@@ -480,6 +486,9 @@ importers:
 
   packages/levels:
     dependencies:
+      '@exodus/bytes':
+        specifier: 'catalog:'
+        version: 1.16.0
       '@orrery/maths':
         specifier: workspace:^
         version: link:../maths
@@ -600,6 +609,9 @@ importers:
 
   packages/runtime:
     dependencies:
+      '@exodus/bytes':
+        specifier: 'catalog:'
+        version: 1.16.0
       '@orrery/maths':
         specifier: workspace:^
         version: link:../maths
@@ -843,6 +855,9 @@ importers:
 
   packages/workbench:
     dependencies:
+      '@exodus/bytes':
+        specifier: 'catalog:'
+        version: 1.16.0
       '@orrery/api':
         specifier: workspace:^
         version: link:../api
@@ -1634,6 +1649,15 @@ packages:
     engines: {node: '>=18'}
     cpu: [x64]
     os: [win32]
+
+  '@exodus/bytes@1.16.0':
+    resolution: {integrity: sha512-IcpW84uEn3N7ETtNZMlxKhfl6Pec8rUNGOTBtWbK1FKhJxIFAptZyVrvVRVBimAJxJCgc3PxepxkdWWG4DVzfA==}
+    engines: {node: ^20.19.0 || ^22.12.0 || >=24.0.0}
+    peerDependencies:
+      '@noble/hashes': ^1.8.0 || ^2.0.0
+    peerDependenciesMeta:
+      '@noble/hashes':
+        optional: true
 
   '@gerrit0/mini-shiki@3.23.0':
     resolution: {integrity: sha512-bEMORlG0cqdjVyCEuU0cDQbORWX+kYCeo0kV1lbxF5bt4r7SID2l9bqsxJEM0zndaxpOUT7riCyIVEuqq/Ynxg==}
@@ -4408,6 +4432,8 @@ snapshots:
 
   '@esbuild/win32-x64@0.28.2':
     optional: true
+
+  '@exodus/bytes@1.16.0': {}
 
   '@gerrit0/mini-shiki@3.23.0':
     dependencies:

@@ -4,6 +4,7 @@ packages:
   - tooling/*
 
 catalog:
+  "@exodus/bytes": ^1.16.0
   "@types/node": ^20.19.43
   "@webgpu/types": ^0.1.74
   commander: ^14.0.3

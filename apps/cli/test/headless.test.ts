@@ -69,7 +69,7 @@ it.each([
   ['a byte-order mark and CRLF', `\uFEFF${script.replaceAll('\n', '\r\n')}\r\n`],
   ['CR', script.replaceAll('\n', '\r')],
   ['UTF-16', Buffer.from(`\uFEFF${script.replaceAll('\n', '\r\n')}`, 'utf16le')],
-  ['Windows-1252', Buffer.from(script, 'latin1')],
+  ['big-endian UTF-16', Buffer.from(`\uFEFF# \u0A0D\n${script}`, 'utf16le').swap16()],
 ])('runs a script saved with %s', (_, contents) => {
   const { folder, orrery, json } = createProject({ 'Kajüte.TXT': plan, 'ÜBUNG.JSONL': contents });
   const { status, stdout, stderr } = orrery('headless ÜBUNG.JSONL --quiet');
@@ -79,6 +79,17 @@ it.each([
     /^\uFEFFtick,time \(s\),Küche \(mol\)\r\n0,0,83\./,
   );
   expect(readFileSync(join(folder, 'slice.png'), 'latin1')).toMatch(/^\x89PNG/);
+});
+
+it('refuses a line in another encoding or beyond the limits, and goes on', () => {
+  const lines = ['{"op":"Kajüte"}', '['.repeat(1e6), `[${'0,'.repeat(3e6)}0]`, '{"op":"status"}'];
+  const { orrery } = createProject({ 'a.jsonl': Buffer.from(lines.join('\n'), 'latin1') });
+  expect(repliesIn(orrery('headless a.jsonl').stdout)).toMatchObject([
+    { error: { code: 'bad-request', line: 1, message: expect.stringContaining('Save it as UTF-8') } },
+    { error: { code: 'limit-exceeded', message: expect.stringContaining('256 levels deep') } },
+    { error: { code: 'limit-exceeded', message: expect.stringContaining('2097152 values') } },
+    { ok: true },
+  ]);
 });
 
 it('stops at the first failure with --bail, and names a missing script', () => {

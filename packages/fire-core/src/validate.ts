@@ -1,4 +1,5 @@
 import { arrayKindOf, OrreryError } from '@orrery/runtime/engine';
+import { decodeText, type FileContents, parseJson } from '@orrery/runtime/text';
 import * as z from 'zod/mini';
 import english from 'zod/v4/locales/en.js';
 
@@ -26,29 +27,9 @@ export function wholeNumber(min: number, max: number = Number.MAX_SAFE_INTEGER):
   );
 }
 
-declare const TextDecoder: new (encoding: string) => { decode(bytes: Uint8Array): string };
-
-function decodeText(bytes: Uint8Array): string {
-  const mark = (bytes[0]! << 8) | bytes[1]!;
-  return new TextDecoder(mark === 0xfffe ? 'utf-16le' : mark === 0xfeff ? 'utf-16be' : 'utf-8').decode(bytes);
-}
-
-/** Takes JSON as text, as a file's bytes in UTF-8 or UTF-16, or already parsed. A byte-order mark is fine. */
+/** Takes JSON as text, as a file's bytes, or already parsed. */
 export function readJson(operation: string, source: unknown, maxLength: number): unknown {
   if (typeof source !== 'string' && arrayKindOf(source) !== 'Uint8Array') return source;
-  const { length } = source as string | Uint8Array;
-  if (length > maxLength) {
-    throw new OrreryError(
-      'limit-exceeded',
-      operation,
-      `the JSON's length is ${length}, and the limit is ${maxLength}.`,
-    );
-  }
-  const text = typeof source === 'string' ? source : decodeText(source as Uint8Array);
-  try {
-    return JSON.parse(text.replace(/^\uFEFF/, ''));
-  } catch (cause) {
-    const problem = `the text is not JSON: ${(cause as Error).message.replace(/\s+/g, ' ')}.`;
-    throw new OrreryError('invalid-argument', operation, problem, { cause });
-  }
+  const reader = { operation, subject: 'the text', code: 'invalid-argument', maxLength };
+  return parseJson(decodeText(source as FileContents, reader), reader);
 }

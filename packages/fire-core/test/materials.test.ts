@@ -45,7 +45,7 @@ it('reads its own JSON, also with a byte-order mark or in UTF-16', () => {
   const wide = Buffer.from(`\uFEFF${text}`, 'utf16le');
   for (const bytes of [Buffer.from(text), wide, Buffer.from(wide).swap16()])
     expect(MaterialSchema.parse(bytes)).toEqual(defaultMaterials);
-  expectError(() => MaterialSchema.parse(' '.repeat(4_000_001)), 'limit-exceeded');
+  expectError(() => MaterialSchema.parse(' '.repeat(4 * 2 ** 20 + 1)), 'limit-exceeded');
   expect(MaterialSchema.parse(`\uFEFF${JSON.stringify(defaultMaterials)}`)).toEqual(defaultMaterials);
 });
 

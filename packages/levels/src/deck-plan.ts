@@ -1,6 +1,7 @@
 import type { Int3 } from '@orrery/maths';
 import { OrreryError } from '@orrery/runtime/engine';
-import { decodeText, type FileContents } from './text.js';
+import { decodeText, type FileContents } from '@orrery/runtime/text';
+import { levelReader } from './text.js';
 
 /** The values in `DeckPlan.tiles`. */
 export const deckTiles = { void: 0, floor: 1, wall: 2, door: 3 } as const;
@@ -79,5 +80,5 @@ export function parseDeckPlan(operation: string, source: string): DeckPlan {
  * margin of void on the right and below is as wide as the one on the left and above.
  */
 export function readDeckPlan(source: FileContents): DeckPlan {
-  return parseDeckPlan('readDeckPlan', decodeText('readDeckPlan', source));
+  return parseDeckPlan('readDeckPlan', decodeText(source, levelReader('readDeckPlan')));
 }

@@ -1,8 +1,8 @@
 export type { Int3 } from '@orrery/maths';
+export type { FileContents } from '@orrery/runtime/text';
 export { type DeckPlan, deckTiles, readDeckPlan } from './deck-plan.js';
 export { describeLevel, type LevelDescription } from './describe.js';
 export { type Level, type ReadLevelOptions, readLevel } from './read-level.js';
-export type { FileContents } from './text.js';
 export { type TiledLayer, type TiledMap, type TiledTileset, tileFlips } from './tiled/map.js';
 export { flattenVoxels } from './vox/flatten.js';
 export type { VoxInstance, VoxModel, VoxWorld } from './vox/world.js';

@@ -1,3 +1,4 @@
 // For Orrery's own packages. Nothing here is promised to users.
 
-export { decodeText, requireContents } from './text.js';
+export { levelReader } from './text.js';
+export { hasVoxMark } from './vox/chunks.js';

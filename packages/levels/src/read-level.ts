@@ -1,7 +1,8 @@
 import { requireFunction, requireInteger, requireName, requireOptions } from '@orrery/runtime/engine';
+import { decodeText, type FileContents, requireContents } from '@orrery/runtime/text';
 import { type DeckPlan, parseDeckPlan } from './deck-plan.js';
 import { OPERATION, refuse } from './refuse.js';
-import { decodeText, type FileContents, requireContents } from './text.js';
+import { levelReader } from './text.js';
 import type { TiledMap } from './tiled/map.js';
 import { readTiled } from './tiled/read.js';
 import { hasVoxMark } from './vox/chunks.js';
@@ -37,8 +38,7 @@ export function readLevel(contents: FileContents, options: ReadLevelOptions = {}
     refuse('a MagicaVoxel file is binary. Pass its bytes, not text');
   }
   if (isNamedVox) refuse('the file does not start with "VOX ", so it is damaged or not from MagicaVoxel');
-  const text = decodeText(OPERATION, source);
+  const text = decodeText(source, levelReader(OPERATION));
   if (/^\s*[<{]/.test(text) || /\.(tmx|tmj|json|xml)$/i.test(name)) return readTiled(text, readTileset);
-  if (text.includes('\0')) refuse('the file is not a deck plan, a Tiled map or a MagicaVoxel file');
   return parseDeckPlan(OPERATION, text);
 }

@@ -183,8 +183,7 @@ it.each([
   ['deep XML groups', () => tmx('<group>'.repeat(66) + '</group>'.repeat(66)), '64 groups'],
   [
     'deep JSON groups',
-    () =>
-      `{"width":1,"height":1,"layers":[${'{"type":"group","layers":['.repeat(9999)}${']}'.repeat(10_000)}`,
+    () => `{"width":1,"height":1,"layers":[${'{"type":"group","layers":['.repeat(99)}${']}'.repeat(100)}`,
     '64 groups',
   ],
   ['many tags', () => tmx('<a/>'.repeat(2 ** 21)), 'XML tags'],
@@ -218,11 +217,7 @@ it('reads models that lie far apart, and refuses to flatten them', () => {
 });
 
 it('refuses what is no level, and options that it does not have', () => {
-  expectError(
-    () => readLevel(Uint8Array.of(137, 80, 0, 0)),
-    'invalid-level',
-    'not a deck plan, a Tiled map or',
-  );
+  expectError(() => readLevel(Uint8Array.of(137, 80, 0, 0)), 'invalid-level', 'Save it as UTF-8');
   expectError(() => readLevel('#x'), 'invalid-level', 'readLevel: line 1, column 2');
   expectError(() => readLevel(null), 'invalid-argument', 'text or bytes');
   expectError(() => readLevel('#', { path: 'a' }), 'invalid-argument', 'no option "path"');

@@ -43,7 +43,7 @@ it.each([
 it('refuses a plan beyond its limits, and what is not a file', () => {
   expectError(() => readDeckPlan('#'.repeat(4097)), 'limit-exceeded', '4096 columns');
   expectError(() => readDeckPlan('#\n'.repeat(4097)), 'limit-exceeded', '4096 rows');
-  expectError(() => readDeckPlan(new Uint8Array(2 ** 26 + 1)), 'limit-exceeded', 'bytes');
+  expectError(() => readDeckPlan(new Uint8Array(2 ** 26 + 1)), 'limit-exceeded', '64 MiB');
   expectError(() => readDeckPlan(undefined), 'invalid-argument');
 });
 

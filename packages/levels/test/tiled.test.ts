@@ -27,7 +27,6 @@ it.each(everyForm)('reads %s with %s data, however it was saved', (_, encoding, 
     `\n ${file.replaceAll('\n', '\r\n')}\n`,
     Buffer.from(`\uFEFF${file}`),
     Buffer.from(`\uFEFF${file}`, 'utf16le'),
-    Buffer.from(file, 'latin1'),
     new TextEncoder().encode(file).buffer,
   ]) {
     expect(readLevel(variant, { name: 'KARTE Ü.TMX' })).toEqual(map);
@@ -143,7 +142,7 @@ it.each([
   [tmx('', 'width="1"'), 'has no height'],
   [tmx('', 'width="0" height="1"'), '0 by 1'],
   [tmx('<layer>'), /not valid XML.*line 4/],
-  ['{"layers": [', 'not valid JSON'],
+  ['{"layers": [', 'not JSON'],
   ['{"name": "a package"}', 'not a Tiled map'],
   ['<html/>', 'not a Tiled map, but "html"'],
   ['<tileset name="a"/>', 'is a tileset. Open a map'],

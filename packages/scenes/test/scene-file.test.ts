@@ -96,7 +96,7 @@ const pretty = JSON.stringify(cabin, null, 2);
 it.each([
   ['a byte-order mark and CRLF', Buffer.from(`\uFEFF${pretty.replaceAll('\n', '\r\n')}`), 'CABIN.JSON'],
   ['UTF-16', Buffer.from(`\uFEFF${pretty}`, 'utf16le'), 'кают.json'],
-  ['Windows-1252', Buffer.from(pretty, 'latin1'), 'cabin.scene'],
+  ['another extension', Buffer.from(pretty), 'cabin.scene'],
   ['comments and a trailing comma', `// mine\n${pretty.replace(/\n}$/, ',\n}')}`, 'cabin.jsonc'],
   ['backslashes in a path', pretty.replace('levels/', 'levels\\\\'), 'cabin.json'],
 ])('reads the same with %s', (_, contents, name) => {
@@ -133,6 +133,19 @@ it.each([
   const attempt = () => run(startScene(read(contents)), 2);
   expect(attempt).toThrow(message);
   expect(attempt).toThrow(/^cabin\.json: /);
+});
+
+it.each([
+  ['Windows-1252', Buffer.from(pretty, 'latin1'), 'invalid-scene', 'Save it as UTF-8'],
+  ['UTF-16 with no mark', Buffer.from('{"members":[]}', 'utf16le'), 'invalid-scene', 'Save it as UTF-8'],
+  ['17 MiB', `{"members":[]${' '.repeat(17 * 2 ** 20)}}`, 'limit-exceeded', 'longer than 16 MiB'],
+  ['deep lists', `{"members":${'['.repeat(1e6)}`, 'limit-exceeded', '256 levels deep'],
+  ['wide lists', `{"members":[${'0,'.repeat(3e6)}]}`, 'limit-exceeded', '2097152 values'],
+  ['5 MiB with a comment', `//\n{"members":[]${' '.repeat(5 * 2 ** 20)}}`, 'invalid-scene', 'no comments'],
+])('refuses a file of %s', (_, contents, code, words) => {
+  expect(() => read(contents)).toThrow(
+    expect.objectContaining({ code, message: expect.stringContaining(words) }),
+  );
 });
 
 it('reads level files too, and tells a Tiled map from a scene file', () => {

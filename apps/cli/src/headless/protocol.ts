@@ -1,11 +1,19 @@
 import type { Writable } from 'node:stream';
 import { isOrreryError } from '@orrery/runtime';
 import { isRecord, OrreryError, show } from '@orrery/runtime/engine';
+import { decodeText, parseJson } from '@orrery/runtime/text';
 import type { Workbench, WorkbenchRequest } from '@orrery/workbench';
 import { describeFailure } from '../failure.js';
 import { MAX_LINE_BYTES, readLines } from './lines.js';
 
 const PROTOCOL_VERSION = 1;
+const lineReader = {
+  operation: 'headless',
+  subject: 'the line',
+  code: 'bad-request',
+  maxLength: MAX_LINE_BYTES,
+  limits: { depth: 256, parts: 2 ** 21, values: 2 ** 21 },
+};
 
 export interface Runner {
   readonly workbench: Workbench;
@@ -41,14 +49,11 @@ function decodeBytes(file: unknown): void {
   file.bytes = Buffer.from(file.bytes, 'base64');
 }
 
-function parseRequest(line: string | undefined): Record<string, unknown> {
-  if (line === undefined) refuse(`the line is longer than ${MAX_LINE_BYTES / 2 ** 20} MiB, the limit`);
-  let request: unknown;
-  try {
-    request = JSON.parse(line);
-  } catch (error) {
-    refuse(`the line is not JSON (${(error as Error).message}). Write each request on one line`);
-  }
+/** Undefined for a blank line or a comment. */
+function parseRequest(bytes: Uint8Array): Record<string, unknown> | undefined {
+  const line = decodeText(bytes, lineReader);
+  if (/^\s*($|#|\/\/)/.test(line)) return undefined;
+  const request = parseJson(line, lineReader);
   if (!isRecord(request)) refuse(`a request is an object with an "op", not ${show(request)}`);
   return request;
 }
@@ -78,12 +83,12 @@ export async function converse(
   let number = 0;
   for await (const line of readLines(input)) {
     number++;
-    if (line !== undefined && /^\s*($|#|\/\/)/.test(line)) continue;
     let id: unknown = null;
     let hasExited = false;
     let reply: string;
     try {
       const request = parseRequest(line);
+      if (!request) continue;
       if (typeof request.id !== 'object') id = request.id ?? null;
       reply = JSON.stringify({ id, ok: true, result: (await answer(runner, request)) ?? {} }, toWire);
       hasExited = request.op === 'exit';

@@ -1,12 +1,13 @@
 import { formatHash, Hasher } from '@orrery/maths';
 import { OrreryError } from '@orrery/runtime/engine';
+import { findJsonExcess } from '@orrery/runtime/text';
 import * as z from 'zod/mini';
 import { readJson, validate, wholeNumber } from '../validate.js';
 import { type ColumnName, columnNames, columnTypeOf } from './columns.js';
 import { FireField, requireFireField } from './field.js';
 
 const FORMAT = 'orrery-fire-fixture';
-const MAX_TEXT_LENGTH = 256_000_000;
+const MAX_TEXT_LENGTH = 64 * 2 ** 20;
 
 function toRuns(values: Uint16Array | Uint32Array): [number, number][] {
   const runs: [number, number][] = [];
@@ -20,8 +21,14 @@ function toRuns(values: Uint16Array | Uint32Array): [number, number][] {
 
 function fillFromRuns(field: FireField, name: ColumnName, given: unknown): void {
   const maxWord = -1 >>> (32 - 8 * columnTypeOf(name).BYTES_PER_ELEMENT);
-  const shape = z.array(z.tuple([wholeNumber(1), wholeNumber(0, maxWord)]));
-  const runs = validate('FireFixture.parse', `fixture.${name}`, shape, given);
+  const run = z.tuple([wholeNumber(1), wholeNumber(0, maxWord)]);
+  const runs = validate('FireFixture.parse', `fixture.${name}`, z.array(z.any()), given) as [
+    number,
+    number,
+  ][];
+  // One at a time, because zod would copy millions of runs, or describe millions of mistakes.
+  for (const [index, each] of runs.entries())
+    validate('FireFixture.parse', `fixture.${name}[${index}]`, run, each);
   const total = runs.reduce((sum, [count]) => sum + count, 0);
   if (total !== field[name].length) {
     const problem = `fixture.${name} describes ${total} cells, but the grid has ${field[name].length}.`;
@@ -50,7 +57,10 @@ export const FireFixture = {
       ...Object.entries({ format: FORMAT, version: 1, size, hash: FireFixture.hash(field) }),
       ...columnNames.map((name) => [name, toRuns(field[name])]),
     ];
-    return `{\n${entries.map(([key, value]) => `  "${key}": ${JSON.stringify(value)}`).join(',\n')}\n}\n`;
+    const text = `{\n${entries.map(([key, value]) => `  "${key}": ${JSON.stringify(value)}`).join(',\n')}\n}\n`;
+    if (text.length <= MAX_TEXT_LENGTH && !findJsonExcess(text)) return text;
+    const problem = 'the field has too many runs to be read back as JSON. Save a checkpoint of it.';
+    throw new OrreryError('limit-exceeded', 'FireFixture.stringify', problem);
   },
 
   /** Takes the text, a file's bytes or parsed data. The hash is checked if there is one. */

@@ -41,7 +41,7 @@ export interface MaterialSchema {
 }
 
 const MAX_MATERIALS = 4096;
-const MAX_TEXT_LENGTH = 4_000_000;
+const MAX_TEXT_LENGTH = 4 * 2 ** 20;
 const FAILING_CLOSED: Partial<MaterialProfile> = {
   fuel: 0,
   flammability: 0,

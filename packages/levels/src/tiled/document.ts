@@ -1,6 +1,8 @@
 import { isRecord, show } from '@orrery/runtime/engine';
+import { parseJson } from '@orrery/runtime/text';
 import { parseXml } from '@rgrove/parse-xml';
-import { refuse, requireAtMost } from '../refuse.js';
+import { OPERATION, refuse, requireAtMost } from '../refuse.js';
+import { levelReader } from '../text.js';
 import { fromXml } from './from-xml.js';
 
 /** A parsed element takes far more memory than its text. */
@@ -40,7 +42,7 @@ export function parseDocument(
   requireFewElements(text, isXml ? '<' : '{[');
   const document: unknown = isXml
     ? fromXml(parse(place, 'XML', () => parseXml(text).root!))
-    : parse(place, 'JSON', () => JSON.parse(text));
+    : parseJson(text, levelReader(OPERATION, place));
   const { type = kind, layers } = isRecord(document) ? document : {};
   if (type === 'tileset' && kind === 'map') refuse('the file is a tileset. Open a map that uses it');
   if (type !== kind) refuse(`${place} is not a Tiled ${kind}, but ${show(type)}`);

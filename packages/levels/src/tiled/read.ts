@@ -1,8 +1,9 @@
 import { Int3 } from '@orrery/maths';
 import { isRecord, OrreryError, show } from '@orrery/runtime/engine';
+import { decodeText, type FileContents } from '@orrery/runtime/text';
 import { Bounds } from '../bounds.js';
 import { OPERATION, refuse, requireAtMost } from '../refuse.js';
-import { decodeText, type FileContents } from '../text.js';
+import { levelReader } from '../text.js';
 import { parseDocument } from './document.js';
 import { MAX_DEPTH } from './from-xml.js';
 import type { TiledLayer, TiledMap, TiledTileset } from './map.js';
@@ -111,7 +112,8 @@ function loadTileset(path: string, readTileset: TilesetSource | undefined): obje
       'readTileset returned a promise. Read the map without it, fetch its missingTilesets, and read it again.';
     throw new OrreryError('invalid-argument', OPERATION, problem);
   }
-  return parseDocument(decodeText(OPERATION, contents), 'tileset', `tileset ${show(path)}`);
+  const place = `tileset ${show(path)}`;
+  return parseDocument(decodeText(contents, levelReader(OPERATION, place)), 'tileset', place);
 }
 
 function readTilesets(

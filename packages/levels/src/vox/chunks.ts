@@ -1,6 +1,6 @@
+import { utf8toStringLoose } from '@exodus/bytes/utf8.js';
 import { show } from '@orrery/runtime/engine';
 import { refuse, requireAtMost } from '../refuse.js';
-import { decodeBytes } from '../text.js';
 
 const MAX_CHUNKS = 2 ** 20;
 const MAX_ATTRIBUTES = 1024;
@@ -74,7 +74,8 @@ export class Cursor {
   #text(): string {
     const bytes = this.bytes(this.integer());
     requireAtMost(bytes.length, MAX_TEXT_BYTES, 'bytes in one name');
-    return decodeBytes(bytes);
+    // The editor writes names in its machine's code page, and a name is not worth the model.
+    return utf8toStringLoose(bytes);
   }
 
   #require(length: number, place: string = this.place): void {

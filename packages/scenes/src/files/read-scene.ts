@@ -1,6 +1,7 @@
 import { type FileContents, type Level, readLevel } from '@orrery/levels';
-import { decodeText, requireContents } from '@orrery/levels/internal';
+import { hasVoxMark, levelReader } from '@orrery/levels/internal';
 import { requireFunction, requireName, requireOptions, show } from '@orrery/runtime/engine';
+import { decodeText, parseJson, requireContents } from '@orrery/runtime/text';
 import JSON5 from 'json5';
 import { createLevelScene, type LevelSceneOptions } from '../levels/level-scene.js';
 import { labelled, refuse } from '../operations/operation.js';
@@ -21,6 +22,10 @@ export interface ReadSceneOptions extends LevelSceneOptions {
 
 const OPERATION = 'readScene';
 const MAX_SCENE_LENGTH = 16 * 2 ** 20;
+/** The JSON5 parser takes 32 bytes for each character of a string, so longer files must be plain JSON. */
+const MAX_JSON5_LENGTH = 4 * 2 ** 20;
+/** Lower than a level's, because each edit is checked and copied. */
+const limits = { depth: 256, parts: 2 ** 21, values: 2 ** 21 };
 
 export const baseName = (path: string): string => path.replace(/^.*[\\/]/s, '');
 
@@ -32,8 +37,9 @@ export function pathBeside(path: string, relative: string): string {
 /** The text of a scene file or a fire fixture, or undefined for a level. Tiled's JSON always names its layers or its tile size. */
 export function sceneTextOf(contents: FileContents, name: string): string | undefined {
   const source = requireContents(OPERATION, contents);
-  if (/\.(vox|tmx|tmj)$/i.test(name) || source.length > MAX_SCENE_LENGTH) return undefined;
-  const text = decodeText(OPERATION, source);
+  if (/\.(vox|tmx|tmj)$/i.test(name) || (typeof source !== 'string' && hasVoxMark(source))) return undefined;
+  const code = /\.(json[c5]?|scene)$/i.test(name) ? 'invalid-scene' : 'invalid-level';
+  const text = decodeText(source, { ...levelReader(OPERATION), code });
   const isJson = /^\s*(\{|\/[/*])/.test(text) || /\.json[c5]?$/i.test(name);
   // A scene file may use any name for a component or in a command's arguments.
   const hasMembers = /\bmembers["']?\s*:\s*\[/.test(text) && !/"(tiledversion|tilelayer)"/.test(text);
@@ -42,16 +48,21 @@ export function sceneTextOf(contents: FileContents, name: string): string | unde
 }
 
 /** People write comments and trailing commas, so the reader takes them. */
-function parseJson(text: string): unknown {
+function parseSceneText(text: string): unknown {
+  if (text.length > MAX_SCENE_LENGTH) refuse('the file is longer than 16 MiB, the limit', 'limit-exceeded');
   if (text.trim() === '') refuse('the file is empty', 'invalid-scene');
+  const reader = { operation: OPERATION, subject: 'the file', code: 'invalid-scene', limits };
+  return parseJson(text, { ...reader, parse: parseLeniently });
+}
+
+function parseLeniently(text: string): unknown {
+  const isLong = text.length > MAX_JSON5_LENGTH;
   try {
-    return JSON5.parse(text);
+    return (isLong ? JSON : JSON5).parse(text);
   } catch (error) {
-    const problem = (error as Error).message.replace(
-      /^JSON5: (.*) at (\d+):(\d+)$/s,
-      '$1 at line $2, column $3',
-    );
-    return refuse(`this is not JSON: ${problem}`, 'invalid-scene');
+    const { message } = error as Error;
+    if (isLong) throw new SyntaxError(`${message}. Over 4 MiB, it may have no comments or trailing commas`);
+    throw new SyntaxError(message.replace(/^JSON5: (.*) at (\d+):(\d+)$/s, '$1 at line $2, column $3'));
   }
 }
 
@@ -85,7 +96,7 @@ export function readScene(contents: FileContents, options: ReadSceneOptions = {}
     if (stray) refuse(`${stray} applies to a level file. In a scene file, its members say this`);
   });
   if (isFireFixture(text)) return labelled(name, () => createFixtureScene(sceneName, text));
-  const document = labelled(name, () => parseJson(text));
+  const document = labelled(name, () => parseSceneText(text));
   return planScene(name, document, {
     sceneName,
     readLevel(reference) {

@@ -1,5 +1,5 @@
 import { isOrreryError } from '@orrery/runtime';
-import { OrreryError, show, showChoices } from '@orrery/runtime/engine';
+import { isRecord, OrreryError, show, showChoices } from '@orrery/runtime/engine';
 import * as z from 'zod/mini';
 import english from 'zod/v4/locales/en.js';
 
@@ -58,9 +58,21 @@ function formatPath(start: string, steps: readonly PropertyKey[]): string {
   return `${start}${parts.join('')}`.replace(/^\./, '');
 }
 
+function isLarge(value: unknown): boolean {
+  const found = [value];
+  for (const each of found) {
+    if (!Array.isArray(each) && !isRecord(each)) continue;
+    for (const item of Array.isArray(each) ? each : Object.values(each))
+      if (found.push(item) > 10_000) return true;
+  }
+  return false;
+}
+
 /** Refuses with the path of the first wrong field, which starts at `path`. */
 export function parse<T>(schema: z.ZodMiniType<T>, value: unknown, path: string = ''): T {
-  const result = z.safeParse(schema, value, { error: english().localeError, reportInput: true });
+  // Zod describes every mistake, which for millions of them would fill the memory.
+  const context = { error: english().localeError, reportInput: true, abortEarly: isLarge(value) };
+  const result = z.safeParse(schema, value, context);
   if (result.success) return result.data;
   // A misspelt key also leaves the right one missing, and is the better clue.
   const { issues } = result.error;

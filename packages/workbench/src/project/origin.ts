@@ -1,4 +1,7 @@
+import { legacyHookDecode, TextEncoder } from '@exodus/bytes/encoding-browser.js';
+import { hasVoxMark, levelReader } from '@orrery/levels/internal';
 import type { Data, Game } from '@orrery/runtime';
+import { decodeText } from '@orrery/runtime/text';
 import {
   builtInScenes,
   type ReadSceneOptions,
@@ -38,14 +41,30 @@ function isSource(value: Partial<Source> | null): value is Source {
   );
 }
 
+/** Format 1 carried text in Windows-1252 too, and whoever opens the save cannot convert it. */
+function upgradeSource({ bytes, files, options }: Source): Source {
+  const upgrade = (file: Uint8Array): Uint8Array => {
+    if (!(file instanceof Uint8Array) || hasVoxMark(file)) return file;
+    try {
+      decodeText(file, levelReader('openFile'));
+      return file;
+    } catch (error) {
+      if ((error as { code?: string }).code === 'limit-exceeded') return file;
+      return new TextEncoder().encode(legacyHookDecode(file, 'windows-1252'));
+    }
+  };
+  return { bytes: upgrade(bytes), files: files.map((entry) => [entry?.[0], upgrade(entry?.[1])]), options };
+}
+
 /** Undefined for a file that a game wrote itself. The scene checks the options. */
-export function originOf({ metadata }: SaveInfo): Origin | undefined {
+export function originOf({ formatVersion, metadata }: SaveInfo): Origin | undefined {
   const origin = (metadata as { orreryRun?: Partial<Origin> } | null | undefined)?.orreryRun;
   if (typeof origin?.scene !== 'string' || !(origin.source === undefined || isSource(origin.source)))
     return undefined;
   const { seed, sleep, chunkSize, breaches, openDoors, size } = origin.options ?? {};
   const options = { seed, sleep, chunkSize, breaches, openDoors, size };
-  return { scene: origin.scene, source: origin.source, options };
+  const source = origin.source && formatVersion === 1 ? upgradeSource(origin.source) : origin.source;
+  return { scene: origin.scene, source, options };
 }
 
 /** Reads a scene file or a level, and keeps a copy of whatever `readFile` supplies for it. */
