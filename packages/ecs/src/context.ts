@@ -113,6 +113,15 @@ export class Context<R extends Registry = Registry> extends Engine {
     return this.#world.entities.has(entity);
   }
 
+  /**
+   * A number that tells an entity from every other, also from one that has its id on another branch. It is saved,
+   * the same on every peer, and the same when a rollback repeats the creation. Undefined if the entity is dead.
+   */
+  identityOf(entity: Entity | null | undefined): number | undefined {
+    const { entities } = this.#world;
+    return entities.has(entity) ? entities.identityAt(slotOf(entity)) : undefined;
+  }
+
   has(entity: Entity, part: Part): boolean {
     const world = this.#world;
     const store = world.storeOf(componentOf(world.partOf('has', part)));

@@ -1,11 +1,11 @@
 declare const brand: unique symbol;
 
-/** An entity is only this integer, which is never 0. Once it is destroyed, no later entity gets its id. */
+/** An entity is only this integer, which is never 0. It needs 53 bits, so keep it in a number or a Float64Array. */
 export type Entity = number & { readonly [brand]: 'Entity' };
 
 /** An id is `generation * SLOT_LIMIT + slot`. The generation is odd while the slot is in use. */
 export const SLOT_LIMIT: number = 2 ** 24;
-/** Keeps ids below 2^53. A slot that reaches it is retired, so an old id never comes back to life. */
+/** Keeps ids below 2^53. A slot that reaches it is retired, so that an old id does not come back to life. */
 export const GENERATION_LIMIT: number = 2 ** 29 - 2;
 
 export function slotOf(entity: number): number {

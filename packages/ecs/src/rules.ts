@@ -12,6 +12,7 @@ import { planRestore } from './checkpoints/restore.js';
 import { noticeRawWrites } from './checkpoints/save-page.js';
 import { decoders } from './commands/decoders.js';
 import { CommandGate } from './commands/gate.js';
+import { RawWrites } from './commands/raw-writes.js';
 import type { RegistrySchema } from './definitions/schema.js';
 import { World, type WorldOptions } from './world.js';
 
@@ -25,9 +26,10 @@ export class ContextRules implements EngineRules {
   readonly gate: CommandGate;
 
   constructor(registry: RegistrySchema, tickRate: number, options: WorldOptions) {
-    this.info = Object.freeze({ kind: 'ecs', stateVersion: 1, rulesVersion: 1, tickRate });
+    this.info = Object.freeze({ kind: 'ecs', stateVersion: 1, rulesVersion: 2, tickRate });
     this.world = new World(new EngineCore(this), registry, options);
     this.gate = new CommandGate(this.world);
+    this.world.core.scope.lenders.add(new RawWrites(this.world, this.gate));
   }
 
   prepareTick(): void {
@@ -37,12 +39,16 @@ export class ContextRules implements EngineRules {
   step(): void {}
 
   capture(): EngineState {
-    for (const store of this.world.stores) noticeRawWrites(store);
+    for (const store of this.world.stores) {
+      const [refusal] = store.refreshValues('captureCheckpoint');
+      if (refusal) throw refusal.error;
+      noticeRawWrites(store);
+    }
     return { header: {}, blocks: this.world.blocks.capture() };
   }
 
-  planRestore(checkpoint: Checkpoint): RestorePlan {
-    return planRestore(this.world, checkpoint);
+  planRestore(checkpoint: Checkpoint, isUndo: boolean): RestorePlan {
+    return planRestore(this.world, checkpoint, isUndo);
   }
 
   upgrade(checkpoint: Checkpoint, renames: Renames): Checkpoint {

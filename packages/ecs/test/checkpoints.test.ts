@@ -1,6 +1,8 @@
 import { diffCheckpoints, hashCheckpoint } from '@orrery/runtime';
 import { expectError } from '@orrery/vitest';
+import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
+import { Context, defineRegistry, field, indexField, primaryKey, relation } from '../src/index.js';
 import { createContext, eventsOf, registry, spawn } from './game.js';
 
 const { position, velocity, age, body, name, sprite, frozen } = registry;
@@ -210,4 +212,45 @@ describe('a damaged checkpoint is refused, and changes nothing', () => {
     );
     expect([context.computeStateHash(), context.isAlive(pair[0])]).toEqual([hash, false]);
   });
+});
+
+it('a checkpoint with any number spoilt is refused, or gives a world whose values can all be set again', () => {
+  const patched = defineRegistry({
+    at: field('vec2'),
+    leader: field('entity'),
+    flag: indexField('bool'),
+    id: primaryKey('u8'),
+    childOf: relation({ exclusive: true, cascade: true }),
+  });
+  const source = new Context({ registry: patched });
+  source.tick();
+  let leader = source.createEntity();
+  for (let id = 0; id < 5; id++)
+    leader = source.createEntity({ at: { x: id, y: 0 }, leader, flag: id > 2, id, childOf: leader });
+  const outcomes = new Set();
+  const spoilers = fc.constantFrom(Number.NaN, 1e30, -1, 0, 0.5, 2, 7, 2 ** 31 - 1);
+  const property = fc.property(fc.nat(), fc.nat(5), spoilers, (which, at, spoiler) => {
+    const checkpoint = structuredClone(source.captureCheckpoint());
+    const arrays = checkpoint.blocks.flatMap(({ fields }) => Object.values(fields));
+    arrays[which % arrays.length][at] = spoiler;
+    const context = new Context({ registry: patched });
+    try {
+      context.restoreCheckpoint(checkpoint);
+    } catch (error) {
+      outcomes.add('refused');
+      expect([error.code, context.entityCount]).toEqual([expect.stringMatching(/-checkpoint$/), 0]);
+      return;
+    }
+    outcomes.add('restored');
+    const hash = context.computeStateHash();
+    for (const part of [patched.at, patched.leader, patched.flag, patched.id]) {
+      for (const entity of context.createGroup({ include: [part] }))
+        context.set(entity, part, context.get(entity, part));
+    }
+    expect(context.computeStateHash()).toBe(hash);
+    for (const entity of context.createGroup()) context.destroyEntity(entity);
+    expect([context.entityCount, context.isAlive(context.createEntity({ id: 0 }))]).toEqual([0, true]);
+  });
+  fc.assert(property, { seed: 1, numRuns: 600 });
+  expect(outcomes.size).toBe(2);
 });

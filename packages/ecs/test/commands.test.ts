@@ -53,20 +53,13 @@ describe('recording', () => {
     expect(copy.entityCount).toBe(6);
   });
 
-  it('refuses raw writes from outside, and an audit notices one through a kept column', () => {
+  it('refuses writeColumns and set-up from outside', () => {
     const context = createContext();
     context.createEntity({ age: 1 });
     const group = context.createGroup({ include: [age] });
     startRecording(context, { audit: true });
     expectError(() => group.writeColumns([age], () => {}), 'unrecorded-write', 'inside a system');
     expectError(() => context.createCollector({ key: 'late' }), 'recording');
-    let kept;
-    group.readColumns([age], (_, ages) => {
-      kept = ages;
-    });
-    context.tick();
-    kept[0] = 2;
-    expectError(() => context.tick(), 'unrecorded-write', 'component:age:0.value[0] went from 1 to 2');
   });
 });
 

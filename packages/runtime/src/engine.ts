@@ -58,3 +58,5 @@ export { findRuleChange, gameOf } from './recording/rules.js';
 export { Heap } from './wasm/heap.js';
 export { defineKernel, type Kernel, type KernelInstance } from './wasm/kernel.js';
 export { WorkerPool } from './wasm/worker-pool.js';
+export type { Lender } from './engine/scope.js';
+export { isSameData } from './stacks/same-data.js';

@@ -20,6 +20,8 @@ export function readPart(
   if (out !== undefined && (typeof out !== 'object' || out === null)) {
     throw new OrreryError('invalid-argument', operation, `out must be an object, but is ${show(out)}.`);
   }
+  // A game command may change a codec's value in place, and then fail.
+  if (store.lentValues.length > 0 && world.core.isInside) world.core.beforeRawWrite(operation);
   return store.read(slot, part, out as Struct | undefined);
 }
 

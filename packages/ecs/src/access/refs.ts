@@ -1,6 +1,7 @@
+import { OrreryError } from '@orrery/runtime/engine';
 import type { CommandGate } from '../commands/gate.js';
 import type { FieldSchema, Shape } from '../definitions/schema.js';
-import type { Entity } from '../entity.js';
+import { type Entity, slotOf } from '../entity.js';
 import type { ComponentStore } from '../storage/component-store.js';
 import { PAGE_MASK } from '../storage/slot-set.js';
 import { toStored } from '../values/leaf.js';
@@ -16,6 +17,7 @@ class FieldAccess {
   readonly #store: ComponentStore;
   readonly #field: FieldSchema;
   readonly #entity: Entity;
+  readonly #fingerprint: number;
 
   constructor(world: World, gate: CommandGate, field: FieldSchema, entity: Entity) {
     this.#world = world;
@@ -23,16 +25,17 @@ class FieldAccess {
     this.#store = world.storeOf(field.component);
     this.#field = field;
     this.#entity = entity;
+    this.#fingerprint = world.entities.fingerprints[slotOf(entity)]!;
   }
 
   read(shape: Shape): unknown {
-    const slot = this.#world.slotWith(OPERATION, this.#entity, this.#store);
+    const slot = this.#slot();
     return readValue(shape, this.#store.columnsAt(slot), slot & PAGE_MASK);
   }
 
   write(shape: Shape, value: unknown): void {
     const store = this.#store;
-    const slot = this.#world.slotWith(OPERATION, this.#entity, store);
+    const slot = this.#slot();
     if (shape.leaf && !this.#world.core.isObserved) {
       store.writeLeaf(slot, shape.leaf, toStored(OPERATION, shape.leaf, value));
       return;
@@ -40,6 +43,13 @@ class FieldAccess {
     const row = readRow(this.#field, store.columnsAt(slot), slot & PAGE_MASK);
     fillRow(OPERATION, shape, value, row);
     this.#gate.set(OPERATION, store, slot, row);
+  }
+
+  #slot(): number {
+    const slot = this.#world.slotWith(OPERATION, this.#entity, this.#store);
+    if (this.#world.entities.matches(slot, this.#fingerprint)) return slot;
+    const problem = `a restore has given the id ${this.#entity} to another entity than this ref's. Get a new ref.`;
+    throw new OrreryError('stale-handle', OPERATION, problem);
   }
 }
 

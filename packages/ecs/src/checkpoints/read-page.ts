@@ -9,6 +9,7 @@ import {
   show,
 } from '@orrery/runtime/engine';
 import type { ComponentStore, PackedPage } from '../storage/component-store.js';
+import { findInvalid } from '../storage/packing.js';
 import { countBits, PAGE_WORDS } from '../storage/slot-set.js';
 import { cellOfData } from '../values/cells.js';
 import { type Column, type Leaf, toStored } from '../values/leaf.js';
@@ -22,15 +23,18 @@ export interface ReadPage {
   readonly isExact: boolean;
 }
 
+function cannotHold({ name, type }: Leaf, value: unknown): Error {
+  return incompatibleCheckpoint(
+    `the checkpoint has ${show(value)} in ${name}, which is now ${type} and cannot hold it.`,
+  );
+}
+
 /** For a field whose number type the game has changed. Every value must survive as it is. */
 function convertNumbers(leaf: Leaf, saved: NumericArray): Column {
   const column = new leaf.arrayType!(saved.length);
   for (let i = 0; i < saved.length; i++) {
     column[i] = Number(saved[i]);
-    if (column[i] === saved[i] && Number.isFinite(column[i])) continue;
-    throw incompatibleCheckpoint(
-      `the checkpoint has ${show(saved[i])} in ${leaf.name}, which is now ${leaf.type} and cannot hold it.`,
-    );
+    if (column[i] !== saved[i] || !Number.isFinite(column[i])) throw cannotHold(leaf, saved[i]);
   }
   return column;
 }
@@ -46,7 +50,7 @@ function readObjects(leaf: Leaf, saved: readonly unknown[]): Column {
   }
 }
 
-function readColumn(block: Block, leaf: Leaf, saved: unknown, count: number): Column {
+function readColumn(block: Block, leaf: Leaf, saved: unknown, count: number, isPlain: boolean): Column {
   const kind = Array.isArray(saved) ? 'Array' : arrayKindOf(saved);
   if (kind === undefined || (saved as unknown[]).length !== count) {
     throw badCheckpoint(`${block.key}.${leaf.key} should have ${count} values`);
@@ -56,8 +60,17 @@ function readColumn(block: Block, leaf: Leaf, saved: unknown, count: number): Co
     throw incompatibleCheckpoint(`the checkpoint has ${was} in ${leaf.name}, which is now ${leaf.type}.`);
   }
   if (!leaf.arrayType) return readObjects(leaf, saved as unknown[]);
-  if (kind !== leaf.arrayType.name) return convertNumbers(leaf, saved as NumericArray);
-  return requireField(block, leaf.key, leaf.arrayType);
+  const isSameType = kind === leaf.arrayType.name;
+  const column = isSameType
+    ? requireField(block, leaf.key, leaf.arrayType)
+    : convertNumbers(leaf, saved as NumericArray);
+  // A key or a reactive field compares stored numbers, so there a boolean must be exactly 0 or 1.
+  const isExactBoolean = leaf.type === 'bool' && !(isSameType && isPlain);
+  const at = isExactBoolean
+    ? (column as Uint8Array).findIndex((byte) => byte > 1)
+    : findInvalid(leaf, column);
+  if (at >= 0) throw cannotHold(leaf, column[at]);
+  return column;
 }
 
 function defaultColumn(leaf: Leaf, count: number): Column {
@@ -82,7 +95,9 @@ export function readPage(store: ComponentStore, block: Block): ReadPage {
     const values = saved.get(leaf.key);
     saved.delete(leaf.key);
     isExact &&= values !== undefined && arrayKindOf(values) === leaf.arrayType?.name;
-    return values === undefined ? defaultColumn(leaf, count) : readColumn(block, leaf, values, count);
+    if (values === undefined) return defaultColumn(leaf, count);
+    const { kind } = store.schema.fields.find((field) => field.leaves.includes(leaf))!;
+    return readColumn(block, leaf, values, count, kind === 'plain');
   });
   const [unknown] = saved.keys();
   if (unknown !== undefined) {

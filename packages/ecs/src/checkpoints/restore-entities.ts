@@ -1,15 +1,13 @@
 import type { Block } from '@orrery/runtime';
 import { badCheckpoint, incompatibleCheckpoint, requireField } from '@orrery/runtime/engine';
 import { GENERATION_LIMIT } from '../entity.js';
-import { classifySlots } from '../storage/entity-table.js';
+import {
+  classifySlots,
+  type EntityPage,
+  MAX_FINGERPRINT,
+} from '../storage/entity-table.js';
 import { EMPTY_PAGE, PAGE_MASK, PAGE_SHIFT, PAGE_SIZE, pageCountFor } from '../storage/slot-set.js';
 import type { World } from '../world.js';
-
-interface EntityPage {
-  readonly block: Block | undefined;
-  readonly generations: Int32Array;
-  readonly slots: ReturnType<typeof classifySlots>;
-}
 
 function readGenerations(block: Block, isLast: boolean): Int32Array {
   const generations = requireField(block, 'generations', Int32Array, isLast ? undefined : PAGE_SIZE);
@@ -19,10 +17,28 @@ function readGenerations(block: Block, isLast: boolean): Int32Array {
   return generations;
 }
 
+function requireRange(block: Block, name: string, min: number, max: number): void {
+  const values = block.fields[name] as Int32Array;
+  for (let i = 0; i < values.length; i++) {
+    if (values[i]! < min || values[i]! > max)
+      throw badCheckpoint(`${block.key}.${name}[${i}] is ${values[i]}`);
+  }
+}
+
+function readEntityPage(block: Block | undefined, generations: Int32Array): EntityPage {
+  const slots = classifySlots(generations);
+  if (block) requireRange(block, 'generations', 1, GENERATION_LIMIT);
+  if (block?.fields.fingerprints === undefined)
+    return { generations, fingerprints: new Int32Array(generations.length), slots };
+  const fingerprints = requireField(block, 'fingerprints', Int32Array, generations.length);
+  requireRange(block, 'fingerprints', 0, MAX_FINGERPRINT);
+  return { generations, fingerprints, slots };
+}
+
 /** The checked entities of a checkpoint, which the rest of it is checked against. */
 export class EntityRestore {
   readonly #world: World;
-  readonly #changedPages = new Map<number, EntityPage>();
+  readonly #changedPages = new Map<number, EntityPage & { readonly block: Block | undefined }>();
   #slotCount = 0;
 
   constructor(world: World, blocks: ReadonlyMap<number, Block>) {
@@ -34,11 +50,7 @@ export class EntityRestore {
       const generations = block ? readGenerations(block, page === blocks.size - 1) : new Int32Array(0);
       this.#slotCount += generations.length;
       if (entities.blockOf(page).holds(block)) continue;
-      for (let i = 0; i < generations.length; i++) {
-        if (generations[i]! >= 1 && generations[i]! <= GENERATION_LIMIT) continue;
-        throw badCheckpoint(`entities:${page}.generations[${i}] is ${generations[i]}`);
-      }
-      this.#changedPages.set(page, { block, generations, slots: classifySlots(generations) });
+      this.#changedPages.set(page, { block, ...readEntityPage(block, generations) });
     }
     if (this.#slotCount > entities.limit) {
       throw incompatibleCheckpoint(
@@ -67,22 +79,25 @@ export class EntityRestore {
 
   commit(): void {
     const { entities } = this.#world;
-    for (const [page, { block, generations, slots }] of this.#changedPages) {
-      this.#dropTransientValues(page * PAGE_SIZE, generations);
-      entities.loadPage(page, generations, slots);
-      entities.blockOf(page).adopt(block);
+    for (const [index, page] of this.#changedPages) {
+      if (this.#world.core.isLoadingSave) entities.tieSetUp(index, page);
+      this.#dropTransientValues(index * PAGE_SIZE, page);
+      entities.loadPage(index, page);
+      entities.blockOf(index).adopt(page.block);
     }
     entities.slotCount = this.#slotCount;
   }
 
   /** Only an entity that is alive on both sides of the restore keeps its transient values. */
-  #dropTransientValues(start: number, generations: Int32Array): void {
+  #dropTransientValues(start: number, { generations, fingerprints }: EntityPage): void {
     const { stores, entities } = this.#world;
     for (const store of stores) {
       if (store.transientLeaves.length === 0) continue;
       const { slots } = store.presence;
       for (let slot = slots.next(start); slot >= 0 && slot < start + PAGE_SIZE; slot = slots.next(slot + 1)) {
-        if (generations[slot - start] === entities.generations[slot]) continue;
+        const hasSameId = generations[slot - start] === entities.generations[slot];
+        if (hasSameId && entities.matches(slot, fingerprints[slot - start]!))
+          continue;
         if (store.schema.isTransient) store.delete(slot);
         else for (const leaf of store.transientLeaves) store.writeLeaf(slot, leaf, leaf.initial);
       }

@@ -8,6 +8,7 @@ import {
 } from '@orrery/runtime/engine';
 import type { CollectorState } from '../collectors/collector-state.js';
 import { type Entity, isEntity, SLOT_LIMIT } from '../entity.js';
+import type { ComponentStore } from '../storage/component-store.js';
 import type { PairList } from '../storage/pairs.js';
 import type { RelationStore } from '../storage/relation-store.js';
 import type { World } from '../world.js';
@@ -62,15 +63,27 @@ function planCollector(collector: CollectorState, block: Block | undefined): Com
   };
 }
 
+/** The host's values are no longer the entities'. An undo spares those that the failed command left as they were. */
+function endLoans(store: ComponentStore, isUndo: boolean, slotCount: number): void {
+  for (const { leaf, bySlot } of store.lentValues) {
+    for (const [slot, { cell }] of bySlot) {
+      if (!isUndo || !store.has(slot) || store.cellAt(slot, leaf) !== cell) bySlot.delete(slot);
+    }
+  }
+  if (store.shadows) store.acceptWrites(slotCount);
+}
+
 /** Matches everything by name, and replaces only the pages that differ. */
-export function planRestore(world: World, checkpoint: Checkpoint): RestorePlan {
+export function planRestore(world: World, checkpoint: Checkpoint, isUndo: boolean): RestorePlan {
   if (!isRecord(checkpoint.header)) throw badCheckpoint('the context has no header');
   const blocks = sortBlocks(world, checkpoint.blocks);
   const entities = new EntityRestore(world, blocks.entities);
   const commits: Commit[] = [() => entities.commit()];
   for (const store of world.stores) {
-    if (!store.schema.isTransient)
-      commits.push(planComponent(store, blocks.components[store.schema.index]!, entities));
+    if (store.schema.isTransient) continue;
+    if (isUndo) for (const { endLoan } of store.refreshValues('undo')) endLoan();
+    commits.push(planComponent(store, blocks.components[store.schema.index]!, entities));
+    commits.push(() => endLoans(store, isUndo, world.entities.slotCount));
   }
   for (const relation of world.relations) {
     commits.push(planRelation(relation, blocks.relations.get(relation.schema.index), entities));

@@ -3,15 +3,15 @@ import type { Data } from '@orrery/runtime';
 import { type BlockContents, OrreryError } from '@orrery/runtime/engine';
 import type { ComponentStore, PackedPage, Page } from '../storage/component-store.js';
 import type { EntityTable } from '../storage/entity-table.js';
+import { findInvalid, holdsPacked, type Places, pack, placesOf } from '../storage/packing.js';
 import { PAGE_SIZE } from '../storage/slot-set.js';
 import type { Cell } from '../values/cells.js';
 import type { Column } from '../values/leaf.js';
-import { findNonFinite, holdsPacked, type Places, pack, placesOf } from './packing.js';
 
 /** The field of a component's block that marks its slots. No leaf can have this key. */
 export const PRESENT = '#present';
 
-function requireFinite(
+function requireValidNumbers(
   entities: EntityTable,
   store: ComponentStore,
   page: Page,
@@ -19,11 +19,12 @@ function requireFinite(
   { list }: Places,
 ): void {
   for (const leaf of store.lentLeaves) {
-    const at = leaf.arrayType!.name.startsWith('Float') ? findNonFinite(columns[leaf.column]!) : -1;
+    const at = findInvalid(leaf, columns[leaf.column]!);
     if (at < 0) continue;
     const entity = entities.entityAt(page.index * PAGE_SIZE + (list ? list[at]! : at));
-    const problem = `a raw write has left ${columns[leaf.column]![at]} in ${leaf.name} of entity ${entity}. Set a finite value, or restore a checkpoint.`;
-    throw new OrreryError('not-finite', 'captureCheckpoint', problem);
+    const problem = `a raw write has left ${columns[leaf.column]![at]} in ${leaf.name} of entity ${entity}. Set a valid value, or restore a checkpoint.`;
+    const code = Number.isFinite(columns[leaf.column]![at]) ? 'invalid-argument' : 'not-finite';
+    throw new OrreryError(code, 'captureCheckpoint', problem);
   }
 }
 
@@ -61,7 +62,7 @@ export function savePage(
     return column;
   });
   const packed = { present, columns };
-  requireFinite(entities, store, page, packed, places);
+  requireValidNumbers(entities, store, page, packed, places);
   page.packed = packed;
   store.knownBlocks.set(fields, { header, packed });
   return header ? { header, fields } : { fields };

@@ -4,10 +4,12 @@ import type { Presence } from '../storage/presence.js';
 import type { World } from '../world.js';
 import { announceFirstValues, deleteComponent, requireFreeKeys, updateGroups } from './components.js';
 import type { Draft } from './draft.js';
+import { fingerprintOf } from './fingerprint.js';
 import { linkPair } from './relations.js';
 
 /** Groups see the entity only once it is whole. */
-export function createEntity(world: World, { first, pairs }: Draft): Entity {
+export function createEntity(world: World, draft: Draft): Entity {
+  const { first, pairs } = draft;
   const operation = 'createEntity';
   const { entities } = world;
   for (let entry = first; entry; entry = entry.next) {
@@ -15,7 +17,8 @@ export function createEntity(world: World, { first, pairs }: Draft): Entity {
   }
   if (pairs) for (const { target } of pairs) world.slotOf(operation, target);
 
-  const slot = entities.allocate(operation);
+  const { tickCount } = world.core;
+  const slot = entities.allocate(operation, fingerprintOf(draft, tickCount), tickCount === 0);
   const entity = entities.entityAt(slot);
   for (let entry = first; entry; entry = entry.next) entry.store.insert(slot, entry.row);
   if (pairs) for (const { relation, target } of pairs) linkPair(relation, slot, slotOf(target as Entity));

@@ -15,11 +15,12 @@ export interface Members {
 }
 
 // Closures rather than methods, so that a callback can destructure them.
-function lendMembers({ entities }: World, group: GroupState): Members {
+function lendMembers({ entities }: World, group: GroupState, isReading: boolean): Members {
   const all = group.list.slots;
   const slots = group.isSettled ? all : all.filter((slot) => group.wasMember(slot));
   return {
-    slots,
+    // A reader, such as a renderer that sorts by depth, must not be able to reorder the loops of systems.
+    slots: isReading ? slots.slice() : slots,
     forEachRun(visit) {
       const runs = group.list.runsOf(slots);
       for (let i = 0; i < runs.length; i += 2) visit(runs[i]!, runs[i + 1]!);
@@ -59,7 +60,7 @@ export function runColumnLoop(
     for (const field of fields) world.storeOf(field.component).borrowers[field.index]! += change;
   };
 
-  const members = lendMembers(world, group);
+  const members = lendMembers(world, group, operation === 'readColumns');
   const epoch = world.loops.mayDefer ? world.loops.open() : undefined;
   if (epoch !== undefined) world.entities.holdSlots();
   borrow(1);

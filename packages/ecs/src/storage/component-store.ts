@@ -1,11 +1,15 @@
 import type { NumericArray } from '@orrery/maths';
 import type { BlockCache, BlockContents, BlockSlot, Listeners } from '@orrery/runtime/engine';
 import type { ComponentSchema, FieldSchema, PartSchema } from '../definitions/schema.js';
+import { type Cell, refreshCell } from '../values/cells.js';
 import { type Column, type Leaf, load, store } from '../values/leaf.js';
+import { mixText } from '../values/mix.js';
 import { type Row, readComponent, readValue, type Struct } from '../values/rows.js';
 import { KeyIndex } from './key-index.js';
+import { LentValues } from './lent-values.js';
 import type { Ownership } from './ownership.js';
 import { Presence } from './presence.js';
+import { ShadowColumns } from './shadow-columns.js';
 import { lowestBit, PAGE_MASK, PAGE_SHIFT, PAGE_SIZE, PAGE_WORDS, pageCountFor } from './slot-set.js';
 import type { RemovalListener, Watchers } from './watchers.js';
 
@@ -26,6 +30,12 @@ export interface Page {
   packed: PackedPage | undefined;
 }
 
+export interface Refusal {
+  readonly error: unknown;
+  /** Lets go of the value, so that the entity has what it last encoded to. */
+  endLoan(): void;
+}
+
 export type PageSaver = (store: ComponentStore, page: Page) => BlockContents | undefined;
 
 /**
@@ -36,6 +46,9 @@ export type PageSaver = (store: ComponentStore, page: Page) => BlockContents | u
 export class ComponentStore {
   readonly schema: ComponentSchema;
   readonly presence: Presence;
+  /** Hashes of its name and of each leaf's, for fingerprints. */
+  readonly seed: number;
+  readonly leafSeeds: Int32Array;
   readonly pages: (Page | undefined)[] = [];
   readonly indexes: readonly KeyIndex[];
   /** By field. */
@@ -48,6 +61,10 @@ export class ComponentStore {
   readonly transientLeaves: readonly Leaf[];
   /** Leaves whose columns the host has seen, and so may have written at any time since. */
   readonly lentLeaves: Leaf[] = [];
+  /** One for each field that has a codec. */
+  readonly lentValues: readonly LentValues[];
+  /** Only while recording. */
+  shadows: ShadowColumns | undefined = undefined;
   /** Blocks that this store has saved or checked, by their `fields`. A restore need not read them again. */
   readonly knownBlocks: WeakMap<object, { readonly header: unknown; readonly packed: PackedPage }> =
     new WeakMap();
@@ -62,6 +79,11 @@ export class ComponentStore {
   constructor(schema: ComponentSchema, cache: BlockCache, ownership: Ownership, save: PageSaver) {
     this.schema = schema;
     this.presence = new Presence(schema.name, schema.isTransient);
+    this.seed = mixText(0, schema.name);
+    this.leafSeeds = Int32Array.from(schema.leaves, (leaf) => mixText(this.seed, leaf.key));
+    this.lentValues = schema.fields
+      .filter(({ shape }) => shape.leaf?.codec)
+      .map((field) => new LentValues(field));
     this.indexOfField = schema.fields.map((field) =>
       field.kind === 'primary-key' || field.kind === 'index' ? new KeyIndex(field) : undefined,
     );
@@ -88,9 +110,14 @@ export class ComponentStore {
   read(slot: number, part: PartSchema, out?: Struct): unknown {
     const columns = this.columnsAt(slot);
     const at = slot & PAGE_MASK;
-    return part.is === 'field'
-      ? readValue(part.shape, columns, at, out)
-      : readComponent(part, columns, at, out);
+    const value =
+      part.is === 'field' ? readValue(part.shape, columns, at, out) : readComponent(part, columns, at, out);
+    return this.lentValues.length === 0 ? value : this.#lendValues(slot, part, value);
+  }
+
+  /** The slot must be present, and the leaf a reference. */
+  cellAt(slot: number, leaf: Leaf): Cell {
+    return this.columnsAt(slot)[leaf.column]![slot & PAGE_MASK] as Cell;
   }
 
   /** The slot must be absent. Whatever the row does not give takes its default. */
@@ -100,6 +127,7 @@ export class ComponentStore {
     for (let i = 0; i < leaves.length; i++) {
       store(leaves[i]!, columns[i]!, slot & PAGE_MASK, row[i] ?? leaves[i]!.initial);
     }
+    if (this.shadows) this.#acceptInShadows(slot, leaves);
     this.presence.slots.add(slot);
     this.#ownership.note(slot, this.schema.index);
     if (this.indexes.length > 0) this.addKeys(slot);
@@ -114,6 +142,7 @@ export class ComponentStore {
     for (let i = 0; i < objectLeaves.length; i++) {
       (columns[objectLeaves[i]!.column] as unknown[])[slot & PAGE_MASK] = undefined;
     }
+    for (let i = 0; i < this.lentValues.length; i++) this.lentValues[i]!.bySlot.delete(slot);
     this.presence.slots.delete(slot);
     block?.markChanged();
   }
@@ -139,13 +168,16 @@ export class ComponentStore {
       const leaf = leaves[i]!;
       store(leaf, columns[leaf.column]!, slot & PAGE_MASK, row[leaf.column]);
     }
+    if (this.shadows) this.#acceptInShadows(slot, leaves);
+    if (field.kind === 'ref') this.#endLoan(slot, field);
     if (field.kind !== 'transient') block!.markChanged();
   }
 
-  /** Bypasses indexes. */
+  /** Bypasses indexes and lent values. */
   writeLeaf(slot: number, leaf: Leaf, stored: unknown): void {
     const { columns, block } = this.pages[slot >> PAGE_SHIFT]!;
     store(leaf, columns[leaf.column]!, slot & PAGE_MASK, stored);
+    this.shadows?.accept(slot, leaf);
     if (leaf.type !== 'transient') block!.markChanged();
   }
 
@@ -186,7 +218,52 @@ export class ComponentStore {
       view.set(page.columns[leaf.column] as Uint8Array);
       page.columns[leaf.column] = view;
     }
+    this.shadows?.follow(leaf, whole);
     return whole;
+  }
+
+  /** Stores what the lent values now encode to, and returns the error of each that cannot be encoded. */
+  refreshValues(operation: string): Refusal[] {
+    const refusals: Refusal[] = [];
+    for (const { leaf, bySlot } of this.lentValues) {
+      for (const [slot, lent] of bySlot) {
+        try {
+          lent.cell = refreshCell(operation, leaf, lent.cell, lent.value);
+          if (lent.cell !== this.cellAt(slot, leaf)) this.writeLeaf(slot, leaf, lent.cell);
+        } catch (error) {
+          refusals.push({ error, endLoan: () => bySlot.delete(slot) });
+        }
+      }
+    }
+    return refusals;
+  }
+
+  /** Takes the lent columns and values, as they are now, for what a replay would have. */
+  acceptWrites(slotCount: number): void {
+    for (const { bySlot } of this.lentValues) for (const lent of bySlot.values()) lent.recorded = lent.cell;
+    if (this.shadows) {
+      this.shadows.acceptAll(slotCount);
+      return;
+    }
+    this.shadows = new ShadowColumns();
+    for (const leaf of this.lentLeaves) this.shadows.follow(leaf, this.#wholeColumns[leaf.column]!);
+  }
+
+  #acceptInShadows(slot: number, leaves: readonly Leaf[]): void {
+    for (const leaf of leaves) this.shadows!.accept(slot, leaf);
+  }
+
+  #endLoan(slot: number, field: FieldSchema): void {
+    for (const lent of this.lentValues) if (lent.field === field) lent.bySlot.delete(slot);
+  }
+
+  #lendValues(slot: number, part: PartSchema, read: unknown): unknown {
+    for (const lent of this.lentValues) {
+      if (part === lent.field) return lent.valueAt(slot, this.cellAt(slot, lent.leaf));
+      if (part.is === 'component')
+        (read as Struct)[lent.field.key] = lent.valueAt(slot, this.cellAt(slot, lent.leaf));
+    }
+    return read;
   }
 
   #createColumn(leaf: Leaf, pageIndex: number): Column {

@@ -1,5 +1,6 @@
 import type { BlockCache, BlockSlot } from '@orrery/runtime/engine';
 import type { RelationSchema } from '../definitions/schema.js';
+import { mixText } from '../values/mix.js';
 import { type PairList, Pairs } from './pairs.js';
 import { Presence } from './presence.js';
 
@@ -8,6 +9,8 @@ export class RelationStore {
   readonly schema: RelationSchema;
   /** The slots that have a target. */
   readonly presence: Presence;
+  /** A hash of its name, for fingerprints. */
+  readonly seed: number;
   readonly pairs: Pairs = new Pairs();
   readonly block: BlockSlot;
   /** The lists that this store has saved or checked, which a restore need not check again. */
@@ -15,6 +18,7 @@ export class RelationStore {
 
   constructor(schema: RelationSchema, cache: BlockCache) {
     this.schema = schema;
+    this.seed = mixText(0, schema.name);
     this.presence = new Presence(schema.name);
     this.block = cache.add(`relation:${schema.name}`, () => {
       if (this.pairs.size === 0) return undefined;

@@ -1,11 +1,34 @@
+import { Hasher } from '@orrery/maths';
 import { type Data, isOrreryError } from '@orrery/runtime';
-import { arrayKindOf, cloneData, frozenCopy, OrreryError } from '@orrery/runtime/engine';
+import {
+  arrayKindOf,
+  cloneData,
+  frozenCopy,
+  hashData,
+  isSameData,
+  OrreryError,
+} from '@orrery/runtime/engine';
 import type { Leaf } from './leaf.js';
+import { seal } from './seal.js';
 
-/** A reference field's value, with the frozen data that stands for it in hashes, saves and commands. */
+/**
+ * A reference field's value, with the frozen data that stands for it in hashes, saves and commands. Entities,
+ * checkpoints and contexts share cells, so nothing in one may change.
+ */
 export interface Cell {
   readonly value: unknown;
   readonly data: Data;
+  /** The value cannot be sealed, so the cell holds none, and each entity decodes its own. */
+  readonly isMutable?: boolean;
+}
+
+const cellHashes = /* @__PURE__ */ new WeakMap<Cell, number>();
+
+/** 32 bits. Cached, because a builder gives one cell to every entity that it makes. */
+export function hashOfCell(cell: Cell): number {
+  if (!cellHashes.has(cell))
+    cellHashes.set(cell, Number(BigInt.asIntN(32, hashData(new Hasher(), cell.data).digest())));
+  return cellHashes.get(cell)!;
 }
 
 function holdsTypedArray(data: unknown): boolean {
@@ -23,10 +46,16 @@ function runCodec(operation: string, leaf: Leaf, step: 'encode' | 'decode', inpu
   }
 }
 
+export function decode(operation: string, leaf: Leaf, data: Data): unknown {
+  return runCodec(operation, leaf, 'decode', cloneData(operation, leaf.name, data));
+}
+
 export function cellOfData(operation: string, leaf: Leaf, given: unknown): Cell {
   const data = frozenCopy(operation, leaf.name, given) as Data;
   if (leaf.codec) {
-    return { value: runCodec(operation, leaf, 'decode', cloneData(operation, leaf.name, data)), data };
+    const value = decode(operation, leaf, data);
+    const isSealed = seal(leaf.name, value, decode(operation, leaf, data));
+    return isSealed ? { value, data } : { value: undefined, data, isMutable: true };
   }
   if (holdsTypedArray(data)) {
     const problem = `${leaf.name} holds a typed array, which cannot be frozen. Use an array.`;
@@ -44,4 +73,13 @@ export function cellOfValue(operation: string, leaf: Leaf, value: unknown): Cell
     if (isOrreryError(error)) error.message += ' Or give the field a codec, or make it a transientField.';
     throw error;
   }
+}
+
+/** The cell for a value that was decoded from `cell`, and may have been changed since. */
+export function refreshCell(operation: string, leaf: Leaf, cell: Cell, value: unknown): Cell {
+  const encoded = runCodec(operation, leaf, 'encode', value);
+  if (isSameData(cell.data, encoded)) return cell;
+  // Copying drops undefined properties, which may have been the only difference.
+  const fresh = cellOfData(operation, leaf, encoded);
+  return isSameData(cell.data, fresh.data) ? cell : fresh;
 }

@@ -9,7 +9,7 @@ import { OrreryError, show, showChoices } from '../errors.js';
 import { Listeners } from '../listeners.js';
 import type { Command, SimulationInfo } from '../simulation.js';
 import type { EngineRules, RestorePlan } from './rules.js';
-import { createScope, finishOutermost, runWhenIdle, type Scope, transact } from './scope.js';
+import { acceptLentWrites, createScope, finishOutermost, recordLentWrites, runWhenIdle, type Scope, transact } from './scope.js';
 
 /** The part of the `Simulation` contract that is the same for every engine. */
 export class EngineCore {
@@ -143,6 +143,8 @@ export class EngineCore {
     const { scope } = this;
     const isOutermost = scope.depth === 0;
     if (isOutermost) this.requireNotFaulted(type);
+    const isGameCommand = isOutermost && this.#rules.undoesCommands;
+    if (isGameCommand) recordLentWrites(scope);
     const command = isOutermost && scope.journal ? this.#describe(type, args, inner) : undefined;
     if (command) scope.journal!.before(type);
     this.#joinTransaction();
@@ -150,13 +152,14 @@ export class EngineCore {
     scope.depth++;
     try {
       result =
-        isOutermost && this.#rules.undoesCommands ? transact(scope, () => execute(args)) : execute(args);
+        isGameCommand ? transact(scope, () => execute(args)) : execute(args);
     } catch (error) {
       scope.depth--;
       if (isOutermost) runWhenIdle(scope);
       throw error;
     }
     scope.depth--;
+    if (isGameCommand) acceptLentWrites(scope);
     if (isOutermost) finishOutermost(scope, command);
     return result;
   }
@@ -183,6 +186,7 @@ export class EngineCore {
     this.requireOutermost('tick');
     this.requireIdle('tick');
     this.requireNotFaulted('tick');
+    recordLentWrites(scope);
     scope.journal?.before('tick');
     this.prepareTick();
     try {
@@ -191,6 +195,7 @@ export class EngineCore {
       scope.fault = { cause };
       throw cause;
     }
+    acceptLentWrites(scope);
     finishOutermost(scope);
   }
 
@@ -308,6 +313,7 @@ export class EngineCore {
 
   /** For stacks: makes this engine, and everything in it, part of another's scope. */
   join(scope: Scope, path: string): void {
+    for (const lender of this.scope.lenders) scope.lenders.add(lender);
     this.scope = scope;
     this.path = path;
     for (const [name, member] of this.members) member.join(scope, `${path}:${name}`);

@@ -25,6 +25,16 @@ export interface Caller {
   readonly info: SimulationInfo;
 }
 
+/** An engine that has lent the host storage to write to, and so cannot see each write as it happens. */
+export interface Lender {
+  /** Takes what the storage holds now as known, if it is to be watched from here on. */
+  acceptWrites(isWatching: boolean): void;
+  /** Reverts what the host has written since, and returns functions that write it again through commands. */
+  revertWrites(): (() => void)[];
+  /** A game command is starting, and may write without saying so. */
+  beforeGameCommand(): void;
+}
+
 /** What the outermost simulation and everything inside it share. */
 export interface Scope {
   /** Ticks and commands in progress. What arrives while it is 0 comes from outside. */
@@ -35,6 +45,7 @@ export interface Scope {
   isLoadingSave: boolean;
   journal: Journal | undefined;
   transaction: Transaction | undefined;
+  readonly lenders: Set<Lender>;
   fault: { readonly cause: unknown } | undefined;
   /** To call once the outermost tick or command has succeeded, or has been undone. */
   readonly whenIdle: Set<() => void>;
@@ -48,6 +59,7 @@ export function createScope(): Scope {
     isLoadingSave: false,
     journal: undefined,
     transaction: undefined,
+    lenders: new Set(),
     fault: undefined,
     whenIdle: new Set(),
   };
@@ -58,6 +70,7 @@ export function transact<T>(scope: Scope, change: () => T): T {
   const transaction: Transaction = { saved: new Set(), undo: [], afterUndo: [] };
   scope.transaction = transaction;
   try {
+    for (const lender of scope.lenders) lender.beforeGameCommand();
     return change();
   } catch (error) {
     scope.transaction = undefined;
@@ -67,6 +80,29 @@ export function transact<T>(scope: Scope, change: () => T): T {
   } finally {
     scope.transaction = undefined;
   }
+}
+
+function isRecording(scope: Scope): boolean {
+  return scope.journal !== undefined && scope.replayDepth === 0;
+}
+
+/** Call when a recording begins or has jumped, and after game code has run. */
+export function acceptLentWrites(scope: Scope): void {
+  for (const lender of scope.lenders) lender.acceptWrites(isRecording(scope));
+}
+
+/** While recording, turns what the host has written to lent storage into commands. Throws if one is refused. */
+export function recordLentWrites(scope: Scope): void {
+  if (!isRecording(scope) || scope.fault) return;
+  const refusals: unknown[] = [];
+  for (const write of [...scope.lenders].flatMap((lender) => lender.revertWrites())) {
+    try {
+      write();
+    } catch (error) {
+      refusals.push(error);
+    }
+  }
+  if (refusals.length > 0) throw refusals[0];
 }
 
 /** Ends a successful tick or command that came from outside. */

@@ -1,7 +1,7 @@
 import { formatHash } from '@orrery/maths';
 import type { Checkpoint } from '../checkpoints/checkpoint.js';
 import type { EngineCore } from '../engine/core.js';
-import type { Journal } from '../engine/scope.js';
+import { acceptLentWrites, type Journal } from '../engine/scope.js';
 import { OrreryError } from '../errors.js';
 import type { Simulation } from '../simulation.js';
 import { comparePositions, countEarly, endOf, type Recording, type ReplayPosition } from './recording.js';
@@ -71,6 +71,7 @@ export class Player {
     } finally {
       scope.replayDepth--;
       scope.journal = journal;
+      acceptLentWrites(scope);
     }
   }
 

@@ -1,6 +1,7 @@
 import { formatHash } from '@orrery/maths';
 import { requireOptions } from '../checks/arguments.js';
 import type { EngineCore } from '../engine/core.js';
+import { acceptLentWrites, recordLentWrites } from '../engine/scope.js';
 import { OrreryError } from '../errors.js';
 import type { Simulation } from '../simulation.js';
 import { freeze, type HistoryOptions, historyOptionNames, requireFreeEngine, Scribe } from './history.js';
@@ -46,12 +47,16 @@ export function startRecording(simulation: Simulation, options: RecorderOptions 
     before: (next) => scribe.audit(next),
     after: (command) => scribe.write(history, command),
   };
+  acceptLentWrites(scope);
 
   let recording: Recording | undefined;
   return {
     stop() {
       if (recording) return recording;
-      if (!core.isDisposed) core.requireIdle('stop');
+      if (!core.isDisposed) {
+        core.requireIdle('stop');
+        recordLentWrites(scope);
+      }
       scope.journal = undefined;
       const isWhole = !scope.fault && !core.isDisposed;
       // Outside the budget: the end is what a replay under other rules is most wanted for.

@@ -1,5 +1,6 @@
 import { requireName, requireOptions } from '../checks/arguments.js';
 import type { EngineCore } from '../engine/core.js';
+import { acceptLentWrites, recordLentWrites } from '../engine/scope.js';
 import { OrreryError, show, showChoices } from '../errors.js';
 import {
   freeze,
@@ -81,6 +82,7 @@ export class Timeline {
     this.#lines.set(this.#line.name, this.#line);
     this.#arrive(this.#line, this.start);
     core.scope.journal = { before: (next) => this.#admit(next), after: (command) => this.#write(command) };
+    acceptLentWrites(core.scope);
   }
 
   get start(): ReplayPosition {
@@ -206,6 +208,8 @@ export class Timeline {
     const { history } = line;
     const to = requireTarget(operation, history, operation === 'seek' ? target! : (target ?? endOf(history)));
     this.#markHead(true);
+    // What the host wrote in the past belongs to no branch.
+    if (this.#past) for (const lender of this.#core.scope.lenders) lender.revertWrites();
     const keyframe = keyframeFor(history, to);
     const here = this.position;
     const canRunOn =
@@ -244,6 +248,7 @@ export class Timeline {
   /** Notes the head's state while the simulation is still there. */
   #markHead(withCheckpoint: boolean): void {
     if (this.#past || this.#ruleChange || this.#core.scope.fault) return;
+    recordLentWrites(this.#core.scope);
     this.#scribe.mark(this.#line.history, withCheckpoint);
   }
 

@@ -1,6 +1,7 @@
 import type { NumericArray } from '@orrery/maths';
-import { countBits, listBits, PAGE_SIZE } from '../storage/slot-set.js';
+import { isEntity } from '../entity.js';
 import type { Column, Leaf } from '../values/leaf.js';
+import { countBits, listBits, PAGE_SIZE } from './slot-set.js';
 
 // Moves values between a page's columns and their packed form. Four- and eight-byte numbers move as 32-bit
 // words, so that the loops that matter meet one kind of array and stay fast.
@@ -31,7 +32,7 @@ function wordsPerElement(column: Column): number {
 /** For fewer values than this, making views of words costs more than it saves. */
 const FEW = 64;
 
-function wordsOf(column: Column): Int32Array {
+export function wordsOf(column: Column): Int32Array {
   const { buffer, byteOffset, byteLength } = column as NumericArray;
   return new Int32Array(buffer, byteOffset, byteLength / 4);
 }
@@ -68,7 +69,7 @@ export function unpack(packed: Column, column: Column, { count, list }: Places):
 }
 
 // Eight at a time, because V8 checks each array once for every turn of a loop.
-function startsWith(a: Int32Array, b: Int32Array): boolean {
+export function startsWith(a: Int32Array, b: Int32Array): boolean {
   let i = 0;
   for (const end = b.length - 8; i <= end; i += 8) {
     const low = (a[i]! ^ b[i]!) | (a[i + 1]! ^ b[i + 1]!) | (a[i + 2]! ^ b[i + 2]!) | (a[i + 3]! ^ b[i + 3]!);
@@ -98,7 +99,7 @@ export function holdsPacked(packed: Column, column: Column, { count, list }: Pla
 }
 
 /** The place of the first NaN or infinity in packed floats, or -1. */
-export function findNonFinite(packed: Column): number {
+function findNonFinite(packed: Column): number {
   const width = wordsPerElement(packed);
   const exponent = width === 1 ? 0x7f800000 : 0x7ff00000;
   const words = wordsOf(packed);
@@ -106,4 +107,10 @@ export function findNonFinite(packed: Column): number {
     if ((words[i]! & exponent) === exponent) return Math.floor(i / width);
   }
   return -1;
+}
+
+/** The place of the first number that `set` would refuse, or -1. Any byte reads as a boolean. */
+export function findInvalid({ type }: Leaf, packed: Column): number {
+  if (type === 'entity') return (packed as Float64Array).findIndex((id) => id !== 0 && !isEntity(id));
+  return type === 'f32' || type === 'f64' ? findNonFinite(packed) : -1;
 }
