@@ -194,7 +194,7 @@ export class Context<R extends Registry = Registry> extends Engine {
 
   /**
    * A plain field's columns, to keep for the life of a context that has `maxEntities`. Held in constants they
-   * make the fastest loops. Write to them inside a group's `writeColumns`, which tells recorders and commands.
+   * make the fastest loops. While recording, a write to them outside ticks and commands becomes a `set` command.
    */
   getFixedColumns<Token extends Field<unknown, 'plain'>>(field: Token): ColumnsOf<Token> {
     const schema = this.#world.fieldOf('getFixedColumns', field, 'plain');

@@ -42,6 +42,7 @@ export {
 export { EngineCore } from './engine/core.js';
 export { coreOf, Engine } from './engine/engine.js';
 export type { EngineRules, EngineState, RestorePlan } from './engine/rules.js';
+export type { Lender } from './engine/scope.js';
 export {
   formatPath,
   OrreryError,
@@ -55,8 +56,7 @@ export { type Id, IdPool, type SavedIds } from './ids.js';
 export { callIsolated, type ErrorHandler, Listeners } from './listeners.js';
 export { requireRecording } from './recording/recording.js';
 export { findRuleChange, gameOf } from './recording/rules.js';
+export { isSameData } from './stacks/same-data.js';
 export { Heap } from './wasm/heap.js';
 export { defineKernel, type Kernel, type KernelInstance } from './wasm/kernel.js';
 export { WorkerPool } from './wasm/worker-pool.js';
-export type { Lender } from './engine/scope.js';
-export { isSameData } from './stacks/same-data.js';

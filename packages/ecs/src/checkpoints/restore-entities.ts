@@ -1,11 +1,7 @@
 import type { Block } from '@orrery/runtime';
 import { badCheckpoint, incompatibleCheckpoint, requireField } from '@orrery/runtime/engine';
 import { GENERATION_LIMIT } from '../entity.js';
-import {
-  classifySlots,
-  type EntityPage,
-  MAX_FINGERPRINT,
-} from '../storage/entity-table.js';
+import { classifySlots, type EntityPage, MAX_FINGERPRINT } from '../storage/entity-table.js';
 import { EMPTY_PAGE, PAGE_MASK, PAGE_SHIFT, PAGE_SIZE, pageCountFor } from '../storage/slot-set.js';
 import type { World } from '../world.js';
 
@@ -96,8 +92,7 @@ export class EntityRestore {
       const { slots } = store.presence;
       for (let slot = slots.next(start); slot >= 0 && slot < start + PAGE_SIZE; slot = slots.next(slot + 1)) {
         const hasSameId = generations[slot - start] === entities.generations[slot];
-        if (hasSameId && entities.matches(slot, fingerprints[slot - start]!))
-          continue;
+        if (hasSameId && entities.matches(slot, fingerprints[slot - start]!)) continue;
         if (store.schema.isTransient) store.delete(slot);
         else for (const leaf of store.transientLeaves) store.writeLeaf(slot, leaf, leaf.initial);
       }

@@ -82,7 +82,7 @@ export class EntityTable {
     const own = this.fingerprints[slot]!;
     if (own === fingerprint || own === 0 || fingerprint === 0) return true;
     const tied = this.#ties.get(slot);
-    return tied !== undefined && tied.has(own) && tied.has(fingerprint);
+    return tied?.has(own) === true && tied.has(fingerprint);
   }
 
   /** Before loading a page of a save: what set-up code made is the saved entity of its id, however it was patched. */
@@ -90,7 +90,8 @@ export class EntityTable {
     fingerprints.forEach((saved, at) => {
       const slot = page * PAGE_SIZE + at;
       const own = this.fingerprints[slot]!;
-      if (generations[at] !== this.generations[slot] || own === saved || !((own | saved) & UNNAMED_SET_UP)) return;
+      if (generations[at] !== this.generations[slot] || own === saved || !((own | saved) & UNNAMED_SET_UP))
+        return;
       this.#ties.set(slot, (this.#ties.get(slot) ?? new Set<number>()).add(own).add(saved));
     });
   }

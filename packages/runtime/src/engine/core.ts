@@ -9,7 +9,15 @@ import { OrreryError, show, showChoices } from '../errors.js';
 import { Listeners } from '../listeners.js';
 import type { Command, SimulationInfo } from '../simulation.js';
 import type { EngineRules, RestorePlan } from './rules.js';
-import { acceptLentWrites, createScope, finishOutermost, recordLentWrites, runWhenIdle, type Scope, transact } from './scope.js';
+import {
+  acceptLentWrites,
+  createScope,
+  finishOutermost,
+  recordLentWrites,
+  runWhenIdle,
+  type Scope,
+  transact,
+} from './scope.js';
 
 /** The part of the `Simulation` contract that is the same for every engine. */
 export class EngineCore {
@@ -151,8 +159,7 @@ export class EngineCore {
     let result: unknown;
     scope.depth++;
     try {
-      result =
-        isGameCommand ? transact(scope, () => execute(args)) : execute(args);
+      result = isGameCommand ? transact(scope, () => execute(args)) : execute(args);
     } catch (error) {
       scope.depth--;
       if (isOutermost) runWhenIdle(scope);

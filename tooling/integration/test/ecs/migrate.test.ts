@@ -15,12 +15,17 @@ function saveShippedGame(heroValues = { health: 100 }) {
   context.createEntity(heroValues);
   stack.tick();
   const troll = context.createEntity({ health: 7 });
-  return { checkpoint: structuredClone(stack.captureCheckpoint()), troll, identity: context.identityOf(troll) };
+  return {
+    checkpoint: structuredClone(stack.captureCheckpoint()),
+    troll,
+    identity: context.identityOf(troll),
+  };
 }
 
 function addStamina(stack, savedVersion) {
   const context = stack.get(ecs);
-  for (const entity of context.createGroup({ include: [health] })) context.set(entity, stamina, savedVersion + 20);
+  for (const entity of context.createGroup({ include: [health] }))
+    context.set(entity, stamina, savedVersion + 20);
 }
 
 function startPatchedGame(migrate, heroValues = { health: 120, stamina: 60 }) {
@@ -35,13 +40,19 @@ it('migrate adds a component to old entities, once, and what set-up kept goes on
   const { stack, context, hero, ref } = startPatchedGame(addStamina);
   const tired = context.createGroup({ include: [stamina] });
   restoreSave(stack, save);
-  expect([...tired].map((entity) => [entity, context.get(entity, stamina)])).toEqual([[hero, 21], [troll, 21]]);
+  expect([...tired].map((entity) => [entity, context.get(entity, stamina)])).toEqual([
+    [hero, 21],
+    [troll, 21],
+  ]);
   expect([ref.value, context.get(hero, sprite), context.identityOf(troll)]).toEqual([100, 'hero', identity]);
 
   context.set(hero, stamina, 3);
   const next = startPatchedGame(addStamina);
   restoreSave(next.stack, { checkpoint: stack.captureCheckpoint() });
-  expect([next.context.get(hero, stamina), next.stack.computeStateHash()]).toEqual([3, stack.computeStateHash()]);
+  expect([next.context.get(hero, stamina), next.stack.computeStateHash()]).toEqual([
+    3,
+    stack.computeStateHash(),
+  ]);
 });
 
 it('a migrate that throws leaves the game as it was', () => {
