@@ -62,9 +62,9 @@ function inWorker(call) {
   });
 }
 
-export default async function runInPage() {
+export default async function runInPage(threadedKind) {
+  if (threadedKind) return inWorker(`churn('${threadedKind}', 2)`);
   const results = {};
   for (const kind of Object.keys(makers)) results[kind] = [await churn(kind, 1), fill(kind)];
-  for (const kind of ['gas', 'sand']) results[kind].push(await inWorker(`churn('${kind}', 2)`));
   return results;
 }
