@@ -1,5 +1,5 @@
 import { expectError } from '@orrery/vitest';
-import { describe, expect, it } from 'vitest';
+import { describe, expect, it, vi } from 'vitest';
 import { Engine, EngineCore } from '../src/engine.js';
 import { defineCommand, defineSystem, hashCheckpoint, replay, Stack, startRecording } from '../src/index.js';
 import { runTicks, Tally } from './tally.js';
@@ -105,4 +105,115 @@ describe("a system's options", () => {
   it('must be plain data', () => {
     expectError(() => start({ filter: () => true }), 'invalid-argument', 'options.filter is a function');
   });
+});
+
+describe("a user's own simulation", () => {
+  const count = system('count', (state) => void state.n++, { state: { n: 0 } });
+
+  function start(onTick) {
+    const inner = new Stack({ members: [count, { name: 'tally', simulation: new Tally({ onTick }) }] });
+    const own = { info: inner.info, dispose: vi.fn() };
+    Object.defineProperty(own, 'tickCount', { get: () => inner.tickCount });
+    for (const name of ['tick', 'apply', 'captureCheckpoint', 'restoreCheckpoint', 'computeStateHash'])
+      own[name] = (value) => inner[name](value);
+    return { inner, own, stack: new Stack({ members: [{ name: 'own', simulation: own }] }) };
+  }
+
+  it('keeps its nested members in hashes, checkpoints and replays', () => {
+    const [live, copy] = [start(), start()];
+    const recorder = startRecording(live.stack, { hashInterval: 1 });
+    runTicks(live.stack, 3);
+    const before = live.stack.computeStateHash();
+    live.stack.apply({ member: 'own:tally', type: 'add', args: { counter: 1, amount: 5 } });
+    expect(live.stack.computeStateHash()).not.toBe(before);
+    expect(hashCheckpoint(live.stack.captureCheckpoint())).toBe(live.stack.computeStateHash());
+    replay(copy.stack, structuredClone(recorder.stop()));
+    expect([copy.inner.stateOf(count).n, copy.inner.get({ name: 'tally' }).values]).toEqual([3, [3, 5]]);
+  });
+
+  it('recovers from a fault', () => {
+    const { stack, inner } = start(() => JSON.parse(''));
+    const before = stack.captureCheckpoint();
+    expect(() => stack.tick()).toThrow(SyntaxError);
+    stack.restoreCheckpoint(before);
+    expect(inner.stateOf(count).n).toBe(0);
+  });
+
+  it('belongs to one stack, and is disposed with it once', () => {
+    const { stack, own } = start();
+    expectError(() => new Stack({ members: [{ name: 'again', simulation: own }] }), 'in-stack', '"again"');
+    stack.dispose();
+    stack.dispose();
+    expect(own.dispose).toHaveBeenCalledOnce();
+  });
+});
+
+it("a stack holds an owner's simulation in its place", () => {
+  const tally = new Tally();
+  const stack = new Stack({ members: [{ name: 'tally', simulation: { asSimulation: () => tally } }] });
+  stack.tick();
+  expect([stack.get({ name: 'tally' }) === tally, tally.tickCount]).toEqual([true, 1]);
+});
+
+describe('onRestored', () => {
+  it('is called once every member is back, and a listener that throws stops nothing', () => {
+    const [first, second] = [new Tally(), new Tally()];
+    const stack = new Stack({
+      members: [
+        { name: 'a', simulation: first },
+        { name: 'b', simulation: second },
+      ],
+    });
+    const logged = vi.spyOn(console, 'error').mockImplementation(() => {});
+    const seen = [];
+    first.onRestored(() => JSON.parse(''));
+    first.onRestored(() => seen.push(second.values[0]));
+    const stop = stack.onRestored(() => seen.push('stack'));
+    const start = stack.captureCheckpoint();
+    stack.tick();
+    stack.restoreCheckpoint(start);
+    stop();
+    stack.restoreCheckpoint(start);
+    expect([seen, logged.mock.calls[0]]).toEqual([[0, 'stack', 0], [expect.any(SyntaxError)]]);
+    logged.mockRestore();
+  });
+
+  it('is called after a failed command has been undone, and what it changes is recorded', () => {
+    const tally = new Tally();
+    const fail = defineCommand({ key: 'fail', apply: () => tally.add(0, 1) ?? JSON.parse('') });
+    const stack = new Stack({ members: [{ name: 'tally', simulation: tally }], commands: [fail] });
+    tally.onRestored(() => tally.add(1, 7));
+    const recorder = startRecording(stack);
+    expect(() => stack.apply(fail.create())).toThrow(SyntaxError);
+    expect([tally.values, recorder.stop().commands.length]).toEqual([[0, 7], 1]);
+  });
+});
+
+it('every restore migrates an earlier state version, and refuses a later one', () => {
+  class Gauge extends Engine {
+    constructor() {
+      const core = new EngineCore({
+        info: { kind: 'gauge', stateVersion: 2, rulesVersion: 1, tickRate: 1 },
+        commands: {},
+        step() {},
+        capture: () => ({ header: { metres: this.metres ?? 0 }, blocks: [] }),
+        migrateState: (old) => ({ ...old, header: { metres: old.header.centimetres / 100 } }),
+        planRestore: ({ header }) => ({ commit: () => Object.assign(this, header) }),
+      });
+      super(core);
+    }
+  }
+  const gauge = new Gauge();
+  const savedAs = (stateVersion, centimetres) => ({
+    ...gauge.captureCheckpoint(),
+    info: { ...gauge.info, stateVersion },
+    header: { centimetres },
+  });
+  gauge.restoreCheckpoint(savedAs(1, 250));
+  expect(gauge.metres).toBe(2.5);
+  const recording = { start: savedAs(1, 50), commands: [], waypoints: [], endTickCount: 0 };
+  expectError(() => replay(gauge, recording), 'other-rules', 'state version 1');
+  replay(gauge, recording, { to: { tickCount: 0 } });
+  expect(gauge.metres).toBe(0.5);
+  expectError(() => gauge.restoreCheckpoint(savedAs(3, 0)), 'incompatible-checkpoint', 'stateVersion is 3');
 });

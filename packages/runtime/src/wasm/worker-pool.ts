@@ -11,6 +11,7 @@ import {
   JOB_COUNT,
   PHASE,
   SPINS,
+  STOPPED,
   startWorker,
   UNCLAIMED,
   type WorkerThread,
@@ -98,6 +99,11 @@ export class WorkerPool {
   }
 
   dispose(): void {
+    if (this.#workers.length === 0) return;
+    // A browser gives a waiting worker seconds before it ends it, and all that time the worker holds the memory.
+    Atomics.store(this.#control!, STOPPED, 1);
+    Atomics.add(this.#control!, EPOCH, 1);
+    Atomics.notify(this.#control!, EPOCH);
     for (const worker of this.#workers.splice(0)) worker.stop();
   }
 

@@ -7,6 +7,7 @@ export const PHASE = 1;
 export const ARGUMENT = 2;
 export const JOB_COUNT = 3;
 export const FAILED = 4;
+export const STOPPED = 5;
 /** Counts down as jobs are claimed. The counters that change often have cache lines of their own. */
 export const UNCLAIMED = 16;
 export const FINISHED = 32;
@@ -35,6 +36,7 @@ function work({ module, memory, control, thread }, announce) {
     announce();
     for (;;) {
       const epoch = Atomics.load(control, ${EPOCH});
+      if (Atomics.load(control, ${STOPPED})) return;
       for (let left; (left = Atomics.sub(control, ${UNCLAIMED}, 1)) > 0; ) {
         const count = Atomics.load(control, ${JOB_COUNT});
         runJob(Atomics.load(control, ${PHASE}), Atomics.load(control, ${ARGUMENT}), count - left, thread);
