@@ -2,6 +2,7 @@ import type { AtmosChunk, AtmosWorld, CellRef, SolverContext } from '@orrery/api
 import { backstageOf, type Chunk } from '@orrery/atmos-core/internal';
 import { OrreryError, requireFunction, show } from '@orrery/runtime/engine';
 import { DangerousChunk } from './chunk-view.js';
+import { Loan } from './loan.js';
 
 export interface DangerousAccess {
   /** The live storage of a chunk, or of the chunk that holds a cell. */
@@ -10,7 +11,7 @@ export interface DangerousAccess {
 
 /**
  * Lends live views of gas storage to `use`, and returns its result. Pass a solver's context inside a tick, or the
- * world between ticks. The views never move while `use` runs, and must not be kept after it.
+ * world between ticks. The views never move while `use` runs, and are empty after it.
  */
 export function withDangerousAccess<T>(
   owner: AtmosWorld | SolverContext,
@@ -23,10 +24,15 @@ export function withDangerousAccess<T>(
     throw new OrreryError('invalid-argument', operation, problem);
   }
   requireFunction(operation, 'the callback', use);
+  if (Symbol.toStringTag in use) {
+    const problem = 'live views end when the callback returns, so it cannot be async or a generator.';
+    throw new OrreryError('invalid-argument', operation, problem);
+  }
   backstage.beforeRawWrite(operation);
   const { gas } = backstage;
   const world = 'world' in owner ? owner.world : owner;
   const views = new Map<Chunk, DangerousChunk>();
+  const loans: Loan[] = [];
   let isOpen = true;
 
   function requireOpen(name: string): void {
@@ -44,16 +50,25 @@ export function withDangerousAccess<T>(
       throw new OrreryError('foreign-handle', 'getChunk', 'that is not a chunk or cell of this world.');
     }
     const chunk = gas.gridWithId(simulation.id)!.chunkOf(simulation.getCell(cell))!;
-    if (!views.has(chunk)) views.set(chunk, new DangerousChunk(chunk, requireOpen));
+    if (!views.has(chunk)) {
+      loans.push(new Loan(chunk));
+      views.set(chunk, new DangerousChunk(loans.at(-1)!, requireOpen));
+    }
     return views.get(chunk)!;
   }
 
   if (!gas.store.heap.isPinned) gas.reserveForEveryGas(operation);
   gas.store.heap.pin();
+  let result: T;
+  let problem: string | undefined;
   try {
-    return use({ getChunk });
+    result = use({ getChunk });
   } finally {
     isOpen = false;
+    problem = loans.map((loan) => loan.end()).find(Boolean);
     gas.store.heap.unpin();
   }
+  if (problem)
+    throw new OrreryError('invalid-argument', operation, `${problem}. That write has been undone.`);
+  return result;
 }

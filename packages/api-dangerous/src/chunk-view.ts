@@ -1,10 +1,11 @@
 import type { GasKey, VoxelPosition } from '@orrery/api';
 import type { Chunk } from '@orrery/atmos-core/internal';
 import { OrreryError, requireInteger, show, showChoices } from '@orrery/runtime/engine';
+import type { Loan } from './loan.js';
 
 /**
  * One chunk's live storage, in quanta. Arrays are indexed by slot and include a border of scratch copies, so reach
- * voxels through `slots` or `slotOf`. Nothing written here is checked.
+ * voxels through `slots` or `slotOf`. Writes are found, and the chunk woken, when the callback returns.
  */
 export class DangerousChunk {
   /** The slot of each voxel index. */
@@ -12,39 +13,47 @@ export class DangerousChunk {
   /** From a slot to the next along x, y and, unless flat, z. */
   readonly strides: readonly number[];
   readonly #chunk: Chunk;
+  readonly #loan: Loan;
   readonly #requireOpen: (operation: string) => void;
 
   /** @internal */
-  constructor(chunk: Chunk, requireOpen: (operation: string) => void) {
-    this.slots = chunk.layout.slots;
-    this.strides = chunk.layout.strides;
-    this.#chunk = chunk;
+  constructor(loan: Loan, requireOpen: (operation: string) => void) {
+    this.slots = loan.chunk.layout.slots.slice();
+    this.strides = [...loan.chunk.layout.strides];
+    this.#chunk = loan.chunk;
+    this.#loan = loan;
     this.#requireOpen = requireOpen;
   }
 
   get energy(): Float64Array {
-    return this.#doubles('energy', this.#chunk.energy >> 3);
+    this.#requireOpen('energy');
+    const { store, energy } = this.#chunk;
+    return this.#loan.lend('energy', store.heap.f64, energy >> 3, true);
   }
 
   /** `classificationCodes` or room ids. Change them through the supported API, which moves the gas aside. */
   get classification(): Readonly<Int32Array> {
     this.#requireOpen('classification');
-    const { store, cells, layout } = this.#chunk;
-    return store.heap.i32.subarray(cells >> 2, (cells >> 2) + layout.slotCount);
+    const { store, cells } = this.#chunk;
+    return this.#loan.lend('classification', store.heap.i32, cells >> 2, false);
   }
 
   /** One gas's amounts. Asking gives the chunk storage for it. */
   getAmounts(gas: GasKey): Float64Array {
     this.#requireOpen('getAmounts');
     const id = this.#idOf('getAmounts', gas);
-    this.#chunk.ensureGas(id, 'getAmounts');
-    return this.#doubles('getAmounts', this.#chunk.amounts[id]! >> 3);
+    const chunk = this.#chunk;
+    if (!chunk.amounts[id]) chunk.ensureGases([id], 'getAmounts');
+    const { heap, rules } = chunk.store;
+    return this.#loan.lend(`the amount of ${rules.gases[id]!.name}`, heap.f64, chunk.amounts[id]! >> 3, true);
   }
 
   /** The quanta a substep through each voxel's face on the positive side of an axis: 0, 1 or 2. */
   getFlow(axis: number): Readonly<Float64Array> {
     requireInteger('getFlow', 'the axis', axis, 0, this.strides.length - 1);
-    return this.#doubles('getFlow', this.#chunk.flowIndex(axis, 0));
+    this.#requireOpen('getFlow');
+    const chunk = this.#chunk;
+    return this.#loan.lend(`flow ${axis}`, chunk.store.heap.f64, chunk.flowIndex(axis, 0), false);
   }
 
   /** The slot of a voxel of this chunk, from its global coordinates. */
@@ -59,14 +68,13 @@ export class DangerousChunk {
     );
   }
 
-  /** Call after writing, or hashes, checkpoints and snapshots will miss the change. It does not wake the chunk. */
+  /** Raises the chunk's revision now, for snapshots that are taken before the callback returns. */
   markChanged(): void {
     this.#requireOpen('markChanged');
-    this.#chunk.gasSlot.markChanged();
     this.#chunk.revision = this.#chunk.store.nextRevision();
   }
 
-  /** Call after writing, or the chunk may sleep on without responding. */
+  /** Keeps the chunk awake through the next tick, even if nothing is written. */
   wake(): void {
     this.#requireOpen('wake');
     this.#chunk.keepAwake();
@@ -97,10 +105,5 @@ export class DangerousChunk {
       operation,
       `there is no gas ${show(gas)}. The registry has ${known}.`,
     );
-  }
-
-  #doubles(operation: string, start: number): Float64Array {
-    this.#requireOpen(operation);
-    return this.#chunk.store.heap.f64.subarray(start, start + this.#chunk.layout.slotCount);
   }
 }

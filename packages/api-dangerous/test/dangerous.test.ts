@@ -36,25 +36,71 @@ it('shows live storage, by chunk or by cell', () => {
   expect(result).toEqual([9, simulation.getMixture(cell).energy]);
 });
 
-it('leaves marking, waking and booking to the caller', () => {
+it('finds writes that nobody announced: for hashes, snapshots, sleep and restores', () => {
   const { simulation, chunk, world } = createAsleep();
-  const [hash, { revision }] = [world.computeStateHash(), chunk];
-  const onChunk = (use) => withDangerousAccess(world, ({ getChunk }) => use(getChunk(chunk)));
-  onChunk((view) => {
+  const [checkpoint, hash, { revision }] = [world.captureCheckpoint(), world.computeStateHash(), chunk];
+  withDangerousAccess(world, ({ getChunk }) => {
+    const view = getChunk(chunk);
     view.getAmounts(1)[view.slots[0]] = quantaPerMole;
+    view.book({ amounts: { gas1: quantaPerMole } });
   });
-  expect([world.computeStateHash(), chunk.revision]).toEqual([hash, revision]);
-  onChunk((view) => view.markChanged());
-  expect([world.computeStateHash() === hash, chunk.revision > revision, chunk.isAwake]).toEqual([
-    false,
+  expect([world.computeStateHash() !== hash, chunk.revision > revision, chunk.isAwake]).toEqual([
     true,
-    false,
+    true,
+    true,
   ]);
-  onChunk((view) => view.wake());
-  onChunk((view) => view.book({ amounts: { gas1: quantaPerMole } }));
   world.tick();
   expect(simulation.sampleMoles({ x: 1, y: 0 }, 'gas1')).toBeGreaterThan(0);
   expect(world.getLedger().added).toEqual(world.getTotals());
+  world.restoreCheckpoint(checkpoint);
+  expect(simulation.getTotals().moles).toBe(54);
+});
+
+it('changes nothing by reading', () => {
+  const { chunk, world } = createAsleep();
+  const [hash, { revision }] = [world.computeStateHash(), chunk];
+  withDangerousAccess(world, ({ getChunk }) => {
+    const view = getChunk(chunk);
+    view.slots.fill(0);
+    return [view.energy, view.getAmounts(1), view.classification, view.getFlow(0)];
+  });
+  expect([world.computeStateHash(), chunk.revision, chunk.getMoles(0)]).toEqual([hash, revision, 2]);
+});
+
+it.each([
+  [Number.NaN, 0],
+  [-1, 0],
+  [0.5, 0],
+  [1e30, 0],
+  [7, 26],
+])('takes back the value %d at index %d, which no save could hold', (value, index) => {
+  const { simulation, chunk, world } = createAsleep();
+  simulation.editBox({ min: chunk.getCell(26), classification: 'solid', clearGas: true });
+  const totals = world.getTotals();
+  const write = ({ getChunk }) => {
+    getChunk(chunk).energy[getChunk(chunk).slots[index]] = value;
+  };
+  expectError(() => withDangerousAccess(world, write), 'invalid-argument', `energy at slot`);
+  expect(world.getTotals()).toEqual(totals);
+});
+
+it('clears the fields of a voxel that a write has emptied', () => {
+  const { chunk, world } = createAsleep();
+  const soot = api.defineChunkField({ key: 'soot', type: 'u8', clearOnVacuum: true });
+  for (const index of [0, 1]) chunk.setField(soot, index, 9);
+  withDangerousAccess(world, ({ getChunk }) => {
+    const view = getChunk(chunk);
+    for (const values of [view.energy, view.getAmounts(0)]) values[view.slots[0]] = 0;
+  });
+  expect([...chunk.readField(soot).slice(0, 2)]).toEqual([0, 9]);
+});
+
+it('leaves a kept array empty, so that it cannot reach the world', () => {
+  const { chunk, world } = createAsleep();
+  const kept = withDangerousAccess(world, ({ getChunk }) => getChunk(chunk).energy);
+  expect(() => kept.fill(1)).toThrow(TypeError);
+  expect([kept.length, chunk.getTemperature(0)]).toEqual([0, 300]);
+  expectError(() => withDangerousAccess(world, async () => {}), 'invalid-argument', 'async');
 });
 
 it('works inside a solver, also while recording, and rewinds', () => {
@@ -65,8 +111,6 @@ it('works inside a solver, also while recording, and rewinds', () => {
     withDangerousAccess(context, ({ getChunk }) => {
       const view = getChunk(chunk);
       for (const slot of view.slots) view.energy[slot] += 40 * quantaPerJoule;
-      view.markChanged();
-      view.wake();
     });
   });
   const recorder = startRecording(world);
@@ -116,7 +160,6 @@ it('refuses what is not of this world', () => {
 
 it('cannot be reached through anything that the supported API exports or returns', () => {
   const { simulation, chunk, world } = createAsleep();
-  const memory = withDangerousAccess(world, ({ getChunk }) => getChunk(chunk).energy.buffer);
   const roots = [
     api,
     world,
@@ -130,7 +173,9 @@ it('cannot be reached through anything that the supported API exports or returns
   const seen = new Set(roots);
   for (const object of seen) {
     if (ArrayBuffer.isView(object)) {
-      expect(object.buffer === memory).toBe(false);
+      withDangerousAccess(world, ({ getChunk }) =>
+        expect(object.buffer === getChunk(chunk).energy.buffer).toBe(false),
+      );
       continue;
     }
     for (const value of Object.values(object)) if (Object(value) === value) seen.add(value);

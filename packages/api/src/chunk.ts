@@ -123,7 +123,7 @@ export class AtmosChunk {
     return parcel.amounts[requireGas('getMoles', this.#engine.config.gases, gas).id]! / quantaPerMole;
   }
 
-  /** A field's live array. Only inside a solver, and only until that solver returns. */
+  /** A field's live array. Only solvers can fetch it. It stays the same array for as long as the chunk lives. */
   field<Type extends FieldType>(field: ChunkField<Type>): FieldArray<Type> {
     this.#engine.requireWritable('field');
     return this.#engine.fields.lend(this.#live('field'), field) as FieldArray<Type>;
@@ -132,7 +132,7 @@ export class AtmosChunk {
   /** A copy of a field. */
   readField<Type extends FieldType>(field: ChunkField<Type>): FieldArray<Type> {
     const spec = this.#engine.fields.admit('readField', field);
-    const values = this.#live('readField').fields.peek(spec);
+    const values = this.#live('readField').fields.find(spec)?.values;
     return (values?.slice() ?? new fieldTypes[spec.type](spec.length ?? this.voxelCount)) as FieldArray<Type>;
   }
 

@@ -13,6 +13,7 @@ export type {
   Timeline,
   TimelineOptions,
 } from '@orrery/runtime';
+export type { AirOptions, BoxEdit } from './box-edit.js';
 export type { AtmosChunk } from './chunk.js';
 export { AtmosConfig } from './config/config.js';
 export type { GasKey, GasRegistry } from './config/gas-registry.js';
@@ -49,7 +50,7 @@ export {
 export { createGasSample, type GasSample } from './reading/sampler.js';
 export type { ChunkSnapshot, VoxelSnapshot } from './reading/snapshots.js';
 export type { GasLedger, GasTotals } from './reading/totals.js';
-export { AtmosSimulation, type AtmosSimulationOptions, type BoxEdit } from './simulation.js';
+export { AtmosSimulation, type AtmosSimulationOptions } from './simulation.js';
 export {
   type ChunkField,
   type ChunkFieldOptions,

@@ -9,7 +9,8 @@ import {
 } from '@orrery/atmos-core/internal';
 import type { Int3 } from '@orrery/maths';
 import type { Checkpoint } from '@orrery/runtime';
-import { OrreryError, requireOptions } from '@orrery/runtime/engine';
+import { invalidArgument, OrreryError, requireOptions } from '@orrery/runtime/engine';
+import type { BoxEdit } from './box-edit.js';
 import { type AtmosChunk, mixtureOf, requireOwnChunk } from './chunk.js';
 import type { AtmosConfig } from './config/config.js';
 import { type GasKey, requireGas } from './config/gas-registry.js';
@@ -37,26 +38,6 @@ export interface AtmosSimulationOptions {
   readonly chunkSize?: VoxelPosition | undefined;
   /** One layer, z = 0, in which gas flows faster and costs less. Default false, whatever the chunk depth. */
   readonly flat?: boolean | undefined;
-}
-
-/** Its parts apply in this order: classification, `clearGas`, `temperature`, `gases`. */
-export interface BoxEdit {
-  /** Global coordinates. Both corners are inside the box. */
-  readonly min: VoxelPosition;
-  /** Default: `min`. */
-  readonly max?: VoxelPosition | undefined;
-  /** Unless cleared, gas in voxels made solid is pushed to open ones beside the box, and in void is vented. */
-  readonly classification?: Classification | undefined;
-  readonly clearGas?: boolean | undefined;
-  /** K, for the gas that is there. */
-  readonly temperature?: number | undefined;
-  /** Moles to add to each open voxel: by name, or as a list, which also takes ids. */
-  readonly gases?:
-    | Readonly<Record<string, number>>
-    | readonly { readonly gas: GasKey; readonly moles: number }[]
-    | undefined;
-  /** K, for the added gas. Default: `temperature`, or else 293.15. */
-  readonly gasTemperature?: number | undefined;
 }
 
 /** Set only while `simulationOf` constructs a handle for a grid that exists already. */
@@ -147,6 +128,16 @@ export class AtmosSimulation {
   get awakeChunkCount(): number {
     const grid = this.#live('awakeChunkCount');
     return grid.store.awake.filter((chunk) => chunk.grid === grid && chunk.isAlive && chunk.isAwake).length;
+  }
+
+  /** The world that a stack holds in its place. Only a simulation that was made alone has one of its own. */
+  asSimulation(): AtmosWorld {
+    this.#live('Stack');
+    if (this.#ownsWorld) return this.world;
+    throw invalidArgument(
+      'Stack',
+      'this simulation was created by a world, which others may share. Pass its world.',
+    );
   }
 
   /** Replaces the configuration of the whole world. */
@@ -291,6 +282,7 @@ export class AtmosSimulation {
     const grid = this.#live('captureCheckpoint');
     this.#engine.requireBetweenTicks('captureCheckpoint');
     this.#engine.core.requireNotFaulted('captureCheckpoint');
+    this.#engine.checkLentState('captureCheckpoint');
     return captureGrid(grid, this.world.info.tickRate);
   }
 
@@ -313,7 +305,6 @@ export class AtmosSimulation {
   dispose(): void {
     if (this.#ownsWorld) this.world.dispose();
     else if (!this.isDisposed) this.#engine.core.run('destroySimulation', { simulation: this.id });
-    this.#engine.solverData.delete(this.#grid);
   }
 
   [Symbol.dispose](): void {

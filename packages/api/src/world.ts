@@ -104,7 +104,7 @@ export class AtmosWorld extends Engine {
 
   /** The bytes of gas storage and kernel scratch in use. Checkpoints and chunk fields are apart from it. */
   get memoryBytes(): number {
-    return this.#engine.gas.store.heap.usedBytes;
+    return this.isDisposed ? 0 : this.#engine.gas.store.heap.usedBytes;
   }
 
   /** Resolves when the workers are running. Ticking earlier is fine, only slower. */

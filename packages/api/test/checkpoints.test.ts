@@ -201,11 +201,11 @@ it('undoing a failed game command is no restore: solver data and scratch fields 
 
 it('an onRestored that throws neither fails the restore nor silences the others', () => {
   const world = createWorld();
-  const reject = vi.spyOn(Promise, 'reject').mockImplementation(() => undefined);
+  const report = vi.spyOn(console, 'error').mockImplementation(() => undefined);
   const onRestored = vi.fn();
   world.solvers.register('bad', { solve() {}, onRestored: () => JSON.parse('') });
   world.solvers.register('good', { solve() {}, onRestored });
   world.restoreCheckpoint(world.captureCheckpoint());
-  expect([onRestored.mock.calls.length, reject.mock.calls]).toEqual([1, [[expect.any(SyntaxError)]]]);
-  reject.mockRestore();
+  expect([onRestored.mock.calls.length, report.mock.calls]).toEqual([1, [[expect.any(SyntaxError)]]]);
+  report.mockRestore();
 });

@@ -1,9 +1,10 @@
+import { replay, startRecording } from '@orrery/runtime';
 import { expectError } from '@orrery/vitest';
-import { expect, it } from 'vitest';
+import { describe, expect, it } from 'vitest';
 import { defineChunkField } from '../src/index.js';
 import { addRoom, at, createWorld, runTicks, runUntilAsleep } from './rooms.js';
 
-const field = (options) => defineChunkField({ key: 'mod/field', type: 'f32', rollback: true, ...options });
+const field = (options) => defineChunkField({ key: 'mod/field', type: 'f32', ...options });
 
 function setUp(solve = () => {}) {
   const room = addRoom(createWorld(), { size: at(3, 1, 1), fill: { oxygen: 1 } });
@@ -28,7 +29,7 @@ it('has one typed value a voxel, or a fixed length, and rolls back', () => {
   expect([chunk.readField(exposure)[2], chunk.readField(count)[0]]).toEqual([0.5, 1]);
 });
 
-it('is scratch without rollback: outside the hash, and zero after a restore', () => {
+it('is scratch if it says so: outside the hash, and zero after a restore', () => {
   const scratch = field({ rollback: false });
   const { world, chunk } = setUp();
   const hash = world.computeStateHash();
@@ -88,6 +89,7 @@ it('refuses bad definitions and writes', () => {
   chunk.setField(field(), 0, 1);
   expectError(() => chunk.readField(field({ type: 'u8' })), 'duplicate', /"f32".*"u8"/);
   expectError(() => field({ key: undefined }), 'invalid-argument', 'key');
+  expectError(() => field({ rollback: 'yes' }), 'invalid-argument', 'rollback');
   expectError(() => field({ type: 'float' }), 'invalid-argument', '"f32"');
   expectError(() => chunk.field(field()), 'not-in-tick', 'setField');
   expectError(() => chunk.setField(field(), 3, 1), 'invalid-argument', 'index');
@@ -102,4 +104,75 @@ it('refuses bad definitions and writes', () => {
 it('faults the tick that leaves NaN in it', () => {
   const { world } = setUp((chunk) => chunk.field(field()).fill(Number.NaN));
   expectError(() => world.tick(), 'invalid-argument', 'mod/field[0] is NaN');
+});
+
+describe.each(['u8', 'f32', 'f64'])('a kept array of %s', (type) => {
+  const count = field({ type });
+  function keep() {
+    const kept = {};
+    const parts = setUp((chunk) => {
+      kept.array ??= chunk.field(count);
+      kept.array[2]++;
+    });
+    runUntilAsleep(parts.world);
+    return { ...parts, array: kept.array, start: kept.array[2] };
+  }
+
+  it('is hashed, saved and restored, and stays live', () => {
+    const { world, chunk, array, start } = keep();
+    const checkpoint = world.captureCheckpoint();
+    runTicks(world, 5);
+    const [later, hash] = [world.captureCheckpoint(), world.computeStateHash()];
+    world.tick();
+    world.restoreCheckpoint(checkpoint);
+    expect([chunk.readField(count)[2], array[2]]).toEqual([start, start]);
+    runTicks(world, 5);
+    expect(world.computeStateHash()).toBe(hash);
+    const other = setUp();
+    other.world.restoreCheckpoint(structuredClone(later));
+    expect(other.chunk.readField(count)[2]).toBe(start + 5);
+  });
+
+  it('is put back by a restore that no capture preceded, also to before its first use', () => {
+    const { world, room, array, start } = keep();
+    const [checkpoint, grid] = [world.captureCheckpoint(), room.captureCheckpoint()];
+    for (const restore of [() => world.restoreCheckpoint(checkpoint), () => room.restoreCheckpoint(grid)]) {
+      array[0] = 9;
+      restore();
+      expect([...array]).toEqual([0, 0, start]);
+    }
+    world.restoreCheckpoint(setUp().world.captureCheckpoint());
+    world.tick();
+    expect([...room.chunks[0].readField(count)]).toEqual([0, 0, 1]);
+  });
+
+  it('replays, and is refused outside a solver while recording', () => {
+    const { world, chunk, array, start } = keep();
+    const recorder = startRecording(world);
+    world.tick();
+    chunk.setField(count, 1, 4);
+    array[0] = 9;
+    expectError(() => world.tick(), 'unrecorded-write', 'mod/field');
+    world.tick();
+    replay(world, recorder.stop());
+    expect([...array]).toEqual([0, 4, start + 2]);
+  });
+});
+
+it('is not copied again while it is fetched but not changed', () => {
+  const { world } = setUp((chunk) => chunk.field(field()).fill(1));
+  runUntilAsleep(world);
+  const { blocks } = world.captureCheckpoint();
+  world.tick();
+  expect(world.captureCheckpoint().blocks).toBe(blocks);
+});
+
+it('refuses NaN from a kept array before it is saved', () => {
+  const kept = [];
+  const { world } = setUp((chunk) => kept.push(chunk.field(field())));
+  world.tick();
+  const hash = world.computeStateHash();
+  kept[0][1] = Number.NaN;
+  expectError(() => world.captureCheckpoint(), 'invalid-argument', 'mod/field[1] is NaN');
+  expect(world.computeStateHash()).toBe(hash);
 });

@@ -23,6 +23,13 @@ describe('a configuration', () => {
     expect(() => Object.assign(world.config.gases.get('a'), { diffusion: 1 })).toThrow(TypeError);
   });
 
+  it('keeps what a change leaves undefined', () => {
+    expect(new AtmosConfig({ substeps: 9 }).with({ substeps: undefined, sleep: false })).toMatchObject({
+      substeps: 9,
+      sleep: false,
+    });
+  });
+
   it('falls back to a default heat capacity', () => {
     const config = new AtmosConfig({ gases: [{ name: 'a' }] });
     expect(config.gases.get('a').molarHeatCapacity).toBe(2.5 * gasConstant);
@@ -172,6 +179,25 @@ describe('solver settings', () => {
   it('have unique, non-empty keys', () => {
     expectError(() => hashWith(fire.entry(1), fire.entry(2)), 'invalid-config', 'twice');
     expectError(() => hashWith(fire.entry(1, '')), 'invalid-config', 'key');
+  });
+
+  it.each([
+    ['an object', () => ({ deep: [{ kelvins: 1 }] }), (value) => value.deep[0].kelvins++],
+    ['a map', () => new Map([['a', 1]]), (value) => value.set('a', 2)],
+    ['a set', () => new Set(), (value) => value.add('a')],
+    ['a typed array in plain data', undefined, (value) => value.table.fill(5)],
+  ])('that decode to %s refuse a change in place', (_, decode, change) => {
+    const settings = defineSolverSettings({ key: 'mod/table', decode });
+    const world = createWorld({ solverSettings: [settings.entry({ table: Float32Array.of(1) })] });
+    const [hash, original] = [world.computeStateHash(), structuredClone(world.config.getSettings(settings))];
+    for (const next of [() => world.tick(), () => world.captureCheckpoint()]) {
+      change(world.config.getSettings(settings));
+      expectError(next, 'read-only', 'mod/table');
+    }
+    world.config.solverSettings[0].data.table.fill(7);
+    expect([world.computeStateHash(), world.config.getSettings(settings)]).toEqual([hash, original]);
+    world.solvers.register('meddler', ({ config }) => change(config.getSettings(settings)));
+    expectError(() => world.tick(), 'read-only', 'mod/table');
   });
 
   it('rewind with the world', () => {

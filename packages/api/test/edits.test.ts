@@ -1,6 +1,7 @@
+import { defineMember, Stack } from '@orrery/runtime';
 import { expectError } from '@orrery/vitest';
 import { describe, expect, it } from 'vitest';
-import { AtmosSimulation, AtmosWorld, classificationCodes } from '../src/index.js';
+import { AtmosSimulation, classificationCodes } from '../src/index.js';
 import { addRoom, at, createWorld, expectBalanced, gases, runTicks, runUntilAsleep } from './rooms.js';
 
 describe('a box edit', () => {
@@ -34,6 +35,39 @@ describe('a box edit', () => {
       1,
       undefined,
     ]);
+  });
+});
+
+describe('air', () => {
+  it.each([0.001, 0.125, 1, 27])(
+    'has the pressure and temperature asked for in voxels of %d m³',
+    (voxelVolume) => {
+      const world = createWorld({ voxelVolume });
+      const room = addRoom(world, { fill: { plasma: 1 } });
+      room.editBox({ min: at(3, 3), classification: 'solid', clearGas: true });
+      for (const [edit, pressure, temperature] of [
+        [{ air: true }, 101_325, 293.15],
+        [{ air: true, temperature: 250 }, 101_325, 250],
+        [{ air: { pressure: 30_000, temperature: 500 } }, 30_000, 500],
+      ]) {
+        room.editBox({ min: at(0), max: at(3, 3), ...edit });
+        const voxel = room.getVoxelSnapshot(at(1, 2));
+        expect(voxel.pressure / pressure).toBeCloseTo(1, 4);
+        expect(voxel.temperature).toBeCloseTo(temperature, 2);
+        expect(voxel.moles.oxygen / voxel.totalMoles).toBeCloseTo(0.21, 4);
+        expect(room.getTotals().moles).toBeCloseTo(15 * voxel.totalMoles);
+      }
+      expectBalanced(world);
+    },
+  );
+
+  it('takes more gas on top, at its own temperature', () => {
+    const room = addRoom(createWorld());
+    room.editBox({ min: at(0), air: { temperature: 400 }, gases: { plasma: 2 } });
+    expect(room.getVoxelSnapshot(at(0))).toMatchObject({
+      moles: { plasma: 2 },
+      temperature: expect.closeTo(400),
+    });
   });
 });
 
@@ -115,7 +149,7 @@ describe('chunks', () => {
 
   it('give their memory back', () => {
     const world = createWorld();
-    const room = addRoom(world);
+    const room = addRoom(world, { fill: { oxygen: 1 } });
     const bytes = world.memoryBytes;
     for (let x = 1; x < 200; x++) {
       const chunk = room.createChunk(at(x));
@@ -218,6 +252,23 @@ describe('bad input changes nothing', () => {
     ['limit-exceeded', 'Use less', box({ temperature: 1e12 })],
     ['closed-voxel', '3,3,0 is solid', add({}, at(3, 3))],
     ['closed-voxel', 'void', box({ classification: 'void', gases: { oxygen: 1 } })],
+    ['closed-voxel', 'solid', box({ classification: 'solid', air: true })],
+    ['closed-voxel', 'heat', box({ classification: 'solid', temperature: 900 })],
+    ['closed-voxel', 'cannot hold heat', (room) => room.getMixture(at(3, 3)).addHeat(1e6)],
+    ['closed-voxel', 'cannot hold heat', (room) => room.getMixture(at(3, 3)).setTemperature(900)],
+    ['invalid-argument', 'Use temperature', box({ gasTemperature: 900 })],
+    ['invalid-argument', 'air.pressure', box({ air: { pressure: -1 } })],
+    ['invalid-argument', 'no option "volume"', box({ air: { volume: 1 } })],
+    ['invalid-argument', 'not both', box({ air: { temperature: 300 }, temperature: 200 })],
+    ['limit-exceeded', 'Use less', box({ air: { pressure: 1e15 } })],
+    [
+      'invalid-argument',
+      'no option "openFraction"',
+      (room, other) =>
+        room.world.createLinks([
+          { first: room.getCell(at(0)), second: other.getCell(at(0)), openFraction: 0 },
+        ]),
+    ],
     ['out-of-range', 'voxel 4,0,0', add({}, at(4))],
     ['out-of-range', 'voxel 0,0,1', (room) => room.getVoxelSnapshot(at(0, 0, 1))],
     ['out-of-range', '0 to 15', (room) => room.chunks[0].getPressure(16)],
@@ -285,22 +336,18 @@ describe('bad input changes nothing', () => {
     }
   });
 
+  it('a simulation made alone stands for its world in a stack', () => {
+    const simulation = new AtmosSimulation();
+    const air = defineMember('air');
+    const stack = new Stack({ members: [air.use(simulation)] });
+    stack.tick();
+    expect([stack.get(air) === simulation.world, simulation.world.tickCount]).toEqual([true, 1]);
+  });
+
   it('a simulation made alone takes its private world with it', () => {
     const simulation = new AtmosSimulation();
     expect([simulation.world.simulations, simulation.chunkSize]).toEqual([[simulation], at(16, 16, 16)]);
     simulation[Symbol.dispose]();
     expect(simulation.world.isDisposed).toBe(true);
-  });
-
-  it('a world that outgrows its memory', () => {
-    const world = new AtmosWorld({
-      config: { gases: Array.from({ length: 1000 }, (_, id) => ({ name: `${id}` })) },
-    });
-    const simulation = world.createSimulation({ chunkSize: at(64, 64, 64) });
-    simulation.createChunk(at(0));
-    const hash = world.computeStateHash();
-    const everyGas = Array.from(world.config.gases, ({ id }) => ({ gas: id, moles: 1 }));
-    expectError(() => simulation.editBox({ min: at(0), gases: everyGas }), 'limit-exceeded', '2048 MiB');
-    expect(world.computeStateHash()).toBe(hash);
   });
 });

@@ -133,17 +133,15 @@ describe('venting', () => {
   });
 });
 
-it('gives a chunk storage for a gas only when that gas arrives', () => {
+it('carries forty gases into a chunk that had one', () => {
   const many = Array.from({ length: 40 }, (_, id) => ({ name: `gas ${id}` }));
   const world = createWorld({ gases: many });
   const room = addRoom(world, { size: at(32, 32, 1), count: 2, fill: { 'gas 0': 40 } });
   room.editBox({ min: at(32), max: at(32, 31), classification: 'solid' });
   room.editBox({ min: at(0), max: at(31, 31), gases: Object.fromEntries(many.map(({ name }) => [name, 1])) });
   runTicks(world, 5);
-  const sealed = world.memoryBytes;
   room.setClassification(at(32, 5), 'open');
   runTicks(world, 5);
-  expect(world.memoryBytes - sealed).toBeGreaterThan(39 * 32 * 32 * 8);
   expect(room.sampleMoles(at(33, 5), 'gas 39')).toBeGreaterThan(0);
   expectBalanced(world);
 });

@@ -37,12 +37,12 @@ describe.each([
   it('is heated and cooled, but not below 1 K or when empty', () => {
     const { world, mixture } = setUp();
     mixture.setTemperature(100);
-    mixture.addHeat(6210);
+    expect(mixture.addHeat(6210)).toBe(6210);
     expect(mixture.temperature).toBeCloseTo(101);
-    mixture.addHeat(-1e12);
+    expect(mixture.addHeat(-1e12)).toBeCloseTo(-621_000);
     expect(mixture.temperature).toBeCloseTo(1);
     mixture.remove();
-    mixture.addHeat(5);
+    expect(mixture.addHeat(5)).toBe(0);
     expect([mixture.energy, mixture.temperature]).toEqual([0, 0]);
     mixture.setMoles('oxygen', 1);
     expect(mixture.temperature).toBeCloseTo(293.15);

@@ -1,8 +1,9 @@
 import type { Int3 } from '@orrery/maths';
 import type { Data } from '@orrery/runtime';
-import { IdPool, OrreryError, show } from '@orrery/runtime/engine';
+import { Heap, IdPool, OrreryError, show } from '@orrery/runtime/engine';
 import { Chemistry } from './chemistry/chemistry.js';
 import { type Container, Containers } from './gas/containers.js';
+import type { Identity } from './gas/identity.js';
 import { type GasRules, gasIdOf } from './gas/rules.js';
 import { LinkSets } from './links/link-sets.js';
 import { shapeOf } from './state/restore.js';
@@ -41,12 +42,12 @@ export class GasWorld {
     return undefined;
   }
 
-  createGrid(size: Int3, isFlat: boolean): Grid {
+  createGrid(size: Int3, isFlat: boolean, identity: Identity): Grid {
     if (!isChunkSize(size, isFlat)) {
       const problem = `chunks cannot be ${size.x}x${size.y}x${size.z}. Use sides from 1 to ${MAX_CHUNK_SIDE}, at most ${MAX_CHUNK_VOXELS} voxels${isFlat ? ', and depth 1 in a flat simulation' : ''}.`;
       throw new OrreryError('invalid-argument', 'createSimulation', problem);
     }
-    return this.addGrid(new Layout(size, isFlat));
+    return Object.assign(this.addGrid(new Layout(size, isFlat)), { identity });
   }
 
   addGrid(layout: Layout, id?: number): Grid {
@@ -67,7 +68,7 @@ export class GasWorld {
     grid.release();
   }
 
-  createChunk(grid: Grid, position: Int3): Chunk {
+  createChunk(grid: Grid, position: Int3, identity: Identity): Chunk {
     const { x, y, z } = position;
     if (!isChunkPosition(grid.layout, position)) {
       const remedy =
@@ -87,7 +88,13 @@ export class GasWorld {
         `there is a chunk at ${x},${y},${z} already. Use getChunk.`,
       );
     }
-    const chunk = grid.addChunk(position);
+    const { heap, batch, chunks, gasesInPlay, rules } = this.store;
+    // Freed memory may serve, so only a chunk that cannot fit at all is refused before trying.
+    const bytes = Chunk.bytesFor(grid.layout, gasesInPlay.size);
+    if (heap.usedBytes + bytes > Heap.MAX_BYTES) heap.reserve(bytes, 'createChunk');
+    batch.fitList('createChunk', chunks.size + 1);
+    batch.fitWorkspaces('createChunk', grid.layout, gasesInPlay.size, rules.gases.length);
+    const chunk = grid.addChunk(position, identity);
     chunk.keepAwake();
     return chunk;
   }
@@ -103,8 +110,8 @@ export class GasWorld {
     this.containers.destroy(container);
   }
 
-  /** Throws if the new rules lack a gas that the world holds. */
-  checkRules(rules: GasRules): void {
+  /** Throws if the new rules lack a gas that the world holds, or need too much memory. Returns the gases in play. */
+  checkRules(rules: GasRules): ReadonlySet<string> {
     this.store.rules.gases.forEach(({ name }, id) => {
       if (gasIdOf(rules, name) >= 0) return;
       const inChunks = this.grids.some((grid) => grid.chunks.some((chunk) => chunk.holds(id)));
@@ -112,24 +119,24 @@ export class GasWorld {
       const problem = `the world still holds ${show(name)}, which the new registry lacks. Keep it, or remove that gas first.`;
       throw new OrreryError('gas-in-use', 'setConfig', problem);
     });
+    return this.store.reserveGases('setConfig', rules);
   }
 
   setRules(rules: GasRules): void {
-    this.checkRules(rules);
-    this.adoptRules(rules);
+    this.adoptRules(rules, this.checkRules(rules));
     this.wakeAll();
   }
 
-  /** Stored gas follows its name to its new id. */
-  adoptRules(rules: GasRules): void {
-    const oldIds = rules.gases.map(({ name }) => gasIdOf(this.store.rules, name));
-    this.store.setRules(rules);
+  /** Stored gas follows its name to its new id. The memory must have been reserved. */
+  adoptRules(rules: GasRules, gasesInPlay: ReadonlySet<string>): void {
+    const { store } = this;
+    const areNew = rules !== store.rules;
+    store.setRules(rules, gasesInPlay);
+    if (!areNew) return;
     this.chemistry = new Chemistry(rules, this.deltaSeconds);
     this.containers.setGases(rules.gases);
-    for (const grid of this.grids) {
-      grid.writeRules();
-      for (const chunk of grid.chunks) chunk.renumberGases(oldIds);
-    }
+    for (const grid of this.grids) grid.writeRules();
+    for (const chunk of store.chunks) chunk.revision = store.nextRevision();
   }
 
   /** For when the rules have changed, so that nothing is known to be at rest any more. */
@@ -139,12 +146,14 @@ export class GasWorld {
 
   /** Grows memory so that no gas reaching any chunk could make it grow. */
   reserveForEveryGas(operation: string): void {
-    const { heap, rules } = this.store;
+    const { heap, batch, rules, chunks, gasesInPlay } = this.store;
+    const gasCount = rules.gases.length;
+    const newCount = gasCount - gasesInPlay.size;
+    if (newCount === 0) return;
+    for (const { layout } of this.grids) batch.fitWorkspaces(operation, layout, gasCount, gasCount);
     let bytes = 0;
-    for (const { chunks, layout } of this.grids) {
-      const perGas = Chunk.bytesPerGas(layout, rules.gases.length);
-      for (const { gasIds } of chunks) bytes += (rules.gases.length - gasIds.length) * perGas;
-    }
+    // As if each gas came by itself, and moved the chunk's list of gases.
+    for (const chunk of chunks) bytes += newCount * chunk.bytesToFit(1, gasCount);
     heap.reserve(Math.min(bytes, heap.headroomBytes), operation);
   }
 
@@ -165,7 +174,7 @@ export class GasWorld {
       heap.u8.fill(0, chunk.emptiedMap, chunk.emptiedMap + chunk.layout.slotCount);
       chunk.markGasChanged();
     }
-    this.store.discardTallies();
+    this.store.batch.discardTallies();
   }
 
   /** A chunk that a whole tick has left unchanged is at a fixed point, so it sleeps. */
@@ -180,9 +189,16 @@ export class GasWorld {
     this.store.compactAwake();
   }
 
+  /** Lets go of everything large, since a kept handle keeps this object. */
+  dispose(): void {
+    for (const grid of this.grids) this.dropGrid(grid);
+    this.store.compactAwake();
+    this.store.dispose();
+  }
+
   /** Everything that is not in the store's blocks. */
   captureHeader(): Record<string, Data> {
-    const simulations = this.grids.map((grid) => shapeOf(grid));
+    const simulations = this.grids.map((grid) => ({ ...shapeOf(grid), identity: grid.identity }));
     this.capturedShapes.add(simulations);
     return {
       ledger: this.store.ledger.save(),

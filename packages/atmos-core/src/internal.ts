@@ -3,9 +3,10 @@
 export { backstageOf, setBackstage } from './backstage.js';
 export { type BoxEdit, editBox } from './edits/box.js';
 export { exchange, transfer } from './edits/exchange.js';
-export type { Container } from './gas/containers.js';
+export { type Container, MAX_VOLUME, MIN_VOLUME } from './gas/containers.js';
+export { identityOf } from './gas/identity.js';
 export { MAX_OUTFLOW } from './gas/model.js';
-export { Parcel, Reading, type Vessel } from './gas/parcel.js';
+export { MAX_QUANTA, Parcel, Reading, type Vessel } from './gas/parcel.js';
 export type { GasRules, ReactionSpec } from './gas/rules.js';
 export { GasWorld } from './gas-world.js';
 export {
@@ -24,12 +25,14 @@ export { renameGasesIn, renameGasesInLedger, wakeBlock } from './state/upgrade.j
 export type { Chunk } from './storage/chunk.js';
 export {
   describeConflict,
+  type Field,
   type FieldSpec,
   type FieldType,
   fieldTypes,
   requireSameField,
-} from './storage/fields.js';
+} from './storage/field.js';
 export type { Grid } from './storage/grid.js';
 export { MAX_COORDINATE } from './storage/layout.js';
 export { OPEN, SOLID, VOID } from './storage/records.js';
+export { mirrorSeams } from './storage/seams.js';
 export { VoxelVessel } from './storage/voxel.js';

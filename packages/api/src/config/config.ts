@@ -1,6 +1,7 @@
 import type { GasRules } from '@orrery/atmos-core/internal';
 import { Hasher } from '@orrery/maths';
-import { hashData, OrreryError, show, showChoices } from '@orrery/runtime/engine';
+import { frozenCopy, hashData, OrreryError, show, showChoices } from '@orrery/runtime/engine';
+import { DecodedSettings } from './decoded-settings.js';
 import { GasRegistry } from './gas-registry.js';
 import type { AtmosConfigOptions, ReactionOptions } from './options.js';
 import { type ConfigData, parseConfig } from './schema.js';
@@ -14,10 +15,8 @@ export class AtmosConfig {
   readonly voxelVolume: number;
   readonly substeps: number;
   readonly sleep: boolean;
-  /** In order of key. */
-  readonly solverSettings: readonly SolverSettingsEntry[];
   readonly #data: ConfigData;
-  readonly #decoded = new Map<SolverSettings<never, unknown>, Map<string, unknown>>();
+  readonly #decoded = new DecodedSettings();
 
   constructor(options: AtmosConfigOptions = {}) {
     const data = parseConfig(options);
@@ -33,18 +32,24 @@ export class AtmosConfig {
     this.voxelVolume = data.voxelVolume;
     this.substeps = data.substeps;
     this.sleep = data.sleep;
-    this.solverSettings = data.solverSettings;
     Object.freeze(this);
+  }
+
+  /** In order of key. */
+  get solverSettings(): readonly SolverSettingsEntry[] {
+    // A copy, because settings may hold typed arrays, which cannot be frozen.
+    return frozenCopy('solverSettings', 'solverSettings', this.#data.solverSettings);
   }
 
   /** A copy with some options replaced. To add a gas: `config.with({ gases: [...config.gases, gas] })`. */
   with(changes: AtmosConfigOptions): AtmosConfig {
-    return new AtmosConfig({ ...this.#data, ...changes });
+    const given = Object.entries(optionsOf(changes) ?? {}).filter(([, value]) => value !== undefined);
+    return new AtmosConfig({ ...this.#data, ...Object.fromEntries(given) });
   }
 
   /** A solver's settings, or undefined. Without `key`, it throws if the definition has several entries. */
   getSettings<Applied>(settings: SolverSettings<never, Applied>, key?: string): Applied | undefined {
-    const entries = this.solverSettings.filter(
+    const entries = this.#data.solverSettings.filter(
       (entry) => entry.type === settings.key && entry.key === (key ?? entry.key),
     );
     if (entries.length > 1) {
@@ -55,12 +60,12 @@ export class AtmosConfig {
         `${show(settings.key)} has the entries ${keys}. Pass one key.`,
       );
     }
-    const [entry] = entries;
-    if (!entry) return undefined;
-    const decoded = this.#decoded.get(settings) ?? new Map<string, unknown>();
-    this.#decoded.set(settings, decoded);
-    if (!decoded.has(entry.key)) decoded.set(entry.key, settings.decode(entry.data, this.gases));
-    return decoded.get(entry.key) as Applied;
+    return entries[0] && this.#decoded.get(settings, entries[0], this.gases);
+  }
+
+  /** @internal */
+  requireSettingsUnchanged(operation: string): void {
+    this.#decoded.requireUnchanged(operation);
   }
 
   equals(other: AtmosConfig): boolean {
@@ -70,7 +75,7 @@ export class AtmosConfig {
 
   /** Plain options that make an equal configuration. */
   toJSON(): AtmosConfigOptions {
-    return this.#data;
+    return Object.freeze({ ...this.#data, solverSettings: this.solverSettings });
   }
 }
 

@@ -1,5 +1,5 @@
 import { gasConstant } from '@orrery/atmos-core';
-import { requireOptions } from '@orrery/runtime/engine';
+import { requireNumber, requireOptions } from '@orrery/runtime/engine';
 import type { GasOptions, ReactionOptions } from './options.js';
 
 /** K. */
@@ -31,7 +31,10 @@ export const methaneCombustion: ReactionOptions = {
   rate: { type: 'arrhenius', factor: 2000, activationEnergy: 60_000 },
 };
 
-/** The moles of 21% oxygen and 79% nitrogen in a volume. Defaults: 101,325 Pa, 293.15 K and 1 m³. */
+/**
+ * The moles of 21% oxygen and 79% nitrogen in a volume, such as a container's. Defaults: 101,325 Pa, 293.15 K and
+ * 1 m³. To fill voxels, use `editBox` with `air`.
+ */
 export function airMoles(
   options: {
     readonly pressure?: number | undefined;
@@ -41,6 +44,9 @@ export function airMoles(
 ): { oxygen: number; nitrogen: number } {
   requireOptions('airMoles', options, ['pressure', 'temperature', 'volume']);
   const { pressure = 101_325, temperature = ROOM_TEMPERATURE, volume = 1 } = options;
+  requireNumber('airMoles', 'pressure', pressure, 0);
+  requireNumber('airMoles', 'temperature', temperature, 0.001);
+  requireNumber('airMoles', 'volume', volume, 0);
   const moles = (pressure * volume) / (gasConstant * temperature);
   return { oxygen: 0.21 * moles, nitrogen: 0.79 * moles };
 }

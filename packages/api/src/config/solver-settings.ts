@@ -24,7 +24,7 @@ export function defineSolverSettings<Value, Applied = Value, Encoded = Value>(op
   readonly key: string;
   /** Turns the settings into plain data that holds everything which affects results. */
   encode?(value: Value): Encoded;
-  /** Builds what solvers read, once for each configuration. It may resolve gas names to ids. */
+  /** Builds what solvers read, once for each configuration. It may resolve gas names to ids. Never change the result. */
   decode?(data: Encoded, gases: GasRegistry): Applied;
 }): SolverSettings<Value, Applied> {
   const { encode, decode } = requireOptions('defineSolverSettings', options, ['key', 'encode', 'decode']);

@@ -1,18 +1,14 @@
-import { type Chunk, editBox, fieldTypes } from '@orrery/atmos-core/internal';
-import { Int3 } from '@orrery/maths';
+import { type Chunk, editBox, fieldTypes, identityOf } from '@orrery/atmos-core/internal';
 import {
-  isRecord,
   OrreryError,
   requireBoolean,
   requireInteger,
   requireNumber,
   requireOptions,
-  show,
 } from '@orrery/runtime/engine';
-import type { GasKey } from '../config/gas-registry.js';
-import { parcelOf, requireTemperature } from '../mixtures/quantities.js';
-import { encodeClassification, requirePosition, type VoxelPosition } from '../positions.js';
-import type { AtmosSimulationOptions, BoxEdit } from '../simulation.js';
+import { type BoxEdit, readBoxEdit } from '../box-edit.js';
+import { requirePosition, type VoxelPosition } from '../positions.js';
+import type { AtmosSimulationOptions } from '../simulation.js';
 import type { ChunkField } from '../solvers/chunk-field.js';
 import { requireChunk, requireGrid } from './lookup.js';
 import type { Commands, WorldEngine } from './world-engine.js';
@@ -20,16 +16,6 @@ import type { Commands, WorldEngine } from './world-engine.js';
 interface ChunkAddress {
   readonly simulation: number;
   readonly position: VoxelPosition;
-}
-
-function entriesOf(gases: BoxEdit['gases'] = {}): (readonly [GasKey, number])[] {
-  if (Array.isArray(gases)) return gases.map((entry) => [entry?.gas, entry?.moles]);
-  if (isRecord(gases)) return Object.entries(gases);
-  throw new OrreryError(
-    'invalid-argument',
-    'editBox',
-    `gases must give moles by name, but is ${show(gases)}.`,
-  );
 }
 
 export function gridCommands(engine: WorldEngine): Commands {
@@ -52,6 +38,7 @@ export function gridCommands(engine: WorldEngine): Commands {
       return gas.createGrid(
         requirePosition(operation, 'chunkSize', { ...chunkSize, z: chunkSize?.z ?? 1 }),
         flat,
+        identityOf(engine.core.tickCount),
       );
     },
     destroySimulation({ simulation }: { simulation: number }) {
@@ -64,6 +51,7 @@ export function gridCommands(engine: WorldEngine): Commands {
       return gas.createChunk(
         requireGrid(operation, gas, simulation),
         requirePosition(operation, 'position', position),
+        identityOf(engine.core.tickCount),
       );
     },
     destroyChunk(address: ChunkAddress) {
@@ -91,57 +79,9 @@ export function gridCommands(engine: WorldEngine): Commands {
           `${value} does not fit a field of type ${field.type}.`,
         );
       }
-      engine.fields.open(chunk, field)[index] = stored + 0;
+      engine.fields.open(chunk, field).fill(stored + 0, index, index + 1);
     },
-    editBox({ simulation, edit }: { simulation: number; edit: BoxEdit }) {
-      const operation = 'editBox';
-      const grid = requireGrid(operation, gas, simulation);
-      const {
-        classification,
-        clearGas = false,
-        temperature,
-      } = requireOptions(operation, edit, [
-        'min',
-        'max',
-        'classification',
-        'clearGas',
-        'temperature',
-        'gases',
-        'gasTemperature',
-      ]);
-      const min = requirePosition(operation, 'min', edit.min);
-      const max = requirePosition(operation, 'max', edit.max ?? min);
-      if (!Int3.equals(Int3.min(min, max), min)) {
-        const corners = [min, max].map(({ x, y, z }) => `${x},${y},${z}`);
-        throw new OrreryError(
-          'invalid-argument',
-          operation,
-          `min ${corners[0]} lies beyond max ${corners[1]}. Swap them.`,
-        );
-      }
-      const injection = parcelOf(
-        operation,
-        engine,
-        entriesOf(edit.gases),
-        edit.gasTemperature ?? temperature,
-      );
-      if (injection.amount > 0 && (classification === 'solid' || classification === 'void')) {
-        throw new OrreryError(
-          'closed-voxel',
-          operation,
-          `${classification} voxels cannot hold gas. Leave out gases.`,
-        );
-      }
-      return editBox(grid, {
-        min,
-        max,
-        classification:
-          classification === undefined ? undefined : encodeClassification(operation, classification),
-        clearGas: requireBoolean(operation, 'clearGas', clearGas),
-        temperature:
-          temperature === undefined ? undefined : requireTemperature(operation, 'temperature', temperature),
-        injection,
-      });
-    },
+    editBox: ({ simulation, edit }: { simulation: number; edit: BoxEdit }) =>
+      editBox(requireGrid('editBox', gas, simulation), readBoxEdit(engine, edit)),
   };
 }

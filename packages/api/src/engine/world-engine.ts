@@ -23,7 +23,7 @@ import type { AtmosSimulation } from '../simulation.js';
 import { FieldAccess } from '../solvers/field-access.js';
 import { Services } from '../solvers/services.js';
 import type { SolverDataCache } from '../solvers/solver-data.js';
-import { Stages } from '../solvers/stages.js';
+import { type SavedStage, Stages } from '../solvers/stages.js';
 import type { AtmosWorld } from '../world.js';
 import { gridCommands } from './grid-commands.js';
 import { upgradeWorld } from './upgrade.js';
@@ -38,9 +38,9 @@ export class WorldEngine implements EngineRules {
   readonly gas: GasWorld;
   readonly stages: Stages = new Stages(this);
   readonly services: Services = new Services(this.core);
-  readonly fields: FieldAccess = new FieldAccess();
+  readonly fields: FieldAccess;
   readonly simulations: WeakMap<Grid, AtmosSimulation> = new WeakMap();
-  readonly solverData: Map<Grid, SolverDataCache> = new Map();
+  solverData: WeakMap<Grid, SolverDataCache> = new WeakMap();
   /** Set by the facade as soon as it exists. */
   world!: AtmosWorld;
   config: AtmosConfig;
@@ -51,9 +51,10 @@ export class WorldEngine implements EngineRules {
   #readOnlyDepth = 0;
 
   constructor(config: AtmosConfig, tickRate: number, workers: number) {
-    this.info = Object.freeze({ kind: 'atmos', stateVersion: 1, rulesVersion: 1, tickRate });
+    this.info = Object.freeze({ kind: 'atmos', stateVersion: 1, rulesVersion: 2, tickRate });
     this.config = config;
     this.gas = new GasWorld(rulesOf(config), tickRate, workers);
+    this.fields = new FieldAccess(this.gas.store.lentFields);
     this.sampler = new Sampler(this.gas.store.rules, tickRate);
     this.#configSlot = this.gas.store.cache.add('config', () => ({
       header: this.config.toJSON() as Data,
@@ -120,9 +121,18 @@ export class WorldEngine implements EngineRules {
 
   /** After a restore: solver data and scratch fields may describe a future that has gone. */
   dropTransientState(grids: readonly Grid[]): void {
-    for (const grid of grids) for (const chunk of grid.chunks) chunk.fields.dropScratch();
-    for (const grid of this.solverData.keys())
-      if (!grid.isAlive || grids.includes(grid)) this.solverData.delete(grid);
+    for (const grid of grids) {
+      for (const chunk of grid.chunks) chunk.fields.clearScratch();
+      this.solverData.delete(grid);
+    }
+  }
+
+  /** Between ticks: deals with what the host has written to the field arrays and the settings that it holds. */
+  checkLentState(operation: string): void {
+    const { journal, fault } = this.core.scope;
+    if (journal && !fault) this.fields.refuseKeptWrites(operation);
+    else this.fields.acceptKeptWrites(operation);
+    this.config.requireSettingsUnchanged(operation);
   }
 
   prepareTick(): void {
@@ -130,6 +140,9 @@ export class WorldEngine implements EngineRules {
     this.requireBetweenTicks('tick');
     this.gas.store.pool.requireHealthy();
     this.stages.resolveDependencies();
+    // Without a recording, kept arrays need no look until a hash or a checkpoint asks.
+    if (this.core.scope.journal) this.fields.refuseKeptWrites('tick');
+    this.config.requireSettingsUnchanged('tick');
   }
 
   step(): void {
@@ -137,6 +150,8 @@ export class WorldEngine implements EngineRules {
       this.gas.beginTick();
       this.stages.run();
       this.gas.endTick();
+      if (this.core.scope.journal) this.fields.acceptKeptWrites('tick');
+      this.config.requireSettingsUnchanged('tick');
       if (this.#nextConfig) this.#applyConfig(this.#nextConfig);
     } catch (error) {
       this.gas.abandonTick();
@@ -148,6 +163,7 @@ export class WorldEngine implements EngineRules {
 
   capture(): EngineState {
     this.requireBetweenTicks('captureCheckpoint');
+    this.checkLentState('captureCheckpoint');
     const header = this.gas.captureHeader();
     header.solvers = this.stages.save();
     return { header, blocks: this.gas.store.cache.capture() };
@@ -167,6 +183,7 @@ export class WorldEngine implements EngineRules {
       header,
       blocks.filter((block) => block !== configBlock),
       rules,
+      (header.solvers as SavedStage[]).some(({ name, isEnabled }) => name === 'advection' && isEnabled),
     );
     return {
       commit: () => {
@@ -189,7 +206,7 @@ export class WorldEngine implements EngineRules {
   }
 
   dispose(): void {
-    this.gas.store.dispose();
+    this.gas.dispose();
   }
 
   #configIn(block: Block): AtmosConfig {
@@ -223,6 +240,6 @@ export class WorldEngine implements EngineRules {
     if (config === this.config) return;
     this.sampler = new Sampler(this.gas.store.rules, this.info.tickRate);
     this.config = config;
-    this.solverData.clear();
+    this.solverData = new WeakMap();
   }
 }

@@ -1,4 +1,4 @@
-import type { LinkSet } from '@orrery/atmos-core/internal';
+import { identityOf, type LinkSet } from '@orrery/atmos-core/internal';
 import { OrreryError, requireInteger, requireNumber, requireOptions, show } from '@orrery/runtime/engine';
 import { cellOf, requireVoxel, unknownId } from '../engine/lookup.js';
 import type { Commands, WorldEngine } from '../engine/world-engine.js';
@@ -11,7 +11,7 @@ export interface LinkRequest {
   readonly flags?: number | undefined;
 }
 
-export function linkCommands({ gas }: WorldEngine): Commands {
+export function linkCommands({ gas, core }: WorldEngine): Commands {
   function setWith(operation: string, id: number): LinkSet {
     const set = gas.links.get(id);
     if (set) return set;
@@ -33,15 +33,17 @@ export function linkCommands({ gas }: WorldEngine): Commands {
           `pass an array of at least one link, not ${show(links)}.`,
         );
       }
+      for (const link of links) requireOptions(operation, link, ['first', 'second', 'flags']);
       const checked = links.map((link: LinkRequest) => ({
-        first: cellOf(requireVoxel(operation, gas, link?.first)),
-        second: cellOf(requireVoxel(operation, gas, link?.second)),
+        first: cellOf(requireVoxel(operation, gas, link.first)),
+        second: cellOf(requireVoxel(operation, gas, link.second)),
         flags: requireInteger(operation, 'flags', link.flags ?? flags, 1, 2 ** 31 - 1),
       }));
       return gas.links.create(
         operation,
         checked,
         requireNumber(operation, 'openFraction', openFraction, 0, 1),
+        identityOf(core.tickCount),
       );
     },
     destroyLinks: ({ id }: { id: number }) => gas.links.destroy(setWith('destroy', id)),

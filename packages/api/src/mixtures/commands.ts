@@ -2,6 +2,9 @@ import { quantaPerJoule } from '@orrery/atmos-core';
 import {
   type Container,
   exchange,
+  identityOf,
+  MAX_VOLUME,
+  MIN_VOLUME,
   type Parcel,
   transfer,
   type Vessel,
@@ -56,14 +59,21 @@ export function mixtureCommands(engine: WorldEngine): Commands {
     typeof place === 'number' ? containerWith(operation, place) : requireVoxel(operation, world, place);
   const change = <T>(operation: string, place: Place, alter: (contents: Parcel) => T): T =>
     exchange(store, operation, vesselAt(operation, place), alter);
+  function changeHeat<T>(operation: string, place: Place, alter: (contents: Parcel) => T): T {
+    const vessel = vesselAt(operation, place);
+    if (vessel instanceof VoxelVessel) vessel.requireOpen(operation, 'heat');
+    return exchange(store, operation, vessel, alter);
+  }
   const idOf = (operation: string, key: GasKey): number => requireGas(operation, engine.config.gases, key).id;
   const requireVolume = (operation: string, volume: number): number =>
-    requireNumber(operation, 'volume', volume, 1e-6, 1e9);
+    requireNumber(operation, 'volume', volume, MIN_VOLUME, MAX_VOLUME);
 
   return {
     createContainer(args: { volume: number }) {
       const { volume } = requireOptions('createContainer', args, ['volume']);
-      return world.containers.create(requireVolume('createContainer', volume), store.rules.gases);
+      const container = world.containers.create(requireVolume('createContainer', volume), store.rules.gases);
+      container.identity = identityOf(engine.core.tickCount, volume);
+      return container;
     },
     destroyContainer: ({ place }: { place: number }) =>
       world.removeContainer(containerWith('destroy', place)),
@@ -93,17 +103,19 @@ export function mixtureCommands(engine: WorldEngine): Commands {
         );
       }),
     setTemperature: ({ place, temperature }: At<{ temperature: number }>) =>
-      change('setTemperature', place, (contents) => {
+      changeHeat('setTemperature', place, (contents) => {
         contents.temperature = requireTemperature('setTemperature', 'temperature', temperature);
       }),
     addHeat: ({ place, joules }: At<{ joules: number }>) =>
-      change('addHeat', place, (contents) => {
+      changeHeat('addHeat', place, (contents) => {
         const quanta = Math.round(requireNumber('addHeat', 'joules', joules) * quantaPerJoule);
-        if (contents.amount === 0) return;
+        if (contents.amount === 0) return 0;
         // Gas with no energy has no pressure, and would be cleaned up as vacuum.
         const coldest = contents.clone();
         coldest.temperature = Math.min(1, contents.temperature);
-        contents.energy = Math.max(coldest.energy, contents.energy + quanta);
+        const added = Math.max(coldest.energy - contents.energy, quanta);
+        contents.energy += added;
+        return added / quantaPerJoule + 0;
       }),
     removeGas({ place, portion = {} }: At<{ portion?: GasPortion }>) {
       const vessel = vesselAt('remove', place);

@@ -84,14 +84,17 @@ export class GasMixture {
     this.run('adjustMoles', { gas, moles });
   }
 
-  /** In K. An empty mixture stays as it is. */
+  /** In K. An empty mixture stays as it is, and a solid or void voxel is refused. */
   setTemperature(temperature: number): void {
     this.run('setTemperature', { temperature });
   }
 
-  /** Negative cools, down to 1 K. An empty mixture stays as it is. */
-  addHeat(joules: number): void {
-    this.run('addHeat', { joules });
+  /**
+   * Returns the joules that the gas took: none if the mixture is empty. Negative cools, down to 1 K. A solid or
+   * void voxel is refused.
+   */
+  addHeat(joules: number): number {
+    return this.run('addHeat', { joules });
   }
 
   /** Takes gas out of the world with its heat, by default all of it. */

@@ -1,6 +1,7 @@
 import { fieldTypes } from '@orrery/atmos-core/internal';
 import {
   OrreryError,
+  requireBoolean,
   requireInteger,
   requireName,
   requireOptions,
@@ -28,7 +29,7 @@ export interface ChunkFieldOptions<Type extends FieldType = FieldType> {
   readonly type: Type;
   /** Values a chunk. Default: one a voxel. */
   readonly length?: number | undefined;
-  /** Puts it in checkpoints and hashes. Otherwise it is scratch, and zero after every restore. Default false. */
+  /** False makes it scratch: outside checkpoints and hashes, and zero after every restore. Default true. */
   readonly rollback?: boolean | undefined;
   /** Zeroes it when its chunk falls asleep. */
   readonly clearOnSleep?: boolean | undefined;
@@ -49,7 +50,7 @@ export interface ChunkField<Type extends FieldType = FieldType> {
 export function defineChunkField<Type extends FieldType>(options: ChunkFieldOptions<Type>): ChunkField<Type> {
   const operation = 'defineChunkField';
   requireOptions(operation, options, ['key', 'type', 'length', 'rollback', 'clearOnSleep', 'clearOnVacuum']);
-  const { key, type, length } = options;
+  const { key, type, length, rollback = true, clearOnSleep = false, clearOnVacuum = false } = options;
   if (!Object.hasOwn(fieldTypes, type)) {
     const problem = `type must be one of ${showChoices(Object.keys(fieldTypes))}, but is ${show(type)}.`;
     throw new OrreryError('invalid-argument', operation, problem);
@@ -58,8 +59,8 @@ export function defineChunkField<Type extends FieldType>(options: ChunkFieldOpti
     key: requireName(operation, 'key', key),
     type,
     length: length === undefined ? undefined : requireInteger(operation, 'length', length, 1, 2 ** 20),
-    rollback: options.rollback === true,
-    clearOnSleep: options.clearOnSleep === true,
-    clearOnVacuum: options.clearOnVacuum === true,
+    rollback: requireBoolean(operation, 'rollback', rollback),
+    clearOnSleep: requireBoolean(operation, 'clearOnSleep', clearOnSleep),
+    clearOnVacuum: requireBoolean(operation, 'clearOnVacuum', clearOnVacuum),
   });
 }

@@ -1,13 +1,25 @@
-import { type Chunk, describeConflict, type FieldSpec, requireSameField } from '@orrery/atmos-core/internal';
+import {
+  type Chunk,
+  describeConflict,
+  type Field,
+  type FieldSpec,
+  requireSameField,
+} from '@orrery/atmos-core/internal';
 import type { Block } from '@orrery/runtime';
-import { incompatibleCheckpoint, normalizeData, OrreryError, show } from '@orrery/runtime/engine';
+import { incompatibleCheckpoint, OrreryError, show } from '@orrery/runtime/engine';
 import { defineChunkField, type FieldArray, type FieldType } from './chunk-field.js';
 
 /** Lends chunk fields to the running solver, and checks what it leaves in them. */
 export class FieldAccess {
   readonly #known = new Map<string, FieldSpec>();
-  readonly #lentFloats = new Map<FieldArray<FieldType>, string>();
+  /** The saved fields that the running solver has fetched. */
+  readonly #fetched = new Set<Field>();
+  readonly #lent: Set<Field>;
   #isLending = false;
+
+  constructor(lent: Set<Field>) {
+    this.#lent = lent;
+  }
 
   /** Checks a definition, also against earlier ones with its key. */
   admit(operation: string, field: FieldSpec): FieldSpec {
@@ -15,14 +27,15 @@ export class FieldAccess {
     if (known && known === field) return known;
     const checked = defineChunkField(field);
     if (known) requireSameField(operation, known, checked);
-    return Object.isFrozen(field) ? field : checked;
+    // A definition is kept as it is, so that the next call knows it at once.
+    return Object.isFrozen(field) && !describeConflict(field, checked) ? field : checked;
   }
 
-  /** A chunk's array for an admitted definition, which from now on is the meaning of its key. */
-  open(chunk: Chunk, field: FieldSpec): FieldArray<FieldType> {
-    const values = chunk.fields.open(field);
-    this.#known.set(field.key, field);
-    return values;
+  /** A chunk's field for an admitted definition, which from now on is the meaning of its key. */
+  open(chunk: Chunk, spec: FieldSpec): Field {
+    const field = chunk.fields.open(spec);
+    this.#known.set(spec.key, spec);
+    return field;
   }
 
   /** Refuses a checkpoint that holds a field in another shape than this world's solvers use. */
@@ -37,24 +50,46 @@ export class FieldAccess {
     }
   }
 
-  lend(chunk: Chunk, field: FieldSpec): FieldArray<FieldType> {
+  lend(chunk: Chunk, spec: FieldSpec): FieldArray<FieldType> {
     if (!this.#isLending) {
-      const problem = `${show(field?.key)} is live only inside a solver. Elsewhere use readField and setField.`;
+      const problem = `${show(spec?.key)} is live only inside a solver. Elsewhere use readField and setField.`;
       throw new OrreryError('not-in-tick', 'field', problem);
     }
-    const values = this.open(chunk, this.admit('field', field));
-    if (field.rollback && field.type.startsWith('f')) this.#lentFloats.set(values, field.key);
-    return values;
+    const field = this.open(chunk, this.admit('field', spec));
+    if (field.spec.rollback) {
+      field.watch();
+      this.#lent.add(field);
+      this.#fetched.add(field);
+    }
+    return field.values;
   }
 
   lendDuring(solverName: string, solve: () => void): void {
     this.#isLending = true;
     try {
       solve();
-      for (const [values, key] of this.#lentFloats) normalizeData(`solver ${solverName}`, key, values);
+      for (const field of this.#fetched) field.acceptHostWrites(`solver ${solverName}`);
     } finally {
       this.#isLending = false;
-      this.#lentFloats.clear();
+      this.#fetched.clear();
     }
+  }
+
+  /** Takes in what has been written through arrays that were kept from an earlier call. */
+  acceptKeptWrites(operation: string): void {
+    for (const field of this.#lent) field.acceptHostWrites(operation);
+  }
+
+  /** Undoes such writes, and throws if there were any. */
+  refuseKeptWrites(operation: string): void {
+    let written: Field | undefined;
+    for (const field of this.#lent) {
+      if (!field.hasHostWrites) continue;
+      field.undoHostWrites();
+      written = field;
+    }
+    if (!written) return;
+    const problem = `a kept array of the field ${show(written.spec.key)} was written outside a solver, which a replay would miss. The write has been undone. Use setField.`;
+    throw new OrreryError('unrecorded-write', operation, problem);
   }
 }

@@ -1,5 +1,12 @@
 import { builtInStages } from '@orrery/atmos-core/internal';
-import { OrreryError, requireFunction, requireName, requireOptions, show } from '@orrery/runtime/engine';
+import {
+  OrreryError,
+  requireBoolean,
+  requireFunction,
+  requireName,
+  requireOptions,
+  show,
+} from '@orrery/runtime/engine';
 import type { WorldEngine } from '../engine/world-engine.js';
 import { CustomStage } from './custom-stage.js';
 import type { AtmosSolver, SolverContext, SolverOptions } from './solver.js';
@@ -82,6 +89,7 @@ export class SolverPipeline {
     if (neighbors !== undefined) {
       requireOptions(operation, neighbors, ['key', 'includeCartesian', 'links']);
       requireName(operation, 'neighbors.key', neighbors.key);
+      requireBoolean(operation, 'neighbors.includeCartesian', neighbors.includeCartesian ?? false);
       if (neighbors.links !== undefined) requireFunction(operation, 'neighbors.links', neighbors.links);
     }
     if (Object.hasOwn(builtInStages, name) || stages.list.some((stage) => stage.name === name)) {

@@ -103,6 +103,8 @@ export class Stages {
     if (!Array.isArray(saved)) throw badCheckpoint('it has no solver pipeline');
     const list = saved.map((entry: SavedStage): Stage => {
       const { name, isEnabled, isBuiltIn, neighbors } = entry ?? {};
+      if (typeof name !== 'string' || typeof isEnabled !== 'boolean')
+        throw badCheckpoint(`its stage ${show(name)} is malformed`);
       if (isBuiltIn && Object.hasOwn(builtInStages, name)) return { name, isEnabled, custom: undefined };
       const own = this.#list.find((stage) => stage.custom && stage.name === name);
       if (!own)
@@ -112,6 +114,8 @@ export class Stages {
         `the checkpoint's solver ${show(name)} selects the neighbours ${show(neighbors)}, but this one ${show(save(own).neighbors)}.`,
       );
     });
+    if (new Set(list.map(({ name }) => name)).size < list.length)
+      throw badCheckpoint('it lists a stage twice');
     const extra = this.#list.find(({ custom }) => custom && !list.some((stage) => stage.custom === custom));
     if (extra)
       throw incompatibleCheckpoint(

@@ -1,11 +1,11 @@
 import { Int3 } from '@orrery/maths';
 import { Parcel } from '../gas/parcel.js';
-import { Chunk } from '../storage/chunk.js';
+import type { Chunk } from '../storage/chunk.js';
 import type { Grid } from '../storage/grid.js';
 import { SOLID, VOID } from '../storage/records.js';
 import { setClassification } from '../storage/seams.js';
 import { VoxelVessel } from '../storage/voxel.js';
-import { bytesToDisplace, displaceGas } from './displace.js';
+import { displaceGas } from './displace.js';
 
 /** The parts apply in this order. Both corners are inside the box. */
 export interface BoxEdit {
@@ -67,7 +67,6 @@ function close(grid: Grid, chunks: readonly Chunk[], edit: BoxEdit): void {
     holdsAnyGas ||= !chunk.read(slot, contents).isNothing;
   });
   if (!holdsAnyGas) return;
-  store.heap.reserve(bytesToDisplace(grid, chunks), 'editBox');
   const open: VoxelVessel[] = [];
   forEachVoxel(chunks, edit, (chunk, slot) => {
     if (chunk.holdsGasAt(slot)) open.push(new VoxelVessel(chunk, slot));
@@ -75,7 +74,7 @@ function close(grid: Grid, chunks: readonly Chunk[], edit: BoxEdit): void {
   displaceGas(grid, open);
 }
 
-function fill({ store, layout }: Grid, chunks: readonly Chunk[], edit: BoxEdit): void {
+function fill({ store }: Grid, chunks: readonly Chunk[], edit: BoxEdit): void {
   const { gases } = store.rules;
   const [before, after] = [new Parcel(gases), new Parcel(gases)];
   const edited = (chunk: Chunk, slot: number): boolean => {
@@ -92,10 +91,7 @@ function fill({ store, layout }: Grid, chunks: readonly Chunk[], edit: BoxEdit):
     after.requireWithin('editBox');
     receivers.add(chunk);
   });
-  let missing = 0;
-  for (const chunk of receivers)
-    missing += chunk.amounts.filter((held, id) => !held && edit.injection.amounts[id]).length;
-  store.heap.reserve(missing * Chunk.bytesPerGas(layout, gases.length), 'editBox');
+  for (const chunk of receivers) chunk.ensureGasesOf(edit.injection, 'editBox');
 
   forEachVoxel([...receivers], edit, (chunk, slot) => {
     if (!edited(chunk, slot)) return;

@@ -1,6 +1,5 @@
 import { Int3 } from '@orrery/maths';
 import { MAX_QUANTA, Parcel } from '../gas/parcel.js';
-import { Chunk } from '../storage/chunk.js';
 import type { Grid } from '../storage/grid.js';
 import type { VoxelVessel } from '../storage/voxel.js';
 
@@ -12,16 +11,6 @@ interface Doomed {
 
 function neighborsOf(voxel: VoxelVessel): VoxelVessel[] {
   return voxel.chunk.layout.sides.flatMap((side) => voxel.across(side) ?? []);
-}
-
-/** The most memory that displacing gas out of these chunks could take. */
-export function bytesToDisplace({ layout, store }: Grid, chunks: readonly Chunk[]): number {
-  const gasIds = new Set(chunks.flatMap((chunk) => chunk.gasIds));
-  let missing = 0;
-  for (const chunk of new Set(chunks.flatMap((own) => [own, ...own.neighbors]))) {
-    for (const id of gasIds) if (chunk && !chunk.amounts[id]) missing++;
-  }
-  return missing * Chunk.bytesPerGas(layout, store.rules.gases.length);
 }
 
 /**

@@ -6,10 +6,16 @@ import {
   IdPool,
   isRecord,
   requireField,
+  show,
 } from '@orrery/runtime/engine';
+import { type Identity, isSameObject, readIdentity } from './identity.js';
 import { OVERFLOW_QUANTA } from './model.js';
 import { Parcel, type Vessel } from './parcel.js';
 import type { GasSpec } from './rules.js';
+
+/** A container's volume, in m³. */
+export const MIN_VOLUME = 1e-6;
+export const MAX_VOLUME = 1e9;
 
 export const AMOUNT_PREFIX = 'amount/';
 
@@ -29,21 +35,31 @@ export function gasIdsIn(block: Block, gases: readonly GasSpec[]): number[] {
     });
 }
 
-/** A block's field of whole quanta. Only flows may be negative. */
-export function requireQuanta(block: Block, name: string, length: number): Float64Array {
-  const values = requireField(block, name, Float64Array, length);
-  const min = name.startsWith('flow') ? -4 * OVERFLOW_QUANTA : 0;
-  const index = values.findIndex(
-    (value) => !Number.isInteger(value) || value < min || value > 7 * OVERFLOW_QUANTA,
-  );
-  if (index >= 0) throw badCheckpoint(`${block.key}.${name}[${index}] is ${values[index]}`);
-  return values;
+/** Checks that a block holds only energy, gases and these flows, in whole quanta that a tick can work on. */
+export function checkQuanta(block: Block, length: number, flowFields: readonly string[]): void {
+  const totals = new Float64Array(length);
+  for (const name of Object.keys(block.fields)) {
+    const [isAmount, isFlow] = [name.startsWith(AMOUNT_PREFIX), flowFields.includes(name)];
+    if (!isAmount && !isFlow && name !== 'energy')
+      throw badCheckpoint(`${block.key} has a field ${show(name)}`);
+    const values = requireField(block, name, Float64Array, length);
+    for (let index = 0; index < length; index++) {
+      const value = values[index]!;
+      if (isAmount) totals[index]! += value;
+      const size = isAmount ? totals[index]! : Math.abs(value);
+      if (!Number.isInteger(value) || (value < 0 && !isFlow) || size > OVERFLOW_QUANTA)
+        throw badCheckpoint(`${block.key}.${name}[${index}] is ${value}`);
+    }
+  }
 }
+
+const keyOf = (id: number): string => `container/${IdPool.slotOf(id)}`;
 
 /** Gas outside the grid, such as a canister's. */
 export class Container implements Vessel {
   readonly id: number;
   readonly slot: BlockSlot;
+  identity: Identity;
   volume: number;
   contents: Parcel;
   isAlive: boolean = true;
@@ -52,13 +68,13 @@ export class Container implements Vessel {
     this.id = id;
     this.volume = volume;
     this.contents = new Parcel(gases);
-    this.slot = cache.add(`container/${IdPool.slotOf(id)}`, () => {
+    this.slot = cache.add(keyOf(id), () => {
       const { amounts, energy, gases: held } = this.contents;
       const fields: Record<string, Float64Array> = { energy: Float64Array.of(energy) };
       held.forEach(({ name }, gas) => {
         if (amounts[gas] !== 0) fields[amountField(name)] = amounts.slice(gas, gas + 1);
       });
-      return { header: { volume: this.volume }, fields };
+      return { header: { volume: this.volume, identity: this.identity }, fields };
     });
   }
 
@@ -120,23 +136,27 @@ export class Containers {
     const saved = blocks.map((block) => {
       const id = ids.idAt(Number(block.key.slice('container/'.length)));
       const volume = isRecord(block.header) ? block.header.volume : undefined;
-      if (id === undefined || typeof volume !== 'number' || !(volume > 0 && volume < Infinity)) {
-        throw badCheckpoint(`${block.key} has no id or no volume`);
-      }
+      if (id === undefined || block.key !== keyOf(id)) throw badCheckpoint(`${block.key} has no id`);
+      if (typeof volume !== 'number' || !(volume >= MIN_VOLUME && volume <= MAX_VOLUME))
+        throw badCheckpoint(`the volume of ${block.key} is ${show(volume)}`);
       const contents = new Parcel(gases);
-      contents.energy = requireQuanta(block, 'energy', 1)[0]!;
-      for (const gas of gasIdsIn(block, gases)) {
-        contents.amounts[gas] = requireQuanta(block, amountField(gases[gas]!.name), 1)[0]!;
-      }
-      return { id, volume, contents, block };
+      checkQuanta(block, 1, []);
+      contents.energy = requireField(block, 'energy', Float64Array)[0]!;
+      for (const gas of gasIdsIn(block, gases))
+        contents.amounts[gas] = block.fields[amountField(gases[gas]!.name)]![0] as number;
+      return { id, identity: readIdentity(block.key, block.header), volume, contents, block };
     });
     return () => {
       this.ids = ids;
-      const kept = new Set(saved.map(({ id }) => id));
+      const kept = new Set(
+        saved
+          .filter(({ id, identity }) => isSameObject(this.get(id)?.identity, identity))
+          .map(({ id }) => id),
+      );
       for (const container of this.values()) if (!kept.has(container.id)) this.#drop(container);
-      for (const { id, volume, contents, block } of saved) {
+      for (const { id, identity, volume, contents, block } of saved) {
         const container = this.get(id) ?? this.create(volume, gases, id);
-        Object.assign(container, { volume, contents });
+        Object.assign(container, { identity, volume, contents });
         container.slot.adopt(block);
       }
     };

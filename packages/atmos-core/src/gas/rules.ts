@@ -46,3 +46,17 @@ export type GasRules = {
 export function gasIdOf(rules: GasRules, name: string): number {
   return rules.gases.findIndex((gas) => gas.name === name);
 }
+
+/** Those of some gases that are registered, and all that any chain of reactions could make from them. */
+export function withProducts({ gases, reactions }: GasRules, names: Iterable<string>): Set<string> {
+  const given = new Set(names);
+  const found = new Set(gases.map(({ name }) => name).filter((name) => given.has(name)));
+  for (let before = 0; before < found.size; ) {
+    before = found.size;
+    for (const { inputs, outputs } of reactions) {
+      if (!Object.keys(inputs).every((name) => found.has(name))) continue;
+      for (const name of Object.keys(outputs)) found.add(name);
+    }
+  }
+  return found;
+}

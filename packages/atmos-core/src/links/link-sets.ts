@@ -6,9 +6,11 @@ import {
   badCheckpoint,
   cloneData,
   IdPool,
+  isRecord,
   OrreryError,
   type SavedIds,
 } from '@orrery/runtime/engine';
+import { type Identity, isSameObject, readIdentity } from '../gas/identity.js';
 import type { Grid } from '../storage/grid.js';
 import { type CellRef, compareCells, compareLinks, describeCell, type Link, type LinkSet } from './link.js';
 import { LinkNetwork } from './network.js';
@@ -19,6 +21,23 @@ const describeEdge = ({ first, second }: Link): string =>
   `${describeCell(first)} and ${describeCell(second)}`;
 const isInForce = ({ status }: LinkSet): boolean => status === 'active' || status === 'closing';
 const isLeaving = ({ status }: LinkSet): boolean => status === 'closing' || status === 'cancelled';
+
+const statuses: readonly unknown[] = [
+  'pending',
+  'active',
+  'closing',
+  'cancelled',
+] satisfies LinkSet['status'][];
+
+function isSameSet(live: LinkSet, saved: LinkSet): boolean {
+  const isSameLink = (link: Link, index: number): boolean =>
+    compareLinks(link, saved.links[index]!) === 0 && link.flags === saved.links[index]!.flags;
+  return (
+    isSameObject(live.identity, saved.identity) &&
+    live.links.length === saved.links.length &&
+    live.links.every(isSameLink)
+  );
+}
 
 /** A world's explicit links. Creating and destroying them waits for the start of the next tick. */
 export class LinkSets {
@@ -62,7 +81,7 @@ export class LinkSets {
   }
 
   /** Every endpoint must lie in a chunk. */
-  create(operation: string, given: readonly Link[], openFraction: number): LinkSet {
+  create(operation: string, given: readonly Link[], openFraction: number, identity: Identity): LinkSet {
     const edges = new Set<string>();
     const links = given.map(({ first, second, flags }) => {
       const link =
@@ -85,6 +104,7 @@ export class LinkSets {
     });
     const set: LinkSet = {
       id: this.#ids.allocate(),
+      identity,
       links: links.sort(compareLinks),
       status: 'pending',
       openFraction,
@@ -129,35 +149,53 @@ export class LinkSets {
       this.destroy(set);
       this.#wakeEndpoints(set);
       this.#remove(set);
-      this.#network = undefined;
       this.#slot.markChanged();
     }
+    // Also if no set went: a restore of one grid may have put another chunk in the place of a linked one.
+    this.#network = undefined;
   }
 
   /** Checks a checkpoint's links, and returns the function that loads them. */
   planRestore(block: Block | undefined, exists: (cell: CellRef) => boolean): () => void {
-    const saved = cloneData('restoreCheckpoint', 'links', block?.header ?? {}) as Partial<SavedLinks>;
+    const saved = (isRecord(block?.header) ? block.header : {}) as Partial<SavedLinks>;
     const ids = IdPool.load(saved.ids);
-    const { sets, version } = saved;
+    const { version, hasQueued } = saved;
     const isCell = (cell: CellRef): boolean =>
       [cell?.x, cell?.y, cell?.z].every(Number.isInteger) && exists(cell);
-    const isSound = (set: LinkSet): boolean =>
+    const isLink = (link: Link): boolean =>
+      isCell(link?.first) &&
+      isCell(link.second) &&
+      compareCells(link.first, link.second) < 0 &&
+      link.flags === (link.flags | 0) &&
+      link.flags > 0;
+    const isSet = (set: LinkSet, index: number): boolean =>
       ids.has(set?.id) &&
+      set.id > (saved.sets![index - 1]?.id ?? 0) &&
+      (set.status === 'active' || (hasQueued === true && statuses.includes(set.status))) &&
+      typeof set.openFraction === 'number' &&
       set.openFraction >= 0 &&
       set.openFraction <= 1 &&
       Array.isArray(set.links) &&
-      set.links.every((link) => isCell(link?.first) && isCell(link.second));
-    if (!Array.isArray(sets) || !Number.isSafeInteger(version) || !sets.every(isSound)) {
+      set.links.every(isLink);
+    if (!Array.isArray(saved.sets) || !Number.isSafeInteger(version) || !saved.sets.every(isSet)) {
       throw badCheckpoint('its links are malformed');
     }
+    const sets = cloneData('restoreCheckpoint', 'links', saved.sets).map((set) => ({
+      ...set,
+      identity: readIdentity(`link set ${set.id}`, set),
+    }));
     return () => {
       const old = this.#sets;
       this.#ids = ids;
-      // Reusing the objects keeps handles valid.
-      this.#sets = new Map(sets.map((set) => [set.id, Object.assign(old.get(set.id) ?? set, set)]));
+      this.#sets = new Map();
+      for (const set of sets) {
+        const live = old.get(set.id);
+        // Reusing the object keeps its handles valid.
+        this.#sets.set(set.id, live && isSameSet(live, set) ? Object.assign(live, set) : set);
+      }
       this.#edges = new Set(sets.flatMap((set) => (isLeaving(set) ? [] : set.links.map(describeEdge))));
       this.version = version!;
-      this.#hasQueued = saved.hasQueued === true;
+      this.#hasQueued = hasQueued === true;
       this.#network = undefined;
       this.#slot.adopt(block);
     };

@@ -1,5 +1,6 @@
 import { Int3 } from '@orrery/maths';
 import { IdPool } from '@orrery/runtime/engine';
+import type { Identity } from '../gas/identity.js';
 
 export const GAS_TRANSPORT = 1;
 export const THERMAL_TRANSPORT = 2;
@@ -18,6 +19,7 @@ export interface Link {
 
 export interface LinkSet {
   readonly id: number;
+  readonly identity: Identity;
   readonly links: readonly Link[];
   /** `closing` is still in force until the next tick; `cancelled` was destroyed before it ever was. */
   status: 'pending' | 'active' | 'closing' | 'cancelled';

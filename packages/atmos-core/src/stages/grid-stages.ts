@@ -37,7 +37,7 @@ function prepareSeams(store: Store, byConduction: boolean): void {
       }
     }
   }
-  store.prepareBatch();
+  store.batch.setChunks(awake);
 }
 
 function reportEmptiedVoxels({ store, layout, fields, emptiedMap }: Chunk): void {
@@ -58,7 +58,7 @@ function overflowIn({ position: { x, y, z } }: Chunk): OrreryError {
 
 /** Runs a kernel phase on the batch, and acts on what it has flagged. */
 function runPhase(store: Store, phase: number): void {
-  store.run(phase);
+  store.batch.run(phase);
   const { i32 } = store.heap;
   for (const chunk of store.awake) {
     const flags = i32[(chunk.record + CHUNK_FLAGS) >> 2]!;
@@ -67,7 +67,7 @@ function runPhase(store: Store, phase: number): void {
     if (flags & FLAG_LIMITED) shareLimitedFlows(chunk);
     if (flags & FLAG_CHANGED) chunk.markGasChanged();
     if (flags & FLAG_EMPTIED) {
-      store.hasTallies = true;
+      store.batch.hasTallies = true;
       if (chunk.fields.watchesVacuum) reportEmptiedVoxels(chunk);
     }
     if (flags & FLAG_OVERFLOWED) throw overflowIn(chunk);
@@ -86,6 +86,6 @@ export function runAdvection(store: Store): void {
 export function runConduction(store: Store): void {
   if (store.awake.length === 0) return;
   prepareSeams(store, true);
-  store.run(PHASE_PULL_HALO);
+  store.batch.run(PHASE_PULL_HALO);
   runPhase(store, PHASE_CONDUCT);
 }

@@ -1,23 +1,24 @@
 // A chunk is two blocks, because its classification changes far less often than its gas.
 import type { Block } from '@orrery/runtime';
 import { type BlockContents, badCheckpoint, isRecord, requireField } from '@orrery/runtime/engine';
-import { amountField, gasIdsIn, requireQuanta } from '../gas/containers.js';
+import { amountField, checkQuanta } from '../gas/containers.js';
+import { readIdentity } from '../gas/identity.js';
 import type { GasSpec } from '../gas/rules.js';
 import type { Chunk, SleepState } from '../storage/chunk.js';
 import type { Layout } from '../storage/layout.js';
 import { VOID } from '../storage/records.js';
 
-const FLOW_FIELDS = ['flowX', 'flowY', 'flowZ'];
+export const FLOW_FIELDS: readonly string[] = ['flowX', 'flowY', 'flowZ'];
 const sleepStates: readonly unknown[] = ['awake', 'asleep', 'lightlyAsleep'] satisfies SleepState[];
 
 /** The fields of blocks whose values need no scan, because they were captured here or have been scanned. */
-const soundFields = /* @__PURE__ */ new WeakSet<object>();
+const validFields = /* @__PURE__ */ new WeakSet<object>();
 
 /** Where a block's fields meet before they are copied into one buffer, since making a buffer is the dear part. */
 let gathered = /* @__PURE__ */ new Float64Array(0);
 
-function sound(contents: BlockContents): BlockContents {
-  soundFields.add(contents.fields);
+export function markValid(contents: BlockContents): BlockContents {
+  validFields.add(contents.fields);
   return contents;
 }
 
@@ -30,8 +31,8 @@ export function packClassification({ store, layout, cells }: Chunk): Int32Array 
 }
 
 export function readCellsBlock(chunk: Chunk): BlockContents {
-  return sound({
-    header: { sleep: chunk.sleepState },
+  return markValid({
+    header: { sleep: chunk.sleepState, identity: chunk.identity },
     fields: { classification: packClassification(chunk) },
   });
 }
@@ -70,33 +71,29 @@ export function readGasBlock(chunk: Chunk): BlockContents | undefined {
   const fields: Record<string, Float64Array> = {};
   for (const [index, name] of names.entries())
     fields[name] = new Float64Array(buffer, 8 * index * voxelCount, voxelCount);
-  return sound({ fields });
+  return markValid({ fields });
 }
 
-function checkOnce(block: Block, voxelCount: number, scan: () => void): void {
-  const fits = Object.values(block.fields).every((values) => values?.length === voxelCount);
-  if (fits && soundFields.has(block.fields)) return;
-  scan();
-  soundFields.add(block.fields);
+/** Whether a block's values are known to be valid for chunks of this layout. */
+export function isKnownValid(block: Block, { voxelCount }: Layout): boolean {
+  return (
+    validFields.has(block.fields) &&
+    Object.values(block.fields).every((values) => values.length === voxelCount)
+  );
+}
+
+export function sleepStateIn({ key, header }: Block): SleepState {
+  if (isRecord(header) && sleepStates.includes(header.sleep)) return header.sleep as SleepState;
+  throw badCheckpoint(`${key} has no sleep state`);
 }
 
 export function checkCellsBlock(block: Block, { voxelCount }: Layout): void {
-  if (!isRecord(block.header) || !sleepStates.includes(block.header.sleep)) {
-    throw badCheckpoint(`${block.key} has no sleep state`);
-  }
-  checkOnce(block, voxelCount, () => {
-    if (requireField(block, 'classification', Int32Array, voxelCount).some((value) => value < VOID)) {
-      throw badCheckpoint(`${block.key} has an unknown classification`);
-    }
-  });
+  if (requireField(block, 'classification', Int32Array, voxelCount).some((value) => value < VOID))
+    throw badCheckpoint(`${block.key} has an unknown classification`);
 }
 
-/** Returns the ids of the gases that it holds. */
-export function checkGasBlock(block: Block, { voxelCount }: Layout, gases: readonly GasSpec[]): number[] {
-  checkOnce(block, voxelCount, () => {
-    for (const name of Object.keys(block.fields)) requireQuanta(block, name, voxelCount);
-  });
-  return gasIdsIn(block, gases);
+export function checkGasBlock(block: Block, { voxelCount, strides }: Layout): void {
+  checkQuanta(block, voxelCount, FLOW_FIELDS.slice(0, strides.length));
 }
 
 export function loadCellsBlock(chunk: Chunk, block: Block): void {
@@ -105,12 +102,13 @@ export function loadCellsBlock(chunk: Chunk, block: Block): void {
   const values = block.fields.classification as Int32Array;
   for (let index = 0; index < values.length; index++)
     i32[(cells >> 2) + layout.slots[index]!] = values[index]!;
-  chunk.setSleepState((block.header as { sleep: SleepState }).sleep);
+  chunk.identity = readIdentity(block.key, block.header);
+  chunk.setSleepState(sleepStateIn(block));
   chunk.cellsSlot.adopt(block);
 }
 
 export function loadGasBlock(chunk: Chunk, block: Block | undefined, gasIds: readonly number[]): void {
-  for (const id of gasIds) chunk.ensureGas(id, 'restoreCheckpoint');
+  if (!gasIds.every((id) => chunk.amounts[id])) chunk.ensureGases(gasIds, 'restoreCheckpoint');
   for (const [name, pointer] of gasFieldsOf(chunk)) {
     chunk.grid.unpack(pointer, block?.fields[name] as Float64Array | undefined);
   }

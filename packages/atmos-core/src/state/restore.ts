@@ -8,11 +8,13 @@ import {
   requireCheckpointFor,
   type SavedIds,
 } from '@orrery/runtime/engine';
+import { type Identity, isSameObject, readIdentity } from '../gas/identity.js';
 import { Ledger } from '../gas/ledger.js';
-import type { GasRules } from '../gas/rules.js';
+import { type GasRules, withProducts } from '../gas/rules.js';
 import type { GasWorld } from '../gas-world.js';
 import { blockPrefixOf, Grid } from '../storage/grid.js';
 import { isChunkSize, Layout } from '../storage/layout.js';
+import type { Store } from '../storage/store.js';
 import { SavedGrid } from './saved-grid.js';
 import { bookChunks } from './totals.js';
 
@@ -28,7 +30,7 @@ function hasShape({ size, isFlat }: Layout, { chunkSize, flat }: GridShape): boo
 
 function layoutFor(saved: unknown, existing: Grid | undefined): Layout {
   const { chunkSize, flat } = (isRecord(saved) ? saved : {}) as Partial<GridShape>;
-  if (!chunkSize || typeof flat !== 'boolean' || !isChunkSize(chunkSize, flat)) {
+  if (!isRecord(chunkSize) || typeof flat !== 'boolean' || !isChunkSize(chunkSize, flat)) {
     throw badCheckpoint('a simulation has no valid chunk size');
   }
   if (!existing) return new Layout(chunkSize, flat);
@@ -55,53 +57,107 @@ function sortOut(blocks: readonly Block[]): { take(prefix: string): Block[]; req
   };
 }
 
+/** A saved grid, and the live one that it will be loaded into, if that is kept. */
+type GridPair = { readonly saved: SavedGrid; readonly kept: Grid | undefined };
+
+/**
+ * Reserves the memory to load some grids and then to tick them, and returns the gases that will be in play.
+ * `bystanders` are the grids that the restore leaves alone.
+ */
+function reserveMemory(
+  store: Store,
+  rules: GasRules,
+  pairs: readonly GridPair[],
+  bystanders: readonly Grid[],
+): ReadonlySet<string> {
+  const operation = 'restoreCheckpoint';
+  const others = bystanders.flatMap(({ chunks }) => chunks);
+  const bytesFor = (gases: ReadonlySet<string>): number => {
+    const newCount = store.countNew(gases);
+    let bytes = 0;
+    for (const chunk of others) bytes += chunk.bytesToFit(newCount, gases.size);
+    for (const { saved, kept } of pairs)
+      bytes += saved.bytesToLoadInto(kept, newCount, gases.size) + (kept ? 0 : Grid.bytesFor(saved.layout));
+    return bytes;
+  };
+  const held = pairs.flatMap(({ saved }) => [...saved.gases]);
+  // Gases stay in play while there is room, so that a rollback does not take memory from every chunk.
+  let gases = withProducts(rules, [...held, ...store.gasesInPlay]);
+  let bytes = bytesFor(gases);
+  if (bytes > store.heap.headroomBytes && others.length === 0) {
+    gases = withProducts(rules, held);
+    bytes = bytesFor(gases);
+  }
+  store.heap.reserve(bytes, operation);
+  const filled = pairs.map(({ saved }) => saved).filter(({ chunkCount }) => chunkCount > 0);
+  const chunkCount = filled.reduce((count, saved) => count + saved.chunkCount, others.length);
+  store.batch.fitList(operation, chunkCount);
+  for (const { layout } of [...filled, ...others])
+    store.batch.fitWorkspaces(operation, layout, gases.size, rules.gases.length);
+  store.heap.reserve(bytes, operation);
+  return gases;
+}
+
 /** Checks what `GasWorld.captureHeader` and the world's blocks saved, and returns the function that loads it. */
 export function planWorldRestore(
   world: GasWorld,
   header: Record<string, unknown>,
   allBlocks: readonly Block[],
   rules: GasRules,
+  isFlowEnabled: boolean,
 ): () => void {
   const blocks = sortOut(allBlocks);
   const balances = Ledger.load(header.ledger);
   const gridIds = IdPool.load(header.simulationIds as SavedIds);
   const shapes = Array.isArray(header.simulations) ? header.simulations : [];
-  const saved = new Map<number, SavedGrid>();
-  let bytes = 0;
+  const grids = new Map<number, GridPair & { readonly identity: Identity }>();
   for (let slot = 0; slot < gridIds.slotCount; slot++) {
     const id = gridIds.idAt(slot);
     if (id === undefined) continue;
-    let existing = world.gridWithId(id);
+    const shape = shapes[grids.size];
+    const identity = readIdentity(`simulation ${id}`, shape);
+    let kept = world.gridWithId(id);
     // In the world's own history, other chunks mean another simulation, which got this id on another branch.
-    if (existing && world.capturedShapes.has(shapes) && !hasShape(existing.layout, shapes[saved.size]))
-      existing = undefined;
-    const layout = layoutFor(shapes[saved.size], existing);
-    const grid = new SavedGrid(layout, blockPrefixOf(id), blocks.take(blockPrefixOf(id)), rules.gases);
-    saved.set(id, grid);
-    bytes += grid.bytesToLoadInto(existing, rules.gases) + (existing ? 0 : Grid.bytesFor(layout));
+    if (kept && world.capturedShapes.has(shapes) && !hasShape(kept.layout, shape)) kept = undefined;
+    if (kept && !isSameObject(kept.identity, identity)) kept = undefined;
+    const prefix = blockPrefixOf(id);
+    const saved = new SavedGrid(
+      layoutFor(shape, kept),
+      prefix,
+      blocks.take(prefix),
+      rules.gases,
+      !isFlowEnabled,
+    );
+    grids.set(id, { saved, kept, identity });
   }
+  if (grids.size !== shapes.length) throw badCheckpoint('a simulation has no id');
   const containerIds = IdPool.load(header.containerIds as SavedIds);
   const loadContainers = world.containers.planRestore(containerIds, blocks.take('container/'), rules.gases);
   const loadLinks = world.links.planRestore(blocks.take('links')[0], (cell) => {
-    const grid = saved.get(cell.simulation);
-    return grid?.has(Int3.floorDiv(cell, grid.layout.size)) ?? false;
+    const saved = grids.get(cell.simulation)?.saved;
+    return saved?.chunkAt(Int3.floorDiv(cell, saved.layout.size)) !== undefined;
   });
   blocks.requireAllTaken();
-  world.store.heap.reserve(bytes, 'restoreCheckpoint');
+  const gasesInPlay = reserveMemory(world.store, rules, [...grids.values()], []);
 
   return () => {
-    for (const grid of world.grids) if (saved.get(grid.id)?.layout !== grid.layout) world.dropGrid(grid);
+    for (const grid of world.grids) {
+      const pair = grids.get(grid.id);
+      if (pair?.kept) pair.saved.dropOthers(grid);
+      else world.dropGrid(grid);
+    }
     world.gridIds = gridIds;
-    if (rules !== world.store.rules) world.adoptRules(rules);
+    world.adoptRules(rules, gasesInPlay);
     world.store.ledger.balances = balances;
-    for (const [id, grid] of saved) grid.load(world.gridWithId(id) ?? world.addGrid(grid.layout, id));
+    for (const [id, { saved, kept, identity }] of grids)
+      saved.load(Object.assign(kept ?? world.addGrid(saved.layout, id), { identity }));
     loadContainers();
     loadLinks();
     world.store.compactAwake();
   };
 }
 
-const GRID_INFO = { kind: 'atmos-grid', stateVersion: 1, rulesVersion: 1 } as const;
+const GRID_INFO = { kind: 'atmos-grid', stateVersion: 1, rulesVersion: 2 } as const;
 
 /** One simulation's chunks alone. */
 export function captureGrid(grid: Grid, tickRate: number): Checkpoint {
@@ -119,16 +175,19 @@ export function planGridRestore(world: GasWorld, grid: Grid, checkpoint: Checkpo
   requireCheckpointFor({ ...GRID_INFO, tickRate: 0 }, checkpoint, false);
   const { header } = checkpoint;
   const prefix = isRecord(header) ? String(header.prefix) : '';
-  const { gases } = world.store.rules;
+  const { rules } = world.store;
   const blocks = checkpoint.blocks.map((block) =>
     prefix === grid.blockPrefix
       ? block
       : { ...block, key: grid.blockPrefix + block.key.slice(prefix.length) },
   );
-  const saved = new SavedGrid(layoutFor(header, grid), grid.blockPrefix, blocks, gases);
-  world.store.heap.reserve(saved.bytesToLoadInto(grid, gases), 'restoreCheckpoint');
+  const saved = new SavedGrid(layoutFor(header, grid), grid.blockPrefix, blocks, rules.gases, true);
+  const bystanders = world.grids.filter((other) => other !== grid);
+  const gasesInPlay = reserveMemory(world.store, rules, [{ saved, kept: grid }], bystanders);
   return () => {
     bookChunks(world.store, 'removed', grid.chunks);
+    saved.dropOthers(grid);
+    world.adoptRules(rules, gasesInPlay);
     saved.load(grid);
     bookChunks(world.store, 'added', grid.chunks);
     world.links.dropOrphans();

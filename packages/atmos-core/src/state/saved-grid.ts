@@ -1,20 +1,34 @@
-import type { Int3 } from '@orrery/maths';
+import { Int3 } from '@orrery/maths';
 import type { Block } from '@orrery/runtime';
 import { badCheckpoint } from '@orrery/runtime/engine';
+import { gasIdsIn } from '../gas/containers.js';
+import { type Identity, isSameObject, readIdentity } from '../gas/identity.js';
 import type { GasSpec } from '../gas/rules.js';
 import { Chunk } from '../storage/chunk.js';
-import { readFieldBlock } from '../storage/fields.js';
+import { readFieldBlock, type SavedField } from '../storage/field.js';
 import type { Grid } from '../storage/grid.js';
 import { type Layout, MAX_COORDINATE } from '../storage/layout.js';
+import { SOLID } from '../storage/records.js';
 import { mirrorSeams } from '../storage/seams.js';
-import { checkCellsBlock, checkGasBlock, loadCellsBlock, loadGasBlock } from './chunk-blocks.js';
+import {
+  checkCellsBlock,
+  checkGasBlock,
+  FLOW_FIELDS,
+  isKnownValid,
+  loadCellsBlock,
+  loadGasBlock,
+  markValid,
+  sleepStateIn,
+} from './chunk-blocks.js';
 
 interface SavedChunk {
   readonly position: Int3;
+  readonly identity: Identity;
+  readonly isAwake: boolean;
   readonly cells: Block;
   gas: Block | undefined;
   gasIds: readonly number[];
-  readonly fields: (ReturnType<typeof readFieldBlock> & { block: Block })[];
+  readonly fields: SavedField[];
 }
 
 const CHUNK_KEY = /^((0|-?[1-9]\d*),(0|-?[1-9]\d*),(0|-?[1-9]\d*))\/(?:(cells)|(gas)|field\/(.+))$/s;
@@ -22,52 +36,95 @@ const CHUNK_KEY = /^((0|-?[1-9]\d*),(0|-?[1-9]\d*),(0|-?[1-9]\d*))\/(?:(cells)|(
 /** One simulation's chunks in a checkpoint, checked and ready to load. */
 export class SavedGrid {
   readonly layout: Layout;
+  /** The names of the gases that its chunks hold. */
+  readonly gases: Set<string> = new Set();
   readonly #chunks = new Map<string, SavedChunk>();
 
-  /** `blocks` are in order of key, which puts each chunk's `cells` first. */
-  constructor(layout: Layout, prefix: string, blocks: readonly Block[], gases: readonly GasSpec[]) {
+  /**
+   * `blocks` are in order of key, which puts each chunk's `cells` first. `mayFlowAsleep` is for a checkpoint whose
+   * chunks will all be woken before gas flows again.
+   */
+  constructor(
+    layout: Layout,
+    prefix: string,
+    blocks: readonly Block[],
+    gases: readonly GasSpec[],
+    mayFlowAsleep: boolean,
+  ) {
     this.layout = layout;
+    const scanned: Block[] = [];
+    const scan = (block: Block, check: typeof checkGasBlock): void => {
+      if (isKnownValid(block, layout)) return;
+      check(block, layout);
+      scanned.push(block);
+    };
     for (const block of blocks) {
       const [, place = '', x, y, z, isCells, isGas, field = ''] =
         CHUNK_KEY.exec(block.key.slice(prefix.length)) ?? [];
       if (isCells) {
         const position = { x: Number(x), y: Number(y), z: Number(z) };
         if (!isChunkPosition(layout, position)) throw badCheckpoint(`${block.key} lies outside the grid`);
-        checkCellsBlock(block, layout);
-        this.#chunks.set(place, { position, cells: block, gas: undefined, gasIds: [], fields: [] });
+        scan(block, checkCellsBlock);
+        const identity = readIdentity(block.key, block.header);
+        const isAwake = sleepStateIn(block) === 'awake' || mayFlowAsleep;
+        this.#chunks.set(place, {
+          position,
+          identity,
+          isAwake,
+          cells: block,
+          gas: undefined,
+          gasIds: [],
+          fields: [],
+        });
         continue;
       }
       const chunk = this.#chunks.get(place);
       if (!chunk) throw badCheckpoint(`${block.key} belongs to no chunk`);
-      if (isGas) Object.assign(chunk, { gas: block, gasIds: checkGasBlock(block, layout, gases) });
-      else chunk.fields.push({ ...readFieldBlock(block, field, layout.voxelCount), block });
-    }
-  }
-
-  has({ x, y, z }: Int3): boolean {
-    return this.#chunks.has(`${x},${y},${z}`);
-  }
-
-  /** The most memory that `load` could take. */
-  bytesToLoadInto(grid: Grid | undefined, gases: readonly GasSpec[]): number {
-    let bytes = 0;
-    for (const { position, gasIds } of this.#chunks.values()) {
-      const chunk = grid?.chunkAt(position.x, position.y, position.z);
-      if (!chunk) bytes += Chunk.bytesFor(this.layout);
-      for (const id of gasIds) {
-        const isHeld = chunk?.gasIds.some((own) => chunk.store.rules.gases[own]!.name === gases[id]!.name);
-        if (!isHeld) bytes += Chunk.bytesPerGas(this.layout, gases.length);
+      if (!isGas) {
+        chunk.fields.push(readFieldBlock(block, field, layout.voxelCount));
+        continue;
       }
+      scan(block, checkGasBlock);
+      chunk.gas = block;
+      chunk.gasIds = gasIdsIn(block, gases);
+      for (const id of chunk.gasIds) this.gases.add(gases[id]!.name);
+    }
+    if (scanned.length > 0) for (const chunk of this.#chunks.values()) this.#checkFlows(chunk);
+    for (const block of scanned) markValid(block);
+  }
+
+  get chunkCount(): number {
+    return this.#chunks.size;
+  }
+
+  chunkAt({ x, y, z }: Int3): SavedChunk | undefined {
+    return this.#chunks.get(`${x},${y},${z}`);
+  }
+
+  /** The most memory that `load` could take, if `newCount` gases come into play and make `gasCount` in all. */
+  bytesToLoadInto(grid: Grid | undefined, newCount: number, gasCount: number): number {
+    let bytes = 0;
+    for (const { position, identity } of this.#chunks.values()) {
+      const chunk = grid?.chunkAt(position.x, position.y, position.z);
+      const isKept = chunk && isSameObject(chunk.identity, identity);
+      bytes += isKept ? chunk.bytesToFit(newCount, gasCount) : Chunk.bytesFor(this.layout, gasCount);
     }
     return bytes;
   }
 
+  /** Drops the chunks that the checkpoint lacks. Call it before `load`. */
+  dropOthers(grid: Grid): void {
+    for (const chunk of grid.chunks) {
+      const saved = this.chunkAt(chunk.position);
+      if (!saved || !isSameObject(chunk.identity, saved.identity)) grid.dropChunk(chunk);
+    }
+  }
+
   /** Copies only the blocks that differ from what the grid holds. */
   load(grid: Grid): void {
-    for (const chunk of grid.chunks) if (!this.has(chunk.position)) grid.dropChunk(chunk);
     const loaded: Chunk[] = [];
-    for (const { position, cells, gas, gasIds, fields } of this.#chunks.values()) {
-      const chunk = grid.chunkAt(position.x, position.y, position.z) ?? grid.addChunk(position);
+    for (const { position, identity, cells, gas, gasIds, fields } of this.#chunks.values()) {
+      const chunk = grid.chunkAt(position.x, position.y, position.z) ?? grid.addChunk(position, identity);
       chunk.fields.restore(fields);
       const [holdsCells, holdsGas] = [chunk.cellsSlot.holds(cells), chunk.gasSlot.holds(gas)];
       if (!holdsCells) loadCellsBlock(chunk, cells);
@@ -78,6 +135,28 @@ export class SavedGrid {
     for (const chunk of loaded) {
       mirrorSeams(chunk);
       for (const shown of [chunk, ...chunk.neighbors]) if (shown) shown.revision = grid.store.nextRevision();
+    }
+  }
+
+  /** A flow into a wall, or one that only the awake side of a seam acts on, would make or lose gas. */
+  #checkFlows(chunk: SavedChunk): void {
+    const { layout } = this;
+    const kindAt = ({ cells }: SavedChunk, slot: number) =>
+      cells.fields.classification![layout.indexOf(slot)];
+    for (const axis of layout.strides.keys()) {
+      const side = layout.sides[2 * axis + 1]!;
+      const neighbor = this.chunkAt(Int3.add(chunk.position, side.step));
+      const flows = chunk.gas?.fields[FLOW_FIELDS[axis]!] ?? [];
+      for (let index = 0; index < flows.length; index++) {
+        if (flows[index] === 0) continue;
+        const slot = layout.slots[index]!;
+        const [other, step] = layout.isAlong(slot, side) ? [neighbor, side.toNeighbor] : [chunk, side.toHalo];
+        const isOpen = other && kindAt(chunk, slot) !== SOLID && kindAt(other, slot + step) !== SOLID;
+        if (isOpen && chunk.isAwake && other.isAwake) continue;
+        throw badCheckpoint(
+          `${chunk.gas!.key}.${FLOW_FIELDS[axis]}[${index}] flows through a wall or a sleeping chunk`,
+        );
+      }
     }
   }
 }

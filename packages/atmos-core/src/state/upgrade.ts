@@ -42,5 +42,7 @@ export function renameGasesInLedger(saved: unknown, nameOf: NameOf): Data {
 /** Wakes the chunk whose sleep this block holds, if it holds any. */
 export function wakeBlock(block: Block): Block {
   const isAsleep = isRecord(block.header) && 'sleep' in block.header && block.header.sleep !== 'awake';
-  return isAsleep && block.key.endsWith('/cells') ? { ...block, header: { sleep: 'awake' } } : block;
+  return isAsleep && block.key.endsWith('/cells')
+    ? { ...block, header: { ...(block.header as object), sleep: 'awake' } }
+    : block;
 }

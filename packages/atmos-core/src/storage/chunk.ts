@@ -1,8 +1,9 @@
 import { Int3 } from '@orrery/maths';
 import { type BlockSlot, Heap } from '@orrery/runtime/engine';
+import type { Identity } from '../gas/identity.js';
 import type { Parcel } from '../gas/parcel.js';
 import { readCellsBlock, readGasBlock } from '../state/chunk-blocks.js';
-import { ChunkFields } from './fields.js';
+import { ChunkFields } from './chunk-fields.js';
 import type { Grid } from './grid.js';
 import type { Layout } from './layout.js';
 import {
@@ -31,6 +32,9 @@ export type SleepState = 'awake' | 'asleep' | 'lightlyAsleep';
 // Fields start 8 bytes into their allocation, which aligns the first real voxel of each row to 16.
 const FIELD_OFFSET = 8;
 
+/** A chunk's list of gases grows by eights, because each move leaves a hole in the heap. */
+const gasListBytes = (gasCount: number): number => Math.ceil(Math.max(gasCount, 1) / 8) * 8 * GAS_BYTES;
+
 /** One chunk's storage. Pointers are byte offsets into the world's memory. */
 export class Chunk {
   readonly grid: Grid;
@@ -46,9 +50,9 @@ export class Chunk {
   readonly flow: number;
   readonly cells: number;
   readonly emptiedMap: number;
-  /** By gas id, and 0 until that gas arrives. */
+  /** By gas id, and 0 until that gas arrives, so that the kernel skips it. */
   amounts: number[] = [];
-  /** The gases that have an array, in ascending order. */
+  /** The gases that have arrived, in ascending order. */
   gasIds: number[] = [];
   readonly neighbors: (Chunk | undefined)[] = [
     undefined,
@@ -61,27 +65,30 @@ export class Chunk {
   readonly fields: ChunkFields = new ChunkFields(this);
   readonly cellsSlot: BlockSlot;
   readonly gasSlot: BlockSlot;
+  identity: Identity;
   sleepState: SleepState = 'asleep';
   hasChangedThisTick: boolean = false;
   wasLimited: boolean = false;
   isListed: boolean = false;
   isAlive: boolean = true;
   revision: number;
-  #gasList = 0;
+  /** The array for each gas in play, by name. */
+  readonly #arrays = new Map<string, number>();
+  #gasList = { pointer: 0, bytes: 0 };
 
-  /** What a chunk takes before any gas arrives. */
-  static bytesFor(layout: Layout): number {
+  static bytesFor(layout: Layout, gasCount: number): number {
+    return Chunk.#ownBytes(layout) + gasCount * layout.arrayBytes + gasListBytes(gasCount);
+  }
+
+  /** The record, energy, flows, classification and map of emptied voxels. */
+  static #ownBytes(layout: Layout): number {
     return Heap.footprint(64 + (1 + layout.strides.length) * layout.arrayBytes + 5 * layout.slotCount + 16);
   }
 
-  /** The most that giving a chunk one more gas takes. */
-  static bytesPerGas(layout: Layout, gasCount: number): number {
-    return layout.arrayBytes + Heap.footprint(gasCount * GAS_BYTES);
-  }
-
-  constructor(grid: Grid, position: Int3) {
+  constructor(grid: Grid, position: Int3, identity: Identity) {
     const { store, layout } = grid;
-    this.record = store.heap.allocate(Chunk.bytesFor(layout), 'createChunk');
+    this.record = store.heap.allocate(Chunk.#ownBytes(layout), 'createChunk');
+    this.identity = identity;
     this.grid = grid;
     this.store = store;
     this.layout = layout;
@@ -91,8 +98,14 @@ export class Chunk {
     this.flow = this.energy + layout.arrayBytes;
     this.cells = this.flow + layout.strides.length * layout.arrayBytes;
     this.emptiedMap = this.cells + 4 * layout.slotCount + 8;
-    this.amounts = store.rules.gases.map(() => 0);
     this.revision = store.nextRevision();
+    try {
+      this.fitGases('createChunk');
+    } catch (error) {
+      this.#freeMemory();
+      throw error;
+    }
+    store.chunks.add(this);
 
     const { i32 } = store.heap;
     i32[(this.record + CHUNK_GRID) >> 2] = grid.record;
@@ -190,50 +203,82 @@ export class Chunk {
   }
 
   ensureGasesOf(contents: Parcel, operation: string): void {
-    for (let id = 0; id < this.amounts.length; id++)
-      if (contents.amounts[id] !== 0) this.ensureGas(id, operation);
+    let missing: number[] | undefined;
+    for (let id = 0; id < this.amounts.length; id++) {
+      if (contents.amounts[id] === 0 || this.amounts[id]) continue;
+      missing ??= [];
+      missing.push(id);
+    }
+    if (missing) this.ensureGases(missing, operation);
   }
 
-  ensureGas(id: number, operation: string): void {
-    if (this.amounts[id]) return;
-    const { heap } = this.store;
-    const count = this.gasIds.length + 1;
-    heap.reserve(Chunk.bytesPerGas(this.layout, count), operation);
-    this.#gasList = heap.reallocate(this.#gasList, count * GAS_BYTES);
-    this.amounts[id] = heap.allocate(this.layout.arrayBytes) + FIELD_OFFSET;
+  /** Lets gases arrive. Only one that is new to the whole world takes memory, and so can be refused. */
+  ensureGases(ids: readonly number[], operation: string): void {
+    const { store } = this;
+    const names = ids.map((id) => store.rules.gases[id]!.name);
+    if (!names.every((name) => this.#arrays.has(name)))
+      store.setRules(store.rules, store.reserveGases(operation, store.rules, names));
+    for (const [place, id] of ids.entries()) this.amounts[id] = this.#arrays.get(names[place]!)!;
     this.#writeGasList();
   }
 
-  /** After the registry has changed. `oldIds` has each gas's former id, or -1. Gases left out are dropped. */
-  renumberGases(oldIds: readonly number[]): void {
-    for (const id of this.gasIds)
-      if (!oldIds.includes(id)) this.store.heap.free(this.amounts[id]! - FIELD_OFFSET);
-    this.amounts = oldIds.map((oldId) => this.amounts[oldId] ?? 0);
+  /** What `fitGases` would allocate if `newCount` gases came into play, making `gasCount` in all. */
+  bytesToFit(newCount: number, gasCount: number): number {
+    const listBytes = gasListBytes(gasCount);
+    return newCount * this.layout.arrayBytes + (listBytes > this.#gasList.bytes ? listBytes : 0);
+  }
+
+  /** Follows a change of the registry or of the gases in play. A gas that has left play is dropped. */
+  fitGases(operation: string): void {
+    const { heap, rules, gasesInPlay } = this.store;
+    for (const [name, array] of this.#arrays) {
+      if (gasesInPlay.has(name)) continue;
+      heap.free(array - FIELD_OFFSET);
+      this.#arrays.delete(name);
+    }
+    const arrived = new Set(this.amounts);
+    this.amounts = rules.gases.map(({ name }) => {
+      const array = this.#arrays.get(name) ?? 0;
+      return arrived.has(array) ? array : 0;
+    });
+    for (const name of gasesInPlay) {
+      if (!this.#arrays.has(name))
+        this.#arrays.set(name, heap.allocate(this.layout.arrayBytes, operation) + FIELD_OFFSET);
+    }
+    const bytes = gasListBytes(gasesInPlay.size);
+    if (bytes > this.#gasList.bytes)
+      this.#gasList = { pointer: heap.reallocate(this.#gasList.pointer, bytes, operation), bytes };
     this.#writeGasList();
-    this.revision = this.store.nextRevision();
   }
 
   release(): void {
-    this.renumberGases([]);
-    if (this.#gasList) this.store.heap.free(this.#gasList);
-    this.store.heap.free(this.record);
-    this.fields.restore([]);
+    this.#freeMemory();
+    this.store.chunks.delete(this);
+    this.fields.release();
     this.cellsSlot.remove();
     this.gasSlot.remove();
     this.isAlive = false;
   }
 
+  #freeMemory(): void {
+    const { heap } = this.store;
+    heap.free(this.record);
+    for (const array of this.#arrays.values()) heap.free(array - FIELD_OFFSET);
+    if (this.#gasList.pointer) heap.free(this.#gasList.pointer);
+  }
+
   #writeGasList(): void {
     const { heap, rules } = this.store;
+    const { pointer } = this.#gasList;
     this.gasIds = [...this.amounts.keys()].filter((id) => this.amounts[id]);
     this.gasIds.forEach((id, place) => {
-      const gas = this.#gasList + place * GAS_BYTES;
+      const gas = pointer + place * GAS_BYTES;
       heap.i32[(gas + GAS_AMOUNTS) >> 2] = this.amounts[id]!;
       heap.i32[(gas + GAS_ID) >> 2] = id;
       heap.f64[(gas + GAS_HEAT_CAPACITY) >> 3] = rules.gases[id]!.molarHeatCapacity;
       heap.f64[(gas + GAS_DIFFUSION) >> 3] = rules.gases[id]!.diffusion;
     });
-    heap.i32[(this.record + CHUNK_GASES) >> 2] = this.#gasList;
+    heap.i32[(this.record + CHUNK_GASES) >> 2] = pointer;
     heap.i32[(this.record + CHUNK_GAS_COUNT) >> 2] = this.gasIds.length;
   }
 }

@@ -1,5 +1,6 @@
 import { Int3 } from '@orrery/maths';
 import { Heap, IdPool } from '@orrery/runtime/engine';
+import type { Identity } from '../gas/identity.js';
 import { FLAT_FLOW_GAIN, SPACE_FLOW_GAIN, VACUUM_PRESSURE } from '../gas/model.js';
 import { capacityScaleOf, pressureScaleOf } from '../gas/parcel.js';
 import { Chunk } from './chunk.js';
@@ -46,6 +47,7 @@ export class Grid {
   readonly layout: Layout;
   readonly record: number;
   readonly blockPrefix: string;
+  identity: Identity;
   isAlive: boolean = true;
   /** Rises when a chunk is added or removed. */
   listRevision: number;
@@ -98,8 +100,8 @@ export class Grid {
   }
 
   /** Adds an open, empty, sleeping chunk. The position must be free. */
-  addChunk(position: Int3): Chunk {
-    const chunk = new Chunk(this, position);
+  addChunk(position: Int3, identity: Identity): Chunk {
+    const chunk = new Chunk(this, position, identity);
     const key = bucketOf(position.x, position.y, position.z);
     this.#buckets.set(key, [...(this.#buckets.get(key) ?? []), chunk]);
     for (const side of this.layout.sides) {

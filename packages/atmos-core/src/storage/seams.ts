@@ -84,7 +84,7 @@ export function admitGases(chunk: Chunk, side: Side, neighbor: Chunk): void {
     const facing = (neighbor.amounts[id]! >> 3) + side.toNeighbor;
     for (const slot of side.slots) {
       if (f64[facing + slot] === 0 || chunk.classificationAt(slot) === SOLID) continue;
-      chunk.ensureGas(id, 'tick');
+      chunk.ensureGases([id], 'tick');
       break;
     }
   }

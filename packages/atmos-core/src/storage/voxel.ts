@@ -37,18 +37,18 @@ export class VoxelVessel implements Vessel {
     return this.chunk.read(this.slot, out);
   }
 
-  prepare(operation: string, contents: Parcel): void {
+  requireOpen(operation: string, what: 'gas' | 'heat'): void {
     const { chunk, slot } = this;
-    if (!chunk.holdsGasAt(slot) && contents.amount > 0) {
-      const { x, y, z } = this.position;
-      const kind = chunk.classificationAt(slot) === SOLID ? 'solid' : 'void';
-      throw new OrreryError(
-        'closed-voxel',
-        operation,
-        `voxel ${x},${y},${z} is ${kind} and cannot hold gas. Open it first.`,
-      );
-    }
-    chunk.ensureGasesOf(contents, operation);
+    if (chunk.holdsGasAt(slot)) return;
+    const { x, y, z } = this.position;
+    const kind = chunk.classificationAt(slot) === SOLID ? 'solid' : 'void';
+    const problem = `voxel ${x},${y},${z} is ${kind} and cannot hold ${what}. Open it first, or skip voxels that are not open.`;
+    throw new OrreryError('closed-voxel', operation, problem);
+  }
+
+  prepare(operation: string, contents: Parcel): void {
+    if (contents.amount > 0) this.requireOpen(operation, 'gas');
+    this.chunk.ensureGasesOf(contents, operation);
   }
 
   write(contents: Parcel): void {

@@ -126,8 +126,11 @@ export class Heap {
     this.#pins++;
   }
 
+  /** The last one empties the views that were handed out, so that none is written later. Shared memory cannot. */
   unpin(): void {
-    this.#pins--;
+    if (--this.#pins > 0 || !this.#memory) return;
+    this.#memory.grow(0);
+    this.#setViews(this.#memory.buffer);
   }
 
   /** Lets go of the memory. For `KernelInstance.dispose`. */

@@ -44,7 +44,6 @@ export const ignitions: SolverDataKey<CellRef[]> = defineSolverData(
 export const fireState: ChunkField<'u8'> = defineChunkField({
   key: 'fire-mod/state',
   type: 'u8',
-  rollback: true,
 });
 export const BURNING = 1;
 export const BURNT = 2;
@@ -53,7 +52,6 @@ export const BURNT = 2;
 const exposure = defineChunkField({
   key: 'fire-mod/exposure',
   type: 'f32',
-  rollback: true,
   clearOnVacuum: true,
 });
 
@@ -117,9 +115,9 @@ class FireSolver implements AtmosSolver {
       gas.adjustMoles('oxygen', -settings.oxygenUse * deltaSeconds);
       gas.adjustMoles('carbon-dioxide', settings.oxygenUse * deltaSeconds);
       gas.addHeat(settings.heat * deltaSeconds);
-      // Walls and void hold no gas, so heating them does nothing.
       for (const neighbor of stencil.getNeighbors(index)) {
-        neighbor.chunk.getMixture(neighbor.index).addHeat(settings.heat * deltaSeconds);
+        if (neighbor.chunk.isOpen(neighbor.index))
+          neighbor.chunk.getMixture(neighbor.index).addHeat(settings.heat * deltaSeconds);
       }
     }
   }

@@ -1,4 +1,4 @@
-import { AtmosWorld, airMoles, realGases } from '@orrery/api';
+import { AtmosWorld, realGases } from '@orrery/api';
 import { type FireEvents, fireEvents, fireSettings, installFire } from './fire.js';
 import { installSmoke } from './smoke.js';
 
@@ -18,7 +18,7 @@ export function createHarbour(events: FireEvents): AtmosWorld {
   const createRoom = () => {
     const room = world.createSimulation({ flat: true, chunkSize: { x: 6, y: 4 } });
     for (const x of [0, 1]) room.createChunk({ x, y: 0 });
-    room.editBox({ min: { x: 0, y: 0 }, max: { x: 11, y: 3 }, gases: airMoles() });
+    room.editBox({ min: { x: 0, y: 0 }, max: { x: 11, y: 3 }, air: true });
     return room;
   };
   const [station, shuttle] = [createRoom(), createRoom()];

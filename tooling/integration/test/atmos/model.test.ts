@@ -70,6 +70,8 @@ it('chunk size and sleep never change the gas, through edits in mid-flow, and no
       }
       expect(new Set(twins.map((twin) => twin.computeDigest())).size, `seed ${seed}`).toBe(1);
       expectSound(twins[1].world);
+      // A copy is checked as a file would be, so no true state may count as damaged.
+      twins[2].world.restoreCheckpoint(structuredClone(twins[2].world.captureCheckpoint()));
     }
   }
   expect(sleepersSeen).toBeGreaterThan(1000);

@@ -1,0 +1,169 @@
+import type { NumericArray } from '@orrery/maths';
+import type { Block } from '@orrery/runtime';
+import {
+  type BlockCache,
+  type BlockSlot,
+  badCheckpoint,
+  isRecord,
+  normalizeData,
+  OrreryError,
+  requireField,
+  show,
+} from '@orrery/runtime/engine';
+
+export const fieldTypes: {
+  readonly i8: Int8ArrayConstructor;
+  readonly u8: Uint8ArrayConstructor;
+  readonly i16: Int16ArrayConstructor;
+  readonly u16: Uint16ArrayConstructor;
+  readonly i32: Int32ArrayConstructor;
+  readonly u32: Uint32ArrayConstructor;
+  readonly f32: Float32ArrayConstructor;
+  readonly f64: Float64ArrayConstructor;
+} = {
+  i8: Int8Array,
+  u8: Uint8Array,
+  i16: Int16Array,
+  u16: Uint16Array,
+  i32: Int32Array,
+  u32: Uint32Array,
+  f32: Float32Array,
+  f64: Float64Array,
+};
+
+export type FieldType = keyof typeof fieldTypes;
+
+export type FieldSpec = {
+  readonly key: string;
+  readonly type: FieldType;
+  /** Undefined for one value a voxel. */
+  readonly length: number | undefined;
+  readonly rollback: boolean;
+  readonly clearOnSleep: boolean;
+  readonly clearOnVacuum: boolean;
+};
+
+type Values = Exclude<NumericArray, BigInt64Array | BigUint64Array | Uint8ClampedArray>;
+
+export interface SavedField {
+  readonly spec: FieldSpec;
+  readonly values: Values;
+  readonly block: Block;
+}
+
+const specKeys = ['type', 'length', 'rollback', 'clearOnSleep', 'clearOnVacuum'] as const;
+
+/** How two definitions with one key differ, if they do. */
+export function describeConflict(a: FieldSpec, b: FieldSpec): string | undefined {
+  const key = a === b ? undefined : specKeys.find((name) => a[name] !== b[name]);
+  return key && `the field ${show(a.key)} is defined with ${key} ${show(a[key])} and also ${show(b[key])}`;
+}
+
+export function requireSameField(operation: string, known: FieldSpec, given: FieldSpec): void {
+  const conflict = describeConflict(known, given);
+  if (conflict) throw new OrreryError('duplicate', operation, `${conflict}. Give one another key.`);
+}
+
+/** Reads a field's block. Its header repeats the definition, so that clearing works before any solver has asked. */
+export function readFieldBlock(block: Block, key: string, voxelCount: number): SavedField {
+  const header = isRecord(block.header) ? block.header : {};
+  if (!Object.hasOwn(fieldTypes, header.type as string)) throw badCheckpoint(`${block.key} has no type`);
+  const { length } = header;
+  if (length !== undefined && !(Number.isInteger(length) && (length as number) >= 1))
+    throw badCheckpoint(`${block.key} has the length ${show(length)}`);
+  const spec: FieldSpec = {
+    key,
+    type: header.type as FieldType,
+    length: length as number | undefined,
+    rollback: true,
+    clearOnSleep: header.clearOnSleep === true,
+    clearOnVacuum: header.clearOnVacuum === true,
+  };
+  return {
+    spec,
+    block,
+    values: requireField<Values>(block, 'values', fieldTypes[spec.type], spec.length ?? voxelCount),
+  };
+}
+
+/** A zeroed array, and the same memory as words, which compare faster and bit for bit. */
+function allocate(type: FieldType, length: number): { values: Values; words: Int32Array } {
+  const words = new Int32Array(Math.ceil((length * fieldTypes[type].BYTES_PER_ELEMENT) / 4));
+  return { values: new fieldTypes[type](words.buffer, 0, length), words };
+}
+
+/**
+ * One solver's array on one chunk. All zeros is the same state as no array. Nothing can tell whether the host has
+ * kept an array, so once it is lent, writes are found by comparing it with a copy.
+ */
+export class Field {
+  readonly spec: FieldSpec;
+  /** The same array for the chunk's whole life, restores included. */
+  readonly values: Values;
+  readonly #words: Int32Array;
+  readonly #slot: BlockSlot | undefined;
+  /** The values as the engine last saw them. */
+  #seen: ReturnType<typeof allocate> | undefined;
+
+  constructor(spec: FieldSpec, voxelCount: number, cache: BlockCache, blockPrefix: string) {
+    const { values, words } = allocate(spec.type, spec.length ?? voxelCount);
+    this.spec = spec;
+    this.values = values;
+    this.#words = words;
+    const { key, rollback, ...header } = spec;
+    const read = () =>
+      words.some((word) => word !== 0) ? { header, fields: { values: values.slice() } } : undefined;
+    this.#slot = rollback ? cache.add(`${blockPrefix}field/${key}`, read) : undefined;
+  }
+
+  /** Starts to notice the host's writes. */
+  watch(): void {
+    if (this.#seen) return;
+    this.#seen = allocate(this.spec.type, this.values.length);
+    this.#seen.words.set(this.#words);
+  }
+
+  get hasHostWrites(): boolean {
+    if (!this.#seen) return false;
+    const now = this.#words;
+    const seen = this.#seen.words;
+    for (let i = 0; i < now.length; i++) if (now[i] !== seen[i]) return true;
+    return false;
+  }
+
+  /** Makes the host's writes part of the state. Where one is not a finite number, it undoes them and throws. */
+  acceptHostWrites(operation: string): void {
+    if (!this.hasHostWrites) return;
+    try {
+      normalizeData(operation, this.spec.key, this.values);
+    } catch (error) {
+      this.undoHostWrites();
+      throw error;
+    }
+    this.#seen!.words.set(this.#words);
+    this.#slot?.markChanged();
+  }
+
+  undoHostWrites(): void {
+    this.#words.set(this.#seen!.words);
+  }
+
+  fill(value: number, start?: number, end?: number): void {
+    this.values.fill(value, start, end);
+    this.#seen?.values.fill(value, start, end);
+    this.#slot?.markChanged();
+  }
+
+  /** Loads a saved field, or zeros. */
+  load(saved: SavedField | undefined): void {
+    if (this.#slot?.holds(saved?.block) && !this.hasHostWrites) return;
+    if (saved) this.values.set(saved.values);
+    else this.values.fill(0);
+    this.#seen?.words.set(this.#words);
+    this.#slot?.adopt(saved?.block);
+  }
+
+  release(): void {
+    this.#slot?.remove();
+  }
+}
