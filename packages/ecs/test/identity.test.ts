@@ -66,6 +66,26 @@ describe('once the context has ticked', () => {
     expect([again.second, again.identity]).toEqual([again.first, context.identityOf(again.first)]);
   });
 
+  it('a builder that is changed between two creations gives what a new one would', () => {
+    const context = createContext();
+    const target = context.createEntity();
+    context.tick();
+    const builder = context.buildEntity();
+    for (const [change, values] of [
+      [() => builder.set(age, 1).add(registry.frozen), { age: 1, frozen: true }],
+      [() => builder.set(age, 2), { age: 2, frozen: true }],
+      [() => builder.set(registry.frozen, false), { age: 2 }],
+      [() => builder.addRelation(registry.likes, target), { age: 2, likes: target }],
+    ]) {
+      const { first, second } = fork(
+        context,
+        () => change().create(),
+        () => context.createEntity(values),
+      );
+      expect(first).toBe(second);
+    }
+  });
+
   it('about one pair of branches in 4,096 shares an id, and identities and refs tell those apart', () => {
     const context = createContext();
     context.tick();

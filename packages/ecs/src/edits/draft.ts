@@ -21,6 +21,8 @@ export class Draft {
   /** A linked list, because growing an array for every entity would cost as much as storing its values. */
   first: DraftComponent | undefined = undefined;
   pairs: DraftPair[] | undefined = undefined;
+  /** Of its contents, kept for as long as a builder makes entities alike. */
+  hash: number | undefined = undefined;
   #last: DraftComponent | undefined = undefined;
 
   /** What the draft already has for this component, as a copy to fill and `put` back. */
@@ -29,6 +31,7 @@ export class Draft {
   }
 
   put(store: ComponentStore, row: Row): void {
+    this.hash = undefined;
     const entry = this.#find(store);
     if (entry) entry.row = row;
     else this.append(store, row);
@@ -44,11 +47,12 @@ export class Draft {
 
   omit(store: ComponentStore): void {
     let entry = this.first;
-    this.first = this.#last = undefined;
+    this.first = this.#last = this.hash = undefined;
     for (; entry; entry = entry.next) if (entry.store !== store) this.append(entry.store, entry.row);
   }
 
   link(relation: RelationStore, target: unknown): void {
+    this.hash = undefined;
     this.pairs ??= [];
     this.pairs.push({ relation, target });
   }

@@ -8,18 +8,20 @@ import type { Draft } from './draft.js';
 
 // Terms are summed, so the order in which a game defines or gives things does not matter.
 
-function hashValues(store: ComponentStore, leaves: readonly Leaf[], row: Row): number {
+function hashValues({ leafSeeds }: ComponentStore, leaves: readonly Leaf[], row: Row): number {
   let sum = 0;
   for (let i = 0; i < leaves.length; i++) {
-    const { column, type } = leaves[i]!;
-    const stored = row[column];
-    const seed = store.leafSeeds[column]!;
-    if (typeof stored === 'string') sum += mixText(seed, stored);
-    else if (stored === undefined || type === 'transient') continue;
-    else
-      sum += typeof stored === 'number' ? mixNumber(seed, stored) : mixWord(seed, hashOfCell(stored as Cell));
+    const leaf = leaves[i]!;
+    const stored = row[leaf.column];
+    const seed = leafSeeds[leaf.column]!;
+    sum = (sum + (typeof stored === 'number' ? mixNumber(seed, stored) : hashOther(seed, leaf, stored))) | 0;
   }
-  return sum | 0;
+  return sum;
+}
+
+function hashOther(seed: number, { type }: Leaf, stored: unknown): number {
+  if (stored === undefined || type === 'transient') return 0;
+  return typeof stored === 'string' ? mixText(seed, stored) : mixWord(seed, hashOfCell(stored as Cell));
 }
 
 /** The primary keys that hold text. Numbers are no names: a counter or a body's id is reused on another branch. */
@@ -32,11 +34,8 @@ function hashNames(store: ComponentStore, row: Row): number {
   return sum | 0;
 }
 
-/**
- * A hash of the tick and of what an entity is created as: its name if it has one, or else its saved components,
- * values and targets. The lowest bit is the flag `UNNAMED_SET_UP`.
- */
-export function fingerprintOf({ first, pairs }: Draft, tickCount: number): number {
+/** Its name if it has one, or else its saved components, values and targets. The lowest bit is set if it has none. */
+function hashDraft({ first, pairs }: Draft): number {
   let names = 0;
   let sum = 0;
   for (let entry = first; entry; entry = entry.next) {
@@ -48,6 +47,12 @@ export function fingerprintOf({ first, pairs }: Draft, tickCount: number): numbe
   if (pairs) {
     for (const { relation, target } of pairs) sum = (sum + mixNumber(relation.seed, target as number)) | 0;
   }
-  const flag = tickCount === 0 && names === 0 ? UNNAMED_SET_UP : 0;
-  return (mixNumber(names === 0 ? sum : names, tickCount) & ~UNNAMED_SET_UP) | flag;
+  return names === 0 ? sum | UNNAMED_SET_UP : names & ~UNNAMED_SET_UP;
+}
+
+/** A hash of the tick and of what an entity is created as, with the flag `UNNAMED_SET_UP`. */
+export function fingerprintOf(draft: Draft, tickCount: number): number {
+  draft.hash ??= hashDraft(draft);
+  const flag = tickCount === 0 ? draft.hash & UNNAMED_SET_UP : 0;
+  return (mixWord(mixWord(draft.hash, 0), tickCount) & ~UNNAMED_SET_UP) | flag;
 }

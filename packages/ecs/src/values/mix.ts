@@ -12,7 +12,7 @@ export function mixWord(hash: number, word: number): number {
 
 export function mixNumber(hash: number, value: number): number {
   double[0] = value;
-  return mixWord(mixWord(hash, doubleWords[1]!), doubleWords[0]!);
+  return mixWord(hash ^ Math.imul(doubleWords[0]!, 0x2c1b3c6d), doubleWords[1]!);
 }
 
 export function mixText(hash: number, text: string): number {
