@@ -1275,6 +1275,9 @@ importers:
       webgpu:
         specifier: 'catalog:'
         version: 0.6.2
+      zod:
+        specifier: 'catalog:'
+        version: 4.6.7
 
   tooling/launcher:
     devDependencies:

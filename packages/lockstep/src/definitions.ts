@@ -1,7 +1,8 @@
 import { type CommandDefinition, defineCommand, type Simulation, type StackAccess } from '@orrery/runtime';
 import {
+  invalidArgument,
   isRecord,
-  OrreryError,
+  requireChoice,
   requireFunction,
   requireInteger,
   requireName,
@@ -9,7 +10,7 @@ import {
   show,
 } from '@orrery/runtime/engine';
 
-export const presenceEvents = ['join', 'disconnect', 'reconnect', 'leave'] as const;
+const presenceEvents = ['join', 'disconnect', 'reconnect', 'leave'] as const;
 export type PresenceEvent = (typeof presenceEvents)[number];
 
 export type Role = 'input' | 'action' | 'presence';
@@ -81,7 +82,7 @@ export function defineAction<Args = void>(action: PlayerCommandOptions<Args>): P
   const parseNothing = (args: unknown): Args => {
     if (args === undefined) return args as Args;
     const problem = `this action takes no arguments, but got ${show(args)}. Give it a parse function.`;
-    throw new OrreryError('invalid-argument', action.key, problem);
+    throw invalidArgument(action.key, problem);
   };
   return definePlayerCommand('defineAction', 'action', action, action.parse ?? parseNothing);
 }
@@ -91,11 +92,9 @@ export function definePresence(
   presence: Omit<PlayerCommandOptions<PresenceEvent>, 'parse'>,
 ): PlayerCommand<PresenceEvent, 'presence'> {
   requireOptions('definePresence', presence, ['key', 'apply']);
-  return definePlayerCommand('definePresence', 'presence', presence, (given) => {
-    const event = presenceEvents.find((each) => each === given);
-    if (event) return event;
-    throw new OrreryError('invalid-argument', presence.key, `${show(given)} is not a presence event.`);
-  });
+  return definePlayerCommand('definePresence', 'presence', presence, (given) =>
+    requireChoice(presence.key, 'the event', given, presenceEvents),
+  );
 }
 
 /** The name and type of a value that the server owns and publishes. It is outside the hash. */

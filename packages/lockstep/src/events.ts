@@ -1,4 +1,4 @@
-import { callIsolated, type Listeners, requireFunction } from '@orrery/runtime/engine';
+import { type Listeners, requireFunction } from '@orrery/runtime/engine';
 
 type Listener<Value> = (value: Value) => void;
 
@@ -13,7 +13,5 @@ export function subscribe<Value>(
 
 /** A listener that throws stops neither the match nor other listeners. */
 export function announce<Value>(listeners: Listeners<Listener<Value>>, value: Value): void {
-  listeners.forEach((listener) => {
-    callIsolated(() => listener(value));
-  });
+  listeners.notify((listener) => listener(value));
 }

@@ -144,8 +144,16 @@ describe.each(setups)('$name', ({ setup }) => {
       { create: () => ({ members: [world, { ...world, key: 'extra' }], tickRate: 20 }) },
       'member "extra" is absent in the room',
     ],
+    [
+      { create: () => ({ members: [{ ...world, options: { drag: 2 } }], tickRate: 20 }) },
+      'the option drag of system "world" is absent in the room, but 2 in this client',
+    ],
+    [
+      { create: () => ({ members: [{ ...world, options: { table: Array(9999).fill(1) } }], tickRate: 20 }) },
+      'the option table of system "world" is absent in the room, but data with the hash',
+    ],
     [{ create: () => ({ members: [world], tickRate: 30 }) }, 'at 30 Hz in this client'],
-  ])('other rules are refused at the door: %#', (change, message) => {
+  ])('other rules are refused in the handshake: %#', (change, message) => {
     const table = createTable(setup);
     table.seat(1);
     const stranger = table.join({ game: defineGame({ ...options, ...change }) });
@@ -155,7 +163,7 @@ describe.each(setups)('$name', ({ setup }) => {
   });
 });
 
-it('the door also checks the protocol, the token and the number of seats', () => {
+it('the handshake also checks the protocol, the token and the number of seats', () => {
   const table = createTable({ token: 'sesame', maxPlayers: 1 });
   const [a] = table.seat(1, { token: 'sesame' });
   const newer = sending((message) => [message.replace('["hello",1,', '["hello",2,')]);

@@ -8,7 +8,7 @@ export interface FixedStepClockOptions {
 }
 
 // In ticks. Without it, three frames of 1/60 s could add up to just under one tick of 1/20 s.
-const ROUNDING_ALLOWANCE = 1e-9;
+const ROUNDING_TOLERANCE = 1e-9;
 
 /** Turns frame times into whole ticks. It is never part of a world's state. */
 export class FixedStepClock {
@@ -38,7 +38,7 @@ export class FixedStepClock {
   /** Adds a frame's time, and returns how many ticks to run now. */
   advance(deltaSeconds: number): number {
     this.#owedTicks += requireNumber('update', 'deltaSeconds', deltaSeconds, 0, 1e9) * this.tickRate;
-    const due = Math.floor(this.#owedTicks + ROUNDING_ALLOWANCE);
+    const due = Math.floor(this.#owedTicks + ROUNDING_TOLERANCE);
     const granted = Math.min(due, this.maxCatchUpTicks);
     this.#owedTicks -= due;
     this.#droppedTicks += due - granted;

@@ -1,7 +1,7 @@
 // maths and fixed-point sit below this package, and mark their own errors with the same symbol.
 const BRAND = /* @__PURE__ */ Symbol.for('orrery.error');
 
-export interface OrreryErrorOptions extends ErrorOptions {
+interface OrreryErrorOptions extends ErrorOptions {
   /** Where the bad value is, such as `members[2].width`. The problem then goes on from it: `must be …`. */
   readonly path?: string | undefined;
 }

@@ -32,7 +32,10 @@ export class IdPool<T extends number = number> {
     const pool = new IdPool<T>();
     pool.#generations = Array.from(saved!.generations!);
     pool.#freeSlots = Array.from(saved!.freeSlots!);
-    const isFree = (slot: number): boolean => pool.#generations[slot]! % 2 === 0;
+    if (pool.slotCount > SLOT_LIMIT || pool.#generations.some((generation) => generation > GENERATION_LIMIT))
+      throw badCheckpoint('an id table holds an id that is too large');
+    const isFree = (slot: number): boolean =>
+      pool.#generations[slot]! % 2 === 0 && pool.#generations[slot]! < GENERATION_LIMIT;
     if (!pool.#freeSlots.every(isFree) || new Set(pool.#freeSlots).size !== pool.#freeSlots.length) {
       throw badCheckpoint('an id table lists a slot as free that is not');
     }

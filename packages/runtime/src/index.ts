@@ -1,5 +1,5 @@
 export type { NumericArray } from '@orrery/maths';
-export type { Block, Checkpoint } from './checkpoints/checkpoint.js';
+export type { Block, Checkpoint, SimulationInfo } from './checkpoints/checkpoint.js';
 export { type Difference, diffCheckpoints } from './checkpoints/diff.js';
 export { hashCheckpoint } from './checkpoints/hash.js';
 export { FixedStepClock, type FixedStepClockOptions } from './clock.js';
@@ -11,7 +11,7 @@ export { isOrreryError, type OrreryError } from './errors.js';
 export { type Recorder, type RecorderOptions, startRecording } from './recording/recorder.js';
 export type { Recording, ReplayPosition, ReplayTarget, Waypoint } from './recording/recording.js';
 export { type ReplayOptions, replay, replayAsync } from './recording/replay.js';
-export type { Command, Simulation, SimulationInfo } from './simulation.js';
+export type { Command, Simulation } from './simulation.js';
 export {
   type CommandDefinition,
   defineCommand,

@@ -1,14 +1,4 @@
-import type { Checkpoint } from './checkpoints/checkpoint.js';
-
-export interface SimulationInfo {
-  readonly kind: string;
-  /** Changes when the layout of checkpoints changes. */
-  readonly stateVersion: number;
-  /** Changes when the same state and commands give other results. */
-  readonly rulesVersion: number;
-  /** Ticks a second. */
-  readonly tickRate: number;
-}
+import type { Checkpoint, SimulationInfo } from './checkpoints/checkpoint.js';
 
 /** A change from outside, as plain data. */
 export interface Command {

@@ -3,7 +3,7 @@ import { checkDeterminism, diffRecordings, startRecording } from '../src/index.j
 import { advance, createJourney, SlowTally, tally } from './journey.js';
 
 describe('checkDeterminism', () => {
-  it('passes a sound game, and applies its input once', async () => {
+  it('passes a deterministic game, and applies its input once', async () => {
     const stack = createJourney({ engine: new SlowTally() });
     const beforeTick = (tickCount) => stack.get(tally).add(1, tickCount);
     expect(await checkDeterminism(stack, { ticks: 5, beforeTick })).toBeUndefined();

@@ -91,5 +91,7 @@ describe('ids', () => {
     const copy = IdPool.load(pool.save());
     for (let i = 0; i < 4; i++) expect(copy.allocate()).toBe(pool.allocate());
     expectError(() => IdPool.load({ ...pool.save(), freeSlots: Uint32Array.of(1) }), 'invalid-checkpoint');
+    const huge = { generations: Uint32Array.of(2 ** 32 - 1), freeSlots: new Uint32Array() };
+    expectError(() => IdPool.load(huge), 'invalid-checkpoint', 'too large');
   });
 });

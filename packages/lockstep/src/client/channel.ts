@@ -15,7 +15,7 @@ const PING_SECONDS = 0.25;
 const SILENCE_SECONDS = 10;
 const [FIRST_RETRY_SECONDS, LAST_RETRY_SECONDS] = [0.1, 2];
 
-export interface ChannelHost {
+interface ChannelHost {
   greeting(): ClientMessage;
   receive(message: ServerMessage): void;
   receiveState(header: StateHeader, bytes: Uint8Array): void;
@@ -30,7 +30,7 @@ export class Channel {
   bytesReceived: number = 0;
   readonly #transport: Transport;
   readonly #host: ChannelHost;
-  readonly #patienceSeconds: number;
+  readonly #stallBudgetSeconds: number;
   #connection: Connection | undefined;
   #download: { readonly header: StateHeader; readonly inflow: Inflow } | undefined;
   #upload: Outflow | undefined;
@@ -46,7 +46,7 @@ export class Channel {
 
   constructor(transport: Transport, patienceSeconds: number, host: ChannelHost) {
     this.#transport = transport;
-    this.#patienceSeconds = patienceSeconds;
+    this.#stallBudgetSeconds = patienceSeconds;
     this.#host = host;
   }
 
@@ -89,8 +89,8 @@ export class Channel {
     if (this.#isClosed) return;
     this.#seconds += seconds;
     const now = this.#seconds;
-    if (!this.#isWelcome && now - this.#lostAt > this.#patienceSeconds) {
-      const reason = `the room could not be reached for ${this.#patienceSeconds} seconds: ${this.#lastProblem} Check its address, and that the relay allows this page's origin.`;
+    if (!this.#isWelcome && now - this.#lostAt > this.#stallBudgetSeconds) {
+      const reason = `the room could not be reached for ${this.#stallBudgetSeconds} seconds: ${this.#lastProblem} Check its address, and that the relay allows this page's origin.`;
       this.#lose(new Rejection('unreachable', reason));
     } else if (!this.#connection) {
       if (now >= this.#retryAt) this.open();

@@ -26,7 +26,7 @@ interface Guess {
   readonly checkpoint: Checkpoint;
 }
 
-export interface FollowerHost {
+interface FollowerHost {
   /** The tick to predict up to. */
   targetTick(): number;
   guess(tick: number, isFirst: boolean): readonly Entry[];

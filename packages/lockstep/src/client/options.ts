@@ -1,5 +1,11 @@
 import type { Simulation } from '@orrery/runtime';
-import { OrreryError, requireFunction, requireName, requireOptions, show } from '@orrery/runtime/engine';
+import {
+  invalidArgument,
+  requireChoice,
+  requireFunction,
+  requireName,
+  requireOptions,
+} from '@orrery/runtime/engine';
 import type { SharedGame } from '../definitions.js';
 import type { Transport } from '../transports/transport.js';
 
@@ -41,14 +47,10 @@ export function requireClientOptions(options: LockstepClientOptions): void {
     'reconnectSeconds',
     'maxRecordingBytes',
   ]);
-  const refuse = (problem: string): never => {
-    throw new OrreryError('invalid-argument', operation, problem);
-  };
   requireFunction(operation, 'transport.connect', transport?.connect);
-  if (mode !== undefined && mode !== 'predict' && mode !== 'wait')
-    refuse(`mode must be "predict" or "wait", but is ${show(mode)}.`);
+  if (mode !== undefined) requireChoice(operation, 'mode', mode, ['predict', 'wait']);
   for (const name of ['token', 'seatKey'] as const) {
     if (options[name] !== undefined && requireName(operation, name, options[name]).length > MAX_SECRET_LENGTH)
-      refuse(`${name} may have ${MAX_SECRET_LENGTH} characters at most.`);
+      throw invalidArgument(operation, `may have ${MAX_SECRET_LENGTH} characters at most.`, name);
   }
 }

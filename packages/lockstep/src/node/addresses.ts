@@ -1,4 +1,4 @@
-import { Allowance } from '../room/allowance.js';
+import { TokenBucket } from '../room/token-bucket.js';
 
 type Kind = 'connection' | 'room';
 
@@ -8,7 +8,7 @@ const REFILL_SECONDS: Readonly<Record<Kind, number>> = { connection: 8, room: 60
 interface Account {
   held: number;
   idleSeconds: number;
-  readonly openings: Allowance;
+  readonly openings: TokenBucket;
 }
 
 /** Limits how many connections and rooms each address holds, and how fast it opens them. */
@@ -27,7 +27,7 @@ export class AddressLimits {
     const account = this.#accounts.get(key) ?? {
       held: 0,
       idleSeconds: 0,
-      openings: new Allowance(2 * limit, limit / REFILL_SECONDS[kind]),
+      openings: new TokenBucket(2 * limit, limit / REFILL_SECONDS[kind]),
     };
     this.#accounts.set(key, account);
     if (account.held >= limit || !account.openings.take(1)) return undefined;

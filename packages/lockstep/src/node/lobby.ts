@@ -8,7 +8,7 @@ import type { Connection, Message, Receiver } from '../transports/transport.js';
 import type { AddressLimits } from './addresses.js';
 import { createRoomToken } from './tokens.js';
 
-export interface LobbyOptions {
+interface LobbyOptions {
   readonly room: RoomOptions;
   readonly secret: string | undefined;
   readonly maxRooms: number;

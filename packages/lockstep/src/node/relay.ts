@@ -14,7 +14,7 @@ import { Rejection } from '../protocol/messages.js';
 import { type RoomOptions, readSettings, roomOptionNames } from '../room/options.js';
 import { GREETING_SECONDS, Room } from '../room/room.js';
 import { AddressLimits } from './addresses.js';
-import { createOriginCheck, roomNameOf } from './door.js';
+import { createOriginCheck, roomNameOf } from './handshake.js';
 import { Lobby } from './lobby.js';
 import { connectionOf, serve } from './sockets.js';
 

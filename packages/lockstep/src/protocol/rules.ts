@@ -1,6 +1,6 @@
 import { formatHash, Hasher } from '@orrery/maths';
 import type { Checkpoint, Simulation } from '@orrery/runtime';
-import { hashData, OrreryError, optionsOf, requireInteger, show } from '@orrery/runtime/engine';
+import { hashData, optionsOf, requireInteger, show, wrongValue } from '@orrery/runtime/engine';
 import type { PlayerCommand, Role, SharedGame } from '../definitions.js';
 
 /** Everything that two peers must share, as far as it can be seen without running them. */
@@ -43,8 +43,7 @@ export function startGame<World extends Simulation>(
   seed: number = 0,
 ): Started<World> {
   if (typeof game?.start !== 'function' || typeof game.id !== 'string') {
-    const problem = `game must be the result of defineGame, but is ${show(game)}.`;
-    throw new OrreryError('invalid-argument', operation, problem);
+    throw wrongValue(operation, 'game', 'the result of defineGame', game);
   }
   const simulation = game.start({ seed: requireInteger(operation, 'seed', seed) });
   const initial = simulation.captureCheckpoint();

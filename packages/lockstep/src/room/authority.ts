@@ -40,8 +40,8 @@ export class Authority<World extends Simulation = Simulation> {
   }
 
   toRecordings(): Recording[] {
-    const isSound = !this.#failure && !this.#runner.isMidFrame;
-    return this.#recordings.toRecordings(isSound ? this.game.simulation.computeStateHash() : undefined);
+    const isIntact = !this.#failure && !this.#runner.isMidFrame;
+    return this.#recordings.toRecordings(isIntact ? this.game.simulation.computeStateHash() : undefined);
   }
 
   #awaitReady(): void {

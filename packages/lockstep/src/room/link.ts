@@ -1,8 +1,8 @@
 import { encode } from '../protocol/codec.js';
 import { Rejection, type ServerMessage } from '../protocol/messages.js';
 import type { Connection, Message } from '../transports/transport.js';
-import { Allowance } from './allowance.js';
 import type { Limits } from './options.js';
+import { TokenBucket } from './token-bucket.js';
 
 const BURST_SECONDS = 4;
 
@@ -12,16 +12,16 @@ export class Link implements Connection {
   isClosed: boolean = false;
   readonly #connection: Connection;
   readonly #limits: Limits;
-  readonly #messages: Allowance;
-  readonly #bytes: Allowance;
+  readonly #messages: TokenBucket;
+  readonly #bytes: TokenBucket;
   #hasFailed = false;
 
   constructor(connection: Connection, limits: Limits) {
     const { maxMessagesPerSecond: messages, maxBytesPerSecond: bytes } = limits;
     this.#connection = connection;
     this.#limits = limits;
-    this.#messages = new Allowance(messages * BURST_SECONDS, messages);
-    this.#bytes = new Allowance(Math.max(bytes * BURST_SECONDS, limits.maxMessageBytes), bytes);
+    this.#messages = new TokenBucket(messages * BURST_SECONDS, messages);
+    this.#bytes = new TokenBucket(Math.max(bytes * BURST_SECONDS, limits.maxMessageBytes), bytes);
   }
 
   get bufferedBytes(): number {

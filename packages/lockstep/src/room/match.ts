@@ -6,12 +6,12 @@ import { badMessage, type ClientMessage, type Hello, Rejection } from '../protoc
 import { hasSpace, Outflow } from '../protocol/pieces.js';
 import type { Rules } from '../protocol/rules.js';
 import type { Authority } from './authority.js';
+import { HashChecker } from './hash-checker.js';
 import type { Link } from './link.js';
 import type { Settings } from './options.js';
-import { Referee } from './referee.js';
 import { MAX_LOADS_A_MINUTE, type Need, Seat } from './seat.js';
 import { Sequencer } from './sequencer.js';
-import { Supplier } from './supplier.js';
+import { SnapshotSource } from './snapshot-source.js';
 
 /** Ticks are kept for this long. A client that is further behind is disconnected, and loads a checkpoint. */
 const HISTORY_SECONDS = 30;
@@ -21,7 +21,7 @@ const RESUME_SECONDS = 20;
 const SNAPSHOT_SECONDS = 2;
 const MAX_HASH_SECONDS = 5;
 
-export interface MatchEvents {
+interface MatchEvents {
   presence(player: number, event: PresenceEvent, reason?: string): void;
   desync(desync: Desync): void;
   tick(tickCount: number): void;
@@ -38,8 +38,8 @@ export class Match {
   readonly #authority: Authority | undefined;
   readonly #events: MatchEvents;
   readonly #hashInterval: number;
-  readonly #referee: Referee;
-  readonly #supplier: Supplier;
+  readonly #hashChecker: HashChecker;
+  readonly #snapshots: SnapshotSource;
   #needsFounder: boolean;
 
   constructor(
@@ -59,8 +59,8 @@ export class Match {
       this.#ticksIn(MAX_HASH_SECONDS),
     );
     this.sequencer = new Sequencer(rules, this.seats, startTick, settings.stallSeconds);
-    this.#supplier = new Supplier(this.seats, settings.limits.maxCheckpointBytes);
-    this.#referee = new Referee(this.seats, startTick, this.#hashInterval, (seat, tickCount) =>
+    this.#snapshots = new SnapshotSource(this.seats, settings.limits.maxCheckpointBytes);
+    this.#hashChecker = new HashChecker(this.seats, startTick, this.#hashInterval, (seat, tickCount) =>
       this.#require(seat, tickCount, { tickCount, agreedTickCount: seat.agreedTick }),
     );
     this.#openCheck();
@@ -89,7 +89,7 @@ export class Match {
     link.tell(['welcome', { matchId: this.#id, player, seatedTick, accepted, start, ...terms }]);
     this.#announce(seat, known ? 'reconnect' : 'join');
     if (start === 'load') {
-      const fromTick = (this.#referee.base?.tickCount ?? 0) - this.#ticksIn(SNAPSHOT_SECONDS);
+      const fromTick = (this.#hashChecker.base?.tickCount ?? 0) - this.#ticksIn(SNAPSHOT_SECONDS);
       this.#require(seat, fromTick, seat.need?.desync);
     }
     this.#feed(seat);
@@ -98,12 +98,12 @@ export class Match {
 
   /** Throws a `Rejection` for a message that the seat may not send. */
   receive(seat: Seat, message: ClientMessage | Uint8Array): void {
-    if (message instanceof Uint8Array) this.#supplier.addPiece(seat, message);
+    if (message instanceof Uint8Array) this.#snapshots.addPiece(seat, message);
     else if (message[0] === 'to') seat.throughTick = Math.max(seat.throughTick, message[1]);
     else if (message[0] === 'do') this.#enqueue(seat, message);
     else if (message[0] === 'ping') seat.link!.tell(['pong', message[1]]);
     else if (message[0] === 'hashes') this.#takeHashes(seat, message[1], message[2]);
-    else if (message[0] === 'upload') this.#supplier.beginUpload(seat, message[1]);
+    else if (message[0] === 'upload') this.#snapshots.beginUpload(seat, message[1]);
     else if (message[0] === 'loaded') this.#finishLoad(seat, message[1]);
     else if (message[0] === 'unloadable') this.#retryLoad(seat);
     else if (message[0] === 'leave') this.remove(seat);
@@ -123,7 +123,7 @@ export class Match {
     if (!this.seats.includes(seat)) return;
     this.#unlink(seat, rejection);
     this.seats.splice(this.seats.indexOf(seat), 1);
-    this.#referee.withdraw(seat);
+    this.#hashChecker.withdraw(seat);
     this.#announce(seat, 'leave', rejection?.message);
   }
 
@@ -140,10 +140,10 @@ export class Match {
     }
     const horizon = sequencer.tickCount - this.#ticksIn(HISTORY_SECONDS);
     for (const seat of [...this.seats]) this.#age(seat, seconds, horizon);
-    sequencer.forgetThrough(Math.min(horizon, this.#referee.base?.tickCount ?? 0));
-    this.#referee.update(seconds, sequencer.oldestTick);
-    this.#supplier.update(seconds, sequencer.oldestTick);
-    const refusal = this.#supplier.takeRefusal();
+    sequencer.forgetThrough(Math.min(horizon, this.#hashChecker.base?.tickCount ?? 0));
+    this.#hashChecker.update(seconds, sequencer.oldestTick);
+    this.#snapshots.update(seconds, sequencer.oldestTick);
+    const refusal = this.#snapshots.takeRefusal();
     for (const seat of [...this.seats]) {
       if (refusal && seat.need && !seat.need.sent) this.remove(seat, refusal);
       else this.#feed(seat);
@@ -184,7 +184,7 @@ export class Match {
 
   #unlink(seat: Seat, rejection: Rejection | undefined): void {
     const { link } = seat;
-    Object.assign(seat, { link: undefined, outflow: undefined, errand: undefined, sentTick: undefined });
+    Object.assign(seat, { link: undefined, outflow: undefined, upload: undefined, sentTick: undefined });
     Object.assign(seat, { awaySeconds: 0, throughTick: -1, isStalled: true });
     link?.close(rejection);
   }
@@ -207,7 +207,7 @@ export class Match {
 
   #openCheck(): void {
     const { tickCount, held } = this.sequencer;
-    this.#referee.open({ tickCount, held, ...this.#authority?.check() });
+    this.#hashChecker.open({ tickCount, held, ...this.#authority?.check() });
   }
 
   #enqueue(seat: Seat, [, sequence, tick, number, args]: Extract<ClientMessage, { 0: 'do' }>): void {
@@ -237,8 +237,8 @@ export class Match {
   }
 
   #takeHashes(seat: Seat, firstTick: number, hashes: readonly string[]): void {
-    this.#referee.report(seat, firstTick, hashes);
-    const { base } = this.#referee;
+    this.#hashChecker.report(seat, firstTick, hashes);
+    const { base } = this.#hashChecker;
     if (base && !seat.need) seat.link?.tell(['keep', Math.min(base.tickCount, seat.reportedTick)]);
   }
 
@@ -246,7 +246,7 @@ export class Match {
   #require(seat: Seat, fromTick: number, desync: Need['desync']): void {
     seat.need = { fromTick: Math.max(fromTick, desync?.tickCount ?? 0), desync };
     seat.isStalled = true;
-    this.#referee.withdraw(seat);
+    this.#hashChecker.withdraw(seat);
     if (seat.loads.take(1)) return void this.#feed(seat);
     const cause = desync ? ', because its world keeps differing from the others' : '';
     const reason = `this client has needed more than ${MAX_LOADS_A_MINUTE} checkpoints in a minute${cause}.`;
@@ -268,7 +268,7 @@ export class Match {
 
   #retryLoad(seat: Seat): void {
     const { fromTick, desync, sent } = this.#sentTo(seat);
-    if (sent.supplier) this.#supplier.distrust(sent.supplier);
+    if (sent.uploader) this.#snapshots.distrust(sent.uploader);
     seat.outflow = seat.sentTick = undefined;
     this.#require(seat, fromTick, desync);
   }
@@ -280,10 +280,13 @@ export class Match {
     if (!link) return;
     this.#pour(seat, link);
     if (!need || need.sent) return;
-    const snapshot = this.#supplier.get(Math.max(need.fromTick, sequencer.oldestTick), this.#referee.base);
+    const snapshot = this.#snapshots.get(
+      Math.max(need.fromTick, sequencer.oldestTick),
+      this.#hashChecker.base,
+    );
     if (!snapshot) return;
-    const { tickCount, hash, held, bytes, supplier } = snapshot;
-    need.sent = { tickCount, supplier };
+    const { tickCount, hash, held, bytes, uploader } = snapshot;
+    need.sent = { tickCount, uploader };
     const throughTick = sequencer.tickCount;
     link.tell(['state', { tickCount, hash, held, bytes: bytes.length, throughTick, desync: need.desync }]);
     seat.outflow = new Outflow(bytes);

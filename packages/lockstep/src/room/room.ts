@@ -2,6 +2,7 @@ import type { Command, Data, Recording, Simulation } from '@orrery/runtime';
 import {
   callIsolated,
   cloneData,
+  invalidArgument,
   Listeners,
   OrreryError,
   requireFunction,
@@ -129,11 +130,7 @@ export class Room<World extends Simulation = Simulation> {
     this.#requireOpen('apply');
     const { type, member, args } = command ?? {};
     if (typeof type !== 'string' || typeof (member ?? '') !== 'string')
-      throw new OrreryError(
-        'invalid-argument',
-        'apply',
-        `${show(command)} is not a command: { type, member?, args? }.`,
-      );
+      throw invalidArgument('apply', `${show(command)} is not a command: { type, member?, args? }.`);
     if (!this.#match) {
       const problem = 'a room without a game has no match until its first player has joined.';
       throw new OrreryError('not-ready', 'apply', problem);

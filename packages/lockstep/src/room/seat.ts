@@ -1,8 +1,8 @@
 import type { Entry } from '../match/frames.js';
 import type { StateHeader } from '../protocol/messages.js';
 import type { Inflow, Outflow } from '../protocol/pieces.js';
-import { Allowance } from './allowance.js';
 import type { Link } from './link.js';
+import { TokenBucket } from './token-bucket.js';
 
 export const MAX_LOADS_A_MINUTE = 10;
 
@@ -12,11 +12,11 @@ export interface Need {
   readonly fromTick: number;
   readonly desync: StateHeader['desync'];
   /** Set once a checkpoint is on its way. */
-  sent?: { readonly tickCount: number; readonly supplier: Seat | undefined } | undefined;
+  sent?: { readonly tickCount: number; readonly uploader: Seat | undefined } | undefined;
 }
 
 /** A request that a peer supply a checkpoint. */
-export interface Errand {
+export interface UploadRequest {
   readonly tickCount: number;
   readonly hash: string;
   readonly held: readonly Entry[];
@@ -50,11 +50,11 @@ export class Seat {
 
   need: Need | undefined;
   outflow: Outflow | undefined;
-  errand: Errand | undefined;
+  upload: UploadRequest | undefined;
   /** How often a checkpoint of its own was late or unusable. */
   failures: number = 0;
   /** Each checkpoint costs someone a compression. */
-  readonly loads: Allowance = new Allowance(MAX_LOADS_A_MINUTE, MAX_LOADS_A_MINUTE / 60);
+  readonly loads: TokenBucket = new TokenBucket(MAX_LOADS_A_MINUTE, MAX_LOADS_A_MINUTE / 60);
 
   constructor(player: number, key: string, seatedTick: number) {
     this.player = player;

@@ -3,8 +3,8 @@ import type { PresenceEvent } from '../definitions.js';
 import { type Entry, type Frame, holdAfter, PRESENCE, SERVER } from '../match/frames.js';
 import { encode } from '../protocol/codec.js';
 import type { Rules } from '../protocol/rules.js';
-import { Allowance } from './allowance.js';
 import type { Seat } from './seat.js';
+import { TokenBucket } from './token-bucket.js';
 
 /** The rest of a player's commands go into later ticks, so that no tick is made long. */
 const MAX_COMMANDS_IN_TICK = 32;
@@ -19,7 +19,7 @@ export class Sequencer {
   held: readonly Entry[] = [];
   readonly #rules: Rules;
   readonly #seats: readonly Seat[];
-  readonly #patience: Allowance;
+  readonly #stallBudget: TokenBucket;
   /** The messages of the ticks up to `tickCount`. */
   readonly #history: string[] = [];
   #own: Entry[] = [];
@@ -30,7 +30,7 @@ export class Sequencer {
     this.tickCount = startTick;
     this.#rules = rules;
     this.#seats = seats;
-    this.#patience = new Allowance(stallSeconds, STALL_SHARE);
+    this.#stallBudget = new TokenBucket(stallSeconds, STALL_SHARE);
   }
 
   /** The earliest tick from which the history leads to the present. */
@@ -66,7 +66,7 @@ export class Sequencer {
     const cap = Math.max(2, tickRate * MAX_CATCH_UP_SECONDS);
     this.#owedTicks = Math.min(this.#owedTicks + seconds * tickRate, cap);
     this.#waitingSeconds = Math.min(seconds, MAX_CATCH_UP_SECONDS);
-    this.#patience.refill(seconds);
+    this.#stallBudget.refill(seconds);
   }
 
   /** Whether the next tick's time has come, and everyone who is waited for has sent its part. */
@@ -76,7 +76,7 @@ export class Sequencer {
     const onTime = playing.filter((seat) => seat.throughTick > this.tickCount);
     for (const seat of onTime) seat.isStalled = false;
     const late = playing.filter((seat) => !seat.isStalled && seat.throughTick <= this.tickCount);
-    if (onTime.length > 0 && (late.length === 0 || !this.#patience.take(this.#waitingSeconds))) {
+    if (onTime.length > 0 && (late.length === 0 || !this.#stallBudget.take(this.#waitingSeconds))) {
       for (const seat of late) seat.isStalled = true;
       return true;
     }

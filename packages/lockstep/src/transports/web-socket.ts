@@ -1,8 +1,8 @@
-import { OrreryError, show } from '@orrery/runtime/engine';
+import { invalidArgument, OrreryError, show } from '@orrery/runtime/engine';
 import type { Message, Transport } from './transport.js';
 
 /** What the standard WebSocket and that of `ws` have in common. */
-export interface SocketLike {
+interface SocketLike {
   binaryType: string;
   readonly bufferedAmount: number;
   send(message: Message): void;
@@ -14,7 +14,7 @@ export interface SocketLike {
 export function transportOver(operation: string, url: string, open: (url: string) => SocketLike): Transport {
   if (typeof url !== 'string' || !/^wss?:\/\/[^#]+$/i.test(url) || !URL.canParse(url)) {
     const problem = `${show(url)} is not the address of a room, such as "ws://localhost:8787/lobby".`;
-    throw new OrreryError('invalid-argument', operation, problem);
+    throw invalidArgument(operation, problem);
   }
   return {
     connect(receiver) {

@@ -1,6 +1,15 @@
 import type { NumericArray } from '@orrery/maths';
 import type { Data } from '../data/plain-data.js';
-import type { SimulationInfo } from '../simulation.js';
+
+export interface SimulationInfo {
+  readonly kind: string;
+  /** Changes when the layout of checkpoints changes. */
+  readonly stateVersion: number;
+  /** Changes when the same state and commands give other results. */
+  readonly rulesVersion: number;
+  /** Ticks a second. */
+  readonly tickRate: number;
+}
 
 /** A named piece of state, such as a chunk or a column. Checkpoints share blocks, so never write to one. */
 export interface Block {

@@ -1,8 +1,7 @@
 import type { NumericArray } from '@orrery/maths';
 import { arrayKindOf, isRecord } from '../data/plain-data.js';
 import { isOrreryError, OrreryError, restate, show } from '../errors.js';
-import type { SimulationInfo } from '../simulation.js';
-import type { Block, Checkpoint } from './checkpoint.js';
+import type { Block, Checkpoint, SimulationInfo } from './checkpoint.js';
 
 const ARGUMENT_CODES = ['invalid-argument', 'invalid-config', 'out-of-range'];
 
@@ -47,6 +46,12 @@ export function requireCheckpointFor(info: SimulationInfo, checkpoint: Checkpoin
   if (!Number.isSafeInteger(checkpoint.tickCount) || checkpoint.tickCount < 0) {
     throw badCheckpoint(`its tickCount is ${show(checkpoint.tickCount)}`);
   }
+  if (
+    !checkpoint.members.every(
+      (member) => typeof member?.name === 'string' && isRecord(member.checkpoint?.info),
+    )
+  )
+    throw badCheckpoint('one of its members is malformed');
   let previousKey = '';
   for (const block of checkpoint.blocks) {
     if (typeof block?.key !== 'string' || block.key <= previousKey || !isRecord(block.fields)) {

@@ -1,4 +1,4 @@
-import type { Checkpoint } from '../checkpoints/checkpoint.js';
+import type { Checkpoint, SimulationInfo } from '../checkpoints/checkpoint.js';
 import { BlockSum, combineHashes, hashCheckpoint } from '../checkpoints/hash.js';
 import type { Renames } from '../checkpoints/renames.js';
 import { reportingDamage, requireCheckpointFor } from '../checkpoints/validate.js';
@@ -7,7 +7,7 @@ import { FixedStepClock } from '../clock.js';
 import { cloneData } from '../data/plain-data.js';
 import { OrreryError, show, showChoices } from '../errors.js';
 import { Listeners } from '../listeners.js';
-import type { Command, SimulationInfo } from '../simulation.js';
+import type { Command } from '../simulation.js';
 import type { EngineRules, RestorePlan } from './rules.js';
 import {
   acceptLentWrites,

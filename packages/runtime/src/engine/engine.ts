@@ -1,6 +1,6 @@
-import type { Checkpoint } from '../checkpoints/checkpoint.js';
+import type { Checkpoint, SimulationInfo } from '../checkpoints/checkpoint.js';
 import { requireNumber } from '../checks/arguments.js';
-import type { Command, Simulation, SimulationInfo } from '../simulation.js';
+import type { Command, Simulation } from '../simulation.js';
 import type { EngineCore } from './core.js';
 
 // A registered symbol, so that a stack recognises engines built on another installed copy of this package.

@@ -1,8 +1,8 @@
-import type { Block, Checkpoint } from '../checkpoints/checkpoint.js';
+import type { Block, Checkpoint, SimulationInfo } from '../checkpoints/checkpoint.js';
 import type { Renames } from '../checkpoints/renames.js';
 import type { Data } from '../data/plain-data.js';
 import type { ErrorHandler } from '../listeners.js';
-import type { Command, SimulationInfo } from '../simulation.js';
+import type { Command } from '../simulation.js';
 
 export interface EngineState {
   /** Must share nothing mutable with the engine. */

@@ -1,4 +1,5 @@
-import type { Command, SimulationInfo } from '../simulation.js';
+import type { SimulationInfo } from '../checkpoints/checkpoint.js';
+import type { Command } from '../simulation.js';
 
 /** A recorder, as the engines see it. */
 export interface Journal {
@@ -9,7 +10,7 @@ export interface Journal {
 }
 
 /** A game command in progress, which must leave nothing behind if it throws. */
-export interface Transaction {
+interface Transaction {
   /** The engines whose earlier state `undo` already covers. */
   readonly saved: Set<object>;
   /** Run last to first. */
@@ -19,7 +20,7 @@ export interface Transaction {
 }
 
 /** A member in mid-tick. Its path and tick count tell this tick of it from any other. */
-export interface Caller {
+interface Caller {
   readonly path: string;
   readonly tickCount: number;
   readonly info: SimulationInfo;

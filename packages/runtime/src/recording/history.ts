@@ -1,6 +1,6 @@
 import type { Checkpoint } from '../checkpoints/checkpoint.js';
 import { diffCheckpoints } from '../checkpoints/diff.js';
-import { requireInteger } from '../checks/arguments.js';
+import { invalidArgument, requireInteger } from '../checks/arguments.js';
 import type { EngineCore } from '../engine/core.js';
 import { coreOf } from '../engine/engine.js';
 import { OrreryError, show } from '../errors.js';
@@ -41,7 +41,7 @@ export function requireFreeEngine(operation: string, simulation: Simulation): En
   const core = coreOf(simulation);
   if (!core) {
     const problem = `${show(simulation)} is not an Orrery engine or stack. Make your own simulation a member of a Stack.`;
-    throw new OrreryError('invalid-argument', operation, problem);
+    throw invalidArgument(operation, problem);
   }
   core.requireOutermost(operation);
   core.requireSetUp(operation);
@@ -60,7 +60,7 @@ export function freeze({ start, commands, waypoints, endTickCount }: History, en
 }
 
 /** Writes what happens to a simulation into a history, for recorders and timelines. */
-export class Scribe {
+export class HistoryWriter {
   readonly budget: CheckpointBudget;
   readonly #core: EngineCore;
   readonly #hashInterval: number;

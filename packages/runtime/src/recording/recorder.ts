@@ -4,7 +4,13 @@ import type { EngineCore } from '../engine/core.js';
 import { acceptLentWrites, recordLentWrites } from '../engine/scope.js';
 import { OrreryError } from '../errors.js';
 import type { Simulation } from '../simulation.js';
-import { freeze, type HistoryOptions, historyOptionNames, requireFreeEngine, Scribe } from './history.js';
+import {
+  freeze,
+  type HistoryOptions,
+  HistoryWriter,
+  historyOptionNames,
+  requireFreeEngine,
+} from './history.js';
 import { type Recording, requireRecording } from './recording.js';
 
 export interface RecorderOptions extends HistoryOptions {
@@ -39,13 +45,13 @@ export function startRecording(simulation: Simulation, options: RecorderOptions 
   const past = options.resume
     ? requireAtEndOf(operation, core, options.resume)
     : { start: core.captureCheckpoint(), commands: [], waypoints: [], endTickCount: core.tickCount };
-  const scribe = new Scribe(operation, core, past.start, options);
-  const history = scribe.open(past);
+  const writer = new HistoryWriter(operation, core, past.start, options);
+  const history = writer.open(past);
   const keepsEnd = options.checkpointInterval !== undefined;
-  scribe.trustPresent();
+  writer.trustPresent();
   scope.journal = {
-    before: (next) => scribe.audit(next),
-    after: (command) => scribe.write(history, command),
+    before: (next) => writer.audit(next),
+    after: (command) => writer.write(history, command),
   };
   acceptLentWrites(scope);
 
@@ -60,7 +66,7 @@ export function startRecording(simulation: Simulation, options: RecorderOptions 
       scope.journal = undefined;
       const isWhole = !scope.fault && !core.isDisposed;
       // Outside the budget: the end is what a replay under other rules is most wanted for.
-      if (isWhole && keepsEnd) scribe.mark(history, false).checkpoint = core.captureCheckpoint();
+      if (isWhole && keepsEnd) writer.mark(history, false).checkpoint = core.captureCheckpoint();
       recording = freeze(history, isWhole ? core.computeStateHash() : undefined);
       return recording;
     },

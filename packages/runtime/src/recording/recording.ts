@@ -1,6 +1,5 @@
 import type { Checkpoint } from '../checkpoints/checkpoint.js';
-import { requireInteger, requireOptions } from '../checks/arguments.js';
-import { OrreryError } from '../errors.js';
+import { invalidArgument, requireInteger, requireOptions } from '../checks/arguments.js';
 import type { Command } from '../simulation.js';
 
 /** An exact moment of a recording. */
@@ -72,7 +71,7 @@ export function keyframeFor(recording: Recording, position: ReplayPosition): Key
 }
 
 /** The exact moment that a target names, which must lie in the recording. */
-export function positionIn(
+function positionIn(
   operation: string,
   name: string,
   { start, commands, endTickCount }: Recording,
@@ -94,11 +93,8 @@ export function requireTarget(operation: string, recording: Recording, target: R
 
 /** Checks that commands and waypoints are in order and within the recording. */
 export function requireRecording(operation: string, recording: Recording): void {
-  const refuse = (problem: string): never => {
-    throw new OrreryError('invalid-argument', operation, problem);
-  };
   if (!Array.isArray(recording?.commands) || !Array.isArray(recording.waypoints))
-    refuse('pass a recording, such as Recorder.stop returns.');
+    throw invalidArgument(operation, 'pass a recording, such as Recorder.stop returns.');
   let earliest = requireInteger(operation, 'start.tickCount', recording.start?.tickCount, 0);
   const end = requireInteger(operation, 'endTickCount', recording.endTickCount, earliest);
   recording.commands.forEach((entry, index) => {
@@ -108,9 +104,10 @@ export function requireRecording(operation: string, recording: Recording): void 
     const name = `waypoints[${index}]`;
     const { tickCount, sequence } = positionIn(operation, name, recording, waypoint);
     if (typeof waypoint.hash !== 'bigint' || waypoint.sequence !== sequence)
-      refuse(`${name} needs a hash and a sequence.`);
-    if (index > 0 && comparePositions(all[index - 1]!, waypoint) >= 0) refuse(`${name} is out of order.`);
+      throw invalidArgument(operation, 'needs a hash and a sequence.', name);
+    if (index > 0 && comparePositions(all[index - 1]!, waypoint) >= 0)
+      throw invalidArgument(operation, 'is out of order.', name);
     if (waypoint.checkpoint && waypoint.checkpoint.tickCount !== tickCount)
-      refuse(`${name} holds the checkpoint of another tick.`);
+      throw invalidArgument(operation, 'holds the checkpoint of another tick.', name);
   });
 }

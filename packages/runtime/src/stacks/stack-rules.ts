@@ -1,4 +1,4 @@
-import type { Checkpoint } from '../checkpoints/checkpoint.js';
+import type { Checkpoint, SimulationInfo } from '../checkpoints/checkpoint.js';
 import type { Renames } from '../checkpoints/renames.js';
 import { badCheckpoint, incompatibleCheckpoint, requireCheckpointFor } from '../checkpoints/validate.js';
 import { invalidArgument } from '../checks/arguments.js';
@@ -8,7 +8,7 @@ import { coreOf } from '../engine/engine.js';
 import type { EngineRules, EngineState, RestorePlan } from '../engine/rules.js';
 import { OrreryError, show, showChoices } from '../errors.js';
 import { gameOf, versionOf } from '../recording/rules.js';
-import type { Simulation, SimulationInfo } from '../simulation.js';
+import type { Simulation } from '../simulation.js';
 import {
   type CommandDefinition,
   type EffectDefinition,
@@ -148,7 +148,7 @@ export class StackRules implements EngineRules {
     const own = describeVersion(this.#settings.game, this.#settings.version);
     if (saved !== own)
       throw incompatibleCheckpoint(`the checkpoint is from ${saved}, but this stack runs ${own}.`);
-    const names = members.map((member) => member?.name);
+    const names = members.map((member) => member.name);
     const ownNames = [...this.core.members.keys()];
     if (names.length !== ownNames.length || names.some((name, i) => name !== ownNames[i])) {
       throw incompatibleCheckpoint(
@@ -176,8 +176,15 @@ export class StackRules implements EngineRules {
     const defaultOf = (name: string): Checkpoint =>
       this.#systems.get(name)?.initial ?? this.core.members.get(name)!.captureCheckpoint();
     const members = upgradeMembers(this.core, checkpoint, renames, afterwards, defaultOf);
-    if (migrate && savedVersion < version)
-      afterwards.push(() => this.#runGameCode(() => migrate(this.#access, savedVersion)));
+    const patch = (): void => {
+      const result: unknown = migrate?.(this.#access, savedVersion);
+      if (result instanceof Promise)
+        throw invalidArgument(
+          'restoreSave',
+          'migrate must not be async. Fetch what it needs before the load.',
+        );
+    };
+    if (migrate && savedVersion < version) afterwards.push(() => this.#runGameCode(patch));
     return { ...checkpoint, header: { ...(checkpoint.header as object), ...this.#stamp() }, members };
   }
 

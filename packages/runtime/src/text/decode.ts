@@ -1,4 +1,5 @@
 import { getBOMEncoding, TextDecoder } from '@exodus/bytes/encoding-browser.js';
+import { invalidArgument } from '../checks/arguments.js';
 import { OrreryError, show } from '../errors.js';
 
 /** A file as a caller may have it: text, bytes, or the buffer that `fetch` gives. */
@@ -19,7 +20,7 @@ export function requireContents(operation: string, source: FileContents): string
   if (typeof source === 'string') return source;
   if (ArrayBuffer.isView(source)) return new Uint8Array(source.buffer, source.byteOffset, source.byteLength);
   if (Object.prototype.toString.call(source) === '[object ArrayBuffer]') return new Uint8Array(source);
-  throw new OrreryError('invalid-argument', operation, `pass a file's text or bytes, not ${show(source)}.`);
+  throw invalidArgument(operation, `pass a file's text or bytes, not ${show(source)}.`);
 }
 
 /** A file's text, without its byte-order mark. Bytes are UTF-8, or UTF-16 if they start with its mark. */

@@ -1,4 +1,4 @@
-import { requireName, requireOptions } from '../checks/arguments.js';
+import { invalidArgument, requireName, requireOptions } from '../checks/arguments.js';
 import type { EngineCore } from '../engine/core.js';
 import { acceptLentWrites, recordLentWrites } from '../engine/scope.js';
 import { OrreryError, show, showChoices } from '../errors.js';
@@ -6,9 +6,9 @@ import {
   freeze,
   type History,
   type HistoryOptions,
+  HistoryWriter,
   historyOptionNames,
   requireFreeEngine,
-  Scribe,
 } from '../recording/history.js';
 import { Player, runWhenReady, type Steps } from '../recording/player.js';
 import {
@@ -50,7 +50,7 @@ const describe = ({ name, fork, history }: Line): TimelineBranch => ({ name, for
 export class Timeline {
   readonly #simulation: Simulation;
   readonly #core: EngineCore;
-  readonly #scribe: Scribe;
+  readonly #writer: HistoryWriter;
   readonly #lines = new Map<string, Line>();
   /** Set if the recording was made under other rules, so that it can only be looked at. */
   readonly #ruleChange: string | undefined;
@@ -69,15 +69,15 @@ export class Timeline {
     const { checkpointInterval = Math.ceil(CHECKPOINT_SECONDS * core.info.tickRate) } = options;
     this.#simulation = simulation;
     this.#core = core;
-    this.#scribe = new Scribe(operation, core, past.start, { ...options, checkpointInterval });
+    this.#writer = new HistoryWriter(operation, core, past.start, { ...options, checkpointInterval });
     this.#ruleChange = findRuleChange(past.start, present);
     if (recording) core.restoreCheckpoint(recording.start);
 
-    const history = this.#scribe.open(past);
+    const history = this.#writer.open(past);
     if (past.endHash !== undefined && this.#headHashOf(history) === undefined)
       history.waypoints.push({ ...endOf(past), hash: past.endHash });
     // Under other rules a dropped checkpoint could never be computed again.
-    if (!this.#ruleChange) for (const waypoint of history.waypoints) this.#scribe.budget.admit(waypoint);
+    if (!this.#ruleChange) for (const waypoint of history.waypoints) this.#writer.budget.admit(waypoint);
     this.#line = { name: 'main', fork: undefined, history };
     this.#lines.set(this.#line.name, this.#line);
     this.#arrive(this.#line, this.start);
@@ -121,7 +121,7 @@ export class Timeline {
 
   /** What the checkpoints of all branches hold beyond the starting state. */
   get checkpointBytes(): number {
-    return this.#scribe.budget.bytes;
+    return this.#writer.budget.bytes;
   }
 
   /** Takes the simulation to a moment of the present branch. If that fails, it stays where it was. */
@@ -167,11 +167,7 @@ export class Timeline {
     this.#requireFree(operation);
     const line = this.#lineNamed(operation, name);
     if (line === this.#line)
-      throw new OrreryError(
-        'invalid-argument',
-        operation,
-        `${show(name)} is selected. Select another first.`,
-      );
+      throw invalidArgument(operation, `${show(name)} is selected. Select another first.`);
     this.#lines.delete(name);
     this.#releaseUnused(line.history);
   }
@@ -229,7 +225,7 @@ export class Timeline {
   #arrive(line: Line, position: ReplayPosition): void {
     this.#line = line;
     this.#past = comparePositions(position, this.head) === 0 ? undefined : position;
-    this.#scribe.trustPresent();
+    this.#writer.trustPresent();
   }
 
   #admit(operation: string): void {
@@ -238,18 +234,18 @@ export class Timeline {
       const problem = `the timeline is in the past, at tick ${this.#past.tickCount} of ${this.head.tickCount}. Seek to its head, or call continueFromHere or createBranch.`;
       throw new OrreryError('in-past', operation, problem);
     }
-    this.#scribe.audit(operation);
+    this.#writer.audit(operation);
   }
 
   #write(command: Command | undefined): void {
-    this.#scribe.write(this.#line.history, command);
+    this.#writer.write(this.#line.history, command);
   }
 
   /** Notes the head's state while the simulation is still there. */
   #markHead(withCheckpoint: boolean): void {
     if (this.#past || this.#ruleChange || this.#core.scope.fault) return;
     recordLentWrites(this.#core.scope);
-    this.#scribe.mark(this.#line.history, withCheckpoint);
+    this.#writer.mark(this.#line.history, withCheckpoint);
   }
 
   #headHashOf(history: History): bigint | undefined {
@@ -270,7 +266,7 @@ export class Timeline {
 
   #releaseUnused({ waypoints }: History): void {
     const used = new Set([...this.#lines.values()].flatMap(({ history }) => history.waypoints));
-    for (const waypoint of waypoints) if (!used.has(waypoint)) this.#scribe.budget.release(waypoint);
+    for (const waypoint of waypoints) if (!used.has(waypoint)) this.#writer.budget.release(waypoint);
   }
 
   #unusedName(): string {

@@ -18,7 +18,7 @@ import {
 } from './worker-threads.js';
 
 /** A kernel that can be run in parallel. It imports nothing but its memory. */
-export interface JobKernel {
+interface JobKernel {
   /** `thread` is 0 on the caller's thread. Jobs of one phase must not depend on each other. */
   runJob(phase: number, argument: number, job: number, thread: number): void;
 }

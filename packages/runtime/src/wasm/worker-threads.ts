@@ -15,7 +15,7 @@ export const CONTROL_LENGTH = 48;
 /** How often a thread looks again before it sleeps. Phases follow each other faster than a sleeper wakes. */
 export const SPINS = 20_000;
 
-export interface WorkerSetup {
+interface WorkerSetup {
   readonly module: WasmModule;
   readonly memory: WasmMemory;
   readonly control: Int32Array;

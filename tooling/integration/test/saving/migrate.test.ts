@@ -56,6 +56,12 @@ it.each([
   expect(stack.stateOf(bank).gold).toBe(2);
 });
 
+it('an async migrate is refused', () => {
+  const stack = start(2, async () => {});
+  expectError(() => restoreSave(stack, saveOf(start(1))), 'invalid-argument', 'async');
+  expect(stack.tickCount).toBe(0);
+});
+
 it('plain stacks migrate by their own versions, inner ones first', () => {
   const calls = [];
   const create = (version) => {

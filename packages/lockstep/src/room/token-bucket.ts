@@ -1,5 +1,5 @@
-/** A store that refills at a steady rate, up to what it began with. */
-export class Allowance {
+/** A rate limit: a budget that refills at a steady rate, up to what it began with. */
+export class TokenBucket {
   readonly #capacity: number;
   readonly #perSecond: number;
   #left: number;

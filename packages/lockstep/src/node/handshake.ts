@@ -1,5 +1,5 @@
 import type { IncomingMessage } from 'node:http';
-import { OrreryError, show } from '@orrery/runtime/engine';
+import { invalidArgument, show } from '@orrery/runtime/engine';
 
 const LOOPBACK_ORIGIN = /^https?:\/\/(localhost|127\.0\.0\.1|\[::1\])(:\d+)?$/;
 
@@ -16,7 +16,7 @@ export function createOriginCheck(origins: readonly string[] | undefined): (orig
   if (origins === undefined) return (origin) => origin === undefined || LOOPBACK_ORIGIN.test(origin);
   const refuse = (given: unknown): never => {
     const problem = `origins must be a list such as ["https://example.com"], or ["*"], but has ${show(given)}.`;
-    throw new OrreryError('invalid-argument', 'startRelay', problem);
+    throw invalidArgument('startRelay', problem);
   };
   const read = (given: string): string => {
     if (given === '*') return given;

@@ -21,7 +21,7 @@ interface Poll {
 }
 
 /** Decides which hash is right for each checked tick, in order, and finds the peers that have another. */
-export class Referee {
+export class HashChecker {
   /** The latest settled check. Every peer that agreed with it still has its checkpoint. */
   base: Check | undefined;
   readonly #seats: readonly Seat[];
