@@ -1,6 +1,6 @@
 import { expectError } from '@orrery/vitest';
 import { describe, expect, it, vi } from 'vitest';
-import { Engine, EngineCore } from '../src/engine.js';
+import { Engine, EngineCore, requireNumber } from '../src/engine.js';
 import { defineCommand, defineSystem, hashCheckpoint, replay, Stack, startRecording } from '../src/index.js';
 import { runTicks, Tally } from './tally.js';
 
@@ -104,6 +104,29 @@ describe("a system's options", () => {
 
   it('must be plain data', () => {
     expectError(() => start({ filter: () => true }), 'invalid-argument', 'options.filter is a function');
+  });
+});
+
+describe("a system's check", () => {
+  it('sees every member when the stack is built, and a refusal leaves them free', () => {
+    const tally = { name: 'tally', simulation: new Tally() };
+    const check = (_, { get, deltaSeconds }) =>
+      requireNumber('slow', 'steps', deltaSeconds * get(tally).info.tickRate, 0, 1);
+    const startAt = (tickRate) =>
+      new Stack({ members: [system('slow', () => {}, { check, tickRate }), tally] });
+    expectError(() => startAt(10), 'invalid-argument', 'but is 2');
+    expect(startAt(20).info.tickRate).toBe(20);
+  });
+
+  it.each([-1, undefined])('refuses a checkpoint that holds %s, and skips its own', (bad) => {
+    const check = vi.fn((state) => requireNumber('bank', 'gold', state.gold.valueOf(), 0));
+    const stack = new Stack({ members: [system('bank', () => {}, { state: { gold: 1 }, check })] });
+    const checkpoint = stack.captureCheckpoint();
+    stack.restoreCheckpoint(checkpoint);
+    expect(check).toHaveBeenCalledOnce();
+    const damaged = structuredClone(checkpoint);
+    damaged.members[0].checkpoint.header.state.gold = bad;
+    expectError(() => stack.restoreCheckpoint(damaged), 'invalid-checkpoint');
   });
 });
 

@@ -1,10 +1,11 @@
+import { isRecord } from '../data/plain-data.js';
 import { formatPath, OrreryError, show, showChoices } from '../errors.js';
 
 /** What `requireSchema` needs of a zod 4 schema, classic or mini. This package does not import zod. */
 export interface Schema<T> {
   safeParse(
     value: unknown,
-    context: { reportInput: true; error: () => string },
+    context: { reportInput: true; error: () => string; abortEarly: boolean },
   ): { success: true; data: T } | { success: false; error: { issues: readonly object[] } };
 }
 
@@ -42,6 +43,16 @@ const TYPES: Readonly<Record<string, string>> = {
   tuple: 'an array',
 };
 const MAX_PATH_STEPS = 12;
+const MAX_VALUES_TO_EXPLAIN = 10_000;
+
+function isLarge(value: unknown): boolean {
+  const found = [value];
+  for (const each of found) {
+    const items = Array.isArray(each) ? each : isRecord(each) ? Object.values(each) : [];
+    for (const item of items) if (found.push(item) > MAX_VALUES_TO_EXPLAIN) return true;
+  }
+  return false;
+}
 
 function describeBound({ code, minimum, maximum, inclusive, exact }: Issue): string {
   if (exact) return `exactly ${minimum ?? maximum}`;
@@ -98,9 +109,13 @@ export function requireSchema<T>(
   schema: Schema<T>,
   code: string = 'invalid-argument',
 ): T {
-  const result = schema.safeParse(value, { reportInput: true, error: () => '' });
+  const parse = (abortEarly: boolean) =>
+    schema.safeParse(value, { reportInput: true, error: () => '', abortEarly });
+  const result = parse(true);
   if (result.success) return result.data;
-  const issue = chooseIssue(result.error.issues as Issue[]);
+  // Seeing every mistake gives a better clue, but millions of them would fill the memory.
+  const full = isLarge(value) ? result : parse(false);
+  const issue = chooseIssue((full.success ? result : full).error.issues as Issue[]);
   const unknownKeys = issue.code === 'unrecognized_keys' ? issue.keys!.slice(0, 1) : [];
   const path = formatPath(name, [...issue.path, ...unknownKeys].slice(0, MAX_PATH_STEPS));
   const fields = issue.path.length === 0 && (schema as { shape?: object }).shape;

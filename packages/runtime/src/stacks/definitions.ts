@@ -66,6 +66,11 @@ export interface SystemDefinition<State extends object = object> {
   /** Ticks a second, a whole fraction of the stack's rate. Default: every tick of the stack. */
   readonly tickRate?: number;
   tick(state: State, context: SystemContext): void;
+  /**
+   * Throws to refuse what `tick` could not run on. It sees the starting state when the stack is built, and each state
+   * from elsewhere before it is restored. Other members are then still as they were. It must change nothing.
+   */
+  check?(state: State, context: SystemContext): void;
   /** Turns the state of an earlier `version`, in a save, into today's. */
   migrate?(saved: object, version: number): NoInfer<State>;
 }
@@ -118,12 +123,22 @@ export function defineMember<T extends Simulation>(name: string): MemberKey<T> {
 /** Game logic whose state is hashed, saved and rewound with the world. */
 export function defineSystem<State extends object>(system: SystemDefinition<State>): SystemDefinition<State> {
   const operation = 'defineSystem';
-  requireOptions(operation, system, ['key', 'version', 'state', 'options', 'tickRate', 'tick', 'migrate']);
+  requireOptions(operation, system, [
+    'key',
+    'version',
+    'state',
+    'options',
+    'tickRate',
+    'tick',
+    'check',
+    'migrate',
+  ]);
   requireMemberName(operation, system.key);
   requireInteger(operation, 'version', system.version, 0);
   if (system.tickRate !== undefined) requireNumber(operation, 'tickRate', system.tickRate, 0.001);
   requireFunction(operation, 'tick', system.tick);
-  if (system.migrate !== undefined) requireFunction(operation, 'migrate', system.migrate);
+  for (const name of ['check', 'migrate'] as const)
+    if (system[name] !== undefined) requireFunction(operation, name, system[name]);
   const copy = <T>(name: string, value: T): T => {
     if (isRecord(value)) return frozenCopy(operation, name, value);
     throw wrongValue(operation, name, 'a plain object', value);

@@ -72,6 +72,7 @@ export class StackRules implements EngineRules {
       ticksBetween(this.info.tickRate, name, core.info.tickRate);
       this.core.members.set(name, core);
     }
+    for (const system of this.#systems.values()) system.check();
     for (const [name, core] of this.core.members) core.join(this.core.scope, name);
   }
 

@@ -3,6 +3,7 @@ import { findOptionChange, optionsOf } from '../checkpoints/options.js';
 import { badCheckpoint, incompatibleCheckpoint } from '../checkpoints/validate.js';
 import { cloneData, type Data, frozenCopy, isRecord, normalizeData, Ownership } from '../data/plain-data.js';
 import { EngineCore } from '../engine/core.js';
+import { isOrreryError } from '../errors.js';
 import type { SystemContext, SystemDefinition } from './definitions.js';
 import { isSameData } from './same-data.js';
 
@@ -17,11 +18,16 @@ export class SystemMember {
   /** The state in the last checkpoint, which the next shares unless it has changed. */
   #saved: Data = null;
   #isLent = false;
+  /** The states that it has captured itself, which a rollback need not check. */
+  readonly #captured = new WeakSet<object>();
+  /** Runs the system's own `check`, by default on the present state. */
+  readonly check: (state?: object) => void;
 
   constructor(system: SystemDefinition, tickRate: number, context: SystemContext) {
     const operation = `system ${system.key}`;
     this.#operation = operation;
     this.#state = cloneData(operation, 'state', system.state);
+    this.check = (state = this.#state) => system.check?.(state, context);
     const options = cloneData(operation, 'options', system.options ?? {}) as Record<string, Data>;
     const declared = Object.keys(options).length > 0 ? { options } : {};
     this.core = new EngineCore({
@@ -31,6 +37,7 @@ export class SystemMember {
       capture: () => {
         if (!isSameData(this.#saved, this.#state))
           this.#saved = cloneData(operation, 'state', this.#state) as Data;
+        if (system.check) this.#captured.add(this.#saved as object);
         return { header: { state: this.#saved, ...declared }, blocks: [] };
       },
       planRestore: (checkpoint) => {
@@ -41,6 +48,7 @@ export class SystemMember {
         if (change)
           throw incompatibleCheckpoint(`${change}. Use the same options, or load it with restoreSave.`);
         const state = cloneData('restoreCheckpoint', `the state of ${operation}`, header.state);
+        if (!this.#captured.has(header.state)) this.#checkSaved(state);
         return {
           commit: () => {
             this.#state = state;
@@ -63,6 +71,16 @@ export class SystemMember {
   checkState(): void {
     if (this.#isLent) this.#state = normalizeData(this.#operation, 'state', this.#state, this.#ownership);
     this.#isLent = false;
+  }
+
+  #checkSaved(state: object): void {
+    try {
+      this.check(state);
+    } catch (cause) {
+      if (isOrreryError(cause)) throw cause;
+      const reason = cause instanceof Error ? cause.message : String(cause);
+      throw Object.assign(badCheckpoint(`${this.#operation} refused its state (${reason})`), { cause });
+    }
   }
 
   #upgrade(system: SystemDefinition, checkpoint: Checkpoint): Checkpoint {

@@ -79,6 +79,16 @@ describe.each([
     ),
   });
 
+  it('stops at the first mistake in a large value', () => {
+    let seen = 0;
+    const item = z.pipe(
+      z.transform(() => ++seen),
+      z.string(),
+    );
+    const error = caught(() => engine.requireSchema('op', 'list', Array(50_000).fill(0), z.array(item)));
+    expect([error.path, seen]).toEqual(['list[0]', 1]);
+  });
+
   it('returns what the schema makes', () => {
     expect(engine.requireSchema('op', '', { count: 1 }, schema)).toEqual({ count: 1 });
   });
