@@ -1,6 +1,6 @@
 import {
   Engine,
-  OrreryError,
+  invalidArgument,
   requireFunction,
   requireInteger,
   requireNumber,
@@ -8,12 +8,15 @@ import {
   show,
 } from '@orrery/runtime/engine';
 import { DraftBuilder, type EntityBuilder } from './access/builder.js';
+import { type Collector, CollectorHandle, type CollectorOptions } from './access/collector.js';
+import { columnsOf } from './access/columns.js';
+import type { Group } from './access/group.js';
+import { type GroupFilter, GroupTable } from './access/group-table.js';
 import { findByIndex, findByKey, requireByKey } from './access/lookups.js';
 import { readPart, valueForAdd, writePart } from './access/parts.js';
 import { RefMaker } from './access/refs.js';
-import { type Collector, CollectorHandle, type CollectorOptions } from './collectors/collector.js';
 import type { CommandGate } from './commands/gate.js';
-import { componentOf, schemaOf } from './definitions/schema.js';
+import { schemaOf } from './definitions/schema.js';
 import type {
   ColumnsOf,
   EntityValues,
@@ -28,10 +31,7 @@ import type {
 } from './definitions/types.js';
 import { Draft, draftOf } from './edits/draft.js';
 import { type Entity, SLOT_LIMIT, slotOf } from './entity.js';
-import type { Group } from './groups/group.js';
-import type { GroupFilter } from './groups/group-table.js';
 import { ContextRules } from './rules.js';
-import { columnsOf } from './storage/columns.js';
 import type { ValueChange } from './storage/watchers.js';
 import { blankRow } from './values/rows.js';
 import type { World } from './world.js';
@@ -52,7 +52,7 @@ function rulesFor(options: ContextOptions): ContextRules {
   if (schema?.is !== 'registry') {
     const found = schemaOf(options) ? 'the registry itself' : `a registry that is ${show(options?.registry)}`;
     const problem = `it takes { registry }, with what defineRegistry returned, but was given ${found}.`;
-    throw new OrreryError('invalid-argument', operation, problem);
+    throw invalidArgument(operation, problem);
   }
   const {
     tickRate = 60,
@@ -76,6 +76,9 @@ export class Context<R extends Registry = Registry> extends Engine {
   readonly #world: World;
   readonly #gate: CommandGate;
   readonly #refs: RefMaker;
+  readonly #groups: GroupTable;
+  /** The last one made for each key, which may have been disposed since. */
+  readonly #collectors = new Map<string | undefined, Collector>();
 
   constructor(options: ContextOptions<R>) {
     const { world, gate } = rulesFor(options);
@@ -84,7 +87,8 @@ export class Context<R extends Registry = Registry> extends Engine {
     this.#world = world;
     this.#gate = gate;
     this.#refs = new RefMaker(world, gate);
-    world.specimens.push(new DraftBuilder(world, gate));
+    this.#groups = new GroupTable(world);
+    world.pinnedInstances.push(new DraftBuilder(world, gate));
   }
 
   get entityCount(): number {
@@ -124,7 +128,7 @@ export class Context<R extends Registry = Registry> extends Engine {
 
   has(entity: Entity, part: Part): boolean {
     const world = this.#world;
-    const store = world.storeOf(componentOf(world.partOf('has', part)));
+    const store = world.storeFor('has', part);
     return world.entities.has(entity) && store.has(slotOf(entity));
   }
 
@@ -140,7 +144,7 @@ export class Context<R extends Registry = Registry> extends Engine {
     out?: ValueOf<Token> & object,
   ): ValueOf<Token> | undefined {
     const world = this.#world;
-    const store = world.storeOf(componentOf(world.partOf('tryGet', part)));
+    const store = world.storeFor('tryGet', part);
     if (!world.entities.has(entity) || !store.has(slotOf(entity))) return undefined;
     return readPart('tryGet', world, entity, part, out) as ValueOf<Token>;
   }
@@ -163,7 +167,7 @@ export class Context<R extends Registry = Registry> extends Engine {
   /** Removes a component, or the whole component that a field is in. Returns whether it was there. */
   remove(entity: Entity, part: Part): boolean {
     const world = this.#world;
-    const store = world.storeOf(componentOf(world.partOf('remove', part)));
+    const store = world.storeFor('remove', part);
     const slot = world.slotOf('remove', entity);
     if (!store.has(slot)) return false;
     this.#gate.remove(store, slot);
@@ -203,7 +207,7 @@ export class Context<R extends Registry = Registry> extends Engine {
       return columnsOf('getFixedColumns', this.#world, schema) as ColumnsOf<Token>;
     const problem =
       "this context's columns move as it grows. Give it maxEntities, or use a group's writeColumns.";
-    throw new OrreryError('invalid-argument', 'getFixedColumns', problem);
+    throw invalidArgument('getFixedColumns', problem);
   }
 
   /** Throws `unknown-key` if no entity has this primary key. */
@@ -243,27 +247,22 @@ export class Context<R extends Registry = Registry> extends Engine {
     return this.#world.removalListenersOf(schema).add(listener);
   }
 
-  /** Hears of each restore, which causes no other event. Returns the function that unsubscribes. */
-  override onRestored(listener: () => void): () => void {
-    this.#world.core.requireAlive('onRestored');
-    requireFunction('onRestored', 'the listener', listener);
-    return this.#world.restoreListeners.add(listener);
-  }
-
   /** Equal filters give the same group, so a system may ask on every tick. Groups never affect the hash. */
   createGroup(filter: GroupFilter = {}): Group {
     this.#world.core.requireAlive('createGroup');
-    return this.#world.groups.groupOf(filter);
+    return this.#groups.groupOf(filter);
   }
 
   createCollector(options: CollectorOptions): Collector {
     this.#world.core.requireAlive('createCollector');
-    return new CollectorHandle(this.#world, this.#gate, options);
+    const collector = new CollectorHandle(this.#world, this.#gate, this.#groups, options);
+    if ('key' in options) this.#collectors.set(options.key, collector);
+    return collector;
   }
 
   getCollector(key: string): Collector | undefined {
     this.#world.core.requireAlive('getCollector');
-    return this.#world.collectors.get(key)?.handle;
+    return this.#world.collectors.has(key) ? this.#collectors.get(key) : undefined;
   }
 
   /** Returns false, and changes nothing, if the pair is there already. */
@@ -321,7 +320,7 @@ export class Context<R extends Registry = Registry> extends Engine {
 
   #add(operation: string, entity: Entity, part: Part): boolean {
     const world = this.#world;
-    const store = world.storeOf(componentOf(world.partOf(operation, part)));
+    const store = world.storeFor(operation, part);
     const slot = world.slotOf(operation, entity);
     if (store.has(slot)) return false;
     this.#gate.set(operation, store, slot, blankRow(store.schema));

@@ -1,9 +1,13 @@
-import { type EngineCore, type Listeners, OrreryError } from '@orrery/runtime/engine';
+import {
+  callIsolated,
+  type EngineCore,
+  type ErrorHandler,
+  type Listeners,
+  OrreryError,
+} from '@orrery/runtime/engine';
 import type { EntityTable } from './storage/entity-table.js';
 
 declare const console: { error(...values: unknown[]): void };
-
-export type ErrorHandler = (error: unknown) => void;
 
 // How many events may follow from events that listeners caused. It lets a chain run through every entity.
 const CHAIN_EVENTS = 1_000_000;
@@ -30,31 +34,12 @@ export class EventQueue {
   }
 
   push<Listener>(listeners: Listeners<Listener>, call: (listener: Listener) => void): void {
-    this.#events.push(() =>
-      listeners.forEach((listener) => {
-        try {
-          call(listener);
-        } catch (cause) {
-          this.#fail(cause);
-        }
-      }),
-    );
+    this.#events.push(() => listeners.notify(call, this.#fail));
   }
 
   /** Calls every listener, also if one throws. It throws only inside a tick or a game command. */
   deliver(): void {
     if (this.#events.length > 0 && !this.#isDelivering) this.#deliverAll();
-  }
-
-  /** Calls listeners at once, and never throws. */
-  notify(listeners: Listeners<() => void>): void {
-    listeners.forEach((listener) => {
-      try {
-        listener();
-      } catch (cause) {
-        this.#report(cause);
-      }
-    });
   }
 
   #deliverAll(): void {
@@ -86,23 +71,15 @@ export class EventQueue {
         event();
         if (round === 0 || chained + this.#events.length <= limit) continue;
         const problem = `listeners have set each other off more than ${limit} times, so the remaining events were dropped. Look for one that changes what it listens to.`;
-        this.#fail(new OrreryError('limit-exceeded', 'listeners', problem));
+        callIsolated(() => this.#fail(new OrreryError('limit-exceeded', 'listeners', problem)));
         this.#events = [];
         return;
       }
     }
   }
 
-  #fail(cause: unknown): void {
+  readonly #fail = (cause: unknown): void => {
     if (this.#mayThrow && !this.#failure) this.#failure = { cause };
-    else this.#report(cause);
-  }
-
-  #report(cause: unknown): void {
-    try {
-      (this.#onError ?? console.error)(cause);
-    } catch (error) {
-      console.error(error);
-    }
-  }
+    else (this.#onError ?? console.error)(cause);
+  };
 }

@@ -1,7 +1,10 @@
 export type { Int3, Quat, Vec2, Vec3 } from '@orrery/maths';
 export type { Checkpoint, Command, Data, Simulation, SimulationInfo } from '@orrery/runtime';
 export type { EntityBuilder } from './access/builder.js';
-export type { Collector, CollectorOptions } from './collectors/collector.js';
+export type { Collector, CollectorOptions } from './access/collector.js';
+export type { Members } from './access/column-loop.js';
+export type { Group } from './access/group.js';
+export type { GroupFilter } from './access/group-table.js';
 export { Context, type ContextOptions } from './context.js';
 export {
   component,
@@ -36,7 +39,4 @@ export type {
   ValueType,
 } from './definitions/types.js';
 export type { Entity } from './entity.js';
-export type { Members } from './groups/column-loop.js';
-export type { Group } from './groups/group.js';
-export type { GroupFilter } from './groups/group-table.js';
 export type { ValueChange } from './storage/watchers.js';

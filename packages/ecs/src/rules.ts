@@ -9,11 +9,11 @@ import {
 } from '@orrery/runtime/engine';
 import { renameParts } from './checkpoints/rename.js';
 import { planRestore } from './checkpoints/restore.js';
-import { noticeRawWrites } from './checkpoints/save-page.js';
 import { decoders } from './commands/decoders.js';
 import { CommandGate } from './commands/gate.js';
 import { RawWrites } from './commands/raw-writes.js';
 import type { RegistrySchema } from './definitions/schema.js';
+import { noticeColumnWrites, noticeValueChanges } from './storage/notice-writes.js';
 import { World, type WorldOptions } from './world.js';
 
 /** A context as a `Simulation`. It has no systems of its own, so a tick only counts. */
@@ -22,11 +22,13 @@ export class ContextRules implements EngineRules {
   readonly commands: EngineRules['commands'] = Object.fromEntries(
     Object.keys(decoders).map((type) => [type, (args) => this.gate.execute(type, args)]),
   );
+  readonly onError: EngineRules['onError'];
   readonly world: World;
   readonly gate: CommandGate;
 
   constructor(registry: RegistrySchema, tickRate: number, options: WorldOptions) {
     this.info = Object.freeze({ kind: 'ecs', stateVersion: 1, rulesVersion: 2, tickRate });
+    this.onError = options.onError;
     this.world = new World(new EngineCore(this), registry, options);
     this.gate = new CommandGate(this.world);
     this.world.core.scope.lenders.add(new RawWrites(this.world, this.gate));
@@ -40,9 +42,10 @@ export class ContextRules implements EngineRules {
 
   capture(): EngineState {
     for (const store of this.world.stores) {
-      const [refusal] = store.refreshValues('captureCheckpoint');
-      if (refusal) throw refusal.error;
-      noticeRawWrites(store);
+      noticeValueChanges('captureCheckpoint', store, (error) => {
+        throw error;
+      });
+      noticeColumnWrites(store);
     }
     return { header: {}, blocks: this.world.blocks.capture() };
   }

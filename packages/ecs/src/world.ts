@@ -1,7 +1,12 @@
-import { BlockCache, type EngineCore, Listeners, OrreryError, show } from '@orrery/runtime/engine';
-import { savePage } from './checkpoints/save-page.js';
-import type { Collector } from './collectors/collector.js';
-import type { CollectorState } from './collectors/collector-state.js';
+import {
+  BlockCache,
+  type EngineCore,
+  type ErrorHandler,
+  invalidArgument,
+  Listeners,
+  OrreryError,
+  show,
+} from '@orrery/runtime/engine';
 import {
   type ComponentSchema,
   componentOf,
@@ -12,14 +17,15 @@ import {
 } from './definitions/schema.js';
 import type { FieldKind } from './definitions/types.js';
 import { isEntity, SLOT_LIMIT, slotOf } from './entity.js';
-import { type ErrorHandler, EventQueue } from './events.js';
-import { GroupTable } from './groups/group-table.js';
+import { EventQueue } from './events.js';
 import { Loops } from './groups/loops.js';
+import type { CollectorState } from './storage/collector-state.js';
+import { ComponentMasks } from './storage/component-masks.js';
 import { ComponentStore, type PageSaver } from './storage/component-store.js';
 import { EntityTable } from './storage/entity-table.js';
-import { Ownership } from './storage/ownership.js';
 import type { Presence } from './storage/presence.js';
 import { RelationStore } from './storage/relation-store.js';
+import { savePage } from './storage/save-page.js';
 import type { RemovalListener, Watchers } from './storage/watchers.js';
 
 export interface WorldOptions {
@@ -34,30 +40,28 @@ export class World {
   readonly hasFixedColumns: boolean;
   readonly blocks: BlockCache = new BlockCache();
   readonly entities: EntityTable;
-  readonly ownership: Ownership;
+  readonly masks: ComponentMasks;
   readonly stores: ComponentStore[];
   readonly relations: RelationStore[];
   readonly events: EventQueue;
   readonly loops: Loops;
-  readonly groups: GroupTable = new GroupTable(this);
   /** The saved ones, by key. */
-  readonly collectors: Map<string, { state: CollectorState; handle: Collector }> = new Map();
+  readonly collectors: Map<string, CollectorState> = new Map();
   /**
    * One live instance of each short-lived class. Without any, a full garbage collection drops the class's
    * layout, and V8 throws away the optimised code of everything that uses it.
    */
-  readonly specimens: object[] = [];
-  readonly restoreListeners: Listeners<() => void> = new Listeners();
+  readonly pinnedInstances: object[] = [];
 
   constructor(core: EngineCore, registry: RegistrySchema, { maxEntities, onError }: WorldOptions) {
     this.core = core;
     this.registry = registry;
     this.hasFixedColumns = maxEntities !== undefined;
     this.entities = new EntityTable(this.blocks, maxEntities ?? SLOT_LIMIT);
-    this.ownership = new Ownership(registry.components.length);
+    this.masks = new ComponentMasks(registry.components.length);
     const save: PageSaver = (store, page) => savePage(this.entities, store, page);
     this.stores = registry.components.map(
-      (component) => new ComponentStore(component, this.blocks, this.ownership, save),
+      (component) => new ComponentStore(component, this.blocks, this.masks, save),
     );
     this.relations = registry.relations.map((relation) => new RelationStore(relation, this.blocks));
     this.events = new EventQueue(core, this.entities, onError);
@@ -111,6 +115,11 @@ export class World {
     throw this.#wrongToken(operation, token, 'a component or a field');
   }
 
+  /** The store of the component that a token is, or is a field of. */
+  storeFor(operation: string, token: unknown): ComponentStore {
+    return this.storeOf(componentOf(this.partOf(operation, token)));
+  }
+
   fieldOf(operation: string, token: unknown, kind: FieldKind): FieldSchema {
     const part = this.partOf(operation, token);
     if (part.is === 'field' && part.kind === kind) return part;
@@ -133,14 +142,14 @@ export class World {
 
   presenceOf(operation: string, token: unknown): Presence {
     if (schemaOf(token)?.is === 'relation') return this.relationOf(operation, token).presence;
-    return this.storeOf(componentOf(this.partOf(operation, token))).presence;
+    return this.storeFor(operation, token).presence;
   }
 
   #notAlive(operation: string, entity: unknown): OrreryError {
     this.core.requireAlive(operation);
     if (!isEntity(entity)) {
       const problem = `${show(entity)} is not an entity. Pass an id from createEntity, or from a builder's create().`;
-      return new OrreryError('invalid-argument', operation, problem);
+      return invalidArgument(operation, problem);
     }
     const problem = `entity ${entity} is not alive: it was destroyed or rewound away, or is from another context. Check isAlive first.`;
     return new OrreryError('dead-entity', operation, problem);
@@ -160,7 +169,7 @@ export class World {
         : `${schema.name} is ${schema.is === 'field' ? describeKind(schema.kind) : `a ${schema.is}`}`;
     const remedy =
       schema?.is === 'relation' ? ' Use addRelation, hasRelation, removeRelation or getTargets.' : '';
-    return new OrreryError('invalid-argument', operation, `it needs ${wanted}, but ${found}.${remedy}`);
+    return invalidArgument(operation, `it needs ${wanted}, but ${found}.${remedy}`);
   }
 }
 

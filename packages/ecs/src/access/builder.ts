@@ -44,7 +44,7 @@ export class DraftBuilder implements EntityBuilder {
 
   add(token: Part, value?: unknown): this {
     if (value !== undefined) throw valueForAdd(value);
-    const store = this.#world.storeOf(componentOf(this.#world.partOf('add', token)));
+    const store = this.#world.storeFor('add', token);
     this.#draft.put(store, this.#draft.rowOf(store));
     return this;
   }

@@ -1,10 +1,10 @@
-import { OrreryError, requireBoolean, show } from '@orrery/runtime/engine';
+import { invalidArgument, type OrreryError, requireBoolean, show, wrongValue } from '@orrery/runtime/engine';
 import type { CommandGate } from '../commands/gate.js';
 import { componentOf, type FieldSchema } from '../definitions/schema.js';
 import { isTag } from '../edits/draft.js';
 import type { ComponentStore } from '../storage/component-store.js';
-import { toStored } from '../values/leaf.js';
 import { blankRow, fillPart, fillRow, type Struct } from '../values/rows.js';
+import { toStored } from '../values/stored.js';
 import type { World } from '../world.js';
 
 export function readPart(
@@ -17,9 +17,8 @@ export function readPart(
   const part = world.partOf(operation, token);
   const store = world.storeOf(componentOf(part));
   const slot = world.slotWith(operation, entity, store);
-  if (out !== undefined && (typeof out !== 'object' || out === null)) {
-    throw new OrreryError('invalid-argument', operation, `out must be an object, but is ${show(out)}.`);
-  }
+  if (out !== undefined && (typeof out !== 'object' || out === null))
+    throw wrongValue(operation, 'out', 'an object', out);
   // A game command may change a codec's value in place, and then fail.
   if (store.lentValues.length > 0 && world.core.isInside) world.core.beforeRawWrite(operation);
   return store.read(slot, part, out as Struct | undefined);
@@ -72,5 +71,5 @@ export function writePart(
 /** For callers without types, whose value would otherwise be silently dropped. */
 export function valueForAdd(value: unknown): OrreryError {
   const problem = `it takes no value, but was given ${show(value)}. Use set, or addRelation for a target.`;
-  return new OrreryError('invalid-argument', 'add', problem);
+  return invalidArgument('add', problem);
 }

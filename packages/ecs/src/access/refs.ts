@@ -4,8 +4,8 @@ import type { FieldSchema, Shape } from '../definitions/schema.js';
 import { type Entity, slotOf } from '../entity.js';
 import type { ComponentStore } from '../storage/component-store.js';
 import { PAGE_MASK } from '../storage/slot-set.js';
-import { toStored } from '../values/leaf.js';
 import { fillRow, readRow, readValue } from '../values/rows.js';
+import { toStored } from '../values/stored.js';
 import type { World } from '../world.js';
 
 const OPERATION = 'getRef';
@@ -120,7 +120,7 @@ export class RefMaker {
     if (type) return new type(access);
     const first = createRef(field.shape, access);
     this.#types.set(field, refTypes.get(field.shape)!);
-    this.#world.specimens.push(first);
+    this.#world.pinnedInstances.push(first);
     return first;
   }
 }

@@ -6,14 +6,16 @@ import {
   incompatibleCheckpoint,
   isRecord,
   requireField,
+  restating,
   show,
 } from '@orrery/runtime/engine';
 import type { ComponentStore, PackedPage } from '../storage/component-store.js';
 import { findInvalid } from '../storage/packing.js';
+import { PRESENT } from '../storage/save-page.js';
 import { countBits, PAGE_WORDS } from '../storage/slot-set.js';
 import { cellOfData } from '../values/cells.js';
-import { type Column, type Leaf, toStored } from '../values/leaf.js';
-import { PRESENT } from './save-page.js';
+import type { Column, Leaf } from '../values/leaf.js';
+import { toStored } from '../values/stored.js';
 
 const OPERATION = 'restoreCheckpoint';
 
@@ -40,14 +42,10 @@ function convertNumbers(leaf: Leaf, saved: NumericArray): Column {
 }
 
 function readObjects(leaf: Leaf, saved: readonly unknown[]): Column {
-  try {
-    return Array.from(saved, (data) =>
-      leaf.type === 'ref' ? cellOfData(OPERATION, leaf, data) : toStored(OPERATION, leaf, data),
-    );
-  } catch (cause) {
-    const reason = (cause as Error).message.slice(OPERATION.length + 2);
-    throw Object.assign(incompatibleCheckpoint(`a saved value does not fit: ${reason}`), { cause });
-  }
+  const read = leaf.type === 'ref' ? cellOfData : toStored;
+  return restating({ code: 'incompatible-checkpoint', note: 'A saved value does not fit.' }, () =>
+    Array.from(saved, (data) => read(OPERATION, leaf, data)),
+  );
 }
 
 function readColumn(block: Block, leaf: Leaf, saved: unknown, count: number, isPlain: boolean): Column {

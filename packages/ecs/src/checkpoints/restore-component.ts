@@ -2,12 +2,12 @@ import type { Block } from '@orrery/runtime';
 import { badCheckpoint, incompatibleCheckpoint } from '@orrery/runtime/engine';
 import type { ComponentStore } from '../storage/component-store.js';
 import type { Key, KeyIndex } from '../storage/key-index.js';
+import { noticeColumnWrites } from '../storage/notice-writes.js';
 import { placesOf, unpack } from '../storage/packing.js';
 import { countBits, EMPTY_PAGE, PAGE_SHIFT, PAGE_SIZE, PAGE_WORDS } from '../storage/slot-set.js';
 import { readValue } from '../values/rows.js';
 import { type ReadPage, readPage } from './read-page.js';
 import type { EntityRestore } from './restore-entities.js';
-import { noticeRawWrites } from './save-page.js';
 
 /** The pages to replace. Undefined empties one. */
 type Changes = Map<number, (ReadPage & { readonly block: Block }) | undefined>;
@@ -69,7 +69,7 @@ export function planComponent(
   blocks: ReadonlyMap<number, Block>,
   entities: EntityRestore,
 ): (() => void) | undefined {
-  noticeRawWrites(store);
+  noticeColumnWrites(store);
   const changes: Changes = new Map();
   for (const [index, block] of blocks) {
     const read = readPage(store, block);

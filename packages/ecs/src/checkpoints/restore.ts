@@ -6,9 +6,10 @@ import {
   type RestorePlan,
   requireField,
 } from '@orrery/runtime/engine';
-import type { CollectorState } from '../collectors/collector-state.js';
 import { type Entity, isEntity, SLOT_LIMIT } from '../entity.js';
+import type { CollectorState } from '../storage/collector-state.js';
 import type { ComponentStore } from '../storage/component-store.js';
+import { noticeValueChanges } from '../storage/notice-writes.js';
 import type { PairList } from '../storage/pairs.js';
 import type { RelationStore } from '../storage/relation-store.js';
 import type { World } from '../world.js';
@@ -18,10 +19,10 @@ import { sortBlocks } from './sort-blocks.js';
 
 type Commit = (() => void) | undefined;
 
-function readPairs({ schema, soundLists }: RelationStore, block: Block): PairList {
+function readPairs({ schema, checkedLists }: RelationStore, block: Block): PairList {
   const sources = requireField(block, 'sources', Int32Array);
   const targets = requireField(block, 'targets', Int32Array, sources.length);
-  if (soundLists.has(block.fields)) return { sources, targets };
+  if (checkedLists.has(block.fields)) return { sources, targets };
   const pairs = new Set(Array.from(sources, (source, i) => source * SLOT_LIMIT + targets[i]!));
   if (pairs.size === 0 || pairs.size < sources.length) throw badCheckpoint(`${block.key} is malformed`);
   if (schema.isExclusive && new Set(sources).size < sources.length) {
@@ -29,7 +30,7 @@ function readPairs({ schema, soundLists }: RelationStore, block: Block): PairLis
       `the checkpoint gives an entity several targets of ${schema.name}, which is now exclusive. Migrate the save.`,
     );
   }
-  soundLists.add(block.fields);
+  checkedLists.add(block.fields);
   return { sources, targets };
 }
 
@@ -81,20 +82,19 @@ export function planRestore(world: World, checkpoint: Checkpoint, isUndo: boolea
   const commits: Commit[] = [() => entities.commit()];
   for (const store of world.stores) {
     if (store.schema.isTransient) continue;
-    if (isUndo) for (const { endLoan } of store.refreshValues('undo')) endLoan();
+    if (isUndo) noticeValueChanges('undo', store, (_, endLoan) => endLoan());
     commits.push(planComponent(store, blocks.components[store.schema.index]!, entities));
     commits.push(() => endLoans(store, isUndo, world.entities.slotCount));
   }
   for (const relation of world.relations) {
     commits.push(planRelation(relation, blocks.relations.get(relation.schema.index), entities));
   }
-  for (const [key, { state }] of world.collectors)
-    commits.push(planCollector(state, blocks.collectors.get(key)));
+  for (const [key, state] of world.collectors) commits.push(planCollector(state, blocks.collectors.get(key)));
 
   return {
     commit() {
-      // Inside a command this is the undoing of that command, which a loop around it survives.
-      if (!world.core.isInside) world.loops.cancel();
+      // A loop survives the undoing of a command that failed inside it.
+      if (!isUndo) world.loops.cancel();
       const terms = [
         world.entities.alive,
         ...[...world.stores, ...world.relations].map((part) => part.presence),
@@ -103,12 +103,6 @@ export function planRestore(world: World, checkpoint: Checkpoint, isUndo: boolea
       for (const commit of commits) commit?.();
       const changed = terms.filter(({ slots }, i) => slots.revision !== revisions[i]);
       for (const group of new Set(changed.flatMap(({ groups }) => groups))) group.rebuild();
-    },
-    done() {
-      const announce = (): void => world.events.notify(world.restoreListeners);
-      // Listeners have heard of a failed command's changes. They hear of the undoing once it is surely over.
-      if (world.core.isInside) world.core.scope.whenIdle.add(announce);
-      else announce();
     },
   };
 }

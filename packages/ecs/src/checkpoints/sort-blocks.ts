@@ -4,7 +4,7 @@ import { componentOf } from '../definitions/schema.js';
 import type { World } from '../world.js';
 
 /** A checkpoint's blocks by what they belong to. What has no block is empty. */
-export interface SortedBlocks {
+interface SortedBlocks {
   /** By page. */
   readonly entities: Map<number, Block>;
   /** By component, then by page. */

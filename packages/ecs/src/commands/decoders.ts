@@ -1,4 +1,11 @@
-import { OrreryError, requireOptions, show, showChoices } from '@orrery/runtime/engine';
+import {
+  invalidArgument,
+  OrreryError,
+  requireArray,
+  requireOptions,
+  show,
+  showChoices,
+} from '@orrery/runtime/engine';
 import { componentOf } from '../definitions/schema.js';
 import { removeComponent, setComponent } from '../edits/components.js';
 import { Draft, schemaNamed } from '../edits/draft.js';
@@ -11,34 +18,29 @@ import type { World } from '../world.js';
 
 export type Args = Readonly<Record<string, unknown>>;
 
-function listOf(operation: string, name: string, list: unknown = []): Args[] {
-  if (Array.isArray(list)) return list;
-  throw new OrreryError('invalid-argument', operation, `${name} must be an array, but is ${show(list)}.`);
-}
-
 function storeNamed(operation: string, world: World, name: unknown): ComponentStore {
   const schema = schemaNamed(operation, world, name);
   if (schema.is !== 'relation' && !componentOf(schema).isTransient) return world.storeOf(componentOf(schema));
-  throw new OrreryError('invalid-argument', operation, `${schema.name} is not a saved component.`);
+  throw invalidArgument(operation, `${schema.name} is not a saved component.`);
 }
 
 function relationNamed(operation: string, world: World, name: unknown): RelationStore {
   const schema = schemaNamed(operation, world, name);
   if (schema.is === 'relation') return world.relations[schema.index]!;
-  throw new OrreryError('invalid-argument', operation, `${schema.name} is not a relation.`);
+  throw invalidArgument(operation, `${schema.name} is not a relation.`);
 }
 
 /** Each command from its untrusted data, which names everything as saves do. */
 export const decoders: Readonly<Record<string, (type: string, world: World, args: Args) => unknown>> = {
   createEntity(type, world, args = {}) {
-    const { components, relations } = requireOptions(type, args, ['components', 'relations']);
+    const { components = [], relations = [] } = requireOptions(type, args, ['components', 'relations']);
     const draft = new Draft();
-    for (const entry of listOf(type, 'components', components)) {
+    for (const entry of requireArray(type, 'components', components) as Args[]) {
       const { component, values } = requireOptions(type, entry, ['component', 'values']);
       const store = storeNamed(type, world, component);
       draft.put(store, decodeRow(type, store.schema, values, draft.rowOf(store)));
     }
-    for (const entry of listOf(type, 'relations', relations)) {
+    for (const entry of requireArray(type, 'relations', relations) as Args[]) {
       const { relation, target } = requireOptions(type, entry, ['relation', 'target']);
       draft.link(relationNamed(type, world, relation), target);
     }
@@ -78,6 +80,6 @@ export const decoders: Readonly<Record<string, (type: string, world: World, args
       const problem = `there is no collector ${show(key)}. The collectors are ${showChoices(world.collectors.keys())}.`;
       throw new OrreryError('unknown-collector', type, problem);
     }
-    collector.state.clear();
+    collector.clear();
   },
 };

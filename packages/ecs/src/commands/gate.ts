@@ -1,9 +1,9 @@
-import type { CollectorState } from '../collectors/collector-state.js';
 import { removeComponent, setComponent } from '../edits/components.js';
 import type { Draft } from '../edits/draft.js';
 import { createEntity, destroyEntity } from '../edits/entities.js';
 import { addPair, removePair } from '../edits/relations.js';
 import type { Entity } from '../entity.js';
+import type { CollectorState } from '../storage/collector-state.js';
 import type { ComponentStore } from '../storage/component-store.js';
 import type { RelationStore } from '../storage/relation-store.js';
 import { encodeRow } from '../values/row-data.js';

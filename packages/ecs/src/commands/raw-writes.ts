@@ -1,6 +1,7 @@
 import type { Lender } from '@orrery/runtime/engine';
 import type { ComponentStore } from '../storage/component-store.js';
 import type { LentValues } from '../storage/lent-values.js';
+import { noticeValueChanges } from '../storage/notice-writes.js';
 import { PAGE_MASK, PAGE_SHIFT } from '../storage/slot-set.js';
 import { blankRow, fillRow, type Row, readRow, valueInRow } from '../values/rows.js';
 import type { World } from '../world.js';
@@ -28,7 +29,7 @@ export class RawWrites implements Lender {
     for (const store of this.#world.stores) {
       if (isWatching) {
         // A value that cannot be encoded is refused at the next tick, since this one has succeeded.
-        store.refreshValues(OPERATION);
+        noticeValueChanges(OPERATION, store, () => {});
         store.acceptWrites(this.#world.entities.slotCount);
       } else store.shadows = undefined;
     }
@@ -38,12 +39,12 @@ export class RawWrites implements Lender {
     const writes: (() => void)[] = [];
     for (const store of this.#world.stores) {
       if (store.lentLeaves.length > 0) this.#revertColumns(store, writes);
-      for (const { error, endLoan } of store.refreshValues(OPERATION)) {
+      noticeValueChanges(OPERATION, store, (error, endLoan) => {
         endLoan();
         writes.push(() => {
           throw error;
         });
-      }
+      });
       for (const values of store.lentValues) this.#revertValues(store, values, writes);
     }
     return writes;

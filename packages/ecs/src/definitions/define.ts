@@ -1,5 +1,5 @@
 import type { Data } from '@orrery/runtime';
-import { OrreryError, requireBoolean, requireFunction, requireOptions } from '@orrery/runtime/engine';
+import { invalidArgument, requireBoolean, requireFunction, requireOptions } from '@orrery/runtime/engine';
 import type {
   Codec,
   ColumnsOfType,
@@ -103,7 +103,7 @@ export function refField<Value, Encoded = Data>(
     requireFunction('refField', 'codec.encode', codec?.encode);
     requireFunction('refField', 'codec.decode', codec.decode);
   } else if (options.default === undefined) {
-    throw new OrreryError('invalid-argument', 'refField', 'give it a default, such as { default: null }.');
+    throw invalidArgument('refField', 'give it a default, such as { default: null }.');
   }
   return define({ is: 'field', kind: 'ref', default: options.default, codec });
 }

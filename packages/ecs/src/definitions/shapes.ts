@@ -1,4 +1,11 @@
-import { compareText, isRecord, OrreryError, show, showChoices } from '@orrery/runtime/engine';
+import {
+  compareText,
+  invalidArgument,
+  isRecord,
+  type OrreryError,
+  show,
+  showChoices,
+} from '@orrery/runtime/engine';
 import { createLeaf, type Leaf, type LeafType, scalarTypes } from '../values/leaf.js';
 import type { FieldSpec } from './define.js';
 import type { Shape } from './schema.js';
@@ -13,7 +20,7 @@ const vectorTypes: Readonly<Record<string, object>> = {
 };
 
 export function badDefinition(problem: string): OrreryError {
-  return new OrreryError('invalid-argument', 'defineRegistry', problem);
+  return invalidArgument('defineRegistry', problem);
 }
 
 /** The names in an object of definitions, sorted. They become parts of the keys in a save. */

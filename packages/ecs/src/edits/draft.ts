@@ -1,17 +1,24 @@
-import { isRecord, OrreryError, requireBoolean, show, showChoices } from '@orrery/runtime/engine';
+import {
+  invalidArgument,
+  isRecord,
+  OrreryError,
+  requireBoolean,
+  show,
+  showChoices,
+} from '@orrery/runtime/engine';
 import { componentOf, type PartSchema, type RelationSchema, schemaOf } from '../definitions/schema.js';
 import type { ComponentStore } from '../storage/component-store.js';
 import type { RelationStore } from '../storage/relation-store.js';
 import { blankRow, fillPart, type Row } from '../values/rows.js';
 import type { World } from '../world.js';
 
-export interface DraftComponent {
+interface DraftComponent {
   readonly store: ComponentStore;
   row: Row;
   next: DraftComponent | undefined;
 }
 
-export interface DraftPair {
+interface DraftPair {
   readonly relation: RelationStore;
   readonly target: unknown;
 }
@@ -79,7 +86,7 @@ function targetsIn({ name, isExclusive }: RelationSchema, value: unknown): reado
   if (!Array.isArray(value)) return [value];
   if (!isExclusive || value.length <= 1) return value;
   const problem = `${name} is exclusive, but was given ${value.length} targets. Give it one.`;
-  throw new OrreryError('invalid-argument', 'createEntity', problem);
+  throw invalidArgument('createEntity', problem);
 }
 
 function addNamed(world: World, draft: Draft, name: string, value: unknown): void {
@@ -107,5 +114,5 @@ export function draftOf(world: World, values: unknown): Draft {
   if (draft.first || draft.pairs || (isRecord(values) && !schemaOf(values))) return draft;
   const found = schemaOf(values) ? 'a token' : show(values);
   const problem = `its argument must be an object of values by component name, but is ${found}.`;
-  throw new OrreryError('invalid-argument', 'createEntity', problem);
+  throw invalidArgument('createEntity', problem);
 }

@@ -43,9 +43,9 @@ function dropFromGroups({ groups }: Presence, slot: number): void {
 
 /** Takes everything but its pairs from an entity, and ends it. It joins no group on the way. */
 function release(world: World, slot: number): void {
-  const { stores, relations, entities, ownership } = world;
+  const { stores, relations, entities, masks } = world;
   dropFromGroups(entities.alive, slot);
-  for (let i = ownership.takeFirst(slot); i >= 0; i = ownership.takeFirst(slot)) {
+  for (let i = masks.takeFirst(slot); i >= 0; i = masks.takeFirst(slot)) {
     const store = stores[i]!;
     if (!store.has(slot)) continue;
     deleteComponent(world, store, slot);

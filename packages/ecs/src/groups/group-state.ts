@@ -1,14 +1,14 @@
 import { Listeners } from '@orrery/runtime/engine';
-import type { CollectorState } from '../collectors/collector-state.js';
 import { type Entity, entityOf, generationOf, isEntity, slotOf } from '../entity.js';
 import type { EventQueue } from '../events.js';
+import type { CollectorState } from '../storage/collector-state.js';
 import type { EntityTable } from '../storage/entity-table.js';
-import type { Presence } from '../storage/presence.js';
+import type { DependentGroup, Presence } from '../storage/presence.js';
 import { grown, PAGE_WORDS, pageCountFor, SlotSet } from '../storage/slot-set.js';
 import type { Loops } from './loops.js';
 import { SlotList } from './slot-list.js';
 
-export type GroupListener = (entity: Entity, isAdded: boolean) => void;
+type GroupListener = (entity: Entity, isAdded: boolean) => void;
 
 export interface GroupHost {
   readonly entities: EntityTable;
@@ -19,7 +19,7 @@ export interface GroupHost {
 const NOBODY = -1;
 
 /** The entities that match one filter. It follows from the components alone, so it is never saved. */
-export class GroupState {
+export class GroupState implements DependentGroup {
   readonly key: string;
   readonly isTransient: boolean;
   readonly include: readonly Presence[];
@@ -71,29 +71,24 @@ export class GroupState {
     return before === 0 || before === this.#host.entities.generations[slot];
   }
 
-  /** After a change to a living entity. */
   update(slot: number): void {
     const matches = this.#matches(slot);
     if (matches !== this.matching.has(slot)) this.#change(slot, matches);
   }
 
-  /** Like `update` for a new entity, which can only join. */
   admit(slot: number): void {
     if (!this.matching.has(slot) && this.#matches(slot)) this.#change(slot, true);
   }
 
-  /** Like `update`, without telling anyone. */
   updateQuietly(slot: number): void {
     if (this.matching.has(slot)) this.matching.delete(slot);
     if (this.#matches(slot)) this.matching.add(slot);
   }
 
-  /** Before an entity's slot is released. */
   drop(slot: number): void {
     if (this.matching.has(slot)) this.#change(slot, false);
   }
 
-  /** Recomputes the members without telling anyone. */
   rebuild(): void {
     const words = new Int32Array(PAGE_WORDS);
     const pageCount = Math.max(this.matching.pageCount, pageCountFor(this.#host.entities.slotCount));

@@ -1,6 +1,5 @@
 import { type EngineCore, OrreryError } from '@orrery/runtime/engine';
 import type { EventQueue } from '../events.js';
-import type { GroupState } from './group-state.js';
 
 /** The loops in progress over a context's groups. Until the outermost ends, every group shows its old members. */
 export class Loops {
@@ -8,7 +7,7 @@ export class Loops {
   /** Changes when the loops in progress are cancelled. */
   epoch: number = 0;
   /** The groups that have changed since the outermost loop began. */
-  readonly unsettled: GroupState[] = [];
+  readonly unsettled: { settle(announce: boolean): void }[] = [];
   readonly #core: EngineCore;
   readonly #events: EventQueue;
 

@@ -1,13 +1,13 @@
 import type { NumericArray } from '@orrery/maths';
 import type { BlockCache, BlockContents, BlockSlot, Listeners } from '@orrery/runtime/engine';
 import type { ComponentSchema, FieldSchema, PartSchema } from '../definitions/schema.js';
-import { type Cell, refreshCell } from '../values/cells.js';
+import type { Cell } from '../values/cells.js';
 import { type Column, type Leaf, load, store } from '../values/leaf.js';
 import { mixText } from '../values/mix.js';
 import { type Row, readComponent, readValue, type Struct } from '../values/rows.js';
+import type { ComponentMasks } from './component-masks.js';
 import { KeyIndex } from './key-index.js';
 import { LentValues } from './lent-values.js';
-import type { Ownership } from './ownership.js';
 import { Presence } from './presence.js';
 import { ShadowColumns } from './shadow-columns.js';
 import { lowestBit, PAGE_MASK, PAGE_SHIFT, PAGE_SIZE, PAGE_WORDS, pageCountFor } from './slot-set.js';
@@ -28,12 +28,6 @@ export interface Page {
   readonly block: BlockSlot | undefined;
   /** What the last checkpoint or restore saw, which raw writes are detected against. */
   packed: PackedPage | undefined;
-}
-
-export interface Refusal {
-  readonly error: unknown;
-  /** Lets go of the value, so that the entity has what it last encoded to. */
-  endLoan(): void;
 }
 
 export type PageSaver = (store: ComponentStore, page: Page) => BlockContents | undefined;
@@ -73,10 +67,10 @@ export class ComponentStore {
   readonly #objectLeaves: readonly Leaf[];
   readonly #wholeColumns: (NumericArray | undefined)[];
   readonly #cache: BlockCache;
-  readonly #ownership: Ownership;
+  readonly #masks: ComponentMasks;
   readonly #save: PageSaver;
 
-  constructor(schema: ComponentSchema, cache: BlockCache, ownership: Ownership, save: PageSaver) {
+  constructor(schema: ComponentSchema, cache: BlockCache, masks: ComponentMasks, save: PageSaver) {
     this.schema = schema;
     this.presence = new Presence(schema.name, schema.isTransient);
     this.seed = mixText(0, schema.name);
@@ -93,7 +87,7 @@ export class ComponentStore {
     this.#objectLeaves = schema.leaves.filter((leaf) => !leaf.arrayType);
     this.#wholeColumns = schema.leaves.map(() => undefined);
     this.#cache = cache;
-    this.#ownership = ownership;
+    this.#masks = masks;
     this.#save = save;
   }
 
@@ -129,7 +123,7 @@ export class ComponentStore {
     }
     if (this.shadows) this.#acceptInShadows(slot, leaves);
     this.presence.slots.add(slot);
-    this.#ownership.note(slot, this.schema.index);
+    this.#masks.note(slot, this.schema.index);
     if (this.indexes.length > 0) this.addKeys(slot);
     block?.markChanged();
   }
@@ -186,7 +180,7 @@ export class ComponentStore {
     const current = this.presence.slots.wordsOfPage(page);
     for (let i = 0; i < PAGE_WORDS; i++) {
       for (let gained = present[i]! & ~current[i]!; gained !== 0; gained &= gained - 1) {
-        this.#ownership.note(page * PAGE_SIZE + i * 32 + lowestBit(gained), this.schema.index);
+        this.#masks.note(page * PAGE_SIZE + i * 32 + lowestBit(gained), this.schema.index);
       }
     }
     this.presence.slots.loadPage(page, present);
@@ -220,22 +214,6 @@ export class ComponentStore {
     }
     this.shadows?.follow(leaf, whole);
     return whole;
-  }
-
-  /** Stores what the lent values now encode to, and returns the error of each that cannot be encoded. */
-  refreshValues(operation: string): Refusal[] {
-    const refusals: Refusal[] = [];
-    for (const { leaf, bySlot } of this.lentValues) {
-      for (const [slot, lent] of bySlot) {
-        try {
-          lent.cell = refreshCell(operation, leaf, lent.cell, lent.value);
-          if (lent.cell !== this.cellAt(slot, leaf)) this.writeLeaf(slot, leaf, lent.cell);
-        } catch (error) {
-          refusals.push({ error, endLoan: () => bySlot.delete(slot) });
-        }
-      }
-    }
-    return refusals;
   }
 
   /** Takes the lent columns and values, as they are now, for what a replay would have. */

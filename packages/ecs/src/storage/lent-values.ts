@@ -2,7 +2,7 @@ import type { FieldSchema } from '../definitions/schema.js';
 import { type Cell, decode } from '../values/cells.js';
 import type { Leaf } from '../values/leaf.js';
 
-export interface LentValue {
+interface LentValue {
   readonly value: unknown;
   /** What the value encoded to when it was last looked at, and so what the column holds. */
   cell: Cell;

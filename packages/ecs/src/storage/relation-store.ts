@@ -14,7 +14,7 @@ export class RelationStore {
   readonly pairs: Pairs = new Pairs();
   readonly block: BlockSlot;
   /** The lists that this store has saved or checked, which a restore need not check again. */
-  readonly soundLists: WeakSet<object> = new WeakSet();
+  readonly checkedLists: WeakSet<object> = new WeakSet();
 
   constructor(schema: RelationSchema, cache: BlockCache) {
     this.schema = schema;
@@ -23,7 +23,7 @@ export class RelationStore {
     this.block = cache.add(`relation:${schema.name}`, () => {
       if (this.pairs.size === 0) return undefined;
       const fields = this.pairs.save();
-      this.soundLists.add(fields);
+      this.checkedLists.add(fields);
       return { fields };
     });
   }

@@ -1,7 +1,7 @@
 import type { Listeners } from '@orrery/runtime/engine';
-import type { CollectorState } from '../collectors/collector-state.js';
 import type { Field, Part, WatchedKind } from '../definitions/types.js';
 import type { Entity } from '../entity.js';
+import type { CollectorState } from './collector-state.js';
 
 export interface ValueChange<Value, Kind extends WatchedKind = 'reactive'> {
   readonly component: Part;

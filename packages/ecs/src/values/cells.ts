@@ -1,12 +1,14 @@
 import { Hasher } from '@orrery/maths';
-import { type Data, isOrreryError } from '@orrery/runtime';
+import type { Data } from '@orrery/runtime';
 import {
   arrayKindOf,
   cloneData,
   frozenCopy,
   hashData,
+  invalidArgument,
   isSameData,
   OrreryError,
+  restating,
 } from '@orrery/runtime/engine';
 import type { Leaf } from './leaf.js';
 import { seal } from './seal.js';
@@ -57,22 +59,16 @@ export function cellOfData(operation: string, leaf: Leaf, given: unknown): Cell 
     const isSealed = seal(leaf.name, value, decode(operation, leaf, data));
     return isSealed ? { value, data } : { value: undefined, data, isMutable: true };
   }
-  if (holdsTypedArray(data)) {
-    const problem = `${leaf.name} holds a typed array, which cannot be frozen. Use an array.`;
-    throw new OrreryError('invalid-argument', operation, problem);
-  }
+  if (holdsTypedArray(data))
+    throw invalidArgument(operation, 'holds a typed array, which cannot be frozen. Use an array.', leaf.name);
   return { value: data, data };
 }
 
 /** The cell holds what decoding gives, so that a run behaves the same with and without a restore. */
 export function cellOfValue(operation: string, leaf: Leaf, value: unknown): Cell {
   if (leaf.codec) return cellOfData(operation, leaf, runCodec(operation, leaf, 'encode', value));
-  try {
-    return cellOfData(operation, leaf, value);
-  } catch (error) {
-    if (isOrreryError(error)) error.message += ' Or give the field a codec, or make it a transientField.';
-    throw error;
-  }
+  const note = 'Or give the field a codec, or make it a transientField.';
+  return restating({ note }, () => cellOfData(operation, leaf, value));
 }
 
 /** The cell for a value that was decoded from `cell`, and may have been changed since. */

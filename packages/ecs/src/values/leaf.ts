@@ -1,12 +1,9 @@
 import type { NumericArray } from '@orrery/maths';
-import { OrreryError, requireBoolean, requireInteger, show } from '@orrery/runtime/engine';
 import type { Codec } from '../definitions/types.js';
-import { isEntity } from '../entity.js';
-import { type Cell, cellOfValue } from './cells.js';
 
 const MAX_F32 = 3.4028234663852886e38;
 
-export type ArrayType = { readonly name: string; new (length: number): NumericArray };
+type ArrayType = { readonly name: string; new (length: number): NumericArray };
 
 type Storage = readonly [arrayType: ArrayType | undefined, min?: number, max?: number];
 
@@ -71,51 +68,6 @@ export function createLeaf(
   const [arrayType, min = -Number.MAX_VALUE, max = Number.MAX_VALUE] = scalarStorage[type] ?? [];
   const initial = arrayType ? 0 : type === 'string' ? '' : { value: undefined, data: null };
   return { type, name, key, column, arrayType, min, max, codec, initial };
-}
-
-/** Checks a value, and returns its stored form: a number, a string or a cell, and never undefined. */
-export function toStored(operation: string, leaf: Leaf, value: unknown): unknown {
-  // Floats come first and the rest stays apart, so that this is small enough to be inlined.
-  if (typeof value === 'number' && value >= leaf.min && value <= leaf.max) {
-    if (leaf.type === 'f64') return value + 0;
-    if (leaf.type === 'f32') return Math.fround(value) + 0;
-  }
-  return otherToStored(operation, leaf, value);
-}
-
-function otherToStored(operation: string, leaf: Leaf, value: unknown): unknown {
-  switch (leaf.type) {
-    case 'f32':
-    case 'f64':
-      return refuse(operation, leaf, `a finite number that fits ${leaf.type}`, value);
-    case 'bool':
-      return requireBoolean(operation, leaf.name, value) ? 1 : 0;
-    case 'entity':
-      if (value === null) return 0;
-      return isEntity(value) ? value : refuse(operation, leaf, 'an entity or null', value);
-    case 'string':
-      return typeof value === 'string' ? value : refuse(operation, leaf, 'a string', value);
-    case 'ref':
-      return cellOfValue(operation, leaf, value);
-    case 'transient':
-      return { value, data: null };
-    default:
-      return requireInteger(operation, leaf.name, value, leaf.min, leaf.max);
-  }
-}
-
-function refuse(operation: string, leaf: Leaf, wanted: string, value: unknown): never {
-  throw new OrreryError(
-    'invalid-argument',
-    operation,
-    `${leaf.name} must be ${wanted}, but is ${show(value)}.`,
-  );
-}
-
-export function fromStored(leaf: Leaf, stored: unknown): unknown {
-  if (typeof stored === 'object') return (stored as Cell).value;
-  if (leaf.type === 'bool') return stored !== 0;
-  return leaf.type === 'entity' && stored === 0 ? null : stored;
 }
 
 // The cases of these two look alike on purpose. An access that meets more than four kinds of array becomes

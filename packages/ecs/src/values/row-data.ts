@@ -1,4 +1,4 @@
-import { OrreryError } from '@orrery/runtime/engine';
+import { invalidArgument } from '@orrery/runtime/engine';
 import type { ComponentSchema } from '../definitions/schema.js';
 import { type Cell, cellOfData } from './cells.js';
 import { blankRow, fieldNamed, fillRow, isGiven, type Row, requireValues, valueInRow } from './rows.js';
@@ -25,11 +25,7 @@ export function decodeRow(
     const { kind, name, shape } = fieldNamed(operation, component, key);
     if (value === undefined) continue;
     if (kind === 'transient') {
-      throw new OrreryError(
-        'invalid-argument',
-        operation,
-        `${name} is transient, so no command can carry it.`,
-      );
+      throw invalidArgument(operation, 'is transient, so no command can carry it.', name);
     }
     if (kind === 'ref') row[shape.leaf!.column] = cellOfData(operation, shape.leaf!, value);
     else fillRow(operation, shape, value, row);

@@ -1,6 +1,7 @@
-import { OrreryError, show, showChoices } from '@orrery/runtime/engine';
+import { OrreryError, show, showChoices, wrongValue } from '@orrery/runtime/engine';
 import type { ComponentSchema, FieldSchema, PartSchema, Shape } from '../definitions/schema.js';
-import { type Column, fromStored, load, toStored } from './leaf.js';
+import { type Column, load } from './leaf.js';
+import { fromStored, toStored } from './stored.js';
 
 /**
  * Checked values for one component, in stored form and by column. Undefined means not given. An operation
@@ -20,8 +21,7 @@ export function isGiven(field: FieldSchema, row: Row): boolean {
 
 function requireStruct(operation: string, name: string, keys: readonly string[], value: unknown): Struct {
   if (typeof value === 'object' && value !== null && !Array.isArray(value)) return value as Struct;
-  const problem = `${name} must be an object { ${keys.join(', ')} }, but is ${show(value)}.`;
-  throw new OrreryError('invalid-argument', operation, problem);
+  throw wrongValue(operation, name, `an object { ${keys.join(', ')} }`, value);
 }
 
 /** Further properties of a struct are ignored, so that other libraries' vectors fit. */

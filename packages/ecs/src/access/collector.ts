@@ -1,10 +1,11 @@
-import { OrreryError, requireName, requireOptions, show } from '@orrery/runtime/engine';
+import { invalidArgument, OrreryError, requireName, requireOptions, show } from '@orrery/runtime/engine';
 import type { CommandGate } from '../commands/gate.js';
 import type { Field, WatchedKind } from '../definitions/types.js';
 import type { Entity } from '../entity.js';
-import type { Group } from '../groups/group.js';
+import { CollectorState } from '../storage/collector-state.js';
 import type { World } from '../world.js';
-import { CollectorState } from './collector-state.js';
+import type { Group } from './group.js';
+import type { GroupTable } from './group-table.js';
 
 export type CollectorOptions =
   | {
@@ -38,15 +39,17 @@ export interface Collector extends Iterable<Entity> {
 export class CollectorHandle implements Collector {
   readonly #world: World;
   readonly #gate: CommandGate;
+  readonly #groups: GroupTable;
   readonly #state: CollectorState;
   /** The lists that it is in. */
   readonly #watches = new Set<CollectorState[]>();
   #isDisposed = false;
 
-  constructor(world: World, gate: CommandGate, options: CollectorOptions) {
+  constructor(world: World, gate: CommandGate, groups: GroupTable, options: CollectorOptions) {
     const key = keyOf(options);
     this.#world = world;
     this.#gate = gate;
+    this.#groups = groups;
     if (key !== undefined) {
       world.core.requireSetUp('createCollector');
       if (world.collectors.has(key)) {
@@ -55,7 +58,7 @@ export class CollectorHandle implements Collector {
       }
     }
     this.#state = new CollectorState(key, world.blocks);
-    if (key !== undefined) world.collectors.set(key, { state: this.#state, handle: this });
+    if (key !== undefined) world.collectors.set(key, this.#state);
   }
 
   get size(): number {
@@ -115,10 +118,10 @@ export class CollectorHandle implements Collector {
   }
 
   #watchGroup(operation: string, group: Group, list: 'entryCollectors' | 'exitCollectors'): this {
-    const state = this.#world.groups.stateOf(operation, group);
+    const state = this.#groups.stateOf(operation, group);
     if (state.isTransient && this.#state.key !== undefined) {
       const problem = `the group depends on a transient component, but the collector ${show(this.#state.key)} is saved. Use a collector with { transient: true }.`;
-      throw new OrreryError('invalid-argument', operation, problem);
+      throw invalidArgument(operation, problem);
     }
     return this.#watch(operation, state[list]);
   }
@@ -143,5 +146,5 @@ function keyOf(options: { readonly key?: string; readonly transient?: true }): s
   if (transient === true && key === undefined) return undefined;
   if (!transient && key !== undefined) return requireName('createCollector', 'key', key);
   const problem = 'give it either { key }, its name in saves, or { transient: true } to keep it out of them.';
-  throw new OrreryError('invalid-argument', 'createCollector', problem);
+  throw invalidArgument('createCollector', problem);
 }

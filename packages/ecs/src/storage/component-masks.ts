@@ -4,7 +4,7 @@ import { grown, lowestBit } from './slot-set.js';
  * By slot, a bit for each component that it may have, so that destroying an entity costs by its own components
  * and not by the registry's. A bit outlasts a removal, which keeps removing cheap, so it is only a hint.
  */
-export class Ownership {
+export class ComponentMasks {
   readonly #wordsPerSlot: number;
   #words: Int32Array = new Int32Array(0);
 

@@ -1,4 +1,4 @@
-import { OrreryError } from '@orrery/runtime/engine';
+import { invalidArgument } from '@orrery/runtime/engine';
 import type { FieldSchema } from '../definitions/schema.js';
 import { mapShape } from '../values/rows.js';
 import type { World } from '../world.js';
@@ -7,7 +7,7 @@ import type { World } from '../world.js';
 export function columnsOf(operation: string, world: World, field: FieldSchema): unknown {
   if (!field.leaves.some((leaf) => leaf.arrayType)) {
     const problem = `${field.name} holds only strings, which have no columns. Use get and set.`;
-    throw new OrreryError('invalid-argument', operation, problem);
+    throw invalidArgument(operation, problem);
   }
   const store = world.storeOf(field.component);
   const { slotCount, limit } = world.entities;

@@ -1,8 +1,8 @@
-import { OrreryError, requireFunction, requireInteger, show } from '@orrery/runtime/engine';
+import { OrreryError, requireFunction, requireInteger, wrongValue } from '@orrery/runtime/engine';
 import { type Entity, entityOf } from '../entity.js';
-import { columnsOf } from '../storage/columns.js';
+import type { GroupState } from '../groups/group-state.js';
 import type { World } from '../world.js';
-import type { GroupState } from './group-state.js';
+import { columnsOf } from './columns.js';
 
 /** A group's members as places in columns. Like the columns, it is valid only inside its callback. */
 export interface Members {
@@ -43,10 +43,7 @@ export function runColumnLoop(
   tokens: readonly unknown[],
   visit: Visitor,
 ): void {
-  if (!Array.isArray(tokens)) {
-    const problem = `its first argument must be an array of fields, but is ${show(tokens)}.`;
-    throw new OrreryError('invalid-argument', operation, problem);
-  }
+  if (!Array.isArray(tokens)) throw wrongValue(operation, 'its first argument', 'an array of fields', tokens);
   requireFunction(operation, 'the callback', visit);
   const fields = tokens.map((token) => {
     const field = world.fieldOf(operation, token, 'plain');

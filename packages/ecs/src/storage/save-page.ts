@@ -1,12 +1,12 @@
 import type { NumericArray } from '@orrery/maths';
 import type { Data } from '@orrery/runtime';
 import { type BlockContents, OrreryError } from '@orrery/runtime/engine';
-import type { ComponentStore, PackedPage, Page } from '../storage/component-store.js';
-import type { EntityTable } from '../storage/entity-table.js';
-import { findInvalid, holdsPacked, type Places, pack, placesOf } from '../storage/packing.js';
-import { PAGE_SIZE } from '../storage/slot-set.js';
 import type { Cell } from '../values/cells.js';
 import type { Column } from '../values/leaf.js';
+import type { ComponentStore, PackedPage, Page } from './component-store.js';
+import type { EntityTable } from './entity-table.js';
+import { findInvalid, type Places, pack, placesOf } from './packing.js';
+import { PAGE_SIZE } from './slot-set.js';
 
 /** The field of a component's block that marks its slots. No leaf can have this key. */
 export const PRESENT = '#present';
@@ -66,26 +66,4 @@ export function savePage(
   page.packed = packed;
   store.knownBlocks.set(fields, { header, packed });
   return header ? { header, fields } : { fields };
-}
-
-/**
- * The host may keep a column and write to it at any time, so a column that has ever been lent is compared with
- * what was last saved. The comparison stops at the first difference, and so costs little for a changed page.
- */
-export function noticeRawWrites(store: ComponentStore): void {
-  if (store.lentLeaves.length === 0) return;
-  for (const page of store.pages) {
-    const packed = page?.packed;
-    if (!page || !packed) continue;
-    const places = placesOf(packed.present);
-    if (
-      store.lentLeaves.every(({ column }) =>
-        holdsPacked(packed.columns[column]!, page.columns[column]!, places),
-      )
-    ) {
-      continue;
-    }
-    page.packed = undefined;
-    page.block!.markChanged();
-  }
 }

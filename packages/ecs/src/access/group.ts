@@ -1,10 +1,10 @@
 import { requireFunction } from '@orrery/runtime/engine';
 import type { ColumnsOf, Field } from '../definitions/types.js';
 import type { Entity } from '../entity.js';
+import { GroupIterator } from '../groups/group-iterator.js';
+import type { GroupState } from '../groups/group-state.js';
 import type { World } from '../world.js';
 import { type Members, runColumnLoop } from './column-loop.js';
-import { GroupIterator } from './group-iterator.js';
-import type { GroupState } from './group-state.js';
 
 type ColumnVisitor<Fields extends readonly unknown[]> = (
   members: Members,
@@ -55,9 +55,9 @@ export class GroupHandle implements Group {
   constructor(world: World, state: GroupState) {
     this.#world = world;
     this.#state = state;
-    const specimen = new GroupIterator(world, state);
-    specimen.return();
-    world.specimens.push(specimen);
+    const iterator = new GroupIterator(world, state);
+    iterator.return();
+    world.pinnedInstances.push(iterator);
   }
 
   get size(): number {

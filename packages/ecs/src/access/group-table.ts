@@ -1,10 +1,17 @@
-import { compareText, OrreryError, requireOptions, show } from '@orrery/runtime/engine';
+import {
+  compareText,
+  invalidArgument,
+  OrreryError,
+  requireArray,
+  requireOptions,
+  show,
+} from '@orrery/runtime/engine';
 import { schemaOf } from '../definitions/schema.js';
 import type { Part, Relation } from '../definitions/types.js';
+import { GroupState } from '../groups/group-state.js';
 import type { Presence } from '../storage/presence.js';
 import type { World } from '../world.js';
 import { type Group, GroupHandle } from './group.js';
-import { GroupState } from './group-state.js';
 
 /** A relation stands for having any target. */
 export interface GroupFilter {
@@ -27,7 +34,7 @@ export class GroupTable {
   groupOf(filter: GroupFilter): Group {
     if (Array.isArray(filter) || schemaOf(filter)) {
       const problem = 'it takes a filter, such as { include: [position], exclude: [frozen] }.';
-      throw new OrreryError('invalid-argument', 'createGroup', problem);
+      throw invalidArgument('createGroup', problem);
     }
     requireOptions('createGroup', filter, ['include', 'exclude']);
     const include = this.#termsOf('include', filter.include);
@@ -44,13 +51,7 @@ export class GroupTable {
   }
 
   #termsOf(option: string, tokens: readonly unknown[] = []): Presence[] {
-    if (!Array.isArray(tokens)) {
-      throw new OrreryError(
-        'invalid-argument',
-        'createGroup',
-        `${option} must be an array, but is ${show(tokens)}.`,
-      );
-    }
+    requireArray('createGroup', option, tokens);
     const terms = new Set(tokens.map((token) => this.#world.presenceOf('createGroup', token)));
     return [...terms].sort((a, b) => compareText(a.name, b.name));
   }
@@ -59,7 +60,7 @@ export class GroupTable {
     const both = include.find((term) => exclude.includes(term));
     if (both) {
       const problem = `${both.name} is both included and excluded, so nothing could match.`;
-      throw new OrreryError('invalid-argument', 'createGroup', problem);
+      throw invalidArgument('createGroup', problem);
     }
     if (include.length === 0) include.push(this.#world.entities.alive);
     const state = new GroupState(this.#world, key, include, exclude);
