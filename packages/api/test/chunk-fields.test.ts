@@ -146,16 +146,22 @@ describe.each(['u8', 'f32', 'f64'])('a kept array of %s', (type) => {
     expect([...room.chunks[0].readField(count)]).toEqual([0, 0, 1]);
   });
 
-  it('replays, and is refused outside a solver while recording', () => {
+  it('is recorded, also where the host writes between ticks', () => {
     const { world, chunk, array, start } = keep();
     const recorder = startRecording(world);
     world.tick();
-    chunk.setField(count, 1, 4);
     array[0] = 9;
-    expectError(() => world.tick(), 'unrecorded-write', 'mod/field');
+    const hash = world.computeStateHash();
+    array[0] = 0;
+    expect(world.computeStateHash()).not.toBe(hash);
+    array[0] = 8;
+    world.computeStateHash();
+    chunk.setField(count, 1, 4);
     world.tick();
-    replay(world, recorder.stop());
-    expect([...array]).toEqual([0, 4, start + 2]);
+    const recording = recorder.stop();
+    const other = setUp((live) => live.field(count)[2]++);
+    replay(other.world, recording);
+    expect([recording.commands.length, ...other.chunk.readField(count)]).toEqual([2, 8, 4, start + 2]);
   });
 });
 

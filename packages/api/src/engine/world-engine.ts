@@ -54,7 +54,7 @@ export class WorldEngine implements EngineRules {
     this.info = Object.freeze({ kind: 'atmos', stateVersion: 1, rulesVersion: 2, tickRate });
     this.config = config;
     this.gas = new GasWorld(rulesOf(config), tickRate, workers);
-    this.fields = new FieldAccess(this.gas.store.lentFields);
+    this.fields = new FieldAccess(this.core, this.gas.store.lentFields);
     this.sampler = new Sampler(this.gas.store.rules, tickRate);
     this.#configSlot = this.gas.store.cache.add('config', () => ({
       header: this.config.toJSON() as Data,
@@ -129,9 +129,7 @@ export class WorldEngine implements EngineRules {
 
   /** Between ticks: deals with what the host has written to the field arrays and the settings that it holds. */
   checkLentState(operation: string): void {
-    const { journal, fault } = this.core.scope;
-    if (journal && !fault) this.fields.refuseKeptWrites(operation);
-    else this.fields.acceptKeptWrites(operation);
+    this.fields.findKeptWrites(operation);
     this.config.requireSettingsUnchanged(operation);
   }
 
@@ -140,8 +138,6 @@ export class WorldEngine implements EngineRules {
     this.requireBetweenTicks('tick');
     this.gas.store.pool.requireHealthy();
     this.stages.resolveDependencies();
-    // Without a recording, kept arrays need no look until a hash or a checkpoint asks.
-    if (this.core.scope.journal) this.fields.refuseKeptWrites('tick');
     this.config.requireSettingsUnchanged('tick');
   }
 
@@ -150,7 +146,6 @@ export class WorldEngine implements EngineRules {
       this.gas.beginTick();
       this.stages.run();
       this.gas.endTick();
-      if (this.core.scope.journal) this.fields.acceptKeptWrites('tick');
       this.config.requireSettingsUnchanged('tick');
       if (this.#nextConfig) this.#applyConfig(this.#nextConfig);
     } catch (error) {

@@ -6,18 +6,28 @@ import {
   requireSameField,
 } from '@orrery/atmos-core/internal';
 import type { Block } from '@orrery/runtime';
-import { incompatibleCheckpoint, OrreryError, show } from '@orrery/runtime/engine';
+import {
+  type EngineCore,
+  incompatibleCheckpoint,
+  type Lender,
+  OrreryError,
+  show,
+} from '@orrery/runtime/engine';
 import { defineChunkField, type FieldArray, type FieldType } from './chunk-field.js';
 
 /** Lends chunk fields to the running solver, and checks what it leaves in them. */
-export class FieldAccess {
+export class FieldAccess implements Lender {
   readonly #known = new Map<string, FieldSpec>();
   /** The saved fields that the running solver has fetched. */
   readonly #fetched = new Set<Field>();
-  readonly #lent: Set<Field>;
+  readonly #core: EngineCore;
+  readonly #lent: Map<Field, Chunk>;
   #isLending = false;
+  #isRecording = false;
 
-  constructor(lent: Set<Field>) {
+  constructor(core: EngineCore, lent: Map<Field, Chunk>) {
+    core.scope.lenders.add(this);
+    this.#core = core;
     this.#lent = lent;
   }
 
@@ -58,7 +68,7 @@ export class FieldAccess {
     const field = this.open(chunk, this.admit('field', spec));
     if (field.spec.rollback) {
       field.watch();
-      this.#lent.add(field);
+      this.#lent.set(field, chunk);
       this.#fetched.add(field);
     }
     return field.values;
@@ -75,21 +85,35 @@ export class FieldAccess {
     }
   }
 
-  /** Takes in what has been written through arrays that were kept from an earlier call. */
-  acceptKeptWrites(operation: string): void {
-    for (const field of this.#lent) field.acceptHostWrites(operation);
+  /** Before a capture: finds what has been written through arrays that were kept from an earlier call. */
+  findKeptWrites(operation: string): void {
+    for (const field of this.#lent.keys()) {
+      // A recording has yet to turn them into commands.
+      if (this.#isRecording) field.markHostWrites(operation);
+      else field.acceptHostWrites(operation);
+    }
   }
 
-  /** Undoes such writes, and throws if there were any. */
-  refuseKeptWrites(operation: string): void {
-    let written: Field | undefined;
-    for (const field of this.#lent) {
-      if (!field.hasHostWrites) continue;
-      field.undoHostWrites();
-      written = field;
+  acceptWrites(isRecording: boolean): void {
+    this.#isRecording = isRecording;
+    for (const field of isRecording ? this.#lent.keys() : []) {
+      // This tick has succeeded, so a value that cannot be saved is left for the next one to refuse.
+      if (field.hasHostWrites && field.values.every(Number.isFinite)) field.acceptHostWrites('tick');
     }
-    if (!written) return;
-    const problem = `a kept array of the field ${show(written.spec.key)} was written outside a solver, which a replay would miss. The write has been undone. Use setField.`;
-    throw new OrreryError('unrecorded-write', operation, problem);
+  }
+
+  revertWrites(): (() => void)[] {
+    const commands: (() => void)[] = [];
+    for (const [field, { grid, position }] of this.#lent) {
+      for (const write of field.revertHostWrites()) {
+        const args = { simulation: grid.id, position, field: field.spec, ...write };
+        commands.push(() => this.#core.run('setField', args));
+      }
+    }
+    return commands;
+  }
+
+  beforeGameCommand(): void {
+    if (this.#isRecording && this.#lent.size > 0) this.#core.beforeRawWrite('field');
   }
 }

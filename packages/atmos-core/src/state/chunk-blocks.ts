@@ -75,11 +75,9 @@ export function readGasBlock(chunk: Chunk): BlockContents | undefined {
 }
 
 /** Whether a block's values are known to be valid for chunks of this layout. */
-export function isKnownValid(block: Block, { voxelCount }: Layout): boolean {
-  return (
-    validFields.has(block.fields) &&
-    Object.values(block.fields).every((values) => values.length === voxelCount)
-  );
+export function isKnownValid({ key, fields }: Block, { voxelCount }: Layout): boolean {
+  if (!validFields.has(fields) || 'classification' in fields !== key.endsWith('/cells')) return false;
+  return Object.values(fields).every((values) => values?.length === voxelCount);
 }
 
 export function sleepStateIn({ key, header }: Block): SleepState {

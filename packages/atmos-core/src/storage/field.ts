@@ -86,9 +86,9 @@ export function readFieldBlock(block: Block, key: string, voxelCount: number): S
   };
 }
 
-/** A zeroed array, and the same memory as words, which compare faster and bit for bit. */
+/** A zeroed array, and the same memory as words, padded so that they can be compared four at a time. */
 function allocate(type: FieldType, length: number): { values: Values; words: Int32Array } {
-  const words = new Int32Array(Math.ceil((length * fieldTypes[type].BYTES_PER_ELEMENT) / 4));
+  const words = new Int32Array(4 * Math.ceil((length * fieldTypes[type].BYTES_PER_ELEMENT) / 16));
   return { values: new fieldTypes[type](words.buffer, 0, length), words };
 }
 
@@ -102,8 +102,11 @@ export class Field {
   readonly values: Values;
   readonly #words: Int32Array;
   readonly #slot: BlockSlot | undefined;
-  /** The values as the engine last saw them. */
+  /** The values as the engine last accepted them. */
   #seen: ReturnType<typeof allocate> | undefined;
+
+  /** Set while its block may hold writes that have not been accepted. */
+  #isBlockAhead = false;
 
   constructor(spec: FieldSpec, voxelCount: number, cache: BlockCache, blockPrefix: string) {
     const { values, words } = allocate(spec.type, spec.length ?? voxelCount);
@@ -127,25 +130,46 @@ export class Field {
     if (!this.#seen) return false;
     const now = this.#words;
     const seen = this.#seen.words;
-    for (let i = 0; i < now.length; i++) if (now[i] !== seen[i]) return true;
-    return false;
+    let bits = 0;
+    for (let i = 0; i < now.length; i += 4) {
+      bits |= (now[i]! ^ seen[i]!) | (now[i + 1]! ^ seen[i + 1]!);
+      bits |= (now[i + 2]! ^ seen[i + 2]!) | (now[i + 3]! ^ seen[i + 3]!);
+    }
+    return bits !== 0;
   }
 
-  /** Makes the host's writes part of the state. Where one is not a finite number, it undoes them and throws. */
-  acceptHostWrites(operation: string): void {
-    if (!this.hasHostWrites) return;
+  /**
+   * Lets the next capture see the host's writes, and returns whether there are any. Where one is not a finite
+   * number, it reverts them and throws.
+   */
+  markHostWrites(operation: string): boolean {
+    const hasWrites = this.hasHostWrites;
+    if (hasWrites || this.#isBlockAhead) this.#slot?.markChanged();
+    this.#isBlockAhead = hasWrites;
     try {
-      normalizeData(operation, this.spec.key, this.values);
+      if (hasWrites) normalizeData(operation, this.spec.key, this.values);
     } catch (error) {
-      this.undoHostWrites();
+      this.revertHostWrites();
       throw error;
     }
-    this.#seen!.words.set(this.#words);
-    this.#slot?.markChanged();
+    return hasWrites;
   }
 
-  undoHostWrites(): void {
-    this.#words.set(this.#seen!.words);
+  acceptHostWrites(operation: string): void {
+    if (!this.markHostWrites(operation)) return;
+    this.#seen!.words.set(this.#words);
+    this.#isBlockAhead = false;
+  }
+
+  /** Takes back the host's writes, and returns them. */
+  revertHostWrites(): { index: number; value: number }[] {
+    if (!this.hasHostWrites) return [];
+    const seen = this.#seen!;
+    const writes = [...this.values].flatMap((value, index) =>
+      value === seen.values[index] ? [] : { index, value },
+    );
+    this.#words.set(seen.words);
+    return writes;
   }
 
   fill(value: number, start?: number, end?: number): void {
@@ -156,7 +180,7 @@ export class Field {
 
   /** Loads a saved field, or zeros. */
   load(saved: SavedField | undefined): void {
-    if (this.#slot?.holds(saved?.block) && !this.hasHostWrites) return;
+    if (this.#slot?.holds(saved?.block) && !this.#isBlockAhead && !this.hasHostWrites) return;
     if (saved) this.values.set(saved.values);
     else this.values.fill(0);
     this.#seen?.words.set(this.#words);

@@ -23,7 +23,7 @@ export class Store {
   readonly batch: Batch;
   readonly cache: BlockCache = new BlockCache();
   /** The saved fields whose arrays the host has been given, and so may still write to. */
-  readonly lentFields: Set<Field> = new Set();
+  readonly lentFields: Map<Field, Chunk> = new Map();
   rules: GasRules;
   readonly chunks: Set<Chunk> = new Set();
   /** Every awake chunk, in no particular order. It may also list removed ones until `compactAwake`. */
