@@ -70,7 +70,7 @@ it('with a game it is the authority, logs a desync, and writes a replay that ver
   const { status, stderr } = await relay.ended;
   expect(status).toBe(0);
   expect(stderr).toContain('deck: player 0 joins\n');
-  expect(stderr).toContain('error: a bug in a listener');
+  expect(stderr).toContain('Error: a bug in a listener\n    at ');
   expect(stderr).toMatch(
     /deck: player 0 differed at tick \d+: tally state.count was 3, not 1; resynchronised/,
   );

@@ -99,7 +99,7 @@ async function serve(flags: RelayFlags, secret: string | undefined): Promise<voi
   }).catch((error) => {
     throw isOrreryError(error) ? new InputError(error.message.replace(/^startRelay: /, '')) : error;
   });
-  // A listener of one room that throws must not end the others.
+  // An async listener of one room that throws must not end the others.
   process.on('unhandledRejection', (error) => log('error', describeFailure(error)));
   const stopped = Promise.race([once(process, 'SIGINT'), once(process, 'SIGTERM')]);
   const { url } = relay;
