@@ -118,15 +118,6 @@ importers:
       '@exodus/bytes':
         specifier: 'catalog:'
         version: 1.16.0
-      '@orrery/api':
-        specifier: workspace:^
-        version: link:../../packages/api
-      '@orrery/fire-core':
-        specifier: workspace:^
-        version: link:../../packages/fire-core
-      '@orrery/fire-gpu':
-        specifier: workspace:^
-        version: link:../../packages/fire-gpu
       '@orrery/levels':
         specifier: workspace:^
         version: link:../../packages/levels
@@ -136,27 +127,21 @@ importers:
       '@orrery/maths':
         specifier: workspace:^
         version: link:../../packages/maths
-      '@orrery/physics':
-        specifier: workspace:^
-        version: link:../../packages/physics
       '@orrery/runtime':
         specifier: workspace:^
         version: link:../../packages/runtime
-      '@orrery/sand':
-        specifier: workspace:^
-        version: link:../../packages/sand
       '@orrery/scenes':
         specifier: workspace:^
         version: link:../../packages/scenes
       '@orrery/serialization':
         specifier: workspace:^
         version: link:../../packages/serialization
-      '@orrery/sim-drawer':
-        specifier: workspace:^
-        version: link:../../packages/sim-drawer
       '@orrery/studio':
         specifier: workspace:^
         version: link:../studio
+      '@orrery/toolkit':
+        specifier: workspace:^
+        version: link:../../packages/toolkit
       '@orrery/workbench':
         specifier: workspace:^
         version: link:../../packages/workbench
@@ -164,12 +149,21 @@ importers:
         specifier: 'catalog:'
         version: 14.0.3
     devDependencies:
+      '@orrery/api':
+        specifier: workspace:*
+        version: link:../../packages/api
       '@orrery/build':
         specifier: workspace:*
         version: link:../../tooling/build
       '@orrery/chromium':
         specifier: workspace:*
         version: link:../../tooling/chromium
+      '@orrery/fire-core':
+        specifier: workspace:*
+        version: link:../../packages/fire-core
+      '@orrery/sim-drawer':
+        specifier: workspace:*
+        version: link:../../packages/sim-drawer
       '@orrery/tsconfig':
         specifier: workspace:*
         version: link:../../tooling/tsconfig
@@ -292,6 +286,37 @@ importers:
         specifier: 'catalog:'
         version: 4.1.12(@types/node@20.19.43)(vite@8.4.5(@types/node@20.19.43)(esbuild@0.28.2)(yaml@2.9.1))
 
+  packages/atmos-tools:
+    dependencies:
+      '@orrery/api':
+        specifier: workspace:^
+        version: link:../api
+      '@orrery/levels':
+        specifier: workspace:^
+        version: link:../levels
+      '@orrery/maths':
+        specifier: workspace:^
+        version: link:../maths
+      '@orrery/runtime':
+        specifier: workspace:^
+        version: link:../runtime
+      '@orrery/sim-drawer':
+        specifier: workspace:^
+        version: link:../sim-drawer
+      '@orrery/toolkit':
+        specifier: workspace:^
+        version: link:../toolkit
+      zod:
+        specifier: 'catalog:'
+        version: 4.6.7
+    devDependencies:
+      '@orrery/build':
+        specifier: workspace:*
+        version: link:../../tooling/build
+      '@orrery/tsconfig':
+        specifier: workspace:*
+        version: link:../../tooling/tsconfig
+
   packages/couplings:
     dependencies:
       '@orrery/maths':
@@ -332,6 +357,52 @@ importers:
         specifier: 'catalog:'
         version: 4.1.12(@types/node@20.19.43)(vite@8.4.5(@types/node@20.19.43)(esbuild@0.28.2)(yaml@2.9.1))
 
+  packages/couplings-tools:
+    dependencies:
+      '@orrery/atmos-tools':
+        specifier: workspace:^
+        version: link:../atmos-tools
+      '@orrery/couplings':
+        specifier: workspace:^
+        version: link:../couplings
+      '@orrery/ecs':
+        specifier: workspace:^
+        version: link:../ecs
+      '@orrery/fire-host':
+        specifier: workspace:^
+        version: link:../fire-host
+      '@orrery/fire-tools':
+        specifier: workspace:^
+        version: link:../fire-tools
+      '@orrery/levels':
+        specifier: workspace:^
+        version: link:../levels
+      '@orrery/maths':
+        specifier: workspace:^
+        version: link:../maths
+      '@orrery/physics':
+        specifier: workspace:^
+        version: link:../physics
+      '@orrery/runtime':
+        specifier: workspace:^
+        version: link:../runtime
+      '@orrery/sand':
+        specifier: workspace:^
+        version: link:../sand
+      '@orrery/toolkit':
+        specifier: workspace:^
+        version: link:../toolkit
+      zod:
+        specifier: 'catalog:'
+        version: 4.6.7
+    devDependencies:
+      '@orrery/build':
+        specifier: workspace:*
+        version: link:../../tooling/build
+      '@orrery/tsconfig':
+        specifier: workspace:*
+        version: link:../../tooling/tsconfig
+
   packages/ecs:
     dependencies:
       '@orrery/maths':
@@ -356,6 +427,28 @@ importers:
       vitest:
         specifier: 'catalog:'
         version: 4.1.12(@types/node@20.19.43)(vite@8.4.5(@types/node@20.19.43)(esbuild@0.28.2)(yaml@2.9.1))
+
+  packages/ecs-tools:
+    dependencies:
+      '@orrery/ecs':
+        specifier: workspace:^
+        version: link:../ecs
+      '@orrery/runtime':
+        specifier: workspace:^
+        version: link:../runtime
+      '@orrery/toolkit':
+        specifier: workspace:^
+        version: link:../toolkit
+      zod:
+        specifier: 'catalog:'
+        version: 4.6.7
+    devDependencies:
+      '@orrery/build':
+        specifier: workspace:*
+        version: link:../../tooling/build
+      '@orrery/tsconfig':
+        specifier: workspace:*
+        version: link:../../tooling/tsconfig
 
   packages/fire-core:
     dependencies:
@@ -461,6 +554,40 @@ importers:
       webgpu:
         specifier: 'catalog:'
         version: 0.6.2
+
+  packages/fire-tools:
+    dependencies:
+      '@orrery/fire-core':
+        specifier: workspace:^
+        version: link:../fire-core
+      '@orrery/fire-gpu':
+        specifier: workspace:^
+        version: link:../fire-gpu
+      '@orrery/levels':
+        specifier: workspace:^
+        version: link:../levels
+      '@orrery/maths':
+        specifier: workspace:^
+        version: link:../maths
+      '@orrery/runtime':
+        specifier: workspace:^
+        version: link:../runtime
+      '@orrery/sim-drawer':
+        specifier: workspace:^
+        version: link:../sim-drawer
+      '@orrery/toolkit':
+        specifier: workspace:^
+        version: link:../toolkit
+      zod:
+        specifier: 'catalog:'
+        version: 4.6.7
+    devDependencies:
+      '@orrery/build':
+        specifier: workspace:*
+        version: link:../../tooling/build
+      '@orrery/tsconfig':
+        specifier: workspace:*
+        version: link:../../tooling/tsconfig
 
   packages/fixed-point:
     dependencies:
@@ -607,6 +734,34 @@ importers:
         specifier: 'catalog:'
         version: 4.1.12(@types/node@20.19.43)(vite@8.4.5(@types/node@20.19.43)(esbuild@0.28.2)(yaml@2.9.1))
 
+  packages/physics-tools:
+    dependencies:
+      '@orrery/levels':
+        specifier: workspace:^
+        version: link:../levels
+      '@orrery/maths':
+        specifier: workspace:^
+        version: link:../maths
+      '@orrery/physics':
+        specifier: workspace:^
+        version: link:../physics
+      '@orrery/runtime':
+        specifier: workspace:^
+        version: link:../runtime
+      '@orrery/toolkit':
+        specifier: workspace:^
+        version: link:../toolkit
+      zod:
+        specifier: 'catalog:'
+        version: 4.6.7
+    devDependencies:
+      '@orrery/build':
+        specifier: workspace:*
+        version: link:../../tooling/build
+      '@orrery/tsconfig':
+        specifier: workspace:*
+        version: link:../../tooling/tsconfig
+
   packages/runtime:
     dependencies:
       '@exodus/bytes':
@@ -657,44 +812,26 @@ importers:
         specifier: 'catalog:'
         version: 4.1.12(@types/node@20.19.43)(vite@8.4.5(@types/node@20.19.43)(esbuild@0.28.2)(yaml@2.9.1))
 
-  packages/scenes:
+  packages/sand-tools:
     dependencies:
-      '@orrery/api':
-        specifier: workspace:^
-        version: link:../api
-      '@orrery/couplings':
-        specifier: workspace:^
-        version: link:../couplings
-      '@orrery/ecs':
-        specifier: workspace:^
-        version: link:../ecs
-      '@orrery/fire-core':
-        specifier: workspace:^
-        version: link:../fire-core
-      '@orrery/fire-gpu':
-        specifier: workspace:^
-        version: link:../fire-gpu
-      '@orrery/fire-host':
-        specifier: workspace:^
-        version: link:../fire-host
-      '@orrery/levels':
-        specifier: workspace:^
-        version: link:../levels
       '@orrery/maths':
         specifier: workspace:^
         version: link:../maths
-      '@orrery/physics':
-        specifier: workspace:^
-        version: link:../physics
       '@orrery/runtime':
         specifier: workspace:^
         version: link:../runtime
       '@orrery/sand':
         specifier: workspace:^
         version: link:../sand
-      json5:
-        specifier: ^2.2.3
-        version: 2.2.3
+      '@orrery/sim-drawer':
+        specifier: workspace:^
+        version: link:../sim-drawer
+      '@orrery/toolkit':
+        specifier: workspace:^
+        version: link:../toolkit
+      fast-png:
+        specifier: ^8.0.0
+        version: 8.0.0
       zod:
         specifier: 'catalog:'
         version: 4.6.7
@@ -702,6 +839,52 @@ importers:
       '@orrery/build':
         specifier: workspace:*
         version: link:../../tooling/build
+      '@orrery/tsconfig':
+        specifier: workspace:*
+        version: link:../../tooling/tsconfig
+
+  packages/scenes:
+    dependencies:
+      '@orrery/atmos-tools':
+        specifier: workspace:^
+        version: link:../atmos-tools
+      '@orrery/couplings-tools':
+        specifier: workspace:^
+        version: link:../couplings-tools
+      '@orrery/ecs-tools':
+        specifier: workspace:^
+        version: link:../ecs-tools
+      '@orrery/fire-tools':
+        specifier: workspace:^
+        version: link:../fire-tools
+      '@orrery/levels':
+        specifier: workspace:^
+        version: link:../levels
+      '@orrery/maths':
+        specifier: workspace:^
+        version: link:../maths
+      '@orrery/physics-tools':
+        specifier: workspace:^
+        version: link:../physics-tools
+      '@orrery/runtime':
+        specifier: workspace:^
+        version: link:../runtime
+      '@orrery/sand-tools':
+        specifier: workspace:^
+        version: link:../sand-tools
+      '@orrery/toolkit':
+        specifier: workspace:^
+        version: link:../toolkit
+    devDependencies:
+      '@orrery/api':
+        specifier: workspace:*
+        version: link:../api
+      '@orrery/build':
+        specifier: workspace:*
+        version: link:../../tooling/build
+      '@orrery/fire-core':
+        specifier: workspace:*
+        version: link:../fire-core
       '@orrery/tsconfig':
         specifier: workspace:*
         version: link:../../tooling/tsconfig
@@ -795,6 +978,34 @@ importers:
         specifier: 'catalog:'
         version: 4.1.12(@types/node@20.19.43)(vite@8.4.5(@types/node@20.19.43)(esbuild@0.28.2)(yaml@2.9.1))
 
+  packages/toolkit:
+    dependencies:
+      '@orrery/levels':
+        specifier: workspace:^
+        version: link:../levels
+      '@orrery/maths':
+        specifier: workspace:^
+        version: link:../maths
+      '@orrery/runtime':
+        specifier: workspace:^
+        version: link:../runtime
+      '@orrery/sim-drawer':
+        specifier: workspace:^
+        version: link:../sim-drawer
+      json5:
+        specifier: ^2.2.3
+        version: 2.2.3
+      zod:
+        specifier: 'catalog:'
+        version: 4.6.7
+    devDependencies:
+      '@orrery/build':
+        specifier: workspace:*
+        version: link:../../tooling/build
+      '@orrery/tsconfig':
+        specifier: workspace:*
+        version: link:../../tooling/tsconfig
+
   packages/viewer:
     dependencies:
       '@orrery/api':
@@ -858,33 +1069,15 @@ importers:
       '@exodus/bytes':
         specifier: 'catalog:'
         version: 1.16.0
-      '@orrery/api':
-        specifier: workspace:^
-        version: link:../api
-      '@orrery/ecs':
-        specifier: workspace:^
-        version: link:../ecs
-      '@orrery/fire-core':
-        specifier: workspace:^
-        version: link:../fire-core
-      '@orrery/fire-gpu':
-        specifier: workspace:^
-        version: link:../fire-gpu
       '@orrery/levels':
         specifier: workspace:^
         version: link:../levels
       '@orrery/maths':
         specifier: workspace:^
         version: link:../maths
-      '@orrery/physics':
-        specifier: workspace:^
-        version: link:../physics
       '@orrery/runtime':
         specifier: workspace:^
         version: link:../runtime
-      '@orrery/sand':
-        specifier: workspace:^
-        version: link:../sand
       '@orrery/scenes':
         specifier: workspace:^
         version: link:../scenes
@@ -894,16 +1087,34 @@ importers:
       '@orrery/sim-drawer':
         specifier: workspace:^
         version: link:../sim-drawer
+      '@orrery/toolkit':
+        specifier: workspace:^
+        version: link:../toolkit
       fast-png:
         specifier: ^8.0.0
         version: 8.0.0
+      oled-font-5x7:
+        specifier: ^1.0.3
+        version: 1.0.3
       zod:
         specifier: 'catalog:'
         version: 4.6.7
     devDependencies:
+      '@orrery/api':
+        specifier: workspace:*
+        version: link:../api
       '@orrery/build':
         specifier: workspace:*
         version: link:../../tooling/build
+      '@orrery/fire-gpu':
+        specifier: workspace:*
+        version: link:../fire-gpu
+      '@orrery/physics':
+        specifier: workspace:*
+        version: link:../physics
+      '@orrery/sand':
+        specifier: workspace:*
+        version: link:../sand
       '@orrery/tsconfig':
         specifier: workspace:*
         version: link:../../tooling/tsconfig
@@ -3408,6 +3619,9 @@ packages:
   obug@2.2.1:
     resolution: {integrity: sha512-XrsrhT5sybtKI6wakr2SPOlGZWWYbUXZ7a0jT8/QOeAPau+1X/bSegNe5YR75oJmEZQbKningirmGOEJCIk61Q==}
     engines: {node: '>=12.20.0'}
+
+  oled-font-5x7@1.0.3:
+    resolution: {integrity: sha512-l25WvKft8CgXYxtaqKdYrAS1P91rnUUUIiOXojAOvjNCsfFzIl1aEsE2JuaRgMh1Euo7slm5lX0w+1qNkL8PpQ==}
 
   on-exit-leak-free@2.1.2:
     resolution: {integrity: sha512-0eJJY6hXLGf1udHwfNftBqH+g73EU4B504nZeKpz1sYRKafAghwxEJunB2O7rDZkL4PGfsMVnTXZ2EjibbqcsA==}
@@ -6098,6 +6312,8 @@ snapshots:
   object-inspect@1.14.0: {}
 
   obug@2.2.1: {}
+
+  oled-font-5x7@1.0.3: {}
 
   on-exit-leak-free@2.1.2: {}
 

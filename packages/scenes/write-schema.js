@@ -1,4 +1,6 @@
 import { writeFileSync } from 'node:fs';
-import { createSceneSchema } from './dist/internal.js';
+import { createSceneSchema, joinPlugins } from '@orrery/toolkit/host';
+import { standardPlugins } from './dist/index.js';
 
-writeFileSync('dist/scene.schema.json', `${JSON.stringify(createSceneSchema())}\n`);
+const schema = createSceneSchema(joinPlugins('build', standardPlugins));
+writeFileSync('dist/scene.schema.json', `${JSON.stringify(schema)}\n`);

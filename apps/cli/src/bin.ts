@@ -1,18 +1,19 @@
 #!/usr/bin/env node
 import { readFileSync } from 'node:fs';
+import { plain } from '@orrery/toolkit';
 import { Command, CommanderError } from 'commander';
-import { plain } from './output.js';
 
-const commands: Readonly<Record<string, () => Promise<(program: Command) => void>>> = {
+const commands: Readonly<Record<string, () => Promise<(program: Command) => unknown>>> = {
   run: async () => (await import('./commands/run.js')).addRunCommand,
   scenes: async () => (await import('./commands/scenes.js')).addScenesCommand,
   inspect: async () => (await import('./commands/inspect.js')).addInspectCommand,
   verify: async () => (await import('./commands/verify.js')).addVerifyCommand,
   diff: async () => (await import('./commands/diff.js')).addDiffCommand,
   headless: async () => (await import('./commands/headless.js')).addHeadlessCommand,
-  preview: async () => (await import('./commands/preview.js')).addPreviewCommand,
   relay: async () => (await import('./commands/relay.js')).addRelayCommand,
   view: async () => (await import('./commands/view.js')).addViewCommand,
+  // Not a command's name, so only a word that is none of the above loads it.
+  '*': async () => (await import('./commands/plugins.js')).addPluginCommands,
 };
 
 /** Loading takes longer than most commands do, so only help and mistakes load them all. */
@@ -26,12 +27,12 @@ const program = new Command('orrery')
   .description('Runs simulated worlds that give the same bits on every machine.')
   .version(version)
   .exitOverride();
-for (const name of commandsFor(process.argv[2])) (await commands[name]!())(program);
 
 // A reader such as `head` may leave early.
 process.stdout.on('error', () => process.exit());
 
 try {
+  for (const name of commandsFor(process.argv[2])) await (await commands[name]!())(program);
   await program.parseAsync();
 } catch (error) {
   if (error instanceof CommanderError) {

@@ -12,7 +12,8 @@ export function fileError(verb: string, path: string, error: unknown): InputErro
 export function describeFailure(error: unknown): string {
   if (!(error instanceof Error)) return String(error);
   if (process.env.ORRERY_DEBUG) return error.stack ?? error.message;
-  if (error instanceof InputError || isOrreryError(error)) return error.message;
+  if (isOrreryError(error)) return error.operation === 'operation' ? error.detail : error.message;
+  if (error instanceof InputError) return error.message;
   const place = /[^\s(]+:\d+:\d+/.exec(error.stack?.slice(error.stack.indexOf('\n    at ')) ?? '')?.[0];
   return `${error.message}${place ? ` (${place})` : ''}. Set ORRERY_DEBUG=1 for the stack.`;
 }

@@ -1,15 +1,19 @@
 import { existsSync } from 'node:fs';
-import { access } from 'node:fs/promises';
-import { basename, extname, resolve } from 'node:path';
-import { pathToFileURL } from 'node:url';
+import { basename, extname } from 'node:path';
 import type { Game } from '@orrery/runtime';
-import { builtInScenes, type ReadSceneOptions, type Scene } from '@orrery/scenes';
-import { pathBeside } from '@orrery/scenes/internal';
+import { standardPlugins } from '@orrery/scenes';
 import { isSave } from '@orrery/serialization';
-import { type LevelOptions, type Origin, readSource } from '@orrery/workbench/internal';
+import type { Plugin } from '@orrery/toolkit';
+import { plain } from '@orrery/toolkit';
+import type { ReadSceneOptions } from '@orrery/toolkit/host';
+import { pathBeside } from '@orrery/toolkit/host';
+import type { LevelOptions, OpenedScene } from '@orrery/workbench/internal';
+import { Means, readSource } from '@orrery/workbench/internal';
 import { nodeFiles } from '@orrery/workbench/node';
-import { describeFailure, fileError, InputError } from './failure.js';
-import { plain } from './output.js';
+import { fileError, InputError } from './failure.js';
+import { gamePath, loadGameModule } from './game-module.js';
+
+const warn = (message: string): void => console.error(`warning: ${plain(message)}`);
 
 export function readInput(path: string): Uint8Array {
   try {
@@ -32,49 +36,34 @@ export function surroundingsOf(path: string): {
         return undefined;
       }
     },
-    onWarning: (message) => console.error(`warning: ${plain(message)}`),
+    onWarning: warn,
   };
 }
 
-export interface LoadedScene {
-  readonly scene: Scene;
-  readonly origin: Omit<Origin, 'options'>;
+/** The standard plug-ins and those of `--game`, and its game. */
+export async function loadCode(): Promise<{ plugins: Plugin[]; game: Game | undefined }> {
+  const { game, plugins = [] } = await loadGameModule(gamePath());
+  return { game, plugins: [...standardPlugins, ...plugins] };
 }
 
-/** A built-in scene by name, or else a scene file or a level. */
-export function loadScene(nameOrPath: string, options: LevelOptions): LoadedScene {
-  const builtIn = builtInScenes.find(({ name }) => name === nameOrPath);
-  if (builtIn && Object.values(options).some((value) => value !== undefined)) {
-    throw new InputError('--simulation, --map, --ignite and --frame apply only to level files.');
+export const loadMeans = async (): Promise<Means> => new Means('--game', { ...(await loadCode()), warn });
+
+/** A scene by name, or else a scene file or a level. */
+export function loadScene({ scenes, tools }: Means, nameOrPath: string, options: LevelOptions): OpenedScene {
+  const scene = scenes.findLast(({ name }) => name === nameOrPath);
+  if (scene && Object.values(options).some((value) => value !== undefined)) {
+    const flags = Object.values(tools.levelOptions).map(({ flag }) => flag.split(' ')[0]);
+    throw new InputError(
+      `${['--simulation', '--map', ...flags].join(', ')} and --frame apply only to level files.`,
+    );
   }
-  if (builtIn) return { scene: builtIn, origin: { scene: builtIn.name } };
+  if (scene) return { scene };
   if (!existsSync(nameOrPath) && basename(nameOrPath, extname(nameOrPath)) === nameOrPath) {
-    const names = builtInScenes.map(({ name }) => name).join(', ');
+    const names = scenes.map(({ name }) => name).join(', ');
     throw new InputError(`there is no scene or file named "${nameOrPath}". The scenes are ${names}.`);
   }
   const bytes = readInput(nameOrPath);
   if (isSave(bytes) || /\.orrery$/i.test(nameOrPath))
     throw new InputError(`${nameOrPath} is a save, not a level. Use orrery view, verify or inspect.`);
-  return readSource(nameOrPath, bytes, { ...options, ...surroundingsOf(nameOrPath) });
-}
-
-export async function loadGame(path: string | undefined): Promise<Game | undefined> {
-  if (path === undefined) return undefined;
-  await access(path).catch((error) => {
-    throw fileError('read', path, error);
-  });
-  const exports: Record<string, Partial<Game> | undefined> = await import(
-    pathToFileURL(resolve(path)).href
-  ).catch((error) => {
-    throw new InputError(`cannot load ${path}: ${describeFailure(error)}`);
-  });
-  const isGame = (value: Partial<Game> | undefined): value is Game =>
-    typeof value?.start === 'function' && typeof value.id === 'string';
-  const games = isGame(exports.default)
-    ? [exports.default]
-    : [...new Set(Object.values(exports).filter(isGame))];
-  if (games.length === 1) return games[0];
-  throw new InputError(
-    `${path} exports ${games.length} games. Make the result of defineGame its default export.`,
-  );
+  return readSource(tools, nameOrPath, bytes, { ...options, ...surroundingsOf(nameOrPath) });
 }

@@ -8,12 +8,3 @@ export function formatTable(rows: readonly (readonly [string, string])[]): strin
   const width = Math.max(...rows.map(([label]) => label.length));
   return rows.map(([label, value]) => `${label.padEnd(width)}  ${value}`).join('\n');
 }
-
-export function formatNumber(value: number, digits: number = 0): string {
-  return value.toLocaleString('en-US', { minimumFractionDigits: digits, maximumFractionDigits: digits });
-}
-
-/** Text from a file, with nothing in it that a terminal would obey. */
-export function plain(text: string): string {
-  return text.replace(/\p{Cc}/gu, (control) => `\\u${control.charCodeAt(0).toString(16).padStart(4, '0')}`);
-}

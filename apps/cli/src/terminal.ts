@@ -1,6 +1,6 @@
 import { setTimeout as pause } from 'node:timers/promises';
 import { WriteStream } from 'node:tty';
-import type { Terminal } from './report.js';
+import type { Terminal } from '@orrery/toolkit';
 
 export function describeTerminal(stream: NodeJS.WriteStream): Terminal {
   // This honours NO_COLOR and FORCE_COLOR. A terminal that admits to only 16 colours shows 256 in practice.

@@ -55,7 +55,7 @@ export {
 export { type Id, IdPool, type SavedIds } from './ids.js';
 export { callIsolated, type ErrorHandler, Listeners } from './listeners.js';
 export { requireRecording } from './recording/recording.js';
-export { findRuleChange, gameOf } from './recording/rules.js';
+export { findRuleChange, gameOf, otherRules } from './recording/rules.js';
 export { isSameData } from './stacks/same-data.js';
 export { Heap } from './wasm/heap.js';
 export { defineKernel, type Kernel, type KernelInstance } from './wasm/kernel.js';

@@ -4,6 +4,8 @@ const BRAND = /* @__PURE__ */ Symbol.for('orrery.error');
 interface OrreryErrorOptions extends ErrorOptions {
   /** Where the bad value is, such as `members[2].width`. The problem then goes on from it: `must be …`. */
   readonly path?: string | undefined;
+  /** The file that holds the mistake. The message then starts with it, in place of the operation. */
+  readonly file?: string | undefined;
 }
 
 /** Its message is `operation: path problem`. Read those fields, and never take the message apart. */
@@ -15,18 +17,22 @@ export class OrreryError extends Error {
   readonly operation: string;
   /** Where the bad value is in the call's arguments or in a file, if one value is at fault. */
   readonly path: string | undefined;
+  /** The file that holds the mistake, if one does. */
+  readonly file: string | undefined;
   /** What is wrong, and the remedy. */
   readonly problem: string;
-  /** The message without the operation: the path, if there is one, and the problem. */
+  /** The message without the operation: the file and the path, if it has them, and the problem. */
   readonly detail: string;
 
   constructor(code: string, operation: string, problem: string, options?: OrreryErrorOptions) {
     const path = options?.path || undefined;
-    const detail = path ? `${path} ${problem}` : problem;
-    super(`${operation}: ${detail}`, options);
+    const file = options?.file || undefined;
+    const detail = `${file ? `${file}: ` : ''}${path ? `${path} ` : ''}${problem}`;
+    super(file ? detail : `${operation}: ${detail}`, options);
     this.code = code;
     this.operation = operation;
     this.path = path;
+    this.file = file;
     this.problem = problem;
     this.detail = detail;
     Object.defineProperty(this, BRAND, { value: true });
@@ -41,6 +47,8 @@ export function isOrreryError(error: unknown): error is OrreryError {
 export interface Restatement {
   readonly code?: string | undefined;
   readonly operation?: string | undefined;
+  /** The file that was being read. */
+  readonly file?: string | undefined;
   /** The path of the value that was being read. It goes in front of the error's own. */
   readonly within?: string | undefined;
   /** Sentences to put after the problem. */
@@ -48,14 +56,17 @@ export interface Restatement {
 }
 
 /** An Orrery error in the terms that the caller knows, with the original as its cause. Others pass unchanged. */
-export function restate<T>(error: T, { code, operation, within, note }: Restatement): T | OrreryError {
+export function restate<T>(error: T, { code, operation, file, within, note }: Restatement): T | OrreryError {
   if (!isOrreryError(error)) return error;
-  const problem = within && !error.path ? `is refused: ${error.problem}` : error.problem;
+  // A mistake in a file that another refers to keeps its own place in the problem.
+  const isNested = error.file !== undefined && Boolean(within || (file && file !== error.file));
+  const inner = isNested ? { path: undefined, file: undefined, problem: error.detail } : error;
+  const problem = within && !inner.path ? `is refused: ${inner.problem}` : inner.problem;
   return new OrreryError(
     code ?? error.code,
     operation ?? error.operation,
     note ? `${problem} ${note}` : problem,
-    { path: joinPaths(within ?? '', error.path ?? ''), cause: error },
+    { path: joinPaths(within ?? '', inner.path ?? ''), file: file ?? inner.file, cause: error },
   );
 }
 

@@ -1,11 +1,7 @@
 export type { DeckPlan, FileContents, Level } from '@orrery/levels';
 export type { Int3 } from '@orrery/maths';
 export type { Game, Member, MemberKey, Stack, SystemDefinition } from '@orrery/runtime';
-export { applyDeckPlan, createDeckPlanScene, type DeckPlanOptions } from './atmos/deck-plan.js';
-export { atmosMember } from './atmos/gas-scene.js';
-export { builtInScenes } from './built-in.js';
-export { type ReadSceneOptions, readScene } from './files/read-scene.js';
-export { fireMember } from './fire/scenes.js';
-export { createLevelScene, type LevelSceneOptions } from './levels/level-scene.js';
-export type { Scene, SceneOptions } from './scene.js';
-export { startScene } from './start.js';
+export type { LevelSceneOptions, Plugin, Scene, SceneOptions } from '@orrery/toolkit';
+export { type ReadSceneOptions, startScene } from '@orrery/toolkit/host';
+export { builtInScenes, createLevelScene, type PluginOptions, readScene } from './scenes.js';
+export * from './standard.js';

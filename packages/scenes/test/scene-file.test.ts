@@ -107,27 +107,33 @@ it.each([
 const atmos = { kind: 'atmos' };
 const ball = { op: 'addBody', shape: { type: 'sphere', radius: -1 } };
 it.each([
-  ['{ "members": [}', "invalid character '}' at line 1, column 15"],
+  ['{ "members": [}', 'unexpected "}" at line 1, column 15'],
   ['', 'the file is empty'],
   ['[]', 'a scene file is a JSON object'],
   ['{ "member": [] }', 'member is not a known field'],
   [{ members: [], version: 2 }, 'version 2 of the format'],
   [{ members: [{ kind: 'water' }] }, 'members[0].kind cannot be "water"'],
   [{ members: [atmos, { kind: 'ecs' }] }, 'members[1].components is missing'],
-  [{ members: [{ ...atmos, tickRate: '20' }] }, 'members[0].tickRate: expected number, but got "20"'],
-  [{ members: [{ ...atmos, config: { substeps: 0 } }] }, 'members[0].config: substeps'],
-  [{ members: [{ ...atmos, level: { file: 'gone.vox' } }] }, 'members[0].level.file: cannot read "gone.vox"'],
-  [{ members: [{ ...atmos, openDoors: true }] }, 'members[0].openDoors: it applies only'],
-  [{ members: [{ kind: 'physics', settings: { substeps: 0 } }] }, 'members[0].settings: '],
+  [{ members: [{ ...atmos, tickRate: '20' }] }, 'members[0].tickRate must be a finite number, but is "20"'],
+  [{ members: [{ ...atmos, config: { substeps: 0 } }] }, 'members[0].config.substeps must be'],
+  [
+    { members: [{ ...atmos, level: { file: 'gone.vox' } }] },
+    'members[0].level.file is refused: cannot read "gone.vox"',
+  ],
+  [{ members: [{ ...atmos, openDoors: true }] }, 'members[0].openDoors applies only'],
+  [{ members: [{ kind: 'physics', settings: { substeps: 0 } }] }, 'members[0].settings.substeps must be'],
   [{ members: [{ kind: 'scene', scene: 'nope' }] }, 'members[0].scene cannot be "nope"'],
-  [{ members: [{ kind: 'fire' }] }, 'members[0]: give either size or level'],
-  [{ members: [atmos], setup: [{ op: 'addChunk', chunk: { x: 0.5, y: 0 } }] }, 'setup[0].chunk.x: '],
+  [{ members: [{ kind: 'fire' }] }, 'members[0] is refused: give either size or level'],
+  [
+    { members: [atmos], setup: [{ op: 'addChunk', chunk: { x: 0.5, y: 0 } }] },
+    'setup[0].chunk.x must be a whole number',
+  ],
   [{ members: [atmos], setup: [{ op: 'tick' }] }, 'setup[0].op cannot be "tick"'],
-  [{ members: [{ kind: 'physics' }], setup: [ball] }, /setup\[0] \(addBody\): .*radius/],
+  [{ members: [{ kind: 'physics' }], setup: [ball] }, /setup\[0].*radius/],
   [{ members: [atmos], schedule: [{ op: 'resetSolvers' }] }, 'schedule[0].tick is missing'],
   [
     { members: [atmos], schedule: [{ tick: 1, op: 'removeBody', body: 1 }] },
-    'schedule[0] (removeBody): the world has no physics',
+    'schedule[0] is refused: the world has no physics',
   ],
 ])('names the place of the mistake in %j', (contents, message) => {
   const attempt = () => run(startScene(read(contents)), 2);
@@ -240,7 +246,7 @@ it('couples gas to bodies, and takes joints and characters', () => {
   const [loose, lashed, cat] = physics.getColliderIds().map((id) => physics.getCollider2D(id).position.x);
   expect([loose < 0, lashed, cat]).toEqual([true, expect.closeTo(2.5, 2), expect.closeTo(3.8, 2)]);
   expect(run(stack, 2).engines[1].simulation.getJointIds()).toEqual([]);
-  expect(() => read({ members: [{ kind: 'wind-drag', suktion: 2 }] })).toThrow(/members\[0]: .*suktion/);
+  expect(() => read({ members: [{ kind: 'wind-drag', suktion: 2 }] })).toThrow(/members\[0].*suktion/);
   expect(() => read({ members: [{ kind: 'fire-air', transforms: { fire: { cellSize: 0 } } }] })).toThrow(
     'members[0].transforms.fire: ',
   );

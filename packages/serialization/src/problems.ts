@@ -28,6 +28,6 @@ export function reporting<T>(operation: string, path: string | undefined, work: 
     return work();
   } catch (error) {
     if (!(error instanceof FileProblem)) throw error;
-    throw new OrreryError(error.code, operation, path ? `${path}: ${error.message}` : error.message);
+    throw new OrreryError(error.code, operation, error.message, { file: path });
   }
 }

@@ -1,15 +1,9 @@
 export type { Int3 } from '@orrery/maths';
-export type { Color } from './colors/color.js';
-export type { Legend, LegendScale, Swatch, ValueRange } from './colors/legend.js';
-export { type RampName, rampColor } from './colors/ramps.js';
+export * from './core.js';
 export { type FireChunk, type FireLook, type FireWords, fireColors, fireLookAt } from './fire/looks.js';
 export { createFirePainter, type FireColoring, type FirePainterOptions } from './fire/painter.js';
 export { type FireParticles, listFireParticles } from './fire/particles.js';
 export type { GasChunk } from './gas/chunk.js';
 export { createGasPainter, type GasFilter, type GasPainterOptions, gasColors } from './gas/painter.js';
-export { type GasColoring, type GasQuantity, measureGas } from './gas/quantities.js';
-export { drawWindArrows, type WindArrowOptions } from './gas/wind.js';
-export { type Axis, drawSlice, type Plane, pixelOfVoxel, type Slice, voxelOfPixel } from './slices/slice.js';
-export type { VoxelMesh } from './voxels/mesh.js';
-export { type MeshUpdate, VoxelMesher, type VoxelMesherOptions } from './voxels/mesher.js';
-export type { VoxelBox, VoxelChunk, VoxelPainter } from './voxels/painter.js';
+export { type GasColoring, type GasQuantity, gasQuantities, measureGas } from './gas/quantities.js';
+export { drawWindArrows, type WindArrowOptions, windArrowLength } from './gas/wind.js';

@@ -1,8 +1,13 @@
-export type { Game, Simulation } from '@orrery/runtime';
-export type { WorkbenchFiles } from './files.js';
-export type { LogEntry } from './log.js';
-export type { Operations } from './operations/catalogue.js';
-export type { Status } from './operations/status.js';
-export type { Probe } from './project/quantities.js';
-export type { WorkbenchOptions } from './session.js';
-export { type OperationName, Workbench, type WorkbenchRequest, type WorkbenchResult } from './workbench.js';
+import { type PluginOptions, standardPlugins } from '@orrery/scenes';
+import * as core from './core.js';
+
+export type * from './core.js';
+
+export interface WorkbenchOptions extends Omit<core.WorkbenchOptions, 'plugins'>, PluginOptions {}
+
+/** One project, and every operation on it. Requests and results are structured-cloneable data. */
+export class Workbench extends core.Workbench {
+  constructor(options: WorkbenchOptions = {}) {
+    super({ ...options, plugins: options.plugins ?? standardPlugins });
+  }
+}

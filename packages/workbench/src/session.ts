@@ -1,15 +1,20 @@
-import { createDeviceProvider } from '@orrery/fire-gpu';
 import { type Game, type Recording, type Simulation, Timeline, type TimelineOptions } from '@orrery/runtime';
-import { refuse } from '@orrery/scenes/internal';
-import { fileError, type WorkbenchFiles } from './files.js';
+import type { FileResult, Plugin, Workspace } from '@orrery/toolkit';
+import { refuse } from '@orrery/toolkit';
+import type { Tools } from '@orrery/toolkit/host';
+import { Revisions } from '@orrery/toolkit/host';
+import type { WorkbenchFiles } from './files.js';
+import { fileError } from './files.js';
 import { Log } from './log.js';
+import { Means } from './project/means.js';
 import type { Project } from './project/project.js';
-import type { Means } from './project/rebuild.js';
 
 export interface WorkbenchOptions {
+  /** What it knows of engines. */
+  readonly plugins: readonly Plugin[];
   /** Without it, files go in and out as bytes only. */
   readonly files?: WorkbenchFiles | undefined;
-  /** Called when a project first needs a GPU, and after each loss. Without it, fire is refused. */
+  /** Called when a project first needs a GPU, and after each loss. Default: the browser's, or Node's. */
   readonly requestDevice?: (() => Promise<GPUDevice>) | undefined;
   /** Its members run after each scene's, and its saves can be opened. */
   readonly game?: Game | undefined;
@@ -23,17 +28,12 @@ export interface WorkbenchOptions {
   readonly hashInterval?: TimelineOptions['hashInterval'];
 }
 
-/** What an operation that makes a file returns: the bytes, unless it was given a path. */
-export interface FileResult {
-  readonly byteLength: number;
-  readonly path?: string;
-  readonly bytes?: Uint8Array;
-}
-
 /** The state that operations share. */
-export class Session implements Means {
+export class Session implements Workspace {
   readonly options: WorkbenchOptions;
-  readonly game: Game | undefined;
+  readonly means: Means;
+  readonly tools: Tools;
+  readonly revisions: Revisions = new Revisions();
   readonly log: Log = new Log();
   openProject: Project | undefined;
   /** Rises whenever a project opens or closes. */
@@ -43,7 +43,14 @@ export class Session implements Means {
 
   constructor(options: WorkbenchOptions) {
     this.options = options;
-    this.game = options.game;
+    const { plugins, game, requestDevice } = options;
+    this.means = new Means('Workbench', {
+      plugins,
+      game,
+      requestDevice,
+      warn: (message) => this.log.write('warning', message),
+    });
+    this.tools = this.means.tools;
   }
 
   get project(): Project {
@@ -51,15 +58,6 @@ export class Session implements Means {
       this.openProject ?? refuse('no project is open. Use openScene, openFile or createProject', 'no-project')
     );
   }
-
-  readonly requestDevice: () => Promise<GPUDevice> = createDeviceProvider({
-    requestDevice: () =>
-      this.options.requestDevice?.() ?? refuse('fire needs WebGPU, and there is none here', 'no-gpu'),
-    onDevice: (device) =>
-      void device.lost.then(() =>
-        this.log.write('warning', 'The GPU device was lost. Fire moves to a new one.'),
-      ),
-  });
 
   createTimeline(simulation: Simulation, recording?: Recording): Timeline {
     const { maxCheckpointBytes, hashInterval = Math.ceil(simulation.info.tickRate) } = this.options;

@@ -5,32 +5,27 @@ import {
   OrreryError,
   requireFunction,
   requireOptions,
+  requireSchema,
+  restate,
   show,
 } from '@orrery/runtime/engine';
-import {
-  type PassedBodyOptions,
-  type PassedJointOptions,
-  parse,
-  refuse,
-  relabel,
-  schemaOf,
-  shapes,
-} from '@orrery/scenes/internal';
+import { refuse } from '@orrery/toolkit';
+import { schemaOf } from '@orrery/toolkit/host';
+import { name } from '@orrery/toolkit/shapes';
 import * as z from 'zod/mini';
-import { type LogEntry, notify } from './log.js';
-import { createCatalogue, type Entry, type Operations } from './operations/catalogue.js';
-import { type Status, statusOf } from './operations/status.js';
+import type { LogEntry } from './log.js';
+import { notify } from './log.js';
+import type { Entry, Operations } from './operations/catalogue.js';
+import { createCatalogue } from './operations/catalogue.js';
+import type { Status } from './operations/status.js';
+import { statusOf } from './operations/status.js';
 import { Project } from './project/project.js';
-import { Session, type WorkbenchOptions } from './session.js';
+import type { WorkbenchOptions } from './session.js';
+import { Session } from './session.js';
 
 export type OperationName = keyof Operations;
 
-type PassedOptions = PassedBodyOptions & PassedJointOptions;
-
-type ArgumentsOf<Op extends OperationName> = (Parameters<Operations[Op]> extends [infer Args]
-  ? Args
-  : unknown) &
-  (Op extends keyof PassedOptions ? PassedOptions[Op] : unknown);
+type ArgumentsOf<Op extends OperationName> = Parameters<Operations[Op]> extends [infer Args] ? Args : unknown;
 
 /** An operation's name and arguments. `label` names what an edit creates, for use in place of its id. */
 export type WorkbenchRequest<Op extends OperationName = OperationName> = {
@@ -53,13 +48,14 @@ function describeArguments(args: unknown): string {
 /** One project, and every operation on it. Requests and results are structured-cloneable data. */
 export class Workbench {
   readonly #session: Session;
-  readonly #catalogue = createCatalogue();
+  readonly #catalogue: Readonly<Record<string, Entry>>;
   readonly #changeListeners = new Listeners<(status: Status) => void>();
   #queue: Promise<unknown> = Promise.resolve();
   #isDisposed = false;
 
-  constructor(options: WorkbenchOptions = {}) {
+  constructor(options: WorkbenchOptions) {
     const keys = [
+      'plugins',
       'files',
       'requestDevice',
       'game',
@@ -70,6 +66,7 @@ export class Workbench {
     ] as const;
     const { simulation, keepsHistory } = requireOptions('Workbench', options, keys);
     this.#session = new Session(options);
+    this.#catalogue = createCatalogue(this.#session.tools);
     if (simulation === undefined) return;
     requireFunction('Workbench', 'simulation.tick', simulation?.tick);
     if (!simulation.info)
@@ -80,7 +77,7 @@ export class Workbench {
       );
     const timeline = keepsHistory ? this.#session.createTimeline(simulation) : undefined;
     this.#session.replaceProject(
-      new Project({ name: "the host's world", simulation, timeline, isHosted: true }),
+      new Project({ name: "the host's world", simulation, timeline, isHosted: true }, this.#session.tools),
     );
   }
 
@@ -130,14 +127,19 @@ export class Workbench {
           op === undefined ? 'a request is an object with an "op"' : `there is no operation ${show(op)}`;
         refuse(`${problem}. listOperations lists them`, 'unknown-operation');
       }
-      const args = parse(schemaOf(entry.operation), given);
+      const args = requireSchema('run', '', given, schemaOf(entry.operation));
       if (label !== undefined && entry.effect !== 'edit') refuse('only an edit takes a label');
-      return await this.#perform(op as string, entry, args, parse(z.optional(shapes.name()), label, 'label'));
+      return await this.#perform(
+        op as string,
+        entry,
+        args,
+        requireSchema('run', 'label', label, z.optional(name())),
+      );
     } catch (cause) {
       // Whatever else is thrown comes from a game's own code.
       const problem = String((cause as Error)?.message ?? cause);
       const known = isOrreryError(cause) ? cause : new OrreryError('failed', 'operation', problem, { cause });
-      const error = relabel(entry ? (op as string) : 'run', known) as Error;
+      const error = restate(known, { operation: entry ? (op as string) : 'run' });
       session.log.write('error', error.message);
       throw error;
     }

@@ -76,7 +76,10 @@ it('keeps the open project through any damaged save, scene or level', async () =
     const at = place % (whole.length - 1);
     const bytes =
       isCut && name !== 'a.txt' ? whole.slice(0, at) : Uint8Array.from(whole).with(at, whole[at] ^ 4);
-    await expect(run('openFile', { name, bytes })).rejects.toThrow(`openFile: ${name}: `);
+    await expect(run('openFile', { name, bytes })).rejects.toMatchObject({
+      operation: 'openFile',
+      file: name,
+    });
   });
   await fc.assert(property, { seed: 11, numRuns: 150 });
   expect([await hash(), (await run('timelineInfo')).head]).toEqual(before);

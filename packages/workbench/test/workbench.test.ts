@@ -34,11 +34,10 @@ it('runs requests in order, streams its log and tells of changes', async () => {
 it('refuses bad requests by field, and keeps the project', async () => {
   const { workbench, run, refuses, hash } = await createRoom();
   const before = await hash();
-  await refuses('tick', { count: 1e7 }, 'invalid-argument', 'tick: count: ');
+  await refuses('tick', { count: 1e7 }, 'invalid-argument', 'tick: count must be at most');
   await refuses('tick', { cuont: 1 }, 'invalid-argument', 'cuont is not a known field');
   await refuses('constructor', {}, 'unknown-operation');
   await refuses('removeBody', { body: 'toString' }, 'invalid-argument', 'nothing has the label');
-  await refuses('openScene', { scene: 'wildfire' }, 'no-gpu', 'WebGPU');
   await refuses(
     'openScene',
     { scene: 'pile-3d', openDoors: true },

@@ -7,11 +7,11 @@ import { emitDeclarations } from './declarations.js';
 
 /**
  * Every `./dist/x.js` that the manifest offers is built from `src/x.ts`.
- * @param {{ exports?: unknown, bin?: unknown, main?: unknown }} manifest
+ * @param {{ exports?: unknown, bin?: unknown, main?: unknown, imports?: unknown }} manifest
  * @returns {string[]}
  */
 function entryPointsOf(manifest) {
-  const offered = JSON.stringify([manifest.exports, manifest.bin, manifest.main]);
+  const offered = JSON.stringify([manifest.exports, manifest.bin, manifest.main, manifest.imports]);
   return [...new Set([...offered.matchAll(/"\.\/dist\/([^"]+)\.js"/g)].map((match) => `src/${match[1]}.ts`))];
 }
 
@@ -26,6 +26,8 @@ await build({
   // Entry points share one copy of each module, so module state such as a WeakMap exists once.
   splitting: true,
   packages: 'external',
+  // The user's runtime or bundler chooses among the targets of the manifest's `imports`.
+  external: ['#*'],
   format: 'esm',
   platform: 'neutral',
   target: 'es2022',

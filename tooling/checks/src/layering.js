@@ -1,6 +1,6 @@
 import { isBuiltin } from 'node:module';
 import { posix } from 'node:path';
-import { allowedImports, withoutZod } from './layers.js';
+import { allowedImports, reachesAnEngine, withoutZod } from './layers.js';
 import { inspectSource } from './syntax.js';
 
 /**
@@ -46,6 +46,8 @@ export function findImportViolations(file, source) {
       const specifier = String(node.source.value);
       const objection = objectionTo(name, specifier);
       if (objection) report(node, objection);
+      else if (reachesAnEngine(file, specifier))
+        report(node, `${name} must know no engine, so not ${specifier}`);
       if (isBuiltin(specifier) && !mayUseNode) {
         report(node, `${specifier} belongs behind a Node-only entry point, src/fs or src/node`);
       }

@@ -1,19 +1,26 @@
 const foundation = ['maths', 'fixed-point', 'runtime'];
-const simulationFamilies = [
-  ['atmos-core', 'api', 'api-dangerous'],
-  ['physics'],
-  ['ecs'],
-  ['fire-core', 'fire-gpu', 'fire-host'],
-  ['sand'],
-];
+const families = {
+  atmos: ['atmos-core', 'api', 'api-dangerous'],
+  physics: ['physics'],
+  ecs: ['ecs'],
+  fire: ['fire-core', 'fire-gpu', 'fire-host'],
+  sand: ['sand'],
+};
+const engines = Object.values(families).flat();
 const integration = [['serialization', 'lockstep'], ['levels']];
-const apps = ['studio', 'cli', 'breach'];
+const bridges = ['couplings', 'sim-drawer'];
+const plugins = [...Object.keys(families), 'couplings'].map((family) => `${family}-tools`);
+/** Each knows plug-ins only through the contract, and engines not at all. */
+const tools = ['scenes', 'workbench', 'viewer', 'studio', 'cli'];
+
+/** The one file of the tools that names plug-ins. */
+const STANDARD_LIST = 'packages/scenes/src/standard.ts';
 
 /**
  * The packages that show and edit worlds. Nothing that simulates depends on them.
  * @type {string[]}
  */
-export const viewerFamily = ['scenes', 'sim-drawer', 'workbench', 'viewer'];
+export const viewerFamily = ['sim-drawer', 'toolkit', ...plugins, 'scenes', 'workbench', 'viewer'];
 
 /** @type {string[]} */
 export const withoutZod = ['maths', 'fixed-point', 'runtime', 'ecs', 'physics'];
@@ -26,6 +33,10 @@ export const presentation = [
   'lockstep',
   'sand/src/render',
   'sim-drawer',
+  'toolkit/src/reports',
+  ...['toolkit', ...plugins].map((name) => `${name}/src/view`),
+  ...plugins.map((name) => `${name}/src/report`),
+  'atmos-tools/src/readings',
   'workbench',
   'viewer',
   'cli',
@@ -34,18 +45,42 @@ export const presentation = [
   'breach/src/server',
 ];
 
+/** Each package may import those before it in the first chain that holds it. */
+const chains = [
+  ...[...Object.values(families), ...integration].map((family) => [...foundation, ...family]),
+  [...foundation, ...engines, ...integration.flat(), ...bridges],
+  [...foundation, 'levels', 'sim-drawer', 'toolkit'],
+  ...Object.entries(families).map(([name, family]) => [
+    ...foundation,
+    ...family,
+    'levels',
+    'sim-drawer',
+    'toolkit',
+    `${name}-tools`,
+  ]),
+  [...foundation, ...engines, 'levels', ...bridges, 'toolkit', ...plugins],
+  [...foundation, ...integration.flat(), 'sim-drawer', 'toolkit', ...plugins, ...tools],
+  [...foundation, ...engines, ...integration.flat(), ...bridges, 'breach'],
+];
+
 /**
- * The workspace packages that `name` may import, or undefined if it has no place in the layering.
+ * The workspace packages that `name` may depend on, or undefined if it has no place in the layering.
  * @param {string} name A package's folder name.
  * @returns {string[] | undefined}
  */
 export function allowedImports(name) {
-  const top = ['couplings', ...viewerFamily];
-  const everything = [...foundation, ...simulationFamilies.flat(), ...integration.flat(), ...top, ...apps];
-  const chains = [
-    ...[...simulationFamilies, ...integration].map((family) => [...foundation, ...family]),
-    everything,
-  ];
   const chain = chains.find((candidate) => candidate.includes(name));
   return chain?.slice(0, chain.indexOf(name));
+}
+
+/**
+ * Whether an import would teach the contract or a tool about an engine, through a package that it may depend on.
+ * @param {string} file Such as `packages/workbench/src/index.ts`.
+ * @param {string} specifier
+ * @returns {boolean}
+ */
+export function reachesAnEngine(file, specifier) {
+  if (!['toolkit', ...tools].includes(file.split('/')[1] ?? '') || file === STANDARD_LIST) return false;
+  // Only `sim-drawer/core` is free of engines.
+  return specifier === '@orrery/sim-drawer' || plugins.includes(specifier.split('/')[1] ?? '');
 }

@@ -58,6 +58,14 @@ describe('the layering rule', () => {
     ['lockstep', '@orrery/levels'],
     ['serialization', '@orrery/lockstep'],
     ['scenes', '@orrery/viewer'],
+    ['toolkit', '@orrery/physics'],
+    ['physics-tools', '@orrery/api'],
+    ['sand-tools', '@orrery/physics-tools'],
+    ['scenes', '@orrery/sand-tools'],
+    ['workbench', '@orrery/fire-gpu'],
+    ['workbench', '@orrery/sim-drawer'],
+    ['viewer', '@orrery/atmos-tools/view'],
+    ['cli', '@orrery/ecs'],
     ['runtime', 'zod'],
     ['api', 'node:fs'],
     ['api', '../../physics/src/index.js'],
@@ -71,6 +79,8 @@ describe('the layering rule', () => {
     ['physics', '@orrery/fixed-point'],
     ['couplings', '@orrery/sand'],
     ['scenes', '@orrery/levels'],
+    ['physics-tools', '@orrery/physics'],
+    ['workbench', '@orrery/sim-drawer/core'],
   ])('lets %s import %s', (name, specifier) => {
     expect(importing(name, specifier)).toEqual([]);
   });

@@ -1,11 +1,13 @@
 import { type Divergence, diffCheckpoints, diffRecordings, replayAsync } from '@orrery/runtime';
 import type { Save } from '@orrery/serialization';
+import { plain } from '@orrery/toolkit';
 import type { OwnWorld } from '@orrery/workbench/internal';
 import type { Command } from 'commander';
 import { InputError } from '../failure.js';
-import { addCommonFlags, type CommonFlags } from '../flags.js';
-import { loadGame } from '../load.js';
-import { formatTable, plain, printResult } from '../output.js';
+import type { CommonFlags } from '../flags.js';
+import { addCommonFlags } from '../flags.js';
+import { loadMeans } from '../load.js';
+import { formatTable, printResult } from '../output.js';
 import { toJsonValue } from '../saves/describe.js';
 import { loadSave } from '../saves/files.js';
 import { worldFor } from '../saves/rebuild.js';
@@ -52,11 +54,11 @@ function describe({ tickCount, comparedTickCount, differences }: Divergence): st
 }
 
 async function diff(leftPath: string, rightPath: string, flags: CommonFlags): Promise<void> {
-  const game = await loadGame(flags.game);
+  const means = await loadMeans();
   const load = async (path: string): Promise<File> => ({ ...(await loadSave(path)), path });
   let world: OwnWorld | undefined;
   const rebuild = async (file: File): Promise<OwnWorld> => {
-    world = await worldFor(file.path, file, game);
+    ({ world } = await worldFor(file.path, file, means));
     return world;
   };
   const divergence = await findDivergence(await load(leftPath), await load(rightPath), rebuild).finally(() =>

@@ -1,18 +1,17 @@
 import { Console } from 'node:console';
 import { open } from 'node:fs/promises';
+import { plain } from '@orrery/toolkit';
 import { Workbench } from '@orrery/workbench';
 import { nodeFiles } from '@orrery/workbench/node';
 import type { Command } from 'commander';
 import { fileError } from '../failure.js';
-import { requestDevice } from '../fire/gpu.js';
-import { wholeNumber } from '../flags.js';
-import { converse, type Runner } from '../headless/protocol.js';
+import { GAME_HELP, wholeNumber } from '../flags.js';
+import type { Runner } from '../headless/protocol.js';
+import { converse } from '../headless/protocol.js';
 import { serveSocket } from '../headless/socket.js';
-import { loadGame } from '../load.js';
-import { plain } from '../output.js';
+import { loadCode } from '../load.js';
 
 interface HeadlessFlags {
-  readonly game?: string;
   readonly socket?: string;
   readonly hashEvery?: number;
   readonly bail?: boolean;
@@ -54,15 +53,13 @@ export function addHeadlessCommand(program: Command): void {
       wholeNumber(1),
     )
     .option('--quiet', 'print only warnings and errors of the log')
-    .option('--game <file>', 'a module that exports the result of defineGame')
+    .option('--game <file>', GAME_HELP)
     .action(async (script: string | undefined, flags: HeadlessFlags) => {
       // Standard output holds replies alone, whatever a game prints.
       globalThis.console = new Console(process.stderr);
-      const game = await loadGame(flags.game);
       const workbench = new Workbench({
         files: nodeFiles,
-        requestDevice,
-        game,
+        ...(await loadCode()),
         hashInterval: flags.hashEvery,
       });
       workbench.onLog(({ time, level, message }) => {

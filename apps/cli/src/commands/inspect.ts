@@ -1,10 +1,12 @@
 import { describeLevel, type LevelDescription } from '@orrery/levels';
-import { readScene } from '@orrery/scenes';
-import { labelled, readLevelBeside, sceneTextOf } from '@orrery/scenes/internal';
+import { restating } from '@orrery/runtime/engine';
+import { formatNumber, plain } from '@orrery/toolkit';
+import { readLevelBeside, readSceneWith, sceneTextOf } from '@orrery/toolkit/host';
 import type { Command } from 'commander';
-import { addCommonFlags, type CommonFlags } from '../flags.js';
-import { loadGame, readInput, surroundingsOf } from '../load.js';
-import { formatNumber, formatTable, plain, printResult } from '../output.js';
+import type { CommonFlags } from '../flags.js';
+import { addCommonFlags } from '../flags.js';
+import { loadMeans, readInput, surroundingsOf } from '../load.js';
+import { formatTable, printResult } from '../output.js';
 import { describeSave } from '../saves/describe.js';
 import { isSaveFile, loadSave } from '../saves/files.js';
 
@@ -42,18 +44,18 @@ function rowsOf(level: LevelDescription): (readonly [string, string])[] {
 }
 
 async function inspect(path: string, flags: CommonFlags): Promise<void> {
-  await loadGame(flags.game);
+  const { tools } = await loadMeans();
   if (await isSaveFile(path)) return describeSave(await loadSave(path), flags.json);
   const bytes = readInput(path);
   const options = { name: path, ...surroundingsOf(path) };
-  if (labelled(path, () => sceneTextOf(bytes, path)) !== undefined) {
-    const { name, description, ticks } = readScene(bytes, options);
+  if (restating({ file: path }, () => sceneTextOf(bytes, path)) !== undefined) {
+    const { name, description, ticks } = readSceneWith(tools, bytes, options);
     const scene = { format: 'scene', name, description, ticks };
     return printResult(flags.json, scene, () =>
       formatTable(Object.entries(scene).map(([label, value]) => [label, plain(String(value))])),
     );
   }
-  const level = describeLevel(labelled(path, () => readLevelBeside(bytes, '', options)));
+  const level = describeLevel(restating({ file: path }, () => readLevelBeside(bytes, '', options)));
   printResult(flags.json, { ...level, bytes: bytes.length }, () =>
     formatTable([['format', FORMAT_NAMES[level.format]], ['size', level.size.join(' x ')], ...rowsOf(level)]),
   );

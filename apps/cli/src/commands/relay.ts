@@ -1,15 +1,15 @@
 import { once } from 'node:events';
 import { mkdir } from 'node:fs/promises';
-import { join, resolve } from 'node:path';
-import { pathToFileURL } from 'node:url';
+import { join } from 'node:path';
 import type { Desync, Room } from '@orrery/lockstep';
-import { createRoomToken, type RelayOptions, startRelay } from '@orrery/lockstep/node';
+import { createRoomToken, startRelay } from '@orrery/lockstep/node';
 import { isOrreryError } from '@orrery/runtime';
 import { writeSave } from '@orrery/serialization/fs';
 import type { Command } from 'commander';
 import { describeFailure, fileError, InputError } from '../failure.js';
-import { addCommonFlags, type CommonFlags, wholeNumber } from '../flags.js';
-import { loadGame } from '../load.js';
+import type { CommonFlags } from '../flags.js';
+import { addCommonFlags, wholeNumber } from '../flags.js';
+import { loadGameModule } from '../game-module.js';
 import { printResult } from '../output.js';
 
 // Not a flag, which every user of the machine could read.
@@ -59,16 +59,11 @@ async function saveReplays(folder: string, name: string, room: Room): Promise<vo
   }
 }
 
-/** The server's own logic, which a game's module may export beside the game. */
-async function loadRoomHook(path: string | undefined): Promise<RelayOptions['onRoomOpen']> {
-  return path === undefined ? undefined : (await import(pathToFileURL(resolve(path)).href)).onRoomOpen;
-}
-
 async function serve(flags: RelayFlags, secret: string | undefined): Promise<void> {
   const { port, host, seed, record, maxPlayers, maxRooms, maxPerAddress } = flags;
   const { maxMessageBytes, maxMessagesPerSecond, maxBytesPerSecond, maxBacklogBytes } = flags;
-  const game = await loadGame(flags.game);
-  const hook = await loadRoomHook(flags.game);
+  const { game, onRoomOpen: hook } = await loadGameModule(flags.game);
+  if (flags.game !== undefined && !game) throw new InputError(`${flags.game} exports no game.`);
   if (record !== undefined) {
     await mkdir(record, { recursive: true }).catch((error) => {
       throw fileError('create', record, error);
@@ -97,7 +92,7 @@ async function serve(flags: RelayFlags, secret: string | undefined): Promise<voi
       if (record !== undefined) saving = saving.then(() => saveReplays(record, name, room));
     },
   }).catch((error) => {
-    throw isOrreryError(error) ? new InputError(error.message.replace(/^startRelay: /, '')) : error;
+    throw isOrreryError(error) ? new InputError(error.detail) : error;
   });
   // An async listener of one room that throws must not end the others.
   process.on('unhandledRejection', (error) => log('error', describeFailure(error)));

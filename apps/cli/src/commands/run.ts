@@ -1,24 +1,20 @@
 import { writeFile } from 'node:fs/promises';
 import { setImmediate } from 'node:timers/promises';
-import type { AtmosWorld } from '@orrery/api';
-import type { FireSimulator } from '@orrery/fire-core';
-import { formatHash, type Int3 } from '@orrery/maths';
-import type { Game, Stack } from '@orrery/runtime';
-import type { SandWorld } from '@orrery/sand';
-import { type Scene, type SceneOptions, startScene } from '@orrery/scenes';
-import { drawFigure, sceneOfGame } from '@orrery/workbench/internal';
+import { formatHash } from '@orrery/maths';
+import type { Stack } from '@orrery/runtime';
+import type { EngineReport, Scene, SceneOptions, Terminal } from '@orrery/toolkit';
+import { formatNumber, plain } from '@orrery/toolkit';
+import { startScene } from '@orrery/toolkit/host';
+import type { OpenedScene, Origin } from '@orrery/workbench/internal';
+import { drawFigure, type Means, originFor } from '@orrery/workbench/internal';
 import { type Command, Option } from 'commander';
-import { reportBodies } from '../bodies.js';
 import { fileError, InputError } from '../failure.js';
-import { type Gpu, openGpu } from '../fire/gpu.js';
-import { reportFire } from '../fire/report.js';
-import { addCommonFlags, addMapping, addPoint, type CommonFlags, parseSize, wholeNumber } from '../flags.js';
-import { reportGas } from '../gas/report.js';
-import { type LoadedScene, loadGame, loadScene } from '../load.js';
-import { formatNumber, formatTable, plain, printResult } from '../output.js';
+import type { CommonFlags } from '../flags.js';
+import { addCommonFlags, addMapping, addOptions, wholeNumber } from '../flags.js';
+import { loadMeans, loadScene } from '../load.js';
+import { formatTable, printResult } from '../output.js';
 import { requireOutput } from '../output-files.js';
-import type { EngineReport, Terminal } from '../report.js';
-import { reportSand } from '../sand/report.js';
+import { reportsOn } from '../reports.js';
 import { recordRun } from '../saves/record.js';
 import { describeTerminal, ProgressDisplay } from '../terminal.js';
 
@@ -32,44 +28,25 @@ interface RunFlags extends CommonFlags {
   readonly checkpointMib: number;
   readonly layer?: number;
   readonly watch?: boolean;
-  readonly breach?: Int3[];
-  readonly openDoors?: boolean;
-  readonly chunk?: Int3;
-  readonly size?: Int3;
   readonly sleep: boolean;
-  readonly simulation?: 'gas' | 'fire' | 'physics';
+  readonly simulation?: string;
   readonly map?: Record<string, string>;
-  readonly ignite?: Int3[];
   readonly frame?: number;
 }
 
-function sceneOptionsOf(scene: Scene, flags: RunFlags): SceneOptions {
-  const given: [keyof SceneOptions, flag: string, unknown][] = [
-    // Threads never change a result, so a scene that cannot use them may ignore the flag.
-    ['workers', '--workers', scene.options.includes('workers') ? flags.workers : undefined],
-    ['sleep', '--no-sleep', flags.sleep ? undefined : false],
-    ['chunkSize', '--chunk', flags.chunk],
-    ['breaches', '--breach', flags.breach],
-    ['openDoors', '--open-doors', flags.openDoors],
-    ['size', '--size', flags.size],
-  ];
-  for (const [option, flag, value] of given) {
-    if (value !== undefined && !scene.options.includes(option))
+function sceneOptionsOf({ tools }: Means, scene: Scene, flags: RunFlags, ofPlugins: object): SceneOptions {
+  const given = { sleep: flags.sleep ? undefined : false, ...ofPlugins };
+  for (const [option, value] of Object.entries(given)) {
+    const [flag] = tools.sceneOptions[option]?.flag.split(' ') ?? ['--no-sleep'];
+    if (value !== undefined && !scene.options.includes(option as never))
       throw new InputError(`${flag} does not apply to ${scene.name}.`);
   }
-  return Object.fromEntries([['seed', flags.seed], ...given.map(([option, , value]) => [option, value])]);
-}
-
-function reportsOn(stack: Stack, flags: RunFlags, gpu: Gpu | undefined): EngineReport[] {
-  const find = (kind: string) =>
-    stack.engines.find(({ simulation }) => simulation.info.kind === kind)?.simulation;
-  const [gas, fire, sand, physics] = [find('atmos'), find('fire'), find('sand'), find('physics')];
-  return [
-    gas && reportGas(gas as AtmosWorld, flags.layer),
-    fire && reportFire(fire as FireSimulator, flags.layer, gpu),
-    sand && reportSand(sand as SandWorld, flags.png !== undefined || flags.watch === true),
-    physics && reportBodies(physics),
-  ].filter((report) => report !== undefined);
+  // Threads never change a result, so a scene that cannot use them may ignore the flag.
+  return {
+    ...given,
+    seed: flags.seed,
+    workers: scene.options.includes('workers') ? flags.workers : undefined,
+  };
 }
 
 /** Milliseconds between the turns in which a signal can be heard. */
@@ -108,11 +85,11 @@ async function simulate(stack: Stack, ticks: number, display: ProgressDisplay): 
 /** Fails before the run rather than after it, and returns the function that saves. */
 async function preparePicture(
   path: string,
-  { scene, origin }: LoadedScene,
+  origin: Origin,
   reports: EngineReport[],
 ): Promise<() => Promise<void>> {
   const artist = reports.find((report) => report.toPng ?? report.toFigure);
-  if (!artist) throw new InputError(`--png has nothing to draw in ${scene.name}.`);
+  if (!artist) throw new InputError(`--png has nothing to draw in ${origin.scene}.`);
   const fail = (error: unknown): never => {
     throw fileError('write', path, error);
   };
@@ -121,17 +98,20 @@ async function preparePicture(
 }
 
 async function runScene(
-  { scene, origin }: LoadedScene,
-  game: Game | undefined,
+  means: Means,
+  opened: OpenedScene,
+  options: SceneOptions,
   flags: RunFlags,
 ): Promise<void> {
-  const options = sceneOptionsOf(scene, flags);
-  const gpu = scene.options.includes('device') ? await openGpu() : undefined;
-  const stack = startScene(scene, { ...options, device: gpu?.device, game });
+  const { scene } = opened;
+  const origin = originFor(opened, options, means);
+  const resources = await means.supply(scene.options);
+  const stack = startScene(scene, { ...options, ...resources, game: means.game });
   try {
-    const reports = reportsOn(stack, flags, gpu);
+    const isDrawn = flags.png !== undefined || flags.watch === true;
+    const reports = reportsOn(stack, means.tools, { layer: flags.layer, isDrawn, resources });
     const savePicture =
-      flags.png === undefined ? undefined : await preparePicture(flags.png, { scene, origin }, reports);
+      flags.png === undefined ? undefined : await preparePicture(flags.png, origin, reports);
     const draw = (terminal: Terminal): string =>
       reports.flatMap((report) => report.drawText?.(terminal) ?? []).join('\n');
     const ticks = flags.ticks ?? scene.ticks;
@@ -139,9 +119,7 @@ async function runScene(
     const display = new ProgressDisplay(ticks, stack.info.tickRate, flags.watch ? draw : undefined);
 
     const saveReplay =
-      flags.record === undefined
-        ? undefined
-        : await recordRun(stack, flags.record, { ...origin, options }, flags);
+      flags.record === undefined ? undefined : await recordRun(stack, flags.record, origin, flags);
     // A run that fails is the one most worth replaying.
     const milliseconds = await simulate(stack, ticks, display).finally(saveReplay);
     await savePicture?.();
@@ -168,7 +146,9 @@ async function runScene(
   }
 }
 
-export function addRunCommand(program: Command): void {
+export async function addRunCommand(program: Command): Promise<void> {
+  const means = await loadMeans();
+  const levelKinds = Object.keys(means.tools.levels);
   const command = program
     .command('run')
     .description('simulate a built-in scene, a scene file, a level or a game')
@@ -192,30 +172,23 @@ export function addRunCommand(program: Command): void {
     .option('--png <file>', 'draw the final state')
     .option(
       '--layer <z>',
-      'the layer to draw (default: the one with the most room for gas, and fire from above)',
+      'the layer to draw (default: whatever shows the most)',
       wholeNumber(Number.MIN_SAFE_INTEGER),
     )
-    .option('--breach <x,y[,z]>', 'remove that wall; may be repeated', addPoint)
-    .option('--open-doors', 'start with every door open')
-    .option('--chunk <WxHxD>', 'the size of gas chunks (default: 16x16x1)', parseSize)
-    .option('--size <WxHxD>', "the size of a fire scene's grid (default: its own)", parseSize)
+    .option('--no-sleep', 'keep everything awake')
     .addOption(
-      new Option('--simulation <kind>', 'what a level becomes (default: gas)').choices([
-        'gas',
-        'fire',
-        'physics',
-      ]),
+      new Option('--simulation <kind>', `what a level becomes (default: ${levelKinds[0]})`).choices(
+        levelKinds,
+      ),
     )
     .option('--map <name=role>', 'what a part of a level becomes; may be repeated', addMapping)
-    .option('--ignite <x,y[,z]>', "where a level's fire starts; may be repeated", addPoint)
-    .option('--frame <n>', 'the animation frame of a MagicaVoxel file (default: 0)', wholeNumber(0))
-    .option('--no-sleep', 'keep everything awake');
-  addCommonFlags(command).action(async (name: string | undefined, flags: RunFlags) => {
-    const game = await loadGame(flags.game);
-    if (game && (name ?? game.id) === game.id)
-      return runScene({ scene: sceneOfGame(game), origin: { scene: game.id } }, game, flags);
+    .option('--frame <n>', 'the animation frame of a MagicaVoxel file (default: 0)', wholeNumber(0));
+  const readLevelOptions = addOptions(command, means.tools.levelOptions);
+  const readSceneOptions = addOptions(command, means.tools.sceneOptions);
+  addCommonFlags(command).action(async (name: string | undefined = means.game?.id, flags: RunFlags) => {
     if (name === undefined) return command.error('error: name a scene or a level file, or give --game.');
-    const { simulation, map: mapping, ignite, frame } = flags;
-    return runScene(loadScene(name, { simulation, mapping, ignite, frame }), game, flags);
+    const { simulation, map: mapping, frame } = flags;
+    const opened = loadScene(means, name, { simulation, mapping, frame, ...readLevelOptions() });
+    return runScene(means, opened, sceneOptionsOf(means, opened.scene, flags, readSceneOptions()), flags);
   });
 }

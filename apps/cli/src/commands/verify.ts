@@ -1,25 +1,32 @@
 import { formatHash } from '@orrery/maths';
 import { hashCheckpoint, isOrreryError, replayAsync } from '@orrery/runtime';
+import { OrreryError, otherRules, restate } from '@orrery/runtime/engine';
 import type { Save } from '@orrery/serialization';
-import { type OwnWorld, restoreEitherWay } from '@orrery/workbench/internal';
+import { formatNumber } from '@orrery/toolkit';
+import type { Rebuilt } from '@orrery/workbench/internal';
 import type { Command } from 'commander';
 import { describeFailure, InputError } from '../failure.js';
-import { addCommonFlags, type CommonFlags } from '../flags.js';
-import { loadGame } from '../load.js';
-import { formatNumber, printResult } from '../output.js';
+import type { CommonFlags } from '../flags.js';
+import { addCommonFlags } from '../flags.js';
+import { loadMeans } from '../load.js';
+import { printResult } from '../output.js';
 import { loadSave } from '../saves/files.js';
 import { worldFor } from '../saves/rebuild.js';
 
 /** Returns how many hashes it has checked. */
-async function check(world: OwnWorld, { info, checkpoint, recording }: Save): Promise<number> {
+async function check(
+  { world, sceneChange, restore }: Rebuilt,
+  { info, checkpoint, recording }: Save,
+): Promise<number> {
   const stored = recording?.waypoints ?? [{ tickCount: info.tickCount, hash: info.hash, checkpoint }];
   const wrong = stored.find((each) => each.checkpoint && hashCheckpoint(each.checkpoint) !== each.hash);
   if (wrong)
     throw new InputError(`the checkpoint of tick ${wrong.tickCount} does not have its recorded hash.`);
   if (!recording) {
-    restoreEitherWay(world, checkpoint);
+    restore(checkpoint);
     return 1;
   }
+  if (sceneChange) throw otherRules('verify', sceneChange);
   await replayAsync(world, recording);
   const last = recording.waypoints.at(-1);
   const hasOwnEndHash = recording.endHash !== undefined && recording.endHash !== last?.hash;
@@ -32,9 +39,10 @@ function describeCheck(hashes: number): string {
 }
 
 async function verifySave(path: string, save: Save, flags: CommonFlags): Promise<void> {
-  const world = await worldFor(path, save, await loadGame(flags.game));
+  const rebuilt = await worldFor(path, save, await loadMeans());
+  const { world } = rebuilt;
   try {
-    const hashes = await check(world, save);
+    const hashes = await check(rebuilt, save);
     const result = { ok: true, tick: world.tickCount, hash: formatHash(world.computeStateHash()), hashes };
     printResult(
       flags.json,
@@ -43,8 +51,10 @@ async function verifySave(path: string, save: Save, flags: CommonFlags): Promise
         `ok: ${describeCheck(hashes)}; tick ${formatNumber(result.tick)} has the state hash ${result.hash}`,
     );
   } catch (cause) {
-    const message = describeFailure(cause).replace(/^(replayAsync|restoreCheckpoint): /, '');
-    throw new InputError(`${path}: ${message}`, { cause });
+    const known = isOrreryError(cause)
+      ? cause
+      : new OrreryError('failed', 'verify', describeFailure(cause), { cause });
+    throw restate(known, { file: path });
   } finally {
     world.dispose();
   }
@@ -57,12 +67,13 @@ async function verify(path: string, flags: CommonFlags): Promise<void> {
     await verifySave(path, save, flags);
   } catch (error) {
     const { tickCount = null, hash } = save?.info ?? {};
+    const known = isOrreryError(error) ? error : undefined;
     const failure = {
       ok: false,
       tick: tickCount,
       hash: hash === undefined ? null : formatHash(hash),
-      code: [error, (error as Error).cause].find(isOrreryError)?.code,
-      error: describeFailure(error).replace(`${path}: `, ''),
+      code: known?.code,
+      error: known ? [known.path, known.problem].join(' ').trim() : describeFailure(error),
     };
     if (flags.json) printResult(true, failure, () => failure.error);
     throw error;

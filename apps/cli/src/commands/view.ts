@@ -1,15 +1,17 @@
 import { existsSync } from 'node:fs';
 import { basename } from 'node:path';
-import { builtInScenes } from '@orrery/scenes';
-import { labelled, pathBeside } from '@orrery/scenes/internal';
+import { restating } from '@orrery/runtime/engine';
 import { decodeSaveInfo, isSave } from '@orrery/serialization';
-import { readSource } from '@orrery/workbench/internal';
+import { pathBeside } from '@orrery/toolkit/host';
+import { type Means, readSource } from '@orrery/workbench/internal';
 import type { Command } from 'commander';
-import { addCommonFlags, type CommonFlags, wholeNumber } from '../flags.js';
-import { loadScene, readInput, surroundingsOf } from '../load.js';
+import type { CommonFlags } from '../flags.js';
+import { addCommonFlags, wholeNumber } from '../flags.js';
+import { loadMeans, loadScene, readInput, surroundingsOf } from '../load.js';
 import { bundleGame } from '../view/game.js';
 import { DEFAULT_PORT, serve } from '../view/server.js';
-import { createSite, type ServedFile } from '../view/site.js';
+import type { ServedFile } from '../view/site.js';
+import { createSite } from '../view/site.js';
 
 interface Flags extends CommonFlags {
   readonly host: string;
@@ -17,8 +19,8 @@ interface Flags extends CommonFlags {
 }
 
 /** The file, and those that it needs in order to open. A file that cannot open fails here, where it was named. */
-function gatherFiles(path: string): ServedFile[] {
-  if (!existsSync(path)) loadScene(path, {});
+function gatherFiles(means: Means, path: string): ServedFile[] {
+  if (!existsSync(path)) loadScene(means, path, {});
   const bytes = readInput(path);
   const files = [{ name: basename(path), path }];
   const beside = surroundingsOf(path);
@@ -27,14 +29,15 @@ function gatherFiles(path: string): ServedFile[] {
     if (contents) files.push({ name, path: pathBeside(path, name) });
     return contents;
   }
-  if (isSave(bytes) || /\.orrery$/i.test(path)) labelled(path, () => decodeSaveInfo(bytes));
-  else readSource(path, bytes, { ...beside, readFile });
+  if (isSave(bytes) || /\.orrery$/i.test(path)) restating({ file: path }, () => decodeSaveInfo(bytes));
+  else readSource(means.tools, path, bytes, { ...beside, readFile });
   return files;
 }
 
 async function view(given: string | undefined, flags: Flags): Promise<void> {
-  const scene = builtInScenes.find(({ name }) => name === given)?.name;
-  const files = given === undefined || scene ? [] : gatherFiles(given);
+  const means = await loadMeans();
+  const scene = means.scenes.find(({ name }) => name === given)?.name;
+  const files = given === undefined || scene ? [] : gatherFiles(means, given);
   const game = flags.game === undefined ? undefined : await bundleGame(flags.game);
   const url = await serve(createSite({ scene, files, game }), flags.host, flags.port);
   console.log(flags.json ? JSON.stringify({ url }) : `The viewer is at ${url}`);

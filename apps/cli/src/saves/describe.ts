@@ -1,8 +1,9 @@
 import { formatHash } from '@orrery/maths';
 import type { SimulationInfo } from '@orrery/runtime';
 import type { Save } from '@orrery/serialization';
+import { formatNumber, plain } from '@orrery/toolkit';
 import { originOf } from '@orrery/workbench/internal';
-import { formatNumber, formatTable, plain, printResult } from '../output.js';
+import { formatTable, printResult } from '../output.js';
 
 /** A value from a file, as JSON can hold it. Bigints become text, and long typed arrays a description. */
 export function toJsonValue(value: unknown): unknown {

@@ -2,13 +2,11 @@ import { open } from 'node:fs/promises';
 import { isOrreryError } from '@orrery/runtime';
 import { isSave, type Save } from '@orrery/serialization';
 import { readSave } from '@orrery/serialization/fs';
-import { fileError, InputError } from '../failure.js';
+import { fileError } from '../failure.js';
 
 export async function loadSave(path: string): Promise<Save> {
   return readSave(path).catch((error) => {
-    if (isOrreryError(error))
-      throw new InputError(error.message.replace(/^readSave: /, ''), { cause: error });
-    throw fileError('read', path, error);
+    throw isOrreryError(error) ? error : fileError('read', path, error);
   });
 }
 

@@ -1,16 +1,11 @@
-import type { Game } from '@orrery/runtime';
-import { relabel } from '@orrery/scenes/internal';
+import { restate } from '@orrery/runtime/engine';
 import type { Save } from '@orrery/serialization';
-import { type OwnWorld, originOf, rebuildWorld } from '@orrery/workbench/internal';
-import { requestDevice } from '../fire/gpu.js';
+import type { Rebuilt } from '@orrery/workbench/internal';
+import { type Means, originOf, rebuildWorld } from '@orrery/workbench/internal';
 
 /** A simulation with the code that a file needs. */
-export function worldFor(
-  path: string,
-  { checkpoint, info }: Save,
-  game: Game | undefined,
-): Promise<OwnWorld> {
-  return rebuildWorld(checkpoint, originOf(info), { game, requestDevice }).catch((error) => {
-    throw relabel(path, error);
+export function worldFor(path: string, { checkpoint, info }: Save, means: Means): Promise<Rebuilt> {
+  return rebuildWorld(checkpoint, originOf(info), means).catch((error) => {
+    throw restate(error, { file: path });
   });
 }

@@ -1,10 +1,10 @@
 import { resolve } from 'node:path';
 import { InputError } from '../failure.js';
-import { loadGame } from '../load.js';
+import { loadGameModule } from '../game-module.js';
 
 /** One module for the browser, whose default export is the game that the module at `path` defines. */
 export async function bundleGame(path: string): Promise<string> {
-  const { id } = (await loadGame(path))!;
+  const id = (await loadGameModule(path)).game?.id;
   const { build } = await import('esbuild').catch(() => {
     throw new InputError(
       '--game needs esbuild, to bundle the game for the browser. Run: npm install esbuild',

@@ -1,5 +1,5 @@
 import { Int3 } from '@orrery/maths';
-import { voxelCountOf } from '@orrery/sim-drawer/internal';
+import { voxelCountOf } from '@orrery/sim-drawer';
 import type { ChunkFocus } from '../world/display.js';
 import type { Grid } from '../world/world-model.js';
 import type { VoxelFinish } from './voxel-material.js';

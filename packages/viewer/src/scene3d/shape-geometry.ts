@@ -1,5 +1,5 @@
 import type { Quat, Vec2, Vec3 } from '@orrery/maths';
-import { meshCells } from '@orrery/sim-drawer/internal';
+import { meshCells } from '@orrery/sim-drawer';
 import {
   BoxGeometry,
   BufferAttribute,

@@ -1,6 +1,12 @@
 import { Int3 } from '@orrery/maths';
-import { pixelOfVoxel, type Slice, type VoxelBox, voxelOfPixel } from '@orrery/sim-drawer';
-import { sliceAxesOf, windArrowLength } from '@orrery/sim-drawer/internal';
+import {
+  pixelOfVoxel,
+  type Slice,
+  sliceAxesOf,
+  type VoxelBox,
+  voxelOfPixel,
+  windArrowLength,
+} from '@orrery/sim-drawer';
 import { cssColor, type LinkMark, type Mark } from '../world/marks.js';
 import { type GasGrid, isInBox } from '../world/world-model.js';
 

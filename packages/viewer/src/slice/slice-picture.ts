@@ -1,5 +1,11 @@
-import { drawSlice, type Plane, type Slice, type VoxelChunk, type VoxelPainter } from '@orrery/sim-drawer';
-import { paintSliceChunk } from '@orrery/sim-drawer/internal';
+import {
+  drawSlice,
+  type Plane,
+  paintSliceChunk,
+  type Slice,
+  type VoxelChunk,
+  type VoxelPainter,
+} from '@orrery/sim-drawer';
 import type { Grid } from '../world/world-model.js';
 
 /** A plane as one texture, in which only the chunks that have changed are painted again. */

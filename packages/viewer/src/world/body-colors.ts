@@ -1,5 +1,11 @@
-import { type Color, gasColors, type Legend, rampColor } from '@orrery/sim-drawer';
-import { categoryColors, describeScale } from '@orrery/sim-drawer/internal';
+import {
+  type Color,
+  categoryColors,
+  describeScale,
+  gasColors,
+  type Legend,
+  rampColor,
+} from '@orrery/sim-drawer';
 import { type BodyColumns, bodyStates } from './world-model.js';
 
 export type BodyColoring = 'identity' | 'sleep' | 'speed';

@@ -1,5 +1,6 @@
 import {
   type Axis,
+  boundsOf,
   createFirePainter,
   createGasPainter,
   type FireColoring,
@@ -13,7 +14,6 @@ import {
   type VoxelChunk,
   type VoxelPainter,
 } from '@orrery/sim-drawer';
-import { boundsOf } from '@orrery/sim-drawer/internal';
 import { batch, computed, type ReadonlySignal, type Signal, signal } from '@preact/signals';
 import { type BodyColoring, type BodyPainter, createBodyPainter } from './body-colors.js';
 import { Scales } from './scales.js';

@@ -1,5 +1,5 @@
 import type { Color, Int3, VoxelBox } from '@orrery/sim-drawer';
-import { categoryColors } from '@orrery/sim-drawer/internal';
+import { categoryColors } from '@orrery/sim-drawer';
 import type { Session } from '../session/session.js';
 import type { Cell } from '../tools/tool.js';
 import { type Grid, gasGridKey, type LinkSetFrame } from './world-model.js';

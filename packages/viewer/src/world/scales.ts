@@ -1,5 +1,11 @@
-import { type GasChunk, type GasQuantity, measureGas, type ValueRange } from '@orrery/sim-drawer';
-import { gasQuantities, roundRange } from '@orrery/sim-drawer/internal';
+import {
+  type GasChunk,
+  type GasQuantity,
+  gasQuantities,
+  measureGas,
+  roundRange,
+  type ValueRange,
+} from '@orrery/sim-drawer';
 import { signal } from '@preact/signals';
 
 /** A ripple may overshoot a scale by this share of it without changing the legend. */

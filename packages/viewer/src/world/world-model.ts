@@ -1,7 +1,7 @@
 import { classificationCodes } from '@orrery/api';
 import { Int3 } from '@orrery/maths';
 import type { FireChunk, GasChunk, VoxelBox, VoxelChunk } from '@orrery/sim-drawer';
-import { boundsOf } from '@orrery/sim-drawer/internal';
+import { boundsOf } from '@orrery/sim-drawer';
 import type { WorkbenchResult } from '@orrery/workbench';
 import { batch, type Signal, signal } from '@preact/signals';
 

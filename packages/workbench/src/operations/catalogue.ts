@@ -1,24 +1,25 @@
-import {
-  type AnyOperation,
-  createEdits,
-  type Edits,
-  type OperationTable,
-  schemaOf,
-  type World,
-} from '@orrery/scenes/internal';
+import { OrreryError, show } from '@orrery/runtime/engine';
+import type { OperationTable, Operations as PluginOperations, World } from '@orrery/toolkit';
+import type { AnyOperation, CommandEdits, Tools } from '@orrery/toolkit/host';
+import { schemaOf } from '@orrery/toolkit/host';
 import * as z from 'zod/mini';
-import { type Frames, frames } from '../frames/index.js';
 import type { Session } from '../session.js';
-import { type EngineReading, engineReading } from './engine-reading.js';
-import { type Exports, fileExports } from './exports.js';
-import { type GasReading, type GasSelection, gasReading, gasSelection } from './gas-reading.js';
-import { type History, history } from './history.js';
-import { type Opening, opening } from './opening.js';
-import { type Overview, overview } from './overview.js';
-import { type ProbeChanges, type ProbeReading, probeChanges, probeReading } from './probes.js';
-import { type SandReading, sandReading } from './sand.js';
-import { type Saving, saving } from './saving.js';
-import { type Time, time } from './time.js';
+import type { Exports } from './exports.js';
+import { fileExports } from './exports.js';
+import type { Frames } from './frames.js';
+import { frames } from './frames.js';
+import type { History } from './history.js';
+import { history } from './history.js';
+import type { Opening } from './opening.js';
+import { opening } from './opening.js';
+import type { Overview } from './overview.js';
+import { overview } from './overview.js';
+import type { ProbeChanges, ProbeReading } from './probes.js';
+import { probeChanges, probeReading } from './probes.js';
+import type { Saving } from './saving.js';
+import { saving } from './saving.js';
+import type { Time } from './time.js';
+import { time } from './time.js';
 
 export interface OperationSummary {
   readonly op: string;
@@ -33,7 +34,7 @@ interface Help {
   listOperations(): { operations: OperationSummary[] };
 }
 
-/** Every operation, as a method from its arguments to its result. */
+/** Every operation, as a method from its arguments to its result: the workbench's own, and those of plug-ins. */
 export interface Operations
   extends Opening,
     Saving,
@@ -41,15 +42,12 @@ export interface Operations
     History,
     Overview,
     Help,
-    Edits,
-    GasSelection,
-    GasReading,
-    EngineReading,
-    SandReading,
+    CommandEdits,
     ProbeChanges,
     ProbeReading,
     Exports,
-    Frames {}
+    Frames,
+    PluginOperations {}
 
 export interface Entry {
   readonly operation: AnyOperation<never>;
@@ -74,7 +72,7 @@ function editEntries(table: Table<World>): [string, Entry][] {
   });
 }
 
-export function createCatalogue(): Readonly<Record<string, Entry>> {
+export function createCatalogue(tools: Tools): Readonly<Record<string, Entry>> {
   const help: OperationTable<Help, Session> = {
     listOperations: {
       description: 'Lists every operation, with the JSON Schema of its arguments.',
@@ -89,19 +87,27 @@ export function createCatalogue(): Readonly<Record<string, Entry>> {
       }),
     },
   };
-  const readings = {
-    ...overview,
-    ...help,
-    ...history,
-    ...gasReading,
-    ...engineReading,
-    ...sandReading,
-    ...probeReading,
-  };
-  const catalogue: Record<string, Entry> = Object.fromEntries([
-    ...entriesOf('control', { ...opening, ...time, ...gasSelection, ...probeChanges }),
-    ...editEntries(createEdits()),
-    ...entriesOf('read', { ...readings, ...saving, ...fileExports, ...frames }),
-  ]);
+  const entries = [
+    ...entriesOf('control', { ...opening(tools), ...time(tools), ...probeChanges(tools) }),
+    ...entriesOf('control', tools.controls),
+    ...editEntries(tools.edits),
+    ...entriesOf('read', {
+      ...overview,
+      ...help,
+      ...history,
+      ...probeReading,
+      ...saving,
+      ...fileExports(tools),
+      ...frames(tools),
+    }),
+    ...entriesOf('read', tools.readings),
+  ];
+  const catalogue: Record<string, Entry> = Object.fromEntries(entries);
+  for (const [op] of entries.filter(([op, entry]) => catalogue[op] !== entry))
+    throw new OrreryError(
+      'duplicate',
+      'Workbench',
+      `a plug-in has the operation ${show(op)}, which is the workbench's own. Rename it.`,
+    );
   return catalogue;
 }

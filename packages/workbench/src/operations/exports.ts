@@ -1,88 +1,53 @@
-import type { ChunkSnapshot } from '@orrery/api';
-import { FireField } from '@orrery/fire-core';
 import { Int3 } from '@orrery/maths';
-import { show } from '@orrery/runtime/engine';
-import {
-  findNamed,
-  fireOf,
-  type GasTarget,
-  gasTarget,
-  type OperationTable,
-  refuse,
-  shapes,
-  simulationOf,
-} from '@orrery/scenes/internal';
-import {
-  type Axis,
-  createFirePainter,
-  createGasPainter,
-  drawSlice,
-  type FireChunk,
-  type FireColoring,
-  type GasColoring,
-  measureGas,
-  type ValueRange,
-  type VoxelBox,
-  type VoxelChunk,
-  type VoxelPainter,
-} from '@orrery/sim-drawer';
-import { boundsOf, gasQuantities, roundRange } from '@orrery/sim-drawer/internal';
+import { showChoices } from '@orrery/runtime/engine';
+import type { Axis, VoxelBox, VoxelChunk } from '@orrery/sim-drawer/core';
+import { boundsOf, drawSlice } from '@orrery/sim-drawer/core';
+import type {
+  EngineKind,
+  FileResult,
+  GridRequest,
+  OperationTable,
+  Shape,
+  SliceRequest,
+} from '@orrery/toolkit';
+import { refuse } from '@orrery/toolkit';
+import type { Tools } from '@orrery/toolkit/host';
+import { findNamed } from '@orrery/toolkit/host';
+import { filePath, member } from '@orrery/toolkit/shapes';
 import * as z from 'zod/mini';
 import { drawFigure } from '../output/figure.js';
-import { roomiestPlane } from '../output/plane.js';
 import { encodeNpy } from '../output/tables.js';
-import type { Project } from '../project/project.js';
-import type { FileResult, Session } from '../session.js';
-import { pathShape } from './saving.js';
+import { choicesOf, findProvider, inputOf, withPlugins } from '../project/providers.js';
+import type { Session } from '../session.js';
 
-const GAS_FIELDS = ['pressure', 'temperature', 'moles', 'classification', 'windX', 'windY', 'windZ'] as const;
-const FIRE_FIELDS = ['heat', 'fuel', 'water', 'smoke', 'steam', 'ash', 'burning'] as const;
-const GAS_COLORINGS = ['pressure', 'temperature', 'gas', 'wind', 'classification', 'sleep'] as const;
-const FIRE_COLORINGS = ['material', 'heat', 'fuel'] as const;
 const MAX_CELLS = 2 ** 24;
 
-interface Output extends GasTarget {
+interface Output extends GridRequest {
   readonly path?: string | undefined;
-  /** For the field `moles` and the colouring `gas`. */
-  readonly gas?: string | undefined;
 }
 
 interface FieldRequest extends Output {
-  readonly field: (typeof GAS_FIELDS)[number] | (typeof FIRE_FIELDS)[number];
+  readonly field: string;
   /** Default: JSON for a path that ends in `.json`, and otherwise NPY. */
   readonly format?: 'npy' | 'json' | undefined;
 }
 
-interface SliceRequest extends Output {
-  /** Default: pressure, or in a project without gas the fire's material. */
-  readonly coloring?: GasColoring | FireColoring | undefined;
+interface PictureRequest extends Output, Pick<SliceRequest, 'range'> {
+  /** Default: the first of the first plug-in whose engine the project has. */
+  readonly coloring?: string | undefined;
   /** Default `z`. */
   readonly axis?: Axis | undefined;
-  /** A global coordinate. Default: the plane with the most room for gas, and the ground of a fire. */
+  /** A global coordinate. Default: the plane that shows the most. */
   readonly position?: number | undefined;
-  /** The ends of a gas scale, in SI units. Default: fitted to the grid. */
-  readonly range?: ValueRange | undefined;
 }
 
 export interface Exports {
   exportField(args: FieldRequest): Promise<FileResult & { origin: Int3; size: Int3 }>;
-  renderSlice(args: SliceRequest): Promise<FileResult & { axis: Axis; position: number }>;
+  renderSlice(args: PictureRequest): Promise<FileResult & { axis: Axis; position: number }>;
 }
 
-const isIn = <T extends string>(list: readonly T[], value: string): value is T => list.includes(value as T);
-
-function gasChunksOf(project: Project, target: Output): ChunkSnapshot[] {
-  const simulation = simulationOf(project, target);
-  if (target.gas !== undefined && !simulation.config.gases.get(target.gas))
-    refuse(`there is no gas ${show(target.gas)}`, 'unknown-gas');
-  return simulation.chunks.map((chunk) => simulation.getChunkSnapshot(chunk));
-}
-
-const fireChunkOf = (project: Project, target: Output): FireChunk & FireField => ({
-  ...fireOf(project, target).captureField(),
-  position: Int3.create(),
-  origin: Int3.create(),
-});
+const fieldsOf = ({ grid }: EngineKind): readonly string[] => grid?.fields ?? [];
+const coloringsOf = ({ grid }: EngineKind): readonly string[] => grid?.colorings ?? [];
 
 const boxAround = (chunks: readonly VoxelChunk[]): VoxelBox =>
   boundsOf(chunks) ?? refuse('the grid has no chunks');
@@ -106,28 +71,34 @@ function gather<Chunk extends VoxelChunk>(
   return { origin, size, values };
 }
 
-function readField(project: Project, request: FieldRequest): ReturnType<typeof gather> {
-  const { field, gas } = request;
-  if (isIn(FIRE_FIELDS, field))
-    return gather([fireChunkOf(project, request)], (chunk, index) =>
-      Number(FireField.getCell(chunk, index)[field]),
-    );
-  return gather(gasChunksOf(project, request), (chunk, index) => {
-    if (field === 'moles') return (gas === undefined ? chunk.totalMoles : chunk.moles[gas])?.[index] ?? 0;
-    if (field === 'pressure' || field === 'temperature' || field === 'classification')
-      return chunk[field][index]!;
-    return chunk.wind[3 * index + 'XYZ'.indexOf(field.at(-1)!)]!;
-  });
+function readField({ project, tools }: Session, request: FieldRequest): ReturnType<typeof gather> {
+  const { simulation, kind } = findProvider(project, tools, fieldsOf, request.field, request.member);
+  const { chunksOf, read } = kind.grid!;
+  return gather(chunksOf(simulation, request, project), (chunk, index) => read(chunk, index, request));
 }
 
-function drawPlane<Chunk extends VoxelChunk>(
-  chunks: readonly Chunk[],
-  painter: VoxelPainter<Chunk>,
-  { axis = 'z', position: given }: SliceRequest,
-  tick: number,
-) {
+function defaultColoring({ project, tools }: Session, member: string | undefined): string {
+  const engines = member === undefined ? project.engines : [findNamed(project, member)];
+  const [coloring] = Object.entries(tools.engines).flatMap(([name, kind]) =>
+    engines.some(({ simulation }) => simulation.info.kind === name) ? coloringsOf(kind) : [],
+  );
+  return (
+    coloring ??
+    refuse(`there is no grid to draw in ${showChoices(engines.map(({ name }) => name))}`, 'unknown-member')
+  );
+}
+
+function drawPlane(
+  session: Session,
+  request: PictureRequest,
+): { png: Uint8Array; axis: Axis; position: number } {
+  const { project, tools } = session;
+  const { axis = 'z', coloring = defaultColoring(session, request.member) } = request;
+  const { simulation, kind } = findProvider(project, tools, coloringsOf, coloring, request.member);
+  const chunks = kind.grid!.chunksOf(simulation, request, project);
   const { min, max } = boxAround(chunks);
-  const position = given ?? Math.floor((min[axis] + max[axis] + 1) / 2);
+  const { painter, position: best } = kind.grid!.paint(chunks, { ...request, axis, coloring });
+  const position = request.position ?? best ?? Math.floor((min[axis] + max[axis] + 1) / 2);
   if (position < min[axis] || position > max[axis])
     refuse(`position must be from ${min[axis]} to ${max[axis]} along ${axis}, but is ${position}`);
   const { width, height, pixels } = drawSlice(chunks, painter, { axis, position });
@@ -136,51 +107,26 @@ function drawPlane<Chunk extends VoxelChunk>(
     height,
     colorAt: (at) =>
       pixels[4 * at + 3] ? [pixels[4 * at]!, pixels[4 * at + 1]!, pixels[4 * at + 2]!] : undefined,
-    caption: `${painter.legend.title} at ${axis} = ${position}, tick ${tick}`,
+    caption: `${painter.legend.title} at ${axis} = ${position}, tick ${project.simulation.tickCount}`,
     legend: painter.legend,
   });
   return { png, axis, position };
 }
 
-function drawRequest(project: Project, request: SliceRequest): ReturnType<typeof drawPlane> {
-  const engines = request.member === undefined ? project.engines : [findNamed(project, request.member)];
-  const kinds = engines.map(({ simulation }) => simulation.info.kind);
-  const { coloring = kinds.includes('fire') && !kinds.includes('atmos') ? 'material' : 'pressure', gas } =
-    request;
-  const { tickCount } = project.simulation;
-  if (isIn(FIRE_COLORINGS, coloring)) {
-    const position = request.position ?? ((request.axis ?? 'z') === 'z' ? 0 : undefined);
-    return drawPlane(
-      [fireChunkOf(project, request)],
-      createFirePainter({ coloring }),
-      { ...request, position },
-      tickCount,
-    );
-  }
-  if (coloring === 'gas' && gas === undefined) refuse('the colouring "gas" needs a gas');
-  const chunks = gasChunksOf(project, request);
-  let { range } = request;
-  if (!range && coloring !== 'classification' && coloring !== 'sleep') {
-    const { min = 0, max = 0 } = measureGas(chunks, coloring, gas) ?? {};
-    range = roundRange({ min: coloring === 'temperature' ? min : 0, max }, gasQuantities[coloring].leastSpan);
-  }
-  const { axis = 'z', position = roomiestPlane(chunks, axis) } = request;
-  return drawPlane(chunks, createGasPainter({ coloring, gas, range }), { axis, position }, tickCount);
-}
+const outputShape = (tools: Tools): Shape<Output> =>
+  withPlugins({ member: member(), path: filePath() }, inputOf(tools, 'grid'));
 
-const outputShape = () => ({ ...gasTarget(), path: pathShape(), gas: z.optional(shapes.name()) });
-
-export const fileExports: OperationTable<Exports, Session> = {
+export const fileExports = (tools: Tools): OperationTable<Exports, Session> => ({
   exportField: {
-    description: 'Writes one quantity of a whole gas or fire grid, as NPY or JSON.',
+    description: 'Writes one quantity of a whole grid, as NPY or JSON.',
     input: () => ({
-      field: z.enum([...GAS_FIELDS, ...FIRE_FIELDS]),
+      field: choicesOf(tools, fieldsOf),
       format: z.optional(z.enum(['npy', 'json'])),
-      ...outputShape(),
+      ...outputShape(tools),
     }),
     async run(request, session) {
       const { field, path, format = /\.json$/i.test(path ?? '') ? 'json' : 'npy' } = request;
-      const { origin, size, values } = readField(session.project, request);
+      const { origin, size, values } = readField(session, request);
       const tick = session.project.simulation.tickCount;
       const bytes =
         format === 'npy'
@@ -190,9 +136,9 @@ export const fileExports: OperationTable<Exports, Session> = {
     },
   },
   renderSlice: {
-    description: 'Draws one plane of a gas or fire grid as a PNG, with a legend.',
+    description: 'Draws one plane of a grid as a PNG, with a legend.',
     input: () => ({
-      coloring: z.optional(z.enum([...GAS_COLORINGS, ...FIRE_COLORINGS])),
+      coloring: z.optional(choicesOf(tools, coloringsOf)),
       axis: z.optional(z.enum(['x', 'y', 'z'])),
       position: z.optional(z.int()),
       range: z.optional(
@@ -200,11 +146,11 @@ export const fileExports: OperationTable<Exports, Session> = {
           .strictObject({ min: z.number(), max: z.number() })
           .check(z.refine(({ min, max }) => min < max, 'expected min below max')),
       ),
-      ...outputShape(),
+      ...outputShape(tools),
     }),
     async run(request, session) {
-      const { png, ...plane } = drawRequest(session.project, request);
+      const { png, ...plane } = drawPlane(session, request);
       return { ...(await session.deliver(png, request.path)), ...plane };
     },
   },
-};
+});

@@ -1,9 +1,12 @@
 import { checkDeterminism, type Divergence, isOrreryError, replayAsync } from '@orrery/runtime';
-import { type OperationTable, refuse, shapes } from '@orrery/scenes/internal';
+import type { OperationTable } from '@orrery/toolkit';
+import { refuse } from '@orrery/toolkit';
+import { whole } from '@orrery/toolkit/shapes';
 import * as z from 'zod/mini';
 import { rebuildWorld } from '../project/rebuild.js';
 import type { Session } from '../session.js';
-import { type BranchInfo, describeTimeline, type Moment, type TimelineStatus, toMoment } from './status.js';
+import type { BranchInfo, Moment, TimelineStatus } from './status.js';
+import { describeTimeline, toMoment } from './status.js';
 
 export interface DeterminismReport {
   readonly isDeterministic: boolean;
@@ -23,13 +26,13 @@ async function verify(session: Session, ticks: number): Promise<DeterminismRepor
   const { simulation, timeline, parts } = session.project;
   if (parts.isHosted) refuse("a host's world cannot be built a second time. Use checkDeterminism on it");
   const present = simulation.captureCheckpoint();
-  const twin = await rebuildWorld(present, parts.origin, session);
+  const { world: twin } = await rebuildWorld(present, parts.origin, session.means);
   try {
     const replayProblem = await replayAsync(twin, timeline.toRecording()).then(
       () => undefined,
       (error) => {
         if (!isOrreryError(error) || error.code !== 'replay-diverged') throw error;
-        return error.message.replace(/^\w+: /, '');
+        return error.detail;
       },
     );
     twin.restoreCheckpoint(present);
@@ -62,7 +65,7 @@ export const history: OperationTable<History, Session> = {
   },
   verifyDeterminism: {
     description: 'In a second world, replays this branch, then runs each of the next `ticks` (20) twice.',
-    input: () => ({ ticks: z.optional(shapes.whole(1, 1_000_000)) }),
+    input: () => ({ ticks: z.optional(whole(1, 1_000_000)) }),
     run: ({ ticks = 20 }, session) => verify(session, ticks),
   },
 };

@@ -1,48 +1,57 @@
-import type { VoxelPosition } from '@orrery/api';
-import type { Checkpoint, Timeline } from '@orrery/runtime';
-import { findRuleChange } from '@orrery/runtime/engine';
-import type { Scene, SceneOptions } from '@orrery/scenes';
+import type { Int3 } from '@orrery/maths';
+import type { Timeline } from '@orrery/runtime';
+import { findRuleChange, restate, restating } from '@orrery/runtime/engine';
+import { decodeSave, decodeSaveInfo, isSave, type Save } from '@orrery/serialization';
+import type { OperationTable, SceneOptions, Shape } from '@orrery/toolkit';
+import { choose, refuse } from '@orrery/toolkit';
+import type { Tools } from '@orrery/toolkit/host';
 import {
   baseName,
-  choose,
-  labelled,
-  type OperationTable,
+  byName,
+  levelKeysOf,
+  optionsShape,
   pathBeside,
-  refuse,
-  relabel,
-  type Shape,
-  shapes,
-} from '@orrery/scenes/internal';
-import { decodeSave, decodeSaveInfo, isSave, restoreSave, type Save } from '@orrery/serialization';
+  pickOptions,
+  startScene,
+} from '@orrery/toolkit/host';
+import type { CellPosition } from '@orrery/toolkit/shapes';
+import { flag, name, passedOn, whole } from '@orrery/toolkit/shapes';
 import * as z from 'zod/mini';
-
 import { savedLabels } from '../project/labels.js';
-import { type LevelOptions, type Origin, originOf, readSource, scenesWith } from '../project/origin.js';
+import type { LevelOptions, OpenedScene } from '../project/origin.js';
+import { originFor, originOf, readSource } from '../project/origin.js';
 import { Project } from '../project/project.js';
-import { buildScene, type OwnWorld, rebuildWorld } from '../project/rebuild.js';
+import { withPlugins } from '../project/providers.js';
+import type { OwnWorld, Rebuilt } from '../project/rebuild.js';
+import { rebuildWorld } from '../project/rebuild.js';
 import type { Session } from '../session.js';
-import { type Status, statusOf } from './status.js';
+import type { Status } from './status.js';
+import { statusOf } from './status.js';
+
+/** A size or a cell may leave out its `z`, which the schema fills in. */
+type Lenient<Options> = {
+  readonly [Key in keyof Options]: NonNullable<Options[Key]> extends Int3
+    ? CellPosition | undefined
+    : NonNullable<Options[Key]> extends readonly Int3[]
+      ? readonly CellPosition[] | undefined
+      : Options[Key];
+};
 
 /** As `startScene` takes them. */
-export interface StartOptions extends Pick<SceneOptions, 'seed' | 'workers' | 'sleep' | 'openDoors'> {
-  readonly chunkSize?: VoxelPosition | undefined;
-  readonly size?: VoxelPosition | undefined;
-  readonly breaches?: readonly VoxelPosition[] | undefined;
-}
+export type StartOptions = Lenient<Omit<SceneOptions, 'device'>>;
 
 export interface NamedFile {
   readonly name: string;
   readonly bytes: Uint8Array;
 }
 
-interface FileRequest extends StartOptions, Omit<LevelOptions, 'ignite'> {
+interface FileRequest extends StartOptions, Lenient<LevelOptions> {
   /** Give this, or `name` and `bytes`. */
   readonly path?: string | undefined;
   readonly name?: string | undefined;
   readonly bytes?: Uint8Array | undefined;
   /** Levels and tilesets that it may refer to. They match by path, or else by the last part of it. */
   readonly files?: readonly NamedFile[] | undefined;
-  readonly ignite?: readonly VoxelPosition[] | undefined;
   /** For a replay, where to begin. Default: its start, or under other rules its last checkpoint. */
   readonly tick?: number | undefined;
 }
@@ -54,8 +63,6 @@ export interface Opening {
   createProject(args: StartOptions & { scene?: object }): Promise<Status>;
   closeProject(): void;
 }
-
-const { flag, toInt3, voxel, whole } = shapes;
 
 const bytesShape = (): z.ZodMiniType<Uint8Array> =>
   z.custom((value) => ArrayBuffer.isView(value) && 'length' in value, 'expected a Uint8Array');
@@ -71,15 +78,15 @@ function fileOf(session: Session, { path, name = path ?? 'file', bytes }: FileRe
   return { name, bytes: bytes ?? session.readFile(path!) };
 }
 
-const startShape = (): Shape<StartOptions> => ({
-  seed: z.optional(z.int()),
-  workers: z.optional(whole(1, 64)),
-  sleep: flag(),
-  chunkSize: z.optional(voxel()),
-  size: z.optional(voxel()),
-  breaches: z.optional(z.array(voxel())),
-  openDoors: flag(),
-});
+const startShape = (tools: Tools): Shape<StartOptions> =>
+  withPlugins(
+    {
+      seed: z.optional(z.int()),
+      workers: z.optional(whole(1, 64)),
+      sleep: flag(),
+    },
+    optionsShape(tools.sceneOptions),
+  );
 
 /** Opens a world that `prepare` has made ready, or disposes it. */
 async function adopt(session: Session, world: OwnWorld, prepare: () => Promise<Project>): Promise<Status> {
@@ -93,48 +100,29 @@ async function adopt(session: Session, world: OwnWorld, prepare: () => Promise<P
   return statusOf(session);
 }
 
-async function start(
-  session: Session,
-  scene: Scene,
-  made: Omit<Origin, 'options'>,
-  given: StartOptions,
-): Promise<Status> {
-  const { seed, sleep, openDoors, chunkSize, size, breaches } = given;
-  const options: SceneOptions = {
-    seed,
-    sleep,
-    openDoors,
-    // Threads never change a result, so a scene that cannot use them may ignore them.
-    workers: scene.options.includes('workers') ? given.workers : undefined,
-    chunkSize: chunkSize && { ...chunkSize, z: chunkSize.z ?? 1 },
-    size: size && { ...size, z: size.z ?? 1 },
-    breaches: breaches?.map(toInt3),
-  };
-  const simulation = await buildScene(scene, options, session);
+async function start(session: Session, opened: OpenedScene, given: StartOptions): Promise<Status> {
+  const { scene } = opened;
+  const { means } = session;
+  const origin = originFor(opened, given as SceneOptions, means);
+  // Threads never change a result, so a scene that cannot use them may ignore them.
+  const workers = scene.options.includes('workers') ? given.workers : undefined;
+  const resources = await means.supply(scene.options);
+  const simulation = startScene(scene, { ...origin.options, ...resources, workers, game: means.game });
   const { name, description, ticks } = scene;
   return adopt(session, simulation, async () => {
     const timeline = session.createTimeline(simulation);
-    return new Project({ name, description, ticks, simulation, timeline, origin: { ...made, options } });
+    return new Project({ name, description, ticks, simulation, timeline, origin }, session.tools);
   });
-}
-
-/** Exactly if that can be done, and otherwise fitted to a game that has been patched since. */
-export function restoreEitherWay(world: OwnWorld, checkpoint: Checkpoint): void {
-  try {
-    world.restoreCheckpoint(checkpoint);
-  } catch {
-    restoreSave(world, { checkpoint });
-  }
 }
 
 async function resume(
   session: Session,
-  world: OwnWorld,
+  { world, sceneChange, restore }: Rebuilt,
   save: Save,
   tick: number | undefined,
 ): Promise<Timeline> {
   const { recording } = save;
-  const change = recording && findRuleChange(recording.start, world.captureCheckpoint());
+  const change = recording && (sceneChange ?? findRuleChange(recording.start, world.captureCheckpoint()));
   if (recording && !change) {
     const timeline = session.createTimeline(world, recording);
     if (tick !== undefined) await timeline.seek({ tickCount: tick });
@@ -145,7 +133,7 @@ async function resume(
     : [];
   const checkpoint =
     tick === undefined ? save.checkpoint : kept.findLast(({ tickCount }) => tickCount <= tick);
-  restoreEitherWay(world, checkpoint ?? refuse(`it is no replay that holds tick ${tick}`));
+  restore(checkpoint ?? refuse(`it is no replay that holds tick ${tick}`));
   if (change) {
     const outcome = `It opens at its checkpoint of tick ${world.tickCount}, without its history`;
     session.log.write('warning', `The replay was made under other rules: ${change}. ${outcome}.`);
@@ -156,17 +144,17 @@ async function resume(
 async function openSave(session: Session, name: string, bytes: Uint8Array, tick?: number): Promise<Status> {
   try {
     const save = decodeSave(bytes);
-    const origin = originOf(save.info);
-    const simulation = await rebuildWorld(save.checkpoint, origin, session);
+    const rebuilt = await rebuildWorld(save.checkpoint, originOf(save.info), session.means);
+    const { world: simulation, origin } = rebuilt;
     return await adopt(session, simulation, async () => {
-      const timeline = await resume(session, simulation, save, tick);
+      const timeline = await resume(session, rebuilt, save, tick);
       // Under other rules a replay loses the commands by which its labels are dated.
       const hasAllCommands = timeline.head.sequence === (save.recording?.commands.length ?? 0);
       const labels = hasAllCommands ? savedLabels(save.info.metadata) : [];
-      return new Project({ name: baseName(name), simulation, origin, timeline, labels });
+      return new Project({ name: baseName(name), simulation, origin, timeline, labels }, session.tools);
     });
   } catch (error) {
-    throw relabel(`openFile: ${name}`, error);
+    throw restate(error, { file: name });
   }
 }
 
@@ -176,7 +164,8 @@ function openSource(
   bytes: Uint8Array,
   request: FileRequest,
 ): Promise<Status> {
-  const { path, files = [], simulation, mapping, ignite, frame } = request;
+  const { path, files = [] } = request;
+  const { tools } = session;
   const keyOf = (file: string): string => baseName(file).normalize().toLowerCase();
   function readFile(wanted: string): Uint8Array | undefined {
     const given =
@@ -188,39 +177,38 @@ function openSource(
     }
   }
   const onWarning = (message: string): void => session.log.write('warning', `${name}: ${message}`);
-  const options = { simulation, mapping, frame, ignite: ignite?.map(toInt3), readFile, onWarning };
-  const { scene, origin } = readSource(name, bytes, options);
-  return start(session, scene, origin, request);
+  const options = pickOptions(request as LevelOptions, [...levelKeysOf(tools), 'frame']);
+  return start(session, readSource(tools, name, bytes, { ...options, readFile, onWarning }), request);
 }
 
-const EMPTY_PROJECT = {
-  name: 'untitled',
-  description: 'A new project.',
-  members: [{ kind: 'atmos' }, { kind: 'physics' }],
-};
+function emptyProject({ memberKinds }: Tools): object {
+  const kinds = Object.keys(memberKinds).filter((kind) => memberKinds[kind]!.isInNewProject);
+  return { description: 'A new project.', members: kinds.map((kind) => ({ kind })) };
+}
 
-export const opening: OperationTable<Opening, Session> = {
+export const opening = (tools: Tools): OperationTable<Opening, Session> => ({
   openScene: {
     description: "Opens a built-in scene, or by its id the workbench's game alone.",
-    input: () => ({ scene: shapes.name(), ...startShape() }),
+    input: () => ({ scene: name(), ...startShape(tools) }),
     run({ scene: name, ...options }, session) {
-      const scenes = scenesWith(session.game);
-      const scene = choose(Object.fromEntries(scenes.map((each) => [each.name, each])), name, 'scene');
-      return start(session, scene, { scene: name }, options);
+      return start(session, { scene: choose(byName(session.means.scenes), name, 'scene') }, options);
     },
   },
   openFile: {
     description: 'Opens a level, a scene file, a checkpoint or a replay.',
-    input: () => ({
-      ...fileShape(),
-      files: z.optional(z.array(z.strictObject({ name: z.string(), bytes: bytesShape() }))),
-      ...startShape(),
-      simulation: z.optional(z.enum(['gas', 'fire', 'physics'])),
-      mapping: z.optional(z.record(z.string(), z.string())),
-      ignite: z.optional(z.array(voxel())),
-      frame: z.optional(whole(0)),
-      tick: z.optional(whole(0)),
-    }),
+    input: () =>
+      withPlugins(
+        {
+          ...fileShape(),
+          files: z.optional(z.array(z.strictObject({ name: z.string(), bytes: bytesShape() }))),
+          ...startShape(tools),
+          simulation: z.optional(z.enum(Object.keys(tools.levels))),
+          mapping: z.optional(z.record(z.string(), z.string())),
+          frame: z.optional(whole(0)),
+          tick: z.optional(whole(0)),
+        },
+        optionsShape(tools.levelOptions),
+      ),
     run(request, session) {
       const { path, name: _, bytes: given, files, tick, workers, ...options } = request;
       const { name, bytes } = fileOf(session, request);
@@ -237,15 +225,15 @@ export const opening: OperationTable<Opening, Session> = {
     input: () => ({ ...fileShape(), tick: z.optional(whole(0)) }),
     run(request, session) {
       const { name, bytes } = fileOf(session, request);
-      if (labelled(`loadReplay: ${name}`, () => decodeSaveInfo(bytes)).kind !== 'replay')
+      if (restating({ file: name }, () => decodeSaveInfo(bytes)).kind !== 'replay')
         refuse(`${name} is a checkpoint, not a replay. Use openFile`);
       return openSave(session, name, bytes, request.tick);
     },
   },
   createProject: {
-    description: 'Opens what a scene file would hold, by default empty gas and physics worlds.',
-    input: () => ({ scene: z.optional(shapes.passedOn('The contents of a scene file.')), ...startShape() }),
-    run({ scene = EMPTY_PROJECT, ...options }, session) {
+    description: 'Opens what a scene file would hold, by default empty worlds.',
+    input: () => ({ scene: z.optional(passedOn('The contents of a scene file.')), ...startShape(tools) }),
+    run({ scene = emptyProject(tools), ...options }, session) {
       const text = JSON.stringify({ name: 'untitled', ...scene });
       return openSource(session, 'scene.json', new TextEncoder().encode(text), options);
     },
@@ -259,4 +247,4 @@ export const opening: OperationTable<Opening, Session> = {
       session.log.write('info', `Closed ${name}.`);
     },
   },
-};
+});

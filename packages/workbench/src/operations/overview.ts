@@ -1,13 +1,15 @@
 import { formatHash } from '@orrery/maths';
 import type { Block, Checkpoint, Data, SimulationInfo } from '@orrery/runtime';
 import { coreOf, type EngineCore } from '@orrery/runtime/engine';
-import { choose, type OperationTable, shapes } from '@orrery/scenes/internal';
+import type { OperationTable } from '@orrery/toolkit';
+import { choose } from '@orrery/toolkit';
+import { kindOf } from '@orrery/toolkit/host';
+import { member, whole } from '@orrery/toolkit/shapes';
 import * as z from 'zod/mini';
 import type { LogEntry } from '../log.js';
-import { scenesWith } from '../project/origin.js';
 import type { Session } from '../session.js';
-import { type Observation, observeEngine } from './observations.js';
-import { type Status, statusOf } from './status.js';
+import type { Status } from './status.js';
+import { statusOf } from './status.js';
 
 export interface SceneSummary {
   readonly name: string;
@@ -25,6 +27,9 @@ export interface ProjectDescription {
   readonly members: readonly (SimulationInfo & { readonly name: string; readonly commands: string[] })[];
   readonly labels: Readonly<Record<string, number>>;
 }
+
+/** An engine's kind, and the figures that its plug-in gives. */
+export type Observation = { readonly kind: string } & Readonly<Record<string, unknown>>;
 
 export interface Overview {
   status(): Status;
@@ -65,18 +70,18 @@ export const overview: OperationTable<Overview, Session> = {
   },
   getLog: {
     description: 'Gives the last 10,000 entries of the log, or those `after` a sequence number.',
-    input: () => ({ after: z.optional(shapes.whole(0)) }),
+    input: () => ({ after: z.optional(whole(0)) }),
     run: ({ after = 0 }, { log }) => ({ entries: log.after(after) }),
   },
   listScenes: {
     description: 'Lists what `openScene` takes.',
     input: () => ({}),
-    run: (_, { game }) => ({
-      scenes: scenesWith(game).map(({ name, description, ticks, options }) => ({
+    run: (_, { means }) => ({
+      scenes: means.scenes.map(({ name, description, ticks, options }) => ({
         name,
         description,
         ticks,
-        needsGpu: options.includes('device'),
+        needsGpu: options.includes('device' as never),
       })),
     }),
   },
@@ -97,11 +102,14 @@ export const overview: OperationTable<Overview, Session> = {
   observe: {
     description: "Gives the state hash, each engine's totals and ranges, and whatever looks wrong.",
     input: () => ({}),
-    run(_, { project: { simulation, engines, fault } }) {
+    run(_, { project: { simulation, engines, fault }, tools }) {
       const anomalies = fault ? [`a tick threw part-way: ${fault}`] : [];
       const members = engines.map(({ name, simulation: engine }) => [
         name,
-        observeEngine(engine, (anomaly) => anomalies.push(`${name}: ${anomaly}`)),
+        {
+          kind: engine.info.kind,
+          ...kindOf(tools, engine.info).observe?.(engine, (anomaly) => anomalies.push(`${name}: ${anomaly}`)),
+        },
       ]);
       const hash = formatHash(simulation.computeStateHash());
       return { tick: simulation.tickCount, hash, members: Object.fromEntries(members), anomalies };
@@ -109,7 +117,7 @@ export const overview: OperationTable<Overview, Session> = {
   },
   getState: {
     description: "Gives a member's saved state, such as a system's, and the arrays of one of its blocks.",
-    input: () => ({ member: shapes.member(), block: z.optional(z.string()) }),
+    input: () => ({ member: member(), block: z.optional(z.string()) }),
     run({ member, block }, { project }) {
       const { header, blocks } = stateOf(project.simulation.captureCheckpoint(), member);
       const byKey = Object.fromEntries(blocks.map(({ key, fields }) => [key, fields]));

@@ -1,6 +1,9 @@
-import { type OperationTable, refuse, shapes } from '@orrery/scenes/internal';
+import type { OperationTable, Probe } from '@orrery/toolkit';
+import { refuse } from '@orrery/toolkit';
+import type { Tools } from '@orrery/toolkit/host';
+import { whole } from '@orrery/toolkit/shapes';
 import * as z from 'zod/mini';
-import { type Probe, probeShape, readProbe, unitOf } from '../project/quantities.js';
+import { pinProbe, probeShape } from '../project/quantities.js';
 import type { Session } from '../session.js';
 
 export interface ProbeReadings extends Probe {
@@ -23,24 +26,24 @@ export interface ProbeReading {
 const DEFAULT_SPAN = 2000;
 const MAX_SPAN = 100_000;
 
-export const probeChanges: OperationTable<ProbeChanges, Session> = {
+export const probeChanges = (tools: Tools): OperationTable<ProbeChanges, Session> => ({
   addProbe: {
     description: 'Watches one number, at every tick from now.',
-    input: probeShape,
-    run: (probe, { project }) => project.probes.add(probe),
+    input: () => probeShape(tools),
+    run: (probe, { project }) => project.probes.add(pinProbe(project, tools, probe)),
   },
   removeProbe: {
     description: 'Forgets a probe and its readings.',
     input: () => ({ name: z.string() }),
     run: ({ name }, { project }) => project.probes.remove(name),
   },
-};
+});
 
 export const probeReading: OperationTable<ProbeReading, Session> = {
   readProbes: {
     description:
       "Gives each probe's value, and its readings on this branch: by default the last 2,000 ticks.",
-    input: () => ({ fromTick: z.optional(shapes.whole(0)), toTick: z.optional(shapes.whole(0)) }),
+    input: () => ({ fromTick: z.optional(whole(0)), toTick: z.optional(whole(0)) }),
     run(args, { project }) {
       const { timeline } = project.parts;
       const { toTick = timeline?.head.tickCount ?? project.simulation.tickCount } = args;
@@ -49,12 +52,12 @@ export const probeReading: OperationTable<ProbeReading, Session> = {
         refuse(`toTick must lie from 0 to ${MAX_SPAN} ticks after fromTick`);
       // A host ticks its world without telling.
       project.probes.sample();
-      const probes = project.probes.all.map((probe) => {
+      const probes = project.probes.all.map(({ probe, unit, read }) => {
         const readings = project.probes.readingsOf(probe.name);
         const values = new Float64Array(toTick - fromTick + 1).map(
           (_, at) => readings.get(fromTick + at) ?? Number.NaN,
         );
-        return { ...probe, unit: unitOf(probe), value: readProbe(project, probe), values };
+        return { ...probe, unit, value: read(), values };
       });
       return { fromTick, probes };
     },

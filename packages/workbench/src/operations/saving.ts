@@ -1,18 +1,16 @@
 import type { Checkpoint, Recording } from '@orrery/runtime';
-import { type OperationTable, shapes } from '@orrery/scenes/internal';
 import { encodeSave } from '@orrery/serialization';
+import type { FileResult, OperationTable } from '@orrery/toolkit';
+import { filePath, whole } from '@orrery/toolkit/shapes';
 import * as z from 'zod/mini';
 import type { Label } from '../project/labels.js';
 import { toMetadata } from '../project/origin.js';
-import type { FileResult, Session } from '../session.js';
+import type { Session } from '../session.js';
 
 export interface Saving {
   saveCheckpoint(args: { path?: string }): Promise<FileResult>;
   saveReplay(args: { path?: string; branch?: string; maxCheckpoints?: number }): Promise<FileResult>;
 }
-
-export const pathShape = (): z.ZodMiniType<string | undefined> =>
-  z.optional(z.string().check(z.minLength(1)));
 
 /** Keeps every hash, the last checkpoint, and at most `count` others, evenly spread. */
 function thin(recording: Recording, count: number): Recording {
@@ -44,7 +42,7 @@ async function save(
 export const saving: OperationTable<Saving, Session> = {
   saveCheckpoint: {
     description: 'Saves the present state.',
-    input: () => ({ path: pathShape() }),
+    input: () => ({ path: filePath() }),
     run({ path }, session) {
       const { project } = session;
       project.requireSound();
@@ -55,9 +53,9 @@ export const saving: OperationTable<Saving, Session> = {
   saveReplay: {
     description: 'Saves a branch, by default the present one, with its last checkpoint and up to 8 others.',
     input: () => ({
-      path: pathShape(),
+      path: filePath(),
       branch: z.optional(z.string()),
-      maxCheckpoints: z.optional(shapes.whole(0)),
+      maxCheckpoints: z.optional(whole(0)),
     }),
     run({ path, branch, maxCheckpoints = 8 }, session) {
       const { timeline, names } = session.project;

@@ -1,11 +1,14 @@
-import { type OperationTable, refuse, type Shape, shapes } from '@orrery/scenes/internal';
+import type { FileResult, OperationTable, Probe, Shape } from '@orrery/toolkit';
+import { refuse } from '@orrery/toolkit';
+import type { Tools } from '@orrery/toolkit/host';
+import { amount, filePath, name, whole } from '@orrery/toolkit/shapes';
 import * as z from 'zod/mini';
 import { encodeCsv, formatCsvRow } from '../output/tables.js';
 import type { Project } from '../project/project.js';
-import { type Probe, pinProbe, probeShape, readProbe, unitOf } from '../project/quantities.js';
-import type { FileResult, Session } from '../session.js';
-import { pathShape } from './saving.js';
-import { type Moment, toMoment } from './status.js';
+import { pinProbe, probeShape } from '../project/quantities.js';
+import type { Session } from '../session.js';
+import type { Moment } from './status.js';
+import { toMoment } from './status.js';
 
 interface Steps {
   /** Default 1. */
@@ -45,10 +48,9 @@ const MAX_CSV_CELLS = 2 ** 24;
 /** How long a run keeps the thread before it lets sockets and timers have a turn. */
 const TURN_MILLISECONDS = 50;
 
-const { whole } = shapes;
 const stepsShape = (): Shape<Steps> => ({
   count: z.optional(whole(0, MAX_TICKS)),
-  maxMilliseconds: z.optional(shapes.amount()),
+  maxMilliseconds: z.optional(amount()),
 });
 
 async function repeat(
@@ -74,22 +76,18 @@ async function tickToCsv(session: Session, steps: Steps, csv: CsvRequest): Retur
   const { project } = session;
   const { simulation } = project;
   const { path, every = 1 } = csv;
-  const probes = csv.probes?.map((probe) => pinProbe(project, probe)) ?? project.probes.all;
+  const probes = csv.probes?.map((probe) => pinProbe(project, session.tools, probe)) ?? project.probes.all;
   if (probes.length === 0) refuse('csv has no probes to write. Give csv.probes, or use addProbe first');
   if (((steps.count ?? 1) / every) * (probes.length + 2) > MAX_CSV_CELLS)
     refuse(`the table would have more than ${MAX_CSV_CELLS} cells. Raise csv.every`, 'limit-exceeded');
   // The unit also keeps a name such as "1-2" or "007" from being read as a date or a number.
   const rows = [
-    formatCsvRow(['tick', 'time (s)', ...probes.map((probe) => `${probe.name} (${unitOf(probe)})`)]),
+    formatCsvRow(['tick', 'time (s)', ...probes.map(({ probe, unit }) => `${probe.name} (${unit})`)]),
   ];
   const addRow = (): number => {
     const { tickCount, info } = simulation;
     return rows.push(
-      formatCsvRow([
-        tickCount,
-        tickCount / info.tickRate,
-        ...probes.map((probe) => readProbe(project, probe)),
-      ]),
+      formatCsvRow([tickCount, tickCount / info.tickRate, ...probes.map(({ read }) => read())]),
     );
   };
   const write = (): Promise<FileResult> => session.deliver(encodeCsv(rows), path);
@@ -110,16 +108,16 @@ function arrival({ timeline, branchName }: Project): Arrival {
   return { ...toMoment(timeline.position), branch: branchName };
 }
 
-export const time: OperationTable<Time, Session> = {
+export const time = (tools: Tools): OperationTable<Time, Session> => ({
   tick: {
     description: 'Runs up to a million ticks, and can write probes to CSV as it goes.',
     input: () => ({
       ...stepsShape(),
       csv: z.optional(
         z.strictObject({
-          path: pathShape(),
+          path: filePath(),
           every: z.optional(whole(1)),
-          probes: z.optional(z.array(z.strictObject(probeShape()))),
+          probes: z.optional(z.array(z.strictObject(probeShape(tools)))),
         }),
       ),
     }),
@@ -161,7 +159,7 @@ export const time: OperationTable<Time, Session> = {
   },
   createBranch: {
     description: 'Goes on from here on a new branch. The old one keeps its future.',
-    input: () => ({ name: z.optional(shapes.name()) }),
+    input: () => ({ name: z.optional(name()) }),
     run({ name }, { project, log }) {
       const source = project.branchName;
       project.timeline.createBranch(name);
@@ -203,4 +201,4 @@ export const time: OperationTable<Time, Session> = {
       log.write('info', `Deleted the branch ${name}.`);
     },
   },
-};
+});

@@ -1,15 +1,6 @@
-import type { Color, Legend, LegendScale } from '@orrery/sim-drawer';
+import type { Color, LegendScale } from '@orrery/sim-drawer/core';
+import type { Figure } from '@orrery/toolkit';
 import { Picture } from './picture.js';
-
-/** A map of cells, with what explains it. */
-export interface Figure {
-  readonly width: number;
-  readonly height: number;
-  /** Undefined leaves the paper bare. */
-  colorAt(index: number): Color | undefined;
-  readonly caption: string;
-  readonly legend: Omit<Legend, 'title'>;
-}
 
 const PAPER: Color = [32, 35, 46];
 const INK: Color = [232, 234, 240];

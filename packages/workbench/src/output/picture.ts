@@ -1,9 +1,9 @@
-import type { Color } from '@orrery/sim-drawer';
+import type { Color } from '@orrery/sim-drawer/core';
 import { encode } from 'fast-png';
-import { GLYPH_WIDTH, glyphs } from './font.js';
+import font from 'oled-font-5x7';
 
 const TEXT_ZOOM = 2;
-const ADVANCE = (GLYPH_WIDTH + 1) * TEXT_ZOOM;
+const ADVANCE = (font.width + 1) * TEXT_ZOOM;
 
 /** Pixels to draw rectangles and short labels on. */
 export class Picture {
@@ -32,9 +32,10 @@ export class Picture {
 
   write(left: number, top: number, text: string, color: Color): void {
     for (const [place, letter] of [...text].entries()) {
-      for (const [y, row] of (glyphs[letter] ?? glyphs['?']!).split(' ').entries()) {
-        for (const [x, dot] of [...row].entries()) {
-          if (dot === '#')
+      const glyph = font.lookup.indexOf(font.lookup.includes(letter) ? letter : '?');
+      for (let x = 0; x < font.width; x++) {
+        for (let y = 0; y < font.height; y++) {
+          if ((font.fontData[glyph * font.width + x]! >> y) & 1)
             this.fill(
               left + place * ADVANCE + x * TEXT_ZOOM,
               top + y * TEXT_ZOOM,

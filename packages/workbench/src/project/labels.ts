@@ -1,6 +1,6 @@
 import type { Simulation, Timeline } from '@orrery/runtime';
 import { coreOf, isRecord } from '@orrery/runtime/engine';
-import { addLabel } from '@orrery/scenes/internal';
+import { addLabel } from '@orrery/toolkit';
 
 /** It holds once `sequence` commands have been applied. */
 export type Label = { readonly name: string; readonly id: number; readonly sequence: number };

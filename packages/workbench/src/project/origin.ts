@@ -1,18 +1,12 @@
-import { legacyHookDecode, TextEncoder } from '@exodus/bytes/encoding-browser.js';
-import { hasVoxMark, levelReader } from '@orrery/levels/internal';
-import type { Data, Game } from '@orrery/runtime';
-import { decodeText } from '@orrery/runtime/text';
-import {
-  builtInScenes,
-  type ReadSceneOptions,
-  readScene,
-  type Scene,
-  type SceneOptions,
-} from '@orrery/scenes';
-import { baseName } from '@orrery/scenes/internal';
+import type { Data } from '@orrery/runtime';
 import type { SaveInfo } from '@orrery/serialization';
+import type { LevelSceneOptions, Scene, SceneOptions } from '@orrery/toolkit';
+import type { ReadSceneOptions, Tools } from '@orrery/toolkit/host';
+import { baseName, levelKeysOf, pickOptions, readSceneWith } from '@orrery/toolkit/host';
+import type { Means } from './means.js';
+import { upgradeFile } from './upgrade-source.js';
 
-export type LevelOptions = Pick<ReadSceneOptions, 'simulation' | 'mapping' | 'ignite' | 'frame'>;
+export type LevelOptions = LevelSceneOptions & Pick<ReadSceneOptions, 'frame'>;
 
 /** A scene file or a level, with all that it refers to. A save carries it, so as to need no other file. */
 export interface Source {
@@ -25,13 +19,30 @@ export interface Source {
 export interface Origin {
   /** A built-in scene's name, a file's, or the id of a game that ran alone. */
   readonly scene: string;
+  /** The scene's own, when the world was built. */
+  readonly version: number;
   readonly source?: Source | undefined;
+  /** Those that change results. */
   readonly options: SceneOptions;
 }
 
-export function toMetadata({ scene, source, options: { workers, device, ...options } }: Origin): Data {
-  return { orreryRun: { scene, source, options } } as unknown as Data;
+/** A scene, and the file that it was read from, if any. */
+export interface OpenedScene {
+  readonly scene: Scene;
+  readonly file?: { readonly name: string; readonly source: Source } | undefined;
 }
+
+export function originFor({ scene, file }: OpenedScene, options: SceneOptions, means: Means): Origin {
+  const { name = scene.name, source } = file ?? {};
+  return {
+    scene: name,
+    version: scene.version ?? 1,
+    source,
+    options: pickOptions(options, means.savedOptions),
+  };
+}
+
+export const toMetadata = (origin: Origin): Data => ({ orreryRun: origin }) as unknown as Data;
 
 function isSource(value: Partial<Source> | null): value is Source {
   return (
@@ -41,46 +52,37 @@ function isSource(value: Partial<Source> | null): value is Source {
   );
 }
 
-/** Format 1 carried text in Windows-1252 too, and whoever opens the save cannot convert it. */
-function upgradeSource({ bytes, files, options }: Source): Source {
-  const upgrade = (file: Uint8Array): Uint8Array => {
-    if (!(file instanceof Uint8Array) || hasVoxMark(file)) return file;
-    try {
-      decodeText(file, levelReader('openFile'));
-      return file;
-    } catch (error) {
-      if ((error as { code?: string }).code === 'limit-exceeded') return file;
-      return new TextEncoder().encode(legacyHookDecode(file, 'windows-1252'));
-    }
-  };
-  return { bytes: upgrade(bytes), files: files.map((entry) => [entry?.[0], upgrade(entry?.[1])]), options };
-}
+const upgradeSource = ({ bytes, files, options }: Source): Source => ({
+  bytes: upgradeFile(bytes),
+  files: files.map((entry) => [entry?.[0], upgradeFile(entry?.[1])]),
+  options,
+});
 
 /** Undefined for a file that a game wrote itself. The scene checks the options. */
 export function originOf({ formatVersion, metadata }: SaveInfo): Origin | undefined {
   const origin = (metadata as { orreryRun?: Partial<Origin> } | null | undefined)?.orreryRun;
   if (typeof origin?.scene !== 'string' || !(origin.source === undefined || isSource(origin.source)))
     return undefined;
-  const { seed, sleep, chunkSize, breaches, openDoors, size } = origin.options ?? {};
-  const options = { seed, sleep, chunkSize, breaches, openDoors, size };
+  const { scene, version, options } = origin;
   const source = origin.source && formatVersion === 1 ? upgradeSource(origin.source) : origin.source;
-  return { scene: origin.scene, source, options };
+  return { scene, version: typeof version === 'number' ? version : 1, source, options: { ...options } };
 }
 
 /** Reads a scene file or a level, and keeps a copy of whatever `readFile` supplies for it. */
 export function readSource(
+  tools: Tools,
   path: string,
   bytes: Uint8Array,
   { readFile, onWarning, ...options }: LevelOptions & SourceHost,
-): { scene: Scene; origin: Omit<Origin, 'options'> } {
+): OpenedScene {
   const files = new Map<string, Uint8Array>();
   const keep = (name: string): Uint8Array | undefined => {
     const contents = files.get(name) ?? readFile(name);
     if (contents) files.set(name, contents);
     return contents;
   };
-  const scene = readScene(bytes, { ...options, name: path, onWarning, readFile: keep });
-  return { scene, origin: { scene: baseName(path), source: { bytes, files: [...files], options } } };
+  const scene = readSceneWith(tools, bytes, { ...options, name: path, onWarning, readFile: keep });
+  return { scene, file: { name: baseName(path), source: { bytes, files: [...files], options } } };
 }
 
 interface SourceHost {
@@ -88,27 +90,10 @@ interface SourceHost {
   onWarning(message: string): void;
 }
 
-/** A game run by itself: a scene with nothing in it. */
-export function sceneOfGame({ id, version }: Game): Scene {
-  return {
-    name: id,
-    description: `Your game, version ${version}.`,
-    ticks: 600,
-    options: [],
-    createMembers: () => [],
-  };
-}
-
-/** The scenes that open by name: the built-in ones, and a game alone. */
-export function scenesWith(game: Game | undefined): Scene[] {
-  return [...builtInScenes, ...(game ? [sceneOfGame(game)] : [])];
-}
-
 /** The scene again, without touching the disk. */
-export function sceneOf({ scene, source }: Origin, game: Game | undefined): Scene | undefined {
-  if (!source)
-    return game?.id === scene ? sceneOfGame(game) : builtInScenes.find(({ name }) => name === scene);
+export function sceneOf({ scene, source }: Origin, { tools, scenes }: Means): Scene | undefined {
+  if (!source) return scenes.findLast(({ name }) => name === scene);
   const readFile = (wanted: string) => source.files.find((entry) => entry?.[0] === wanted)?.[1];
-  const { simulation, mapping, ignite, frame } = source.options;
-  return readScene(source.bytes, { simulation, mapping, ignite, frame, name: scene, readFile });
+  const options = pickOptions(source.options, [...levelKeysOf(tools), 'frame']);
+  return readSceneWith(tools, source.bytes, { ...options, name: scene, readFile }, true);
 }

@@ -1,32 +1,34 @@
 import type { Simulation } from '@orrery/runtime';
 import { show, showChoices } from '@orrery/runtime/engine';
-import { refuse, type World } from '@orrery/scenes/internal';
-import { type Probe, pinProbe, readProbe } from './quantities.js';
+import { refuse } from '@orrery/toolkit';
+import type { PinnedProbe } from './quantities.js';
 
 const MAX_PROBES = 256;
 /** For each probe on each branch. The earliest taken go first. */
 const KEPT_READINGS = 100_000;
 
+type Moment = { readonly simulation: Simulation; readonly branchName: string };
 type Readings = Map<number, number | undefined>;
 
 /** A project's probes, and what they have read at each tick of each branch that has been visited. */
 export class ProbeSet {
-  readonly #project: World & { readonly simulation: Simulation; readonly branchName: string };
-  readonly #entries = new Map<string, { probe: Probe; byBranch: Map<string, Readings> }>();
+  readonly #project: Moment;
+  readonly #entries = new Map<string, { pinned: PinnedProbe; byBranch: Map<string, Readings> }>();
 
-  constructor(project: World & { readonly simulation: Simulation; readonly branchName: string }) {
+  constructor(project: Moment) {
     this.#project = project;
   }
 
-  get all(): Probe[] {
-    return Array.from(this.#entries.values(), ({ probe }) => probe);
+  get all(): PinnedProbe[] {
+    return Array.from(this.#entries.values(), ({ pinned }) => pinned);
   }
 
-  add(probe: Probe): void {
+  add(pinned: PinnedProbe): void {
+    const { probe } = pinned;
     if (this.#entries.has(probe.name)) refuse(`there is a probe ${show(probe.name)} already`, 'duplicate');
     if (this.#entries.size >= MAX_PROBES)
       refuse(`a project has at most ${MAX_PROBES} probes`, 'limit-exceeded');
-    this.#entries.set(probe.name, { probe: pinProbe(this.#project, probe), byBranch: new Map() });
+    this.#entries.set(probe.name, { pinned, byBranch: new Map() });
   }
 
   remove(name: string): void {
@@ -38,9 +40,9 @@ export class ProbeSet {
   }
 
   sample(): void {
-    for (const { probe } of this.#entries.values()) {
+    for (const { probe, read } of this.all) {
       const readings = this.readingsOf(probe.name);
-      readings.set(this.#project.simulation.tickCount, readProbe(this.#project, probe));
+      readings.set(this.#project.simulation.tickCount, read());
       if (readings.size < 1.25 * KEPT_READINGS) continue;
       for (const tick of readings.keys()) if (readings.size > KEPT_READINGS) readings.delete(tick);
     }

@@ -1,14 +1,14 @@
-import type { AtmosWorld } from '@orrery/api';
 import type { Command, Member, Simulation, Stack, Timeline } from '@orrery/runtime';
 import { coreOf } from '@orrery/runtime/engine';
-import type { SandWorld } from '@orrery/sand';
-import { refuse, type World } from '@orrery/scenes/internal';
-import { unwatchSand } from '../output/sand-picture.js';
-import { type Label, Labels } from './labels.js';
+import type { World } from '@orrery/toolkit';
+import { refuse } from '@orrery/toolkit';
+import type { Tools } from '@orrery/toolkit/host';
+import { kindOf } from '@orrery/toolkit/host';
+import type { Label } from './labels.js';
+import { Labels } from './labels.js';
 import type { Origin } from './origin.js';
 import { ProbeSet } from './probe-set.js';
 import type { OwnWorld } from './rebuild.js';
-import { StageTimings, smooth } from './timings.js';
 
 export interface ProjectParts {
   readonly name: string;
@@ -24,6 +24,9 @@ export interface ProjectParts {
   readonly labels?: readonly Label[] | undefined;
 }
 
+/** The weight of the latest measurement in an average. */
+const SMOOTHING = 0.1;
+
 function enginesOf(simulation: Simulation, path: string = ''): Member[] {
   if (simulation.info.kind !== 'stack') return [{ name: path || simulation.info.kind, simulation }];
   return (simulation as Stack).engines.flatMap((member) =>
@@ -38,19 +41,18 @@ export class Project implements World {
   readonly engines: readonly Member[];
   readonly names: Labels;
   readonly probes: ProbeSet = new ProbeSet(this);
-  readonly timings: ReadonlyMap<Simulation, StageTimings>;
   selected: World['selected'];
   /** A running average. */
   tickMilliseconds: number | undefined;
+  readonly #stops: (() => void)[];
 
-  constructor(parts: ProjectParts) {
+  constructor(parts: ProjectParts, tools: Tools) {
     this.parts = parts;
     this.simulation = parts.simulation;
     this.engines = enginesOf(parts.simulation);
     this.names = new Labels(parts.simulation, parts.timeline, parts.labels);
-    const gasWorlds = this.engines.filter(({ simulation }) => simulation.info.kind === 'atmos');
-    this.timings = new Map(
-      gasWorlds.map(({ simulation }) => [simulation, new StageTimings(simulation as AtmosWorld)]),
+    this.#stops = this.engines.flatMap(
+      ({ simulation }) => kindOf(tools, simulation.info).watch?.(simulation) ?? [],
     );
   }
 
@@ -118,13 +120,14 @@ export class Project implements World {
     const start = performance.now();
     await this.simulation.whenReady?.();
     this.simulation.tick();
-    this.tickMilliseconds = smooth(this.tickMilliseconds, performance.now() - start);
+    const latest = performance.now() - start;
+    const average = this.tickMilliseconds ?? latest;
+    this.tickMilliseconds = average + SMOOTHING * (latest - average);
     this.probes.sample();
   }
 
   dispose(): void {
-    for (const timings of this.timings.values()) timings.stop();
-    for (const { simulation } of this.engines) unwatchSand(simulation as SandWorld);
+    for (const stop of this.#stops) stop();
     this.parts.timeline?.dispose();
     if (!this.parts.isHosted) (this.simulation as OwnWorld).dispose();
   }

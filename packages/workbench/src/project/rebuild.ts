@@ -1,91 +1,142 @@
-import { AtmosWorld } from '@orrery/api';
-import { FireSimulation } from '@orrery/fire-gpu';
-import type { Int3 } from '@orrery/maths';
-import { PhysicsContext } from '@orrery/physics';
-import {
-  type Checkpoint,
-  type Game,
-  isOrreryError,
-  type Member,
-  type Simulation,
-  Stack,
-} from '@orrery/runtime';
+import type { Checkpoint, Game, Member, Simulation } from '@orrery/runtime';
+import { defineGame, Stack } from '@orrery/runtime';
 import { gameOf, show } from '@orrery/runtime/engine';
-import { SandWorld } from '@orrery/sand';
-import { type Scene, type SceneOptions, startScene } from '@orrery/scenes';
-import { refuse } from '@orrery/scenes/internal';
-import { type Origin, sceneOf } from './origin.js';
+import { restoreSave } from '@orrery/serialization';
+import type { SceneOptions } from '@orrery/toolkit';
+import { choose, refuse } from '@orrery/toolkit';
+import type { Tools } from '@orrery/toolkit/host';
+import { byName, kindOf, pickOptions, startScene } from '@orrery/toolkit/host';
+import type { Means } from './means.js';
+import type { Origin } from './origin.js';
+import { sceneOf } from './origin.js';
 
 export type OwnWorld = Simulation & { dispose(): void };
 
-/** The code and the hardware that are at hand. */
-export interface Means {
-  readonly game?: Game | undefined;
-  requestDevice(): Promise<GPUDevice>;
+/** A world that can take a save's state. */
+export interface Rebuilt {
+  readonly world: OwnWorld;
+  /** How it was built, today. */
+  readonly origin: Origin | undefined;
+  /** How its scene's code differs from that which made the save, if it does. */
+  readonly sceneChange: string | undefined;
+  /** Restores exactly if that can be done, and otherwise fits the state to code that has changed since. */
+  restore(checkpoint: Checkpoint): void;
 }
 
-/** The engines whose checkpoints say all that is needed to create them, by kind. */
-const emptyEngines: Readonly<Record<string, (checkpoint: Checkpoint, means: Means) => Promise<OwnWorld>>> = {
-  atmos: async ({ info }) => new AtmosWorld({ tickRate: info.tickRate }),
-  physics: async ({ info }) => new PhysicsContext({ tickRate: info.tickRate }),
-  sand: async ({ info }) => new SandWorld({ tickRate: info.tickRate }),
-  async fire({ info, header }, means) {
-    const { size } = (header ?? {}) as { size?: Int3 };
-    return new FireSimulation({ device: await means.requestDevice(), size, tickRate: info.tickRate });
-  },
-};
+type SavedMember = Checkpoint['members'][number];
 
-async function createEmpty(name: string, checkpoint: Checkpoint, means: Means): Promise<OwnWorld> {
-  const { kind, tickRate } = checkpoint.info;
-  if (kind === 'stack')
-    return new Stack({ members: await createMembers(checkpoint.members, means), tickRate });
-  if (Object.hasOwn(emptyEngines, kind)) return emptyEngines[kind]!(checkpoint, means);
-  const remedy = "Give a game that has it, as with --game, and record that game's stack";
-  return refuse(`it needs the code of ${show(name)}. ${remedy}`, 'needs-game');
-}
+const resourcesOf = (tools: Tools, { info, members }: Checkpoint): string[] => [
+  ...(kindOf(tools, info).resources ?? []),
+  ...members.flatMap(({ checkpoint }) => resourcesOf(tools, checkpoint)),
+];
 
-async function createMembers(saved: Checkpoint['members'], means: Means): Promise<Member[]> {
-  const members: Member[] = [];
-  for (const { name, checkpoint } of saved)
-    members.push({ name, simulation: await createEmpty(name, checkpoint, means) });
-  return members;
-}
+/** Creates the empty engines of a save, each at most once. */
+class EmptyMembers {
+  readonly #tools: Tools;
+  /** It throws if they could not be had, which matters only to an engine that needs them. */
+  readonly #resources: () => SceneOptions;
+  readonly #created = new Map<Checkpoint, Simulation>();
 
-/** A game's own members come last, so it is offered more and more of the saved ones until none is missing. */
-async function startGame(game: Game, { members: saved }: Checkpoint, means: Means): Promise<OwnWorld> {
-  for (let count = 0; ; count++) {
-    const next = saved[count];
-    const canOfferMore = next !== undefined && Object.hasOwn(emptyEngines, next.checkpoint.info.kind);
-    try {
-      const stack = game.start({ members: await createMembers(saved.slice(0, count), means) });
-      if (!canOfferMore || stack.engines.some(({ name }) => name === next.name)) return stack;
-      stack.dispose();
-    } catch (error) {
-      if (!canOfferMore || !isOrreryError(error) || error.code !== 'unknown-member') throw error;
-    }
+  constructor(tools: Tools, resources: () => SceneOptions) {
+    this.#tools = tools;
+    this.#resources = resources;
+  }
+
+  readonly get = ({ name, checkpoint }: SavedMember): Member => {
+    if (!this.#created.has(checkpoint)) this.#created.set(checkpoint, this.#create(name, checkpoint));
+    return { name, simulation: this.#created.get(checkpoint)! };
+  };
+
+  /** A stack is created after its members, and disposes them. */
+  dispose(): void {
+    for (const simulation of [...this.#created.values()].reverse())
+      (simulation as Partial<OwnWorld>).dispose?.();
+  }
+
+  #create(name: string, checkpoint: Checkpoint): Simulation {
+    const { info, members } = checkpoint;
+    if (info.kind === 'stack') return new Stack({ members: members.map(this.get), tickRate: info.tickRate });
+    const { createEmpty, resources } = kindOf(this.#tools, info);
+    if (createEmpty) return createEmpty(checkpoint, resources ? this.#resources() : {});
+    const remedy = "Give a game or a plug-in that has it, as with --game, and record that game's stack";
+    return refuse(`it needs the code of ${show(name)}. ${remedy}`, 'needs-game');
   }
 }
 
-export async function buildScene(scene: Scene, options: SceneOptions, means: Means): Promise<Stack> {
-  const device = scene.options.includes('device') ? await means.requestDevice() : undefined;
-  return startScene(scene, { ...options, device, game: means.game });
+/** The game builds its own members. The others in the save are those that it was started with. */
+function startGame(game: Game, saved: readonly SavedMember[], empty: EmptyMembers): Stack {
+  const own = game.create({
+    seed: 0,
+    get: ({ name }) =>
+      empty.get(choose(byName(saved), name, 'the engine that the game needs')).simulation as never,
+  });
+  const names = own.members.map((member) => ('simulation' in member ? member.name : member.key));
+  // The game's own come last. Any of them that it has since dropped are for the restore to name.
+  const firstOwn = saved.findIndex(({ name }) => names.includes(name));
+  const members = (firstOwn < 0 ? saved : saved.slice(0, firstOwn)).map(empty.get);
+  const { start, ...options } = game;
+  return defineGame({ ...options, create: () => own }).start({ members });
 }
 
-/** A simulation with the code that a saved state needs. Files carry none. */
+async function createFromSave(
+  checkpoint: Checkpoint,
+  game: Game | undefined,
+  means: Means,
+): Promise<OwnWorld> {
+  const resources = await means.supply(resourcesOf(means.tools, checkpoint)).then(
+    (supplied) => () => supplied,
+    (error) => () => {
+      throw error;
+    },
+  );
+  const empty = new EmptyMembers(means.tools, resources);
+  try {
+    if (game) return startGame(game, checkpoint.members, empty);
+    return empty.get({ name: checkpoint.info.kind, checkpoint }).simulation as OwnWorld;
+  } catch (error) {
+    empty.dispose();
+    throw error;
+  }
+}
+
+function gameFor(checkpoint: Checkpoint, { game }: Means): Game | undefined {
+  const wanted = gameOf(checkpoint);
+  if (!wanted || wanted.id === game?.id) return wanted && game;
+  const remedy = game ? `, not ${show(game.id)}` : '. Give its module with --game';
+  return refuse(`it needs the game ${show(wanted.id)}${remedy}`, 'needs-game');
+}
+
+/** Builds the code that a saved state needs: its scene if that is known, and otherwise the members that it lists. */
 export async function rebuildWorld(
   checkpoint: Checkpoint,
-  origin: Origin | undefined,
-  { game: given, requestDevice }: Means,
-): Promise<OwnWorld> {
-  const wanted = gameOf(checkpoint);
-  if (wanted && wanted.id !== given?.id) {
-    const remedy = given ? `, not ${show(given.id)}` : '. Give its module with --game';
-    refuse(`it needs the game ${show(wanted.id)}${remedy}`, 'needs-game');
-  }
-  const means = { game: wanted && given, requestDevice };
-  const scene = origin && sceneOf(origin, means.game);
-  if (origin && scene) return buildScene(scene, origin.options, means);
-  return means.game
-    ? startGame(means.game, checkpoint, means)
-    : createEmpty(checkpoint.info.kind, checkpoint, means);
+  saved: Origin | undefined,
+  means: Means,
+): Promise<Rebuilt> {
+  const game = gameFor(checkpoint, means);
+  const scene = saved && sceneOf(saved, means);
+  const origin = saved &&
+    scene && {
+      ...saved,
+      version: scene.version ?? 1,
+      options: pickOptions(saved.options, means.savedOptions),
+    };
+  const world =
+    origin && scene
+      ? startScene(scene, { ...origin.options, ...(await means.supply(scene.options)), game })
+      : await createFromSave(checkpoint, game, means);
+  const hasChanged = origin && origin.version !== saved.version;
+  return {
+    world,
+    origin: origin ?? saved,
+    sceneChange: hasChanged
+      ? `scene ${show(saved.scene)} was version ${saved.version}, and is now ${origin.version}`
+      : undefined,
+    restore(state) {
+      try {
+        world.restoreCheckpoint(state);
+      } catch {
+        restoreSave(world, { checkpoint: state }, { rename: hasChanged ? scene?.rename : undefined });
+      }
+    },
+  };
 }

@@ -1,5 +1,5 @@
 import type { GasColoring, GasFilter, ValueRange } from '@orrery/sim-drawer';
-import { gasQuantities } from '@orrery/sim-drawer/internal';
+import { gasQuantities } from '@orrery/sim-drawer';
 import type { JSX } from 'preact';
 import { hasGrid } from '../../tools/cells.js';
 import type { Layer } from '../../world/display.js';

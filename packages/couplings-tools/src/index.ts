@@ -1,0 +1,1 @@
+export { couplingsPlugin } from './plugin.js';

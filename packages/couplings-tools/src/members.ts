@@ -1,0 +1,70 @@
+import { defineGridTransform } from '@orrery/couplings';
+import { defineFireAir } from '@orrery/couplings/atmos-fire';
+import { defineWalls, defineWindDrag } from '@orrery/couplings/atmos-physics';
+import { defineSandTerrain } from '@orrery/couplings/physics-sand';
+import type { SystemDefinition } from '@orrery/runtime';
+import type { MemberKind, Plugin } from '@orrery/toolkit';
+import { inField } from '@orrery/toolkit';
+import { name, passedOn } from '@orrery/toolkit/shapes';
+import * as z from 'zod/mini';
+
+type TransformOptions = Parameters<typeof defineGridTransform>[0];
+
+const transformShape = (): z.ZodMiniType<TransformOptions> =>
+  z.optional(passedOn('Options of defineGridTransform: origin, cellSize and axes.'));
+const transformOf = (field: string, options: TransformOptions) =>
+  inField(field, () => defineGridTransform(options));
+
+interface CouplingSpec {
+  /** Default: the coupling's own key. */
+  readonly name?: string | undefined;
+}
+
+/** The coupling checks the options that it is passed. */
+function couplingKind<Spec>(
+  description: string,
+  input: MemberKind<Spec>['input'],
+  define: (options: Omit<Spec, 'name'> & { key: string | undefined }) => SystemDefinition,
+): MemberKind<Spec & CouplingSpec> {
+  return {
+    description,
+    input: () => ({ name: z.optional(name()), ...input() }) as never,
+    passesOn: true,
+    plan({ name: key, ...options }) {
+      const system = define({ ...options, key } as never);
+      return { options: [], build: (_, { members }) => void members.push(system) };
+    },
+  };
+}
+
+function placedKind(
+  description: string,
+  define: (options: never) => SystemDefinition,
+): MemberKind<{ transform?: TransformOptions } & CouplingSpec> {
+  return couplingKind<{ transform?: TransformOptions }>(
+    description,
+    () => ({ transform: transformShape() }),
+    (options) => define({ ...options, transform: transformOf('transform', options.transform) } as never),
+  );
+}
+
+export const couplingKinds: Plugin['memberKinds'] = {
+  walls: placedKind('Makes solid gas voxels walls for bodies, with the options of defineWalls.', defineWalls),
+  'wind-drag': placedKind('Lets wind drag bodies, with the options of defineWindDrag.', defineWindDrag),
+  'sand-terrain': placedKind(
+    'Lets bodies stand on sand, with the options of defineSandTerrain.',
+    defineSandTerrain,
+  ),
+  'fire-air': couplingKind<{ transforms?: { atmos?: TransformOptions; fire?: TransformOptions } }>(
+    'Lets fire breathe and heat the air, with the options of defineFireAir.',
+    () => ({ transforms: z.optional(z.strictObject({ atmos: transformShape(), fire: transformShape() })) }),
+    ({ transforms: { atmos, fire } = {}, ...options }) =>
+      defineFireAir({
+        ...options,
+        transforms: {
+          atmos: transformOf('transforms.atmos', atmos),
+          fire: transformOf('transforms.fire', fire),
+        },
+      }),
+  ),
+};

@@ -1,0 +1,1 @@
+export { type EcsOperations, ecsPlugin } from './plugin.js';

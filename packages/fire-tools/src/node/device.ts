@@ -1,0 +1,1 @@
+export { requestNodeDevice as requestDevice } from '@orrery/fire-gpu/node';

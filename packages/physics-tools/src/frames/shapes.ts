@@ -1,0 +1,54 @@
+import type { Collider, GridId, PhysicsContext } from '@orrery/physics';
+import type { Revisions } from '@orrery/toolkit';
+import { isSameArray } from '@orrery/toolkit';
+import type { ShapeFrame } from './frame.js';
+
+export type AnyCollider = Collider | Collider<'2d'>;
+
+export const isPlanar = (collider: AnyCollider): collider is Collider<'2d'> => collider.dimension === '2d';
+
+function readGrid({ gridWorld }: PhysicsContext, collider: AnyCollider, id: GridId): ShapeFrame['grid'] {
+  const grid = isPlanar(collider) ? gridWorld.getTileGrid(id)! : gridWorld.getVoxelGrid(id)!;
+  return { size: { z: 1, ...grid.size }, cellSize: { z: 1, ...grid.cellSize }, cells: grid.getCells() };
+}
+
+/** Gives each distinct look of a collider one `ShapeFrame`, whose key is the revision at which it first appeared. */
+export class ShapeCatalog {
+  readonly #physics: PhysicsContext;
+  readonly #revisions: Revisions;
+  #previous = new Map<object, Map<string, ShapeFrame>>();
+  #current = new Map<object, Map<string, ShapeFrame>>();
+
+  constructor(physics: PhysicsContext, revisions: Revisions) {
+    this.#revisions = revisions;
+    this.#physics = physics;
+  }
+
+  /** Those asked for since `begin`. */
+  get shapes(): ShapeFrame[] {
+    return [...this.#current.values()].flatMap((variants) => [...variants.values()]);
+  }
+
+  /** Starts a pass over the colliders. A shape that no collider of a pass has is forgotten. */
+  begin(): void {
+    this.#previous = this.#current;
+    this.#current = new Map();
+  }
+
+  keyOf(collider: AnyCollider): number {
+    const { shape, scale, isTrigger, isStatic, dimension } = collider;
+    const thickness = 2 * collider.halfThickness;
+    const variant = `${Object.values(scale)} ${isTrigger} ${isStatic} ${thickness}`;
+    const variants = this.#current.get(shape) ?? new Map<string, ShapeFrame>();
+    if (!variants.has(variant)) {
+      const grid = 'grid' in shape ? readGrid(this.#physics, collider, shape.grid) : undefined;
+      const old = this.#previous.get(shape)?.get(variant);
+      const isSame = old && (!grid || isSameArray(grid.cells, old.grid!.cells));
+      const frame = isSame
+        ? old
+        : { key: this.#revisions.next(), dimension, shape, scale, isTrigger, isStatic, thickness, grid };
+      this.#current.set(shape, variants.set(variant, frame as ShapeFrame));
+    }
+    return variants.get(variant)!.key;
+  }
+}

@@ -1,0 +1,66 @@
+import { PhysicsContext } from '@orrery/physics';
+import type { EngineKind, Plugin } from '@orrery/toolkit';
+import type { Reference } from '@orrery/toolkit/shapes';
+import type { BodyEdits, PassedBodyOptions } from './edits/bodies.js';
+import { bodyEdits } from './edits/bodies.js';
+import type { JointEdits, PassedJointOptions } from './edits/joints.js';
+import { jointEdits } from './edits/joints.js';
+import type { DebugLayer, PhysicsFrame } from './frames/frame.js';
+import { bodyFrames } from './frames/frames.js';
+import { createPhysicsLevel } from './level.js';
+import { physicsKind } from './member.js';
+import { bodyProbes } from './probes.js';
+import type { BodyReading } from './readings.js';
+import { bodyReading } from './readings.js';
+import { observeBodies, reportBodies } from './report/report.js';
+import { bridge2D } from './scenes/bridge.js';
+import { bullets } from './scenes/bullets.js';
+import { character } from './scenes/character.js';
+import { mixed } from './scenes/mixed.js';
+import { ragdolls } from './scenes/ragdolls.js';
+import { pile3D, pyramid2D } from './scenes/stacks.js';
+import { tumble3D } from './scenes/tumble.js';
+
+/** Adds to each operation's arguments those that it passes on to the engine. */
+type Passing<Edits, Passed> = {
+  [Op in keyof Edits]: Edits[Op] extends (args: infer Args) => infer Result
+    ? (args: Args & (Op extends keyof Passed ? Passed[Op] : unknown)) => Result
+    : never;
+};
+
+export interface PhysicsOperations
+  extends Passing<BodyEdits, PassedBodyOptions>,
+    Passing<JointEdits, PassedJointOptions>,
+    BodyReading {}
+
+declare module '@orrery/toolkit' {
+  interface Operations extends PhysicsOperations {}
+  interface Probe {
+    /** For `x`, `y`, `z` and `speed`. */
+    readonly body?: Reference | undefined;
+  }
+  interface FrameRequest {
+    readonly debug?: readonly DebugLayer[] | undefined;
+  }
+  interface Frame {
+    readonly physics: readonly PhysicsFrame[];
+  }
+}
+
+const physics: EngineKind<PhysicsContext> = {
+  createEmpty: ({ info }) => new PhysicsContext({ tickRate: info.tickRate }),
+  observe: observeBodies,
+  probes: bodyProbes,
+  frames: bodyFrames,
+  report: reportBodies,
+};
+
+export const physicsPlugin: Plugin = {
+  name: 'physics',
+  engines: { physics },
+  memberKinds: { physics: physicsKind },
+  edits: { ...bodyEdits, ...jointEdits },
+  readings: bodyReading,
+  scenes: [pile3D, tumble3D, pyramid2D, ragdolls, bridge2D, bullets, character, mixed],
+  levels: { physics: { createScene: createPhysicsLevel } },
+};
