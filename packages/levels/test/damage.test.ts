@@ -186,7 +186,12 @@ it.each([
     () => `{"width":1,"height":1,"layers":[${'{"type":"group","layers":['.repeat(99)}${']}'.repeat(100)}`,
     '64 groups',
   ],
-  ['many tags', () => tmx('<a/>'.repeat(2 ** 21)), 'XML tags'],
+  ['many tags', () => tmx('<layer/>'.repeat(2 ** 18)), 'XML tags for layers'],
+  ['deep tags', () => tmx('<a>'.repeat(100_000)), '256 XML tags inside one another'],
+  ['many attributes', () => tmx('', repeat(65, (index) => `a${index}=""`).join(' ')), '64 attributes'],
+  ['deep JSON', () => `{"layers":${'['.repeat(1e6)}`, '256 levels deep'],
+  ['wide JSON', () => `{"layers":[${'{},'.repeat(2 ** 22)}`, 'objects, arrays and keys'],
+  ['many properties', () => tmj([], { properties: new Array(2 ** 18 + 1).fill(0) }), 'properties'],
   ['a huge model', () => vox([model([1e9, 1, 1], [])]), 'side of one model'],
   [
     'groups that double',
@@ -202,11 +207,14 @@ it.each([
   expectError(() => readLevel(create()), 'limit-exceeded', message);
 });
 
-it('refuses false counts, endless nesting and entities', () => {
+it('refuses false counts and entities', () => {
   const count = vox([chunk('SIZE', ints(1, 1, 1)), chunk('XYZI', ints(2 ** 31 - 1))]);
   expectError(() => readLevel(count), 'invalid-level', 'cut short');
-  expectError(() => readLevel(tmx('<a>'.repeat(100_000))), 'invalid-level', 'nests too deeply');
-  expectError(() => readLevel('<!DOCTYPE map [<!ENTITY a "aaa">]><map>&a;</map>'), 'invalid-level', '&a;');
+  expectError(
+    () => readLevel('<!DOCTYPE map [<!ENTITY a "aaa">]><map>&a;</map>'),
+    'invalid-level',
+    'undefined entity',
+  );
 });
 
 it('reads models that lie far apart, and refuses to flatten them', () => {

@@ -97,6 +97,41 @@ it('hands down what groups say, and types properties', () => {
   expect(readLevel(tmj([outer, jsonLayer(tiles, { name: '2' })]))).toEqual(map);
 });
 
+it('reads lists as arrays, also inside lists and classes', () => {
+  const xml = `<properties><property name="none" type="list"/><property name="loot" type="list">
+    <item type="int" value="3"/><item value="007"/><item>two\r\nlines</item>
+    <item type="list"><item type="bool" value="true"/></item>
+    <item type="class" propertytype="Key"><properties>
+      <property name="value" type="list"><item type="float" value="0.5"/></property>
+    </properties></item>
+  </property></properties>`;
+  const loot = [
+    { type: 'int', value: 3 },
+    { type: 'string', value: '007' },
+    { type: 'string', value: 'two\nlines' },
+    { type: 'list', value: [{ type: 'bool', value: true }] },
+    { type: 'class', propertytype: 'Key', value: { value: [{ type: 'float', value: 0.5 }] } },
+  ];
+  const properties = Object.entries({ none: [], loot }).map(([name, value]) => ({
+    name,
+    type: 'list',
+    value,
+  }));
+  for (const file of [tmx(xml), tmj([], { properties })])
+    expect(readLevel(file).properties).toEqual({
+      none: [],
+      loot: [3, '007', 'two\nlines', [true], { value: [0.5] }],
+    });
+});
+
+it('refuses a map in an old code page, and says how to mend it', () => {
+  expectError(
+    () => readLevel(Buffer.from(tmx(xmlLayer(tiles)), 'latin1')),
+    'invalid-level',
+    'Save it as UTF-8',
+  );
+});
+
 const solid = [{ name: 'solid', type: 'bool', value: true }];
 it.each([
   [
@@ -136,10 +171,13 @@ it.each([
   [tmx(xmlLayer('!', 'encoding="base64"')), 'not base64'],
   [tmx(xmlLayer('AAAA', 'encoding="base64"')), 'holds 3 bytes'],
   [tmx(xmlLayer(pack([1], 'zlib'), 'encoding="base64" compression="zlib"')), 'holds 4 bytes'],
-  [tmx(xmlLayer('', 'encoding="base64" compression="lzma"')), '"lzma" as its compression'],
+  [
+    tmx(xmlLayer('', 'encoding="base64" compression="lzma"')),
+    /^readLevel: layer "Küche".compression must be one of .*, but is "lzma"/,
+  ],
   [tmx('<layer name="a"/>'), 'layer "a" has no data'],
-  [tmx('', 'width="wide" height="1"'), '"wide" as its width'],
-  [tmx('', 'width="1"'), 'has no height'],
+  [tmx('', 'width="wide" height="1"'), /map.width must be .*, but is "wide"/],
+  [tmx('', 'width="1"'), 'map.height is missing'],
   [tmx('', 'width="0" height="1"'), '0 by 1'],
   [tmx('<layer>'), /not valid XML.*line 4/],
   ['{"layers": [', 'not JSON'],

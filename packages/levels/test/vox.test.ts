@@ -171,3 +171,40 @@ it.each([
 ])('refuses bad file %#', (file, message) => {
   expectError(() => readLevel(file, { name: 'HAUS.VOX' }), 'invalid-level', message);
 });
+
+it('repeats the keyframes of a node that loops, on both sides of them', () => {
+  const dot = model([1, 1, 1], [[0, 0, 0, 1]]);
+  const moves = [
+    { _f: 2, _t: '0 0 0' },
+    { _f: 4, _t: '20 0 0' },
+  ];
+  const swaps = [ints(2, 0), dict({ _f: 0 }), ints(1), dict({ _f: 1 })];
+  const poses = (_loop) => {
+    const file = vox([
+      dot,
+      dot,
+      transform(0, 1, moves, { _loop }),
+      chunk('nSHP', ints(1), dict({ _loop }), ...swaps),
+    ]);
+    const instances = [0, 1, 2, 3, 4, 5, 6].map((frame) => readLevel(file, { frame }).instances[0]);
+    return [instances.map(({ position }) => position.x), instances.map(({ model }) => model)];
+  };
+  expect(poses(1)).toEqual([
+    [10, 20, 0, 10, 20, 0, 10],
+    [0, 1, 0, 1, 0, 1, 0],
+  ]);
+  expect(poses(0)).toEqual([
+    [0, 0, 0, 10, 20, 20, 20],
+    [0, 1, 1, 1, 1, 1, 1],
+  ]);
+});
+
+it('reads a model whose name is not UTF-8', () => {
+  const file = vox([
+    model([1, 1, 1], [[0, 0, 0, 1]]),
+    transform(0, 1, [{}], { _name: 'K?che' }),
+    shape(1, [0]),
+  ]);
+  file[file.indexOf('K?che') + 1] = 0xfc;
+  expect(readLevel(file).instances[0].name).toBe('K\uFFFDche');
+});

@@ -33,6 +33,9 @@ it.each([
 
 it('refuses long text, deep JSON and what is not JSON, each in its own words', () => {
   expect(() => decodeText(new Uint8Array(2 ** 20 + 1), reader)).toThrow(refusal('limit-exceeded', '1 MiB'));
+  expect(() => parseJson(`{${'"a":[],'.repeat(3e5)}`, reader)).toThrow(
+    refusal('limit-exceeded', '262144 keys'),
+  );
   expect(() => parseJson('['.repeat(257), reader)).toThrow(refusal('limit-exceeded', '256 levels'));
   expect(() => parseJson('{"a":\n\u001b', reader)).toThrow(/^read: the file is not JSON: [ -~]+$/);
 });

@@ -1,9 +1,6 @@
-import { XmlElement } from '@rgrove/parse-xml';
-import { requireAtMost } from '../refuse.js';
+import type { XmlElement } from './xml.js';
 
 // Turns Tiled's XML into the shape of its JSON, so that one reader checks both.
-
-export const MAX_DEPTH = 64;
 
 type Fields = Record<string, unknown>;
 
@@ -13,9 +10,7 @@ const numericAttributes = /* @__PURE__ */ new Set(
 const layerTypes: Readonly<Record<string, string>> = { layer: 'tilelayer', group: 'group' };
 
 function childrenOf(parent: XmlElement | undefined, ...names: string[]): XmlElement[] {
-  return (parent?.children ?? []).filter(
-    (child): child is XmlElement => child instanceof XmlElement && names.includes(child.name),
-  );
+  return (parent?.children ?? []).filter(({ name }) => names.includes(name));
 }
 
 /** Other text stays as it is, for the reader to name in its message. */
@@ -33,15 +28,20 @@ function attributesOf({ attributes }: XmlElement): Fields {
   );
 }
 
-function propertiesOf(owner: XmlElement, depth: number = 0): { name: string; value: unknown }[] {
-  requireAtMost(depth, MAX_DEPTH, 'classes inside one another');
-  return childrenOf(childrenOf(owner, 'properties')[0], 'property').map((property) => {
-    const { name = '', type = 'string', value = property.text } = property.attributes;
-    if (type !== 'class')
-      return { name, value: /^(int|float|bool|object)$/.test(type) ? toScalar(value) : value };
-    const members = propertiesOf(property, depth + 1).map((member) => [member.name, member.value]);
-    return { name, value: Object.fromEntries(members) };
-  });
+/** Of a property, or of an item in a list. */
+function valueIn(element: XmlElement): unknown {
+  const { type = 'string', value = element.text } = element.attributes;
+  if (type === 'list') return childrenOf(element, 'item').map((item) => ({ value: valueIn(item) }));
+  if (type === 'class')
+    return Object.fromEntries(propertiesOf(element).map(({ name, value }) => [name, value]));
+  return /^(int|float|bool|object)$/.test(type) ? toScalar(value) : value;
+}
+
+function propertiesOf(owner: XmlElement): { name: string; value: unknown }[] {
+  return childrenOf(childrenOf(owner, 'properties')[0], 'property').map((property) => ({
+    name: property.attributes.name ?? '',
+    value: valueIn(property),
+  }));
 }
 
 const fieldsOf = (element: XmlElement): Fields => ({
@@ -52,9 +52,7 @@ const fieldsOf = (element: XmlElement): Fields => ({
 function dataOf(data: XmlElement): Fields {
   const { encoding = 'xml', compression } = data.attributes;
   const contentsOf = (holder: XmlElement): unknown =>
-    encoding === 'xml'
-      ? childrenOf(holder, 'tile').map(({ attributes }) => toScalar(attributes.gid ?? '0'))
-      : holder.text.trim();
+    encoding === 'xml' ? holder.gids.map(toScalar) : holder.text.trim();
   const chunks = childrenOf(data, 'chunk').map((chunk) => ({
     ...attributesOf(chunk),
     data: contentsOf(chunk),
@@ -62,11 +60,10 @@ function dataOf(data: XmlElement): Fields {
   return { encoding, compression, ...(chunks.length > 0 ? { chunks } : { data: contentsOf(data) }) };
 }
 
-function layersOf(parent: XmlElement, depth: number): Fields[] {
-  requireAtMost(depth, MAX_DEPTH, 'groups inside one another');
+function layersOf(parent: XmlElement): Fields[] {
   return childrenOf(parent, 'layer', 'group').map((layer) => {
     const [data] = childrenOf(layer, 'data');
-    const contents = layer.name === 'group' ? { layers: layersOf(layer, depth + 1) } : data && dataOf(data);
+    const contents = layer.name === 'group' ? { layers: layersOf(layer) } : data && dataOf(data);
     return { ...fieldsOf(layer), type: layerTypes[layer.name], ...contents };
   });
 }
@@ -79,5 +76,5 @@ const tilesetOf = (tileset: XmlElement): Fields => ({
 export function fromXml(root: XmlElement): Record<string, unknown> {
   if (root.name !== 'map') return { ...tilesetOf(root), type: root.name };
   const tilesets = childrenOf(root, 'tileset').map(tilesetOf);
-  return { ...fieldsOf(root), type: root.name, tilesets, layers: layersOf(root, 0) };
+  return { ...fieldsOf(root), type: root.name, tilesets, layers: layersOf(root) };
 }

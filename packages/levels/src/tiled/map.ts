@@ -3,7 +3,7 @@ import type { Int3 } from '@orrery/maths';
 /** The bits in `TiledLayer.flips`. On a hexagonal map, `diagonal` is a turn of 60°. */
 export const tileFlips = { horizontal: 8, vertical: 4, diagonal: 2, turn120: 1 } as const;
 
-/** Custom properties by name: strings, numbers, booleans, and objects for classes. */
+/** Custom properties by name: strings, numbers, booleans, arrays for lists, and objects for classes. */
 export type Properties = Readonly<Record<string, unknown>>;
 
 export interface TiledLayer {

@@ -5,14 +5,13 @@ import { Bounds } from '../bounds.js';
 import { OPERATION, refuse, requireAtMost } from '../refuse.js';
 import { levelReader } from '../text.js';
 import { parseDocument } from './document.js';
-import { MAX_DEPTH } from './from-xml.js';
 import type { TiledLayer, TiledMap, TiledTileset } from './map.js';
 import { type Chunk, type LayerShape, requireShape } from './shapes.js';
 import { readTileData } from './tile-data.js';
 
 const MAX_CELLS = 2 ** 26;
+const MAX_DEPTH = 64;
 const MAX_LAYERS = 4096;
-const MAX_TILESETS = 1024;
 const MAX_ENTRIES = 2 ** 20;
 const CELLS = 'cells in all its layers together';
 const ID_BITS = 28;
@@ -120,7 +119,6 @@ function readTilesets(
   entries: readonly { readonly firstgid: number; readonly source?: string | undefined }[],
   readTileset: TilesetSource | undefined,
 ): Pick<TiledMap, 'tilesets' | 'missingTilesets'> {
-  requireAtMost(entries.length, MAX_TILESETS, 'tilesets');
   const files = new Map<string, object | undefined>();
   let tileCount = 0;
   const tilesets = entries.map((entry, index): TiledTileset => {
@@ -147,7 +145,7 @@ function readTilesets(
 }
 
 export function readTiled(text: string, readTileset: TilesetSource | undefined): TiledMap {
-  const map = requireShape('map', parseDocument(text, 'map', 'the file'), 'the map');
+  const map = requireShape('map', parseDocument(text, 'map', 'the file'), 'map');
   const { infinite, orientation, properties } = map;
   const nominalSize = Int3.create(map.width, map.height, 1);
   const found = findTileLayers(map.layers);

@@ -1,7 +1,6 @@
-import { isRecord, show } from '@orrery/runtime/engine';
+import { isRecord, requireSchema } from '@orrery/runtime/engine';
 import * as z from 'zod/mini';
-import english from 'zod/v4/locales/en.js';
-import { refuse } from '../refuse.js';
+import { OPERATION, requireAtMost } from '../refuse.js';
 import type { Properties, TiledTileset } from './map.js';
 
 // What we read of Tiled's JSON format. Whatever else a file holds is passed over.
@@ -55,12 +54,36 @@ interface Shapes {
 /** Before Tiled 1.2, a tileset kept its tiles and their properties in two objects, keyed by id. */
 function listOldTiles(tileset: unknown): unknown {
   if (!isRecord(tileset) || Array.isArray(tileset.tiles)) return tileset;
-  const [tiles, properties] = [Object(tileset.tiles), Object(tileset.tileproperties)];
+  const [tiles, properties] = [tileset.tiles, tileset.tileproperties].map((each) =>
+    Object(isRecord(each) && each),
+  );
   const ids = Object.keys({ ...tiles, ...properties });
   return {
     ...tileset,
     tiles: ids.map((id) => ({ id: Number(id), type: tiles[id]?.type, properties: properties[id] })),
   };
+}
+
+const MAX_TILESETS = 1024;
+const MAX_ITEMS = 2 ** 18;
+
+/** Counts an array's items before `shape` copies them. */
+function limited<T>(limit: number, things: string, shape: z.ZodMiniType<T>): z.ZodMiniType<T> {
+  const count = z.transform((given: unknown) => {
+    if (Array.isArray(given)) requireAtMost(given.length, limit, things);
+    return given;
+  });
+  return z.pipe(count, shape);
+}
+
+/** Each item of a list property is `{ type, value }`, at any depth of lists and classes. */
+function unwrapItems(value: unknown): unknown {
+  if (Array.isArray(value)) {
+    requireAtMost(value.length, MAX_ITEMS, 'items in one list');
+    return value.map((item) => unwrapItems(isRecord(item) && 'value' in item ? item.value : item));
+  }
+  if (!isRecord(value)) return value;
+  return Object.fromEntries(Object.entries(value).map(([name, member]) => [name, unwrapItems(member)]));
 }
 
 function createShapes(): { [Kind in keyof Shapes]: z.ZodMiniType<Shapes[Kind]> } {
@@ -75,22 +98,28 @@ function createShapes(): { [Kind in keyof Shapes]: z.ZodMiniType<Shapes[Kind]> }
       ),
       fallback,
     );
-  const list = z.array(z.unknown());
-  // Not `list`, which would copy millions of tiles.
+  // Not `z.array`, which would copy millions of items.
+  const list = z.custom<unknown[]>(Array.isArray, 'expected an array');
   const data = z.custom<Chunk['data']>(
     (value) => typeof value === 'string' || Array.isArray(value),
     'expected tile data',
   );
   const properties = z.pipe(
     z.optional(
-      z.union([
-        z.array(z.object({ name: z.string(), value: z.optional(z.unknown()) })),
-        z.record(z.string(), z.unknown()),
-      ]),
+      limited(
+        MAX_ITEMS,
+        'properties in one place',
+        z.union([
+          z.array(z.object({ name: z.string(), value: z.optional(z.unknown()) })),
+          z.record(z.string(), z.unknown()),
+        ]),
+      ),
     ),
     z.transform(
       (given = {}): Properties =>
-        Array.isArray(given) ? Object.fromEntries(given.map(({ name, value }) => [name, value])) : given,
+        unwrapItems(
+          Array.isArray(given) ? Object.fromEntries(given.map(({ name, value }) => [name, value])) : given,
+        ) as Properties,
     ),
   );
   const tile = z.pipe(
@@ -113,7 +142,11 @@ function createShapes(): { [Kind in keyof Shapes]: z.ZodMiniType<Shapes[Kind]> }
       properties,
       layers: list,
       tilesets: z._default(
-        z.array(z.looseObject({ firstgid: count.check(z.gte(1)), source: z.optional(z.string()) })),
+        limited(
+          MAX_TILESETS,
+          'tilesets',
+          z.array(z.looseObject({ firstgid: count.check(z.gte(1)), source: z.optional(z.string()) })),
+        ),
         [],
       ),
     }),
@@ -132,10 +165,21 @@ function createShapes(): { [Kind in keyof Shapes]: z.ZodMiniType<Shapes[Kind]> }
       compression: z._default(z.enum(['', 'zlib', 'gzip', 'zstd']), ''),
       data: z.optional(data),
       chunks: z.optional(
-        z.array(z.object({ x: coordinate, y: coordinate, width: count, height: count, data })),
+        limited(
+          MAX_ITEMS,
+          'chunks in one layer',
+          z.array(z.object({ x: coordinate, y: coordinate, width: count, height: count, data })),
+        ),
       ),
     }),
-    tileset: z.pipe(z.transform(listOldTiles), z.object({ name: text, properties, tiles: z.array(tile) })),
+    tileset: z.pipe(
+      z.transform(listOldTiles),
+      z.object({
+        name: text,
+        properties,
+        tiles: limited(MAX_ITEMS, 'tiles described in one tileset', z.array(tile)),
+      }),
+    ),
   };
 }
 
@@ -148,13 +192,5 @@ export function requireShape<Kind extends keyof Shapes>(
   place: string,
 ): Shapes[Kind] {
   shapes ??= createShapes();
-  const result = z.safeParse(shapes[kind] as z.ZodMiniType, value, {
-    error: english().localeError,
-    reportInput: true,
-  });
-  if (result.success) return result.data as Shapes[Kind];
-  const { path, message, input } = result.error.issues[0]!;
-  const field = path.map(String).join('.');
-  if (input === undefined) refuse(`${place} has no ${field}`);
-  return refuse(`${place} has ${show(input)}${field && ` as its ${field}`}. ${message}`);
+  return requireSchema(OPERATION, place, value, shapes[kind] as z.ZodMiniType<Shapes[Kind]>, 'invalid-level');
 }

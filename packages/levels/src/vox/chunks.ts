@@ -1,4 +1,4 @@
-import { utf8toStringLoose } from '@exodus/bytes/utf8.js';
+import { TextDecoder } from '@exodus/bytes/encoding-browser.js';
 import { show } from '@orrery/runtime/engine';
 import { refuse, requireAtMost } from '../refuse.js';
 
@@ -75,7 +75,7 @@ export class Cursor {
     const bytes = this.bytes(this.integer());
     requireAtMost(bytes.length, MAX_TEXT_BYTES, 'bytes in one name');
     // The editor writes names in its machine's code page, and a name is not worth the model.
-    return utf8toStringLoose(bytes);
+    return new TextDecoder().decode(bytes);
   }
 
   #require(length: number, place: string = this.place): void {

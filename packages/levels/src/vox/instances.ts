@@ -23,7 +23,7 @@ export function placeAtOrigin(model: number): VoxInstance {
 }
 
 /** Refuses a graph that is broken or too large, before anything is built from it. */
-function requireSoundGraph({ nodes, models }: SceneGraph): void {
+function requireValidGraph({ nodes, models }: SceneGraph): void {
   const path: number[] = [];
   let visits = 0;
   function visit(id: number): void {
@@ -41,7 +41,7 @@ function requireSoundGraph({ nodes, models }: SceneGraph): void {
 }
 
 export function listInstances(graph: SceneGraph): VoxInstance[] {
-  requireSoundGraph(graph);
+  requireValidGraph(graph);
   const instances: VoxInstance[] = [];
   function visit(id: number, parent: Inherited): void {
     const node = graph.nodes.get(id)!;

@@ -39,21 +39,33 @@ function readNumbers({ place }: Cursor, attributes: Attributes, key: string, fal
   return refuse(`${place} has ${show(text)} as its ${key}, which should be like "${fallback.join(' ')}"`);
 }
 
-/** The keyframes on either side of `frame`. Before the first and after the last, they are the same one. */
-function readKeyframes<T extends Keyframe>(chunk: Cursor, frame: number, readOne: () => T) {
+/**
+ * The keyframes on either side of the frame at which a node stands. Before the first and after the last they are the
+ * same one, unless the node loops: it then repeats the frames from its first keyframe to its last, both ways.
+ */
+function readKeyframes<T extends Keyframe>(
+  chunk: Cursor,
+  node: Attributes,
+  wanted: number,
+  readOne: () => T,
+) {
   const all = chunk.list(MAX_KEYFRAMES, 'keyframes in one node', readOne).sort((a, b) => a.frame - b.frame);
   if (all.length === 0) refuse(`${chunk.place} has no frames`);
+  const [firstFrame, lastFrame] = [all[0]!.frame, all.at(-1)!.frame];
+  const period = lastFrame - firstFrame + 1;
+  const frame =
+    node.get('_loop') === '1' ? wanted - period * Math.floor((wanted - firstFrame) / period) : wanted;
   const before = all.findLast((key) => key.frame <= frame) ?? all[0]!;
-  return { all, before, after: all.find((key) => key.frame > frame) ?? before, lastFrame: all.at(-1)!.frame };
+  return { all, frame, before, after: all.find((key) => key.frame > frame) ?? before, lastFrame };
 }
 
 const frameOf = (chunk: Cursor, attributes: Attributes): number =>
   readNumbers(chunk, attributes, '_f', [0])[0]!;
 
-export function readTransform(chunk: Cursor, frame: number): SceneNode {
-  const label = labelOf(chunk.attributes());
+export function readTransform(chunk: Cursor, wanted: number): SceneNode {
+  const node = chunk.attributes();
   const [child, _reserved, layer] = [chunk.integer(), chunk.integer(), chunk.integer()];
-  const { all, before, after, lastFrame } = readKeyframes(chunk, frame, () => {
+  const { all, frame, before, after, lastFrame } = readKeyframes(chunk, node, wanted, () => {
     const attributes = chunk.attributes();
     const code = readNumbers(chunk, attributes, '_r', [UNROTATED_CODE])[0]!;
     const axes =
@@ -71,7 +83,14 @@ export function readTransform(chunk: Cursor, frame: number): SceneNode {
     span === 0 ? from : Math.trunc(from + ((after.at[axis]! - from) * (frame - before.frame)) / span) + 0,
   );
   const pose = { axes: before.axes, translation: Int3.create(...at) };
-  return { ...label, children: [child], lastFrame, pose, layer, rotationCodes: all.map(({ code }) => code) };
+  return {
+    ...labelOf(node),
+    children: [child],
+    lastFrame,
+    pose,
+    layer,
+    rotationCodes: all.map(({ code }) => code),
+  };
 }
 
 export function readGroup(chunk: Cursor): SceneNode {
@@ -84,10 +103,10 @@ export function readGroup(chunk: Cursor): SceneNode {
 }
 
 export function readShape(chunk: Cursor, frame: number): SceneNode {
-  const label = labelOf(chunk.attributes());
-  const { before, lastFrame } = readKeyframes(chunk, frame, () => ({
+  const node = chunk.attributes();
+  const { before, lastFrame } = readKeyframes(chunk, node, frame, () => ({
     model: chunk.integer(),
     frame: frameOf(chunk, chunk.attributes()),
   }));
-  return { ...label, children: [], lastFrame, model: before.model };
+  return { ...labelOf(node), children: [], lastFrame, model: before.model };
 }

@@ -1,13 +1,4 @@
-// fflate and fzstd leave checksums unchecked, and a damaged stream often inflates to the right length.
-
-export function adler32(bytes: Uint8Array): number {
-  let [low, high] = [1, 0];
-  for (let at = 0; at < bytes.length; at++) {
-    low = (low + bytes[at]!) % 65_521;
-    high = (high + low) % 65_521;
-  }
-  return high * 65_536 + low;
-}
+// fzstd leaves the checksum unchecked, and a damaged frame often inflates to the right length.
 
 const PRIME_1 = 0x9e3779b185ebca87n;
 const PRIME_2 = 0xc2b2ae3d27d4eb4fn;
