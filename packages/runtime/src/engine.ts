@@ -29,7 +29,6 @@ export {
   wrongValue,
 } from './checks/arguments.js';
 export { requireSchema, type Schema } from './checks/schema.js';
-export { crc32 } from './crc32.js';
 export { hashData } from './data/hash-data.js';
 export {
   arrayKindOf,

@@ -1,17 +1,25 @@
 import type { Checkpoint, Recording } from '@orrery/runtime';
 import { arrayKindOf, OrreryError, requireInteger, requireOptions, show } from '@orrery/runtime/engine';
-import type { ZodMiniType } from 'zod/mini';
 import { endOf, readHeader, type Section } from './container/header.js';
-import { DEFAULT_MAX_BYTES, requireWithinLimit, unpackSection } from './container/sections.js';
+import { unpackSection } from './container/sections.js';
 import { getShapes } from './contents/shapes.js';
 import { fromStored } from './contents/stored.js';
 import type { SaveInfo } from './contents/summary.js';
-import { requireFewContainers } from './documents/limits.js';
-import { readDocument } from './documents/read.js';
+import { DocumentReader, linesOf } from './documents/read.js';
+import {
+  DEFAULT_MAX_BYTES,
+  MAX_GROWTH,
+  neededForSizes,
+  neededForText,
+  requireWithinLimit,
+} from './limits.js';
 import { damaged, reporting } from './problems.js';
 
 export interface DecodeOptions {
-  /** The most that a file may hold unpacked, of which an eighth may be text. Default 512 MiB, at most 2 GiB. */
+  /**
+   * The most that a file may hold unpacked, of which an eighth may be text. At most 2 GiB. By default a reader allows
+   * 512 MiB or 64 times the file's size, whichever is more, and so opens all that a writer wrote.
+   */
   readonly maxBytes?: number | undefined;
 }
 
@@ -23,57 +31,79 @@ export interface Save {
   readonly recording: Recording | undefined;
 }
 
-export function maxBytesOf(operation: string, options: DecodeOptions): number {
-  const { maxBytes = DEFAULT_MAX_BYTES } = requireOptions(operation, options, ['maxBytes']);
-  return requireInteger(operation, 'maxBytes', maxBytes, 0, 2 ** 31);
+export function maxBytesOf(operation: string, options: DecodeOptions): number | undefined {
+  const { maxBytes } = requireOptions(operation, options, ['maxBytes']);
+  return maxBytes === undefined ? undefined : requireInteger(operation, 'maxBytes', maxBytes, 0, 2 ** 31);
 }
 
-/** The header, once the sections of the summary, or of everything, are known to be within the limit. */
-export function readHeaderFor(
-  part: 'info' | 'all',
+/** What the header says of the summary, or of everything. */
+interface Extent {
+  readonly formatVersion: number;
+  readonly sections: readonly Section[];
+  readonly end: number;
+  readonly limit: number;
+}
+
+/** Refuses a part that is beyond the limit, from the header alone. */
+export function readExtent(part: 'info' | 'all', file: Uint8Array, maxBytes: number | undefined): Extent {
+  const { formatVersion, sections: all } = readHeader(file);
+  const sections = part === 'info' ? all.slice(0, 2) : all;
+  const end = endOf(sections.at(-1)!);
+  const limit = maxBytes ?? Math.max(DEFAULT_MAX_BYTES, MAX_GROWTH * end);
+  requireWithinLimit(neededForSizes(sections.map(({ rawBytes }) => rawBytes)), limit);
+  return { formatVersion, sections, end, limit };
+}
+
+/** The last document of an extent. */
+function openDocument(
   file: Uint8Array,
-  maxBytes: number,
-): ReturnType<typeof readHeader> {
-  const { formatVersion, sections } = readHeader(file);
-  const needed = part === 'info' ? sections.slice(0, 2) : sections;
-  requireWithinLimit(
-    needed.map(({ rawBytes }) => rawBytes),
-    maxBytes,
-  );
-  return { formatVersion, sections: needed };
+  { sections, end, limit }: Extent,
+): [DocumentReader, text: Uint8Array] {
+  if (end > file.length) throw damaged('it is cut short.');
+  const [text, arrays] = sections.slice(-2) as [Section, Section];
+  const json = unpackSection(file, text);
+  requireWithinLimit(neededForText(json), limit);
+  return [new DocumentReader(text.name, unpackSection(file, arrays)), json];
 }
 
-function documentIn<T>(
-  file: Uint8Array,
-  [text, arrays]: readonly Section[],
-  shape: ZodMiniType<T>,
-  maxBytes: number,
-): T {
-  const json = unpackSection(file, text!);
-  requireFewContainers(json, maxBytes);
-  return readDocument(text!.name, shape, json, unpackSection(file, arrays!));
+export function parseInfo(file: Uint8Array, maxBytes: number | undefined): SaveInfo {
+  const extent = readExtent('info', file, maxBytes);
+  const [reader, text] = openDocument(file, extent);
+  return { formatVersion: extent.formatVersion, ...reader.read(text, getShapes().summary) };
 }
 
-export function parseInfo(file: Uint8Array, maxBytes: number): SaveInfo {
-  const { formatVersion, sections } = readHeaderFor('info', file, maxBytes);
-  return { formatVersion, ...documentIn(file, sections, getShapes().summary, maxBytes) };
+function readContents(file: Uint8Array, extent: Extent): Checkpoint | Recording {
+  const [reader, text] = openDocument(file, extent);
+  const lines = extent.formatVersion === 1 ? [text].values() : linesOf(text);
+  const stored = reader.read(lines.next().value!, getShapes().contents);
+  for (const line of lines) {
+    const { commands, waypoints } = reader.read(line, getShapes().continuation);
+    if (!stored.replay) throw damaged('its contents go on after their end.');
+    for (const command of commands) stored.replay.commands.push(command);
+    for (const waypoint of waypoints) stored.replay.waypoints.push(waypoint);
+  }
+  return fromStored(stored);
 }
 
-export function parseSave(file: Uint8Array, maxBytes: number): Save {
-  const { sections } = readHeaderFor('all', file, maxBytes);
-  if (file.length > endOf(sections.at(-1)!)) throw damaged('there are bytes after its end');
+export function parseSave(file: Uint8Array, maxBytes: number | undefined): Save {
+  const extent = readExtent('all', file, maxBytes);
+  if (file.length > extent.end) throw damaged('there are bytes after its end.');
   const info = parseInfo(file, maxBytes);
-  const contents = fromStored(documentIn(file, sections.slice(2), getShapes().contents, maxBytes));
+  const contents = readContents(file, extent);
   if ('start' in contents !== (info.kind === 'replay'))
-    throw damaged(`it does not hold the ${info.kind} that it names`);
+    throw damaged(`it does not hold the ${info.kind} that it names.`);
   if (!('start' in contents)) return { info, checkpoint: contents, recording: undefined };
   const latest = contents.waypoints.findLast(({ checkpoint }) => checkpoint)?.checkpoint;
   return { info, checkpoint: latest ?? contents.start, recording: contents };
 }
 
+/** Bytes from another realm, such as a frame's, would fail the checksum library's `instanceof`. */
+const asOwnBytes = ({ buffer, byteOffset, length }: Uint8Array): Uint8Array =>
+  new Uint8Array(buffer, byteOffset, length);
+
 function decodeWith<T>(
   operation: string,
-  parse: (file: Uint8Array, maxBytes: number) => T,
+  parse: (file: Uint8Array, maxBytes: number | undefined) => T,
   bytes: Uint8Array | ArrayBuffer,
   options: DecodeOptions,
 ): T {
@@ -84,7 +114,7 @@ function decodeWith<T>(
       operation,
       `pass a Uint8Array or an ArrayBuffer, not ${show(bytes)}.`,
     );
-  const file = isBuffer ? new Uint8Array(bytes) : (bytes as Uint8Array);
+  const file = isBuffer ? new Uint8Array(bytes) : asOwnBytes(bytes as Uint8Array);
   return reporting(operation, undefined, () => parse(file, maxBytesOf(operation, options)));
 }
 

@@ -1,11 +1,18 @@
 import type { Checkpoint, Data, Recording } from '@orrery/runtime';
 import { isRecord, OrreryError, requireOptions, requireRecording, show } from '@orrery/runtime/engine';
-import { packSections, requireWithinLimit } from './container/sections.js';
+import { packSections } from './container/sections.js';
 import { toStored } from './contents/stored.js';
 import { summarize } from './contents/summary.js';
 import { type DecodeOptions, maxBytesOf } from './decode.js';
-import { requireFewContainers } from './documents/limits.js';
 import { DocumentWriter } from './documents/write.js';
+import {
+  DEFAULT_MAX_BYTES,
+  MAX_GROWTH,
+  MAX_SECTION_BYTES,
+  neededForSizes,
+  neededForText,
+  requireWithinLimit,
+} from './limits.js';
 import { reporting } from './problems.js';
 
 export interface EncodeOptions extends DecodeOptions {
@@ -23,6 +30,11 @@ function requireContents(operation: string, contents: Checkpoint | Recording): v
   throw new OrreryError('invalid-argument', operation, problem);
 }
 
+function neededFor(documents: readonly DocumentWriter[]): number {
+  const sizes = documents.flatMap(({ text, arrayBytes }) => [text.length, arrayBytes]);
+  return Math.max(neededForSizes(sizes), ...documents.map(({ text }) => neededForText(text)));
+}
+
 export function encodeAs(
   operation: string,
   contents: Checkpoint | Recording,
@@ -31,15 +43,25 @@ export function encodeAs(
   const { metadata, maxBytes } = requireOptions(operation, options, ['metadata', 'maxBytes']);
   const limit = maxBytesOf(operation, { maxBytes });
   requireContents(operation, contents);
-  const body = new DocumentWriter(operation, toStored(contents));
-  const documents = [new DocumentWriter(operation, { ...summarize(contents), metadata }), body];
-  // The reader's limit, so that nobody learns only on loading that a save is too large.
-  const sizes = documents.flatMap(({ text, arrayBytes }) => [text.length, arrayBytes]);
+  const lines = toStored(contents);
+  const body = new DocumentWriter(operation, lines);
+  const summary = new DocumentWriter(operation, [{ ...summarize(contents), metadata }]);
+  const needed = neededFor([summary, body]);
+  // The reader's limits, so that nobody learns only on loading that a save is too large.
   reporting(operation, undefined, () => {
-    requireWithinLimit(sizes, limit);
-    for (const { text } of documents) requireFewContainers(text, limit);
+    requireWithinLimit(neededFor([summary]), limit ?? DEFAULT_MAX_BYTES);
+    requireWithinLimit(needed, limit ?? Infinity);
   });
-  return packSections(documents.flatMap((document) => [document.text, document.packArrays()]));
+  if (Math.max(body.text.length, body.arrayBytes) > MAX_SECTION_BYTES)
+    throw new OrreryError(
+      'limit-exceeded',
+      operation,
+      'a file holds at most 3 GiB of text and 3 GiB of arrays.',
+    );
+  const sections = [summary, body].flatMap((document) => [document.text, document.packArrays()]);
+  // The oldest format that can hold it, which the most releases read.
+  const formatVersion = lines.length === 1 ? 1 : 2;
+  return packSections(sections, formatVersion, needed > DEFAULT_MAX_BYTES ? needed / MAX_GROWTH : 0);
 }
 
 /** The bytes of a checkpoint file or a replay file. */

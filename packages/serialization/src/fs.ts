@@ -2,9 +2,9 @@ import { type FileHandle, open } from 'node:fs/promises';
 import { resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import type { Checkpoint, Recording } from '@orrery/runtime';
-import { endOf, HEADER_BYTES } from './container/header.js';
+import { HEADER_BYTES } from './container/header.js';
 import type { SaveInfo } from './contents/summary.js';
-import { type DecodeOptions, maxBytesOf, parseInfo, parseSave, readHeaderFor, type Save } from './decode.js';
+import { type DecodeOptions, maxBytesOf, parseInfo, parseSave, readExtent, type Save } from './decode.js';
 import { type EncodeOptions, encodeAs } from './encode.js';
 import { replaceFile } from './node/replace-file.js';
 import { damaged, reporting } from './problems.js';
@@ -52,7 +52,7 @@ async function readStart(file: FileHandle, length: number): Promise<Uint8Array> 
 async function readPart<T>(
   operation: string,
   part: 'info' | 'all',
-  parse: (file: Uint8Array, maxBytes: number) => T,
+  parse: (file: Uint8Array, maxBytes: number | undefined) => T,
   path: string,
   options: DecodeOptions,
 ): Promise<T> {
@@ -61,10 +61,10 @@ async function readPart<T>(
   try {
     const header = await readStart(file, HEADER_BYTES);
     const end = reporting(operation, path, () => {
-      const { sections } = readHeaderFor(part, header, maxBytes);
+      const { sections, end } = readExtent(part, header, maxBytes);
       if (sections.some(({ storedBytes, rawBytes }) => storedBytes > 2 * rawBytes + 1024))
-        throw damaged('a section is far larger packed than unpacked');
-      return endOf(sections.at(-1)!);
+        throw damaged('a section is far larger packed than unpacked.');
+      return end;
     });
     // One byte more shows whether anything follows the end.
     const bytes = await readStart(file, Math.min(end + 1, (await file.stat()).size));

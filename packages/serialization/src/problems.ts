@@ -11,15 +11,7 @@ export class FileProblem extends Error {
 }
 
 export function damaged(problem: string): FileProblem {
-  return new FileProblem('damaged-file', `the file is damaged: ${problem}. Use another copy.`);
-}
-
-export function requireLimitOf(neededBytes: number, maxBytes: number): void {
-  if (neededBytes <= maxBytes) return;
-  throw new FileProblem(
-    'limit-exceeded',
-    `unpacked, the save needs a limit of ${neededBytes} bytes, and maxBytes is ${maxBytes}. Raise maxBytes if you trust it.`,
-  );
+  return new FileProblem('damaged-file', `the file is damaged: ${problem} Use another copy.`);
 }
 
 /** Runs `work`, and turns what it finds wrong into an error that names the operation and the file, if known. */

@@ -90,7 +90,7 @@ it.each(
     ['1e999', 'an infinite number'],
     [`${'['.repeat(50_000)}${']'.repeat(50_000)}`, 'nested more than 128 deep'],
     ['{},"blocks":[4]', 'needs block 4 of 0'],
-    ['{},"tickCount":-1', 'contents.checkpoint.tickCount is wrong'],
+    ['{},"tickCount":-1', 'contents.checkpoint.tickCount must be at least 0'],
   ].map(([header, message]) => ({ header, message })),
 )('names $message', ({ header, message }) => {
   const rest = JSON.stringify(checkpointOf(undefined)).slice(0, -1);
@@ -102,13 +102,19 @@ it('refuses text that would parse to millions of objects, and stops at the first
   const attempt = (item, count) => () =>
     decodeSave(assemble([summary, '', `{"blocks":[${`${item},`.repeat(count)}0]}`, '']));
   expectError(attempt('{}', 5e6), 'limit-exceeded');
-  expectError(
-    attempt('0', 2e6),
-    'damaged-file',
-    'contents.blocks.0 is wrong (Invalid input: expected object',
-  );
+  expectError(attempt('0', 2e6), 'damaged-file', 'contents.blocks[0] must be an object');
+});
+
+it('lets no file claim a higher limit by sections that it does not have', () => {
+  const whole = assemble([
+    summary,
+    '',
+    `[${'[],'.repeat(5e6)}0]`,
+    { stored: Buffer.alloc(2 ** 24), size: 0 },
+  ]);
+  expectError(() => decodeSave(whole.subarray(0, -(2 ** 24))), 'damaged-file', 'cut short');
 });
 
 it('says that a later format needs a later release', () => {
-  expectError(() => decodeSave(assemble(sectionsOf(file), 2)), 'newer-format', 'format version 2');
+  expectError(() => decodeSave(assemble(sectionsOf(file), 3)), 'newer-format', 'format version 3');
 });

@@ -1,9 +1,9 @@
-import { hashCheckpoint, replay } from '@orrery/runtime';
+import { hashCheckpoint, replay, startRecording } from '@orrery/runtime';
 import { expectError } from '@orrery/vitest';
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
 import { decodeSave, decodeSaveInfo, encodeSave, isSave } from '../src/index.js';
-import { assemble, checkpointOf, counter, createStack, info, record } from './samples.js';
+import { add, assemble, checkpointOf, counter, createStack, info, record } from './samples.js';
 
 it('brings back a replay, which then runs', () => {
   const recording = record();
@@ -13,6 +13,29 @@ it('brings back a replay, which then runs', () => {
   const stack = createStack();
   replay(stack, save.recording);
   expect(stack.stateOf(counter).total).toBe(3n * 2n ** 70n);
+});
+
+it('writes a long replay on further lines, as format 2', () => {
+  const stack = createStack();
+  const recorder = startRecording(stack, { hashInterval: 1, checkpointInterval: 3000 });
+  for (let tick = 0; tick < 9000; tick++) {
+    if (tick % 2 === 0) stack.apply(add.create({ amount: 1n, noise: Float32Array.of(tick) }));
+    stack.tick();
+  }
+  const recording = recorder.stop();
+  const save = decodeSave(encodeSave(recording));
+  expect(save.info.formatVersion).toBe(2);
+  expect(save.recording).toStrictEqual(recording);
+});
+
+it('reads back a replay that needs more than 512 MiB, however well it packs', () => {
+  // Brackets in strings count as objects, which makes a large need cheap to test.
+  const command = { type: 'say', args: '['.repeat(1000) };
+  const commands = Array.from({ length: 5000 }, () => ({ tickCount: 5, command }));
+  const file = encodeSave({ start: checkpointOf({}), commands, waypoints: [], endTickCount: 5 });
+  expect(decodeSave(file).recording.commands).toEqual(commands);
+  expect(file.length).toBeLessThan(11e6);
+  expectError(() => decodeSave(file, { maxBytes: 2 ** 29 }), 'limit-exceeded', 'Raise maxBytes');
 });
 
 it('brings back any plain data, with its keys in order', () => {

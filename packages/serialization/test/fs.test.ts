@@ -1,4 +1,4 @@
-import { spawn } from 'node:child_process';
+import { execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import * as fs from 'node:fs';
 import { tmpdir } from 'node:os';
@@ -73,4 +73,34 @@ it.each([
   const child = spawn(process.execPath, ['--input-type=module', '-e', script, path], { stdio: 'inherit' });
   expect(await once(child, 'exit')).toEqual(expected === 'old' ? [null, 'SIGKILL'] : [0, null]);
   expect((await readSave(path)).checkpoint.header).toBe(expected);
+});
+
+/** Saves over an old file in another process, and gives what it printed and what the file then holds. */
+async function saveInChild(prelude, launch = (node) => node) {
+  const path = join(createFolder(), 'save');
+  await writeSave(path, checkpointOf('old'));
+  const script = `
+    import fs from 'node:fs';
+    import { randomBytes } from 'node:crypto';
+    ${prelude}
+    const { writeSave } = await import(${JSON.stringify(new URL('../dist/fs.js', import.meta.url))});
+    await writeSave(process.argv[1], ${JSON.stringify(checkpointOf('new'))}, { metadata: randomBytes(1e5) })
+      .catch((error) => console.log(error.code));`;
+  const [program, ...args] = launch([process.execPath, '--input-type=module', '-e', script, path]);
+  return [execFileSync(program, args, { encoding: 'utf8' }).trim(), (await readSave(path)).checkpoint.header];
+}
+
+it('tries again when a rename fails with EPERM for a while', async () => {
+  const prelude = `
+    const { rename } = fs;
+    let tries = 0;
+    fs.rename = (from, to, done) =>
+      ++tries > 3 ? rename(from, to, done) : done(Object.assign(new Error(), { code: 'EPERM' }));
+    process.on('exit', () => console.log(tries));`;
+  expect(await saveInChild(prelude)).toEqual(['4', 'new']);
+});
+
+it.skipIf(process.platform === 'win32')('keeps the old file when the new one does not fit', async () => {
+  const withQuota = (node) => ['sh', '-c', 'ulimit -f 8 && exec "$@"', 'sh', ...node];
+  expect(await saveInChild('', withQuota)).toEqual(['EFBIG', 'old']);
 });

@@ -194,7 +194,7 @@ export class Follower {
     const own = this.checks.get(header.tickCount)?.checkpoint;
     let checkpoint: Checkpoint;
     try {
-      checkpoint = decodeSave(bytes).checkpoint;
+      checkpoint = decodeSave(bytes, { maxBytes: 512 * 2 ** 20 }).checkpoint;
       // It may come from another player. The hash is the one on which the room has settled.
       const hash = hashCheckpoint(checkpoint);
       if (formatHash(hash) !== header.hash) throw new Error('another state');

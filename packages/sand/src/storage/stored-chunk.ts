@@ -1,5 +1,6 @@
+import { crc32 } from '@exodus/bytes/crc.js';
 import type { Block } from '@orrery/runtime';
-import { crc32, OrreryError, show } from '@orrery/runtime/engine';
+import { OrreryError, show } from '@orrery/runtime/engine';
 import { deflateSync, inflateSync } from 'fflate';
 import { CHUNK_BYTES, CHUNK_CELLS } from '../cells/bits.js';
 import type { ChunkStore } from './chunk-store.js';

@@ -1,7 +1,7 @@
-import { crc32 } from '@orrery/runtime/engine';
+import { crc32 } from '@exodus/bytes/crc.js';
 import { damaged, FileProblem } from '../problems.js';
 
-export const FORMAT_VERSION = 1;
+const FORMAT_VERSION = 2;
 export const HEADER_BYTES = 64;
 
 // As in PNG, the high bit and the line ends catch a transfer in text mode.
@@ -25,10 +25,14 @@ export function isSave(bytes: Uint8Array): boolean {
   return MAGIC.every((byte, at) => bytes[at] === byte);
 }
 
-export function writeHeader(file: Uint8Array, sections: readonly Omit<Section, 'name' | 'offset'>[]): void {
+export function writeHeader(
+  file: Uint8Array,
+  formatVersion: number,
+  sections: readonly Omit<Section, 'name' | 'offset'>[],
+): void {
   const view = new DataView(file.buffer, file.byteOffset);
   file.set(MAGIC);
-  view.setUint32(VERSION_AT, FORMAT_VERSION, true);
+  view.setUint32(VERSION_AT, formatVersion, true);
   sections.forEach(({ storedBytes, rawBytes, checksum }, index) => {
     for (const [word, value] of [storedBytes, rawBytes, checksum].entries())
       view.setUint32(TABLE_AT + index * ENTRY_BYTES + word * 4, value, true);
@@ -41,13 +45,13 @@ export function readHeader(file: Uint8Array): { formatVersion: number; sections:
     const found = file.length === 0 ? 'the file is empty' : 'this is not an Orrery save or replay';
     throw new FileProblem('not-a-save', `${found}.`);
   }
-  if (file.length < HEADER_BYTES) throw damaged('it is cut short');
+  if (file.length < HEADER_BYTES) throw damaged('it is cut short.');
   const view = new DataView(file.buffer, file.byteOffset, HEADER_BYTES);
   const word = (at: number): number => view.getUint32(at, true);
   if (word(CHECKSUM_AT) !== crc32(file.subarray(0, CHECKSUM_AT)))
-    throw damaged('its header fails its checksum');
+    throw damaged('its header fails its checksum.');
   const formatVersion = word(VERSION_AT);
-  if (formatVersion === 0) throw damaged('it has no format version');
+  if (formatVersion === 0) throw damaged('it has no format version.');
   if (formatVersion > FORMAT_VERSION) {
     const problem = `the file has format version ${formatVersion}, and this release reads up to ${FORMAT_VERSION}. Update Orrery.`;
     throw new FileProblem('newer-format', problem);

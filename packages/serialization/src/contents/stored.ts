@@ -1,4 +1,4 @@
-import type { Block, Checkpoint, Recording, Waypoint } from '@orrery/runtime';
+import { type Block, type Checkpoint, isOrreryError, type Recording, type Waypoint } from '@orrery/runtime';
 import { requireRecording } from '@orrery/runtime/engine';
 import { damaged } from '../problems.js';
 
@@ -8,11 +8,15 @@ export interface StoredCheckpoint extends Omit<Checkpoint, 'blocks' | 'members'>
   readonly members: readonly { readonly name: string; readonly checkpoint: StoredCheckpoint }[];
 }
 
-interface StoredReplay extends Omit<Recording, 'start' | 'waypoints'> {
-  readonly waypoints: readonly (Omit<Waypoint, 'checkpoint'> & {
-    checkpoint?: StoredCheckpoint | undefined;
-  })[];
+/** Entries of a replay. A long one has them on further lines, since no string could hold them all. */
+export interface Continuation {
+  readonly commands: Recording['commands'][number][];
+  readonly waypoints: (Omit<Waypoint, 'checkpoint'> & { checkpoint?: StoredCheckpoint | undefined })[];
 }
+
+type StoredReplay = Continuation & Pick<Recording, 'endTickCount' | 'endHash'>;
+
+const ENTRIES_PER_LINE = 4096;
 
 export interface StoredContents {
   readonly blocks: readonly Block[];
@@ -21,7 +25,7 @@ export interface StoredContents {
   readonly replay?: StoredReplay | undefined;
 }
 
-export function toStored(contents: Checkpoint | Recording): StoredContents {
+export function toStored(contents: Checkpoint | Recording): [StoredContents, ...Continuation[]] {
   const places = new Map<Block, number>();
   const placeOf = (block: Block): number => places.get(block) ?? places.set(block, places.size).size - 1;
   const store = ({ info, tickCount, header, blocks, members }: Checkpoint): StoredCheckpoint => ({
@@ -32,19 +36,29 @@ export function toStored(contents: Checkpoint | Recording): StoredContents {
     members: members.map(({ name, checkpoint }) => ({ name, checkpoint: store(checkpoint) })),
   });
   const checkpoint = store('start' in contents ? contents.start : contents);
-  if (!('start' in contents)) return { blocks: [...places.keys()], checkpoint };
-  const { commands, endTickCount, endHash } = contents;
-  const waypoints = contents.waypoints.map((each) => ({
-    ...each,
-    checkpoint: each.checkpoint && store(each.checkpoint),
-  }));
-  return { blocks: [...places.keys()], checkpoint, replay: { commands, waypoints, endTickCount, endHash } };
+  if (!('start' in contents)) return [{ blocks: [...places.keys()], checkpoint }];
+  const { commands, waypoints, endTickCount, endHash } = contents;
+  const lines: Continuation[] = [];
+  for (let at = 0; at < Math.max(1, commands.length, waypoints.length); at += ENTRIES_PER_LINE) {
+    lines.push({
+      commands: commands.slice(at, at + ENTRIES_PER_LINE),
+      waypoints: waypoints
+        .slice(at, at + ENTRIES_PER_LINE)
+        .map((each) =>
+          each.checkpoint
+            ? { ...each, checkpoint: store(each.checkpoint) }
+            : (each as Omit<Waypoint, 'checkpoint'>),
+        ),
+    });
+  }
+  const replay = { ...lines[0]!, endTickCount, endHash };
+  return [{ blocks: [...places.keys()], checkpoint, replay }, ...lines.slice(1)];
 }
 
 export function fromStored(stored: StoredContents): Checkpoint | Recording {
   const blockAt = (place: number): Block => {
     if (place < stored.blocks.length) return stored.blocks[place]!;
-    throw damaged(`a checkpoint needs block ${place} of ${stored.blocks.length}`);
+    throw damaged(`a checkpoint needs block ${place} of ${stored.blocks.length}.`);
   };
   const load = (saved: StoredCheckpoint): Checkpoint => ({
     ...saved,
@@ -53,14 +67,14 @@ export function fromStored(stored: StoredContents): Checkpoint | Recording {
   });
   const start = load(stored.checkpoint);
   if (!stored.replay) return start;
-  const waypoints = stored.replay.waypoints.map(({ checkpoint, ...rest }) =>
-    checkpoint ? { ...rest, checkpoint: load(checkpoint) } : rest,
+  const waypoints = stored.replay.waypoints.map((each) =>
+    each.checkpoint ? { ...each, checkpoint: load(each.checkpoint) } : (each as Waypoint),
   );
   const recording = { start, ...stored.replay, waypoints };
   try {
     requireRecording('replay', recording);
   } catch (error) {
-    throw damaged(`in its ${(error as Error).message.replace(/\.$/, '')}`);
+    throw isOrreryError(error) ? damaged(`in its replay, ${error.detail}`) : error;
   }
   return recording;
 }

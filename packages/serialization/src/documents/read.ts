@@ -1,14 +1,15 @@
+import { isOrreryError } from '@orrery/runtime';
+import { requireSchema, type Schema } from '@orrery/runtime/engine';
 import { strFromU8 } from 'fflate';
-import type { ZodMiniType } from 'zod/mini';
+import { MAX_BIGINT_DIGITS, MAX_DEPTH } from '../limits.js';
 import { damaged } from '../problems.js';
 import { arrayTypes, readPlanes } from './arrays.js';
-import { check } from './check.js';
-import { MAX_BIGINT_DIGITS, MAX_DEPTH } from './limits.js';
 
-const isCount = (value: unknown): value is number => Number.isSafeInteger(value) && (value as number) >= 0;
+export const isCount = (value: unknown): value is number =>
+  Number.isSafeInteger(value) && (value as number) >= 0;
 
-/** Turns the tags of parsed JSON back into bigints and typed arrays. */
-class Reviver {
+/** Reads the lines of one document, and turns their tags back into bigints and typed arrays. */
+export class DocumentReader {
   readonly #name: string;
   readonly #planes: Uint8Array;
   /** Arrays may not take more than there is, or a small file could ask for the same bytes without end. */
@@ -20,26 +21,49 @@ class Reviver {
     this.#bytesLeft = planes.length;
   }
 
-  visit(value: unknown, depth: number): unknown {
+  read<T>(line: Uint8Array, schema: Schema<T>): T {
+    const value = this.#visit(this.#parse(line), 0);
+    try {
+      return requireSchema('read', this.#name, value, schema);
+    } catch (error) {
+      throw isOrreryError(error) ? damaged(error.detail) : error;
+    }
+  }
+
+  #parse(line: Uint8Array): unknown {
+    try {
+      return JSON.parse(strFromU8(line));
+    } catch {
+      throw damaged(`the text of its ${this.#name} is not JSON.`);
+    }
+  }
+
+  /** It works in place, since a copy would double the memory that a file can ask for. */
+  #visit(value: unknown, depth: number): unknown {
     if (depth > MAX_DEPTH) this.#refuse(`data nested more than ${MAX_DEPTH} deep`);
     if (typeof value === 'number')
       return Number.isFinite(value) ? value + 0 : this.#refuse('an infinite number');
     if (typeof value !== 'object' || value === null) return value;
-    if (Array.isArray(value)) return value.map((item) => this.visit(item, depth + 1));
+    if (Array.isArray(value)) {
+      for (let at = 0; at < value.length; at++) value[at] = this.#visit(value[at], depth + 1);
+      return value;
+    }
     if ('$bigint' in value) return this.#readBigint(value.$bigint);
     if ('$array' in value) return this.#readArray(value.$array);
-    const result: Record<string, unknown> = {};
-    for (const [key, item] of Object.entries(value)) {
+    const record = value as Record<string, unknown>;
+    const keys = Object.keys(record);
+    const result = keys.some((key) => key.startsWith('$')) ? {} : record;
+    for (const key of keys) {
       if (key === '__proto__' || /^\$(?!\$)/.test(key)) this.#refuse('a reserved key');
-      result[key.startsWith('$') ? key.slice(1) : key] = this.visit(item, depth + 1);
+      result[key.startsWith('$') ? key.slice(1) : key] = this.#visit(record[key], depth + 1);
     }
     return result;
   }
 
   #readBigint(digits: unknown): bigint {
-    const isSound =
+    const isValid =
       typeof digits === 'string' && digits.length <= MAX_BIGINT_DIGITS && /^-?\d+$/.test(digits);
-    return isSound ? BigInt(digits) : this.#refuse('a malformed bigint');
+    return isValid ? BigInt(digits) : this.#refuse('a malformed bigint');
   }
 
   #readArray(tag: unknown): unknown {
@@ -54,26 +78,14 @@ class Reviver {
   }
 
   #refuse(found: string): never {
-    throw damaged(`there is ${found} in its ${this.#name}`);
+    throw damaged(`there is ${found} in its ${this.#name}.`);
   }
 }
 
-function parseJson(name: string, text: Uint8Array): unknown {
-  try {
-    return JSON.parse(strFromU8(text));
-  } catch {
-    throw damaged(`the text of its ${name} is not JSON`);
+export function* linesOf(text: Uint8Array): Generator<Uint8Array, undefined> {
+  for (let start = 0; start <= text.length; ) {
+    const end = text.indexOf(0x0a, start) + 1 || text.length + 1;
+    yield text.subarray(start, end - 1);
+    start = end;
   }
-}
-
-export function readDocument<T>(
-  name: string,
-  shape: ZodMiniType<T>,
-  text: Uint8Array,
-  planes: Uint8Array,
-): T {
-  const result = check(shape, new Reviver(name, planes).visit(parseJson(name, text), 0));
-  if (result.success) return result.data;
-  const { path, message } = result.error.issues[0]!;
-  throw damaged(`${[name, ...path.slice(0, 10).map(String)].join('.')} is wrong (${message})`);
 }

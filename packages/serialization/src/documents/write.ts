@@ -1,10 +1,10 @@
 import type { NumericArray } from '@orrery/runtime';
 import { arrayKindOf, isRecord, OrreryError, show } from '@orrery/runtime/engine';
 import { strToU8 } from 'fflate';
+import { MAX_BIGINT_DIGITS, MAX_DEPTH } from '../limits.js';
 import { arrayTypes, writePlanes } from './arrays.js';
-import { MAX_BIGINT_DIGITS, MAX_DEPTH } from './limits.js';
 
-/** Plain data as JSON text, with its typed arrays set apart. It refuses whatever would not read back the same. */
+/** Plain data as lines of JSON, with its typed arrays set apart. It refuses whatever would not read back the same. */
 export class DocumentWriter {
   readonly text: Uint8Array;
   arrayBytes: number = 0;
@@ -12,9 +12,17 @@ export class DocumentWriter {
   readonly #arrays: NumericArray[] = [];
   readonly #path: (string | number)[] = [];
 
-  constructor(operation: string, document: object) {
+  constructor(operation: string, lines: readonly object[]) {
     this.#operation = operation;
-    this.text = strToU8(JSON.stringify(this.#visit(document)));
+    const parts = lines.map((line, index) =>
+      strToU8((index > 0 ? '\n' : '') + JSON.stringify(this.#visit(line))),
+    );
+    this.text = new Uint8Array(parts.reduce((size, { length }) => size + length, 0));
+    let offset = 0;
+    for (const part of parts) {
+      this.text.set(part, offset);
+      offset += part.length;
+    }
   }
 
   packArrays(): Uint8Array {

@@ -1,5 +1,11 @@
-import { mkdtemp, open, realpath, rename, rm, stat } from 'node:fs/promises';
+import { mkdtemp, open, realpath, rm, stat } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
+import stubbornFs from 'stubborn-fs';
+
+// The usual libraries do not notice a short write, so on a full disk they would replace a good save with half of one.
+
+/** On Windows a virus scanner or an indexer holds a file for a moment, and a rename then fails with EPERM. */
+const RETRY = { timeout: 5000, interval: 100 };
 
 async function syncFolder(path: string): Promise<void> {
   // Windows cannot open a folder.
@@ -34,9 +40,9 @@ export async function replaceFile(path: string, bytes: Uint8Array): Promise<void
     } finally {
       await file.close();
     }
-    await rename(draft, target);
+    await stubbornFs.retry.rename(RETRY)(draft, target);
   } finally {
-    await rm(scratch, { recursive: true, force: true });
+    await rm(scratch, { recursive: true, force: true, maxRetries: 5 });
   }
   await syncFolder(dirname(target));
 }
