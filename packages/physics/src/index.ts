@@ -38,6 +38,7 @@ export type { Ground, GroundingMode, GroundingOptions } from './grounding/ground
 export type { Agent } from './hosts/agents.js';
 export type { Joint } from './joints/joint.js';
 export type {
+  JointChanges,
   JointFrame,
   JointLimits,
   JointMotor,

@@ -36,7 +36,8 @@ export const materials: {
     bouncy: parseMaterial('materials', { restitution: 0.875, restitutionCombine: 'maximum' }),
   }))();
 
-export function parseMaterial(operation: string, options: MaterialOptions): Material {
+/** What `options` leaves out is as in `base`, or else the default. */
+export function parseMaterial(operation: string, options: MaterialOptions, base?: Material): Material {
   requireOptions(operation, options, [
     'friction',
     'staticFriction',
@@ -48,16 +49,21 @@ export function parseMaterial(operation: string, options: MaterialOptions): Mate
   const friction = (name: 'friction' | 'staticFriction' | 'dynamicFriction'): number | undefined =>
     options[name] === undefined ? undefined : parseScalar(operation, name, options[name], 0, MAX_FRICTION);
   const both = friction('friction');
-  // One friction alone stands for both.
-  const staticFriction = friction('staticFriction') ?? both ?? friction('dynamicFriction') ?? 0.5;
-  const dynamicFriction = friction('dynamicFriction') ?? both ?? staticFriction;
+  const [holding, sliding] = [friction('staticFriction') ?? both, friction('dynamicFriction') ?? both];
+  // One friction alone stands for both in a new material. In a change, the other gives way only as far as it must.
+  const staticFriction = holding ?? (base ? Math.max(base.staticFriction, sliding ?? 0) : (sliding ?? 0.5));
+  const dynamicFriction = sliding ?? Math.min(base?.dynamicFriction ?? Infinity, staticFriction);
   if (dynamicFriction > staticFriction) {
     throw invalid(
       operation,
       `dynamicFriction ${dynamicFriction} must not exceed staticFriction ${staticFriction}.`,
     );
   }
-  const { restitution = 0, frictionCombine = 'geometric-mean', restitutionCombine = 'average' } = options;
+  const {
+    restitution = base?.restitution ?? 0,
+    frictionCombine = base?.frictionCombine ?? 'geometric-mean',
+    restitutionCombine = base?.restitutionCombine ?? 'average',
+  } = options;
   return Object.freeze({
     staticFriction,
     dynamicFriction,

@@ -5,12 +5,12 @@ import type { Quat, Vec2, Vec3 } from '@orrery/maths';
 import { OrreryError, show, showChoices } from '@orrery/runtime/engine';
 
 export type Dimension = '2d' | '3d';
-/** In 2D, `x` is world X and `y` is world Z. */
-export type Vector<D extends Dimension> = D extends '2d' ? Vec2 : Vec3;
+/** In 2D, `x` is world X and `y` is world Z. Read-only, because writing to a returned one would change nothing. */
+export type Vector<D extends Dimension> = D extends '2d' ? Readonly<Vec2> : Readonly<Vec3>;
 /** In 2D, radians from `x` towards `y`. */
-export type Rotation<D extends Dimension> = D extends '2d' ? number : Quat;
+export type Rotation<D extends Dimension> = D extends '2d' ? number : Readonly<Quat>;
 /** An angular velocity or a torque. */
-export type Angular<D extends Dimension> = D extends '2d' ? number : Vec3;
+export type Angular<D extends Dimension> = D extends '2d' ? number : Readonly<Vec3>;
 
 /** Positions, sizes and velocities lie within this of zero. */
 export const DOMAIN: number = 2 ** 20;
@@ -115,7 +115,7 @@ export const space3D: Space<'3d'> = {
   },
   parseAngular: (operation, name, value, limit) => space3D.parseVector(operation, name, value, limit),
   parseRotation: parseQuat,
-  toVector(x, y, z, out) {
+  toVector(x, y, z, out?: Vec3) {
     if (!out) return { x, y, z };
     out.x = x;
     out.y = y;
@@ -160,7 +160,7 @@ export const space2D: Space<'2d'> = {
     z: 0,
     w: 0,
   }),
-  toVector(x, _, z, out) {
+  toVector(x, _, z, out?: Vec2) {
     if (!out) return { x, y: z };
     out.x = x;
     out.y = z;

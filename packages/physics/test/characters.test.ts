@@ -218,8 +218,8 @@ describe.each(dimensions)('in $name', (space) => {
 
   it('ends when a restore gives its id to an ordinary body', () => {
     const [{ physics }, { physics: other }] = [withFloor(space), withFloor(space)];
-    const hero = stand(space, physics);
-    space.body(other, { shape: space.ball() });
+    const hero = stand(space, physics, { key: 'hero' });
+    space.body(other, { shape: space.ball(), key: 'hero' });
     physics.restoreCheckpoint(other.captureCheckpoint());
     expect(hero.isAlive).toBe(false);
     expectError(() => hero.velocity, 'stale-handle', 'not a character');

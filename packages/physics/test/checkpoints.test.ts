@@ -114,7 +114,7 @@ it('checkpoints share whatever has not changed, meshes above all', () => {
   expect(fresh()).toEqual([]);
 });
 
-it('ids rewind, and handles do not', () => {
+it('ids rewind, and handles follow what they name', () => {
   const physics = collapsingPile();
   const [kept, removed] = physics
     .getColliderIds()
@@ -141,7 +141,7 @@ it('ids rewind, and handles do not', () => {
     hash,
     true,
     false,
-    false,
+    true,
   ]);
 });
 
@@ -190,6 +190,7 @@ it.each([
   set('contact-points/0', 'next', 0, 1),
   set('contact-points/0', 'pointCount', 0, 9),
   set('geometry/0', 'indices', 0, 1e6),
+  set('collider-ids', 'identities', 1, 0.5),
   drop('geometry/1'),
   drop('contact-points/0'),
   drop('colliders/0'),

@@ -129,6 +129,25 @@ describe('phases and the clock', () => {
   });
 });
 
+it('disposing frees the memory, and whatever needs it then says so', () => {
+  const physics = lively();
+  const body = physics.createBody({ shape: sphere() });
+  const joint = physics.createJoint({ type: 'fixed', bodyB: body });
+  physics.dispose();
+  expect([physics.memoryBytes, body.isAlive, joint.isAlive]).toEqual([0, false, false]);
+  for (const use of [
+    () => body.position,
+    () => joint.force,
+    () => physics.identityOf(body.id),
+    () => physics.readPoses([body.id], Array(7)),
+    () => physics.query3D.raycast({ origin: v(), direction: v(1) }),
+    () => physics.diagnostics.counters,
+    () => physics.visualize(),
+    () => physics.reset(),
+  ])
+    expectError(use, 'disposed');
+});
+
 describe('the grid world', () => {
   it('belongs to one context at a time, and is disposed only when owned', () => {
     const gridWorld = new GridWorld();
@@ -191,7 +210,7 @@ describe('handles', () => {
     const prototypes = [Object.getPrototypeOf(dead), Object.getPrototypeOf(Object.getPrototypeOf(dead))];
     const names = prototypes
       .flatMap(Object.getOwnPropertyNames)
-      .filter((name) => !/constructor|isAlive|dimension|^id$/.test(name));
+      .filter((name) => !/constructor|isAlive|dimension|^id(entity)?$/.test(name));
     const argumentOf = { setParent: heir, configure: {}, moveTo: {} };
     for (const name of names) expectError(() => dead[name](argumentOf[name]), 'stale-handle');
     expect([names.length > 40, physics.getBody(dead.id), physics.computeStateHash()]).toEqual([

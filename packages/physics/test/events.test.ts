@@ -267,3 +267,24 @@ it.each(dimensions)('a body that becomes a grid stops touching grids in $name', 
   physics.tick();
   expect(phases).toEqual(['enter', 'exit']);
 });
+
+it('onContact hears 2D contacts too, with their x and y', () => {
+  const [, in2D] = dimensions;
+  const { physics } = withFloor(in2D);
+  in2D.body(physics, { shape: in2D.ball(), position: in2D.at(3, 1) });
+  const [any, flat] = [[], []];
+  const stop = physics.onContact('stay', (event) => any.push(event));
+  physics.onContact2D('stay', (event) => flat.push(event));
+  run(physics, 30);
+  const [{ point, normal }] = flat;
+  expect(any[0]).toEqual({
+    ...flat[0],
+    dimension: '2d',
+    point: { ...point, z: 0 },
+    normal: { ...normal, z: 0 },
+  });
+  expect([point.x, Math.abs(normal.y), any.length]).toEqual([3, 1, flat.length]);
+  stop();
+  physics.tick();
+  expect(any.length).toBe(flat.length - 1);
+});

@@ -200,7 +200,7 @@ it('samples are recorded, so a replay needs no agents, and a restore rewinds the
   physics.restoreCheckpoint(middle);
   const heir = agentAt();
   physics.getBody(lift.id).setAgent(heir);
-  expect([lift.isAlive, placeOf(heir)]).toEqual([false, v(0, 0.5)]);
+  expect([lift.isAlive, placeOf(heir)]).toEqual([true, v(0, 0.5)]);
 });
 
 it("poses are read into the caller's array, the short way round", () => {

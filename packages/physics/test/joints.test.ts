@@ -152,7 +152,7 @@ describe.each(dimensions)('joints in $name', (space) => {
       run(physics, 300, () => expect(pivot.speed).toBeLessThan((more.maxSpeed ?? 21) + 0.01));
       expectNear(Math.atan2(bar.position.y, bar.position.x), 1, 1e-3);
       expect(bar.isSleeping).toBe(true);
-      pivot.configure({ motor: { target: -2 } });
+      pivot.configure({ motor: { target: -2, maxSpeed: null } });
       run(physics, 60);
       expectNear(pivot.position, -2, 1e-3);
     },
@@ -367,7 +367,7 @@ describe.each(dimensions)('joints in $name', (space) => {
     bar.destroy();
     physics.restoreCheckpoint(checkpoint);
     expect(joint(physics, { ...weld, bodyB: space.get(physics, bar.id) }).id).toBe(second.id);
-    expect([second.isAlive, physics.getJointIds()]).toEqual([false, [first.id, second.id]]);
+    expect([second.isAlive, physics.getJointIds()]).toEqual([true, [first.id, second.id]]);
     physics.reset();
     expect(physics.computeStateHash()).toBe(new PhysicsContext().computeStateHash());
   });

@@ -10,7 +10,7 @@ import { Collider } from './collider.js';
 import { localCenterOf, worldCenterOf } from './frames.js';
 import type { BodyProperties, ContinuousCollision, FrozenAxis, MotionType, Pose } from './options.js';
 import { frozenAxesIn, SWEEP_FLAGS } from './properties.js';
-import type { Reference } from './reference.js';
+import type { ColliderReference } from './reference.js';
 
 export interface MassProperties<D extends Dimension = '3d'> {
   /** Kilograms. */
@@ -18,15 +18,15 @@ export interface MassProperties<D extends Dimension = '3d'> {
   /** In metres along the body's axes. */
   readonly centerOfMass: Vector<D>;
   /** Kilogram square metres, about the centre of mass. In 3D, the nine entries of the tensor in the body's axes. */
-  readonly inertia: D extends '2d' ? number : number[];
+  readonly inertia: D extends '2d' ? number : readonly number[];
 }
 
 /** A collider that has a motion type. Vectors are in world axes, and only dynamic bodies respond to pushes. */
 export class Body<D extends Dimension = '3d'> extends Collider<D> {
-  readonly #ref: Reference<D>;
+  readonly #ref: ColliderReference<D>;
 
   /** @internal */
-  constructor(reference: Reference<D>) {
+  constructor(reference: ColliderReference<D>) {
     super(reference);
     this.#ref = reference;
   }
@@ -61,11 +61,17 @@ export class Body<D extends Dimension = '3d'> extends Collider<D> {
 
   get massProperties(): MassProperties<D> {
     const { mass } = this;
-    const { space, world, life } = this.#ref;
-    const tensor = inertiaOf(life.geometry.moments).map((entry) => Fixed64.snap(entry * mass));
+    const {
+      space,
+      world,
+      entry: { slot },
+    } = this.#ref;
+    const tensor = inertiaOf(world.colliders.geometryAt(slot).moments).map((entry) =>
+      Fixed64.snap(entry * mass),
+    );
     return {
       mass,
-      centerOfMass: present(space, snapVector(localCenterOf(world.colliders, life.slot))),
+      centerOfMass: present(space, snapVector(localCenterOf(world.colliders, slot))),
       inertia: (space.isPlanar ? tensor[4] : tensor) as MassProperties<D>['inertia'],
     };
   }
@@ -102,7 +108,7 @@ export class Body<D extends Dimension = '3d'> extends Collider<D> {
   }
 
   /** One by one. */
-  get frozenAxes(): FrozenAxis<D>[] {
+  get frozenAxes(): readonly FrozenAxis<D>[] {
     return frozenAxesIn(
       this.#ref.int('frozenAxes', PROPERTY.flags),
       this.#ref.space as never,
@@ -114,11 +120,11 @@ export class Body<D extends Dimension = '3d'> extends Collider<D> {
   }
 
   /** The velocity of the part of it that is at a world point. */
-  getVelocityAt(point: Readonly<Vector<D>>): Vector<D> {
+  getVelocityAt(point: Vector<D>): Vector<D> {
     const operation = 'getVelocityAt';
     const ref = this.#ref;
     const pivot = ref.is(operation, DYNAMIC)
-      ? worldCenterOf(ref.world.colliders, ref.life.slot)
+      ? worldCenterOf(ref.world.colliders, ref.entry.slot)
       : ref.vec(operation, MOTION.position);
     const arm = Vec3.sub(ref.space.parseVector(operation, 'point', point), pivot);
     const turning = Vec3.cross(ref.vec(operation, MOTION.angularVelocity), arm);
@@ -134,36 +140,39 @@ export class Body<D extends Dimension = '3d'> extends Collider<D> {
     this.#ref.run('setMotionType', { motionType });
   }
 
-  /** Has a kinematic body travel to a pose during the next tick, pushing and carrying what it touches. */
+  /** Has a kinematic body travel to a pose, pushing and carrying what it touches. It takes as long as a force acts. */
   moveTo(pose: Pose<D>): void {
     this.#ref.run('moveTo', requireOptions('moveTo', pose, ['position', 'rotation']));
   }
 
-  setLinearVelocity(velocity: Readonly<Vector<D>>): void {
+  setLinearVelocity(velocity: Vector<D>): void {
     this.#ref.run('setVelocity', { linear: velocity });
   }
 
-  setAngularVelocity(velocity: Readonly<Angular<D>>): void {
+  setAngularVelocity(velocity: Angular<D>): void {
     this.#ref.run('setVelocity', { angular: velocity ?? null });
   }
 
-  /** Newtons, for the next tick only: at a world point, or at the centre of mass. */
-  applyForce(force: Readonly<Vector<D>>, point?: Readonly<Vector<D>>): void {
+  /**
+   * Newtons: at a world point, or at the centre of mass. Applied by a system of the same stack, it acts for that
+   * system's interval. Otherwise it acts for the next tick.
+   */
+  applyForce(force: Vector<D>, point?: Vector<D>): void {
     this.#ref.run('applyForce', { linear: force, point });
   }
 
-  /** Newton metres, for the next tick only. */
-  applyTorque(torque: Readonly<Angular<D>>): void {
+  /** Newton metres, for as long as a force acts. */
+  applyTorque(torque: Angular<D>): void {
     this.#ref.run('applyForce', { angular: torque ?? null });
   }
 
   /** Newton seconds, at once: at a world point, or at the centre of mass. */
-  applyImpulse(impulse: Readonly<Vector<D>>, point?: Readonly<Vector<D>>): void {
+  applyImpulse(impulse: Vector<D>, point?: Vector<D>): void {
     this.#ref.run('applyImpulse', { linear: impulse, point });
   }
 
   /** Newton metre seconds, at once. */
-  applyAngularImpulse(impulse: Readonly<Angular<D>>): void {
+  applyAngularImpulse(impulse: Angular<D>): void {
     this.#ref.run('applyImpulse', { angular: impulse ?? null });
   }
 

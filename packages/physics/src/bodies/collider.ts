@@ -1,7 +1,7 @@
 import { OrreryError, requireOptions, show } from '@orrery/runtime/engine';
 import type { World } from '../context/world.js';
 import type { Agent } from '../hosts/agents.js';
-import { decodeMaterial, type Material } from '../materials.js';
+import type { Material } from '../materials.js';
 import type { Shape } from '../shapes/types.js';
 import {
   type Dimension,
@@ -17,15 +17,15 @@ import { ACTIVE, DYNAMIC, KINEMATIC, TOP_PARENT, TRIGGER } from '../state/codes.
 import { MOTION, PROPERTY } from '../state/layouts.js';
 import { toLocal, toWorld } from './frames.js';
 import type { ColliderProperties, Pose } from './options.js';
-import type { Reference } from './reference.js';
+import type { ColliderReference } from './reference.js';
 import type { ColliderId } from './store.js';
 
 /** A shape in the world. On its own it never moves by itself; a `Body` is a collider that can. */
 export class Collider<D extends Dimension = '3d'> {
-  readonly #ref: Reference<D>;
+  readonly #ref: ColliderReference<D>;
 
   /** @internal */
-  constructor(reference: Reference<D>) {
+  constructor(reference: ColliderReference<D>) {
     this.#ref = reference;
   }
 
@@ -47,19 +47,23 @@ export class Collider<D extends Dimension = '3d'> {
 
   /** It changes only if a restore finds its `key` on another collider. */
   get id(): ColliderId {
-    return this.#ref.life.id;
+    return this.#ref.entry.id;
+  }
+
+  /** Tells it from any other collider that has its id on another branch of history. It is saved, and the same on every peer. */
+  get identity(): number {
+    return this.#ref.entry.identity;
   }
 
   get key(): string | undefined {
-    this.#ref.slot('key');
-    return this.#ref.world.colliders.keys.keyOf(this.id);
+    return this.#ref.require('key').key;
   }
 
   get dimension(): D {
     return this.#ref.space.dimension;
   }
 
-  /** False once it has been destroyed, reset or rewound away. Everything else then throws. */
+  /** False while it is destroyed, reset or rewound away. All but `id`, `identity` and `dimension` then throw. */
   get isAlive(): boolean {
     return this.#ref.isAlive;
   }
@@ -115,10 +119,7 @@ export class Collider<D extends Dimension = '3d'> {
   }
 
   get material(): Material {
-    const { table, kernel } = this.#ref.world.colliders;
-    return decodeMaterial(
-      kernel.heap.f64.subarray(table.indexOf(this.#ref.slot('material'), PROPERTY.material)),
-    );
+    return this.#ref.world.colliders.materialAt(this.#ref.slot('material'));
   }
 
   get layer(): number {
@@ -130,7 +131,7 @@ export class Collider<D extends Dimension = '3d'> {
   }
 
   get parentId(): ColliderId | undefined {
-    return this.#ref.world.colliders.lives[this.#ref.int('parentId', PROPERTY.parent) - 1]?.id;
+    return this.#ref.world.colliders.roster.at(this.#ref.int('parentId', PROPERTY.parent) - 1)?.id;
   }
 
   get agent(): Agent | undefined {
@@ -138,12 +139,12 @@ export class Collider<D extends Dimension = '3d'> {
   }
 
   /** A point of the shape, in the world. Undefined if that lies outside the domain. */
-  getWorldPoint(localPoint: Readonly<Vector<D>>): Vector<D> | undefined {
+  getWorldPoint(localPoint: Vector<D>): Vector<D> | undefined {
     return this.#convert('getWorldPoint', localPoint, toWorld);
   }
 
   /** The inverse of `getWorldPoint`. */
-  getLocalPoint(worldPoint: Readonly<Vector<D>>): Vector<D> | undefined {
+  getLocalPoint(worldPoint: Vector<D>): Vector<D> | undefined {
     return this.#convert('getLocalPoint', worldPoint, toLocal);
   }
 
@@ -152,16 +153,16 @@ export class Collider<D extends Dimension = '3d'> {
     this.#ref.place('setPose', pose);
   }
 
-  setPosition(position: Readonly<Vector<D>>): void {
+  setPosition(position: Vector<D>): void {
     this.setPose({ position: position ?? null });
   }
 
-  setRotation(rotation: Readonly<Rotation<D>>): void {
+  setRotation(rotation: Rotation<D>): void {
     this.setPose({ rotation: rotation ?? null });
   }
 
   /** With an agent, write its transform's scale instead. */
-  setScale(scale: Readonly<Vector<D>>): void {
+  setScale(scale: Vector<D>): void {
     if (this.agent)
       throw invalid(
         'setScale',
@@ -194,7 +195,7 @@ export class Collider<D extends Dimension = '3d'> {
 
   /** Binds it to an agent, as after a restore, and writes its pose there. No state changes. */
   setAgent(agent: Agent | undefined): void {
-    this.#ref.world.agents.rebind(this.#ref.slot('setAgent'), agent);
+    this.#ref.world.agents.rebind(this.#ref, agent);
   }
 
   /** Reads a bodyless collider's agent now, so that queries need not wait for the next tick. */

@@ -23,12 +23,12 @@ function place(store: ColliderStore, slot: number, offset: Vec3): Vec3 {
 }
 
 export function toWorld(store: ColliderStore, slot: number, { x, y, z }: Vec3): Vec3 {
-  const { scale } = store.lives[slot]!.geometry;
+  const { scale } = store.geometryAt(slot);
   return place(store, slot, { x: x * scale.x, y: y * scale.y, z: z * scale.z });
 }
 
 export function toLocal(store: ColliderStore, slot: number, point: Vec3): Vec3 {
-  const { scale } = store.lives[slot]!.geometry;
+  const { scale } = store.geometryAt(slot);
   const offset = Vec3.sub(point, store.table.getVec(slot, MOTION.position));
   const [x, y, z] = axesAt(store, slot).map((axis) => Vec3.dot(axis, offset));
   return { x: x! / scale.x, y: y! / scale.y, z: z! / scale.z };
@@ -36,7 +36,7 @@ export function toLocal(store: ColliderStore, slot: number, point: Vec3): Vec3 {
 
 export function localCenterOf(store: ColliderStore, slot: number): Vec3 {
   return Vec3.add(
-    store.lives[slot]!.geometry.moments.center,
+    store.geometryAt(slot).moments.center,
     store.table.getVec(slot, PROPERTY.centerOfMassOffset),
   );
 }

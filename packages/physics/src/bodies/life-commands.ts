@@ -2,7 +2,7 @@
 
 import { OrreryError, requireBoolean, requireOptions } from '@orrery/runtime/engine';
 import type { Commands, World } from '../context/world.js';
-import { materials } from '../materials.js';
+import { materials, parseMaterial } from '../materials.js';
 import { type Definition, parseScale, parseShape } from '../shapes/definition.js';
 import { UNIT_SCALE } from '../shapes/scaler.js';
 import { type Dimension, invalid, parseChoice, parseSpace } from '../space.js';
@@ -55,7 +55,7 @@ export function requireActive(operation: string, store: ColliderStore, slot: num
   throw new OrreryError(
     'inactive',
     operation,
-    `collider ${store.lives[slot]!.id} is deactivated. Activate it first.`,
+    `collider ${store.idAt(slot)} is deactivated. Activate it first.`,
   );
 }
 
@@ -70,7 +70,7 @@ export function requireRole(
   throw new OrreryError(
     'wrong-motion-type',
     operation,
-    `this needs ${wanted}, which collider ${store.lives[slot]!.id} is not.`,
+    `this needs ${wanted}, which collider ${store.idAt(slot)} is not.`,
   );
 }
 
@@ -84,12 +84,19 @@ function requireMovable(operation: string, { shape }: Definition, flags: number)
   throw new OrreryError('unsupported-shape', operation, problem);
 }
 
-export function addCollider(world: World, operation: string, args: CreateArgs, hasBody: boolean): ColliderId {
+/** `more` is whatever else it is created as, such as a character's traits. */
+export function addCollider(
+  world: World,
+  operation: string,
+  args: CreateArgs,
+  hasBody: boolean,
+  more?: unknown,
+): ColliderId {
   const { colliders } = world;
   requireOptions(operation, args, ['dimension', ...(hasBody ? BODY_OPTIONS : COLLIDER_OPTIONS)] as 'shape'[]);
   const space = parseSpace(operation, args.dimension);
   const { mode } = world.configuration.settings;
-  if (mode === (space.isPlanar ? '3d' : '2d')) {
+  if (!world.runs(space)) {
     throw new OrreryError(
       'wrong-mode',
       operation,
@@ -112,7 +119,7 @@ export function addCollider(world: World, operation: string, args: CreateArgs, h
     throw invalid(operation, "a static body cannot have a velocity. Make it 'kinematic'.");
   }
   const trigger = requireBoolean(operation, 'isTrigger', isTrigger) ? TRIGGER : 0;
-  if (args.key !== undefined) colliders.keys.requireFree(operation, args.key);
+  colliders.roster.requireFreeKey(operation, args.key);
   const parentSlot = parent === undefined ? -1 : colliders.slotOf(operation, parent);
   if (parentSlot >= 0) requireActive(operation, colliders, parentSlot);
   const size = scale === undefined ? UNIT_SCALE : parseScale(operation, space, scale);
@@ -120,20 +127,22 @@ export function addCollider(world: World, operation: string, args: CreateArgs, h
   const material = args.material ?? definition.shape.material ?? materials.default;
   const writeProperties = planProperties(operation, space, geometry, { ...args, material });
 
-  const slot = colliders.add(definition, geometry);
   const { table, kernel } = colliders;
-  table.setInt(slot, PROPERTY.flags, ACTIVE | CAN_SLEEP | motion | trigger | (space.isPlanar ? PLANAR : 0));
-  table.setNumber(slot, PROPERTY.mass, 1);
-  table.setNumber(slot, PROPERTY.gravityScale, 1);
-  writeProperties(table, slot);
-  writePose(colliders, slot, position, turn);
-  table.setVec(slot, MOTION.linearVelocity, linear);
-  table.setVec(slot, MOTION.angularVelocity, angular);
-  colliders.setParent(slot, parentSlot);
-  if (args.key !== undefined) colliders.keys.add(colliders.lives[slot]!.id, args.key);
+  const flags = ACTIVE | CAN_SLEEP | motion | trigger | (space.isPlanar ? PLANAR : 0);
+  const birth = { flags, key: args.key, frame: world.frameCount };
+  const { id, slot } = colliders.add(birth, definition, geometry, (slot) => {
+    table.setNumber(slot, PROPERTY.mass, 1);
+    table.setNumber(slot, PROPERTY.gravityScale, 1);
+    writeProperties(table, slot);
+    writePose(colliders, slot, position, turn);
+    table.setVec(slot, MOTION.linearVelocity, linear);
+    table.setVec(slot, MOTION.angularVelocity, angular);
+    colliders.setParent(slot, parentSlot);
+    return more;
+  });
   kernel.calls.enforceFrozenAxes(slot);
   kernel.calls.place(slot);
-  return colliders.lives[slot]!.id;
+  return id;
 }
 
 function clearMotion(store: ColliderStore, slot: number): void {
@@ -142,6 +151,7 @@ function clearMotion(store: ColliderStore, slot: number): void {
     table.setVec(slot, field, ORIGIN);
   }
   store.inputs.markChanged(slot);
+  store.loads.cancel(store.idAt(slot));
   clearTarget(store, slot);
   table.setInt(slot, MOTION.status, 0);
   table.setNumber(slot, MOTION.restSeconds, 0);
@@ -245,12 +255,11 @@ export function lifeCommands(world: World): Commands {
         ...COLLIDER_PROPERTIES,
         ...(hasBody ? BODY_PROPERTIES : []),
       ]);
-      planProperties(
-        'configure',
-        colliders.spaceAt(slot),
-        colliders.lives[slot]!.geometry,
-        args,
-      )(colliders.table, slot);
+      const material = args.material && parseMaterial('configure', args.material, colliders.materialAt(slot));
+      planProperties('configure', colliders.spaceAt(slot), colliders.geometryAt(slot), { ...args, material })(
+        colliders.table,
+        slot,
+      );
       colliders.properties.markChanged(slot);
       if (args.halfThickness !== undefined) colliders.prisms.forget(slot);
       kernel.calls.enforceFrozenAxes(slot);
@@ -262,11 +271,7 @@ export function lifeCommands(world: World): Commands {
       const slot = slotFor(world, operation, args, ['shape']);
       const definition = parseShape(operation, colliders.spaceAt(slot), args.shape);
       requireMovable(operation, definition, colliders.table.getInt(slot, PROPERTY.flags));
-      const geometry = colliders.prepareGeometry(
-        operation,
-        definition,
-        colliders.lives[slot]!.geometry.scale,
-      );
+      const geometry = colliders.prepareGeometry(operation, definition, colliders.geometryAt(slot).scale);
       planMass(operation, colliders, slot, geometry)();
       colliders.setShape(slot, definition, geometry);
       kernel.calls.place(slot);

@@ -3,19 +3,20 @@
 import { Vec3 } from '@orrery/maths';
 import { requireBoolean, requireOptions, show } from '@orrery/runtime/engine';
 import type { Commands, World } from '../context/world.js';
-import { DOMAIN, invalid, isWithin, MAX_LOAD, snapVector } from '../space.js';
-import { ANY_MOTION, DYNAMIC, FOLLOWED_TARGET, KINEMATIC } from '../state/codes.js';
-import { INPUT, MOTION } from '../state/layouts.js';
+import { DOMAIN, invalid, MAX_LOAD, snapVector } from '../space.js';
+import { ANY_MOTION, AWAKE, DYNAMIC, FOLLOWED_TARGET, KINEMATIC } from '../state/codes.js';
+import { MOTION } from '../state/layouts.js';
 import { worldCenterOf } from './frames.js';
+import { addLoad, setTarget } from './inputs.js';
 import { requireActive, requireRole, slotFor, type Target } from './life-commands.js';
 import {
   clearTarget,
   ORIGIN,
   POSE_KEYS,
   type PoseArgs,
+  parsePose,
   planElevation,
   planPose,
-  planTarget,
 } from './poses.js';
 
 interface Push extends Target {
@@ -77,10 +78,10 @@ export function motionCommands(world: World): Commands {
     if (!colliders.is(slot, KINEMATIC)) return planPose(operation, colliders, slot, sample);
     const rescale =
       sample.scale === undefined ? undefined : planPose(operation, colliders, slot, { scale: sample.scale });
-    const aim = planTarget(operation, colliders, slot, sample);
+    const target = parsePose(operation, colliders, slot, sample);
     return () => {
       rescale?.();
-      aim();
+      setTarget(world, slot, target);
     };
   }
 
@@ -90,7 +91,7 @@ export function motionCommands(world: World): Commands {
     moveTo(args: Target & PoseArgs) {
       const slot = activeBody('moveTo', args, ['position', 'rotation']);
       requireRole('moveTo', colliders, slot, KINEMATIC, 'a kinematic body');
-      planTarget('moveTo', colliders, slot, args)();
+      setTarget(world, slot, parsePose('moveTo', colliders, slot, args));
     },
     sampleAgents(args: { readonly samples: readonly Sample[] }) {
       const { samples } = requireOptions('sampleAgents', args, ['samples']);
@@ -119,17 +120,7 @@ export function motionCommands(world: World): Commands {
     },
     applyForce(args: Push) {
       const push = parsePush('applyForce', args, ['force', 'torque']);
-      if (!push) return;
-      const [slot, linear, angular] = push;
-      const force = snapVector(Vec3.add(table.getVec(slot, INPUT.force), linear));
-      const torque = snapVector(Vec3.add(table.getVec(slot, INPUT.torque), angular));
-      if (!isWithin(force, MAX_LOAD) || !isWithin(torque, MAX_LOAD)) {
-        throw invalid('applyForce', `this tick's force or torque would exceed ${MAX_LOAD}.`);
-      }
-      table.setVec(slot, INPUT.force, force);
-      table.setVec(slot, INPUT.torque, torque);
-      colliders.inputs.markChanged(slot);
-      calls.touch(slot);
+      if (push) addLoad(world, push[0], { force: push[1], torque: push[2] });
     },
     applyImpulse(args: Push) {
       const push = parsePush('applyImpulse', args, ['impulse', 'angularImpulse']);
@@ -140,6 +131,12 @@ export function motionCommands(world: World): Commands {
       }
     },
     wake: (args: Target) => calls.wake(activeBody('wake', args)),
-    sleep: (args: Target) => calls.putToSleep(activeBody('sleep', args)),
+    sleep(args: Target) {
+      calls.putToSleep(activeBody('sleep', args));
+      for (const id of colliders.loads.ids) {
+        const slot = colliders.find(id)?.slot;
+        if (slot !== undefined && !(table.getInt(slot, MOTION.status) & AWAKE)) colliders.loads.cancel(id);
+      }
+    },
   };
 }

@@ -17,16 +17,16 @@ export type FrozenAxis<D extends Dimension = '3d'> =
 
 /** What is left out stays as it is. */
 export interface Pose<D extends Dimension = '3d'> {
-  readonly position?: Readonly<Vector<D>> | undefined;
+  readonly position?: Vector<D> | undefined;
   /** A quaternion of any length is normalised, and one of none is the identity. */
-  readonly rotation?: Readonly<Rotation<D>> | undefined;
+  readonly rotation?: Rotation<D> | undefined;
 }
 
 /** `'auto'` sweeps in any tick in which it travels farther than its inner radius. */
 export type ContinuousCollision = 'discrete' | 'continuous' | 'auto';
 
 export interface ColliderProperties {
-  /** Replaces the whole material. Default: the shape's, or `materials.default`. */
+  /** Default: the shape's, or `materials.default`. In `configure`, the fields that it leaves out stay as they are. */
   readonly material?: MaterialOptions | undefined;
   /** From 0 to 31. Default 0. */
   readonly layer?: number | undefined;
@@ -46,7 +46,7 @@ export interface BodyProperties<D extends Dimension = '3d'> extends ColliderProp
   /** Instead of `mass`: kilograms a cubic metre, or a square metre in 2D and for a shell. The mass then follows the size. */
   readonly density?: number | undefined;
   /** Moves the centre of mass from the shape's, in metres along the body's axes. */
-  readonly centerOfMassOffset?: Readonly<Vector<D>> | undefined;
+  readonly centerOfMassOffset?: Vector<D> | undefined;
   /** Per second. Default 0. */
   readonly linearDamping?: number | undefined;
   /** Per second. Default 0. */
@@ -56,7 +56,7 @@ export interface BodyProperties<D extends Dimension = '3d'> extends ColliderProp
   /** Default `'inherit'`: its nearest ancestor's, or else the context's. */
   readonly continuousCollision?: ContinuousCollision | 'inherit' | undefined;
   /** Its own gravity, or null for the environment's, which is the default. */
-  readonly gravity?: Readonly<Vector<D>> | null | undefined;
+  readonly gravity?: Vector<D> | null | undefined;
   /** Multiplies its gravity. Default 1. */
   readonly gravityScale?: number | undefined;
   readonly frozenAxes?: readonly FrozenAxis<D>[] | undefined;
@@ -69,7 +69,7 @@ interface Placement<D extends Dimension> extends Pose<D> {
   /** A unique name, which is saved. A restore hands its handles and agent to whichever collider has it there. */
   readonly key?: string | undefined;
   /** Above 0 on every axis. With an agent, the scale is its transform's. */
-  readonly scale?: Readonly<Vector<D>> | undefined;
+  readonly scale?: Vector<D> | undefined;
   /** Binds it to a host's transform, which also gives the pose unless one is given here. */
   readonly agent?: Agent | undefined;
   /** Members of one family pass through each other. Default: the first collider that has the same agent. */
@@ -85,7 +85,7 @@ export interface BodyOptions<D extends Dimension = '3d'> extends Placement<D>, B
   /** Default `'dynamic'`. */
   readonly motionType?: MotionType | undefined;
   /** Metres a second. */
-  readonly linearVelocity?: Readonly<Vector<D>> | undefined;
+  readonly linearVelocity?: Vector<D> | undefined;
   /** Radians a second. */
-  readonly angularVelocity?: Readonly<Angular<D>> | undefined;
+  readonly angularVelocity?: Angular<D> | undefined;
 }

@@ -2,10 +2,10 @@ import { Vec3 } from '@orrery/maths';
 import { parseScale } from '../shapes/definition.js';
 import type { Geometry } from '../shapes/geometry-cache.js';
 import type { Turn } from '../space.js';
-import { ACTIVE, HAS_TARGET, PLANAR } from '../state/codes.js';
+import { HAS_TARGET, PLANAR } from '../state/codes.js';
 import { INPUT, MOTION, PROPERTY } from '../state/layouts.js';
 import { massFor, planProperties } from './properties.js';
-import type { ColliderStore } from './store.js';
+import type { ColliderStore, Move } from './store.js';
 
 export interface PoseArgs {
   readonly position?: unknown;
@@ -26,7 +26,9 @@ export function writePose(store: ColliderStore, slot: number, position?: Vec3, t
   else store.table.setQuat(slot, MOTION.rotation, turn);
 }
 
-export function clearTarget({ table, inputs }: ColliderStore, slot: number): void {
+export function clearTarget(store: ColliderStore, slot: number): void {
+  const { table, inputs } = store;
+  store.moves.cancel(store.idAt(slot));
   if ((table.getInt(slot, MOTION.status) & HAS_TARGET) === 0) return;
   inputs.markChanged(slot);
   table.setBits(slot, MOTION.status, HAS_TARGET, false);
@@ -46,7 +48,12 @@ export function planMass(
   return () => table.setNumber(slot, PROPERTY.mass, mass);
 }
 
-function parsePose(operation: string, store: ColliderStore, slot: number, { position, rotation }: PoseArgs) {
+export function parsePose(
+  operation: string,
+  store: ColliderStore,
+  slot: number,
+  { position, rotation }: PoseArgs,
+): Move {
   const space = store.spaceAt(slot);
   return {
     position: position === undefined ? undefined : space.parseVector(operation, 'position', position),
@@ -62,7 +69,7 @@ export function planElevation(
   elevation: unknown,
 ): () => void {
   if (elevation === undefined) return () => {};
-  const write = planProperties(operation, store.spaceAt(slot), store.lives[slot]!.geometry, {
+  const write = planProperties(operation, store.spaceAt(slot), store.geometryAt(slot), {
     elevation: elevation as number,
   });
   return () => {
@@ -75,7 +82,7 @@ export function planElevation(
 /** Prepares the whole candidate, with its geometry and mass, and returns the function that commits it. */
 export function planPose(operation: string, store: ColliderStore, slot: number, args: PoseArgs): () => void {
   const { position, turn } = parsePose(operation, store, slot, args);
-  const held = store.lives[slot]!.geometry;
+  const held = store.geometryAt(slot);
   const scale =
     args.scale === undefined ? held.scale : parseScale(operation, store.spaceAt(slot), args.scale);
   const geometry = Vec3.equals(scale, held.scale)
@@ -92,26 +99,5 @@ export function planPose(operation: string, store: ColliderStore, slot: number, 
     if (position || turn) clearTarget(store, slot);
     writePose(store, slot, position, turn);
     store.kernel.calls.place(slot);
-  };
-}
-
-/** The same for the pose that a kinematic body is to reach by the end of the next tick. */
-export function planTarget(
-  operation: string,
-  store: ColliderStore,
-  slot: number,
-  args: PoseArgs,
-): () => void {
-  const { position, turn } = parsePose(operation, store, slot, args);
-  const { table } = store;
-  return () => {
-    if (!store.is(slot, ACTIVE)) return;
-    const hasTarget = (table.getInt(slot, MOTION.status) & HAS_TARGET) !== 0;
-    if (position || !hasTarget)
-      table.setVec(slot, INPUT.targetPosition, position ?? table.getVec(slot, MOTION.position));
-    if (turn || !hasTarget) table.setQuat(slot, INPUT.targetRotation, turn ?? store.turnAt(slot));
-    table.setBits(slot, MOTION.status, HAS_TARGET, true);
-    store.motions.markChanged(slot);
-    store.inputs.markChanged(slot);
   };
 }

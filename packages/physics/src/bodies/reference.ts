@@ -1,33 +1,27 @@
 import type { Vec3 } from '@orrery/maths';
-import { OrreryError, requireOptions } from '@orrery/runtime/engine';
+import { requireOptions } from '@orrery/runtime/engine';
 import type { World } from '../context/world.js';
 import type { Ground } from '../grounding/grounding.js';
 import { type Dimension, present, type Space, type Vector } from '../space.js';
 import type { Field } from '../state/layouts.js';
+import { Reference } from '../state/reference.js';
+import type { Entry } from '../state/roster.js';
 import type { Pose } from './options.js';
-import type { Life } from './store.js';
+import type { ColliderId } from './store.js';
 
-/** What a handle holds. Its slot can only be had through a check that it is still alive. */
-export class Reference<D extends Dimension> {
+/** What a collider's handle holds. Its slot can only be had through a check that it is still alive. */
+export class ColliderReference<D extends Dimension> extends Reference<ColliderId> {
   readonly world: World;
-  readonly life: Life;
   readonly space: Space<D>;
 
-  constructor(world: World, life: Life) {
+  constructor(world: World, entry: Entry<ColliderId>) {
+    super(world.core, world.colliders.roster, entry);
     this.world = world;
-    this.life = life;
-    this.space = world.colliders.spaceAt(life.slot) as Space<D>;
-  }
-
-  get isAlive(): boolean {
-    return !this.world.core.isDisposed && this.world.colliders.lives[this.life.slot] === this.life;
+    this.space = entry.space as Space<D>;
   }
 
   slot(operation: string): number {
-    if (this.isAlive) return this.life.slot;
-    this.world.core.requireAlive(operation);
-    const problem = `collider ${this.life.id} has been destroyed, reset or rewound away. Check isAlive, or get a fresh handle by id.`;
-    throw new OrreryError('stale-handle', operation, problem);
+    return this.require(operation).slot;
   }
 
   is(operation: string, flags: number): boolean {
@@ -62,8 +56,7 @@ export class Reference<D extends Dimension> {
   }
 
   run(type: string, args?: object): void {
-    this.slot(type);
-    this.world.core.run(type, { ...args, id: this.life.id });
+    this.world.core.run(type, { ...args, id: this.require(type).id });
   }
 
   /** Runs a command that sets the pose, and keeps the agent's transform in step. */

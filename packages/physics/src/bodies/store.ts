@@ -1,30 +1,47 @@
 import type { Vec3 } from '@orrery/maths';
-import { type BlockCache, type BlockSlot, type Id, IdPool, OrreryError, show } from '@orrery/runtime/engine';
+import type { BlockCache, Id } from '@orrery/runtime/engine';
 import type { GridStore } from '../grids/store.js';
+import { decodeMaterial, type Material } from '../materials.js';
 import { Prisms } from '../mixed/prisms.js';
 import type { Definition } from '../shapes/definition.js';
 import { DefinitionTable } from '../shapes/definition-table.js';
 import { type Geometry, GeometryCache } from '../shapes/geometry-cache.js';
 import { invalid, type Space, spaceOf, type Turn } from '../space.js';
-import { BODY_TABLE, INPUTS_CHANGED, PLANAR, PROPERTIES_CHANGED } from '../state/codes.js';
+import { ANY_MOTION, BODY_TABLE, INPUTS_CHANGED, PLANAR, PROPERTIES_CHANGED } from '../state/codes.js';
 import type { Kernel } from '../state/kernel.js';
 import { DERIVED, INPUT, MOTION, PROPERTY } from '../state/layouts.js';
+import { type Entry, type Form, Roster } from '../state/roster.js';
 import { SavedTable } from '../state/saved-table.js';
 import { Table } from '../state/table.js';
-import { Keys } from './keys.js';
+import { Timetable } from '../state/timetable.js';
 
 /** Names a collider, and its body if it has one. */
 export type ColliderId = Id<'ColliderId'>;
 
-/** One collider's stay in a slot. Handles hold it, so they stay dead even if a rewind issues their id again. */
-export interface Life {
-  /** Both change only when a restore finds its key elsewhere. */
-  id: ColliderId;
-  slot: number;
-  geometry: Geometry;
+/** Newtons through the centre of mass, and newton metres. */
+export interface Load {
+  readonly force: Vec3;
+  readonly torque: Vec3;
 }
 
-export const IDS_KEY = 'collider-ids';
+/** A pose to travel to. What is left out stays as it is. */
+export interface Move {
+  readonly position: Vec3 | undefined;
+  readonly turn: Turn | undefined;
+}
+
+/** With its shape and its parent, what a collider's identity follows from. Never change this list. */
+const CREATED_AS = [
+  [MOTION.position, MOTION.rotation, MOTION.angle, MOTION.linearVelocity, MOTION.angularVelocity],
+  [PROPERTY.flags, PROPERTY.layer, PROPERTY.ignoredLayerMask, PROPERTY.material, PROPERTY.scale],
+  [PROPERTY.mass, PROPERTY.density, PROPERTY.centerOfMassOffset, PROPERTY.gravity, PROPERTY.gravityScale],
+  [PROPERTY.linearDamping, PROPERTY.angularDamping, PROPERTY.dragArea],
+  [PROPERTY.elevation, PROPERTY.halfThickness],
+].flat();
+
+export function formOf(flags: number): Form {
+  return { space: spaceOf((flags & PLANAR) !== 0), kind: flags & ANY_MOTION ? 1 : 0 };
+}
 
 /** The colliders: their ids, their records and their shapes. */
 export class ColliderStore {
@@ -36,16 +53,15 @@ export class ColliderStore {
   readonly definitions: DefinitionTable;
   readonly geometries: GeometryCache;
   readonly grids: GridStore;
-  readonly keys: Keys;
+  readonly roster: Roster<ColliderId>;
+  readonly loads: Timetable<ColliderId, Load>;
+  readonly moves: Timetable<ColliderId, Move>;
   readonly prisms: Prisms = new Prisms(this);
-  readonly idsSlot: BlockSlot;
-  ids: IdPool<ColliderId> = new IdPool();
-  readonly lives: (Life | undefined)[] = [];
   /** By the slot of their parent. */
   readonly children: Map<number, Set<number>> = new Map();
   /** The slots whose shape is a grid. */
   readonly gridUsers: Set<number> = new Set();
-  count: number = 0;
+  readonly #geometryBySlot: (Geometry | undefined)[] = [];
 
   constructor(kernel: Kernel, cache: BlockCache, grids: GridStore) {
     this.kernel = kernel;
@@ -56,27 +72,34 @@ export class ColliderStore {
     this.properties = new SavedTable(this.table, cache, 'colliders', PROPERTY, PROPERTIES_CHANGED);
     this.definitions = new DefinitionTable(cache);
     this.geometries = new GeometryCache(kernel);
-    this.keys = new Keys(cache);
-    this.idsSlot = cache.add(IDS_KEY, () => ({ fields: this.ids.save() }));
+    this.loads = new Timetable(cache, 'body-loads');
+    this.moves = new Timetable(cache, 'body-moves');
+    this.roster = new Roster(cache, 'collider');
   }
 
-  find(id: unknown): Life | undefined {
-    const life = typeof id === 'number' ? this.lives[IdPool.slotOf(id)] : undefined;
-    return life?.id === id ? life : undefined;
+  find(id: unknown): Entry<ColliderId> | undefined {
+    return this.roster.find(id);
   }
 
   slotOf(operation: string, id: unknown): number {
-    const life = this.find(id);
-    if (life) return life.slot;
-    throw new OrreryError(
-      'unknown-collider',
-      operation,
-      `no collider has the id ${show(id)}. It may have been destroyed.`,
-    );
+    return this.roster.require(operation, id).slot;
   }
 
-  *slots(): Generator<number> {
-    for (const life of this.lives) if (life) yield life.slot;
+  slots(): number[] {
+    return this.roster.list().map(({ slot }) => slot);
+  }
+
+  idAt(slot: number): ColliderId {
+    return this.table.getNumber(slot, PROPERTY.id) as ColliderId;
+  }
+
+  /** Undefined for a free slot. */
+  findGeometry(slot: number): Geometry | undefined {
+    return this.#geometryBySlot[slot];
+  }
+
+  geometryAt(slot: number): Geometry {
+    return this.#geometryBySlot[slot]!;
   }
 
   is(slot: number, flags: number): boolean {
@@ -89,6 +112,10 @@ export class ColliderStore {
 
   definitionAt(slot: number): Definition {
     return this.definitions.at(this.table.getInt(slot, PROPERTY.shape));
+  }
+
+  materialAt(slot: number): Material {
+    return decodeMaterial(this.table.getNumbers(slot, PROPERTY.material));
   }
 
   turnAt(slot: number): Turn {
@@ -109,27 +136,33 @@ export class ColliderStore {
     return this.geometries.find(operation, definition, scale, grid);
   }
 
-  /** Returns the slot of a record that has only an id and a shape. */
-  add(definition: Definition, geometry: Geometry): number {
-    this.table.reserve(this.ids.slotCount + 1);
-    const id = this.ids.allocate();
-    const slot = IdPool.slotOf(id);
-    if (slot === this.table.count) this.table.resize(slot + 1);
-    this.table.clear(slot);
-    this.table.setNumber(slot, PROPERTY.id, id);
-    this.table.setInt(slot, PROPERTY.shape, this.definitions.hold(definition));
-    this.table.setVec(slot, PROPERTY.scale, geometry.scale);
-    this.setLife(slot, id, geometry);
-    this.#markAllChanged(slot);
-    return slot;
+  /** `fill` gets a record that has only an id, its flags and a shape. It returns any more that the collider was created as. */
+  add(
+    { flags, key, frame }: { flags: number; key: string | undefined; frame: number },
+    definition: Definition,
+    geometry: Geometry,
+    fill: (slot: number) => unknown,
+  ): Entry<ColliderId> {
+    const { table, roster } = this;
+    table.reserve(roster.slotCount + 1);
+    return roster.add(formOf(flags), key, frame, (slot, id) => {
+      if (slot === table.count) table.resize(slot + 1);
+      table.clear(slot);
+      table.setNumber(slot, PROPERTY.id, id);
+      table.setInt(slot, PROPERTY.flags, flags);
+      table.setInt(slot, PROPERTY.shape, this.definitions.hold(definition));
+      this.setGeometry(slot, geometry);
+      this.#markAllChanged(slot);
+      const more = fill(slot);
+      return [definition.key, table.gather(slot, CREATED_AS), roster.at(this.parentOf(slot))?.identity, more];
+    });
   }
 
   /** It must have left the world and its family. */
   remove(slot: number): void {
-    this.keys.remove(this.lives[slot]!.id);
-    this.ids.free(this.lives[slot]!.id);
+    this.roster.remove(slot);
     this.definitions.release(this.table.getInt(slot, PROPERTY.shape));
-    this.endLife(slot);
+    this.releaseGeometry(slot);
     this.table.clear(slot);
     this.#markAllChanged(slot);
   }
@@ -142,30 +175,25 @@ export class ColliderStore {
 
   setGeometry(slot: number, geometry: Geometry): void {
     this.table.setVec(slot, PROPERTY.scale, geometry.scale);
-    this.setLife(slot, this.lives[slot]!.id, geometry);
+    this.holdGeometry(slot, geometry);
     this.properties.markChanged(slot);
   }
 
-  /** The life in the slot goes on if it has this id. An `heir`, which must have left its own slot, takes its place. */
-  setLife(slot: number, id: ColliderId, geometry: Geometry, heir?: Life): void {
-    const held = heir ? Object.assign(heir, { id, slot }) : this.find(id);
+  /** Changes nothing that is saved. */
+  holdGeometry(slot: number, geometry: Geometry): void {
     this.geometries.hold(geometry, this.grids.get(geometry.gridId)?.cells);
-    this.endLife(slot);
-    this.lives[slot] = held ?? { id, slot, geometry };
-    this.lives[slot].geometry = geometry;
-    this.count++;
+    this.releaseGeometry(slot);
+    this.#geometryBySlot[slot] = geometry;
     if (geometry.gridId !== undefined) this.gridUsers.add(slot);
     this.table.setInt(slot, DERIVED.geometry, geometry.address);
   }
 
-  endLife(slot: number): void {
+  releaseGeometry(slot: number): void {
     this.prisms.forget(slot);
-    const life = this.lives[slot];
-    if (!life) return;
-    this.geometries.release(life.geometry);
+    const geometry = this.#geometryBySlot[slot];
+    if (geometry) this.geometries.release(geometry);
     this.gridUsers.delete(slot);
-    this.lives[slot] = undefined;
-    this.count--;
+    this.#geometryBySlot[slot] = undefined;
   }
 
   /** -1 for none. */
@@ -193,7 +221,6 @@ export class ColliderStore {
   }
 
   #markAllChanged(slot: number): void {
-    this.idsSlot.markChanged();
     for (const saved of [this.motions, this.inputs, this.properties]) saved.markChanged(slot);
   }
 }

@@ -1,7 +1,7 @@
 import { OrreryError } from '@orrery/runtime/engine';
 import { Collider } from '../bodies/collider.js';
 import type { ColliderProperties } from '../bodies/options.js';
-import { Reference } from '../bodies/reference.js';
+import { ColliderReference } from '../bodies/reference.js';
 import type { ColliderId } from '../bodies/store.js';
 import type { World } from '../context/world.js';
 import type { Ground } from '../grounding/grounding.js';
@@ -12,9 +12,9 @@ import type { CharacterProperties } from './options.js';
 
 /** An upright capsule that walks, climbs steps and slopes, rides platforms and pushes bodies. */
 export class Character<D extends Dimension = '3d'> extends Collider<D> {
-  readonly #ref: Reference<D>;
+  readonly #ref: ColliderReference<D>;
 
-  private constructor(reference: Reference<D>) {
+  private constructor(reference: ColliderReference<D>) {
     super(reference);
     this.#ref = reference;
   }
@@ -29,7 +29,7 @@ export class Character<D extends Dimension = '3d'> extends Collider<D> {
     world.core.requireAlive(operation);
     const life = world.colliders.find(id);
     const isCharacter = life && world.characters.has(id) && world.colliders.spaceAt(life.slot) === space;
-    return isCharacter ? new Character(new Reference<D>(world, life)) : undefined;
+    return isCharacter ? new Character(new ColliderReference<D>(world, life)) : undefined;
   }
 
   /** Also false once a restore has given its id to an ordinary body. */
@@ -65,7 +65,7 @@ export class Character<D extends Dimension = '3d'> extends Collider<D> {
   }
 
   /** Metres a second, relative to its ground, until it is set again. Under gravity, only the level part counts. */
-  setWalkVelocity(velocity: Readonly<Vector<D>>): void {
+  setWalkVelocity(velocity: Vector<D>): void {
     this.#ref.run('setWalkVelocity', { velocity });
   }
 

@@ -196,7 +196,7 @@ export function advance(
 ): CharacterState {
   const { colliders, kernel, interpolation } = world;
   const walker = new Walker(world, slot, capsule, state.traits);
-  const outcome = travel(world, colliders.lives[slot]!.id, walker, state, footing);
+  const outcome = travel(world, colliders.idAt(slot), walker, state, footing);
   const position = isWithin(outcome.position, DOMAIN) ? snapVector(outcome.position) : state.position;
   const hasVelocity = !Vec3.equals(colliders.table.getVec(slot, MOTION.linearVelocity), ORIGIN);
   // One that stands still must let its neighbours sleep.

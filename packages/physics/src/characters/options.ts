@@ -21,7 +21,7 @@ export interface CharacterOptions<D extends Dimension = '3d'>
   extends CharacterProperties,
     ColliderProperties {
   /** Of its middle. */
-  readonly position?: Readonly<Vector<D>> | undefined;
+  readonly position?: Vector<D> | undefined;
   /** Metres. Default 0.4. */
   readonly radius?: number | undefined;
   /** Metres, with both caps. Default 1.8. */

@@ -69,7 +69,7 @@ export class CharacterStore {
   /** A teleport leaves it at rest, in the air. */
   stateAt(slot: number): CharacterState {
     const { colliders } = this.#world;
-    const state = this.#states.get(colliders.lives[slot]!.id)!;
+    const state = this.#states.get(colliders.idAt(slot))!;
     const position = colliders.table.getVec(slot, MOTION.position);
     if (Vec3.equals(position, state.position)) return state;
     return { ...state, position, ...ADRIFT };
@@ -84,7 +84,7 @@ export class CharacterStore {
 
   /** Ends its jump or fall, if the collider is a character. */
   halt(slot: number): void {
-    const { id } = this.#world.colliders.lives[slot]!;
+    const id = this.#world.colliders.idAt(slot);
     if (this.has(id)) this.#states.set(id, { ...this.stateAt(slot), ...ADRIFT });
   }
 
@@ -134,7 +134,7 @@ export class CharacterStore {
       change: (state: CharacterState, slot: number) => Partial<CharacterState>,
     ): void => {
       const slot = slotFor(world, operation, args, keys);
-      const { id } = colliders.lives[slot]!;
+      const id = colliders.idAt(slot);
       if (!this.has(id)) throw invalid(operation, `collider ${id} is not a character.`);
       const state = this.stateAt(slot);
       this.#states.set(id, { ...state, ...change(state, slot) });
@@ -147,7 +147,7 @@ export class CharacterStore {
         const traits = parseTraits(operation, own);
         const shape = { type: 'capsule', radius, height };
         const capsule = { ...body, shape, motionType: 'kinematic', continuousCollision: 'discrete' };
-        const id = addCollider(world, operation, capsule as CreateArgs, true);
+        const id = addCollider(world, operation, capsule as CreateArgs, true, traits);
         const position = colliders.table.getVec(colliders.find(id)!.slot, MOTION.position);
         this.#states.set(id, { traits, position, walk: ORIGIN, flight: ORIGIN, velocity: ORIGIN });
         world.grounding.watch(id);
@@ -178,12 +178,11 @@ export class CharacterStore {
 
   /** Undefined while it is deactivated, or the host has made it something else, such as a dynamic body. */
   #capsuleAt(slot: number): Capsule | undefined {
-    const { colliders, configuration } = this.#world;
+    const { colliders } = this.#world;
     const { shape, space } = colliders.definitionAt(slot);
-    const isRunning =
-      configuration.settings.mode !== (space.isPlanar ? '3d' : '2d') && colliders.is(slot, ACTIVE);
+    const isRunning = this.#world.runs(space) && colliders.is(slot, ACTIVE);
     const isPlain =
-      colliders.is(slot, KINEMATIC) && Vec3.equals(colliders.lives[slot]!.geometry.scale, UNIT_SCALE);
+      colliders.is(slot, KINEMATIC) && Vec3.equals(colliders.geometryAt(slot).scale, UNIT_SCALE);
     return isRunning && isPlain && shape.type === 'capsule' ? shape : undefined;
   }
 }

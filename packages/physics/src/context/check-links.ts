@@ -2,7 +2,8 @@
 
 import { badCheckpoint, type IdPool } from '@orrery/runtime/engine';
 import { MIN_MASS } from '../bodies/properties.js';
-import { DOMAIN, MAX_LOAD } from '../space.js';
+import { decodeMaterial, parseMaterial } from '../materials.js';
+import { MAX_LOAD } from '../space.js';
 import {
   ACTIVE,
   ANY_MOTION,
@@ -46,27 +47,19 @@ function checkCollider({ motions, inputs, properties }: SavedRecords, slot: numb
     (!(status & AWAKE) || motion === DYNAMIC) && (!(status & HAS_TARGET) || motion === KINEMATIC),
     'moves against its role',
   );
-  check(properties.read(slot, 'layer') >>> 5 === 0, 'has no valid layer');
   check(mass >= MIN_MASS && mass <= MAX_LOAD, 'has no valid mass');
-  check(
-    properties.read(slot, 'linearDamping') >= 0 && properties.read(slot, 'angularDamping') >= 0,
-    'has negative damping',
-  );
   const sweeps = flags & ANY_SWEEP;
   check((sweeps & (sweeps - 1)) === 0, 'has two modes of continuous collision');
-  check(properties.read(slot, 'dragArea') >= 0, 'has negative drag');
-  const [elevation, half] = [properties.read(slot, 'elevation'), properties.read(slot, 'halfThickness')];
-  check(Math.abs(elevation) <= DOMAIN && half >= 0 && half <= DOMAIN, 'has no valid prism');
   check(Math.abs(lengthOf(motions, slot, 'rotation', 4) - 1) < 1e-6, 'has no unit rotation');
   if (status & HAS_TARGET && !(flags & PLANAR)) {
     check(Math.abs(lengthOf(inputs, slot, 'targetRotation', 4) - 1) < 1e-6, 'has no unit target');
   }
-  for (const name of ['position', 'linearVelocity', 'angularVelocity']) {
-    check(lengthOf(motions, slot, name, 3) <= 2 * DOMAIN, `has its ${name} outside the domain`);
-  }
-  check(lengthOf(inputs, slot, 'targetPosition', 3) <= 2 * DOMAIN, 'has its target outside the domain');
-  check(lengthOf(motions, slot, 'bounds', 16) <= 32 * DOMAIN, 'has no valid bounds');
-  for (let i = 0; i < 5; i++) check(properties.read(slot, 'material', 5, i) >= 0, 'has no valid material');
+  const material = decodeMaterial(properties.readAll(slot, 'material', 5));
+  check(
+    Object.values(material).every((value) => value !== undefined),
+    'has no valid material',
+  );
+  parseMaterial(`collider ${slot}`, material);
 }
 
 function checkParents({ properties }: SavedRecords, ids: IdPool): void {

@@ -4,7 +4,7 @@ import {
   type BlockCache,
   badCheckpoint,
   type EngineState,
-  IdPool,
+  type IdPool,
   incompatibleCheckpoint,
   isRecord,
   type RestorePlan,
@@ -13,15 +13,14 @@ import {
   requireNumber,
   show,
 } from '@orrery/runtime/engine';
-import type { SavedKeys } from '../bodies/keys.js';
-import { type ColliderId, IDS_KEY, type Life } from '../bodies/store.js';
+import { planInputs } from '../bodies/inputs.js';
+import { formOf } from '../bodies/store.js';
 import type { GridRestore } from '../grids/store.js';
 import { parseScale } from '../shapes/definition.js';
 import type { SavedDefinitions } from '../shapes/definition-table.js';
 import type { Geometry } from '../shapes/geometry-cache.js';
 import { parseLayerMask, present } from '../space.js';
 import {
-  ANY_MOTION,
   EXIT,
   MANIFOLD_TABLE,
   MIXED_EVENT,
@@ -79,7 +78,7 @@ function parseHeader(value: unknown): Header {
     separatedLayers: separatedLayers.map((mask) => parseLayerMask(operation, 'a layer mask', mask)),
     epoch: {
       frameCount: requireInteger(operation, 'epoch.frameCount', epoch?.frameCount, 0),
-      seconds: requireNumber(operation, 'epoch.seconds', epoch?.seconds, 0),
+      seconds: requireNumber(operation, 'epoch.seconds', epoch?.seconds, 0, 2 ** 53),
     },
     isStepOpen: requireBoolean(operation, 'isStepOpen', isStepOpen),
     heldExits: heldExits.map((row) => [...row]),
@@ -136,7 +135,7 @@ export class Checkpoints {
     const saved = grids.capture();
     const epoch = { frameCount: 0, seconds: 0 };
     const header: Header = { ...configuration, epoch, isStepOpen: false, heldExits: [], grids: saved.header };
-    const blocks = [{ key: IDS_KEY, fields: new IdPool().save() }, ...saved.blocks];
+    const { blocks } = saved;
     return { info: core.info, tickCount: 0, header: header as unknown as Data, blocks, members: [] };
   }
 
@@ -174,10 +173,8 @@ export class Checkpoints {
     this.#collectChanges();
     const blocks = new Map<string, Block>();
     for (const block of checkpoint.blocks) blocks.set(block.key, block);
-    const idsBlock = blocks.get(IDS_KEY);
-    blocks.delete(IDS_KEY);
-    const hasSameIds = idsBlock !== undefined && colliders.idsSlot.holds(idsBlock);
-    const ids = hasSameIds ? colliders.ids : IdPool.load<ColliderId>(idsBlock?.fields);
+    const roster = colliders.roster.plan(blocks);
+    const { ids } = roster;
     const records: SavedRecords = {
       motions: colliders.motions.plan(blocks),
       inputs: colliders.inputs.plan(blocks),
@@ -186,12 +183,12 @@ export class Checkpoints {
       manifolds: this.#manifolds.plan(blocks),
     };
     const definitions = colliders.definitions.plan(blocks);
-    const keys = colliders.keys.plan(blocks, ids, own !== undefined);
     const loadJoints = world.joints.planRestore(blocks, own ? undefined : records.properties);
     const loadRagdolls = world.ragdolls.planRestore(blocks, own ? undefined : records.properties);
     const loadRest = [world.grounding, world.characters, world.coroutines].map((part) =>
       part.planRestore(blocks),
     );
+    loadRest.push(planInputs(colliders, blocks));
     const grids = world.grids.planRestore(header.grids, blocks);
     for (const key of blocks.keys()) throw badCheckpoint(`physics has no block ${show(key)}`);
     if ([records.motions, records.inputs, records.properties].some(({ count }) => count !== ids.slotCount)) {
@@ -199,8 +196,7 @@ export class Checkpoints {
     }
     if (!own) checkLinks(records, ids);
     const hasSameColliders =
-      hasSameIds &&
-      keys.isSame &&
+      roster.isSame &&
       grids.isSameSet &&
       colliders.definitions.holds(definitions) &&
       colliders.properties.staleChunks(records.properties).length === 0;
@@ -215,14 +211,14 @@ export class Checkpoints {
         world.isStepOpen = isStepOpen;
         world.events.heldExits = [...heldExits];
         const formerCount = colliders.table.count;
-        const heirs = geometries && this.#endLives(records.properties, geometries, keys);
+        for (let slot = 0; geometries && slot < formerCount; slot++)
+          if (geometries.get(slot) !== colliders.findGeometry(slot)) colliders.releaseGeometry(slot);
         const loadedCells = grids.commit();
         const chunks = colliders.motions.load(records.motions);
         colliders.inputs.load(records.inputs);
         if (geometries) {
-          colliders.ids = ids;
-          colliders.idsSlot.adopt(idsBlock);
-          this.#loadColliders(records.properties, definitions, geometries, heirs);
+          roster.load((slot) => formOf(records.properties.read(slot, 'flags')));
+          this.#loadColliders(records.properties, definitions, geometries);
         }
         for (const [grid, start, end] of loadedCells) colliders.geometries.mirrorCells(grid, start, end);
         const { calls } = world.kernel;
@@ -262,7 +258,7 @@ export class Checkpoints {
       unused.delete(index);
       const { shape, space, key } = definition;
       const scale = Vec3.create(...[0, 1, 2].map((axis) => properties.read(slot, 'scale', 3, axis)));
-      const held = colliders.lives[slot]?.geometry;
+      const held = colliders.findGeometry(slot);
       if (held?.definition.key === key && held.gridId === undefined && Vec3.equals(held.scale, scale)) {
         geometries.set(slot, held);
         continue;
@@ -285,31 +281,10 @@ export class Checkpoints {
     return geometries;
   }
 
-  /** Ends the lives that do not go on in their slots, and returns those that go on in another, by that slot. */
-  #endLives(properties: SavedChunks, geometries: Map<number, Geometry>, keys: SavedKeys): Map<number, Life> {
-    const { colliders } = this.#world;
-    // In another history, the same id may have named a collider with or without a body, or of the other dimension.
-    const heirs = new Map<number, Life>();
-    for (const slot of colliders.slots()) {
-      const life = colliders.lives[slot]!;
-      const key = colliders.keys.keyOf(life.id);
-      const id = key === undefined ? life.id : keys.ids.get(key);
-      const next = id === undefined ? -1 : IdPool.slotOf(id);
-      const isAlike = (bits: number): boolean =>
-        colliders.is(slot, bits) === ((properties.read(next, 'flags') & bits) !== 0);
-      const goesOn = geometries.has(next) && isAlike(ANY_MOTION) && isAlike(PLANAR);
-      if (goesOn && id !== life.id) heirs.set(next, life);
-      if (!goesOn || id !== life.id) colliders.endLife(slot);
-    }
-    colliders.keys.load(keys);
-    return heirs;
-  }
-
   #loadColliders(
     properties: SavedChunks,
     definitions: SavedDefinitions,
     geometries: Map<number, Geometry>,
-    heirs: Map<number, Life> | undefined,
   ): void {
     const { colliders, agents } = this.#world;
     colliders.properties.load(properties);
@@ -319,7 +294,7 @@ export class Checkpoints {
     );
     colliders.children.clear();
     for (const [slot, geometry] of geometries) {
-      colliders.setLife(slot, colliders.ids.idAt(slot)!, geometry, heirs?.get(slot));
+      colliders.holdGeometry(slot, geometry);
       colliders.noteParent(slot);
     }
     agents.prune();

@@ -26,6 +26,8 @@ export type ContactPhase = 'enter' | 'stay' | 'exit';
 
 /** A pair keeps its order from enter to exit. At an exit, either collider may be gone, and the rest is zero. */
 export interface ContactEvent<D extends Dimension = '3d'> {
+  /** Of its colliders. `onContact` gives a 2D contact's `x` and `y` as they are in 2D, and a `z` of 0. */
+  readonly dimension: Dimension | 'mixed';
   readonly colliderA: ColliderId;
   readonly colliderB: ColliderId;
   /** The middle of where they touch. */
@@ -105,7 +107,8 @@ function eventOf(row: Row): object {
   if (isTrigger(kind)) return { trigger: a, other: b };
   const space = spaceOf(familyOf(kind) === PLANAR_EVENT);
   const [point, normal] = [5, 8].map((start) => space.toVector(at(start), at(start + 1), at(start + 2)));
-  return { colliderA: a, colliderB: b, point, normal, impulse: at(3), approachSpeed: at(4) };
+  const dimension = familyOf(kind) === MIXED_EVENT ? 'mixed' : space.dimension;
+  return { dimension, colliderA: a, colliderB: b, point, normal, impulse: at(3), approachSpeed: at(4) };
 }
 
 /** Hands a tick's events to the host, in a fixed order. */
@@ -135,6 +138,18 @@ export class Events {
       family + PHASES.indexOf(parseChoice(operation, 'the phase', phase, PHASES)),
       listener,
     );
+  }
+
+  /** For two colliders of one dimension, whichever that is. */
+  onContact(phase: ContactPhase, listener: (event: ContactEvent) => void): () => void {
+    const stopSolid = this.onPair('onContact', 0, phase, listener);
+    const stopFlat = this.onPair('onContact', PLANAR_EVENT, phase, (event: ContactEvent<'2d'>) =>
+      listener({ ...event, point: { ...event.point, z: 0 }, normal: { ...event.normal, z: 0 } }),
+    );
+    return () => {
+      stopSolid();
+      stopFlat();
+    };
   }
 
   onLimit(listener: (event: LimitEvent) => void): () => void {

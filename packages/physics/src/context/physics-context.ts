@@ -11,7 +11,7 @@ import { Body } from '../bodies/body.js';
 import { Collider } from '../bodies/collider.js';
 import { BODY_OPTIONS, COLLIDER_OPTIONS } from '../bodies/life-commands.js';
 import type { BodyOptions, ColliderOptions } from '../bodies/options.js';
-import { Reference } from '../bodies/reference.js';
+import { ColliderReference } from '../bodies/reference.js';
 import type { ColliderId } from '../bodies/store.js';
 import { Character } from '../characters/character.js';
 import type { CharacterOptions } from '../characters/options.js';
@@ -131,7 +131,7 @@ export class PhysicsContext extends Engine {
 
   /** Colliders with and without a body, active or not. */
   get colliderCount(): number {
-    return this.#world.colliders.count;
+    return this.#world.colliders.roster.count;
   }
 
   /** Bytes of its WebAssembly memory that are in use. */
@@ -202,18 +202,18 @@ export class PhysicsContext extends Engine {
   /** The id of the collider that has this key. */
   findId(key: string): ColliderId | undefined {
     this.#world.core.requireAlive('findId');
-    return this.#world.colliders.keys.ids.get(key);
+    return this.#world.colliders.roster.findKey(key)?.id;
+  }
+
+  /** The `identity` of the collider that has this id, without making a handle. */
+  identityOf(id: ColliderId): number | undefined {
+    this.#world.core.requireAlive('identityOf');
+    return this.#world.colliders.find(id)?.identity;
   }
 
   /** Of all colliders, or of those in one dimension, in an order that is the same on every peer. */
   getColliderIds(dimension?: Dimension): ColliderId[] {
-    const { core, colliders } = this.#world;
-    core.requireAlive('getColliderIds');
-    if (dimension !== undefined) parseSpace('getColliderIds', dimension);
-    const slots = [...colliders.slots()].filter(
-      (slot) => !dimension || colliders.spaceAt(slot).dimension === dimension,
-    );
-    return slots.map((slot) => colliders.lives[slot]!.id);
+    return this.#listIds('getColliderIds', this.#world.colliders.roster, dimension);
   }
 
   createJoint(options: JointOptions): Joint {
@@ -233,6 +233,12 @@ export class PhysicsContext extends Engine {
 
   getJoint2D(id: JointId): Joint<'2d'> | undefined {
     return Joint.find('getJoint2D', this.#world, space2D, id);
+  }
+
+  /** The id of the joint that has this key. */
+  findJointId(key: string): JointId | undefined {
+    this.#world.core.requireAlive('findJointId');
+    return this.#world.joints.roster.findKey(key)?.id;
   }
 
   /** Of all joints, or of those in one dimension, in an order that is the same on every peer. */
@@ -257,6 +263,12 @@ export class PhysicsContext extends Engine {
 
   getRagdoll2D(id: RagdollId): Ragdoll<'2d'> | undefined {
     return Ragdoll.find('getRagdoll2D', this.#world, space2D, id);
+  }
+
+  /** The id of the ragdoll that has this key. */
+  findRagdollId(key: string): RagdollId | undefined {
+    this.#world.core.requireAlive('findRagdollId');
+    return this.#world.ragdolls.roster.findKey(key)?.id;
   }
 
   getRagdollIds(dimension?: Dimension): RagdollId[] {
@@ -391,10 +403,12 @@ export class PhysicsContext extends Engine {
     return this.#hook('lateVisualize', hook);
   }
 
+  /** For two colliders of one dimension, whichever that is. */
   onContact(phase: ContactPhase, listener: (event: ContactEvent) => void): () => void {
-    return this.#world.events.onPair('onContact', 0, phase, listener);
+    return this.#world.events.onContact(phase, listener);
   }
 
+  /** For 2D colliders alone, with 2D vectors. */
   onContact2D(phase: ContactPhase, listener: (event: ContactEvent<'2d'>) => void): () => void {
     return this.#world.events.onPair('onContact2D', PLANAR_EVENT, phase, listener);
   }
@@ -443,7 +457,9 @@ export class PhysicsContext extends Engine {
 
   #listIds<T extends number>(operation: string, roster: Roster<T>, dimension?: Dimension): T[] {
     this.#world.core.requireAlive(operation);
-    return roster.list(dimension === undefined ? undefined : parseSpace(operation, dimension));
+    return roster
+      .list(dimension === undefined ? undefined : parseSpace(operation, dimension))
+      .map(({ id }) => id);
   }
 
   #hook(phase: Phase, hook: () => void): () => void {
@@ -481,7 +497,7 @@ export class PhysicsContext extends Engine {
     core.requireAlive(operation);
     const life = colliders.find(id);
     if (!life || colliders.spaceAt(life.slot).dimension !== dimension) return undefined;
-    const reference = new Reference<D>(this.#world, life);
+    const reference = new ColliderReference<D>(this.#world, life);
     if (colliders.is(life.slot, ANY_MOTION)) return new Body(reference);
     return needsBody ? undefined : new Collider(reference);
   }

@@ -1,6 +1,7 @@
 import { Int3 } from '@orrery/maths';
 import type { SimulationInfo } from '@orrery/runtime';
 import { BlockCache, EngineCore, type EngineRules, Listeners, OrreryError } from '@orrery/runtime/engine';
+import { feedInputs } from '../bodies/inputs.js';
 import { lifeCommands } from '../bodies/life-commands.js';
 import { motionCommands } from '../bodies/motion-commands.js';
 import { ColliderStore } from '../bodies/store.js';
@@ -15,10 +16,12 @@ import { jointCommands } from '../joints/commands.js';
 import { JointStore } from '../joints/store.js';
 import { ragdollCommands } from '../ragdolls/commands.js';
 import { RagdollStore } from '../ragdolls/store.js';
+import type { Space } from '../space.js';
 import { createKernel, type Kernel } from '../state/kernel.js';
 import { Checkpoints } from './checkpoints.js';
 import { contextCommands } from './context-commands.js';
 import { Events } from './events.js';
+import { migrateState } from './migrate.js';
 import { type Configuration, writeSettings } from './settings.js';
 
 export type Commands = Readonly<Record<string, (args: never) => unknown>>;
@@ -86,8 +89,8 @@ export class World {
     this.#configuration = configuration;
     this.#info = Object.freeze({
       kind: 'physics',
-      stateVersion: 1,
-      rulesVersion: 1,
+      stateVersion: 2,
+      rulesVersion: 2,
       tickRate: configuration.tickRate,
     });
     writeSettings(this.kernel, configuration);
@@ -99,6 +102,11 @@ export class World {
 
   get totalSeconds(): number {
     return this.epoch.seconds + (this.frameCount - this.epoch.frameCount) / this.#configuration.tickRate;
+  }
+
+  /** False for the dimension that the mode pauses. */
+  runs({ isPlanar }: Space): boolean {
+    return this.#configuration.settings.mode !== (isPlanar ? '3d' : '2d');
   }
 
   openStep(): void {
@@ -170,12 +178,14 @@ export class World {
       },
       step: () => {
         if (!this.isStepOpen) this.openStep();
+        feedInputs(this);
         this.grounding.beforeStep();
         this.characters.beforeStep();
         this.events.stepAndDispatch();
         this.#callHooks('lateSimulate');
         this.isStepOpen = false;
       },
+      migrateState,
       capture: () => this.checkpoints.capture(),
       planRestore: (checkpoint) => this.checkpoints.planRestore(checkpoint),
       dispose: () => {
@@ -189,8 +199,9 @@ export class World {
   #gridOwner(): GridOwner {
     const { colliders, kernel } = this;
     const usersOf = (id: number): number[] =>
-      [...colliders.gridUsers].filter((slot) => colliders.lives[slot]!.geometry.gridId === id);
+      [...colliders.gridUsers].filter((slot) => colliders.geometryAt(slot).gridId === id);
     return {
+      frameCount: () => this.frameCount,
       run: (type, args) => this.core.run(type, args),
       isInUse: (id) => usersOf(id).length > 0,
       cellsChanged(grid, first, last) {

@@ -18,6 +18,7 @@ import type { PhysicsContext } from '../context/physics-context.js';
 import type { Commands, World } from '../context/world.js';
 import { invalid } from '../space.js';
 import { Notebook } from '../state/notebook.js';
+import { fingerprintOf } from '../state/roster.js';
 import { type CoroutineDefinition, defineCoroutine, type Wait } from './definition.js';
 
 export type CoroutineId = Id<'CoroutineId'>;
@@ -32,6 +33,11 @@ interface Run {
 
 /** The record under this id is no run: its `frame` is the last id issued, so that none is issued twice. */
 const COUNTER = 0 as CoroutineId;
+/**
+ * An id is a serial number times this, plus a fingerprint of what was started, so that it names no other coroutine
+ * on another branch of history. In saves of state version 1 it is the serial number alone.
+ */
+const SERIAL = 2 ** 22;
 /** Seconds. Sums of tick lengths round, and must not make a wait one frame longer. */
 const SLACK = 1e-9;
 
@@ -51,7 +57,7 @@ export class Coroutines {
   }
 
   stateOf(id: CoroutineId): object | undefined {
-    return id === COUNTER ? undefined : this.#runs.get(id)?.state;
+    return id === COUNTER ? undefined : this.#runs.get(this.#resolve(id))?.state;
   }
 
   register(definition: CoroutineDefinition, physics: PhysicsContext): void {
@@ -110,7 +116,12 @@ export class Coroutines {
           throw new OrreryError('unknown-coroutine', operation, problem);
         }
         const state = this.#parseState(operation, args.state);
-        const id = ((this.#runs.get(COUNTER)?.frame ?? 0) + 1) as CoroutineId;
+        const last = this.#runs.get(COUNTER)?.frame ?? 0;
+        const serial = (last < SERIAL ? last : Math.floor(last / SERIAL)) + 1;
+        const { frameCount } = this.#world;
+        const fingerprint =
+          (2 * fingerprintOf([key, state, frameCount]) + (frameCount === 0 ? 0 : 1)) % SERIAL;
+        const id = (serial * SERIAL + fingerprint) as CoroutineId;
         this.#runs.set(COUNTER, { key: '', state: {}, frame: id, seconds: 0 });
         this.#runs.set(id, { key, state, ...this.#due(operation, 'next') });
         return id;
@@ -119,10 +130,15 @@ export class Coroutines {
         const { id } = requireOptions('stopCoroutine', args, ['id']);
         const isRunning =
           this.stateOf(requireInteger('stopCoroutine', 'id', id, 1) as CoroutineId) !== undefined;
-        this.#runs.delete(id);
+        this.#runs.delete(this.#resolve(id));
         return isRunning;
       },
     };
+  }
+
+  /** An id from before the first tick is even, and also stands for its serial number in such a save. */
+  #resolve(id: CoroutineId): CoroutineId {
+    return id < SERIAL || id % 2 === 1 || this.#runs.get(id) ? id : (Math.floor(id / SERIAL) as CoroutineId);
   }
 
   #parseState(operation: string, state: unknown): object {

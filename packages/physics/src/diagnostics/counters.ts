@@ -54,7 +54,7 @@ export function takeCensus({ colliders, joints, kernel }: World): Census {
     maxJointAngleError = Math.max(maxJointAngleError, joints.read(slot, 'angleError'));
   }
   return {
-    colliders: colliders.count,
+    colliders: colliders.roster.count,
     bodies: sum(table, (slot) => colliders.is(slot, ANY_MOTION)),
     awakeBodies,
     sleepingBodies:
@@ -62,7 +62,7 @@ export function takeCensus({ colliders, joints, kernel }: World): Census {
     pairs: sum(pairs, (slot) => pairs.getInt(slot, PAIR.flags) !== 0),
     touchingPairs: sum(pairs, (slot) => (pairs.getInt(slot, PAIR.flags) & TOUCHING) !== 0),
     contactPoints: sum(manifolds, (slot) => manifolds.getInt(slot, MANIFOLD.pointCount)),
-    joints: joints.roster.list().length,
+    joints: joints.roster.count,
     maxJointPositionError,
     maxJointAngleError,
   };

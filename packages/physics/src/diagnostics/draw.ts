@@ -56,18 +56,18 @@ export type DrawCategory =
   | 'query';
 
 type Figure =
-  | { readonly type: 'line'; readonly from: Vec3; readonly to: Vec3 }
+  | { readonly type: 'line'; readonly from: Readonly<Vec3>; readonly to: Readonly<Vec3> }
   /** `direction` has the ray's length. */
-  | { readonly type: 'ray'; readonly origin: Vec3; readonly direction: Vec3 }
-  | { readonly type: 'point'; readonly position: Vec3 }
+  | { readonly type: 'ray'; readonly origin: Readonly<Vec3>; readonly direction: Readonly<Vec3> }
+  | { readonly type: 'point'; readonly position: Readonly<Vec3> }
   | {
       readonly type: 'shape';
       /** Never a grid, which comes as lines. */
       readonly shape: AnyShape;
       readonly dimension: Dimension;
-      readonly position: Vec3;
-      readonly rotation: Quat;
-      readonly scale: Vec3;
+      readonly position: Readonly<Vec3>;
+      readonly rotation: Readonly<Quat>;
+      readonly scale: Readonly<Vec3>;
       /** Above 0 for a prism. */
       readonly halfThickness: number;
       /** Absent for bounds. */
@@ -101,7 +101,7 @@ class Painter {
     const { colliders, configuration } = this.#world;
     const { mode, halfThickness: standard } = configuration.settings;
     for (const slot of this.#slots) {
-      const { id, geometry } = colliders.lives[slot]!;
+      const [id, geometry] = [colliders.idAt(slot), colliders.geometryAt(slot)];
       const { shape, space } = geometry.definition;
       const category = this.#categoryOf(slot);
       const position = this.#raise(slot, colliders.table.getVec(slot, MOTION.position));

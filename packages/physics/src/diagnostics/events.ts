@@ -1,4 +1,3 @@
-import type { Vec3 } from '@orrery/maths';
 import type { Data } from '@orrery/runtime';
 import type { ColliderId } from '../bodies/store.js';
 import type {
@@ -9,14 +8,14 @@ import type {
   LimitEvent,
   TriggerEvent,
 } from '../context/events.js';
-import type { Dimension } from '../space.js';
+import type { Dimension, Vector } from '../space.js';
 
 /** A ray, a sweep or an overlap. Its vectors are 3D ones, even for a 2D query. */
 export interface QueryReport {
   readonly dimension: Dimension | 'mixed';
-  readonly origin: Vec3;
+  readonly origin: Vector<'3d'>;
   /** Of unit length, or zero for an overlap. */
-  readonly direction: Vec3;
+  readonly direction: Vector<'3d'>;
   /** Metres to the nearest hit, or as far as it looked. */
   readonly distance: number;
   readonly isHit: boolean;

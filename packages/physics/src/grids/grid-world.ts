@@ -5,9 +5,11 @@ import { type GridId, GridStore } from './store.js';
 
 export interface GridOptions<D extends Dimension = '3d'> {
   /** In cells. */
-  readonly size: Readonly<Vector<D>>;
+  readonly size: Vector<D>;
   /** In metres. Default 1. */
-  readonly cellSize?: number | Readonly<Vector<D>> | undefined;
+  readonly cellSize?: number | Vector<D> | undefined;
+  /** A name that no other grid has. It is saved, and ties its handles to it as a collider's does. */
+  readonly key?: string | undefined;
   /** Default: all empty. */
   readonly cells?: ArrayLike<number> | undefined;
 }
@@ -52,6 +54,12 @@ export class GridWorld {
     return this.#get('getTileGrid', '2d', id);
   }
 
+  /** The id of the grid that has this key. */
+  findId(key: string): GridId | undefined {
+    this.#store.requireAlive('findId');
+    return this.#store.roster.findKey(key)?.id;
+  }
+
   /** Refused while it belongs to a context. Calling it again does nothing. */
   dispose(): void {
     if (this.#store.owner) {
@@ -65,7 +73,7 @@ export class GridWorld {
   }
 
   #create<D extends Dimension>(operation: string, dimension: D, options: GridOptions<D>): Grid<D> {
-    requireOptions(operation, options, ['size', 'cellSize', 'cells']);
+    requireOptions(operation, options, ['size', 'cellSize', 'cells', 'key']);
     return this.#get(
       operation,
       dimension,
@@ -75,7 +83,7 @@ export class GridWorld {
 
   #get<D extends Dimension>(operation: string, dimension: D, id: GridId): Grid<D> | undefined {
     this.#store.requireAlive(operation);
-    const state = this.#store.get(id);
-    return state?.space.dimension === dimension ? new Grid(this.#store, state) : undefined;
+    const entry = this.#store.roster.find(id);
+    return entry?.space.dimension === dimension ? new Grid(this.#store, entry) : undefined;
   }
 }

@@ -1,7 +1,8 @@
 import { Int3 } from '@orrery/maths';
-import { OrreryError } from '@orrery/runtime/engine';
 import type { Shape } from '../shapes/types.js';
 import { type Dimension, present, type Vector } from '../space.js';
+import { Reference } from '../state/reference.js';
+import type { Entry } from '../state/roster.js';
 import type { GridId, GridState, GridStore } from './store.js';
 
 /**
@@ -9,20 +10,32 @@ import type { GridId, GridState, GridStore } from './store.js';
  * Arrays of cells are indexed `x + y·width + z·width·height`. An edit wakes whatever rested there.
  */
 export class Grid<D extends Dimension = '3d'> {
-  readonly id: GridId;
   readonly #store: GridStore;
-  readonly #state: GridState;
+  readonly #ref: Reference<GridId>;
 
   /** @internal */
-  constructor(store: GridStore, state: GridState) {
-    this.id = state.id;
+  constructor(store: GridStore, entry: Entry<GridId>) {
     this.#store = store;
-    this.#state = state;
+    this.#ref = new Reference(store, store.roster, entry);
   }
 
-  /** False once it has been destroyed or rewound away. */
+  /** It changes only if a restore finds its `key` on another grid. */
+  get id(): GridId {
+    return this.#ref.entry.id;
+  }
+
+  /** Tells it from any other grid that has its id on another branch of history. */
+  get identity(): number {
+    return this.#ref.entry.identity;
+  }
+
+  get key(): string | undefined {
+    return this.#ref.require('key').key;
+  }
+
+  /** False while it is destroyed or rewound away, and can be neither read nor changed. */
   get isAlive(): boolean {
-    return this.#store.get(this.id) === this.#state;
+    return this.#ref.isAlive;
   }
 
   /** Rises whenever an edit or a restore changes its cells, and never repeats in one grid world. It is not state. */
@@ -50,7 +63,7 @@ export class Grid<D extends Dimension = '3d'> {
     } as Shape<D>;
   }
 
-  getCell(cell: Readonly<Vector<D>>): number {
+  getCell(cell: Vector<D>): number {
     const state = this.#live('getCell');
     return state.cells[Int3.toIndex(this.#store.parseCell('getCell', state, cell), state.size)]!;
   }
@@ -60,12 +73,12 @@ export class Grid<D extends Dimension = '3d'> {
     return this.#live('getCells').cells.slice();
   }
 
-  setCell(cell: Readonly<Vector<D>>, value: number): void {
+  setCell(cell: Vector<D>, value: number): void {
     this.fillCells(cell, cell, value);
   }
 
   /** Sets a box of cells, given two opposite corners of it. */
-  fillCells(first: Readonly<Vector<D>>, last: Readonly<Vector<D>>, value: number): void {
+  fillCells(first: Vector<D>, last: Vector<D>, value: number): void {
     this.#run('fillCells', { first, last, value });
   }
 
@@ -84,8 +97,6 @@ export class Grid<D extends Dimension = '3d'> {
   }
 
   #live(operation: string): GridState {
-    this.#store.requireAlive(operation);
-    if (this.isAlive) return this.#state;
-    throw new OrreryError('stale-handle', operation, `grid ${this.id} has been destroyed or rewound away.`);
+    return this.#store.get(this.#ref.require(operation).id)!;
   }
 }

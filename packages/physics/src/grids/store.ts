@@ -10,11 +10,11 @@ import {
   requireField,
   requireInteger,
   requireOptions,
-  type SavedIds,
   show,
 } from '@orrery/runtime/engine';
 import { parseSize } from '../shapes/definition.js';
 import { type Dimension, invalid, parseSpace, present, type Space } from '../space.js';
+import { Roster } from '../state/roster.js';
 
 export type GridId = Id<'GridId'>;
 
@@ -25,7 +25,6 @@ export interface GridForm {
   readonly cellSize: Vec3;
 }
 
-/** Handles hold this object. It is dead once it has left the store. */
 export interface GridState extends GridForm {
   readonly id: GridId;
   readonly cells: Uint8Array;
@@ -36,6 +35,7 @@ export interface GridState extends GridForm {
 
 /** The context that a store belongs to. */
 export interface GridOwner {
+  frameCount(): number;
   run(type: string, args: object): unknown;
   isInUse(id: GridId): boolean;
   /** `first` and `last` are corners of a box that holds every cell that has changed. */
@@ -114,15 +114,16 @@ const rangeOf = (grid: GridState, chunk: number): Uint8Array =>
 export class GridStore {
   owner: GridOwner | undefined;
   isDisposed: boolean = false;
-  #ids = new IdPool<GridId>();
   #grids = new Map<number, GridState>();
   readonly #cache = new BlockCache();
+  readonly roster: Roster<GridId> = new Roster(this.#cache, 'grid');
   #lastRevision = 0;
 
   readonly commands: Readonly<Record<string, (args: never) => unknown>> = {
-    createGrid: (args: FormOptions & { readonly cells?: unknown }): GridId => {
+    createGrid: (args: FormOptions & { readonly cells?: unknown; readonly key?: string }): GridId => {
       const operation = 'createGrid';
-      requireOptions(operation, args, ['dimension', 'size', 'cellSize', 'cells']);
+      requireOptions(operation, args, ['dimension', 'size', 'cellSize', 'cells', 'key']);
+      this.roster.requireFreeKey(operation, args.key);
       const form = parseForm(
         operation,
         args,
@@ -132,9 +133,10 @@ export class GridStore {
         args.cells === undefined
           ? new Uint8Array(countOf(form))
           : parseCells(operation, args.cells, countOf(form));
-      const grid = { ...form, id: this.#ids.allocate(), cells, slots: [] };
-      this.#admit(grid);
-      return grid.id;
+      return this.roster.add(form, args.key, this.owner?.frameCount() ?? 0, (_, id) => {
+        this.#admit({ ...form, id, cells, slots: [] });
+        return [form.space.dimension, form.size, form.cellSize, args.cells && cells];
+      }).id;
     },
     fillCells: (args: { grid: GridId; first: unknown; last: unknown; value: number }): void => {
       const operation = 'fillCells';
@@ -164,7 +166,7 @@ export class GridStore {
         );
       }
       this.#expel(grid);
-      this.#ids.free(grid.id);
+      this.roster.remove(IdPool.slotOf(grid.id));
     },
   };
 
@@ -207,16 +209,13 @@ export class GridStore {
         size: { ...present(space, size) },
         cellSize: { ...present(space, cellSize) },
       }));
-    return { header: { ids: this.#ids.save(), forms }, blocks: this.#cache.capture() };
+    return { header: { forms }, blocks: this.#cache.capture() };
   }
 
   /** Takes its blocks out of `blocks`. A chunk without a block is empty. */
   planRestore(header: unknown, blocks: Map<string, Block>): GridRestore {
-    const { ids: savedIds, forms } = (header ?? {}) as {
-      ids?: SavedIds;
-      forms?: (FormOptions & { id: GridId })[];
-    };
-    const ids = IdPool.load<GridId>(savedIds);
+    const { forms } = (header ?? {}) as { forms?: (FormOptions & { id: GridId })[] };
+    const { ids, load } = this.roster.plan(blocks);
     if (!Array.isArray(forms)) throw badCheckpoint('the list of grids is missing');
     const grids = new Map<number, GridState>();
     const loads: [GridState, number, Block | undefined][] = [];
@@ -240,6 +239,8 @@ export class GridStore {
         loads.push([grid, chunk, block]);
       }
     }
+    for (let slot = 0; slot < ids.slotCount; slot++)
+      if (ids.idAt(slot) && !grids.has(ids.idAt(slot)!)) throw badCheckpoint(`grid ${slot} has no size`);
     return {
       grids,
       isSameSet:
@@ -247,7 +248,7 @@ export class GridStore {
       commit: () => {
         for (const grid of this.#grids.values()) if (grids.get(grid.id) !== grid) this.#expel(grid);
         for (const grid of grids.values()) if (!this.#grids.has(grid.id)) this.#admit(grid);
-        this.#ids = ids;
+        load((slot) => ({ space: grids.get(ids.idAt(slot)!)!.space }));
         return loads.map(([grid, chunk, block]) => {
           if (block) rangeOf(grid, chunk).set(block.fields.cells as Uint8Array);
           else rangeOf(grid, chunk).fill(0);

@@ -36,7 +36,7 @@ export interface GroundingOptions<D extends Dimension = '3d'> {
   /** Radians. Steeper surfaces are walls. Default π/4, with a hair to spare. */
   readonly maxSlope?: number | undefined;
   /** Default: against its gravity, or without any, along `y`. */
-  readonly up?: Readonly<Vector<D>> | undefined;
+  readonly up?: Vector<D> | undefined;
 }
 
 export type GroundingMode = 'automatic' | 'manual';
@@ -128,7 +128,7 @@ export class Grounding {
 
   groundOf(slot: number): Ground | undefined {
     const { colliders, characters } = this.#world;
-    const { id } = colliders.lives[slot]!;
+    const id = colliders.idAt(slot);
     if (!colliders.is(slot, ACTIVE)) return undefined;
     const imposed = this.imposedOn(id);
     if (imposed !== undefined) return imposed ?? undefined;
@@ -175,7 +175,7 @@ export class Grounding {
     const bodyFor = (operation: string, args: Target, keys: readonly string[]): [ColliderId, Space] => {
       const slot = slotFor(world, operation, args, keys);
       requireRole(operation, world.colliders, slot, ANY_MOTION, 'a body');
-      return [world.colliders.lives[slot]!.id, world.colliders.spaceAt(slot)];
+      return [world.colliders.idAt(slot), world.colliders.spaceAt(slot)];
     };
     return {
       useAutomaticGrounding: (args: Target & GroundingOptions<Dimension>) => {

@@ -30,7 +30,7 @@ export class Surroundings {
     this.space = world.colliders.spaceAt(slot);
     this.#world = world;
     this.#slot = slot;
-    this.#id = world.colliders.lives[slot]!.id;
+    this.#id = world.colliders.idAt(slot);
     const meetsPrisms = world.configuration.settings.mode === 'mixed' && !this.space.isPlanar;
     this.#queries = new Queries(world, this.space, meetsPrisms, this.#id);
   }
@@ -79,7 +79,7 @@ export class Surroundings {
     const { colliders } = this.#world;
     const { shape } = colliders.definitionAt(this.#slot);
     if ('grid' in shape || !isWithin(position, DOMAIN)) return [];
-    const scale = this.#show(colliders.lives[this.#slot]!.geometry.scale);
+    const scale = this.#show(colliders.geometryAt(this.#slot).scale);
     const sweep = { ...this.#place(shape, position), scale, direction: this.#show(direction), maxDistance };
     return this.#accept(this.#queries.sweepAll(sweep, this.#hits));
   }

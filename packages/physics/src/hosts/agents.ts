@@ -3,11 +3,13 @@ import type { Simulation } from '@orrery/runtime';
 import { coreOf, OrreryError, show } from '@orrery/runtime/engine';
 import type { Sample } from '../bodies/motion-commands.js';
 import type { PoseArgs } from '../bodies/poses.js';
-import type { ColliderId, Life } from '../bodies/store.js';
+import type { ColliderId } from '../bodies/store.js';
 import type { World } from '../context/world.js';
 import { invalid, present, type Space } from '../space.js';
 import { ACTIVE, ANY_MOTION, DYNAMIC, HAS_TARGET, PLANAR, STATIC } from '../state/codes.js';
 import { MOTION, PROPERTY } from '../state/layouts.js';
+import { Reference } from '../state/reference.js';
+import type { Entry } from '../state/roster.js';
 import {
   descendsFrom,
   readElevation,
@@ -28,8 +30,12 @@ export interface Agent {
   isInteracting?: boolean | undefined;
 }
 
+type Life = Entry<ColliderId>;
+
 interface Binding {
-  readonly life: Life;
+  readonly reference: Reference<ColliderId>;
+  /** Where that leads since the last restore. */
+  life: Life;
   readonly agent: Agent;
   readonly transform: FixedTransform;
   /** The transform's revision, and the pose in the form of `readPoses`, when the two last agreed. */
@@ -105,7 +111,7 @@ export class Agents {
       const family = { parent: sibling?.life.id, isTopParent: pose.isTopParent ?? agent.isParent };
       return run({ ...this.#writeThenRead(operation, space, transform, pose), ...family });
     });
-    this.#agree(this.#bind(colliders.find(id)!, agent));
+    this.#agree(this.#bind(new Reference(this.#world.core, colliders.roster, colliders.find(id)!), agent));
     return id;
   }
 
@@ -144,12 +150,12 @@ export class Agents {
     }
   }
 
-  rebind(slot: number, agent: Agent | undefined): void {
-    const life = this.#world.colliders.lives[slot]!;
+  rebind(reference: Reference<ColliderId>, agent: Agent | undefined): void {
+    const life = reference.require('setAgent');
     if (agent !== undefined)
       this.#write('setAgent', life, requireAgent('setAgent', this.#world, agent), 1, true);
-    this.unbind(slot);
-    if (agent !== undefined) this.#agree(this.#bind(life, agent));
+    this.unbind(life.slot);
+    if (agent !== undefined) this.#agree(this.#bind(reference, agent));
   }
 
   unbind(slot: number): void {
@@ -201,11 +207,13 @@ export class Agents {
 
   /** After a restore: drops the bindings of colliders that are gone, and follows those that their keys have moved. */
   prune(): void {
-    for (const [slot, { life }] of this.#bindings)
-      if (this.#world.colliders.lives[life.slot] !== life) this.unbind(slot);
+    for (const [slot, { reference }] of this.#bindings) if (!reference.isAlive) this.unbind(slot);
     const bindings = [...this.#bindings.values()];
     this.#bindings.clear();
-    for (const binding of bindings) this.#bindings.set(binding.life.slot, binding);
+    for (const binding of bindings) {
+      binding.life = binding.reference.entry;
+      this.#bindings.set(binding.life.slot, binding);
+    }
   }
 
   /** After a restore: what the hosts had written belongs to the abandoned future. */
@@ -224,9 +232,18 @@ export class Agents {
     }
   }
 
-  #bind(life: Life, agent: Agent): Binding {
-    const { transform } = agent;
-    const binding = { life, agent, transform, revision: 0, pose: new Float64Array(7), scales: [], dueAt: -1 };
+  #bind(reference: Reference<ColliderId>, agent: Agent): Binding {
+    const [{ transform }, life] = [agent, reference.entry];
+    const binding = {
+      reference,
+      life,
+      agent,
+      transform,
+      revision: 0,
+      pose: new Float64Array(7),
+      scales: [],
+      dueAt: -1,
+    };
     this.#bindings.set(life.slot, binding);
     this.#byTransform.set(transform, [...(this.#byTransform.get(transform) ?? []), binding]);
     return binding;
@@ -327,7 +344,9 @@ export class Agents {
     }
     const space = colliders.spaceAt(slot);
     const host = readTransform(operation, space, transform);
-    const scale = isSame(host.scale, present(space, life.geometry.scale)) ? undefined : host.scale;
+    const scale = isSame(host.scale, present(space, colliders.geometryAt(slot).scale))
+      ? undefined
+      : host.scale;
     const isStill =
       isDynamic ||
       (isSame(host.position, present(space, colliders.table.getVec(slot, MOTION.position))) &&

@@ -7,6 +7,7 @@ import type { Commands, World } from '../context/world.js';
 import { type Dimension, invalid, parseSpace, type Space } from '../space.js';
 import { ANY_MOTION, DISTANCE_JOINT, ENABLED, LIVE, PLANAR } from '../state/codes.js';
 import { JOINT } from '../state/layouts.js';
+import { completeChanges } from './changes.js';
 import { parseKind } from './kinds.js';
 import type { JointOptions, JointProperties } from './options.js';
 import { frameInWorld, PLACEMENT, parsePlacement } from './placement.js';
@@ -18,7 +19,7 @@ export type JointArgs = Omit<JointOptions, 'bodyA' | 'bodyB'> & {
   readonly bodyB?: ColliderId;
 };
 
-const JOINT_OPTIONS = ['type', 'bodyA', 'bodyB', ...PLACEMENT, ...JOINT_PROPERTIES] as const;
+const JOINT_OPTIONS = ['type', 'key', 'bodyA', 'bodyB', ...PLACEMENT, ...JOINT_PROPERTIES] as const;
 
 /** The same options as plain data. */
 export function jointArgsOf(
@@ -39,6 +40,7 @@ export function jointArgsOf(
 export function planJoint(operation: string, world: World, space: Space, args: JointArgs): () => JointId {
   const { colliders, joints, kernel } = world;
   const kind = parseKind(operation, space, requireOptions(operation, args, JOINT_OPTIONS).type);
+  joints.roster.requireFreeKey(operation, args.key);
   const slots = [args.bodyA, args.bodyB].map((id) => {
     const slot = id === undefined ? -1 : colliders.slotOf(operation, id);
     if (slot < 0 || colliders.spaceAt(slot) === space) return slot;
@@ -51,20 +53,19 @@ export function planJoint(operation: string, world: World, space: Space, args: J
   const [from, to] = frames.map((frame, side) => frameInWorld(colliders, slots[side]!, frame).position);
   const length = kind.code === DISTANCE_JOINT ? Fixed64.snap(Vec3.distance(from!, to!)) : 0;
   const writeProperties = planJointProperties(operation, kind, args, length);
-  return () => {
-    const { id, slot } = joints.add(space);
-    const { table } = joints;
-    table.setInt(slot, JOINT.flags, LIVE | ENABLED | (space.isPlanar ? PLANAR : 0));
-    table.setInt(slot, JOINT.kind, kind.code);
-    for (const [side, { position: p, rotation: q }] of frames.entries()) {
-      table.setInt(slot, side === 0 ? JOINT.a : JOINT.b, slots[side]! + 1);
-      table.setNumbers(slot, side === 0 ? JOINT.frameA : JOINT.frameB, [p.x, p.y, p.z, q.x, q.y, q.z, q.w]);
-    }
-    writeProperties(table, slot);
-    kernel.calls.linkJoint(slot);
-    kernel.calls.touchJoint(slot);
-    return id;
-  };
+  return () =>
+    joints.add(kind, args.key, world.frameCount, (slot) => {
+      const { table } = joints;
+      table.setInt(slot, JOINT.flags, LIVE | ENABLED | (space.isPlanar ? PLANAR : 0));
+      table.setInt(slot, JOINT.kind, kind.code);
+      for (const [side, { position: p, rotation: q }] of frames.entries()) {
+        table.setInt(slot, side === 0 ? JOINT.a : JOINT.b, slots[side]! + 1);
+        table.setNumbers(slot, side === 0 ? JOINT.frameA : JOINT.frameB, [p.x, p.y, p.z, q.x, q.y, q.z, q.w]);
+      }
+      writeProperties(table, slot);
+      kernel.calls.linkJoint(slot);
+      kernel.calls.touchJoint(slot);
+    });
 }
 
 export function jointCommands(world: World): Commands {
@@ -88,7 +89,11 @@ export function jointCommands(world: World): Commands {
       const write = planJointProperties(
         operation,
         joints.kindAt(slot),
-        args,
+        completeChanges(args, {
+          limits: joints.limitsAt(slot),
+          motor: joints.motorAt(slot),
+          spring: joints.springAt(slot),
+        }),
         table.getNumber(slot, JOINT.length),
       );
       write(table, slot);

@@ -64,6 +64,17 @@ export function encodeSpring(operation: string, kind: Kind, spring: JointSpring,
   ];
 }
 
+/** For a checkpoint's numbers, of which decoding leaves out those that the mode does not name. */
+export function isDrive([mode, stiffness, damping, maxForce, ...rest]: readonly number[]): boolean {
+  return (
+    [0, SPEED_DRIVE, SERVO_DRIVE, SPRING_DRIVE, DAMPER_DRIVE].includes(mode!) &&
+    [stiffness!, damping!, maxForce === UNLIMITED ? 0 : maxForce!].every(
+      (value) => value >= 0 && value <= MAX_LOAD,
+    ) &&
+    rest.every((value) => Math.abs(value) <= DOMAIN)
+  );
+}
+
 function decode(kind: Kind, values: readonly number[]) {
   const at = (index: number): number => values[index]!;
   const vector = (start: number) => ({ x: at(start), y: at(start + 1), z: at(start + 2) });

@@ -11,34 +11,25 @@ import {
   type Vector,
   wrapAngle,
 } from '../space.js';
-import { BROKEN, COLLIDES, LIMITED } from '../state/codes.js';
+import { BROKEN, COLLIDES } from '../state/codes.js';
 import { type Field, JOINT, JOINT_LOAD } from '../state/layouts.js';
+import { Reference } from '../state/reference.js';
 import type { Entry } from '../state/roster.js';
-import { decodeMotor, decodeSpring } from './drives.js';
 import type { Kind } from './kinds.js';
-import type {
-  JointFrame,
-  JointLimits,
-  JointMotor,
-  JointProperties,
-  JointSpring,
-  JointType,
-} from './options.js';
+import type { JointChanges, JointFrame, JointLimits, JointMotor, JointSpring, JointType } from './options.js';
 import { frameInWorld } from './placement.js';
-import { decodeLimits, JOINT_PROPERTIES } from './properties.js';
+import { JOINT_PROPERTIES } from './properties.js';
 import type { JointId, Reading } from './store.js';
 
 /** Holds two bodies together, or one to the world. It is destroyed with either of them. */
 export class Joint<D extends Dimension = '3d'> {
-  readonly id: JointId;
   readonly #world: World;
-  readonly #entry: Entry<JointId>;
+  readonly #ref: Reference<JointId>;
   readonly #space: Space<D>;
 
   private constructor(world: World, entry: Entry<JointId>) {
-    this.id = entry.id;
     this.#world = world;
-    this.#entry = entry;
+    this.#ref = new Reference(world.core, world.joints.roster, entry);
     this.#space = entry.space as Space<D>;
   }
 
@@ -58,9 +49,23 @@ export class Joint<D extends Dimension = '3d'> {
     return this.#space.dimension;
   }
 
-  /** False once it has been destroyed, reset or rewound away. Everything else then throws. */
+  /** It changes only if a restore finds its `key` on another joint. */
+  get id(): JointId {
+    return this.#ref.entry.id;
+  }
+
+  /** Tells it from any other joint that has its id on another branch of history. */
+  get identity(): number {
+    return this.#ref.entry.identity;
+  }
+
+  get key(): string | undefined {
+    return this.#ref.require('key').key;
+  }
+
+  /** False while it is destroyed or rewound away, and can be neither read nor changed. */
   get isAlive(): boolean {
-    return !this.#world.core.isDisposed && this.#world.joints.roster.holds(this.#entry);
+    return this.#ref.isAlive;
   }
 
   get type(): JointType<D> {
@@ -69,11 +74,11 @@ export class Joint<D extends Dimension = '3d'> {
 
   /** Undefined for the world. */
   get bodyAId(): ColliderId | undefined {
-    return this.#world.colliders.lives[this.#world.joints.endAt(this.#slot('bodyAId'), 0)]?.id;
+    return this.#world.colliders.roster.at(this.#world.joints.endAt(this.#slot('bodyAId'), 0))?.id;
   }
 
   get bodyBId(): ColliderId | undefined {
-    return this.#world.colliders.lives[this.#world.joints.endAt(this.#slot('bodyBId'), 1)]?.id;
+    return this.#world.colliders.roster.at(this.#world.joints.endAt(this.#slot('bodyBId'), 1))?.id;
   }
 
   get frameA(): JointFrame<D> {
@@ -94,16 +99,15 @@ export class Joint<D extends Dimension = '3d'> {
   }
 
   get limits(): JointLimits | null {
-    if (!this.#has('limits', JOINT.flags, LIMITED)) return null;
-    return decodeLimits(this.#kind('limits'), this.#numbers('limits', JOINT.limits));
+    return this.#world.joints.limitsAt(this.#slot('limits'));
   }
 
   get motor(): JointMotor<D> | null {
-    return decodeMotor(this.#kind('motor'), this.#numbers('motor', JOINT.motor)) as JointMotor<D> | null;
+    return this.#world.joints.motorAt(this.#slot('motor')) as JointMotor<D> | null;
   }
 
   get spring(): JointSpring<D> | null {
-    return decodeSpring(this.#kind('spring'), this.#numbers('spring', JOINT.spring)) as JointSpring<D> | null;
+    return this.#world.joints.springAt(this.#slot('spring')) as JointSpring<D> | null;
   }
 
   /** 0 unless it is a distance joint. */
@@ -167,8 +171,8 @@ export class Joint<D extends Dimension = '3d'> {
     return this.#space.toAngular(snapVector(Vec3.create(...this.#numbers('torque', JOINT_LOAD.torque))));
   }
 
-  /** Changes the properties that are given, and wakes its bodies. */
-  configure(properties: JointProperties<D>): void {
+  /** Changes the properties that are given, and of its limits, motor and spring the fields that are. It wakes its bodies. */
+  configure(properties: JointChanges<D>): void {
     this.#run('configureJoint', requireOptions('configureJoint', properties, JOINT_PROPERTIES));
   }
 
@@ -177,8 +181,7 @@ export class Joint<D extends Dimension = '3d'> {
   }
 
   #slot(operation: string): number {
-    this.#world.core.requireAlive(operation);
-    return this.#world.joints.roster.requireHeld(operation, this.#entry);
+    return this.#ref.require(operation).slot;
   }
 
   #run(type: string, args?: object): void {

@@ -28,9 +28,9 @@ export interface JointLimits extends Range {
 /** For a ball-socket or cone-twist joint, targets are rotations and speeds are vectors, both in A's frame. */
 export interface JointMotor<D extends Dimension = '3d'> {
   /** Where it takes the joint. Without one, it keeps `speed`. */
-  readonly target?: number | Readonly<Rotation<D>> | undefined;
+  readonly target?: number | Rotation<D> | undefined;
   /** Metres or radians a second. Default 0, which with a `maxForce` is friction. */
-  readonly speed?: number | Readonly<Angular<D>> | undefined;
+  readonly speed?: number | Angular<D> | undefined;
   /** The fastest that it goes to `target`, unless it has a `stiffness`. Default: no limit. */
   readonly maxSpeed?: number | undefined;
   /** Newtons, or newton metres for a joint that turns. Default: no limit. */
@@ -47,10 +47,10 @@ export interface JointSpring<D extends Dimension = '3d'> {
   /** The same for speed. Default 0. */
   readonly damping?: number | undefined;
   /** Where it has no force. Default: where the frames agree, or a distance joint's `length`. */
-  readonly rest?: number | Readonly<Rotation<D>> | undefined;
+  readonly rest?: number | Rotation<D> | undefined;
 }
 
-/** Each replaces the whole of what it names, and null removes it. */
+/** Null stands for none. */
 export interface JointProperties<D extends Dimension = '3d'> {
   readonly limits?: JointLimits | null | undefined;
   readonly motor?: JointMotor<D> | null | undefined;
@@ -67,19 +67,32 @@ export interface JointProperties<D extends Dimension = '3d'> {
   readonly isEnabled?: boolean | undefined;
 }
 
+/** A field that is left out stays as it is, and null puts it back to its default. */
+type FieldChanges<T> = { readonly [Key in keyof T]?: T[Key] | null | undefined };
+
+export interface JointChanges<D extends Dimension = '3d'>
+  extends Omit<JointProperties<D>, 'limits' | 'motor' | 'spring'> {
+  readonly limits?: FieldChanges<JointLimits> | null | undefined;
+  /** Fields that do not fit its present kind make it another kind, which keeps only the fields that it has too. */
+  readonly motor?: FieldChanges<JointMotor<D>> | null | undefined;
+  readonly spring?: FieldChanges<JointSpring<D>> | null | undefined;
+}
+
 /** Place it in the world with anchors and `axis`, or on each body with frames. */
 export interface JointOptions<D extends Dimension = '3d'> extends JointProperties<D> {
   readonly type: JointType<D>;
+  /** A name that no other joint has. It is saved, and ties its handles to it as a collider's does. */
+  readonly key?: string | undefined;
   /** Either may be left out, for the world itself. Positions and speeds are B's, as seen from A. */
   readonly bodyA?: Collider<D> | undefined;
   readonly bodyB?: Collider<D> | undefined;
   /** A world point. Default: B's origin; for a distance joint, each body's own. */
-  readonly anchor?: Readonly<Vector<D>> | undefined;
+  readonly anchor?: Vector<D> | undefined;
   /** The same for one body alone. */
-  readonly anchorA?: Readonly<Vector<D>> | undefined;
-  readonly anchorB?: Readonly<Vector<D>> | undefined;
+  readonly anchorA?: Vector<D> | undefined;
+  readonly anchorB?: Vector<D> | undefined;
   /** The world direction of a hinge, a slider or a cone. Default X, and Z for a cone. */
-  readonly axis?: Readonly<Vector<D>> | undefined;
+  readonly axis?: Vector<D> | undefined;
   /** If only one is given, the other is put where that one is now. */
   readonly frameA?: Pose<D> | undefined;
   readonly frameB?: Pose<D> | undefined;

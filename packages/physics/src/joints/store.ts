@@ -2,14 +2,26 @@ import { Fixed64 } from '@orrery/fixed-point';
 import type { Block } from '@orrery/runtime';
 import { type BlockCache, badCheckpoint, type Id, type IdPool } from '@orrery/runtime/engine';
 import type { ColliderStore } from '../bodies/store.js';
-import { type Space, spaceOf } from '../space.js';
-import { BROKEN, CHANGED, ENABLED, JOINT_TABLE, LIVE, PLANAR, PROPERTIES_CHANGED } from '../state/codes.js';
+import { spaceOf } from '../space.js';
+import {
+  BROKEN,
+  CHANGED,
+  ENABLED,
+  JOINT_TABLE,
+  LIMITED,
+  LIVE,
+  PLANAR,
+  PROPERTIES_CHANGED,
+} from '../state/codes.js';
 import { DERIVED, JOINT, JOINT_LINKS, JOINT_LOAD } from '../state/layouts.js';
-import { type Entry, Roster } from '../state/roster.js';
+import { Roster } from '../state/roster.js';
 import { type SavedChunks, SavedTable } from '../state/saved-table.js';
 import { Table } from '../state/table.js';
+import { decodeMotor, decodeSpring, isDrive } from './drives.js';
 import { type Kind, kindOf } from './kinds.js';
+import type { JointLimits, JointMotor, JointSpring } from './options.js';
 import type { Frame } from './placement.js';
+import { decodeLimits, planJointProperties } from './properties.js';
 
 export type JointId = Id<'JointId'>;
 
@@ -17,6 +29,12 @@ export type Reading = 'position' | 'swing' | 'speed' | 'positionError' | 'angleE
 
 /** In the order of the kernel's `Reading`. */
 const READINGS: readonly Reading[] = ['position', 'swing', 'speed', 'positionError', 'angleError'];
+
+/** With its two colliders, what a joint's identity follows from. Never change this list. */
+const CREATED_AS = [
+  [JOINT.flags, JOINT.kind, JOINT.frameA, JOINT.frameB, JOINT.limits, JOINT.length],
+  [JOINT.motor, JOINT.spring, JOINT.breakForce, JOINT.breakTorque],
+].flat();
 
 /** The kernel trusts its records. */
 function checkJoints(joints: SavedChunks, ids: IdPool, colliders: SavedChunks): void {
@@ -33,9 +51,20 @@ function checkJoints(joints: SavedChunks, ids: IdPool, colliders: SavedChunks): 
     check(joints.read(slot, 'id') === id, 'disagrees with the table of ids');
     check(id === 0 ? (flags | a | b) === 0 : (flags & LIVE) !== 0, 'is both free and in use');
     if (id === 0) continue;
-    check(
-      kindOf(spaceOf((flags & PLANAR) !== 0), joints.read(slot, 'kind')) !== undefined,
-      'has no valid type',
+    const kind = kindOf(spaceOf((flags & PLANAR) !== 0), joints.read(slot, 'kind'));
+    if (!kind) throw badCheckpoint(`joint ${slot} has no valid type`);
+    const [motor, spring] = ['motor', 'spring'].map((name) => joints.readAll(slot, name, 12)) as [
+      number[],
+      number[],
+    ];
+    check(isDrive(motor) && isDrive(spring), 'has no valid motor or spring');
+    // What `configure` would refuse is refused here too.
+    const limits = flags & LIMITED ? decodeLimits(kind, joints.readAll(slot, 'limits', 3)) : null;
+    planJointProperties(
+      `joint ${slot}`,
+      kind,
+      { limits, motor: decodeMotor(kind, motor), spring: decodeSpring(kind, spring) },
+      0,
     );
     const isCollider = (at: number): boolean =>
       at >= 0 &&
@@ -81,6 +110,19 @@ export class JointStore {
     return { position: vector(0), rotation: { ...vector(3), w: values[6]! } };
   }
 
+  limitsAt(slot: number): JointLimits | null {
+    if (!(this.table.getInt(slot, JOINT.flags) & LIMITED)) return null;
+    return decodeLimits(this.kindAt(slot), this.table.getNumbers(slot, JOINT.limits));
+  }
+
+  motorAt(slot: number): JointMotor | null {
+    return decodeMotor(this.kindAt(slot), this.table.getNumbers(slot, JOINT.motor));
+  }
+
+  springAt(slot: number): JointSpring | null {
+    return decodeSpring(this.kindAt(slot), this.table.getNumbers(slot, JOINT.spring));
+  }
+
   isEnabled(slot: number): boolean {
     const { table } = this;
     return (
@@ -109,14 +151,18 @@ export class JointStore {
     this.table.reserve(this.roster.slotCount + count);
   }
 
-  /** There must be room. Its record has only an id. */
-  add(space: Space): Entry<JointId> {
-    const entry = this.roster.add(space);
-    if (entry.slot === this.table.count) this.table.resize(entry.slot + 1);
-    this.table.clear(entry.slot);
-    this.table.setNumber(entry.slot, JOINT.id, entry.id);
-    this.markChanged(entry.slot);
-    return entry;
+  /** There must be room. `fill` gets a record that has only an id. */
+  add({ space, code }: Kind, key: string | undefined, frame: number, fill: (slot: number) => void): JointId {
+    const { table } = this;
+    return this.roster.add({ space, kind: code }, key, frame, (slot, id) => {
+      if (slot === table.count) table.resize(slot + 1);
+      table.clear(slot);
+      table.setNumber(slot, JOINT.id, id);
+      this.markChanged(slot);
+      fill(slot);
+      const ends = [0, 1].map((side) => this.#colliders.roster.at(this.endAt(slot, side))?.identity);
+      return [table.gather(slot, CREATED_AS), ends];
+    }).id;
   }
 
   remove(slot: number): void {
@@ -150,9 +196,11 @@ export class JointStore {
     if (colliders) checkJoints(properties, roster.ids, colliders);
     return (hasNewColliders) => {
       this.#loads.load(loads);
-      const isChanged = this.#properties.load(properties).length > 0 || !this.roster.isSame(roster);
-      if (isChanged)
-        this.roster.load(roster, (slot) => spaceOf((properties.read(slot, 'flags') & PLANAR) !== 0));
+      const isChanged = this.#properties.load(properties).length > 0 || !roster.isSame;
+      roster.load((slot) => ({
+        space: spaceOf((properties.read(slot, 'flags') & PLANAR) !== 0),
+        kind: properties.read(slot, 'kind'),
+      }));
       if (isChanged || hasNewColliders) this.table.kernel.calls.relinkJoints();
     };
   }

@@ -37,7 +37,7 @@ export class Prisms {
     }
     if (this.#lacking.size === 0) return;
     for (const slot of this.#lacking) {
-      const flat = store.lives[slot]?.geometry;
+      const flat = store.findGeometry(slot);
       if (flat && store.is(slot, PLANAR)) {
         const grid = store.grids.get(flat.gridId);
         const height = store.table.getNumber(slot, PROPERTY.halfThickness) || halfThickness;

@@ -42,21 +42,21 @@ interface Filter {
 
 interface Travel<D extends Dimension> {
   /** Of any length but zero. */
-  readonly direction: Readonly<Vector<D>>;
+  readonly direction: Vector<D>;
   /** Metres. Default: no limit. */
   readonly maxDistance?: number | undefined;
 }
 
 export interface Ray<D extends Dimension = '3d'> extends Filter, Travel<D> {
-  readonly origin: Readonly<Vector<D>>;
+  readonly origin: Vector<D>;
 }
 
 export interface Overlap<D extends Dimension = '3d'> extends Filter {
   /** Any but a grid. */
   readonly shape: Shape<D>;
-  readonly position: Readonly<Vector<D>>;
-  readonly rotation?: Readonly<Rotation<D>> | undefined;
-  readonly scale?: Readonly<Vector<D>> | undefined;
+  readonly position: Vector<D>;
+  readonly rotation?: Rotation<D> | undefined;
+  readonly scale?: Vector<D> | undefined;
 }
 
 /** The shape moves without turning. */
@@ -64,10 +64,10 @@ export interface Sweep<D extends Dimension = '3d'> extends Overlap<D>, Travel<D>
 
 /** A circle in the X/Z plane, which meets colliders at any height. */
 export interface Circle<D extends Dimension = '3d'> extends Filter {
-  readonly position: Readonly<Vector<D>>;
+  readonly position: Vector<D>;
   readonly radius: number;
   /** Leaves out whatever has its nearest point behind `position`. Its height is ignored too. */
-  readonly direction?: Readonly<Vector<D>> | undefined;
+  readonly direction?: Vector<D> | undefined;
 }
 
 export interface BatchOptions {

@@ -17,6 +17,8 @@ export interface RagdollOptions<D extends Dimension = '3d'> {
   readonly links: readonly Body<D>[];
   /** Each between two links. A joint's own `collision` overrides the policy, unless that is `'suppress-all'`. */
   readonly joints: readonly JointOptions<D>[];
+  /** A name that no other ragdoll has. It is saved, and ties its handles to it as a collider's does. */
+  readonly key?: string | undefined;
   /** Default `'suppress-adjacent'`. */
   readonly selfCollision?: SelfCollision | undefined;
   /**
@@ -30,12 +32,13 @@ interface CreateArgs {
   readonly dimension: Dimension;
   readonly links: readonly ColliderId[];
   readonly joints: readonly JointArgs[];
+  readonly key?: string;
   readonly selfCollision?: SelfCollision;
   readonly jointFriction?: number;
 }
 
 const CREATE = 'createRagdoll';
-const OPTIONS = ['links', 'joints', 'selfCollision', 'jointFriction'] as const;
+const OPTIONS = ['links', 'joints', 'key', 'selfCollision', 'jointFriction'] as const;
 /** Metres a second squared, whatever the environment has. */
 const GRAVITY = 9.8;
 
@@ -71,8 +74,8 @@ function enrol({ colliders, kernel }: World, link: number, ragdoll: number, shun
 
 /** Newton metres: a link's weight, as far from its centre as it reaches. */
 function leverageOf({ colliders }: World, id: ColliderId): number {
-  const { slot, geometry } = colliders.find(id)!;
-  return GRAVITY * colliders.table.getNumber(slot, PROPERTY.mass) * geometry.reach;
+  const { slot } = colliders.find(id)!;
+  return GRAVITY * colliders.table.getNumber(slot, PROPERTY.mass) * colliders.geometryAt(slot).reach;
 }
 
 function create(world: World, args: CreateArgs): RagdollId {
@@ -102,10 +105,14 @@ function create(world: World, args: CreateArgs): RagdollId {
     if (colliders.table.getInt(slot, PROPERTY.ragdoll) !== 0)
       throw new OrreryError('in-use', CREATE, `links[${i}] belongs to another ragdoll. Destroy that first.`);
   }
+  world.ragdolls.roster.requireFreeKey(CREATE, args.key);
+  const jointKeys = new Set<string>();
   const adders = requireList('joints', args.joints).map((joint, i) => {
     const operation = `${CREATE}: joints[${i}]`;
     if (!members.has(joint?.bodyA) || !members.has(joint.bodyB))
       throw invalid(operation, 'bodyA and bodyB must both be among the links.');
+    if (joint.key !== undefined && jointKeys.size === jointKeys.add(joint.key).size)
+      throw new OrreryError('duplicate', operation, `an earlier joint has the key ${show(joint.key)} too.`);
     const collision = joint.collision ?? (selfCollision === 'allow' ? 'allow' : 'suppress');
     const { freedom } = parseKind(operation, space, joint.type);
     const rubs = friction > 0 && joint.motor === undefined && (freedom === 'angle' || freedom === 'rotation');
@@ -117,12 +124,12 @@ function create(world: World, args: CreateArgs): RagdollId {
   });
   world.joints.reserve(adders.length);
   const joints = adders.map((add) => add());
-  const { id, slot } = world.ragdolls.add(space, {
-    dimension: space.dimension,
-    selfCollision,
-    links,
-    joints,
-  });
+  const identities = [
+    ...links.map((id) => colliders.find(id)!),
+    ...joints.map((id) => world.joints.roster.find(id)!),
+  ].map(({ identity }) => identity);
+  const record = { dimension: space.dimension, selfCollision, links, joints };
+  const { id, slot } = world.ragdolls.add(record, args.key, world.frameCount, identities);
   for (const link of slots) enrol(world, link, slot, selfCollision === 'suppress-all');
   return id;
 }

@@ -3,22 +3,21 @@ import type { World } from '../context/world.js';
 import type { JointId } from '../joints/store.js';
 import type { Dimension, Space } from '../space.js';
 import { DYNAMIC } from '../state/codes.js';
+import { Reference } from '../state/reference.js';
 import type { Entry } from '../state/roster.js';
 import { linkSlotsOf } from './commands.js';
 import type { RagdollId, RagdollRecord, SelfCollision } from './store.js';
 
 /** Bodies and their joints, which change role together. */
 export class Ragdoll<D extends Dimension = '3d'> {
-  readonly id: RagdollId;
   readonly dimension: D;
   readonly #world: World;
-  readonly #entry: Entry<RagdollId>;
+  readonly #ref: Reference<RagdollId>;
 
   private constructor(world: World, entry: Entry<RagdollId>) {
-    this.id = entry.id;
     this.dimension = entry.space.dimension as D;
     this.#world = world;
-    this.#entry = entry;
+    this.#ref = new Reference(world.core, world.ragdolls.roster, entry);
   }
 
   /** @internal */
@@ -33,9 +32,23 @@ export class Ragdoll<D extends Dimension = '3d'> {
     return entry?.space === space ? new Ragdoll(world, entry) : undefined;
   }
 
-  /** False once it has been destroyed, reset or rewound away. Everything else then throws. */
+  /** It changes only if a restore finds its `key` on another ragdoll. */
+  get id(): RagdollId {
+    return this.#ref.entry.id;
+  }
+
+  /** Tells it from any other ragdoll that has its id on another branch of history. */
+  get identity(): number {
+    return this.#ref.entry.identity;
+  }
+
+  get key(): string | undefined {
+    return this.#ref.require('key').key;
+  }
+
+  /** False while it is destroyed or rewound away, and can be neither read nor changed. */
   get isAlive(): boolean {
-    return !this.#world.core.isDisposed && this.#world.ragdolls.roster.holds(this.#entry);
+    return this.#ref.isAlive;
   }
 
   /** In the order given, without those that have been destroyed. */
@@ -75,8 +88,7 @@ export class Ragdoll<D extends Dimension = '3d'> {
   }
 
   #slot(operation: string): number {
-    this.#world.core.requireAlive(operation);
-    return this.#world.ragdolls.roster.requireHeld(operation, this.#entry);
+    return this.#ref.require(operation).slot;
   }
 
   #record(operation: string): RagdollRecord {

@@ -2,9 +2,9 @@ import type { Block, Data } from '@orrery/runtime';
 import { type BlockCache, type BlockSlot, badCheckpoint, type Id, type IdPool } from '@orrery/runtime/engine';
 import type { ColliderId } from '../bodies/store.js';
 import type { JointId } from '../joints/store.js';
-import { type Dimension, type Space, spaceOf } from '../space.js';
+import { type Dimension, spaceOf } from '../space.js';
 import { ANY_MOTION, SHUNS_RAGDOLL } from '../state/codes.js';
-import { Roster } from '../state/roster.js';
+import { type Entry, type Form, Roster } from '../state/roster.js';
 import type { SavedChunks } from '../state/saved-table.js';
 
 export type RagdollId = Id<'RagdollId'>;
@@ -22,6 +22,8 @@ export interface RagdollRecord {
 }
 
 type Records = readonly (RagdollRecord | null)[];
+
+const formOf = ({ dimension }: RagdollRecord): Form => ({ space: spaceOf(dimension === '2d') });
 
 function checkRagdolls(records: Records, ids: IdPool, colliders: SavedChunks): void {
   const isIds = (list: unknown): boolean => Array.isArray(list) && list.every(Number.isSafeInteger);
@@ -58,11 +60,13 @@ export class RagdollStore {
     return this.#records[slot]!;
   }
 
-  add(space: Space, record: RagdollRecord): { readonly id: RagdollId; readonly slot: number } {
-    const entry = this.roster.add(space);
-    this.#records[entry.slot] = record;
+  /** `members` are the identities of its links and joints. */
+  add(record: RagdollRecord, key: string | undefined, frame: number, members: number[]): Entry<RagdollId> {
     this.#slot.markChanged();
-    return entry;
+    return this.roster.add(formOf(record), key, frame, (slot) => {
+      this.#records[slot] = record;
+      return [record.selfCollision, members];
+    });
   }
 
   remove(slot: number): void {
@@ -79,10 +83,10 @@ export class RagdollStore {
     const records = (block ? block.header : []) as unknown as Records;
     if (colliders) checkRagdolls(records, roster.ids, colliders);
     return () => {
-      if (this.#slot.holds(block) && this.roster.isSame(roster)) return;
+      if (this.#slot.holds(block) && roster.isSame) return;
       this.#records = [...records];
       this.#slot.adopt(block);
-      this.roster.load(roster, (slot) => spaceOf(records[slot]!.dimension === '2d'));
+      roster.load((slot) => formOf(records[slot]!));
     };
   }
 }

@@ -3,7 +3,7 @@ import type { MaterialOptions } from '../materials.js';
 import type { Dimension, Rotation, Vector } from '../space.js';
 
 /** Points as vectors, or as their coordinates one after another. */
-export type Points<D extends Dimension> = readonly Readonly<Vector<D>>[] | ArrayLike<number>;
+export type Points<D extends Dimension> = readonly Vector<D>[] | ArrayLike<number>;
 
 /** Sizes are in metres, whole rather than half. Round shapes stand along `y`, and all are centred on their origin. */
 type Primitive3D =
@@ -31,9 +31,9 @@ export type ConvexShape<D extends Dimension = '3d'> = (D extends '2d' ? Primitiv
 
 export interface CompoundPart<D extends Dimension = '3d'> {
   readonly shape: ConvexShape<D>;
-  readonly position?: Readonly<Vector<D>> | undefined;
-  readonly rotation?: Readonly<Rotation<D>> | undefined;
-  readonly scale?: Readonly<Vector<D>> | undefined;
+  readonly position?: Vector<D> | undefined;
+  readonly rotation?: Rotation<D> | undefined;
+  readonly scale?: Vector<D> | undefined;
   /** Default: the shape's, and then the collider's. */
   readonly material?: MaterialOptions | undefined;
 }

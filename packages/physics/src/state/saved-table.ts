@@ -15,6 +15,7 @@ interface ColumnForm {
   readonly length: number;
   readonly offset: number;
   readonly bytes: number;
+  readonly range: Field[3];
 }
 
 interface Packing {
@@ -38,6 +39,10 @@ export class SavedChunks {
   read(slot: number, name: string, length: number = 1, index: number = 0): number {
     return this.blocks[slot >> CHUNK_BITS]!.fields[name]![(slot % CHUNK) * length + index] as number;
   }
+
+  readAll(slot: number, name: string, length: number): number[] {
+    return Array.from({ length }, (_, index) => this.read(slot, name, length, index));
+  }
 }
 
 /** Saves some fields of a table as blocks of named columns, so that a diff names the field that differs. */
@@ -56,9 +61,9 @@ export class SavedTable {
     this.#table = table;
     this.#cache = cache;
     this.#name = name;
-    this.#columns = Object.entries(layout).map(([field, [kind, offset, length]]) => {
+    this.#columns = Object.entries(layout).map(([field, [kind, offset, length, range]]) => {
       const type = COLUMN_TYPES[kind];
-      return { name: field, type, length, offset, bytes: type.BYTES_PER_ELEMENT * length };
+      return { name: field, type, length, offset, range, bytes: type.BYTES_PER_ELEMENT * length };
     });
     const { heap } = table.kernel;
     this.#columnList = heap.allocate(8 * (this.#columns.length + 1));
@@ -158,6 +163,12 @@ export class SavedTable {
     let start = 0;
     for (const column of this.#columns) {
       const values = requireField<Column>(block, column.name, column.type, count * column.length);
+      const [min, max] = column.range ?? [-Infinity, Infinity];
+      const wrong = values.findIndex((value) => value < min || value > max);
+      if (wrong >= 0)
+        throw badCheckpoint(
+          `${block.key}.${column.name}[${wrong}] is ${values[wrong]}, outside ${min} to ${max}`,
+        );
       bytes.set(new Uint8Array(values.buffer, values.byteOffset, values.byteLength), start);
       start += paddedSize(column, count);
     }

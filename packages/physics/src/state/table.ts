@@ -85,6 +85,20 @@ export class Table {
     return Array.from(values.subarray(at, at + field[2]));
   }
 
+  /** The numbers of some fields of doubles or integers, one after another. */
+  gather(slot: number, fields: readonly Field[]): Float64Array {
+    const { i32, f64 } = this.kernel.heap;
+    const address = this.addressOf(slot);
+    const values: number[] = [];
+    for (const [type, offset, length] of fields) {
+      for (let i = 0; i < length; i++)
+        values.push(
+          type === 'i32' ? i32[((address + offset) >> 2) + i]! : f64[((address + offset) >> 3) + i]!,
+        );
+    }
+    return new Float64Array(values);
+  }
+
   /** For a field of doubles. */
   setNumbers(slot: number, field: Field, values: readonly number[]): void {
     this.kernel.heap.f64.set(values, this.indexOf(slot, field));

@@ -1,0 +1,48 @@
+import type { Block, Checkpoint } from '@orrery/runtime';
+import { compareText, IdPool, isRecord } from '@orrery/runtime/engine';
+import { ANY_MOTION, PLANAR } from '../state/codes.js';
+import { fingerprintOf } from '../state/roster.js';
+import { CHUNK } from '../state/saved-table.js';
+
+/**
+ * From state version 1, which had no identities, and kept the grids' ids in its header. Each identity is made up
+ * from what seldom changes, so an object has the same one in most checkpoints of an old replay.
+ */
+export function migrateState(checkpoint: Checkpoint): Checkpoint {
+  const { header } = checkpoint;
+  // The restore says what is wrong with it.
+  if (!isRecord(header) || !isRecord(header.grids)) return checkpoint;
+  const { ids: gridIds, forms } = header.grids;
+  const blocks = new Map(checkpoint.blocks.map((block) => [block.key, block]));
+  blocks.set('grid-ids', { key: 'grid-ids', fields: gridIds as Block['fields'] });
+
+  const read = (table: string, slot: number, field: string): number =>
+    Number(blocks.get(`${table}/${Math.floor(slot / CHUNK)}`)?.fields[field]?.[slot % CHUNK]);
+  const ragdolls = blocks.get('ragdolls')?.header as unknown[] | undefined;
+  const describers: Record<string, (slot: number, id: number) => unknown> = {
+    collider(slot) {
+      const flags = read('colliders', slot, 'flags');
+      const shape = blocks.get(`geometry/${read('colliders', slot, 'shape')}`)?.header;
+      return [(flags & ANY_MOTION) !== 0, flags & PLANAR, shape];
+    },
+    joint: (slot) => ['kind', 'a', 'b'].map((field) => read('joints', slot, field)),
+    ragdoll: (slot) => ragdolls?.[slot],
+    grid: (_, id) => Array.isArray(forms) && forms.find((form) => form?.id === id),
+  };
+  for (const [noun, describe] of Object.entries(describers)) {
+    const block = blocks.get(`${noun}-ids`);
+    if (!block) continue;
+    const ids = IdPool.load(block.fields);
+    const identities = Float64Array.from({ length: ids.slotCount }, (_, slot) => {
+      const id = ids.idAt(slot);
+      return id === undefined ? 0 : fingerprintOf([noun, id, describe(slot, id)]);
+    });
+    if (ids.slotCount === 0) blocks.delete(block.key);
+    else blocks.set(block.key, { key: block.key, fields: { ...block.fields, identities } });
+  }
+  return {
+    ...checkpoint,
+    header: { ...header, grids: { forms } } as Checkpoint['header'],
+    blocks: [...blocks.values()].sort((a, b) => compareText(a.key, b.key)),
+  };
+}
