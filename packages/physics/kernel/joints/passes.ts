@@ -1,6 +1,14 @@
 // The passes over the joints that act in this step, in order of slot.
 
-import { BROKEN, DYNAMIC, FIXED_JOINT, HINGE_JOINT, JOINT_BREAK, SLIDER_JOINT } from '../../src/state/codes';
+import {
+  BROKEN,
+  DYNAMIC,
+  FIXED_JOINT,
+  HINGE_JOINT,
+  JOINT_BREAK,
+  MAX_EFFORT,
+  SLIDER_JOINT,
+} from '../../src/state/codes';
 import { greatest, staticVec, Vec } from '../algebra/vec';
 import { islandOf } from '../solver/graph';
 import { moverAt } from '../solver/movers';
@@ -230,7 +238,7 @@ export function storeJoints(): void {
     }
     joints.markChanged(system.slot);
     // An overflow must never reach the state, even from absurd masses.
-    if (system.isBroken || !(size < 1e60)) forgetJointLoads(system.slot);
+    if (system.isBroken || !(size < MAX_EFFORT * MAX_EFFORT)) forgetJointLoads(system.slot);
     if (system.isBroken) touchJoint(system.slot);
     else if (isDriving(system)) {
       const driven = system.b.isPushed ? system.b : system.a;

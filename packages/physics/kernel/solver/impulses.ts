@@ -1,5 +1,6 @@
 // Hands the solved impulses back to the manifolds, for the next tick's warm start.
 
+import { MAX_EFFORT } from '../../src/state/codes';
 import { staticVec } from '../algebra/vec';
 import { manifoldAt, manifolds, pairAt } from '../state/pair';
 import { Batch, endOfBatches, firstBatch, Row, tangentCount } from './batch';
@@ -13,7 +14,7 @@ const friction = staticVec();
 // @inline
 function impulseOf(row: Row, lane: i32): f32 {
   const impulse = getLane(address(row, offsetof<Row>('impulse')), lane);
-  return abs(impulse) < 1e30 ? impulse : 0;
+  return abs(impulse) < f32(MAX_EFFORT) ? impulse : 0;
 }
 
 export function storeImpulses(): void {

@@ -1,4 +1,7 @@
-// The kernel compiles this file too, so it holds nothing but whole numbers. Checkpoints store most of them.
+// The kernel compiles this file too, so it holds nothing but numbers. Checkpoints store most of them.
+
+/** The solver keeps no impulse or load above this, which only absurd masses reach. */
+export const MAX_EFFORT = 1e26;
 
 // A body's `flags`: what the host has chosen.
 export const DYNAMIC = 0x1;

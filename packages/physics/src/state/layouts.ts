@@ -1,6 +1,7 @@
 // The kernel's records, field by field. The classes in `kernel/state` and `kernel/queries` are the other half.
 
 import { DOMAIN, MAX_LOAD } from '../space.js';
+import { MAX_EFFORT } from './codes.js';
 
 /** A restore refuses numbers outside a field's range. */
 export type Field = readonly [type: 'i32' | 'f32' | 'f64', byteOffset: number, length: number, range?: Range];
@@ -10,8 +11,8 @@ const within = (limit: number): Range => [-limit, limit];
 const upTo = (limit: number): Range => [0, limit];
 /** Metres: farther than any two points of shapes in the domain lie apart. */
 const SPAN: Range = within(32 * DOMAIN);
-/** Far more than the heaviest body needs to reach the highest speed, and far less than a float holds. */
-const EFFORT: Range = within(2 ** 90);
+/** Friction is the sum of two impulses. */
+const EFFORT: Range = within(2 * MAX_EFFORT);
 export type Layout<Name extends string = string> = Readonly<Record<Name, Field>>;
 
 /** What ticks change. Saved as `bodies/<chunk>`. */
