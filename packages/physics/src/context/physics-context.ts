@@ -136,7 +136,7 @@ export class PhysicsContext extends Engine {
 
   /** Bytes of its WebAssembly memory that are in use. */
   get memoryBytes(): number {
-    return this.#world.kernel.heap.usedBytes;
+    return this.isDisposed ? 0 : this.#world.kernel.heap.usedBytes;
   }
 
   /** Changes the settings that are given, and wakes every body. */

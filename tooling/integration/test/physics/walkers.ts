@@ -39,7 +39,7 @@ export const walkerMutators = {
   suspendGrounding: (physics) => physics.getBody(heroOf(physics).id).suspendGrounding(3),
   setManualGrounding: (physics) => crateOf(physics).setManualGrounding({ point: v(), normal: v(1, 2) }),
   startCoroutine: (physics) => physics.startCoroutine(nudge, { count: 1 }),
-  stopCoroutine: (physics) => physics.stopCoroutine(1),
+  stopCoroutine: (physics) => physics.stopCoroutine(physics.getCoroutineIds().at(-1)),
 };
 
 export const walkerRefusals = {
