@@ -41,15 +41,23 @@ export function withBuild<State extends object, Engines extends Readonly<Record<
   return Object.freeze({ ...system, build });
 }
 
-/** Refuses misspelt options and member names, and returns what finds an engine in the stack. */
+/** Checks what every coupling takes, and refuses misspelt options and member names. */
 export function parseCoupling<Name extends string, Options extends CouplingOptions<Name>>(
   operation: string,
   options: Options,
   names: readonly Name[],
   own: readonly (keyof Options & string)[],
-): <T extends Simulation>(name: Name) => MemberKey<T> {
+): {
+  /** Finds an engine in the stack. */
+  member<T extends Simulation>(name: Name): MemberKey<T>;
+  /** The engines' names in the stack, for the system's options. */
+  members: Record<string, string>;
+} {
   requireOptions(operation, options, ['key', 'tickRate', 'members', ...own]);
-  const members: CouplingOptions<Name>['members'] = options.members ?? {};
-  requireOptions(operation, members, names);
-  return (name) => defineMember(requireName(operation, `members.${name}`, members[name] ?? name));
+  const given: CouplingOptions<Name>['members'] = options.members ?? {};
+  requireOptions(operation, given, names);
+  const members = Object.fromEntries(
+    names.map((name) => [name, requireName(operation, `members.${name}`, given[name] ?? name)]),
+  );
+  return { member: (name) => defineMember(members[name]!), members };
 }

@@ -1,4 +1,4 @@
-import type { Int3, Vec2, Vec3 } from '@orrery/maths';
+import { type Int3, pow, type Vec2, type Vec3 } from '@orrery/maths';
 import { OrreryError, requireNumber, requireOptions, show } from '@orrery/runtime/engine';
 
 export type WorldAxis = '+x' | '-x' | '+y' | '-y' | '+z' | '-z';
@@ -15,6 +15,8 @@ export interface GridTransformOptions {
   readonly origin?: Readonly<Vec3> | undefined;
   /** Metres: one length, or one for each of the grid's axes. Default 1. */
   readonly cellSize?: number | Readonly<Vec3> | undefined;
+  /** Instead of `cellSize`, for gas: the world's m³ a voxel. */
+  readonly voxelVolume?: number | undefined;
   /** Where the grid's x, y and z point. Default `['+x', '+z', '+y']`, which stands a z-up grid in a y-up world. */
   readonly axes?: readonly [WorldAxis, WorldAxis, WorldAxis] | undefined;
 }
@@ -59,10 +61,19 @@ function parseAxes(axes: unknown): GridTransform['axes'] {
   throw new OrreryError('invalid-argument', OPERATION, problem);
 }
 
+function parseCellSize({ cellSize, voxelVolume }: GridTransformOptions): number | Readonly<Vec3> {
+  if (voxelVolume === undefined) return cellSize === undefined ? 1 : cellSize;
+  if (cellSize !== undefined)
+    throw new OrreryError('invalid-argument', OPERATION, 'give a cellSize or a voxelVolume, not both.');
+  // To a nanometre, so that 8 m³ gives exactly 2 m.
+  return Math.round(1e9 * pow(requireNumber(OPERATION, 'voxelVolume', voxelVolume, 1e-9), 1 / 3)) / 1e9;
+}
+
 /** Places a grid of gas, fire or sand in the world. Its axes stay parallel to the world's, so cells map exactly. */
 export function defineGridTransform(options: GridTransformOptions = {}): GridTransform {
-  requireOptions(OPERATION, options, ['origin', 'cellSize', 'axes']);
-  const { origin: corner = { x: 0, y: 0, z: 0 }, cellSize: size = 1 } = options;
+  requireOptions(OPERATION, options, ['origin', 'cellSize', 'voxelVolume', 'axes']);
+  const { origin: corner = { x: 0, y: 0, z: 0 } } = options;
+  const size = parseCellSize(options);
   const origin = mapAxes((axis) => requireNumber(OPERATION, `origin.${axis}`, corner?.[axis]));
   const cellSize = mapAxes((axis) =>
     typeof size === 'object' && size !== null
@@ -120,4 +131,9 @@ export function requireTransform(operation: string, name: string, transform: Gri
   if (typeof transform?.cellAt === 'function') return transform;
   const problem = `${name} must come from defineGridTransform, but is ${show(transform)}.`;
   throw new OrreryError('invalid-argument', operation, problem);
+}
+
+/** As plain data, for a system's options. */
+export function describeTransform({ origin, cellSize, axes }: GridTransform): object {
+  return { origin, cellSize, axes };
 }

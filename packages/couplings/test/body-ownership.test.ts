@@ -1,4 +1,4 @@
-import { Context, defineRegistry, field } from '@orrery/ecs';
+import { Context, component, defineRegistry, field } from '@orrery/ecs';
 import { PhysicsContext } from '@orrery/physics';
 import { defineCommand, defineMember, replay, Stack, startRecording } from '@orrery/runtime';
 import { expectError } from '@orrery/vitest';
@@ -51,6 +51,28 @@ it('destroys a body the moment that its entity dies or gives it up', () => {
   ecs.destroyEntity(first.entity);
   ecs.remove(second.entity, body);
   expect([first, second, third].map(({ ball }) => ball.isAlive)).toEqual([false, false, true]);
+});
+
+it('destroys a body that is replaced, and keeps one that is set again', () => {
+  const { ecs, physics, spawn } = start();
+  const { ball, entity } = spawn();
+  ecs.set(entity, body, ball.id);
+  expect(ball.isAlive).toBe(true);
+  const next = physics.createBody({ shape: ball.shape });
+  ecs.set(entity, body, next.id);
+  expect([ball.isAlive, next.isAlive]).toEqual([false, true]);
+});
+
+it('destroys a body that is replaced through its component, also twice in a loop', () => {
+  const nested = defineRegistry({ hull: component({ id: bodyField(), armour: field('f32') }) });
+  const [ecs, physics] = [new Context({ registry: nested }), new PhysicsContext()];
+  createBodyOwnership({ ecs, physics, body: nested.hull.id });
+  const create = () => ({ id: physics.createBody({ shape: { type: 'sphere', radius: 1 } }).id });
+  const ship = ecs.createEntity({ hull: create() });
+  ecs.set(ship, nested.hull, create());
+  for (const entity of ecs.createGroup({ include: [nested.hull] }))
+    for (let i = 0; i < 2; i++) ecs.set(entity, nested.hull, create());
+  expect(physics.getColliderIds()).toEqual([ecs.get(ship, nested.hull.id)]);
 });
 
 it.each([

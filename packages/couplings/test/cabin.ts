@@ -10,9 +10,10 @@ export function createCabin({
   transform = defineGridTransform(),
   wind = {},
   walls = {},
+  voxelVolume = 1,
 } = {}) {
   const flat = dimension === '2d';
-  const atmos = new AtmosWorld({ config: { gases: realGases } });
+  const atmos = new AtmosWorld({ config: { gases: realGases, voxelVolume } });
   const deck = atmos.createSimulation({ flat, chunkSize: { x: 7, y: 7, z: flat ? 1 : 7 } });
   const corner = (n) => ({ x: n, y: n, z: flat ? 0 : n });
   for (let i = 0; i < (flat ? 4 : 8); i++) deck.createChunk({ x: i & 1, y: (i >> 1) & 1, z: i >> 2 });

@@ -34,12 +34,18 @@ it.each([
 ])('puts each %s wall where the transform %j has its voxel', (dimension, axes) => {
   const transform = defineGridTransform({
     origin: { x: 5, y: -9, z: 2 },
-    cellSize: { x: 2, y: 0.5, z: 1 },
+    voxelVolume: 8,
     axes,
   });
   const depth = dimension === '2d' ? 0 : 1;
   const box = { min: { x: -1, y: 2, z: 3 * depth }, max: { x: 5, y: 9, z: 7 * depth } };
-  const { deck, physics, run } = createCabin({ dimension, transform, wind: null, walls: box });
+  const { deck, physics, run } = createCabin({
+    dimension,
+    transform,
+    wind: null,
+    walls: box,
+    voxelVolume: 8,
+  });
   const random = Random.create(3);
   const pick = () => ({
     x: Random.int(random, -1, 6),
@@ -134,5 +140,25 @@ it('refuses a box that cannot be', () => {
   expectError(() => defineWalls({ ...options, min: { x: 0, y: 4 } }), 'invalid-argument', 'min.y is 4');
   expectError(() => defineWalls({ ...options, max: undefined }), 'invalid-argument', 'max.x');
   expectError(() => defineWalls({ ...options, dimension: '2d' }), 'invalid-argument', 'one cell thick');
-  expectError(() => defineWalls({ ...options, dimension: 2 }), 'invalid-argument', '"2d" or "3d"');
+  expectError(() => defineWalls({ ...options, dimension: 2 }), 'invalid-argument', '"2d"');
+  expectError(() => defineWalls({ ...options, max: { x: 9000, y: 9000 } }), 'limit-exceeded', 'at most');
+});
+
+it.each([undefined, { origin: { x: 0, y: 0, z: 0 } }])(
+  'takes its cell size from voxelVolume (%j)',
+  (transform) => {
+    const { physics, run } = createCabin({ voxelVolume: 8, wind: { transform }, walls: { transform } });
+    run(1);
+    const { distance } = physics.query2D.raycast({ origin: { x: 10, y: 10 }, direction: { x: 1, y: 0 } });
+    expect(distance).toBeCloseTo(2 * 11 - 10);
+  },
+);
+
+it.each([
+  ['walls', defineGridTransform()],
+  ['wind', defineGridTransform({ cellSize: { x: 1, y: 2, z: 4 } })],
+  ['wind', { cellSize: 1 }],
+])('refuses another cell size for the %s', (name, transform) => {
+  const options = { voxelVolume: 8, transform: defineGridTransform({ cellSize: 2 }), [name]: { transform } };
+  expectError(() => createCabin(options), 'invalid-argument', 'cubes of 2 m');
 });

@@ -87,8 +87,8 @@ it('pulls harder with suction than with drag alone', () => {
 
 it('names a bad option', () => {
   const transform = defineGridTransform();
-  expectError(() => defineWindDrag({}), 'invalid-argument', 'transform must come from defineGridTransform');
+  expectError(() => defineWindDrag({ transform: { size: 1 } }), 'invalid-argument', 'size');
   expectError(() => defineWindDrag({ transform, suction: -1 }), 'invalid-argument', 'suction');
   expectError(() => defineWindDrag({ transform, members: { air: 'a' } }), 'invalid-argument', '"air"');
-  expectError(() => createCabin({ wind: { members: { atmos: 'air' } } }).run(1), 'unknown-member', '"air"');
+  expectError(() => createCabin({ wind: { members: { atmos: 'air' } } }), 'unknown-member', '"air"');
 });

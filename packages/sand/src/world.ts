@@ -1,4 +1,3 @@
-import type { Checkpoint } from '@orrery/runtime';
 import { Engine, EngineCore, requireFunction, requireInteger } from '@orrery/runtime/engine';
 import type { SandBody } from './bodies/body.js';
 import type { SandBodyId, SandBodyOptions } from './bodies/body-state.js';
@@ -57,7 +56,6 @@ export class SandWorld extends Engine implements SandReader, SandPainter {
   constructor(options: SandWorldOptions = {}) {
     const parts = createParts(options);
     const { grid, unloader } = parts;
-    const saves = new WeakSet<Checkpoint>();
     const core: EngineCore = new EngineCore({
       info: { kind: 'sand', stateVersion: 2, rulesVersion: 2, tickRate: parts.tickRate },
       commands: createCommands(parts),
@@ -71,13 +69,9 @@ export class SandWorld extends Engine implements SandReader, SandPainter {
         grid.tickCount++;
       },
       capture: () => capture(parts),
-      planRestore: (checkpoint) => planRestore(parts, checkpoint, saves.has(checkpoint)),
+      planRestore: (checkpoint) => planRestore(parts, checkpoint, core.isLoadingSave),
       migrateState,
-      upgrade(checkpoint, renames) {
-        const save = { ...upgrade(parts, checkpoint, renames) };
-        saves.add(save);
-        return save;
-      },
+      upgrade: (checkpoint, renames) => upgrade(parts, checkpoint, renames),
       dispose: () => parts.dispose(),
     });
     super(core);

@@ -2,15 +2,23 @@ import type { AtmosSimulation, AtmosWorld, GasMixture } from '@orrery/api';
 import type { FireChange, FireSimulator } from '@orrery/fire-core';
 import { Int3 } from '@orrery/maths';
 import { defineSystem, type SystemDefinition } from '@orrery/runtime';
-import { OrreryError, requireName, requireNumber, requireOptions } from '@orrery/runtime/engine';
+import {
+  arrayKindOf,
+  OrreryError,
+  requireInteger,
+  requireName,
+  requireNumber,
+  requireOptions,
+  wrongValue,
+} from '@orrery/runtime/engine';
 import { parseCoupling } from '../coupling.js';
-import { type GridTransform, requireTransform } from '../grid-transform.js';
-import { type AirCouplingOptions, deckOf } from './deck.js';
+import { describeTransform, type GridTransform, requireTransform } from '../grid-transform.js';
+import { type AirCouplingOptions, deckOf, type GasTransform, parseGasPlacement } from './deck.js';
 import { findHotFuel, updateHotFuel } from './hot-fuel.js';
 
 export interface FireAirOptions extends AirCouplingOptions<'fire'> {
   /** Where each grid lies. They may differ in origin, cell size and axes. */
-  readonly transforms: { readonly atmos: GridTransform; readonly fire: GridTransform };
+  readonly transforms: { readonly atmos?: GasTransform | undefined; readonly fire: GridTransform };
   /** The gas that flames use. Default `oxygen`. */
   readonly oxygen?: string | undefined;
   /** The gas that takes its place, mole for mole, or null for none. Default `carbon-dioxide`. */
@@ -55,10 +63,7 @@ function parseSettings(options: FireAirOptions) {
   const number = (name: keyof FireAirOptions, usual: number, max = 1e9): number =>
     requireNumber(OPERATION, name, options[name] ?? usual, 0, max);
   const { exhaust = 'carbon-dioxide', ignitionTemperature } = options;
-  const transforms = requireOptions(OPERATION, options.transforms ?? {}, ['atmos', 'fire']);
   return {
-    atmos: requireTransform(OPERATION, 'transforms.atmos', transforms.atmos),
-    fire: requireTransform(OPERATION, 'transforms.fire', transforms.fire),
     oxygen: requireName(OPERATION, 'oxygen', options.oxygen ?? 'oxygen'),
     exhaust: exhaust === null ? null : requireName(OPERATION, 'exhaust', exhaust),
     oxygenRate: number('oxygenRate', 0.5),
@@ -70,7 +75,7 @@ function parseSettings(options: FireAirOptions) {
   };
 }
 
-type Settings = ReturnType<typeof parseSettings>;
+type Settings = ReturnType<typeof parseSettings> & Readonly<Record<'atmos' | 'fire', GridTransform>>;
 
 /** The oxygen's mole fraction, or 0 if the air cannot feed a flame. */
 function richnessOf(air: GasMixture, settings: Settings): number {
@@ -136,7 +141,7 @@ function findKindling(
 
 /** Makes flames use oxygen and heat the air, and puts them out in foul or thin air. Put it after the fire. */
 export function defineFireAir(options: FireAirOptions): SystemDefinition<FireAirState> {
-  const member = parseCoupling(
+  const { member, members } = parseCoupling(
     OPERATION,
     options,
     ['atmos', 'fire'],
@@ -154,10 +159,18 @@ export function defineFireAir(options: FireAirOptions): SystemDefinition<FireAir
     ],
   );
   const [atmosMember, fireMember] = [member<AtmosWorld>('atmos'), member<FireSimulator>('fire')];
-  const settings = parseSettings(options);
+  const transforms = requireOptions(OPERATION, options.transforms ?? {}, ['atmos', 'fire']);
+  const placement = parseGasPlacement(OPERATION, 'transforms.atmos', transforms.atmos);
+  const fireTransform = requireTransform(OPERATION, 'transforms.fire', transforms.fire);
+  const chemistry = parseSettings(options);
   const key = options.key ?? 'fire-air';
 
-  function breathe(deck: AtmosSimulation, fire: FireSimulator, state: FireAirState): FireChange[] {
+  function breathe(
+    deck: AtmosSimulation,
+    fire: FireSimulator,
+    settings: Settings,
+    state: FireAirState,
+  ): FireChange[] {
     const changes: FireChange[] = [];
     for (const cell of state.hotCells) {
       const air = airFor(deck, fire.grid.positionOf(cell), settings);
@@ -183,14 +196,33 @@ export function defineFireAir(options: FireAirOptions): SystemDefinition<FireAir
       hotCells: new Uint32Array(),
       counters: { oxygenUsed: 0, heatReleased: 0, smothered: 0, ignited: 0 },
     },
-    tick(state, { get, deltaSeconds }) {
+    options: {
+      ...chemistry,
+      members,
+      simulation: options.simulation,
+      transforms: { atmos: placement.options, fire: describeTransform(fireTransform) },
+    },
+    check({ hotCells, counters }, { get, deltaSeconds }) {
       const fire = get(fireMember);
+      placement.transformIn(get(atmosMember));
+      for (const name of ['oxygenUsed', 'heatReleased', 'smothered', 'ignited'] as const)
+        requireNumber(key, `counters.${name}`, counters?.[name], 0);
+      if (arrayKindOf(hotCells) !== 'Uint32Array')
+        throw wrongValue(key, 'hotCells', 'a Uint32Array', hotCells);
+      let least = 0;
+      for (const cell of hotCells)
+        least = 1 + requireInteger(key, 'hotCells', cell, least, fire.grid.cellCount - 1);
       if (deltaSeconds * fire.info.tickRate > 1 + 1e-9) {
         const problem = `it ticks less often than the fire, and would miss deltas. Give it a tickRate of ${fire.info.tickRate}, or none.`;
         throw new OrreryError('invalid-argument', key, problem);
       }
+    },
+    tick(state, { get }) {
+      const fire = get(fireMember);
+      const atmos = placement.transformIn(get(atmosMember));
       const { tick } = fire.lastStep;
       if (tick === state.fireTick || tick === 0) return;
+      const settings = { ...chemistry, atmos, fire: fireTransform };
       state.hotCells = state.fireTick === tick - 1 ? updateHotFuel(fire, state.hotCells) : findHotFuel(fire);
       state.fireTick = tick;
       const deck = deckOf(get(atmosMember), options.simulation);
@@ -199,7 +231,10 @@ export function defineFireAir(options: FireAirOptions): SystemDefinition<FireAir
       const kindling =
         ignitionTemperature === undefined ? [] : findKindling(deck, fire, ignitionTemperature, settings);
       state.counters.ignited += kindling.length;
-      const changes = [...kindling.map((cell) => ({ cell, heat: 15 })), ...breathe(deck, fire, state)];
+      const changes = [
+        ...kindling.map((cell) => ({ cell, heat: 15 })),
+        ...breathe(deck, fire, settings, state),
+      ];
       if (changes.length > 0) fire.registerChanges(changes);
     },
   });

@@ -4,6 +4,9 @@ import type { ColliderProperties, Dimension, PhysicsContext } from '@orrery/phys
 import { defineSystem } from '@orrery/runtime';
 import {
   type CellBox,
+  checkSolidCells,
+  migrateSolidCells,
+  NO_SOLID_CELLS,
   parseBox,
   SolidCells,
   SolidCellsLayout,
@@ -11,11 +14,12 @@ import {
 } from '../bodies/solid-cells.js';
 import { parseSpace } from '../bodies/space.js';
 import { type BuildableCoupling, parseCoupling, withBuild } from '../coupling.js';
-import { type CellPosition, type GridTransform, requireTransform } from '../grid-transform.js';
-import { type AirCouplingOptions, deckOf } from './deck.js';
+import { type CellPosition, defineGridTransform, type GridTransform } from '../grid-transform.js';
+import { type AirCouplingOptions, deckOf, type GasTransform, parseGasPlacement } from './deck.js';
 
 export interface WallsOptions extends AirCouplingOptions<'physics'> {
-  readonly transform: GridTransform;
+  /** Default: at the origin, with the default axes. */
+  readonly transform?: GasTransform | undefined;
   /** The voxels whose walls stop bodies. Both corners are inside the box. */
   readonly min: CellPosition;
   readonly max: CellPosition;
@@ -79,7 +83,7 @@ function copyChangedChunks(deck: AtmosSimulation, box: CellBox, { cells, seen }:
  */
 export function defineWalls(options: WallsOptions): Walls {
   const operation = 'defineWalls';
-  const member = parseCoupling(
+  const { member, members } = parseCoupling(
     operation,
     options,
     ['atmos', 'physics'],
@@ -87,18 +91,21 @@ export function defineWalls(options: WallsOptions): Walls {
   );
   const [atmos, physics] = [member<AtmosWorld>('atmos'), member<PhysicsContext>('physics')];
   const box = parseBox(operation, options.min, options.max);
-  const layout = new SolidCellsLayout(operation, {
-    space: parseSpace(operation, options.dimension),
-    transform: requireTransform(operation, 'transform', options.transform),
-    box,
-    properties: options.collider,
-  });
+  const space = parseSpace(operation, options.dimension);
+  const placement = parseGasPlacement(operation, 'transform', options.transform);
+  const layOut = (transform: GridTransform): SolidCellsLayout =>
+    new SolidCellsLayout(operation, { space, transform, box, properties: options.collider });
+  // A box that cannot be is refused now, whatever the size of its cells.
+  const { description } = layOut(defineGridTransform(placement.options));
   const memories = new WeakMap<AtmosSimulation, Memory>();
 
   function copy(state: WallsState, engines: Parameters<Walls['build']>[0]): void {
+    const transform = placement.transformIn(engines.atmos);
     const deck = deckOf(engines.atmos, options.simulation);
     if (!deck) return;
-    const memory = memories.get(deck) ?? { cells: new SolidCells(layout), seen: [] };
+    let memory = memories.get(deck);
+    if (memory?.cells.layout.options.transform !== transform)
+      memory = { cells: new SolidCells(layOut(transform)), seen: [] };
     memories.set(deck, memory);
     if (!memory.cells.open(engines.physics, state)) memory.seen.length = 0;
     copyChangedChunks(deck, box, memory);
@@ -107,9 +114,16 @@ export function defineWalls(options: WallsOptions): Walls {
 
   const system = defineSystem<WallsState>({
     key: options.key ?? 'walls',
-    version: 1,
+    version: 2,
     tickRate: options.tickRate,
-    state: { collider: null, grid: null },
+    state: NO_SOLID_CELLS,
+    options: { ...description, transform: placement.options, members, simulation: options.simulation },
+    migrate: migrateSolidCells,
+    check(state, { get }) {
+      checkSolidCells(operation, state);
+      placement.transformIn(get(atmos));
+      get(physics);
+    },
     tick: (state, { get }) => copy(state, { atmos: get(atmos), physics: get(physics) }),
   });
   return withBuild(system, ['atmos', 'physics'], copy);

@@ -13,11 +13,12 @@ import {
   space3D,
 } from '../bodies/space.js';
 import { parseCoupling } from '../coupling.js';
-import { type GridTransform, mapAxes, requireTransform } from '../grid-transform.js';
-import { type AirCouplingOptions, deckOf } from './deck.js';
+import { type GridTransform, mapAxes } from '../grid-transform.js';
+import { type AirCouplingOptions, deckOf, type GasTransform, parseGasPlacement } from './deck.js';
 
 export interface WindDragOptions extends AirCouplingOptions<'physics'> {
-  readonly transform: GridTransform;
+  /** Default: at the origin, with the default axes. */
+  readonly transform?: GasTransform | undefined;
   /** Default 1, which is about a box's. */
   readonly dragCoefficient?: number | undefined;
   /** Multiplies the push from high to low pressure, which is what drags things to a breach. Default 1. */
@@ -51,14 +52,14 @@ function gradientAt(deck: AtmosSimulation, cell: Int3, here: GasSample, cellSize
 /** Lets the wind drag dynamic bodies of both dimensions, still air slow them, and a breach pull them out. */
 export function defineWindDrag(options: WindDragOptions): SystemDefinition {
   const operation = 'defineWindDrag';
-  const member = parseCoupling(
+  const { member, members } = parseCoupling(
     operation,
     options,
     ['atmos', 'physics'],
     ['simulation', 'transform', 'dragCoefficient', 'suction', 'molarMass', 'minAcceleration', 'layerMask'],
   );
   const [atmos, physics] = [member<AtmosWorld>('atmos'), member<PhysicsContext>('physics')];
-  const transform = requireTransform(operation, 'transform', options.transform);
+  const placement = parseGasPlacement(operation, 'transform', options.transform);
   const dragCoefficient = requireNumber(operation, 'dragCoefficient', options.dragCoefficient ?? 1, 0, 1e6);
   const suction = requireNumber(operation, 'suction', options.suction ?? 1, 0, 1e6);
   const molarMass = requireNumber(operation, 'molarMass', options.molarMass ?? 0.029, 0, 1e6);
@@ -66,7 +67,13 @@ export function defineWindDrag(options: WindDragOptions): SystemDefinition {
   const layerMask = parseLayerMask(operation, options.layerMask);
 
   /** The change of a body's velocity, in the world's axes. Neither force can take it past the speed of the air. */
-  function gustOn(body: AnyBody, space: Space, deck: AtmosSimulation, seconds: number): Vec3 | undefined {
+  function gustOn(
+    body: AnyBody,
+    space: Space,
+    deck: AtmosSimulation,
+    transform: GridTransform,
+    seconds: number,
+  ): Vec3 | undefined {
     const found = space.cellAt(transform, body.worldCenterOfMass);
     // A flat deck has no height, so it holds 3D bodies at any.
     const cell = deck.isFlat ? { ...found, z: 0 } : found;
@@ -96,12 +103,27 @@ export function defineWindDrag(options: WindDragOptions): SystemDefinition {
     version: 1,
     tickRate: options.tickRate,
     state: {},
+    options: {
+      members,
+      simulation: options.simulation,
+      transform: placement.options,
+      dragCoefficient,
+      suction,
+      molarMass,
+      minAcceleration,
+      layerMask,
+    },
+    check(_, { get }) {
+      placement.transformIn(get(atmos));
+      get(physics);
+    },
     tick(_, { get, deltaSeconds }) {
+      const transform = placement.transformIn(get(atmos));
       const deck = deckOf(get(atmos), options.simulation);
       if (!deck) return;
       for (const space of [space3D, space2D]) {
         for (const body of dynamicBodies(get(physics), space, layerMask)) {
-          const change = gustOn(body, space, deck, deltaSeconds);
+          const change = gustOn(body, space, deck, transform, deltaSeconds);
           const size = change ? Vec3.length(change) : 0;
           if (!change || size <= minAcceleration * deltaSeconds) continue;
           body.applyImpulse(space.lower(Vec3.scale(change, Math.min(body.mass, MAX_IMPULSE / size))));

@@ -4,17 +4,17 @@ import { OrreryError, requireInteger, show } from '@orrery/runtime/engine';
 import type { GridTransform } from '../grid-transform.js';
 
 export type AnyBody = Body<'2d'> | Body<'3d'>;
+export type AnyCollider = Collider<'2d'> | Collider<'3d'>;
 export type AnyVector = Readonly<Vec2> | Readonly<Vec3>;
 
 /** One dimension of physics, seen through world vectors, so that a coupling is written once for both. */
 export interface Space {
   readonly dimension: Dimension;
   getBody(physics: PhysicsContext, id: ColliderId): AnyBody | undefined;
-  getCollider(physics: PhysicsContext, id: ColliderId): Collider<'2d'> | Collider<'3d'> | undefined;
   createCollider(
     physics: PhysicsContext,
     options: { shape: Shape<Dimension>; position: unknown },
-  ): ColliderId;
+  ): AnyCollider;
   /** Typed as 3D, to fit what `lower` gives. */
   queries(physics: PhysicsContext): Queries;
   cellAt(transform: GridTransform, point: AnyVector): Int3;
@@ -27,8 +27,7 @@ export interface Space {
 export const space3D: Space = {
   dimension: '3d',
   getBody: (physics, id) => physics.getBody(id),
-  getCollider: (physics, id) => physics.getCollider(id),
-  createCollider: (physics, options) => physics.createCollider(options as never).id,
+  createCollider: (physics, options) => physics.createCollider(options as never),
   queries: (physics) => physics.query3D,
   cellAt: (transform, point) => transform.cellAt(point as Vec3),
   lift: (vector) => vector as Vec3,
@@ -38,13 +37,16 @@ export const space3D: Space = {
 export const space2D: Space = {
   dimension: '2d',
   getBody: (physics, id) => physics.getBody2D(id),
-  getCollider: (physics, id) => physics.getCollider2D(id),
-  createCollider: (physics, options) => physics.createCollider2D(options as never).id,
+  createCollider: (physics, options) => physics.createCollider2D(options as never),
   queries: (physics) => physics.query2D as unknown as Queries,
   cellAt: (transform, point) => transform.cellAt2D(point),
   lift: ({ x, y }) => ({ x, y: 0, z: y }),
   lower: ({ x, z }) => ({ x, y: z }) as Vec3,
 };
+
+export function colliderOf(physics: PhysicsContext, id: ColliderId): AnyCollider | undefined {
+  return physics.getCollider(id) ?? physics.getCollider2D(id);
+}
 
 export function parseSpace(operation: string, dimension: unknown = '3d'): Space {
   if (dimension === '3d') return space3D;
@@ -54,7 +56,7 @@ export function parseSpace(operation: string, dimension: unknown = '3d'): Space 
 }
 
 export function parseLayerMask(operation: string, mask: unknown = -1): number {
-  return requireInteger(operation, 'layerMask', mask, -(2 ** 31), 2 ** 32 - 1);
+  return requireInteger(operation, 'layerMask', mask, -(2 ** 31), 2 ** 32 - 1) | 0;
 }
 
 /** The active dynamic bodies in some layers, in an order that is the same on every peer. */

@@ -3,6 +3,7 @@ import type { Quat, Vec2, Vec3 } from '@orrery/maths';
 import type { ColliderId, PhysicsContext } from '@orrery/physics';
 import { defineSystem, type SystemDefinition } from '@orrery/runtime';
 import { OrreryError, requireOptions, show } from '@orrery/runtime/engine';
+import { colliderOf } from '../bodies/space.js';
 import { type AnyContext, requirePart } from './tokens.js';
 
 export type BodyField = Field<ColliderId, 'primary-key'>;
@@ -35,7 +36,7 @@ function isSame(held: unknown, value: number | object): boolean {
 }
 
 /**
- * Ties bodies to entities: a body is destroyed at the moment that its entity dies or loses the field. It listens to
+ * Ties bodies to entities: a body is destroyed at the moment that its entity dies, loses the field or gets another. It listens to
  * the context, so it takes the engines themselves. Put the system that it returns after the physics.
  */
 export function createBodyOwnership(options: BodyOwnershipOptions): SystemDefinition {
@@ -60,7 +61,6 @@ export function createBodyOwnership(options: BodyOwnershipOptions): SystemDefini
   if (whenBodyIsGone !== 'remove' && whenBodyIsGone !== 'destroy')
     refuse(`whenBodyIsGone must be "remove" or "destroy", but is ${show(whenBodyIsGone)}.`);
   const owners = ecs.createGroup({ include: [requirePart(operation, 'body', body)] });
-  const colliderOf = (id: ColliderId) => physics.getCollider(id) ?? physics.getCollider2D(id);
   // Writing only what differs leaves the pages of sleeping bodies shared between checkpoints.
   const write = (entity: Entity, field: Field, value: number | object): void => {
     if (!isSame(ecs.tryGet(entity, field), value)) ecs.set(entity, field, value);
@@ -68,12 +68,18 @@ export function createBodyOwnership(options: BodyOwnershipOptions): SystemDefini
 
   const system = defineSystem({
     key: options.key ?? 'body-ownership',
-    version: 1,
+    version: 2,
     tickRate: options.tickRate,
     state: {},
+    options: {
+      whenBodyIsGone,
+      copiesPosition: position !== undefined,
+      copiesRotation: rotation !== undefined,
+    },
+    migrate: () => ({}),
     tick() {
       for (const entity of owners) {
-        const collider = colliderOf(ecs.get(entity, body));
+        const collider = colliderOf(physics, ecs.get(entity, body));
         if (collider) {
           if (position) write(entity, position, collider.position);
           if (rotation) write(entity, rotation, collider.rotation);
@@ -82,9 +88,11 @@ export function createBodyOwnership(options: BodyOwnershipOptions): SystemDefini
       }
     },
   });
-  ecs.onRemoved(body, (_, id) => {
-    // A loop defers this event, so the body may have passed to another entity since.
-    if (ecs.tryGetEntityByKey(body, id) === undefined) colliderOf(id)?.destroy();
-  });
+  const release = (id: ColliderId | undefined): void => {
+    // A loop defers these events, so the body may have passed to another entity since.
+    if (id !== undefined && ecs.tryGetEntityByKey(body, id) === undefined) colliderOf(physics, id)?.destroy();
+  };
+  ecs.onRemoved(body, (_, id) => release(id));
+  ecs.onValueChanged(body, ({ oldValue }) => release(oldValue));
   return system;
 }

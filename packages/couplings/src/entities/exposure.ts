@@ -15,7 +15,7 @@ import {
 } from '@orrery/fire-host';
 import type { Vec2, Vec3 } from '@orrery/maths';
 import { type CouplingOptions, parseCoupling } from '../coupling.js';
-import { type GridTransform, requireTransform } from '../grid-transform.js';
+import { describeTransform, type GridTransform, requireTransform } from '../grid-transform.js';
 import { withCommandsOf } from './services.js';
 import { requirePart } from './tokens.js';
 
@@ -48,7 +48,7 @@ export interface EntityExposureOptions
 /** The exposure service, for the entities that have both parts. A creature's id is its entity. */
 export function defineEntityExposure(options: EntityExposureOptions): Exposure {
   const operation = 'defineEntityExposure';
-  const member = parseCoupling(
+  const { member, members } = parseCoupling(
     operation,
     options,
     ['ecs', 'fire'],
@@ -87,5 +87,6 @@ export function defineEntityExposure(options: EntityExposureOptions): Exposure {
       if (ecs.has(id as Entity, exposure)) ecs.set(id as Entity, exposure, condition);
     },
   });
-  return service;
+  const compared = { ...service.options, members, transform: describeTransform(transform) };
+  return Object.freeze({ ...service, options: compared });
 }

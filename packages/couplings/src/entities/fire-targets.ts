@@ -11,7 +11,7 @@ import {
 import type { BurnDamage, CellMapper, CellSource } from '@orrery/fire-host';
 import type { Int3 } from '@orrery/maths';
 import { defineSystem, type StackAccess, type SystemDefinition } from '@orrery/runtime';
-import { OrreryError, show, showChoices } from '@orrery/runtime/engine';
+import { OrreryError, requireInteger, requireObject, show, showChoices } from '@orrery/runtime/engine';
 import { type CouplingOptions, parseCoupling } from '../coupling.js';
 import { withCommandsOf } from './services.js';
 import { requirePart } from './tokens.js';
@@ -64,7 +64,12 @@ const FIRST_TARGET_ID = 2 ** 31;
 /** Makes each entity that has the component a target of burn damage for as long as it has it. Put it after that service. */
 export function defineFireTargets(options: FireTargetsOptions): SystemDefinition<FireTargetsState> {
   const operation = 'defineFireTargets';
-  const member = parseCoupling(operation, options, ['ecs'], ['target', 'damage', 'fuel', 'whenBurnt']);
+  const { member, members } = parseCoupling(
+    operation,
+    options,
+    ['ecs'],
+    ['target', 'damage', 'fuel', 'whenBurnt'],
+  );
   const ecsMember = member<Context>('ecs');
   const { key = 'fire-targets', damage, fuel, whenBurnt = 'destroy' } = options;
   const target = requirePart(operation, 'target', options.target);
@@ -139,6 +144,20 @@ export function defineFireTargets(options: FireTargetsOptions): SystemDefinition
     version: 1,
     tickRate: options.tickRate,
     state: { nextTargetId: FIRST_TARGET_ID, owners: {} },
+    options: {
+      members,
+      damage: damage.key,
+      fuel: fuel && { mapper: fuel.mapper.key, sources: fuel.sources },
+      whenBurnt,
+    },
+    check({ nextTargetId, owners }, { get }) {
+      requireInteger(key, 'nextTargetId', nextTargetId, FIRST_TARGET_ID, 2 ** 32 - 1);
+      for (const [targetId, entity] of Object.entries(requireObject(key, 'owners', owners))) {
+        requireInteger(key, 'a target id', Number(targetId), FIRST_TARGET_ID, nextTargetId - 1);
+        requireInteger(key, `owners.${targetId}`, entity, 0);
+      }
+      get(ecsMember);
+    },
     tick(state, context) {
       const stack = withCommandsOf(context, fuel ? [damage, fuel.mapper] : [damage]);
       const ecs = stack.get(ecsMember);

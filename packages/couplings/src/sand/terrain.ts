@@ -2,7 +2,14 @@ import type { ColliderProperties, Dimension, PhysicsContext } from '@orrery/phys
 import { defineSystem } from '@orrery/runtime';
 import { OrreryError, requireInteger, requireNumber } from '@orrery/runtime/engine';
 import type { SandRect, SandWorld } from '@orrery/sand';
-import { SolidCells, SolidCellsLayout, type SolidCellsState } from '../bodies/solid-cells.js';
+import {
+  checkSolidCells,
+  migrateSolidCells,
+  NO_SOLID_CELLS,
+  SolidCells,
+  SolidCellsLayout,
+  type SolidCellsState,
+} from '../bodies/solid-cells.js';
 import { dynamicBodies, parseLayerMask, parseSpace } from '../bodies/space.js';
 import { type BuildableCoupling, type CouplingOptions, parseCoupling, withBuild } from '../coupling.js';
 import { type GridTransform, requireTransform } from '../grid-transform.js';
@@ -51,7 +58,7 @@ function parseArea(area: SandRect): SandRect {
 
 /** Makes resting sand and solids the ground for rigid bodies, and lets fast bodies throw it up. Put it before the physics. */
 export function defineSandTerrain(options: SandTerrainOptions): SandTerrain {
-  const member = parseCoupling(
+  const { member, members } = parseCoupling(
     OPERATION,
     options,
     ['physics', 'sand'],
@@ -100,11 +107,23 @@ export function defineSandTerrain(options: SandTerrainOptions): SandTerrain {
 
   const system = defineSystem<SandTerrainState>({
     key: options.key ?? 'sand-terrain',
-    version: 1,
+    version: 2,
     tickRate: options.tickRate,
-    state: { collider: null, grid: null, thrownCells: 0 },
+    state: { ...NO_SOLID_CELLS, thrownCells: 0 },
+    options: { ...layout.description, ...settings, members, layerMask },
+    migrate: migrateSolidCells,
+    check(state, { get }) {
+      checkSolidCells(OPERATION, state);
+      requireInteger(OPERATION, 'thrownCells', state.thrownCells, 0);
+      get(physicsMember);
+      get(sandMember);
+    },
     tick(state, { get, deltaSeconds }) {
-      update(state, { physics: get(physicsMember), sand: get(sandMember) }, deltaSeconds);
+      const physics = get(physicsMember);
+      // Bodies move by whole ticks of the physics, so their path is cleared for all that may run before this does again.
+      const { tickRate } = physics.info;
+      const seconds = Math.ceil(deltaSeconds * tickRate - 1e-9) / tickRate;
+      update(state, { physics, sand: get(sandMember) }, seconds);
     },
   });
   return withBuild(system, ['physics', 'sand'], update);

@@ -10,9 +10,12 @@ import { device } from '../fire/device.js';
 const transform = defineGridTransform();
 const transforms = { atmos: transform, fire: transform };
 
-/** A sealed room of 6×4×2 voxels, with a row of timber along it. Both engines tick four times a second. */
-function start(options = {}, { isLit = true, isCoupled = true } = {}) {
-  const atmos = new AtmosWorld({ tickRate: 4, config: { gases: realGases, substeps: 20 } });
+/** A sealed room of 6×4×2 voxels, with a row of timber along it. By default both engines tick four times a second. */
+function start(
+  options = {},
+  { isLit = true, isCoupled = true, gasRate = 4, fireRate = 4, isFirst = false } = {},
+) {
+  const atmos = new AtmosWorld({ tickRate: gasRate, config: { gases: realGases, substeps: 80 / gasRate } });
   const room = atmos.createSimulation({ chunkSize: { x: 6, y: 4, z: 2 } });
   room.createChunk({ x: 0, y: 0, z: 0 });
   const whole = { min: { x: 0, y: 0, z: 0 }, max: { x: 5, y: 3, z: 1 } };
@@ -22,9 +25,16 @@ function start(options = {}, { isLit = true, isCoupled = true } = {}) {
     ...[0, 1, 2, 3, 4, 5].map((x) => ({ cell: { x, y: 1, z: 0 }, material: 'tree', fuel: 15 })),
     { cell: { x: 0, y: 1, z: 0 }, heat: isLit ? 15 : 0 },
   ]);
-  const fire = new FireSimulation({ device, field, seed: 1, parameters: { burnChance: 1, burnPressure: 0 } });
+  const fire = new FireSimulation({
+    device,
+    field,
+    seed: 1,
+    tickRate: fireRate,
+    parameters: { burnChance: 1, burnPressure: 0 },
+  });
   const air = defineFireAir({ transforms, ...options });
   const members = [{ name: 'atmos', simulation: atmos }, { name: 'fire', simulation: fire }, air];
+  if (isFirst) members.reverse();
   const stack = new Stack({ members: isCoupled ? members : members.slice(0, 2) });
   onTestFinished(() => stack.dispose());
   const run = async (ticks) => {
@@ -34,7 +44,7 @@ function start(options = {}, { isLit = true, isCoupled = true } = {}) {
     }
   };
   const molesOf = (gas) => room.getChunkSnapshot(room.chunks[0]).moles[gas]?.reduce((a, b) => a + b) ?? 0;
-  return { room, whole, fire, run, molesOf, counters: () => stack.stateOf(air).counters };
+  return { stack, room, whole, fire, run, molesOf, counters: () => stack.stateOf(air).counters };
 }
 
 it('turns oxygen into exhaust and heat, at its rate for each flame', async () => {
@@ -55,6 +65,23 @@ it('turns oxygen into exhaust and heat, at its rate for each flame', async () =>
   const rise = (meanPressure / 101_325 - 1) * 293.15;
   expect(rise / ((used * 419_000) / 41_700)).toBeCloseTo(1, 1);
 });
+
+it.each([
+  [4, 4, true],
+  [20, 2, false],
+  [5, 8, false],
+  [5, 8, true],
+])(
+  'uses the same oxygen a second with gas at %i Hz and fire at %i Hz (first: %s)',
+  async (gasRate, fireRate, isFirst) => {
+    const { stack, fire, run, counters } = start({}, { gasRate, fireRate, isFirst });
+    while (fire.burningCount < 6) await run(1);
+    await run(1);
+    const before = counters().oxygenUsed;
+    await run(stack.info.tickRate);
+    expect(counters().oxygenUsed - before).toBeCloseTo(6 * 0.5, 6);
+  },
+);
 
 it('goes out in vacuum with its fuel unburnt, and burns on without the coupling', async () => {
   const [coupled, alone] = [start(), start({}, { isCoupled: false })];
@@ -104,9 +131,18 @@ it('lets hot air light fuel, if asked to', async () => {
   expect([tinder.fire.burningCount, inert.fire.burningCount]).toEqual([6, 0]);
 });
 
+it('refuses a state that it could not tick', () => {
+  const { stack } = start();
+  for (const damage of [{ hotCells: Uint32Array.of(48) }, { hotCells: null }, { counters: {} }]) {
+    const checkpoint = structuredClone(stack.captureCheckpoint());
+    Object.assign(checkpoint.members[2].checkpoint.header.state, damage);
+    expectError(() => stack.restoreCheckpoint(checkpoint), 'invalid-checkpoint', Object.keys(damage)[0]);
+  }
+});
+
 it('refuses bad options, and a rate that would miss deltas', async () => {
-  expectError(() => defineFireAir({}), 'invalid-argument', 'transforms.atmos');
+  expectError(() => defineFireAir({}), 'invalid-argument', 'transforms.fire');
   expectError(() => defineFireAir({ transforms, minOxygenFraction: 21 }), 'invalid-argument', 'from 0 to 1');
-  await expect(start({ tickRate: 2 }).run(2)).rejects.toThrow('less often than the fire');
+  expect(() => start({ tickRate: 2 })).toThrow('less often than the fire');
   await expect(start({ oxygen: 'o2' }).run(2)).rejects.toThrow('"o2"');
 });
