@@ -1,3 +1,4 @@
+// Gas is a biased random walk: one cell a tick up or down by buoyancy, with a random or wind-blown drift.
 import { COUNT_SHIFT, LOOK_MASK, RUNNING } from '../src/cells/bits';
 import { TRAIT_GAS, TRAIT_RISES, TRAIT_WEIGHT } from '../src/stepping/records';
 import { headingOf, running, sideOf } from './motion';
@@ -21,7 +22,7 @@ function canSlant(traits: u32, x: i32, toY: i32): bool {
   return isOpenToGas(traits, x, y) && isOpenToGas(traits, x, toY);
 }
 
-/** A gas rises or sinks with a random drift, and wanders sideways for a while when it cannot. */
+/** A gas that cannot rise or sink wanders sideways for a while, and then rests. */
 export function moveGas(x: i32, cell: u32, traits: u32): void {
   const random = randomAt(x);
   const toY = traits & TRAIT_RISES ? y - 1 : y + 1;

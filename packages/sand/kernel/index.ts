@@ -1,3 +1,5 @@
+// A cellular automaton, updated in place from the bottom up. A tick has three phases over its chunks' dirty rows: clear
+// the moved bits, drop, and sweep sideways. docs/sand/rules.md gives the rules and their reasons.
 import { ROW_BYTES } from '../src/cells/bits';
 import {
   BATCH_RUNS,

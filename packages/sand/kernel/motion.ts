@@ -1,3 +1,4 @@
+// Reads and writes the motion bits of a cell, whose layout is in cells/bits.ts.
 import { COUNT_SHIFT, LOOK_MASK, RIGHT, RUNNING } from '../src/cells/bits';
 
 /** 1 for right, -1 for left. */

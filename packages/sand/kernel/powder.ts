@@ -1,3 +1,5 @@
+// Powder topples by a local slope rule: a grain slides where the drop beside it is `steepness` cells, so heaps rest at
+// atan(steepness).
 import { COUNT_SHIFT, FALLING, LOOK_MASK, MODE_MASK } from '../src/cells/bits';
 import { MATERIAL_SPREAD, MATERIAL_STEEPNESS } from '../src/stepping/records';
 import { headingOf, running, sideOf } from './motion';

@@ -1,3 +1,5 @@
+// Counter-based random numbers: mix(mix(seed + y·a) + x·b), where mix is an xorshift-multiply hash. With no state to
+// advance, no result depends on the order in which threads visit cells.
 export const X_STRIDE: u32 = 0x9e3779b1;
 const MIX_FIRST: u32 = 0x7feb352d;
 const MIX_SECOND: u32 = 0x846ca68b;

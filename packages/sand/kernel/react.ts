@@ -1,3 +1,4 @@
+// Reactions are independent trials: each that the table lists for a cell and a neighbour happens with its own chance.
 import { MATERIAL_MASK, MOVED, NO_MATERIAL } from '../src/cells/bits';
 import {
   NO_SIDE,

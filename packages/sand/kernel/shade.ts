@@ -1,3 +1,4 @@
+// A new cell's colour comes from its material's tiled texture, or else from a hash of its place.
 import { COLOR_SHIFT, DARKEN_SHIFT, EMPTY } from '../src/cells/bits';
 import {
   MATERIAL_BYTES,

@@ -2,7 +2,6 @@ import {
   type EngineRules,
   OrreryError,
   requireBoolean,
-  requireInteger,
   requireName,
   requireNumber,
   requireOptions,
@@ -19,20 +18,14 @@ import { intersect, RECT_KEYS, requireRect, type SandRect } from './cells/rect.j
 import { resolveBlueprint, type SandBlueprint } from './edits/blueprint.js';
 import { PAINTER_METHODS } from './edits/editor.js';
 import type { ScheduledEdit } from './edits/edits.js';
-import { ProtectedRegion } from './edits/protection.js';
+import { MAX_RATE, ProtectedRegion } from './edits/protection.js';
 import { requirePoint } from './edits/shapes.js';
 import { createIdentity } from './handles.js';
-import { MAX_RATE } from './state/load.js';
 import type { Parts } from './state/parts.js';
-import { checkRequest, type SandRequest } from './stepping/schedule.js';
+import { checkRequest, requireBudget, type SandRequest } from './stepping/schedule.js';
+import { requireWind } from './stepping/stepper.js';
 
 type Commands = EngineRules['commands'];
-
-export const requireWind = (operation: string, wind: unknown): number =>
-  requireNumber(operation, 'wind', wind, -1, 1);
-
-export const requireBudget = (operation: string, chunks: unknown): number | null =>
-  chunks === null ? null : requireInteger(operation, 'maxChunksPerTick', chunks, 0);
 
 function requireLive<T>(operation: string, noun: string, items: ReadonlyMap<number, T>, id: number): T {
   const item = items.get(id);
@@ -166,13 +159,7 @@ export function createCommands(parts: Parts): Commands {
   };
   const guard = (type: string, command: Commands[string]) => (args: never) => {
     parts.grid.generator.requireIdle(type);
-    if (parts.edits.isRunning) {
-      throw new OrreryError(
-        'busy',
-        type,
-        'an edit is running. Inside one, use the editor that it was given.',
-      );
-    }
+    parts.edits.requireIdle(type);
     return command(args);
   };
   return Object.fromEntries(Object.entries(all).map(([type, command]) => [type, guard(type, command)]));

@@ -61,6 +61,33 @@ export class Link<Item extends Identified> {
   }
 }
 
+/** What the handles of bodies and regions share. Get them from the world. */
+export abstract class SandHandle<Item extends Identified> {
+  protected readonly link: Link<Item>;
+
+  constructor(link: Link<Item>) {
+    this.link = link;
+  }
+
+  /** It changes only when a save has this key under another id. */
+  get id(): Item['id'] {
+    return this.link.id;
+  }
+
+  /** Tells it from any other that takes its id after a rewind. It is saved, and the same on every peer. */
+  get identity(): number {
+    return this.link.require('identity').identity;
+  }
+
+  get key(): string | undefined {
+    return this.link.require('key').key;
+  }
+
+  get isAlive(): boolean {
+    return this.link.isAlive;
+  }
+}
+
 /** Hands out the handles of one kind of item. */
 export class Handles<Item extends Identified, Handle> {
   readonly noun: string;

@@ -1,11 +1,12 @@
 import { requireFunction, requireInteger, requireOptions } from '@orrery/runtime/engine';
-import { requireBudget, requireWind } from './commands.js';
 import { CONFIG_KEYS, Config, type SandConfig } from './config.js';
 import { collectEdits, type SandEdit } from './edits/edits.js';
 import type { SandBiome } from './generation/biome.js';
 import { checkPasses } from './generation/generator.js';
 import type { SandPass } from './generation/passes.js';
 import { Parts } from './state/parts.js';
+import { requireBudget } from './stepping/schedule.js';
+import { requireWind } from './stepping/stepper.js';
 import { ChunkStore } from './storage/chunk-store.js';
 import type { SandUnloading } from './storage/unloader.js';
 

@@ -27,7 +27,6 @@ import type { SandParticles } from './particles/particles.js';
 import { migrateState } from './state/migrate.js';
 import type { Parts } from './state/parts.js';
 import { planRestore } from './state/restore.js';
-import { capture } from './state/save.js';
 import { upgrade } from './state/upgrade.js';
 import type { SandRequest } from './stepping/schedule.js';
 import type { SandSplash } from './stepping/stepper.js';
@@ -68,7 +67,7 @@ export class SandWorld extends Engine implements SandReader, SandPainter {
         parts.step();
         grid.tickCount++;
       },
-      capture: () => capture(parts),
+      capture: () => parts.capture(),
       planRestore: (checkpoint) => planRestore(parts, checkpoint, core.isLoadingSave),
       migrateState,
       upgrade: (checkpoint, renames) => upgrade(parts, checkpoint, renames),

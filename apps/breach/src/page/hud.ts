@@ -65,10 +65,7 @@ export function updateHud(client: LockstepClient, world: World, shift: ShiftStat
   if (status === 'playing') showOrders(orders);
   else if (status !== 'closed') showOrders({ headline: WAITING[status], isAlarm: false, tasks: [] });
   else {
-    const tasks = [
-      client.error?.message.replace(/^\w+: /, 'The reason: ') ?? '',
-      'Reload the page to try again.',
-    ];
+    const tasks = [client.error ? `The reason: ${client.error.detail}` : '', 'Reload the page to try again.'];
     showOrders({ headline: 'Disconnected', isAlarm: true, tasks });
   }
   const integrity = byId('integrity') as HTMLProgressElement;

@@ -16,7 +16,7 @@ import { registry } from './registry.js';
 import { toggleDoor } from './station.js';
 import { cue, ticksIn, worldOf } from './world.js';
 
-export const CHARGE_SECONDS = 6;
+const CHARGE_SECONDS = 6;
 
 const axis = z.literal([-1, 0, 1]);
 const controlsShape = z.strictObject({

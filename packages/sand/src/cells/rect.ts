@@ -1,4 +1,4 @@
-import { OrreryError, requireInteger, requireOptions } from '@orrery/runtime/engine';
+import { OrreryError, requireInteger, requireObject } from '@orrery/runtime/engine';
 import { CHUNK_SHIFT } from './bits.js';
 
 /** In cells. x grows to the right and y downwards. */
@@ -33,7 +33,7 @@ export function requireCoordinate(operation: string, name: string, value: unknow
 
 /** A checked copy of the rectangle's four keys. */
 export function requireRect(operation: string, rect: SandRect, maxArea: number = AREA_LIMIT): SandRect {
-  if (typeof rect !== 'object' || rect === null) requireOptions<SandRect>(operation, rect, RECT_KEYS);
+  requireObject(operation, 'a rectangle', rect);
   const x = requireCoordinate(operation, 'x', rect.x);
   const y = requireCoordinate(operation, 'y', rect.y);
   const width = requireInteger(operation, 'width', rect.width, 0, COORDINATE_LIMIT - x);
@@ -68,6 +68,11 @@ export function chunksOf({ x, y, width, height }: SandRect): SandRect {
     width: ((x + width - 1) >> CHUNK_SHIFT) - left + 1,
     height: ((y + height - 1) >> CHUNK_SHIFT) - top + 1,
   };
+}
+
+/** A cell's index in its chunk. */
+export function indexOf(x: number, y: number): number {
+  return ((y & 63) << CHUNK_SHIFT) | (x & 63);
 }
 
 /** In reading order. */

@@ -1,8 +1,8 @@
-import { arrayKindOf, OrreryError, requireOptions } from '@orrery/runtime/engine';
+import { arrayKindOf, invalidArgument, requireArray, requireOptions } from '@orrery/runtime/engine';
 import { BOUNDARY, COLOR_SHIFT, LOOK_MASK, MATERIAL_MASK, SHADE_MAX } from '../cells/bits.js';
 import { requireRect, type SandRect } from '../cells/rect.js';
 import type { Catalog } from '../materials/catalog.js';
-import { requireList, type SandMaterial } from '../materials/material.js';
+import type { SandMaterial } from '../materials/material.js';
 import type { Grid } from '../storage/grid.js';
 import { readRegion } from '../storage/regions.js';
 
@@ -64,20 +64,20 @@ export function resolveBlueprint(operation: string, blueprint: SandBlueprint, ca
     width: blueprint.width,
     height: blueprint.height,
   });
-  const materials = requireList(operation, 'blueprint.materials', blueprint.materials, 256).map(
+  const materials = requireArray(operation, 'blueprint.materials', blueprint.materials, 0, 256).map(
     (name) => catalog.materials[catalog.placeable(operation, name)]!,
   );
   const resolve = (name: string, cells: SandBlueprint['cells']): Uint32Array => {
     if (!(Array.isArray(cells) || arrayKindOf(cells) === 'Uint32Array') || cells.length !== width * height) {
-      const problem = `blueprint.${name} must be a Uint32Array or an array of ${width * height} cells. Before JSON.stringify, convert it with Array.from.`;
-      throw new OrreryError('invalid-argument', operation, problem);
+      const problem = `must be a Uint32Array or an array of ${width * height} cells. Before JSON.stringify, convert it with Array.from.`;
+      throw invalidArgument(operation, problem, `blueprint.${name}`);
     }
     const resolved = new Uint32Array(cells.length);
     for (let i = 0; i < cells.length; i++) {
       const material = Number.isInteger(cells[i]) && materials[cells[i]! & MATERIAL_MASK];
       if (!material) {
-        const problem = `blueprint.${name}[${i}] is not a cell of one of its ${materials.length} materials.`;
-        throw new OrreryError('invalid-argument', operation, problem);
+        const problem = `is not a cell of one of its ${materials.length} materials.`;
+        throw invalidArgument(operation, problem, `blueprint.${name}[${i}]`);
       }
       resolved[i] = recast(cells[i]!, material);
     }

@@ -1,8 +1,7 @@
-import { OrreryError, requireInteger } from '@orrery/runtime/engine';
+import { invalidArgument, requireChoice, requireInteger } from '@orrery/runtime/engine';
 import { COLOR_SHIFT, MATERIAL_MASK, SHADE_MAX } from '../cells/bits.js';
 import type { SandLayer } from '../cells/rect.js';
 import type { Catalog } from '../materials/catalog.js';
-import { requireChoice } from '../materials/material.js';
 import type { Machine } from '../stepping/machine.js';
 
 /** What a shape does to its cells. It needs a `material`, a `color` or both. */
@@ -37,11 +36,7 @@ export class Brush {
   constructor(operation: string, options: SandBrush, machine: Machine, catalog: Catalog, seed: number) {
     const { material, color, layer, replace } = options;
     if (material === undefined && color === undefined) {
-      throw new OrreryError(
-        'invalid-argument',
-        operation,
-        "it needs a material or a color. To erase, use 'empty'.",
-      );
+      throw invalidArgument(operation, "it needs a material or a color. To erase, use 'empty'.");
     }
     this.layer = requireLayer(operation, layer);
     this.#machine = machine;

@@ -106,7 +106,7 @@ export function requireVelocity(operation: string, velocity: SandPoint): SandPoi
   };
 }
 
-export interface EditorOptions {
+interface EditorOptions {
   readonly config: Config;
   /** Cells outside it are left out. */
   readonly clip: SandRect;

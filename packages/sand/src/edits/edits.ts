@@ -2,6 +2,7 @@ import { Random } from '@orrery/maths';
 import {
   frozenCopy,
   OrreryError,
+  requireArray,
   requireFunction,
   requireInteger,
   requireName,
@@ -11,7 +12,7 @@ import {
 } from '@orrery/runtime/engine';
 import type { SandRect } from '../cells/rect.js';
 import type { Config } from '../config.js';
-import { invalidConfig, requireList } from '../materials/material.js';
+import { invalidConfig } from '../materials/material.js';
 import type { Particles } from '../particles/particles.js';
 import type { Grid } from '../storage/grid.js';
 import { Editor, PAINTER_METHODS, type SandEditor } from './editor.js';
@@ -49,7 +50,7 @@ export function collectEdits(operation: string, edits: readonly SandEdit<unknown
   const methods = new Map<string, SandEdit<unknown>>(
     PAINTER_METHODS.map((key) => [key, { key, apply: (args, editor) => editor[key](args as never) }]),
   );
-  for (const edit of requireList(operation, 'edits', edits, 4096).map(defineEdit)) {
+  for (const edit of requireArray(operation, 'edits', edits, 0, 4096).map(defineEdit)) {
     if (methods.has(edit.key))
       throw invalidConfig(operation, `there is already an edit ${show(edit.key)}. Rename it.`);
     methods.set(edit.key, edit);
@@ -66,7 +67,7 @@ export class Edits {
   random: Random;
   /** By tick, and then in the order in which they came. */
   scheduled: readonly ScheduledEdit[] = [];
-  isRunning: boolean = false;
+  #isRunning = false;
   readonly #grid: Grid;
   readonly #particles: Particles;
   readonly #writer: Writer;
@@ -81,6 +82,11 @@ export class Edits {
     this.random = Random.create(grid.config.seed, 0x5a4d);
   }
 
+  requireIdle(operation: string): void {
+    if (!this.#isRunning) return;
+    throw new OrreryError('busy', operation, 'an edit is running. Use its editor, or wait until it returns.');
+  }
+
   /** A trial only finds out whether the edit throws. */
   run(key: string, args: unknown, mode: 'now' | 'trial' | 'scheduled' = 'now'): unknown {
     const method = this.methods.get(key);
@@ -92,13 +98,13 @@ export class Edits {
     const editor = this.#createEditor(config, config.extent, mode === 'scheduled');
     const particleCount = this.#particles.count;
     let isKept = false;
-    this.isRunning = true;
+    this.#isRunning = true;
     try {
       const result = method.apply(method.parse ? method.parse(args) : args, editor);
       isKept = mode !== 'trial';
       return result;
     } finally {
-      this.isRunning = false;
+      this.#isRunning = false;
       editor.close();
       if (isKept) {
         this.random = { ...editor.random };
@@ -129,7 +135,16 @@ export class Edits {
     if (this.#checked.get(edit) === config) return edit;
     const copy = frozenCopy('schedule', 'edit', edit);
     const method = this.methods.get(copy.key)!;
-    method.parse?.(copy.args);
+    try {
+      method.parse?.(copy.args);
+    } catch (cause) {
+      throw new OrreryError(
+        'invalid-argument',
+        copy.key,
+        `the edit ${show(copy.key)} refuses its arguments.`,
+        { cause },
+      );
+    }
     // A built-in edit checks its arguments before it reads a cell. A game's own needs the cells of its tick.
     if (PAINTER_METHODS.some((key) => key === copy.key))
       method.apply(copy.args, this.#createEditor(config, NOWHERE, true));

@@ -20,10 +20,12 @@ export interface RegionState extends SandPoint {
   credit: number;
   /** The next cell to look at, counted from the bottom left, so that walls grow from the ground. */
   cursor: number;
-  /** How many cells have been found sound since anything nearby changed. */
+  /** How many cells have been found intact since anything nearby changed. The name is part of saves. */
   sound: number;
 }
 
+/** Cells a second. */
+export const MAX_RATE = 10_000_000;
 /** The most cells that one region compares in a tick, beyond those that it repairs. */
 const SCAN_BUDGET = 4096;
 

@@ -1,7 +1,7 @@
 import type { SandPoint, SandRect } from '../cells/rect.js';
-import type { Link } from '../handles.js';
+import { SandHandle } from '../handles.js';
 import type { SandBlueprint } from './blueprint.js';
-import type { ProtectedRegion, SandRegionId } from './protection.js';
+import type { ProtectedRegion } from './protection.js';
 
 /** Give a rectangle to protect it as it is now, or a corner and a blueprint to have that built there. */
 export type SandRegionOptions = (SandRect | (SandPoint & { readonly blueprint: SandBlueprint })) & {
@@ -14,53 +14,28 @@ export type SandRegionOptions = (SandRect | (SandPoint & { readonly blueprint: S
 };
 
 /** A protected region, which grows back toward its blueprint. */
-export class SandRegion {
-  readonly #link: Link<ProtectedRegion>;
-
-  /** Use `world.protect`. */
-  constructor(link: Link<ProtectedRegion>) {
-    this.#link = link;
-  }
-
-  /** It changes only when a save has this key under another id. */
-  get id(): SandRegionId {
-    return this.#link.id as SandRegionId;
-  }
-
-  /** Tells it from any other region that takes its id after a rewind. It is saved, and the same on every peer. */
-  get identity(): number {
-    return this.#link.require('identity').identity;
-  }
-
-  get key(): string | undefined {
-    return this.#link.require('key').key;
-  }
-
-  get isAlive(): boolean {
-    return this.#link.isAlive;
-  }
-
+export class SandRegion extends SandHandle<ProtectedRegion> {
   get rect(): SandRect {
-    const { state, width, height } = this.#link.require('rect');
+    const { state, width, height } = this.link.require('rect');
     return { x: state.x, y: state.y, width, height };
   }
 
   /** Cells a second. */
   get rate(): number {
-    return this.#link.require('rate').state.rate;
+    return this.link.require('rate').state.rate;
   }
 
-  /** True once every cell has been found sound since the last change to a chunk that it touches. */
+  /** True once every cell has been found intact since the last change to a chunk that it touches. */
   get isIntact(): boolean {
-    return this.#link.require('isIntact').isIntact;
+    return this.link.require('isIntact').isIntact;
   }
 
   setRate(rate: number): void {
-    this.#link.run('setRepairRate', { rate });
+    this.link.run('setRepairRate', { rate });
   }
 
   /** Ends the protection, and leaves the cells as they are. */
   destroy(): void {
-    this.#link.run('destroyRegion');
+    this.link.run('destroyRegion');
   }
 }

@@ -1,9 +1,9 @@
 import { OrreryError } from '@orrery/runtime/engine';
 import { CHUNK_CELLS, CHUNK_SHIFT, CHUNK_SIZE } from '../cells/bits.js';
-import { contains, type SandLayer } from '../cells/rect.js';
+import { contains, indexOf, type SandLayer } from '../cells/rect.js';
 import { WAKE_ABOVE } from '../stepping/records.js';
 import { type Chunk, rowBits } from '../storage/chunk.js';
-import { type Grid, indexOf } from '../storage/grid.js';
+import type { Grid } from '../storage/grid.js';
 import { MAX_WORKING_CHUNKS } from '../storage/limits.js';
 
 /** What has been written to one chunk, and what it held before. */

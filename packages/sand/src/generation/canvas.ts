@@ -3,6 +3,7 @@ import { BOUNDARY, CHUNK_CELLS, CHUNK_SIZE, MATERIAL_MASK } from '../cells/bits.
 import {
   contains,
   forEachPoint,
+  indexOf,
   intersect,
   RECT_KEYS,
   requireRect,
@@ -13,7 +14,6 @@ import type { Config } from '../config.js';
 import { BRUSH_KEYS, Brush, requireLayer, type SandBrush } from '../edits/brush.js';
 import { type SandCircle, type SandLine, traceCircle, traceLine } from '../edits/shapes.js';
 import type { Machine } from '../stepping/machine.js';
-import { indexOf } from '../storage/grid.js';
 
 /** One chunk being generated. Coordinates are the world's, and whatever falls outside the chunk is left out. */
 export interface SandCanvas extends SandRect {

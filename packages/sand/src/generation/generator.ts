@@ -1,12 +1,12 @@
-import { OrreryError, show } from '@orrery/runtime/engine';
+import { OrreryError, requireArray, show } from '@orrery/runtime/engine';
 import type { Config } from '../config.js';
-import { invalidConfig, requireList } from '../materials/material.js';
+import { invalidConfig } from '../materials/material.js';
 import type { Machine } from '../stepping/machine.js';
 import { Canvas } from './canvas.js';
 import { definePass, type SandPass } from './passes.js';
 
 export function checkPasses(operation: string, passes: readonly SandPass[]): SandPass[] {
-  const checked = requireList(operation, 'passes', passes, 256).map(definePass);
+  const checked = requireArray(operation, 'passes', passes, 0, 256).map(definePass);
   const twice = checked.find(({ key }, index) => checked.findIndex((pass) => pass.key === key) < index);
   if (twice) throw invalidConfig(operation, `two passes have the key ${show(twice.key)}. Rename one.`);
   return checked;

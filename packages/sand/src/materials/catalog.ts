@@ -1,10 +1,16 @@
-import { frozenCopy, OrreryError, show, showChoices } from '@orrery/runtime/engine';
+import {
+  frozenCopy,
+  invalidArgument,
+  OrreryError,
+  requireArray,
+  show,
+  showChoices,
+} from '@orrery/runtime/engine';
 import { BOUNDARY, NO_MATERIAL } from '../cells/bits.js';
 import {
   checkMaterial,
   createBuiltInMaterials,
   invalidConfig,
-  requireList,
   type SandMaterial,
   type SandMaterialOptions,
 } from './material.js';
@@ -28,7 +34,7 @@ export class Catalog {
     reactions: readonly SandReaction[] | undefined,
   ) {
     const all = createBuiltInMaterials();
-    for (const options of requireList(operation, 'materials', materials, NO_MATERIAL - all.length)) {
+    for (const options of requireArray(operation, 'materials', materials, 0, NO_MATERIAL - all.length)) {
       all.push(checkMaterial(operation, options, all.length));
     }
     for (const { id, name, kind, tags } of all) {
@@ -42,7 +48,7 @@ export class Catalog {
     }
     this.materials = frozenCopy(operation, 'materials', all);
     const listed = reactions ?? this.#findStandardReactions();
-    const checked = requireList(operation, 'reactions', listed, MAX_REACTIONS).map((reaction, index) =>
+    const checked = requireArray(operation, 'reactions', listed, 0, MAX_REACTIONS).map((reaction, index) =>
       checkReaction(operation, reaction, index),
     );
     this.reactions = frozenCopy(operation, 'reactions', checked);
@@ -87,7 +93,7 @@ export class Catalog {
     if (id !== BOUNDARY) return id;
     const problem =
       'the boundary exists only outside the bounds, and never changes. Use a solid of your own.';
-    throw new OrreryError('invalid-argument', operation, problem);
+    throw invalidArgument(operation, problem);
   }
 
   /** The ids that a name or `#tag` stands for. */

@@ -1,11 +1,12 @@
 import {
   OrreryError,
+  requireArray,
+  requireChoice,
   requireInteger,
   requireName,
   requireNumber,
   requireOptions,
   show,
-  showChoices,
 } from '@orrery/runtime/engine';
 
 export type SandMaterialKind = 'empty' | 'solid' | 'powder' | 'liquid' | 'gas';
@@ -87,35 +88,13 @@ const defaultsByKind = {
   gas: { density: 0.6, spread: 0, windage: 1, hardness: 0, collision: 'none', opacity: 0.1 },
 } as const;
 
-export function invalidConfig(operation: string, problem: string): OrreryError {
-  return new OrreryError('invalid-config', operation, problem);
-}
-
-export function requireChoice<T extends string>(
-  operation: string,
-  name: string,
-  value: unknown,
-  choices: readonly T[],
-): T {
-  if (choices.includes(value as T)) return value as T;
-  const problem = `${name} must be one of ${showChoices(choices)}, but is ${show(value)}.`;
-  throw new OrreryError('invalid-argument', operation, problem);
-}
-
-export function requireList<T>(
-  operation: string,
-  name: string,
-  list: readonly T[],
-  max: number,
-): readonly T[] {
-  if (Array.isArray(list) && list.length <= max) return list;
-  const problem = `${name} must be an array of at most ${max}, but is ${Array.isArray(list) ? `one of ${list.length}` : show(list)}.`;
-  throw new OrreryError('invalid-argument', operation, problem);
+export function invalidConfig(operation: string, problem: string, path?: string): OrreryError {
+  return new OrreryError('invalid-config', operation, problem, { path });
 }
 
 export function requireColor(operation: string, name: string, color: unknown): string {
   if (typeof color === 'string' && /^#([\da-f]{6}|[\da-f]{8})$/i.test(color)) return color.toLowerCase();
-  throw invalidConfig(operation, `${name} must be #rrggbb or #rrggbbaa, but is ${show(color)}.`);
+  throw invalidConfig(operation, `must be #rrggbb or #rrggbbaa, but is ${show(color)}.`, name);
 }
 
 function requirePlainName(operation: string, name: string, value: unknown): string {
@@ -128,16 +107,16 @@ function requirePlainName(operation: string, name: string, value: unknown): stri
 }
 
 function checkTexture(operation: string, name: string, texture: readonly string[], colors: number): string[] {
-  const rows = [...requireList(operation, name, texture, MAX_TEXTURE_SIDE)];
-  const isSound = (row: unknown): boolean =>
+  const rows = [...requireArray(operation, name, texture, 0, MAX_TEXTURE_SIDE)];
+  const isValid = (row: unknown): boolean =>
     typeof row === 'string' &&
     row.length === rows[0]!.length &&
     row.length > 0 &&
     row.length <= MAX_TEXTURE_SIDE &&
     [...row].every((digit) => Number.parseInt(digit, 36) < colors);
-  if (rows.length > 0 && rows.every(isSound)) return rows;
-  const problem = `${name} must be rows of one length, up to ${MAX_TEXTURE_SIDE}, of digits below the palette's ${colors} colours.`;
-  throw invalidConfig(operation, problem);
+  if (rows.length > 0 && rows.every(isValid)) return rows;
+  const problem = `must be rows of one length, up to ${MAX_TEXTURE_SIDE}, of digits below the palette's ${colors} colours.`;
+  throw invalidConfig(operation, problem, name);
 }
 
 export function checkMaterial(operation: string, options: SandMaterialOptions, id: number): SandMaterial {
@@ -148,12 +127,12 @@ export function checkMaterial(operation: string, options: SandMaterialOptions, i
   const defaults = defaultsByKind[kind];
   const share = (key: 'windage' | 'friction' | 'noise' | 'glow' | 'opacity', fallback: number): number =>
     requireNumber(operation, at(key), options[key] ?? fallback, 0, 1);
-  const palette = requireList(operation, at('palette'), options.palette, 64).map((color, i) =>
+  const palette = requireArray(operation, at('palette'), options.palette, 0, 64).map((color, i) =>
     requireColor(operation, at(`palette[${i}]`), color),
   );
-  if (palette.length === 0) throw invalidConfig(operation, `${at('palette')} needs at least one colour.`);
+  if (palette.length === 0) throw invalidConfig(operation, 'needs at least one colour.', at('palette'));
   const [lightest, heaviest] = kind === 'gas' ? [0, GAS_DENSITY_LIMIT - 1] : [GAS_DENSITY_LIMIT, Infinity];
-  const tags = requireList(operation, at('tags'), options.tags ?? [], 64);
+  const tags = requireArray(operation, at('tags'), options.tags ?? [], 0, 64);
   const collision = options.collision ?? defaults.collision;
   return {
     id,

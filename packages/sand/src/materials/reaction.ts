@@ -34,10 +34,10 @@ export function checkReaction(operation: string, reaction: SandReaction, index: 
   requireOptions(operation, reaction, ['material', ...NAMES, 'chance', 'keepsAwake']);
   const at = (key: string): string => `reactions[${index}].${key}`;
   if (reaction.partnerBecomes !== undefined && reaction.touching === undefined) {
-    throw invalidConfig(operation, `${at('partnerBecomes')} needs a partner. Name one in touching.`);
+    throw invalidConfig(operation, 'needs a partner. Name one in touching.', at('partnerBecomes'));
   }
   if (reaction.material === 'empty') {
-    throw invalidConfig(operation, `${at('material')} cannot be empty. Swap it with touching.`);
+    throw invalidConfig(operation, 'cannot be empty. Swap it with touching.', at('material'));
   }
   const names = NAMES.filter((key) => reaction[key] !== undefined);
   return {

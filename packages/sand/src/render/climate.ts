@@ -10,7 +10,7 @@ export const AMBIENT = 3;
 export const SUN = 6;
 /** A unit vector toward the sun, or 0 for one straight behind the world. */
 export const TOWARD_SUN = 9;
-export const CLIMATE_SIZE = 11;
+const CLIMATE_SIZE = 11;
 
 /** Biomes are asked for this many tiles apart, and blended in between. */
 const SPACING_SHIFT = 3;

@@ -1,7 +1,7 @@
 // A pixel is a signed 32-bit word whose bytes in memory are red, green, blue and alpha.
 
 /** Each from 0 to 1. */
-export type Rgb = readonly [red: number, green: number, blue: number];
+type Rgb = readonly [red: number, green: number, blue: number];
 
 export const OPAQUE: number = 0xff000000 | 0;
 

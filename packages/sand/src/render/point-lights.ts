@@ -15,7 +15,7 @@ export interface SandLight extends SandPoint {
 }
 
 /** In the tiles of a sheet. */
-export interface Source {
+interface Source {
   readonly x: number;
   readonly y: number;
   readonly radius: number;

@@ -4,8 +4,10 @@ import type { SandWorld } from '../world.js';
 import { compose } from './compose.js';
 import { FULL_LIGHT, LANE, LightMap } from './light-map.js';
 import { Palette } from './palette.js';
+import { shadeTile, shadeTileFlat } from './shading.js';
 import { FRINGE, Sheet } from './sheet.js';
 import { drawBodies, drawParticles, type Layer } from './sprites.js';
+import { surveyTile } from './survey.js';
 import { TILE_SIZE } from './tiles.js';
 import { checkView, type SandView } from './view.js';
 import { Waves } from './waves.js';
@@ -51,7 +53,7 @@ export class SandRenderer {
     const world = this.#world;
     const settings = checkView(view);
     const { sheet, layer, map } = this.#prepare(settings);
-    sheet.update(world, settings, settings.edges);
+    sheet.update(world, settings, surveyTile, settings.edges ? shadeTile : shadeTileFlat);
 
     const area = sheet.place(settings, FRINGE);
     const [start, end] = [area.y * sheet.width, (area.y + area.height) * sheet.width];

@@ -2,8 +2,6 @@ import { BOUNDARY, CHUNK_CELLS, CHUNK_SHIFT, CHUNK_SIZE, FALLING, LOOK_MASK } fr
 import { chunksOf, contains, forEachPoint, type SandRect, WHOLE_WORLD } from '../cells/rect.js';
 import type { SandWorld } from '../world.js';
 import type { Palette } from './palette.js';
-import { shadeTile, shadeTileFlat } from './shading.js';
-import { surveyTile } from './survey.js';
 import { TILE_SHIFT, TILE_SIZE } from './tiles.js';
 
 /** Cells kept round the view. The sun and glowing cells reach less far, so panning changes no pixel. */
@@ -13,6 +11,9 @@ export const FRINGE = 8;
 
 const NEEDS_SURVEY = 1;
 const NEEDS_SHADING = 2;
+
+/** Takes the corner of a tile. */
+type TileWork = (sheet: Sheet, x: number, y: number) => void;
 
 const chunksAcross = (cells: number): number => Math.ceil((cells + 2 * MARGIN) / CHUNK_SIZE) + 1;
 
@@ -45,7 +46,7 @@ export class Sheet {
   /** By tile: what it needs. */
   readonly #stale: Uint8Array;
   readonly #chunk = new Uint32Array(CHUNK_CELLS);
-  #hasEdges = true;
+  #shade: TileWork | undefined;
 
   constructor(view: SandRect, palette: Palette) {
     const [chunksWide, chunksHigh] = [chunksAcross(view.width), chunksAcross(view.height)];
@@ -83,14 +84,15 @@ export class Sheet {
     };
   }
 
-  update(world: SandWorld, view: SandRect, hasEdges: boolean): void {
+  /** Reads what has changed, and does the two kinds of work for the tiles that need them. */
+  update(world: SandWorld, view: SandRect, survey: TileWork, shade: TileWork): void {
     this.#moveTo((view.x - MARGIN) & -CHUNK_SIZE, (view.y - MARGIN) & -CHUNK_SIZE);
-    if (hasEdges !== this.#hasEdges) this.#stale.fill(NEEDS_SURVEY | NEEDS_SHADING);
-    this.#hasEdges = hasEdges;
+    if (shade !== this.#shade) this.#stale.fill(NEEDS_SURVEY | NEEDS_SHADING);
+    this.#shade = shade;
     const needed = this.place(view, MARGIN);
     forEachPoint(chunksOf(needed), (column, row) => this.#readChunk(world, column, row));
-    this.#redo(needed, NEEDS_SURVEY, surveyTile);
-    this.#redo(this.place(view, FRINGE), NEEDS_SHADING, hasEdges ? shadeTile : shadeTileFlat);
+    this.#redo(needed, NEEDS_SURVEY, survey);
+    this.#redo(this.place(view, FRINGE), NEEDS_SHADING, shade);
   }
 
   /** Keeps what the old and the new place share. */
@@ -161,7 +163,7 @@ export class Sheet {
   }
 
   /** Calls `work` with the corner of each tile under `area` that has the flag `need`, and clears it. */
-  #redo(area: SandRect, need: number, work: (sheet: Sheet, x: number, y: number) => void): void {
+  #redo(area: SandRect, need: number, work: TileWork): void {
     const stale = this.#stale;
     const [left, right] = [area.x >> TILE_SHIFT, (area.x + area.width - 1) >> TILE_SHIFT];
     for (let y = area.y & -TILE_SIZE; y < area.y + area.height; y += TILE_SIZE) {

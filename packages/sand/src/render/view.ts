@@ -1,12 +1,13 @@
 import {
-  OrreryError,
+  invalidArgument,
+  requireArray,
   requireBoolean,
   requireInteger,
   requireNumber,
   requireOptions,
 } from '@orrery/runtime/engine';
 import { RECT_KEYS, requireRect, type SandRect } from '../cells/rect.js';
-import { requireColor, requireList } from '../materials/material.js';
+import { requireColor } from '../materials/material.js';
 import type { SandLight } from './point-lights.js';
 
 /** The parts of the look. Each is on by default. */
@@ -60,8 +61,8 @@ function checkOutput(out: Uint8ClampedArray | undefined, length: number): Uint8C
   if (out === undefined) return new Uint8ClampedArray(length);
   if (out?.[Symbol.toStringTag] === 'Uint8ClampedArray' && out.length === length && out.byteOffset % 4 === 0)
     return out;
-  const problem = `out must be a Uint8ClampedArray of ${length} bytes, 4 a cell, that starts at a multiple of 4 in its buffer.`;
-  throw new OrreryError('invalid-argument', OPERATION, problem);
+  const problem = `must be a Uint8ClampedArray of ${length} bytes, 4 a cell, that starts at a multiple of 4 in its buffer.`;
+  throw invalidArgument(OPERATION, problem, 'out');
 }
 
 export function checkView(view: SandView): Settings {
@@ -69,7 +70,7 @@ export function checkView(view: SandView): Settings {
   const rect = requireRect(OPERATION, view, MAX_AREA);
   requireInteger(OPERATION, 'width', rect.width, 1);
   requireInteger(OPERATION, 'height', rect.height, 1);
-  const lights = requireList(OPERATION, 'lights', view.lights ?? [], 4096);
+  const lights = requireArray(OPERATION, 'lights', view.lights ?? [], 0, 4096);
   lights.forEach(checkLight);
   const look = LOOK_KEYS.map((key) => [key, requireBoolean(OPERATION, key, view[key] ?? true)]);
   return {

@@ -1,15 +1,19 @@
 // Reads the parts of a checkpoint, and refuses any that no world could have captured.
+
 import type { Block } from '@orrery/runtime';
 import {
   badCheckpoint,
   frozenCopy,
   IdPool,
+  invalidArgument,
   isRecord,
+  requireArray,
   requireBoolean,
   requireField,
   requireInteger,
   requireName,
   requireNumber,
+  restating,
   show,
 } from '@orrery/runtime/engine';
 import { type BodyState, changeBody, type SandBodyId } from '../bodies/body-state.js';
@@ -25,38 +29,34 @@ import {
 import { chunksOf, contains, intersect, requireRect, type SandPoint } from '../cells/rect.js';
 import { Config, type SandConfig } from '../config.js';
 import type { Layers } from '../edits/blueprint.js';
-import type { RegionState } from '../edits/protection.js';
+import { MAX_RATE, type RegionState } from '../edits/protection.js';
 import type { SandPass } from '../generation/passes.js';
 import type { Identified } from '../handles.js';
-import { requireList } from '../materials/material.js';
 import { MAX_PARTICLES, MAX_SPEED, type SandParticles } from '../particles/particles.js';
-import { checkRequest } from '../stepping/schedule.js';
+import { checkRequest, requireBudget } from '../stepping/schedule.js';
+import { requireWind } from '../stepping/stepper.js';
 import { BODY_FLAGS, BODY_NUMBERS, type Header } from './save.js';
 
 const OPERATION = 'restoreCheckpoint';
-export const MAX_RATE = 10_000_000;
 
-/** Reports a failed argument check as the damage that it is. */
-export function asDamage<T>(what: string, read: () => T): T {
-  try {
-    return read();
-  } catch (error) {
-    const { code, message } = error as { code?: string; message: string };
-    if (code === 'invalid-checkpoint' || code === 'damaged-store') throw error;
-    throw badCheckpoint(`in ${what}, ${message.replace(`${OPERATION}: `, '').replace(/\.$/, '')}`);
-  }
-}
+/** Reports a failed check of any code as the damage that it is, at this path. */
+export const asDamage = <T>(within: string, read: () => T): T =>
+  restating(
+    { code: 'invalid-checkpoint', operation: OPERATION, within, note: 'The checkpoint is damaged.' },
+    read,
+  );
 
 export function loadConfig(block: Block | undefined): { config: Config; passes: readonly SandPass[] } {
   if (!isRecord(block?.header)) throw badCheckpoint('it has no configuration');
   const { passes, ...config } = block.header as unknown as SandConfig & { passes: SandPass[] };
-  return asDamage('its configuration', () => {
-    // Left out, each would silently take its default.
-    for (const key of ['materials', 'reactions', 'seed', 'gravity'] as const) {
-      if (config[key] === undefined || config[key] === null)
-        throw badCheckpoint(`its configuration has no ${key}`);
-    }
-    for (const { key } of requireList(OPERATION, 'passes', passes, 256)) requireName(OPERATION, 'key', key);
+  // Left out, each would silently take its default.
+  for (const key of ['materials', 'reactions', 'seed', 'gravity'] as const) {
+    if (config[key] === undefined || config[key] === null)
+      throw badCheckpoint(`its configuration has no ${key}`);
+  }
+  return asDamage('config', () => {
+    for (const pass of requireArray(OPERATION, 'passes', passes, 0, 256))
+      requireName(OPERATION, 'passes.key', pass?.key);
     return { config: new Config(OPERATION, config), passes };
   });
 }
@@ -64,20 +64,19 @@ export function loadConfig(block: Block | undefined): { config: Config; passes: 
 export function loadHeader(data: unknown): Header {
   if (!isRecord(data)) throw badCheckpoint('it has no header');
   const header = data as unknown as Header;
-  return asDamage('its header', () => {
-    requireNumber(OPERATION, 'wind', header.wind, -1, 1);
-    if (header.maxChunksPerTick !== null)
-      requireInteger(OPERATION, 'maxChunksPerTick', header.maxChunksPerTick, 0);
+  return asDamage('header', () => {
+    requireWind(OPERATION, header.wind);
+    requireBudget(OPERATION, header.maxChunksPerTick);
     for (const key of ['a', 'b', 'c', 'counter'] as const)
       requireInteger(OPERATION, `random.${key}`, header.random?.[key]);
-    for (const request of requireList(OPERATION, 'requests', header.requests, 1024))
+    for (const request of requireArray(OPERATION, 'requests', header.requests, 0, 1024))
       checkRequest(OPERATION, request);
     let earliest = 0;
-    for (const edit of requireList(OPERATION, 'scheduled', header.scheduled, 65_536)) {
+    for (const edit of requireArray(OPERATION, 'scheduled', header.scheduled, 0, 65_536)) {
       earliest = requireInteger(OPERATION, 'tick', edit?.tick, earliest);
       requireName(OPERATION, 'key', edit.key);
     }
-    requireList(OPERATION, 'regions', header.regions, 2 ** 24);
+    requireArray(OPERATION, 'regions', header.regions, 0, 2 ** 24);
     // `Edits.check` copies the edits that it does not know already.
     return { ...frozenCopy(OPERATION, 'header', { ...header, scheduled: [] }), scheduled: header.scheduled };
   });
@@ -196,9 +195,9 @@ export function loadBodies(
   const { length } = requireField(block, 'id', Float64Array);
   const numbers = BODY_NUMBERS.map((key) => [key, requireField(block, key, Float64Array, length)] as const);
   const flags = BODY_FLAGS.map((key) => [key, requireField(block, key, Uint8Array, length)] as const);
-  const { keys = {} } = (block.header ?? {}) as { keys?: Record<number, string> };
+  const { keys } = (block.header ?? {}) as { keys?: Record<number, string> };
   const bodies = Array.from({ length }, (_, i) =>
-    asDamage(`body ${i}`, () => {
+    asDamage(`bodies[${i}]`, () => {
       const body = Object.fromEntries([
         ...numbers.map(([key, column]) => [key, column[i]]),
         ...flags.map(([key, column]) => [key, column[i] !== 0]),
@@ -208,10 +207,10 @@ export function loadBodies(
       requireInteger(OPERATION, 'identity', body.identity, 0);
       requireNumber(OPERATION, 'stepOffset', body.stepOffset, -(2 ** 30), 2 ** 30);
       requireInteger(OPERATION, 'wallSide', body.wallSide, -1, 1);
-      body.key = keys[body.id];
+      body.key = keys?.[body.id];
       const checked = changeBody(OPERATION, body, {}, config.extent);
       if (checked.x === body.x && checked.y === body.y) return checked;
-      throw badCheckpoint(`body ${i} is not at a multiple of 1/256 of a cell`);
+      throw invalidArgument(OPERATION, 'it is not at a multiple of 1/256 of a cell.');
     }),
   );
   requireLiveIds(ids, bodies, 'bodies');
@@ -222,11 +221,11 @@ export function loadRegion(
   state: RegionState,
   block: Block | undefined,
   config: Config,
-  isSound: boolean,
+  isChecked: boolean,
 ): Layers {
   if (!isRecord(block?.header))
     throw badCheckpoint(`the protected region ${show(state?.id)} has no blueprint`);
-  return asDamage(block.key, () => {
+  return asDamage(`regions[${state.id}]`, () => {
     const size = block.header as { width: number; height: number };
     const { width, height } = requireRect(OPERATION, {
       x: state.x,
@@ -236,7 +235,7 @@ export function loadRegion(
     });
     const inside = intersect({ x: state.x, y: state.y, width, height }, config.extent);
     if (inside.width !== width || inside.height !== height)
-      throw badCheckpoint(`${block.key} is out of bounds`);
+      throw invalidArgument(OPERATION, 'it is out of bounds.');
     requireInteger(OPERATION, 'identity', state.identity, 0);
     requireBoolean(OPERATION, 'clears', state.clears);
     requireNumber(OPERATION, 'rate', state.rate, 0, MAX_RATE);
@@ -244,7 +243,7 @@ export function loadRegion(
     requireInteger(OPERATION, 'cursor', state.cursor, 0, width * height - 1);
     requireInteger(OPERATION, 'sound', state.sound, 0, width * height);
     const layer = (name: string): Uint32Array =>
-      isSound
+      isChecked
         ? (block.fields[name] as Uint32Array)
         : requireCells(block, name, width * height, config, LOOK_MASK);
     return {

@@ -1,4 +1,5 @@
-import { type BlockSlot, callIsolated, IdPool, Listeners } from '@orrery/runtime/engine';
+import type { Data } from '@orrery/runtime';
+import { type BlockSlot, type EngineState, IdPool, Listeners } from '@orrery/runtime/engine';
 import { SandBody } from '../bodies/body.js';
 import type { BodyState, SandBodyId } from '../bodies/body-state.js';
 import { Walker } from '../bodies/walker.js';
@@ -21,9 +22,9 @@ import type { ChunkStore } from '../storage/chunk-store.js';
 import { Grid } from '../storage/grid.js';
 import { hasChangedSince } from '../storage/regions.js';
 import { Unloader } from '../storage/unloader.js';
-import { saveAwake, saveBodies, saveConfig } from './save.js';
+import { type Header, saveAwake, saveBodies, saveConfig } from './save.js';
 
-export interface Setup {
+interface Setup {
   readonly config: Config;
   readonly passes: readonly SandPass[];
   readonly methods: EditMethods;
@@ -117,11 +118,26 @@ export class Parts {
       this.#walker.step(body, 1 / tickRate, splashes);
     }
     if (splashes) this.#stepper.readSplashes(tickRate, splashes);
-    for (const splash of splashes ?? [])
-      this.splashListeners.forEach((listener) => void callIsolated(() => listener(splash)));
+    for (const splash of splashes ?? []) this.splashListeners.notify((listener) => listener(splash));
     if (this.reactionListeners.isEmpty) return;
     for (const event of this.#stepper.readReactions())
       this.reactionListeners.forEach((listener) => void listener(event));
+  }
+
+  capture(): EngineState {
+    const { grid, wind, schedule, edits, regions, regionIds } = this;
+    edits.requireIdle('captureCheckpoint');
+    // Requests and scheduled edits are replaced and never changed, so the header may share them.
+    const header: Header = {
+      wind,
+      maxChunksPerTick: schedule.maxChunksPerTick,
+      random: { ...edits.random },
+      requests: schedule.requests,
+      scheduled: edits.scheduled,
+      regions: [...regions.values()].map(({ state }) => ({ ...state })),
+      regionIds: regionIds.save(),
+    };
+    return { header: header as unknown as Data, blocks: grid.cache.capture() };
   }
 
   /** Lets go of all that is large, since a game may still hold the world or a handle. */

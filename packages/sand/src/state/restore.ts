@@ -12,7 +12,8 @@ import type { SandPoint } from '../cells/rect.js';
 import type { Config } from '../config.js';
 import { ProtectedRegion, type SandRegionId } from '../edits/protection.js';
 import type { SandPass } from '../generation/passes.js';
-import { type Chunk, chunkOfKey } from '../storage/chunk.js';
+import type { Chunk } from '../storage/chunk.js';
+import { chunkOfKey } from '../storage/chunk-keys.js';
 import type { Grid } from '../storage/grid.js';
 import {
   type AwakeChunk,
@@ -63,7 +64,7 @@ function planChunks(
   for (const block of blocks.values()) {
     const place = chunkOfKey(block.key);
     if (!place) throw badCheckpoint(`it has a block ${show(block.key)}, which no sand world has`);
-    if (!isSameConfig || !grid.soundBlocks.has(block)) checkChunk(block, place, config);
+    if (!isSameConfig || !grid.checkedBlocks.has(block)) checkChunk(block, place, config);
     incoming.push([place, block]);
   }
   // Other checkpoints may still need what is about to leave the store.
@@ -102,8 +103,8 @@ export function planRestore(parts: Parts, checkpoint: Checkpoint, isLoad: boolea
       `the checkpoint has scheduled the edit ${show(unknown.key)}. List it in this world's edits.`,
     );
   }
-  const scheduled = header.scheduled.map((edit) =>
-    asDamage(`its scheduled ${edit.key}`, () => edits.check(edit, config)),
+  const scheduled = header.scheduled.map((edit, index) =>
+    asDamage(`scheduled[${index}]`, () => edits.check(edit, config)),
   );
   const awake = loadAwake(saved.awake, config);
   const particles = loadParticles(saved.particles, config);
@@ -111,8 +112,8 @@ export function planRestore(parts: Parts, checkpoint: Checkpoint, isLoad: boolea
   const regionIds = IdPool.load<SandRegionId>(header.regionIds);
   const regions = header.regions.map((state) => {
     const block = take(`region ${state?.id}`);
-    const isSound = config === grid.config && parts.regions.get(state?.id)?.slot.holds(block) === true;
-    return { state, block, layers: loadRegion(state, block, config, isSound) };
+    const isChecked = config === grid.config && parts.regions.get(state?.id)?.slot.holds(block) === true;
+    return { state, block, layers: loadRegion(state, block, config, isChecked) };
   });
   requireLiveIds(regionIds, header.regions, 'protected regions');
   const { incoming, outgoing } = planChunks(grid, config, blocks);
@@ -133,7 +134,7 @@ export function planRestore(parts: Parts, checkpoint: Checkpoint, isLoad: boolea
       }
       for (const [{ x, y }, block] of incoming) {
         grid.restore(grid.record(x, y)!, block);
-        grid.soundBlocks.add(block);
+        grid.checkedBlocks.add(block);
       }
       restoreAwake(grid, awake);
       for (const chunk of [...sleepers, ...outgoing])

@@ -9,8 +9,7 @@
 // | region id   | A protected region's blueprint                                 |
 import type { Random } from '@orrery/maths';
 import type { Data } from '@orrery/runtime';
-import type { BlockContents, EngineState, IdPool, SavedIds } from '@orrery/runtime/engine';
-import { OrreryError } from '@orrery/runtime/engine';
+import type { BlockContents, IdPool, SavedIds } from '@orrery/runtime/engine';
 import type { BodyState } from '../bodies/body-state.js';
 import type { Config } from '../config.js';
 import type { ScheduledEdit } from '../edits/edits.js';
@@ -18,7 +17,6 @@ import type { RegionState } from '../edits/protection.js';
 import type { SandPass } from '../generation/passes.js';
 import type { SandRequest } from '../stepping/schedule.js';
 import type { Grid } from '../storage/grid.js';
-import type { Parts } from './parts.js';
 
 export interface Header {
   readonly wind: number;
@@ -92,25 +90,4 @@ export function saveBodies(bodies: ReadonlyMap<number, BodyState>, ids: IdPool):
       ),
     },
   };
-}
-
-export function capture({ grid, wind, schedule, edits, regions, regionIds }: Parts): EngineState {
-  if (edits.isRunning) {
-    throw new OrreryError(
-      'busy',
-      'captureCheckpoint',
-      'an edit is running. Call this after it has returned.',
-    );
-  }
-  // Requests and scheduled edits are replaced and never changed, so the header may share them.
-  const header: Header = {
-    wind,
-    maxChunksPerTick: schedule.maxChunksPerTick,
-    random: { ...edits.random },
-    requests: schedule.requests,
-    scheduled: edits.scheduled,
-    regions: [...regions.values()].map(({ state }) => ({ ...state })),
-    regionIds: regionIds.save(),
-  };
-  return { header: header as unknown as Data, blocks: grid.cache.capture() };
 }

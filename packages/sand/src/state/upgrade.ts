@@ -3,7 +3,7 @@ import { incompatibleCheckpoint, type Renames, renamed, requireField, show } fro
 import { LOOK_MASK, MATERIAL_MASK } from '../cells/bits.js';
 import { Config } from '../config.js';
 import { recast } from '../edits/blueprint.js';
-import { chunkOfKey } from '../storage/chunk.js';
+import { chunkOfKey } from '../storage/chunk-keys.js';
 import { loadConfig, loadHeader } from './load.js';
 import type { Parts } from './parts.js';
 import { type Header, saveConfig } from './save.js';

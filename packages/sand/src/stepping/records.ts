@@ -1,8 +1,6 @@
 // Byte offsets of the records that the kernel shares with the host. The kernel imports this file.
 
-// The rules: compiled materials and reactions.
-/** A word of traits for each material. */
-export const RULES_TRAITS = 0;
+// The rules: compiled materials and reactions. They begin with a word of traits for each material.
 /** A byte for each material: its fall speed, and the bits below. */
 export const RULES_SUMMARIES = 1024;
 export const RULES_MATERIAL_COUNT = 1280;

@@ -1,4 +1,4 @@
-import { compareText, OrreryError, requireName } from '@orrery/runtime/engine';
+import { compareText, OrreryError, requireInteger, requireName } from '@orrery/runtime/engine';
 import {
   chunksOf,
   contains,
@@ -8,7 +8,8 @@ import {
   type SandPoint,
   type SandRect,
 } from '../cells/rect.js';
-import { type Chunk, keyOf } from '../storage/chunk.js';
+import type { Chunk } from '../storage/chunk.js';
+import { keyOf } from '../storage/chunk-keys.js';
 import type { Grid } from '../storage/grid.js';
 import { MAX_STEPPED_CHUNKS, MAX_WORKING_CHUNKS } from '../storage/limits.js';
 
@@ -23,6 +24,9 @@ const MAX_REQUESTS = 1024;
 export function checkRequest(operation: string, request: SandRequest): SandRequest {
   return { ...requireRect(operation, request), key: requireName(operation, 'key', request.key) };
 }
+
+export const requireBudget = (operation: string, chunks: unknown): number | null =>
+  chunks === null ? null : requireInteger(operation, 'maxChunksPerTick', chunks, 0);
 
 const byPriority = (a: Chunk, b: Chunk): number =>
   Number(b.isRequested) - Number(a.isRequested) || a.waitingSince - b.waitingSince || b.y - a.y || a.x - b.x;

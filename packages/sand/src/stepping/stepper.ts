@@ -1,3 +1,4 @@
+import { requireNumber } from '@orrery/runtime/engine';
 import { CHUNK_BYTES, CHUNK_SIZE, ROW_BYTES } from '../cells/bits.js';
 import type { SandReactionEvent } from '../materials/reaction.js';
 import type { Chunk } from '../storage/chunk.js';
@@ -15,6 +16,9 @@ export interface SandSplash {
   /** Cells across: 1, or a body's width, in which case `x` is its middle. */
   readonly width: number;
 }
+
+export const requireWind = (operation: string, wind: unknown): number =>
+  requireNumber(operation, 'wind', wind, -1, 1);
 
 /** 0 or 1. It follows the golden ratio, so each comes up in about half of any evenly spaced ticks. */
 const beatOf = (seed: number, tick: number): number => (seed + Math.imul(tick, 0x9e3779b9)) >>> 31;

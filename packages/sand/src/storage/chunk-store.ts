@@ -1,5 +1,5 @@
 import { OrreryError, show } from '@orrery/runtime/engine';
-import { chunkOfKey } from './chunk.js';
+import { chunkOfKey } from './chunk-keys.js';
 
 /**
  * Holds the changed chunks that one world has unloaded. A `Map` is one. It is scratch space: saves embed the

@@ -1,11 +1,12 @@
 import type { Block } from '@orrery/runtime';
 import { BlockCache, type BlockContents, callIsolated } from '@orrery/runtime/engine';
 import { BOUNDARY, CHUNK_BYTES, CHUNK_CELLS, CHUNK_SHIFT } from '../cells/bits.js';
-import { chunksOf, contains, type SandRect } from '../cells/rect.js';
+import { chunksOf, contains, indexOf, type SandRect } from '../cells/rect.js';
 import type { Config } from '../config.js';
 import type { Generator } from '../generation/generator.js';
 import type { Machine } from '../stepping/machine.js';
-import { blockKeyOf, Chunk, keyOf } from './chunk.js';
+import { Chunk } from './chunk.js';
+import { blockKeyOf, keyOf } from './chunk-keys.js';
 
 /** Without it, the same row of every chunk would compete for one set of the cache. */
 const STAGGER_BYTES = 256;
@@ -26,7 +27,7 @@ export class Grid {
   /** The cells of every chunk that is wholly out of bounds. */
   readonly wall: number;
   /** Blocks whose cells need no checking against the present configuration. */
-  soundBlocks: WeakSet<Block> = new WeakSet();
+  checkedBlocks: WeakSet<Block> = new WeakSet();
   config!: Config;
   tickCount: number = 0;
   /** The latest of any chunk. It rises for ever, restores included. */
@@ -58,7 +59,7 @@ export class Grid {
     this.config = config;
     this.#extent = chunksOf(config.extent);
     this.#baseRevision = ++this.revision;
-    this.soundBlocks = new WeakSet();
+    this.checkedBlocks = new WeakSet();
     this.machine.install(config.table);
   }
 
@@ -210,8 +211,4 @@ export class Grid {
     this.loadedCount++;
     if (stored) callIsolated(() => stored.removeFromStore());
   }
-}
-
-export function indexOf(x: number, y: number): number {
-  return ((y & 63) << CHUNK_SHIFT) | (x & 63);
 }

@@ -1,8 +1,8 @@
 // Reads of whole rectangles.
-import { OrreryError, show } from '@orrery/runtime/engine';
+import { invalidArgument, show } from '@orrery/runtime/engine';
 import { BOUNDARY, CHUNK_SIZE, MATERIAL_MASK } from '../cells/bits.js';
-import { chunksOf, forEachPoint, intersect, type SandLayer, type SandRect } from '../cells/rect.js';
-import { type Grid, indexOf } from './grid.js';
+import { chunksOf, forEachPoint, indexOf, intersect, type SandLayer, type SandRect } from '../cells/rect.js';
+import type { Grid } from './grid.js';
 
 /** Visits each chunk's share of each row: `length` cells of `cells` from `start`, which begin at (x, y). */
 function forEachSpan(
@@ -30,8 +30,8 @@ export function requireOutput<T extends Uint8Array | Uint32Array>(
 ): T {
   if (out === undefined) return new type(length);
   if (out?.[Symbol.toStringTag] === type.name && out.length >= length) return out;
-  const problem = `out must be a ${type.name} of at least ${length}, but is ${show(out)} of ${out?.length}.`;
-  throw new OrreryError('invalid-argument', operation, problem);
+  const problem = `must be a ${type.name} of at least ${length}, but is ${show(out)} of ${out?.length}.`;
+  throw invalidArgument(operation, problem, 'out');
 }
 
 export function readRegion(grid: Grid, rect: SandRect, layer: SandLayer, out: Uint32Array): Uint32Array {

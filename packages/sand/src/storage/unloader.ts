@@ -1,5 +1,6 @@
 import { callIsolated } from '@orrery/runtime/engine';
-import { blockKeyOf, type Chunk } from './chunk.js';
+import type { Chunk } from './chunk.js';
+import { blockKeyOf } from './chunk-keys.js';
 import type { ChunkStore, SandChunkStore } from './chunk-store.js';
 import type { Grid } from './grid.js';
 import { MAX_LOADED_CHUNKS } from './limits.js';
@@ -87,7 +88,7 @@ export class Unloader {
         this.#store,
         chunk.source ?? { key: chunk.slot.key, ...grid.read(chunk) },
       );
-      grid.soundBlocks.add(stored.block);
+      grid.checkedBlocks.add(stored.block);
       chunk.slot.adopt(stored.block);
       chunk.stored = stored;
       chunk.source = stored.block;
