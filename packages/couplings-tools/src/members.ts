@@ -14,6 +14,9 @@ const transformShape = (): z.ZodMiniType<TransformOptions> =>
   z.optional(passedOn('Options of defineGridTransform: origin, cellSize and axes.'));
 const transformOf = (field: string, options: TransformOptions) =>
   inField(field, () => defineGridTransform(options));
+/** Checked, but left as options, so that the coupling takes its cell size from the gas. */
+const gasTransformOf = (field: string, options: TransformOptions): TransformOptions =>
+  transformOf(field, options) && options;
 
 interface CouplingSpec {
   /** Default: the coupling's own key. */
@@ -40,11 +43,12 @@ function couplingKind<Spec>(
 function placedKind(
   description: string,
   define: (options: never) => SystemDefinition,
+  place: typeof transformOf | typeof gasTransformOf = gasTransformOf,
 ): MemberKind<{ transform?: TransformOptions } & CouplingSpec> {
   return couplingKind<{ transform?: TransformOptions }>(
     description,
     () => ({ transform: transformShape() }),
-    (options) => define({ ...options, transform: transformOf('transform', options.transform) } as never),
+    (options) => define({ ...options, transform: place('transform', options.transform) } as never),
   );
 }
 
@@ -54,6 +58,7 @@ export const couplingKinds: Plugin['memberKinds'] = {
   'sand-terrain': placedKind(
     'Lets bodies stand on sand, with the options of defineSandTerrain.',
     defineSandTerrain,
+    transformOf,
   ),
   'fire-air': couplingKind<{ transforms?: { atmos?: TransformOptions; fire?: TransformOptions } }>(
     'Lets fire breathe and heat the air, with the options of defineFireAir.',
@@ -62,7 +67,7 @@ export const couplingKinds: Plugin['memberKinds'] = {
       defineFireAir({
         ...options,
         transforms: {
-          atmos: transformOf('transforms.atmos', atmos),
+          atmos: gasTransformOf('transforms.atmos', atmos),
           fire: transformOf('transforms.fire', fire),
         },
       }),
