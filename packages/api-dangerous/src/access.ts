@@ -1,6 +1,6 @@
 import type { AtmosChunk, AtmosWorld, CellRef, SolverContext } from '@orrery/api';
-import { backstageOf, type Chunk } from '@orrery/atmos-core/internal';
-import { OrreryError, requireFunction, show } from '@orrery/runtime/engine';
+import { type Chunk, storageAccessOf } from '@orrery/atmos-core/internal';
+import { invalidArgument, OrreryError, requireFunction, show } from '@orrery/runtime/engine';
 import { DangerousChunk } from './chunk-view.js';
 import { Loan } from './loan.js';
 
@@ -18,18 +18,18 @@ export function withDangerousAccess<T>(
   use: (access: DangerousAccess) => T,
 ): T {
   const operation = 'withDangerousAccess';
-  const backstage = backstageOf(owner);
-  if (!backstage) {
+  const storage = storageAccessOf(owner);
+  if (!storage) {
     const problem = `${show(owner)} is neither a world nor a solver's context of the installed @orrery/api.`;
-    throw new OrreryError('invalid-argument', operation, problem);
+    throw invalidArgument(operation, problem);
   }
   requireFunction(operation, 'the callback', use);
   if (Symbol.toStringTag in use) {
     const problem = 'live views end when the callback returns, so it cannot be async or a generator.';
-    throw new OrreryError('invalid-argument', operation, problem);
+    throw invalidArgument(operation, problem);
   }
-  backstage.beforeRawWrite(operation);
-  const { gas } = backstage;
+  storage.beforeRawWrite(operation);
+  const { gas } = storage;
   const world = 'world' in owner ? owner.world : owner;
   const views = new Map<Chunk, DangerousChunk>();
   const loans: Loan[] = [];
@@ -68,7 +68,6 @@ export function withDangerousAccess<T>(
     problem = loans.map((loan) => loan.end()).find(Boolean);
     gas.store.heap.unpin();
   }
-  if (problem)
-    throw new OrreryError('invalid-argument', operation, `${problem}. That write has been undone.`);
+  if (problem) throw invalidArgument(operation, `${problem}. That write has been undone.`);
   return result;
 }

@@ -1,5 +1,5 @@
 import type { GasKey, VoxelPosition } from '@orrery/api';
-import type { Chunk } from '@orrery/atmos-core/internal';
+import { type Chunk, showPosition } from '@orrery/atmos-core/internal';
 import { OrreryError, requireInteger, show, showChoices } from '@orrery/runtime/engine';
 import type { Loan } from './loan.js';
 
@@ -58,14 +58,9 @@ export class DangerousChunk {
 
   /** The slot of a voxel of this chunk, from its global coordinates. */
   slotOf(position: VoxelPosition): number {
-    const { grid } = this.#chunk;
-    if (grid.chunkOf(position) === this.#chunk) return grid.slotOf(this.#chunk, position);
-    const { x, y, z = 0 } = position;
-    throw new OrreryError(
-      'out-of-range',
-      'slotOf',
-      `voxel ${x},${y},${z} is not in this chunk. Get the one that holds it.`,
-    );
+    if (this.#chunk.contains(position)) return this.#chunk.slotOf(position);
+    const problem = `voxel ${showPosition(position)} is not in this chunk. Get the one that holds it.`;
+    throw new OrreryError('out-of-range', 'slotOf', problem);
   }
 
   /** Raises the chunk's revision now, for snapshots that are taken before the callback returns. */

@@ -1,10 +1,18 @@
 import { quantaPerMole } from '@orrery/atmos-core';
-import { type Chunk, fieldTypes, type Parcel, VoxelVessel } from '@orrery/atmos-core/internal';
+import {
+  type Chunk,
+  fieldTypes,
+  type Grid,
+  type Parcel,
+  showPosition,
+  VoxelVessel,
+} from '@orrery/atmos-core/internal';
 import { Int3 } from '@orrery/maths';
 import { OrreryError, show } from '@orrery/runtime/engine';
 import { type GasKey, requireGas } from './config/gas-registry.js';
+import type { ChunkField, FieldArray, FieldType } from './engine/chunk-field.js';
 import { cellOf, foreignHandle, staleHandle } from './engine/lookup.js';
-import type { WorldEngine } from './engine/world-engine.js';
+import type { WorldState } from './engine/world-state.js';
 import { GasMixture } from './mixtures/mixture.js';
 import {
   type CellRef,
@@ -13,17 +21,40 @@ import {
   requirePosition,
   type VoxelPosition,
 } from './positions.js';
-import { type AtmosSimulation, simulationOf } from './simulation.js';
-import type { ChunkField, FieldArray, FieldType } from './solvers/chunk-field.js';
+import type { AtmosSimulation } from './world.js';
 
-const storage = /* @__PURE__ */ new WeakMap<AtmosChunk, Chunk>();
+/** Gives each chunk of a world one handle, and finds the chunk behind a handle. */
+export class ChunkHandles {
+  readonly #state: WorldState;
+  readonly #simulationOf: (grid: Grid) => AtmosSimulation;
+  readonly #handles = new WeakMap<Chunk, AtmosChunk>();
+  readonly #chunks = new WeakMap<AtmosChunk, Chunk>();
 
-export function requireOwnChunk(operation: string, engine: WorldEngine, handle: AtmosChunk): Chunk {
-  engine.core.requireAlive(operation);
-  const chunk = storage.get(handle);
-  if (chunk?.store !== engine.gas.store) throw foreignHandle(operation, 'chunk', 'world');
-  if (!chunk.isAlive) throw staleHandle(operation, 'chunk');
-  return chunk;
+  constructor(state: WorldState, simulationOf: (grid: Grid) => AtmosSimulation) {
+    this.#state = state;
+    this.#simulationOf = simulationOf;
+  }
+
+  of(chunk: Chunk): AtmosChunk {
+    let handle = this.#handles.get(chunk);
+    if (handle) return handle;
+    handle = new AtmosChunk(
+      this.#state,
+      chunk,
+      this.#simulationOf(this.#state.gas.gridWithId(chunk.grid.id)!),
+    );
+    this.#handles.set(chunk, handle);
+    this.#chunks.set(handle, chunk);
+    return handle;
+  }
+
+  require(operation: string, handle: AtmosChunk): Chunk {
+    this.#state.core.requireAlive(operation);
+    const chunk = this.#chunks.get(handle);
+    if (!chunk) throw foreignHandle(operation, 'chunk', 'world');
+    if (!chunk.isAlive) throw staleHandle(operation, 'chunk');
+    return chunk;
+  }
 }
 
 export function requireSlot(operation: string, { layout }: Chunk, index: number): number {
@@ -33,8 +64,8 @@ export function requireSlot(operation: string, { layout }: Chunk, index: number)
   throw new OrreryError('out-of-range', operation, problem);
 }
 
-export function mixtureOf(engine: WorldEngine, voxel: VoxelVessel): GasMixture {
-  return new GasMixture({ engine, vessel: voxel, place: cellOf(voxel), owner: voxel.chunk });
+export function mixtureOf(state: WorldState, voxel: VoxelVessel): GasMixture {
+  return new GasMixture({ state, vessel: voxel, place: cellOf(voxel), owner: voxel.chunk });
 }
 
 /** A handle to one chunk. Its voxels go by index: `x + y·width + z·width·height`. */
@@ -44,25 +75,26 @@ export class AtmosChunk {
   /** The global coordinates of index 0. */
   readonly origin: Int3;
   readonly voxelCount: number;
-  readonly #engine: WorldEngine;
+  readonly #state: WorldState;
   readonly #chunk: Chunk;
+  readonly #simulation: AtmosSimulation;
 
   /** @internal */
-  constructor(engine: WorldEngine, chunk: Chunk) {
+  constructor(state: WorldState, chunk: Chunk, simulation: AtmosSimulation) {
     this.position = chunk.position;
     this.origin = chunk.origin;
     this.voxelCount = chunk.layout.voxelCount;
-    this.#engine = engine;
+    this.#state = state;
     this.#chunk = chunk;
-    storage.set(this, chunk);
+    this.#simulation = simulation;
   }
 
   get simulation(): AtmosSimulation {
-    return simulationOf(this.#engine, this.#chunk.grid);
+    return this.#simulation;
   }
 
   get isAlive(): boolean {
-    return this.#chunk.isAlive && !this.#engine.core.isDisposed;
+    return this.#chunk.isAlive && !this.#state.core.isDisposed;
   }
 
   get isAwake(): boolean {
@@ -79,12 +111,8 @@ export class AtmosChunk {
     const { size } = this.#live('indexOf').layout;
     const position = requirePosition('indexOf', 'position', local);
     if (Int3.equals(Int3.floorMod(position, size), position)) return Int3.toIndex(position, size);
-    const { x, y, z } = position;
-    throw new OrreryError(
-      'out-of-range',
-      'indexOf',
-      `${x},${y},${z} is outside a chunk of ${size.x}x${size.y}x${size.z}.`,
-    );
+    const problem = `${showPosition(position)} is outside a chunk of ${size.x}x${size.y}x${size.z}.`;
+    throw new OrreryError('out-of-range', 'indexOf', problem);
   }
 
   getCell(index: number): CellRef {
@@ -92,7 +120,7 @@ export class AtmosChunk {
   }
 
   getMixture(index: number): GasMixture {
-    return mixtureOf(this.#engine, this.#voxel('getMixture', index));
+    return mixtureOf(this.#state, this.#voxel('getMixture', index));
   }
 
   getClassification(index: number): Classification {
@@ -108,7 +136,7 @@ export class AtmosChunk {
 
   /** Pa. */
   getPressure(index: number): number {
-    return this.#read('getPressure', index).pressureIn(this.#engine.config.voxelVolume);
+    return this.#read('getPressure', index).pressureIn(this.#state.config.voxelVolume);
   }
 
   /** K, and 0 in vacuum. */
@@ -120,18 +148,18 @@ export class AtmosChunk {
   getMoles(index: number, gas?: GasKey): number {
     const parcel = this.#read('getMoles', index);
     if (gas === undefined) return parcel.amount / quantaPerMole;
-    return parcel.amounts[requireGas('getMoles', this.#engine.config.gases, gas).id]! / quantaPerMole;
+    return parcel.amounts[requireGas('getMoles', this.#state.config.gases, gas).id]! / quantaPerMole;
   }
 
   /** A field's live array. Only solvers can fetch it. It stays the same array for as long as the chunk lives. */
   field<Type extends FieldType>(field: ChunkField<Type>): FieldArray<Type> {
-    this.#engine.requireWritable('field');
-    return this.#engine.fields.lend(this.#live('field'), field) as FieldArray<Type>;
+    this.#state.requireWritable('field');
+    return this.#state.fields.lend(this.#live('field'), field) as FieldArray<Type>;
   }
 
   /** A copy of a field. */
   readField<Type extends FieldType>(field: ChunkField<Type>): FieldArray<Type> {
-    const spec = this.#engine.fields.admit('readField', field);
+    const spec = this.#state.fields.admit('readField', field);
     const values = this.#live('readField').fields.find(spec)?.values;
     return (values?.slice() ?? new fieldTypes[spec.type](spec.length ?? this.voxelCount)) as FieldArray<Type>;
   }
@@ -152,7 +180,7 @@ export class AtmosChunk {
   }
 
   #live(operation: string): Chunk {
-    this.#engine.core.requireAlive(operation);
+    this.#state.core.requireAlive(operation);
     if (!this.#chunk.isAlive) throw staleHandle(operation, 'chunk');
     return this.#chunk;
   }
@@ -164,10 +192,10 @@ export class AtmosChunk {
 
   #read(operation: string, index: number): Parcel {
     const chunk = this.#live(operation);
-    return chunk.read(requireSlot(operation, chunk, index), this.#engine.sampler.parcel);
+    return chunk.read(requireSlot(operation, chunk, index), this.#state.sampler.parcel);
   }
 
   #run(type: string, args?: object): void {
-    this.#engine.core.run(type, { simulation: this.#live(type).grid.id, position: this.position, ...args });
+    this.#state.core.run(type, { simulation: this.#live(type).grid.id, position: this.position, ...args });
   }
 }

@@ -13,14 +13,11 @@ export type {
   Timeline,
   TimelineOptions,
 } from '@orrery/runtime';
-export type { AirOptions, BoxEdit } from './box-edit.js';
 export type { AtmosChunk } from './chunk.js';
 export { AtmosConfig } from './config/config.js';
-export type { GasKey, GasRegistry } from './config/gas-registry.js';
+export type { Gas, GasKey, GasOptions, GasRegistry } from './config/gas-registry.js';
 export type {
   AtmosConfigOptions,
-  Gas,
-  GasOptions,
   LineOptions,
   RateOptions,
   ReactionOptions,
@@ -31,13 +28,20 @@ export {
   type SolverSettings,
   type SolverSettingsEntry,
 } from './config/solver-settings.js';
+export type { AirOptions, BoxEdit } from './engine/box-edit.js';
 export {
-  type AtmosLink,
-  type LinkOptions,
-  type LinkSet,
-  type LinkSetId,
-  linkFlags,
-} from './links/link-set.js';
+  type ChunkField,
+  type ChunkFieldOptions,
+  defineChunkField,
+  type FieldArray,
+  type FieldType,
+} from './engine/chunk-field.js';
+export { declareDependencies, type OptionalDependency, optional } from './engine/dependencies.js';
+export type { AtmosSimulationOptions } from './engine/grid-commands.js';
+export { defineService, type ServiceKey, type Services, type ServiceToken } from './engine/services.js';
+export type { StageListener } from './engine/stages.js';
+export { type AtmosLink, type LinkOptions, linkFlags } from './links/link.js';
+export type { LinkSet, LinkSetId } from './links/link-set.js';
 export type { ContainerId, GasContainer, GasMixture } from './mixtures/mixture.js';
 export type { GasAddition, GasParcel, GasPortion } from './mixtures/quantities.js';
 export {
@@ -50,22 +54,11 @@ export {
 export { createGasSample, type GasSample } from './reading/sampler.js';
 export type { ChunkSnapshot, VoxelSnapshot } from './reading/snapshots.js';
 export type { GasLedger, GasTotals } from './reading/totals.js';
-export { AtmosSimulation, type AtmosSimulationOptions } from './simulation.js';
-export {
-  type ChunkField,
-  type ChunkFieldOptions,
-  defineChunkField,
-  type FieldArray,
-  type FieldType,
-} from './solvers/chunk-field.js';
-export { declareDependencies, type OptionalDependency, optional } from './solvers/dependencies.js';
 export {
   builtInSolvers,
   type SolverPipeline,
   type StageInfo,
-  type StageListener,
 } from './solvers/pipeline.js';
-export { defineService, type ServiceKey, type Services, type ServiceToken } from './solvers/services.js';
 export type { AtmosSolver, SolverContext, SolverOptions } from './solvers/solver.js';
 export { defineSolverData, type SolverDataKey } from './solvers/solver-data.js';
 export type {
@@ -76,4 +69,4 @@ export type {
   NeighborSelection,
   Topology,
 } from './solvers/topology.js';
-export { AtmosWorld, type AtmosWorldOptions, type ConfigChange } from './world.js';
+export { AtmosSimulation, AtmosWorld, type AtmosWorldOptions, type ConfigChange } from './world.js';

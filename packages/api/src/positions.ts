@@ -1,6 +1,6 @@
 import { MAX_COORDINATE, OPEN, SOLID, VOID } from '@orrery/atmos-core/internal';
 import type { Int3 } from '@orrery/maths';
-import { OrreryError, show } from '@orrery/runtime/engine';
+import { OrreryError, show, wrongValue } from '@orrery/runtime/engine';
 
 export type AtmosSimulationId = number & { readonly __brand: 'atmos-simulation' };
 
@@ -27,8 +27,7 @@ export const classificationCodes: { readonly open: number; readonly solid: numbe
 export function encodeClassification(operation: string, value: Classification): number {
   if (value === 'open' || value === 'solid' || value === 'void') return classificationCodes[value];
   if (Number.isInteger(value) && value >= 1 && value < 2 ** 31) return value;
-  const problem = `classification must be "open", "solid", "void" or a room id from 1, but is ${show(value)}.`;
-  throw new OrreryError('invalid-argument', operation, problem);
+  throw wrongValue(operation, 'classification', '"open", "solid", "void" or a room id from 1', value);
 }
 
 export function decodeClassification(code: number): Classification {
@@ -38,8 +37,8 @@ export function decodeClassification(code: number): Classification {
 export function requireCoordinate(operation: string, name: string, axis: string, value: unknown): number {
   if (Number.isInteger(value) && Math.abs(value as number) <= MAX_COORDINATE) return (value as number) + 0;
   const code = Number.isInteger(value) ? 'out-of-range' : 'invalid-argument';
-  const problem = `${name}.${axis} must be a whole number within ±${MAX_COORDINATE}, but is ${show(value)}.`;
-  throw new OrreryError(code, operation, problem);
+  const problem = `must be a whole number within ±${MAX_COORDINATE}, but is ${show(value)}.`;
+  throw new OrreryError(code, operation, problem, { path: `${name}.${axis}` });
 }
 
 export function requirePosition(operation: string, name: string, position: VoxelPosition): Int3 {

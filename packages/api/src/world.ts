@@ -1,4 +1,5 @@
-import { setBackstage } from '@orrery/atmos-core/internal';
+// A world hands out simulations, and a simulation made alone creates a world, so the two share a file.
+import { type Grid, grantStorageAccess } from '@orrery/atmos-core/internal';
 import {
   type Recorder,
   type RecorderOptions,
@@ -9,18 +10,31 @@ import {
   Timeline,
   type TimelineOptions,
 } from '@orrery/runtime';
-import { Engine, requireInteger, requireNumber, requireOptions } from '@orrery/runtime/engine';
+import {
+  Engine,
+  invalidArgument,
+  requireArray,
+  requireFunction,
+  requireInteger,
+  requireNumber,
+  requireOptions,
+} from '@orrery/runtime/engine';
+import { ChunkHandles } from './chunk.js';
 import { AtmosConfig, optionsOf } from './config/config.js';
 import type { AtmosConfigOptions } from './config/options.js';
-import { WorldEngine } from './engine/world-engine.js';
-import type { LinkRequest } from './links/commands.js';
-import { type LinkOptions, LinkSet, type LinkSetId } from './links/link-set.js';
+import type { AtmosSimulationOptions } from './engine/grid-commands.js';
+import { AtmosRules } from './engine/rules.js';
+import type { Services } from './engine/services.js';
+import type { WorldState } from './engine/world-state.js';
+import { AtmosGrid } from './grid.js';
+import type { LinkOptions, LinkRequest } from './links/link.js';
+import { LinkSet, type LinkSetId } from './links/link-set.js';
 import { type ContainerId, GasContainer } from './mixtures/mixture.js';
 import type { AtmosSimulationId, CellRef } from './positions.js';
 import { type GasLedger, type GasTotals, readLedger, readTotals } from './reading/totals.js';
-import { type AtmosSimulation, type AtmosSimulationOptions, createGrid, simulationOf } from './simulation.js';
+import { createCustomStage } from './solvers/custom-stage.js';
 import { SolverPipeline } from './solvers/pipeline.js';
-import type { Services } from './solvers/services.js';
+import type { SolverDataKey } from './solvers/solver-data.js';
 
 export interface AtmosWorldOptions {
   readonly config?: AtmosConfig | AtmosConfigOptions | undefined;
@@ -33,17 +47,25 @@ export interface AtmosWorldOptions {
 /** A function gets the latest configuration, including changes that earlier solvers of this tick have made. */
 export type ConfigChange = AtmosConfig | AtmosConfigOptions | ((config: AtmosConfig) => AtmosConfig);
 
-const engines = /* @__PURE__ */ new WeakMap<AtmosWorld, WorldEngine>();
-
-export function engineOf(world: AtmosWorld): WorldEngine {
-  return engines.get(world)!;
+/** What a simulation's handle needs of its world. */
+interface Binding {
+  readonly world: AtmosWorld;
+  readonly state: WorldState;
+  readonly handles: ChunkHandles;
+  readonly grid: Grid;
 }
+
+const simulations = /* @__PURE__ */ new WeakMap<Grid, AtmosSimulation>();
+
+/** Set only while a world constructs the handle of a grid that exists already. */
+let adopted: Binding | undefined;
 
 /** Gas simulations that share a configuration, a clock, a solver pipeline and a ledger, and may be linked. */
 export class AtmosWorld extends Engine {
   readonly solvers: SolverPipeline;
   readonly services: Services;
-  readonly #engine: WorldEngine;
+  readonly #state: WorldState;
+  readonly #handles: ChunkHandles;
 
   constructor(options: AtmosWorldOptions = {}) {
     const operation = 'AtmosWorld';
@@ -52,44 +74,45 @@ export class AtmosWorld extends Engine {
       tickRate = 20,
       workers = 1,
     } = requireOptions(operation, options, ['config', 'tickRate', 'workers']);
-    const engine = new WorldEngine(
+    const { state } = new AtmosRules(
       new AtmosConfig(optionsOf(config)),
       requireNumber(operation, 'tickRate', tickRate, 0.001, 100_000),
       requireInteger(operation, 'workers', workers, 1, 64),
     );
-    super(engine.core);
-    engine.world = this;
-    this.solvers = new SolverPipeline(engine);
-    this.services = engine.services;
-    this.#engine = engine;
-    engines.set(this, engine);
-    setBackstage(this, {
-      gas: engine.gas,
+    super(state.core);
+    this.#state = state;
+    this.#handles = new ChunkHandles(state, (grid) => this.#simulationOf(grid));
+    this.solvers = new SolverPipeline(state, (...args) =>
+      createCustomStage(this, state, this.#handles, ...args),
+    );
+    this.services = state.services;
+    grantStorageAccess(this, {
+      gas: state.gas,
       beforeRawWrite(name) {
-        engine.requireWritable(name);
-        engine.core.beforeRawWrite(name);
+        state.requireWritable(name);
+        state.core.beforeRawWrite(name);
       },
     });
   }
 
   get config(): AtmosConfig {
-    return this.#engine.config;
+    return this.#state.config;
   }
 
   /** The same order on every machine. */
   get simulations(): readonly AtmosSimulation[] {
-    return this.#live('simulations').gas.grids.map((grid) => simulationOf(this.#engine, grid));
+    return this.#live('simulations').gas.grids.map((grid) => this.#simulationOf(grid));
   }
 
   /** In order of id. */
   get linkSets(): readonly LinkSet[] {
-    return this.#live('linkSets').gas.links.sets.map((set) => new LinkSet(this.#engine, set));
+    return this.#live('linkSets').gas.links.sets.map((set) => new LinkSet(this.#state, set));
   }
 
   /** In order of id. */
   get containers(): readonly GasContainer[] {
     const containers = [...this.#live('containers').gas.containers.values()].sort((a, b) => a.id - b.id);
-    return containers.map((container) => new GasContainer(this.#engine, container));
+    return containers.map((container) => new GasContainer(this.#state, container));
   }
 
   /** Rises at the start of each tick before which links were created, destroyed or invalidated. */
@@ -99,32 +122,32 @@ export class AtmosWorld extends Engine {
 
   /** The threads in use, counting the caller's. It is 1 where `workers` could not be granted. */
   get workerCount(): number {
-    return this.#engine.gas.store.pool.threadCount;
+    return this.#state.gas.store.pool.threadCount;
   }
 
   /** The bytes of gas storage and kernel scratch in use. Checkpoints and chunk fields are apart from it. */
   get memoryBytes(): number {
-    return this.isDisposed ? 0 : this.#engine.gas.store.heap.usedBytes;
+    return this.isDisposed ? 0 : this.#state.gas.store.heap.usedBytes;
   }
 
   /** Resolves when the workers are running. Ticking earlier is fine, only slower. */
   whenWorkersStarted(): Promise<void> {
-    return this.#engine.gas.store.pool.started;
+    return this.#state.gas.store.pool.started;
   }
 
   /** Replaces the configuration. Inside a tick, it takes effect at the next. Stored gas follows its name. */
   setConfig(change: ConfigChange): void {
-    const config = typeof change === 'function' ? change(this.#engine.latestConfig) : change;
-    this.#engine.core.run('setConfig', optionsOf(config));
+    const config = typeof change === 'function' ? change(this.#state.nextConfig ?? this.config) : change;
+    this.#state.core.run('setConfig', optionsOf(config));
   }
 
   createSimulation(options: AtmosSimulationOptions = {}): AtmosSimulation {
-    return simulationOf(this.#engine, createGrid(this.#engine, options));
+    return this.#simulationOf(this.#createGrid(options));
   }
 
   getSimulation(id: AtmosSimulationId): AtmosSimulation | undefined {
     const grid = this.#live('getSimulation').gas.gridWithId(id);
-    return grid && simulationOf(this.#engine, grid);
+    return grid && this.#simulationOf(grid);
   }
 
   /** Links two cells, from the start of the next tick. */
@@ -134,37 +157,32 @@ export class AtmosWorld extends Engine {
 
   /** Links the facing cells of two surfaces, pair by pair, from the start of the next tick. */
   createDock(pairs: readonly (readonly [CellRef, CellRef])[], options?: LinkOptions): LinkSet {
-    const links = Array.isArray(pairs)
-      ? pairs.map((pair) => ({ first: pair?.[0], second: pair?.[1] }))
-      : pairs;
-    return this.createLinks(links as LinkRequest[], options);
+    for (const pair of requireArray('createDock', 'pairs', pairs))
+      requireArray('createDock', 'each pair', pair, 2, 2);
+    return this.createLinks(
+      pairs.map(([first, second]) => ({ first, second })),
+      options,
+    );
   }
 
   /** Links any cells, each pair with its own flags if wanted, from the start of the next tick. */
-  createLinks(
-    links: readonly {
-      readonly first: CellRef;
-      readonly second: CellRef;
-      readonly flags?: number | undefined;
-    }[],
-    options?: LinkOptions,
-  ): LinkSet {
-    return new LinkSet(this.#engine, this.#engine.core.run('createLinks', { ...options, links }));
+  createLinks(links: readonly LinkRequest[], options?: LinkOptions): LinkSet {
+    return new LinkSet(this.#state, this.#state.core.run('createLinks', { ...options, links }));
   }
 
   getLinkSet(id: LinkSetId): LinkSet | undefined {
     const set = this.#live('getLinkSet').gas.links.get(id);
-    return set && new LinkSet(this.#engine, set);
+    return set && new LinkSet(this.#state, set);
   }
 
   /** An empty container. `volume` is in m³. */
   createContainer(options: { readonly volume: number }): GasContainer {
-    return new GasContainer(this.#engine, this.#engine.core.run('createContainer', options));
+    return new GasContainer(this.#state, this.#state.core.run('createContainer', options));
   }
 
   getContainer(id: ContainerId): GasContainer | undefined {
     const container = this.#live('getContainer').gas.containers.get(id);
-    return container && new GasContainer(this.#engine, container);
+    return container && new GasContainer(this.#state, container);
   }
 
   /** What all voxels and containers hold. */
@@ -197,8 +215,111 @@ export class AtmosWorld extends Engine {
     return new Timeline(this, options);
   }
 
-  #live(operation: string): WorldEngine {
-    this.#engine.core.requireAlive(operation);
-    return this.#engine;
+  /** @internal Creates a grid whose handle the caller is constructing. */
+  createBinding(options: AtmosSimulationOptions): Binding {
+    return { world: this, state: this.#state, handles: this.#handles, grid: this.#createGrid(options) };
+  }
+
+  #createGrid(options: AtmosSimulationOptions): Grid {
+    // Copied, so that another library's vector works and the command is still plain data.
+    const size = options?.chunkSize;
+    const chunkSize = size && { x: size.x, y: size.y, z: size.z };
+    return this.#state.core.run('createSimulation', { ...options, chunkSize });
+  }
+
+  #simulationOf(grid: Grid): AtmosSimulation {
+    const existing = simulations.get(grid);
+    if (existing) return existing;
+    adopted = { world: this, state: this.#state, handles: this.#handles, grid };
+    return new AtmosSimulation();
+  }
+
+  #live(operation: string): WorldState {
+    this.#state.core.requireAlive(operation);
+    return this.#state;
+  }
+}
+
+function createPrivateWorld(options: AtmosSimulationOptions & AtmosWorldOptions): Binding {
+  requireOptions('AtmosSimulation', options, ['chunkSize', 'flat', 'config', 'tickRate', 'workers']);
+  const { chunkSize, flat, ...worldOptions } = options;
+  const world = new AtmosWorld(worldOptions);
+  try {
+    return world.createBinding({ chunkSize, flat });
+  } catch (error) {
+    world.dispose();
+    throw error;
+  }
+}
+
+/** One grid of chunks, such as a station or a shuttle. A missing chunk is a wall. */
+export class AtmosSimulation extends AtmosGrid {
+  readonly world: AtmosWorld;
+  readonly #state: WorldState;
+  readonly #ownsWorld: boolean;
+
+  /** Makes a simulation with a private world. For several in one world, use `world.createSimulation`. */
+  constructor(options: AtmosSimulationOptions & AtmosWorldOptions = {}) {
+    const { world, state, handles, grid } = adopted ?? createPrivateWorld(options);
+    super(state, handles, grid);
+    this.world = world;
+    this.#state = state;
+    this.#ownsWorld = !adopted;
+    adopted = undefined;
+    simulations.set(grid, this);
+  }
+
+  /** The world's. */
+  get config(): AtmosConfig {
+    return this.world.config;
+  }
+
+  get isReplaying(): boolean {
+    return this.world.isReplaying;
+  }
+
+  /** The world that a stack holds in its place. Only a simulation that was made alone has one of its own. */
+  asSimulation(): AtmosWorld {
+    this.live('Stack');
+    if (this.#ownsWorld) return this.world;
+    throw invalidArgument(
+      'Stack',
+      'this simulation was created by a world, which others may share. Pass its world.',
+    );
+  }
+
+  /** Replaces the configuration of the whole world. */
+  setConfig(config: ConfigChange): void {
+    this.live('setConfig');
+    this.world.setConfig(config);
+  }
+
+  /** Ticks the whole world. */
+  tick(): void {
+    this.live('tick');
+    this.world.tick();
+  }
+
+  /** Updates the whole world, and returns how many ticks ran. */
+  update(deltaSeconds: number): number {
+    this.live('update');
+    return this.world.update(deltaSeconds);
+  }
+
+  /** This simulation's value for a key, built on first use. Fetch it again in each callback. */
+  getSolverData<T>(key: SolverDataKey<T>): T {
+    const cache = this.#state.solverDataOf(this.live('getSolverData'));
+    requireFunction('getSolverData', "the key's create", key?.create);
+    return cache.get(key, () => this.#state.readOnly(() => key.create(this)));
+  }
+
+  /** Removes it from its world, with its links. One made alone disposes its private world. */
+  dispose(): void {
+    if (this.#ownsWorld) this.world.dispose();
+    else if (!this.isDisposed) this.#state.core.run('destroySimulation', { simulation: this.id });
+  }
+
+  [Symbol.dispose](): void {
+    this.dispose();
   }
 }

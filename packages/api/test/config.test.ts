@@ -48,15 +48,15 @@ describe('a configuration', () => {
     rate: { type: 'arrhenius', factor: 1, activationEnergy: 0 },
   };
   it.each([
-    [{ gases: [{ name: 'a' }, { name: 'a' }] }, 'gases[1]: "a" appears twice'],
+    [{ gases: [{ name: 'a' }, { name: 'a' }] }, 'gases[1] repeats "a"'],
     [{ gases: [{ name: '' }] }, 'gases[0].name'],
     [{ gases: [{ name: 'a', molarHeatCapacity: Number.NaN }] }, /gases\[0\].molarHeatCapacity.*NaN/],
     [{ gases: [{ name: 'a', diffusion: 0.05 }] }, /diffusion.*1\/24.*0.05/],
     [{ substeps: 1.5 }, 'substeps'],
     [{ subSteps: 2 }, 'subSteps'],
-    [{ reactions: [burn] }, 'reactions[0]: "oxygen" is not a registered gas'],
+    [{ reactions: [burn] }, 'reactions[0] uses "oxygen", which is not a registered gas'],
     [{ gases, reactions: [{ ...burn, inputs: {} }] }, 'at least one input'],
-    [null, 'the options'],
+    [null, 'must be an object'],
   ])('refuses %j', (options, message) => {
     expectError(() => new AtmosConfig(options), 'invalid-config', message);
   });
@@ -177,7 +177,7 @@ describe('solver settings', () => {
   });
 
   it('have unique, non-empty keys', () => {
-    expectError(() => hashWith(fire.entry(1), fire.entry(2)), 'invalid-config', 'twice');
+    expectError(() => hashWith(fire.entry(1), fire.entry(2)), 'invalid-config', 'repeats');
     expectError(() => hashWith(fire.entry(1, '')), 'invalid-config', 'key');
   });
 

@@ -132,7 +132,7 @@ describe('a link', () => {
     expectError(() => world.createPortal(a, c, { openFraction: 2 }), 'invalid-argument', 'openFraction');
     expectError(() => world.createPortal(a, { ...c, x: 9 }), 'out-of-range');
     expectError(() => world.createPortal(a, at(3, 3)), 'unknown-id', 'simulation');
-    expectError(() => world.createLinks([]), 'invalid-argument', 'at least one');
+    expectError(() => world.createLinks([]), 'invalid-argument', 'at least 1');
     expect(world.computeStateHash()).toBe(hash);
     expect(world.createPortal(a, c).status).toBe('pending');
   });

@@ -108,7 +108,10 @@ describe('the pipeline', () => {
   it('does not let an observer change the world', () => {
     const room = addRoom(createWorld());
     room.world.solvers.onStage({ end: () => room.addGas(at(0), { gas: 0, moles: 1 }) });
-    expectError(() => room.tick(), 'read-only');
+    const report = vi.spyOn(console, 'error').mockImplementation(() => undefined);
+    room.tick();
+    expect([report.mock.calls[0][0].code, room.getTotals().moles]).toEqual(['read-only', 0]);
+    report.mockRestore();
   });
 
   it("records enablement, but neither a solver's edits nor new code", () => {

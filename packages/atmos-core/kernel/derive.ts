@@ -86,7 +86,7 @@ function derivePlane(purpose: i32, isPair: bool, chunk: usize, plane: usize, set
   return anyLane(f64x2.gt(largest, f64x2.splat(OVERFLOW_QUANTA)));
 }
 
-export type Derive = (chunk: usize, plane: usize, set: usize) => bool;
+type Derive = (chunk: usize, plane: usize, set: usize) => bool;
 
 /** Each case is a function of its own, which leaves its loop all the registers. */
 export function deriveFor(purpose: i32, target: usize): Derive {

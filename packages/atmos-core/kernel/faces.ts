@@ -1,5 +1,6 @@
 // Sweeps over the faces of one plane that point along one axis. A face lies between a voxel of set `a` and
 // the voxel at the same offset of set `b`, and is stored at `a`'s slot. Positive is from `a` to `b`.
+// Each gas moves m = trunc(q·x upwind) + its diffusion, and energy moves Σ m·Cv·T, with T of the side that m left.
 import {
   CHUNK_GASES,
   CHUNK_GRID,
@@ -203,7 +204,7 @@ function stepFaces(
 }
 
 /** Writes what crosses each face to the set `out` (energy, then each gas), and returns whether anything changed. */
-export type Sweep = (chunk: usize, axis: i32, a: usize, b: usize, flow: usize, out: usize) => bool;
+type Sweep = (chunk: usize, axis: i32, a: usize, b: usize, flow: usize, out: usize) => bool;
 
 /** Each case is a function of its own, which leaves its loop all the registers. */
 export function sweepFor(purpose: i32, target: usize): Sweep {

@@ -1,3 +1,5 @@
+// A flux limiter that keeps amounts positive. If a voxel's outflows sum to more than 75% of its amount N, each
+// becomes trunc(q · 0.75·N / Σq). The rest is left for diffusion.
 import { MAX_OUTFLOW } from '../src/gas/model';
 import {
   GRID_ARRAY_BYTES,

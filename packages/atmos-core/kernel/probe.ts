@@ -1,3 +1,5 @@
+// The wake test: the rules of rules.ts, tried on one seam with nothing written. A sleeping chunk is at a fixed
+// point, so it may sleep on exactly while its seams would carry nothing.
 import {
   CHUNK_CELLS,
   CHUNK_GASES,

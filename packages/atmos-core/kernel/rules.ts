@@ -1,4 +1,13 @@
-// The formulas of the model, two voxels or faces at a time. Their order of operations fixes the result bits.
+// An explicit finite-volume scheme on a staggered grid: amounts and energy live in voxels, and a flow q on each
+// face. With N a voxel's amount, C its heat capacity, T = E / C, P = N·R·T / V and c = V / (R·max(Ta, Tb)):
+//
+//   flow        y = 0.9·q + k·c·ΔP, then q = sign(y) · max(0, |y| − k·c·0.25 Pa)   a damped wave with dry friction
+//   advection   q · x of each gas, with x its mole fraction upwind                  first-order upwind
+//   diffusion   D · Δx · min(Na, Nb)                                                Fick's law
+//   conduction  0.08 · min(Ca, Cb) · ΔT                                             Fourier's law
+//
+// Every transfer is truncated to whole quanta and has a threshold, so totals are exact and gas comes to rest.
+// These functions take two voxels or faces at a time. Their order of operations fixes the result bits.
 import {
   CONDUCTION,
   CONDUCTION_THRESHOLD,

@@ -1,3 +1,4 @@
+// The sinks. A void voxel, or one below 0.01 Pa, loses all its gas and energy to a tally, which the ledger books.
 import { VACUUM_PRESSURE } from '../src/gas/model';
 import {
   CHUNK_CELLS,

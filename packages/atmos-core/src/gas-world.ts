@@ -1,23 +1,30 @@
 import type { Int3 } from '@orrery/maths';
 import type { Data } from '@orrery/runtime';
-import { Heap, IdPool, OrreryError, show } from '@orrery/runtime/engine';
+import { Heap, IdPool, invalidArgument, OrreryError, show } from '@orrery/runtime/engine';
 import { Chemistry } from './chemistry/chemistry.js';
 import { type Container, Containers } from './gas/containers.js';
 import type { Identity } from './gas/identity.js';
 import { type GasRules, gasIdOf } from './gas/rules.js';
 import { LinkSets } from './links/link-sets.js';
-import { shapeOf } from './state/restore.js';
-import { isChunkPosition } from './state/saved-grid.js';
 import { bookChunks } from './state/totals.js';
-import { Chunk } from './storage/chunk.js';
+import { AwakeChunks, Chunk } from './storage/chunk.js';
 import { Grid } from './storage/grid.js';
-import { isChunkSize, Layout, MAX_CHUNK_SIDE, MAX_CHUNK_VOXELS, MAX_COORDINATE } from './storage/layout.js';
+import {
+  isChunkPosition,
+  isChunkSize,
+  Layout,
+  MAX_CHUNK_SIDE,
+  MAX_CHUNK_VOXELS,
+  MAX_COORDINATE,
+  showPosition,
+} from './storage/layout.js';
 import { CHUNK_FLAGS } from './storage/records.js';
 import { Store } from './storage/store.js';
 
 /** All the gas of one world. Each method either throws before it changes anything, or succeeds. */
 export class GasWorld {
   readonly store: Store;
+  readonly awake: AwakeChunks = new AwakeChunks();
   readonly containers: Containers;
   readonly links: LinkSets;
   /** Seconds a tick. */
@@ -45,13 +52,13 @@ export class GasWorld {
   createGrid(size: Int3, isFlat: boolean, identity: Identity): Grid {
     if (!isChunkSize(size, isFlat)) {
       const problem = `chunks cannot be ${size.x}x${size.y}x${size.z}. Use sides from 1 to ${MAX_CHUNK_SIDE}, at most ${MAX_CHUNK_VOXELS} voxels${isFlat ? ', and depth 1 in a flat simulation' : ''}.`;
-      throw new OrreryError('invalid-argument', 'createSimulation', problem);
+      throw invalidArgument('createSimulation', problem);
     }
     return Object.assign(this.addGrid(new Layout(size, isFlat)), { identity });
   }
 
   addGrid(layout: Layout, id?: number): Grid {
-    const grid = new Grid(this.store, layout, () => id ?? this.gridIds.allocate());
+    const grid = new Grid(this.store, this.awake, layout, () => id ?? this.gridIds.allocate());
     this.grids = [...this.grids, grid].sort((a, b) => IdPool.slotOf(a.id) - IdPool.slotOf(b.id));
     return grid;
   }
@@ -69,31 +76,23 @@ export class GasWorld {
   }
 
   createChunk(grid: Grid, position: Int3, identity: Identity): Chunk {
-    const { x, y, z } = position;
+    const operation = 'createChunk';
+    const place = showPosition(position);
     if (!isChunkPosition(grid.layout, position)) {
       const remedy =
-        grid.layout.isFlat && z !== 0
+        grid.layout.isFlat && position.z !== 0
           ? 'A flat simulation has only z = 0'
           : `Keep voxels within ±${MAX_COORDINATE}`;
-      throw new OrreryError(
-        'out-of-range',
-        'createChunk',
-        `there can be no chunk at ${x},${y},${z}. ${remedy}.`,
-      );
+      throw new OrreryError('out-of-range', operation, `there can be no chunk at ${place}. ${remedy}.`);
     }
-    if (grid.chunkAt(x, y, z)) {
-      throw new OrreryError(
-        'duplicate',
-        'createChunk',
-        `there is a chunk at ${x},${y},${z} already. Use getChunk.`,
-      );
-    }
+    if (grid.chunkAt(position.x, position.y, position.z))
+      throw new OrreryError('duplicate', operation, `there is a chunk at ${place} already. Use getChunk.`);
     const { heap, batch, chunks, gasesInPlay, rules } = this.store;
     // Freed memory may serve, so only a chunk that cannot fit at all is refused before trying.
     const bytes = Chunk.bytesFor(grid.layout, gasesInPlay.size);
-    if (heap.usedBytes + bytes > Heap.MAX_BYTES) heap.reserve(bytes, 'createChunk');
-    batch.fitList('createChunk', chunks.size + 1);
-    batch.fitWorkspaces('createChunk', grid.layout, gasesInPlay.size, rules.gases.length);
+    if (heap.usedBytes + bytes > Heap.MAX_BYTES) heap.reserve(bytes, operation);
+    batch.fitList(operation, chunks.size + 1);
+    batch.fitWorkspaces(operation, grid.layout, gasesInPlay.size, rules.gases.length);
     const chunk = grid.addChunk(position, identity);
     chunk.keepAwake();
     return chunk;
@@ -101,7 +100,7 @@ export class GasWorld {
 
   removeChunk(chunk: Chunk): void {
     bookChunks(this.store, 'removed', [chunk]);
-    chunk.grid.dropChunk(chunk);
+    this.gridWithId(chunk.grid.id)!.dropChunk(chunk);
     this.links.dropOrphans();
   }
 
@@ -135,8 +134,10 @@ export class GasWorld {
     if (!areNew) return;
     this.chemistry = new Chemistry(rules, this.deltaSeconds);
     this.containers.setGases(rules.gases);
-    for (const grid of this.grids) grid.writeRules();
-    for (const chunk of store.chunks) chunk.revision = store.nextRevision();
+    for (const grid of this.grids) {
+      grid.writeRules();
+      for (const chunk of grid.chunks) chunk.revision = store.nextRevision();
+    }
   }
 
   /** For when the rules have changed, so that nothing is known to be at rest any more. */
@@ -159,8 +160,8 @@ export class GasWorld {
 
   beginTick(): void {
     this.links.applyQueued();
-    this.store.compactAwake();
-    for (const chunk of this.store.awake) {
+    this.awake.compact();
+    for (const chunk of this.awake.list) {
       chunk.hasChangedThisTick = false;
       chunk.wasLimited = false;
     }
@@ -168,8 +169,8 @@ export class GasWorld {
 
   /** After a tick has thrown: the kernel may have written to any awake chunk without anyone having heard. */
   abandonTick(): void {
-    const { awake, heap } = this.store;
-    for (const chunk of awake) {
+    const { heap } = this.store;
+    for (const chunk of this.awake.list) {
       heap.i32[(chunk.record + CHUNK_FLAGS) >> 2] = 0;
       heap.u8.fill(0, chunk.emptiedMap, chunk.emptiedMap + chunk.layout.slotCount);
       chunk.markGasChanged();
@@ -179,26 +180,25 @@ export class GasWorld {
 
   /** A chunk that a whole tick has left unchanged is at a fixed point, so it sleeps. */
   endTick(): void {
-    const { awake, rules } = this.store;
-    for (const chunk of awake) {
-      if (rules.sleep && !chunk.hasChangedThisTick) {
+    for (const chunk of this.awake.list) {
+      if (this.store.rules.sleep && !chunk.hasChangedThisTick) {
         chunk.setSleepState(chunk.wasLimited ? 'lightlyAsleep' : 'asleep');
         chunk.fields.onSleep();
       }
     }
-    this.store.compactAwake();
+    this.awake.compact();
   }
 
   /** Lets go of everything large, since a kept handle keeps this object. */
   dispose(): void {
     for (const grid of this.grids) this.dropGrid(grid);
-    this.store.compactAwake();
+    this.awake.compact();
     this.store.dispose();
   }
 
   /** Everything that is not in the store's blocks. */
   captureHeader(): Record<string, Data> {
-    const simulations = this.grids.map((grid) => ({ ...shapeOf(grid), identity: grid.identity }));
+    const simulations = this.grids.map((grid) => ({ ...grid.layout.shape, identity: grid.identity }));
     this.capturedShapes.add(simulations);
     return {
       ledger: this.store.ledger.save(),

@@ -1,6 +1,5 @@
 // For Orrery's own packages. Nothing here is promised to users.
 
-export { backstageOf, setBackstage } from './backstage.js';
 export { type BoxEdit, editBox } from './edits/box.js';
 export { exchange, transfer } from './edits/exchange.js';
 export { type Container, MAX_VOLUME, MIN_VOLUME } from './gas/containers.js';
@@ -10,19 +9,17 @@ export { MAX_QUANTA, Parcel, Reading, type Vessel } from './gas/parcel.js';
 export type { GasRules, ReactionSpec } from './gas/rules.js';
 export { GasWorld } from './gas-world.js';
 export {
-  type CellRef,
   GAS_TRANSPORT,
-  type Link,
   type LinkSet,
   THERMAL_TRANSPORT,
 } from './links/link.js';
-export { builtInStages, type StageName } from './stages/built-in.js';
-export { packClassification } from './state/chunk-blocks.js';
+export { builtInStages } from './stages/built-in.js';
 export { computeDigest } from './state/digest.js';
 export { captureGrid, planGridRestore, planWorldRestore } from './state/restore.js';
 export { measureTotals } from './state/totals.js';
 export { renameGasesIn, renameGasesInLedger, wakeBlock } from './state/upgrade.js';
 export type { Chunk } from './storage/chunk.js';
+export { packClassification } from './storage/chunk-blocks.js';
 export {
   describeConflict,
   type Field,
@@ -32,7 +29,8 @@ export {
   requireSameField,
 } from './storage/field.js';
 export type { Grid } from './storage/grid.js';
-export { MAX_COORDINATE } from './storage/layout.js';
+export { MAX_COORDINATE, showPosition } from './storage/layout.js';
 export { OPEN, SOLID, VOID } from './storage/records.js';
 export { mirrorSeams } from './storage/seams.js';
 export { VoxelVessel } from './storage/voxel.js';
+export { grantStorageAccess, storageAccessOf } from './storage-access.js';

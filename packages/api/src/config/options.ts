@@ -1,23 +1,5 @@
+import type { GasOptions } from './gas-registry.js';
 import type { SolverSettingsEntry } from './solver-settings.js';
-
-export interface GasOptions {
-  /** Exact and case-sensitive. */
-  readonly name: string;
-  /** J/(mol·K) at constant volume, from 1 to 10,000. Default: the configuration's `defaultMolarHeatCapacity`. */
-  readonly molarHeatCapacity?: number | undefined;
-  /** The share of a difference in mole fraction that crosses a face in a substep, below 1/24. Default 0.02. */
-  readonly diffusion?: number | undefined;
-  /** Set for a vapour: its boiling point at one atmosphere in K, and its latent heat in J/mol. */
-  readonly condensation?: { readonly boilingPoint: number; readonly latentHeat: number } | undefined;
-}
-
-/** A registered gas, with its defaults filled in. */
-export interface Gas extends GasOptions {
-  /** Its place in the registry. It changes when the registry is reordered, and stored gas follows its name. */
-  readonly id: number;
-  readonly molarHeatCapacity: number;
-  readonly diffusion: number;
-}
 
 /** A straight line through two points, never below zero. */
 export interface LineOptions {

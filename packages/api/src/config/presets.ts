@@ -1,6 +1,7 @@
 import { gasConstant } from '@orrery/atmos-core';
 import { requireNumber, requireOptions } from '@orrery/runtime/engine';
-import type { GasOptions, ReactionOptions } from './options.js';
+import type { GasOptions } from './gas-registry.js';
+import type { ReactionOptions } from './options.js';
 
 /** K. */
 export const ROOM_TEMPERATURE = 293.15;

@@ -1,9 +1,16 @@
 import { gasConstant } from '@orrery/atmos-core';
 import { type GasRules, MAX_OUTFLOW, type ReactionSpec } from '@orrery/atmos-core/internal';
-import { compareText, frozenCopy, OrreryError, show, showChoices } from '@orrery/runtime/engine';
+import {
+  compareText,
+  frozenCopy,
+  OrreryError,
+  requireSchema,
+  show,
+  showChoices,
+} from '@orrery/runtime/engine';
 import * as z from 'zod/mini';
-import english from 'zod/v4/locales/en.js';
-import type { AtmosConfigOptions, GasOptions } from './options.js';
+import type { GasOptions } from './gas-registry.js';
+import type { AtmosConfigOptions } from './options.js';
 import type { SolverSettingsEntry } from './solver-settings.js';
 
 /** Checked options with their defaults, as checkpoints and commands hold them. */
@@ -88,12 +95,12 @@ function createSchema() {
 let schema: ReturnType<typeof createSchema> | undefined;
 
 function refuse(path: string, problem: string): never {
-  throw new OrreryError('invalid-config', OPERATION, `${path || 'the options'}: ${problem}.`);
+  throw new OrreryError('invalid-config', OPERATION, `${problem}.`, { path });
 }
 
 function requireUnique(list: string, names: readonly string[]): void {
   const index = names.findIndex((name, at) => names.indexOf(name) !== at);
-  if (index >= 0) refuse(`${list}[${index}]`, `${show(names[index])} appears twice`);
+  if (index >= 0) refuse(`${list}[${index}]`, `repeats ${show(names[index])}`);
 }
 
 function requireKnownGases(reaction: ReactionSpec, index: number, known: readonly string[]): void {
@@ -103,28 +110,20 @@ function requireKnownGases(reaction: ReactionSpec, index: number, known: readonl
   if (unknown === undefined) return;
   refuse(
     `reactions[${index}]`,
-    `${show(unknown)} is not a registered gas. The gases are ${showChoices(known)}`,
+    `uses ${show(unknown)}, which is not a registered gas. The gases are ${showChoices(known)}`,
   );
 }
 
 export function parseConfig(options: AtmosConfigOptions): ConfigData {
   schema ??= createSchema();
-  const result = z.safeParse(schema, options, { error: english().localeError, reportInput: true });
-  if (!result.success) {
-    const { path, message, input } = result.error.issues[0]!;
-    const steps = path.map((step) => (typeof step === 'number' ? `[${step}]` : `.${String(step)}`));
-    refuse(
-      steps.join('').replace(/^\./, ''),
-      typeof input === 'object' ? message : `${message}, but got ${show(input)}`,
-    );
-  }
-  const gases = result.data.gases.map(({ id, ...gas }) => gas);
-  const reactions = result.data.reactions.map(({ rate, ...reaction }): ReactionSpec => {
+  const data = requireSchema(OPERATION, '', options, schema, 'invalid-config');
+  const gases = data.gases.map(({ id, ...gas }) => gas);
+  const reactions = data.reactions.map(({ rate, ...reaction }): ReactionSpec => {
     if (rate.type === 'linear') return { ...reaction, rate };
     const firstOrder = Object.fromEntries(Object.keys(reaction.inputs).map((input) => [input, 1]));
     return { ...reaction, rate: { ...rate, orders: rate.orders ?? firstOrder } };
   });
-  const { solverSettings } = result.data;
+  const { solverSettings } = data;
   const names = gases.map((gas) => gas.name);
   requireUnique('gases', names);
   requireUnique(
@@ -137,5 +136,5 @@ export function parseConfig(options: AtmosConfigOptions): ConfigData {
   );
   for (const [index, reaction] of reactions.entries()) requireKnownGases(reaction, index, names);
   solverSettings.sort((a, b) => compareText(a.key, b.key));
-  return frozenCopy(OPERATION, 'config', { ...result.data, gases, reactions });
+  return frozenCopy(OPERATION, 'config', { ...data, gases, reactions });
 }

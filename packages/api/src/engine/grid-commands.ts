@@ -1,25 +1,32 @@
 import { type Chunk, editBox, fieldTypes, identityOf } from '@orrery/atmos-core/internal';
 import {
-  OrreryError,
+  type EngineRules,
+  invalidArgument,
   requireBoolean,
   requireInteger,
   requireNumber,
   requireOptions,
 } from '@orrery/runtime/engine';
-import { type BoxEdit, readBoxEdit } from '../box-edit.js';
 import { requirePosition, type VoxelPosition } from '../positions.js';
-import type { AtmosSimulationOptions } from '../simulation.js';
-import type { ChunkField } from '../solvers/chunk-field.js';
+import { type BoxEdit, readBoxEdit } from './box-edit.js';
+import type { ChunkField } from './chunk-field.js';
 import { requireChunk, requireGrid } from './lookup.js';
-import type { Commands, WorldEngine } from './world-engine.js';
+import type { WorldState } from './world-state.js';
+
+export interface AtmosSimulationOptions {
+  /** Voxels along each side of a chunk; `z` defaults to 1. Default 16×16×16, or 16×16×1 if flat. */
+  readonly chunkSize?: VoxelPosition | undefined;
+  /** One layer, z = 0, in which gas flows faster and costs less. Default false, whatever the chunk depth. */
+  readonly flat?: boolean | undefined;
+}
 
 interface ChunkAddress {
   readonly simulation: number;
   readonly position: VoxelPosition;
 }
 
-export function gridCommands(engine: WorldEngine): Commands {
-  const { gas } = engine;
+export function gridCommands(state: WorldState): EngineRules['commands'] {
+  const { gas } = state;
   const chunkAt = (operation: string, { simulation, position }: ChunkAddress): Chunk =>
     requireChunk(
       operation,
@@ -30,7 +37,7 @@ export function gridCommands(engine: WorldEngine): Commands {
   return {
     createSimulation(options: AtmosSimulationOptions) {
       const operation = 'createSimulation';
-      engine.requireBetweenTicks(operation);
+      state.requireBetweenTicks(operation);
       requireOptions(operation, options, ['chunkSize', 'flat']);
       const { flat = false } = options;
       requireBoolean(operation, 'flat', flat);
@@ -38,31 +45,31 @@ export function gridCommands(engine: WorldEngine): Commands {
       return gas.createGrid(
         requirePosition(operation, 'chunkSize', { ...chunkSize, z: chunkSize?.z ?? 1 }),
         flat,
-        identityOf(engine.core.tickCount),
+        identityOf(state.core.tickCount),
       );
     },
     destroySimulation({ simulation }: { simulation: number }) {
-      engine.requireBetweenTicks('dispose');
+      state.requireBetweenTicks('dispose');
       gas.removeGrid(requireGrid('dispose', gas, simulation));
     },
     createChunk({ simulation, position }: ChunkAddress) {
       const operation = 'createChunk';
-      engine.requireBetweenTicks(operation);
+      state.requireBetweenTicks(operation);
       return gas.createChunk(
         requireGrid(operation, gas, simulation),
         requirePosition(operation, 'position', position),
-        identityOf(engine.core.tickCount),
+        identityOf(state.core.tickCount),
       );
     },
     destroyChunk(address: ChunkAddress) {
-      engine.requireBetweenTicks('destroy');
+      state.requireBetweenTicks('destroy');
       gas.removeChunk(chunkAt('destroy', address));
     },
     wakeChunk: (address: ChunkAddress) => chunkAt('wake', address).keepAwake(),
     setField(args: ChunkAddress & { field: ChunkField; index: number; value: number }) {
       const operation = 'setField';
       const chunk = chunkAt(operation, args);
-      const field = engine.fields.admit(operation, args.field);
+      const field = state.fields.admit(operation, args.field);
       const index = requireInteger(
         operation,
         'index',
@@ -73,15 +80,11 @@ export function gridCommands(engine: WorldEngine): Commands {
       const value = requireNumber(operation, 'value', args.value);
       const [stored = 0] = fieldTypes[field.type].of(value);
       if (field.type.startsWith('f') ? !Number.isFinite(stored) : stored !== value) {
-        throw new OrreryError(
-          'invalid-argument',
-          operation,
-          `${value} does not fit a field of type ${field.type}.`,
-        );
+        throw invalidArgument(operation, `${value} does not fit a field of type ${field.type}.`);
       }
-      engine.fields.open(chunk, field).fill(stored + 0, index, index + 1);
+      state.fields.open(chunk, field).fill(stored + 0, index, index + 1);
     },
     editBox: ({ simulation, edit }: { simulation: number; edit: BoxEdit }) =>
-      editBox(requireGrid('editBox', gas, simulation), readBoxEdit(engine, edit)),
+      editBox(requireGrid('editBox', gas, simulation), readBoxEdit(state, edit)),
   };
 }

@@ -1,5 +1,5 @@
 // Finds what a command's ids and coordinates name.
-import { type Chunk, type GasWorld, type Grid, VoxelVessel } from '@orrery/atmos-core/internal';
+import { type Chunk, type GasWorld, type Grid, showPosition, VoxelVessel } from '@orrery/atmos-core/internal';
 import type { Int3 } from '@orrery/maths';
 import { OrreryError, show } from '@orrery/runtime/engine';
 import { type CellRef, requirePosition } from '../positions.js';
@@ -36,13 +36,9 @@ export function requireChunk(operation: string, grid: Grid, { x, y, z }: Int3): 
 
 export function requireVoxelIn(operation: string, grid: Grid, position: Int3): VoxelVessel {
   const chunk = grid.chunkOf(position);
-  if (chunk) return new VoxelVessel(chunk, grid.slotOf(chunk, position));
-  const { x, y, z } = position;
-  throw new OrreryError(
-    'out-of-range',
-    operation,
-    `no chunk holds voxel ${x},${y},${z}. Create that chunk first.`,
-  );
+  if (chunk) return new VoxelVessel(chunk, chunk.slotOf(position));
+  const problem = `no chunk holds voxel ${showPosition(position)}. Create that chunk first.`;
+  throw new OrreryError('out-of-range', operation, problem);
 }
 
 export function requireVoxel(operation: string, gas: GasWorld, cell: CellRef): VoxelVessel {

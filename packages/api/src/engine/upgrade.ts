@@ -11,7 +11,7 @@ import {
   show,
 } from '@orrery/runtime/engine';
 import type { AtmosConfig } from '../config/config.js';
-import type { SavedStage } from '../solvers/stages.js';
+import type { SavedStage } from './stages.js';
 
 /** Gases and reactions are the game's. The other settings are the save's, and new solver settings join them. */
 function mergeConfigs(saved: AtmosConfig, own: AtmosConfig): AtmosConfig {

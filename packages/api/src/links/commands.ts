@@ -1,17 +1,16 @@
 import { identityOf, type LinkSet } from '@orrery/atmos-core/internal';
-import { OrreryError, requireInteger, requireNumber, requireOptions, show } from '@orrery/runtime/engine';
+import {
+  type EngineRules,
+  requireArray,
+  requireInteger,
+  requireNumber,
+  requireOptions,
+} from '@orrery/runtime/engine';
 import { cellOf, requireVoxel, unknownId } from '../engine/lookup.js';
-import type { Commands, WorldEngine } from '../engine/world-engine.js';
-import type { CellRef } from '../positions.js';
-import { type LinkOptions, linkFlags } from './link-set.js';
+import type { WorldState } from '../engine/world-state.js';
+import { type LinkOptions, type LinkRequest, linkFlags } from './link.js';
 
-export interface LinkRequest {
-  readonly first: CellRef;
-  readonly second: CellRef;
-  readonly flags?: number | undefined;
-}
-
-export function linkCommands({ gas, core }: WorldEngine): Commands {
+export function linkCommands({ gas, core }: WorldState): EngineRules['commands'] {
   function setWith(operation: string, id: number): LinkSet {
     const set = gas.links.get(id);
     if (set) return set;
@@ -26,13 +25,7 @@ export function linkCommands({ gas, core }: WorldEngine): Commands {
         flags = linkFlags.all,
         openFraction = 1,
       } = requireOptions(operation, args, ['links', 'flags', 'openFraction']);
-      if (!Array.isArray(links) || links.length === 0) {
-        throw new OrreryError(
-          'invalid-argument',
-          operation,
-          `pass an array of at least one link, not ${show(links)}.`,
-        );
-      }
+      requireArray(operation, 'links', links, 1);
       for (const link of links) requireOptions(operation, link, ['first', 'second', 'flags']);
       const checked = links.map((link: LinkRequest) => ({
         first: cellOf(requireVoxel(operation, gas, link.first)),

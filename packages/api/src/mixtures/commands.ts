@@ -10,11 +10,11 @@ import {
   type Vessel,
   VoxelVessel,
 } from '@orrery/atmos-core/internal';
-import { OrreryError, requireNumber, requireOptions } from '@orrery/runtime/engine';
+import { type EngineRules, invalidArgument, requireNumber, requireOptions } from '@orrery/runtime/engine';
 import { type GasKey, requireGas } from '../config/gas-registry.js';
 import { ROOM_TEMPERATURE } from '../config/presets.js';
 import { requireVoxel, unknownId } from '../engine/lookup.js';
-import type { Commands, WorldEngine } from '../engine/world-engine.js';
+import type { WorldState } from '../engine/world-state.js';
 import type { CellRef } from '../positions.js';
 import {
   type GasAddition,
@@ -46,8 +46,8 @@ function isSamePlace(a: Vessel, b: Vessel): boolean {
   );
 }
 
-export function mixtureCommands(engine: WorldEngine): Commands {
-  const { gas: world } = engine;
+export function mixtureCommands(state: WorldState): EngineRules['commands'] {
+  const { gas: world } = state;
   const { store } = world;
 
   function containerWith(operation: string, id: number): Container {
@@ -64,7 +64,7 @@ export function mixtureCommands(engine: WorldEngine): Commands {
     if (vessel instanceof VoxelVessel) vessel.requireOpen(operation, 'heat');
     return exchange(store, operation, vessel, alter);
   }
-  const idOf = (operation: string, key: GasKey): number => requireGas(operation, engine.config.gases, key).id;
+  const idOf = (operation: string, key: GasKey): number => requireGas(operation, state.config.gases, key).id;
   const requireVolume = (operation: string, volume: number): number =>
     requireNumber(operation, 'volume', volume, MIN_VOLUME, MAX_VOLUME);
 
@@ -72,7 +72,7 @@ export function mixtureCommands(engine: WorldEngine): Commands {
     createContainer(args: { volume: number }) {
       const { volume } = requireOptions('createContainer', args, ['volume']);
       const container = world.containers.create(requireVolume('createContainer', volume), store.rules.gases);
-      container.identity = identityOf(engine.core.tickCount, volume);
+      container.identity = identityOf(state.core.tickCount, volume);
       return container;
     },
     destroyContainer: ({ place }: { place: number }) =>
@@ -84,11 +84,11 @@ export function mixtureCommands(engine: WorldEngine): Commands {
     },
     addGas({ place, ...addition }: At<GasAddition>) {
       const { gas, moles, temperature } = requireOptions('addGas', addition, ['gas', 'moles', 'temperature']);
-      const parcel = parcelOf('addGas', engine, [[gas, moles]], temperature);
+      const parcel = parcelOf('addGas', state, [[gas, moles]], temperature);
       change('addGas', place, (contents) => contents.add(parcel));
     },
     addParcel: ({ place, parcel }: At<{ parcel: GasParcel }>) =>
-      change('add', place, (contents) => contents.add(readParcel('add', engine, parcel))),
+      change('add', place, (contents) => contents.add(readParcel('add', state, parcel))),
     setMoles: ({ place, gas, moles }: At<{ gas: GasKey; moles: number }>) =>
       change('setMoles', place, (contents) =>
         setAmount(contents, idOf('setMoles', gas), toQuanta('setMoles', 'moles', moles)),
@@ -120,21 +120,17 @@ export function mixtureCommands(engine: WorldEngine): Commands {
     removeGas({ place, portion = {} }: At<{ portion?: GasPortion }>) {
       const vessel = vesselAt('remove', place);
       return exchange(store, 'remove', vessel, (contents) =>
-        takePortion('remove', engine, contents, vessel.volume, portion),
+        takePortion('remove', state, contents, vessel.volume, portion),
       );
     },
     transferGas({ place, to, portion = {} }: At<{ to: Place; portion?: GasPortion }>) {
       const operation = 'transferTo';
       const [source, target] = [vesselAt(operation, place), vesselAt(operation, to)];
       if (isSamePlace(source, target)) {
-        throw new OrreryError(
-          'invalid-argument',
-          operation,
-          'the source and the target are one mixture. Pass another.',
-        );
+        throw invalidArgument(operation, 'the source and the target are one mixture. Pass another.');
       }
       return transfer(store, operation, source, target, (contents) =>
-        takePortion(operation, engine, contents, source.volume, portion),
+        takePortion(operation, state, contents, source.volume, portion),
       );
     },
   };

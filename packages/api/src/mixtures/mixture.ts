@@ -2,15 +2,15 @@ import { quantaPerJoule, quantaPerMole } from '@orrery/atmos-core';
 import type { Container, Parcel, Vessel } from '@orrery/atmos-core/internal';
 import { type GasKey, requireGas } from '../config/gas-registry.js';
 import { foreignHandle, staleHandle } from '../engine/lookup.js';
-import type { WorldEngine } from '../engine/world-engine.js';
+import type { WorldState } from '../engine/world-state.js';
 import type { Place } from './commands.js';
 import { describeParcel, type GasAddition, type GasParcel, type GasPortion } from './quantities.js';
 
 export type ContainerId = number & { readonly __brand: 'gas-container' };
 
 /** What a mixture's handle stands on. */
-export interface MixtureBinding {
-  readonly engine: WorldEngine;
+interface MixtureBinding {
+  readonly state: WorldState;
   readonly vessel: Vessel;
   readonly place: Place;
   /** The chunk or container whose end is the handle's end. */
@@ -27,7 +27,7 @@ export class GasMixture {
   }
 
   get isAlive(): boolean {
-    return this.#binding.owner.isAlive && !this.#binding.engine.core.isDisposed;
+    return this.#binding.owner.isAlive && !this.#binding.state.core.isDisposed;
   }
 
   /** m³. */
@@ -60,7 +60,7 @@ export class GasMixture {
   }
 
   getMoles(gas: GasKey): number {
-    const { id } = requireGas('getMoles', this.#binding.engine.config.gases, gas);
+    const { id } = requireGas('getMoles', this.#binding.state.config.gases, gas);
     return this.#read('getMoles').amounts[id]! / quantaPerMole;
   }
 
@@ -104,10 +104,7 @@ export class GasMixture {
 
   /** Moves gas with its heat, by default all of it, and returns what moved. */
   transferTo(target: GasMixture, portion?: GasPortion): GasParcel {
-    if (
-      !(Object(target) === target && #binding in target) ||
-      target.#binding.engine !== this.#binding.engine
-    ) {
+    if (!(Object(target) === target && #binding in target) || target.#binding.state !== this.#binding.state) {
       throw foreignHandle('transferTo', 'mixture', 'world');
     }
     return describeParcel(this.run('transferGas', { to: target.#live('transferTo').place, portion }));
@@ -115,19 +112,19 @@ export class GasMixture {
 
   /** @internal */
   protected run<Result>(type: string, args: object): Result {
-    const { engine, place } = this.#live(type);
-    return engine.core.run(type, { ...args, place });
+    const { state, place } = this.#live(type);
+    return state.core.run(type, { ...args, place });
   }
 
   #live(operation: string): MixtureBinding {
-    this.#binding.engine.core.requireAlive(operation);
+    this.#binding.state.core.requireAlive(operation);
     if (!this.#binding.owner.isAlive) throw staleHandle(operation, 'mixture');
     return this.#binding;
   }
 
   #read(operation: string): Parcel {
-    const { engine, vessel } = this.#live(operation);
-    return vessel.read(engine.sampler.parcel);
+    const { state, vessel } = this.#live(operation);
+    return vessel.read(state.sampler.parcel);
   }
 }
 
@@ -136,8 +133,8 @@ export class GasContainer extends GasMixture {
   readonly id: ContainerId;
 
   /** @internal */
-  constructor(engine: WorldEngine, container: Container) {
-    super({ engine, vessel: container, place: container.id, owner: container });
+  constructor(state: WorldState, container: Container) {
+    super({ state, vessel: container, place: container.id, owner: container });
     this.id = container.id as ContainerId;
   }
 

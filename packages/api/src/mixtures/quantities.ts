@@ -1,10 +1,17 @@
 // Between the moles and joules of the API and the quanta of storage.
 import { quantaPerJoule, quantaPerMole } from '@orrery/atmos-core';
 import { Parcel } from '@orrery/atmos-core/internal';
-import { isRecord, OrreryError, requireNumber, requireOptions, show } from '@orrery/runtime/engine';
+import {
+  invalidArgument,
+  isRecord,
+  requireArray,
+  requireNumber,
+  requireOptions,
+  wrongValue,
+} from '@orrery/runtime/engine';
 import { type GasKey, requireGas } from '../config/gas-registry.js';
 import { ROOM_TEMPERATURE } from '../config/presets.js';
-import type { WorldEngine } from '../engine/world-engine.js';
+import type { WorldState } from '../engine/world-state.js';
 
 export interface GasAddition {
   readonly gas: GasKey;
@@ -41,13 +48,13 @@ export function requireTemperature(operation: string, name: string, kelvins: unk
 
 export function parcelOf(
   operation: string,
-  engine: WorldEngine,
+  state: WorldState,
   moles: Iterable<readonly [GasKey, number]>,
   temperature: number = ROOM_TEMPERATURE,
 ): Parcel {
-  const parcel = new Parcel(engine.gas.store.rules.gases);
+  const parcel = new Parcel(state.gas.store.rules.gases);
   for (const [key, amount] of moles) {
-    const { id, name } = requireGas(operation, engine.config.gases, key);
+    const { id, name } = requireGas(operation, state.config.gases, key);
     parcel.amounts[id]! += toQuanta(operation, `the moles of ${name}`, amount);
   }
   parcel.temperature = requireTemperature(operation, 'the temperature', temperature);
@@ -55,15 +62,9 @@ export function parcelOf(
   return parcel;
 }
 
-export function readParcel(operation: string, engine: WorldEngine, given: GasParcel): Parcel {
-  if (!isRecord(given?.moles)) {
-    throw new OrreryError(
-      'invalid-argument',
-      operation,
-      `${show(given)} is not a parcel: { moles, energy }.`,
-    );
-  }
-  const parcel = parcelOf(operation, engine, Object.entries(given.moles));
+export function readParcel(operation: string, state: WorldState, given: GasParcel): Parcel {
+  if (!isRecord(given?.moles)) throw wrongValue(operation, 'the parcel', '{ moles, energy }', given);
+  const parcel = parcelOf(operation, state, Object.entries(given.moles));
   const maxEnergy = parcel.amount > 0 ? Infinity : 0;
   parcel.energy = Math.round(requireNumber(operation, 'energy', given.energy, 0, maxEnergy) * quantaPerJoule);
   return parcel;
@@ -82,24 +83,18 @@ export function describeParcel(parcel: Parcel): GasParcel {
 
 export function takePortion(
   operation: string,
-  engine: WorldEngine,
+  state: WorldState,
   contents: Parcel,
   volume: number,
   portion: GasPortion,
 ): Parcel {
   requireOptions(operation, portion, ['moles', 'ratio', 'volume', 'gases']);
   if (['moles', 'ratio', 'volume'].filter((measure) => measure in portion).length > 1) {
-    throw new OrreryError('invalid-argument', operation, 'give only one of moles, ratio and volume.');
+    throw invalidArgument(operation, 'give only one of moles, ratio and volume.');
   }
-  if (portion.gases !== undefined && !Array.isArray(portion.gases)) {
-    throw new OrreryError(
-      'invalid-argument',
-      operation,
-      `gases must be an array, but is ${show(portion.gases)}.`,
-    );
-  }
+  if (portion.gases !== undefined) requireArray(operation, 'gases', portion.gases);
   const only = portion.gases && [
-    ...new Set(portion.gases.map((key) => requireGas(operation, engine.config.gases, key).id)),
+    ...new Set(portion.gases.map((key) => requireGas(operation, state.config.gases, key).id)),
   ];
   const available = only ? only.reduce((sum, id) => sum + contents.amounts[id]!, 0) : contents.amount;
   let ratio = 1;

@@ -1,5 +1,6 @@
 import { builtInStages } from '@orrery/atmos-core/internal';
 import {
+  invalidArgument,
   OrreryError,
   requireBoolean,
   requireFunction,
@@ -7,10 +8,9 @@ import {
   requireOptions,
   show,
 } from '@orrery/runtime/engine';
-import type { WorldEngine } from '../engine/world-engine.js';
-import { CustomStage } from './custom-stage.js';
+import { type CustomStage, defaultStages, type StageListener } from '../engine/stages.js';
+import type { WorldState } from '../engine/world-state.js';
 import type { AtmosSolver, SolverContext, SolverOptions } from './solver.js';
-import { defaultStages } from './stages.js';
 
 /** The names of the built-in stages, in their default order. */
 export const builtInSolvers = {
@@ -30,25 +30,14 @@ export interface StageInfo {
   readonly isBuiltIn: boolean;
 }
 
-/** For profilers. It may read the world but not change it. */
-export interface StageListener {
-  start?(name: string): void;
-  end?(name: string): void;
-}
-
 function toSolver(operation: string, solver: AtmosSolver | ((context: SolverContext) => void)): AtmosSolver {
   if (typeof solver === 'function' && solver.prototype?.solve) {
-    throw new OrreryError(
-      'invalid-argument',
-      operation,
-      `${solver.name} is a class. Pass an instance of it.`,
-    );
+    throw invalidArgument(operation, `${solver.name} is a class. Pass an instance of it.`);
   }
   const instance = typeof solver === 'function' ? { solve: solver } : solver;
   requireFunction(operation, "the solver's solve", instance?.solve);
   if (Symbol.toStringTag in instance.solve) {
-    throw new OrreryError(
-      'invalid-argument',
+    throw invalidArgument(
       operation,
       'a solver must finish inside its tick, so it cannot be async or a generator.',
     );
@@ -56,18 +45,22 @@ function toSolver(operation: string, solver: AtmosSolver | ((context: SolverCont
   return instance;
 }
 
+type StageFactory = (name: string, solver: AtmosSolver, options: SolverOptions) => CustomStage;
+
 /** The stages that a world runs each tick. Solvers are code, so they cannot be added or removed while recording. */
 export class SolverPipeline {
-  readonly #engine: WorldEngine;
+  readonly #state: WorldState;
+  readonly #createStage: StageFactory;
 
   /** @internal */
-  constructor(engine: WorldEngine) {
-    this.#engine = engine;
+  constructor(state: WorldState, createStage: StageFactory) {
+    this.#state = state;
+    this.#createStage = createStage;
   }
 
   /** In the order in which they run. */
   get stages(): readonly StageInfo[] {
-    return this.#engine.stages.list.map(({ name, isEnabled, custom }) => ({
+    return this.#state.stages.list.map(({ name, isEnabled, custom }) => ({
       name,
       isEnabled,
       isBuiltIn: !custom,
@@ -81,13 +74,13 @@ export class SolverPipeline {
     options: SolverOptions = {},
   ): void {
     const operation = 'solvers.register';
-    const { core, stages } = this.#engine;
+    const { core, stages } = this.#state;
     core.requireSetUp(operation);
     requireName(operation, 'the name', name);
     const instance = toSolver(operation, solver);
     const { before, after, neighbors } = requireOptions(operation, options, ['before', 'after', 'neighbors']);
     if (neighbors !== undefined) {
-      requireOptions(operation, neighbors, ['key', 'includeCartesian', 'links']);
+      requireOptions(operation, neighbors, ['key', 'includeCartesian', 'links'], 'neighbors');
       requireName(operation, 'neighbors.key', neighbors.key);
       requireBoolean(operation, 'neighbors.includeCartesian', neighbors.includeCartesian ?? false);
       if (neighbors.links !== undefined) requireFunction(operation, 'neighbors.links', neighbors.links);
@@ -96,18 +89,18 @@ export class SolverPipeline {
       throw new OrreryError('duplicate', operation, `the name ${show(name)} is taken. Choose another.`);
     }
     if (before !== undefined && after !== undefined) {
-      throw new OrreryError('invalid-argument', operation, 'give before or after, not both.');
+      throw invalidArgument(operation, 'give before or after, not both.');
     }
     let index = stages.list.length;
     if (before !== undefined) index = stages.indexOf(operation, before);
     if (after !== undefined) index = stages.placeAfter(operation, after);
-    const custom = new CustomStage(this.#engine, name, instance, { after, neighbors });
+    const custom = this.#createStage(name, instance, { after, neighbors });
     stages.replace(stages.list.toSpliced(index, 0, { name, isEnabled: true, custom }));
   }
 
   /** Removes a stage, built-in or not, and returns whether there was one. */
   unregister(name: string): boolean {
-    const { core, stages } = this.#engine;
+    const { core, stages } = this.#state;
     core.requireSetUp('solvers.unregister');
     const others = stages.list.filter((stage) => stage.name !== name);
     if (others.length === stages.list.length) return false;
@@ -117,24 +110,24 @@ export class SolverPipeline {
 
   /** Leaves the built-in stages alone in the pipeline, all enabled. */
   resetToDefaults(): void {
-    this.#engine.core.requireSetUp('solvers.resetToDefaults');
-    this.#engine.stages.replace(defaultStages());
+    this.#state.core.requireSetUp('solvers.resetToDefaults');
+    this.#state.stages.replace(defaultStages());
   }
 
   /** Inside a tick, it takes effect at the next. */
   setEnabled(name: string, isEnabled: boolean): void {
-    this.#engine.core.run('setSolverEnabled', { name, isEnabled });
+    this.#state.core.run('setSolverEnabled', { name, isEnabled });
   }
 
   /** Fills in the enabled solvers' dependencies now, so that a missing one throws here and not from `tick`. */
   resolveDependencies(): void {
-    this.#engine.core.requireIdle('solvers.resolveDependencies');
-    this.#engine.stages.resolveDependencies();
+    this.#state.core.requireIdle('solvers.resolveDependencies');
+    this.#state.stages.resolveDependencies();
   }
 
   /** Returns the function that unsubscribes. */
   onStage(listener: StageListener): () => void {
     requireFunction('solvers.onStage', 'start or end', listener?.start ?? listener?.end);
-    return this.#engine.stages.listeners.add(listener);
+    return this.#state.stages.listeners.add(listener);
   }
 }

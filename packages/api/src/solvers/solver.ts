@@ -1,9 +1,8 @@
 import type { AtmosChunk } from '../chunk.js';
 import type { AtmosConfig } from '../config/config.js';
+import type { Dependent } from '../engine/dependencies.js';
 import type { CellRef } from '../positions.js';
-import type { AtmosSimulation } from '../simulation.js';
-import type { AtmosWorld } from '../world.js';
-import type { ServiceKey } from './services.js';
+import type { AtmosSimulation, AtmosWorld } from '../world.js';
 import type { NeighborSelection, Topology } from './topology.js';
 
 /** What a solver is given each tick. */
@@ -25,14 +24,10 @@ export interface SolverContext {
 }
 
 /** A solver as an object. The world never checkpoints, copies or disposes it, so keep only scratch in it. */
-export interface AtmosSolver {
+export interface AtmosSolver extends Dependent {
   solve(context: SolverContext): void;
   /** Called after every restore, enabled or not, and possibly more than once. Clear scratch here. */
   onRestored?(): void;
-  /** The result of `declareDependencies`. */
-  readonly dependencies?: object;
-  /** Tokens by which other solvers may depend on this one, besides its class. */
-  readonly provides?: readonly ServiceKey<unknown>[];
 }
 
 export interface SolverOptions {

@@ -1,9 +1,9 @@
 import { type Chunk, type GasWorld, VoxelVessel } from '@orrery/atmos-core/internal';
 import { frozenCopy } from '@orrery/runtime/engine';
-import { type AtmosChunk, requireOwnChunk, requireSlot } from '../chunk.js';
+import { type AtmosChunk, type ChunkHandles, requireSlot } from '../chunk.js';
 import { cellOf } from '../engine/lookup.js';
-import type { WorldEngine } from '../engine/world-engine.js';
-import type { AtmosLink } from '../links/link-set.js';
+import type { WorldState } from '../engine/world-state.js';
+import type { AtmosLink } from '../links/link.js';
 import type { CellRef } from '../positions.js';
 
 /** Which neighbours a solver sees. */
@@ -63,22 +63,24 @@ type Incidence = Map<number, { readonly other: VoxelVessel; readonly link: Atmos
 /** One solver's view of one state of the links. */
 export class CompiledTopology implements Topology {
   readonly network: Network;
-  readonly #engine: WorldEngine;
+  readonly #gas: GasWorld;
+  readonly #handles: ChunkHandles;
   readonly #includesCartesian: boolean;
   readonly #edges: NeighborEdge[] = [];
   readonly #visits: Parameters<EdgeVisitor>[] = [];
   /** Only for chunks with a selected endpoint, by slot. */
   readonly #incidence = new Map<Chunk, Incidence>();
 
-  constructor(engine: WorldEngine, selection: NeighborSelection | undefined) {
-    this.#engine = engine;
-    this.network = engine.gas.links.network;
+  constructor(state: WorldState, handles: ChunkHandles, selection: NeighborSelection | undefined) {
+    this.#gas = state.gas;
+    this.#handles = handles;
+    this.network = state.gas.links.network;
     this.#includesCartesian = selection?.includeCartesian === true;
     if (!selection) return;
     const { cells, edges } = this.network;
     for (const { first, second, set, link: stored } of edges) {
       const link = frozenCopy('tick', 'link', stored) as AtmosLink;
-      if (!engine.readOnly(() => selection.links?.(link) ?? !selection.links)) continue;
+      if (!state.readOnly(() => selection.links?.(link) ?? !selection.links)) continue;
       this.#edges.push({
         first: link.first,
         second: link.second,
@@ -107,12 +109,12 @@ export class CompiledTopology implements Topology {
   }
 
   forChunk(handle: AtmosChunk): ChunkTopology {
-    const chunk = requireOwnChunk('forChunk', this.#engine, handle);
+    const chunk = this.#handles.require('forChunk', handle);
     const sides = this.#includesCartesian ? chunk.layout.sides : [];
     const incidence = this.#incidence.get(chunk);
     const describe = (voxel: VoxelVessel, link: AtmosLink | undefined): Neighbor => ({
       cell: cellOf(voxel),
-      chunk: this.#engine.handleOf(voxel.chunk),
+      chunk: this.#handles.of(voxel.chunk),
       index: voxel.chunk.layout.indexOf(voxel.slot),
       link,
     });
@@ -135,9 +137,9 @@ export class CompiledTopology implements Topology {
   }
 
   #forEachCartesianEdge(visit: EdgeVisitor): void {
-    for (const { layout, chunks } of this.#includesCartesian ? this.#engine.gas.grids : []) {
+    for (const { layout, chunks } of this.#includesCartesian ? this.#gas.grids : []) {
       for (const chunk of chunks) {
-        const handle = this.#engine.handleOf(chunk);
+        const handle = this.#handles.of(chunk);
         for (let index = 0; index < layout.voxelCount; index++) {
           const slot = layout.slots[index]!;
           for (let positive = 1; positive < layout.sides.length; positive += 2) {
@@ -146,7 +148,7 @@ export class CompiledTopology implements Topology {
             const other = isSeam ? chunk.neighbors[positive] : chunk;
             if (!other) continue;
             const otherIndex = layout.indexOf(slot + (isSeam ? side.toNeighbor : side.toHalo));
-            visit(handle, index, isSeam ? this.#engine.handleOf(other) : handle, otherIndex, undefined);
+            visit(handle, index, isSeam ? this.#handles.of(other) : handle, otherIndex, undefined);
           }
         }
       }
@@ -154,7 +156,7 @@ export class CompiledTopology implements Topology {
   }
 
   #locate({ chunk, slot }: VoxelVessel): [AtmosChunk, number] {
-    return [this.#engine.handleOf(chunk), chunk.layout.indexOf(slot)];
+    return [this.#handles.of(chunk), chunk.layout.indexOf(slot)];
   }
 
   #connect({ chunk, slot }: VoxelVessel, other: VoxelVessel, link: AtmosLink): void {

@@ -1,13 +1,15 @@
+import type { Containers } from '../gas/containers.js';
 import type { Account } from '../gas/ledger.js';
 import { OVERFLOW_QUANTA } from '../gas/model.js';
 import { Parcel } from '../gas/parcel.js';
 import type { GasRules } from '../gas/rules.js';
-import type { GasWorld } from '../gas-world.js';
+import type { AwakeChunks } from '../storage/chunk.js';
 import type { Store } from '../storage/store.js';
 import { Condensation } from './condensation.js';
 import { Reactions } from './reactions.js';
 
 type Process = Reactions | Condensation;
+type Vessels = { readonly store: Store; readonly awake: AwakeChunks; readonly containers: Containers };
 
 /** The stages that act on each awake voxel and each container by itself. */
 export class Chemistry {
@@ -23,17 +25,17 @@ export class Chemistry {
     this.#after = new Parcel(rules.gases);
   }
 
-  react(world: GasWorld): void {
-    this.#run(world, this.#reactions, 'reacted');
+  react(vessels: Vessels): void {
+    this.#run(vessels, this.#reactions, 'reacted');
   }
 
-  condense(world: GasWorld): void {
-    this.#run(world, this.#condensation, 'condensed');
+  condense(vessels: Vessels): void {
+    this.#run(vessels, this.#condensation, 'condensed');
   }
 
-  #run({ store, containers }: GasWorld, process: Process, account: Account): void {
+  #run({ store, awake, containers }: Vessels, process: Process, account: Account): void {
     const after = this.#after;
-    for (const chunk of store.awake) {
+    for (const chunk of awake.list) {
       if (!process.canHappenAmong(chunk.amounts)) continue;
       for (const slot of chunk.layout.slots) {
         if (!process.apply(chunk.read(slot, after), store.rules.voxelVolume)) continue;

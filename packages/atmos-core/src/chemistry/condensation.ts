@@ -1,3 +1,9 @@
+// Condensation. The saturation pressure follows Clausius-Clapeyron, with a constant latent heat ΔH:
+//
+//   Psat(T) = 101,325 Pa · exp(−(ΔH / R) · (1/T − 1/Tboil))
+//
+// Each mole that condenses releases ΔH − RT, which raises Psat. So bisection finds the amount that reaches
+// saturation, and a tick removes half of it.
 import { exp } from '@orrery/maths';
 import type { Parcel } from '../gas/parcel.js';
 import type { GasRules } from '../gas/rules.js';

@@ -1,3 +1,7 @@
+// Rate laws, with [i] the concentration of gas i in mol/m³:
+//
+//   Arrhenius  A · exp(−Ea / RT) · Π [i]^order
+//   linear     f(T) · Π g([i]), where f and each g are lines
 import { exp, pow } from '@orrery/maths';
 import { compareText } from '@orrery/runtime/engine';
 import type { Parcel } from '../gas/parcel.js';

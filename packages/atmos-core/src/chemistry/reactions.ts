@@ -1,3 +1,6 @@
+// Reaction kinetics, by one explicit Euler step a tick. Each reaction wants the extent ξ = rate · V · Δt, all from
+// the same starting mixture. Where they would overdraw a gas, or 75% of the heat, its users shrink by one factor.
+// Then each amount changes by its stoichiometric count times ξ, and the energy by the heat of reaction times ξ.
 import { MAX_OUTFLOW } from '../gas/model.js';
 import { type Parcel, Reading } from '../gas/parcel.js';
 import type { GasRules } from '../gas/rules.js';

@@ -3,7 +3,7 @@ import { MAX_QUANTA, Parcel } from '../gas/parcel.js';
 import type { Grid } from '../storage/grid.js';
 import type { VoxelVessel } from '../storage/voxel.js';
 
-interface Doomed {
+interface Closing {
   readonly voxel: VoxelVessel;
   /** Steps to the nearest voxel that stays open, or Infinity. */
   depth: number;
@@ -19,17 +19,17 @@ function neighborsOf(voxel: VoxelVessel): VoxelVessel[] {
  */
 export function displaceGas({ store }: Grid, voxels: readonly VoxelVessel[]): void {
   const keyOf = ({ chunk, slot }: VoxelVessel): number => chunk.record + slot;
-  const doomed = new Map(voxels.map((voxel) => [keyOf(voxel), { voxel, depth: Infinity }]));
+  const closing = new Map(voxels.map((voxel) => [keyOf(voxel), { voxel, depth: Infinity }]));
   const depthOf = (voxel: VoxelVessel): number =>
-    doomed.get(keyOf(voxel))?.depth ?? (voxel.chunk.holdsGasAt(voxel.slot) ? 0 : Infinity);
+    closing.get(keyOf(voxel))?.depth ?? (voxel.chunk.holdsGasAt(voxel.slot) ? 0 : Infinity);
 
-  const queue: Doomed[] = [...doomed.values()].filter(({ voxel }) =>
+  const queue: Closing[] = [...closing.values()].filter(({ voxel }) =>
     neighborsOf(voxel).some((n) => depthOf(n) === 0),
   );
   for (const entry of queue) entry.depth = 1;
   for (const { voxel, depth } of queue) {
     for (const neighbor of neighborsOf(voxel)) {
-      const entry = doomed.get(keyOf(neighbor));
+      const entry = closing.get(keyOf(neighbor));
       if (entry?.depth !== Infinity) continue;
       entry.depth = depth + 1;
       queue.push(entry);
@@ -38,7 +38,7 @@ export function displaceGas({ store }: Grid, voxels: readonly VoxelVessel[]): vo
 
   const [contents, received] = [new Parcel(store.rules.gases), new Parcel(store.rules.gases)];
   // Deepest first, and then by position, so that the result does not depend on chunk size.
-  const order = [...doomed.values()]
+  const order = [...closing.values()]
     .map((entry) => ({ ...entry, position: entry.voxel.position }))
     .sort((a, b) => b.depth - a.depth || Int3.compare(a.position, b.position));
   for (const { voxel, depth } of order) {

@@ -6,52 +6,16 @@ import {
   IdPool,
   isRecord,
   requireField,
-  show,
+  requireNumber,
 } from '@orrery/runtime/engine';
+import { amountField, checkQuanta, gasIdsIn } from './gas-blocks.js';
 import { type Identity, isSameObject, readIdentity } from './identity.js';
-import { OVERFLOW_QUANTA } from './model.js';
 import { Parcel, type Vessel } from './parcel.js';
 import type { GasSpec } from './rules.js';
 
 /** A container's volume, in m³. */
 export const MIN_VOLUME = 1e-6;
 export const MAX_VOLUME = 1e9;
-
-export const AMOUNT_PREFIX = 'amount/';
-
-/** The name of a gas's field in a block. Gases go by name, so a block does not depend on registry order. */
-export function amountField(name: string): string {
-  return AMOUNT_PREFIX + name;
-}
-
-/** The gases that a block holds, checked against the registry that comes with it. */
-export function gasIdsIn(block: Block, gases: readonly GasSpec[]): number[] {
-  return Object.keys(block.fields)
-    .filter((field) => field.startsWith(AMOUNT_PREFIX))
-    .map((field) => {
-      const id = gases.findIndex(({ name }) => amountField(name) === field);
-      if (id < 0) throw badCheckpoint(`${block.key}.${field} is not a gas of its configuration`);
-      return id;
-    });
-}
-
-/** Checks that a block holds only energy, gases and these flows, in whole quanta that a tick can work on. */
-export function checkQuanta(block: Block, length: number, flowFields: readonly string[]): void {
-  const totals = new Float64Array(length);
-  for (const name of Object.keys(block.fields)) {
-    const [isAmount, isFlow] = [name.startsWith(AMOUNT_PREFIX), flowFields.includes(name)];
-    if (!isAmount && !isFlow && name !== 'energy')
-      throw badCheckpoint(`${block.key} has a field ${show(name)}`);
-    const values = requireField(block, name, Float64Array, length);
-    for (let index = 0; index < length; index++) {
-      const value = values[index]!;
-      if (isAmount) totals[index]! += value;
-      const size = isAmount ? totals[index]! : Math.abs(value);
-      if (!Number.isInteger(value) || (value < 0 && !isFlow) || size > OVERFLOW_QUANTA)
-        throw badCheckpoint(`${block.key}.${name}[${index}] is ${value}`);
-    }
-  }
-}
 
 const keyOf = (id: number): string => `container/${IdPool.slotOf(id)}`;
 
@@ -135,10 +99,15 @@ export class Containers {
   planRestore(ids: IdPool, blocks: readonly Block[], gases: readonly GasSpec[]): () => void {
     const saved = blocks.map((block) => {
       const id = ids.idAt(Number(block.key.slice('container/'.length)));
-      const volume = isRecord(block.header) ? block.header.volume : undefined;
       if (id === undefined || block.key !== keyOf(id)) throw badCheckpoint(`${block.key} has no id`);
-      if (typeof volume !== 'number' || !(volume >= MIN_VOLUME && volume <= MAX_VOLUME))
-        throw badCheckpoint(`the volume of ${block.key} is ${show(volume)}`);
+      const header = isRecord(block.header) ? block.header : {};
+      const volume = requireNumber(
+        'restoreCheckpoint',
+        `${block.key}.volume`,
+        header.volume,
+        MIN_VOLUME,
+        MAX_VOLUME,
+      );
       const contents = new Parcel(gases);
       checkQuanta(block, 1, []);
       contents.energy = requireField(block, 'energy', Float64Array)[0]!;

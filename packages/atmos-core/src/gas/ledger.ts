@@ -3,20 +3,12 @@ import { badCheckpoint, isRecord } from '@orrery/runtime/engine';
 import type { Parcel } from './parcel.js';
 import type { GasSpec } from './rules.js';
 
-export type Account = 'added' | 'removed' | 'vented' | 'cleanedUp' | 'walledIn' | 'condensed' | 'reacted';
+const accounts = ['added', 'removed', 'vented', 'cleanedUp', 'walledIn', 'condensed', 'reacted'] as const;
 
-const accounts: readonly Account[] = [
-  'added',
-  'removed',
-  'vented',
-  'cleanedUp',
-  'walledIn',
-  'condensed',
-  'reacted',
-];
+export type Account = (typeof accounts)[number];
 
 /** Quanta. Gases go by name, so that the ledger outlives edits of the registry. */
-export interface Balance {
+interface Balance {
   readonly amounts: Map<string, bigint>;
   energy: bigint;
 }

@@ -6,6 +6,7 @@ import {
   badCheckpoint,
   cloneData,
   IdPool,
+  invalidArgument,
   isRecord,
   OrreryError,
   type SavedIds,
@@ -90,7 +91,7 @@ export class LinkSets {
       const { x, y, z } = Int3.sub(first, second);
       if (first.simulation === second.simulation && Math.abs(x) + Math.abs(y) + Math.abs(z) <= 1) {
         const problem = `${edge} are one cell or ordinary neighbours, which need no link.`;
-        throw new OrreryError('invalid-argument', operation, problem);
+        throw invalidArgument(operation, problem);
       }
       if (edges.has(edge) || this.#edges.has(edge)) {
         throw new OrreryError(

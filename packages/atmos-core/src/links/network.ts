@@ -20,9 +20,8 @@ export class LinkNetwork {
     const indexOf = (cell: CellRef): number => {
       const key = describeCell(cell);
       if (!indexes.has(key)) {
-        const grid = gridWithId(cell.simulation)!;
-        const chunk = grid.chunkOf(cell)!;
-        indexes.set(key, this.cells.push(new VoxelVessel(chunk, grid.slotOf(chunk, cell))) - 1);
+        const chunk = gridWithId(cell.simulation)!.chunkOf(cell)!;
+        indexes.set(key, this.cells.push(new VoxelVessel(chunk, chunk.slotOf(cell))) - 1);
       }
       return indexes.get(key)!;
     };

@@ -1,4 +1,11 @@
-// Both stages read every cell, work out every edge from that unchanged state, and then write each cell once.
+// Transport through links, as one explicit Jacobi step a tick: read every cell, work out every edge from that
+// unchanged state, then write each cell once. With a the open fraction and c = V / (R·max(Ta, Tb)):
+//
+//   flow        a · 0.125 · c · (|ΔP| − 0.25 Pa), in the upwind cell's proportions and with no momentum
+//   diffusion   a · D · Δx · min(Na, Nb) of each gas, where another gas goes the other way
+//   conduction  0.08 · min(Ca, Cb) · ΔT
+//
+// The requests for one gas of one cell shrink together to at most 75% of it.
 import {
   CONDUCTION,
   CONDUCTION_THRESHOLD,

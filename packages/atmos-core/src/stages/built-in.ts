@@ -2,19 +2,11 @@ import type { GasWorld } from '../gas-world.js';
 import { conductThroughLinks, moveGasThroughLinks } from '../links/transport.js';
 import { runAdvection, runConduction } from './grid-stages.js';
 
-export type StageName =
-  | 'advection'
-  | 'explicit-gas-transport'
-  | 'thermodynamics'
-  | 'explicit-thermal-transport'
-  | 'condensation'
-  | 'gas-reactions';
-
 /** In their default order. */
-export const builtInStages: Readonly<Record<StageName, (world: GasWorld) => void>> = {
-  advection: ({ store }) => runAdvection(store),
+export const builtInStages: Readonly<Record<string, (world: GasWorld) => void>> = {
+  advection: ({ store, awake }) => runAdvection(store, awake.list),
   'explicit-gas-transport': ({ links, store }) => moveGasThroughLinks(links.network, store.rules),
-  thermodynamics: ({ store }) => runConduction(store),
+  thermodynamics: ({ store, awake }) => runConduction(store, awake.list),
   'explicit-thermal-transport': ({ links, store }) => conductThroughLinks(links.network, store.rules),
   condensation: (world) => world.chemistry.condense(world),
   'gas-reactions': (world) => world.chemistry.react(world),

@@ -1,3 +1,6 @@
+// Flow and conduction on the grid, as explicit steps over the awake chunks. kernel/rules.ts has the equations.
+// A substep is two parallel phases: REQUEST works out each face's flow, and TRANSPORT moves the gas. Both chunks
+// of a seam compute its faces from the same numbers, so the order of chunks cannot show.
 import { OrreryError } from '@orrery/runtime/engine';
 import { OVERFLOW_QUANTA } from '../gas/model.js';
 import { quantaPerJoule, quantaPerMole } from '../gas/units.js';
@@ -17,8 +20,7 @@ import { admitGases, shareLimitedFlows } from '../storage/seams.js';
 import type { Store } from '../storage/store.js';
 
 /** Wakes each chunk that the coming phase would disturb, so that every seam left with a sleeper is idle. */
-function prepareSeams(store: Store, byConduction: boolean): void {
-  const { awake, kernel } = store;
+function prepareSeams(store: Store, awake: readonly Chunk[], byConduction: boolean): void {
   // Chunks that wake join the end of the list, and have their own seams looked at in turn.
   for (let i = 0; i < awake.length; i++) {
     const chunk = awake[i]!;
@@ -29,7 +31,7 @@ function prepareSeams(store: Store, byConduction: boolean): void {
       if (neighbor.isAwake) continue;
       if (
         neighbor.sleepState === 'lightlyAsleep' ||
-        kernel.disturbsNeighbor(chunk.record, side.index, byConduction)
+        store.kernel.disturbsNeighbor(chunk.record, side.index, byConduction)
       ) {
         neighbor.wasLimited = neighbor.sleepState === 'lightlyAsleep';
         neighbor.hasChangedThisTick = false;
@@ -57,10 +59,10 @@ function overflowIn({ position: { x, y, z } }: Chunk): OrreryError {
 }
 
 /** Runs a kernel phase on the batch, and acts on what it has flagged. */
-function runPhase(store: Store, phase: number): void {
+function runPhase(store: Store, awake: readonly Chunk[], phase: number): void {
   store.batch.run(phase);
   const { i32 } = store.heap;
-  for (const chunk of store.awake) {
+  for (const chunk of awake) {
     const flags = i32[(chunk.record + CHUNK_FLAGS) >> 2]!;
     i32[(chunk.record + CHUNK_FLAGS) >> 2] = 0;
     if (phase === PHASE_REQUEST) chunk.wasLimited = (flags & FLAG_LIMITED) !== 0;
@@ -75,17 +77,17 @@ function runPhase(store: Store, phase: number): void {
 }
 
 /** Flow, diffusion and vacuum clean-up, in substeps. */
-export function runAdvection(store: Store): void {
-  for (let substep = 0; substep < store.rules.substeps && store.awake.length > 0; substep++) {
-    prepareSeams(store, false);
-    runPhase(store, PHASE_REQUEST);
-    runPhase(store, PHASE_TRANSPORT);
+export function runAdvection(store: Store, awake: readonly Chunk[]): void {
+  for (let substep = 0; substep < store.rules.substeps && awake.length > 0; substep++) {
+    prepareSeams(store, awake, false);
+    runPhase(store, awake, PHASE_REQUEST);
+    runPhase(store, awake, PHASE_TRANSPORT);
   }
 }
 
-export function runConduction(store: Store): void {
-  if (store.awake.length === 0) return;
-  prepareSeams(store, true);
+export function runConduction(store: Store, awake: readonly Chunk[]): void {
+  if (awake.length === 0) return;
+  prepareSeams(store, awake, true);
   store.batch.run(PHASE_PULL_HALO);
-  runPhase(store, PHASE_CONDUCT);
+  runPhase(store, awake, PHASE_CONDUCT);
 }

@@ -12,17 +12,12 @@ import { type Identity, isSameObject, readIdentity } from '../gas/identity.js';
 import { Ledger } from '../gas/ledger.js';
 import { type GasRules, withProducts } from '../gas/rules.js';
 import type { GasWorld } from '../gas-world.js';
-import { blockPrefixOf, Grid } from '../storage/grid.js';
-import { isChunkSize, Layout } from '../storage/layout.js';
+import { Grid } from '../storage/grid.js';
+import { blockPrefixOf } from '../storage/grid-memory.js';
+import { type GridShape, isChunkSize, Layout } from '../storage/layout.js';
 import type { Store } from '../storage/store.js';
 import { SavedGrid } from './saved-grid.js';
 import { bookChunks } from './totals.js';
-
-type GridShape = { readonly chunkSize: Int3; readonly flat: boolean };
-
-export function shapeOf({ layout }: Grid): GridShape {
-  return { chunkSize: { ...layout.size }, flat: layout.isFlat };
-}
 
 function hasShape({ size, isFlat }: Layout, { chunkSize, flat }: GridShape): boolean {
   return Int3.equals(size, chunkSize) && isFlat === flat;
@@ -40,21 +35,6 @@ function layoutFor(saved: unknown, existing: Grid | undefined): Layout {
   throw incompatibleCheckpoint(
     `the checkpoint has ${describe(chunkSize, flat)} chunks where this simulation has ${describe(layout.size, layout.isFlat)}. Restore it into an empty world.`,
   );
-}
-
-/** Hands out a checkpoint's blocks by the start of their key, and notices any that nobody took. */
-function sortOut(blocks: readonly Block[]): { take(prefix: string): Block[]; requireAllTaken(): void } {
-  let rest = blocks;
-  return {
-    take(prefix) {
-      const taken = rest.filter(({ key }) => key.startsWith(prefix));
-      rest = rest.filter(({ key }) => !key.startsWith(prefix));
-      return taken;
-    },
-    requireAllTaken() {
-      if (rest[0]) throw badCheckpoint(`the block ${rest[0].key} belongs to nothing`);
-    },
-  };
 }
 
 /** A saved grid, and the live one that it will be loaded into, if that is kept. */
@@ -102,11 +82,16 @@ function reserveMemory(
 export function planWorldRestore(
   world: GasWorld,
   header: Record<string, unknown>,
-  allBlocks: readonly Block[],
+  blocks: readonly Block[],
   rules: GasRules,
   isFlowEnabled: boolean,
 ): () => void {
-  const blocks = sortOut(allBlocks);
+  let rest = blocks;
+  const take = (prefix: string): Block[] => {
+    const taken = rest.filter(({ key }) => key.startsWith(prefix));
+    rest = rest.filter(({ key }) => !key.startsWith(prefix));
+    return taken;
+  };
   const balances = Ledger.load(header.ledger);
   const gridIds = IdPool.load(header.simulationIds as SavedIds);
   const shapes = Array.isArray(header.simulations) ? header.simulations : [];
@@ -121,23 +106,17 @@ export function planWorldRestore(
     if (kept && world.capturedShapes.has(shapes) && !hasShape(kept.layout, shape)) kept = undefined;
     if (kept && !isSameObject(kept.identity, identity)) kept = undefined;
     const prefix = blockPrefixOf(id);
-    const saved = new SavedGrid(
-      layoutFor(shape, kept),
-      prefix,
-      blocks.take(prefix),
-      rules.gases,
-      !isFlowEnabled,
-    );
+    const saved = new SavedGrid(layoutFor(shape, kept), prefix, take(prefix), rules.gases, !isFlowEnabled);
     grids.set(id, { saved, kept, identity });
   }
   if (grids.size !== shapes.length) throw badCheckpoint('a simulation has no id');
   const containerIds = IdPool.load(header.containerIds as SavedIds);
-  const loadContainers = world.containers.planRestore(containerIds, blocks.take('container/'), rules.gases);
-  const loadLinks = world.links.planRestore(blocks.take('links')[0], (cell) => {
+  const loadContainers = world.containers.planRestore(containerIds, take('container/'), rules.gases);
+  const loadLinks = world.links.planRestore(take('links')[0], (cell) => {
     const saved = grids.get(cell.simulation)?.saved;
     return saved?.chunkAt(Int3.floorDiv(cell, saved.layout.size)) !== undefined;
   });
-  blocks.requireAllTaken();
+  if (rest[0]) throw badCheckpoint(`the block ${rest[0].key} belongs to nothing`);
   const gasesInPlay = reserveMemory(world.store, rules, [...grids.values()], []);
 
   return () => {
@@ -153,7 +132,7 @@ export function planWorldRestore(
       saved.load(Object.assign(kept ?? world.addGrid(saved.layout, id), { identity }));
     loadContainers();
     loadLinks();
-    world.store.compactAwake();
+    world.awake.compact();
   };
 }
 
@@ -164,7 +143,7 @@ export function captureGrid(grid: Grid, tickRate: number): Checkpoint {
   return {
     info: { ...GRID_INFO, tickRate },
     tickCount: 0,
-    header: { ...shapeOf(grid), prefix: grid.blockPrefix },
+    header: { ...grid.layout.shape, prefix: grid.blockPrefix },
     blocks: grid.store.cache.capture().filter(({ key }) => key.startsWith(grid.blockPrefix)),
     members: [],
   };

@@ -1,15 +1,10 @@
 import { Int3 } from '@orrery/maths';
 import type { Block } from '@orrery/runtime';
-import { badCheckpoint } from '@orrery/runtime/engine';
-import { gasIdsIn } from '../gas/containers.js';
+import { badCheckpoint, requireChoice } from '@orrery/runtime/engine';
+import { gasIdsIn } from '../gas/gas-blocks.js';
 import { type Identity, isSameObject, readIdentity } from '../gas/identity.js';
 import type { GasSpec } from '../gas/rules.js';
-import { Chunk } from '../storage/chunk.js';
-import { readFieldBlock, type SavedField } from '../storage/field.js';
-import type { Grid } from '../storage/grid.js';
-import { type Layout, MAX_COORDINATE } from '../storage/layout.js';
-import { SOLID } from '../storage/records.js';
-import { mirrorSeams } from '../storage/seams.js';
+import { Chunk, type SleepState } from '../storage/chunk.js';
 import {
   checkCellsBlock,
   checkGasBlock,
@@ -18,13 +13,17 @@ import {
   loadCellsBlock,
   loadGasBlock,
   markValid,
-  sleepStateIn,
-} from './chunk-blocks.js';
+} from '../storage/chunk-blocks.js';
+import { readFieldBlock, type SavedField } from '../storage/field.js';
+import type { Grid } from '../storage/grid.js';
+import { isChunkPosition, type Layout } from '../storage/layout.js';
+import { SOLID } from '../storage/records.js';
+import { mirrorSeams } from '../storage/seams.js';
 
 interface SavedChunk {
   readonly position: Int3;
   readonly identity: Identity;
-  readonly isAwake: boolean;
+  readonly sleep: SleepState;
   readonly cells: Block;
   gas: Block | undefined;
   gasIds: readonly number[];
@@ -32,6 +31,8 @@ interface SavedChunk {
 }
 
 const CHUNK_KEY = /^((0|-?[1-9]\d*),(0|-?[1-9]\d*),(0|-?[1-9]\d*))\/(?:(cells)|(gas)|field\/(.+))$/s;
+
+const sleepStates: readonly SleepState[] = ['awake', 'asleep', 'lightlyAsleep'];
 
 /** One simulation's chunks in a checkpoint, checked and ready to load. */
 export class SavedGrid {
@@ -66,11 +67,16 @@ export class SavedGrid {
         if (!isChunkPosition(layout, position)) throw badCheckpoint(`${block.key} lies outside the grid`);
         scan(block, checkCellsBlock);
         const identity = readIdentity(block.key, block.header);
-        const isAwake = sleepStateIn(block) === 'awake' || mayFlowAsleep;
+        const sleep = requireChoice(
+          'restoreCheckpoint',
+          `${block.key}.sleep`,
+          Object(block.header).sleep,
+          sleepStates,
+        );
         this.#chunks.set(place, {
           position,
           identity,
-          isAwake,
+          sleep,
           cells: block,
           gas: undefined,
           gasIds: [],
@@ -89,7 +95,7 @@ export class SavedGrid {
       chunk.gasIds = gasIdsIn(block, gases);
       for (const id of chunk.gasIds) this.gases.add(gases[id]!.name);
     }
-    if (scanned.length > 0) for (const chunk of this.#chunks.values()) this.#checkFlows(chunk);
+    if (scanned.length > 0) for (const chunk of this.#chunks.values()) this.#checkFlows(chunk, mayFlowAsleep);
     for (const block of scanned) markValid(block);
   }
 
@@ -123,12 +129,20 @@ export class SavedGrid {
   /** Copies only the blocks that differ from what the grid holds. */
   load(grid: Grid): void {
     const loaded: Chunk[] = [];
-    for (const { position, identity, cells, gas, gasIds, fields } of this.#chunks.values()) {
+    for (const { position, identity, sleep, cells, gas, gasIds, fields } of this.#chunks.values()) {
       const chunk = grid.chunkAt(position.x, position.y, position.z) ?? grid.addChunk(position, identity);
       chunk.fields.restore(fields);
       const [holdsCells, holdsGas] = [chunk.cellsSlot.holds(cells), chunk.gasSlot.holds(gas)];
-      if (!holdsCells) loadCellsBlock(chunk, cells);
-      if (!holdsGas) loadGasBlock(chunk, gas, gasIds);
+      if (!holdsCells) {
+        loadCellsBlock(chunk, cells);
+        chunk.identity = identity;
+        chunk.setSleepState(sleep);
+        chunk.cellsSlot.adopt(cells);
+      }
+      if (!holdsGas) {
+        loadGasBlock(chunk, gas, gasIds);
+        chunk.gasSlot.adopt(gas);
+      }
       if (!holdsCells || !holdsGas) loaded.push(chunk);
     }
     // A neighbour shows the wind through the seam too, so its snapshots are out of date as well.
@@ -139,7 +153,7 @@ export class SavedGrid {
   }
 
   /** A flow into a wall, or one that only the awake side of a seam acts on, would make or lose gas. */
-  #checkFlows(chunk: SavedChunk): void {
+  #checkFlows(chunk: SavedChunk, mayFlowAsleep: boolean): void {
     const { layout } = this;
     const kindAt = ({ cells }: SavedChunk, slot: number) =>
       cells.fields.classification![layout.indexOf(slot)];
@@ -152,16 +166,11 @@ export class SavedGrid {
         const slot = layout.slots[index]!;
         const [other, step] = layout.isAlong(slot, side) ? [neighbor, side.toNeighbor] : [chunk, side.toHalo];
         const isOpen = other && kindAt(chunk, slot) !== SOLID && kindAt(other, slot + step) !== SOLID;
-        if (isOpen && chunk.isAwake && other.isAwake) continue;
+        if (isOpen && (mayFlowAsleep || (chunk.sleep === 'awake' && other.sleep === 'awake'))) continue;
         throw badCheckpoint(
           `${chunk.gas!.key}.${FLOW_FIELDS[axis]}[${index}] flows through a wall or a sleeping chunk`,
         );
       }
     }
   }
-}
-
-export function isChunkPosition({ size, isFlat }: Layout, { x, y, z }: Int3): boolean {
-  const fits = (place: number, length: number): boolean => (Math.abs(place) + 1) * length <= MAX_COORDINATE;
-  return fits(x, size.x) && fits(y, size.y) && (isFlat ? z === 0 : fits(z, size.z));
 }

@@ -4,7 +4,7 @@ import type { Chunk } from '../storage/chunk.js';
 import type { Store } from '../storage/store.js';
 
 /** Quanta: energy, then each gas by id. */
-export type Totals = bigint[];
+type Totals = bigint[];
 
 function exactSum(values: Float64Array | undefined): bigint {
   let total = 0n;

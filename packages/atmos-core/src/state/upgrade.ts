@@ -1,6 +1,6 @@
 import type { Block, Data } from '@orrery/runtime';
 import { incompatibleCheckpoint, isRecord, requireField, show } from '@orrery/runtime/engine';
-import { AMOUNT_PREFIX, amountField } from '../gas/containers.js';
+import { AMOUNT_PREFIX, amountField } from '../gas/gas-blocks.js';
 import { Ledger } from '../gas/ledger.js';
 
 /** The present name of a saved gas. Two gases that get one name are merged. */

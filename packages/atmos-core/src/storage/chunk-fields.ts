@@ -1,15 +1,15 @@
-import type { Chunk } from './chunk.js';
+import type { ChunkMemory } from './chunk-memory.js';
 import { describeConflict, Field, type FieldSpec, requireSameField, type SavedField } from './field.js';
 import { CHUNK_EMPTIED_MAP } from './records.js';
 
 /** The arrays that solvers keep on one chunk. */
 export class ChunkFields {
-  readonly #chunk: Chunk;
+  readonly #chunk: ChunkMemory;
   readonly #fields = new Map<string, Field>();
   /** Whether any field is cleared on vacuum. */
   watchesVacuum: boolean = false;
 
-  constructor(chunk: Chunk) {
+  constructor(chunk: ChunkMemory) {
     this.#chunk = chunk;
   }
 
@@ -51,7 +51,7 @@ export class ChunkFields {
     for (const field of this.#fields.values()) {
       const match = saved.find(({ spec }) => spec.key === field.spec.key);
       if (match ? !describeConflict(match.spec, field.spec) : !field.spec.rollback) continue;
-      if (!match && this.#chunk.store.lentFields.has(field)) field.load(undefined);
+      if (!match && field.isLent) field.load(undefined);
       else this.#remove(field);
     }
     for (const each of saved) this.open(each.spec).load(each);
@@ -74,7 +74,6 @@ export class ChunkFields {
 
   #remove(field: Field): void {
     field.release();
-    this.#chunk.store.lentFields.delete(field);
     this.#fields.delete(field.spec.key);
   }
 }

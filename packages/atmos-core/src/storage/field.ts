@@ -3,32 +3,24 @@ import type { Block } from '@orrery/runtime';
 import {
   type BlockCache,
   type BlockSlot,
-  badCheckpoint,
   isRecord,
   normalizeData,
   OrreryError,
+  requireChoice,
   requireField,
+  requireInteger,
   show,
 } from '@orrery/runtime/engine';
 
-export const fieldTypes: {
-  readonly i8: Int8ArrayConstructor;
-  readonly u8: Uint8ArrayConstructor;
-  readonly i16: Int16ArrayConstructor;
-  readonly u16: Uint16ArrayConstructor;
-  readonly i32: Int32ArrayConstructor;
-  readonly u32: Uint32ArrayConstructor;
-  readonly f32: Float32ArrayConstructor;
-  readonly f64: Float64ArrayConstructor;
-} = {
-  i8: Int8Array,
-  u8: Uint8Array,
-  i16: Int16Array,
-  u16: Uint16Array,
-  i32: Int32Array,
-  u32: Uint32Array,
-  f32: Float32Array,
-  f64: Float64Array,
+export const fieldTypes = {
+  i8: Int8Array as Int8ArrayConstructor,
+  u8: Uint8Array as Uint8ArrayConstructor,
+  i16: Int16Array as Int16ArrayConstructor,
+  u16: Uint16Array as Uint16ArrayConstructor,
+  i32: Int32Array as Int32ArrayConstructor,
+  u32: Uint32Array as Uint32ArrayConstructor,
+  f32: Float32Array as Float32ArrayConstructor,
+  f64: Float64Array as Float64ArrayConstructor,
 };
 
 export type FieldType = keyof typeof fieldTypes;
@@ -67,14 +59,12 @@ export function requireSameField(operation: string, known: FieldSpec, given: Fie
 /** Reads a field's block. Its header repeats the definition, so that clearing works before any solver has asked. */
 export function readFieldBlock(block: Block, key: string, voxelCount: number): SavedField {
   const header = isRecord(block.header) ? block.header : {};
-  if (!Object.hasOwn(fieldTypes, header.type as string)) throw badCheckpoint(`${block.key} has no type`);
-  const { length } = header;
-  if (length !== undefined && !(Number.isInteger(length) && (length as number) >= 1))
-    throw badCheckpoint(`${block.key} has the length ${show(length)}`);
+  const operation = 'restoreCheckpoint';
+  const { type, length } = header;
   const spec: FieldSpec = {
     key,
-    type: header.type as FieldType,
-    length: length as number | undefined,
+    type: requireChoice(operation, `${block.key}.type`, type, Object.keys(fieldTypes) as FieldType[]),
+    length: length === undefined ? undefined : requireInteger(operation, `${block.key}.length`, length, 1),
     rollback: true,
     clearOnSleep: header.clearOnSleep === true,
     clearOnVacuum: header.clearOnVacuum === true,
@@ -107,6 +97,7 @@ export class Field {
 
   /** Set while its block may hold writes that have not been accepted. */
   #isBlockAhead = false;
+  #onRelease: (() => void) | undefined;
 
   constructor(spec: FieldSpec, voxelCount: number, cache: BlockCache, blockPrefix: string) {
     const { values, words } = allocate(spec.type, spec.length ?? voxelCount);
@@ -119,9 +110,13 @@ export class Field {
     this.#slot = rollback ? cache.add(`${blockPrefix}field/${key}`, read) : undefined;
   }
 
-  /** Starts to notice the host's writes. */
-  watch(): void {
-    if (this.#seen) return;
+  get isLent(): boolean {
+    return this.#seen !== undefined;
+  }
+
+  /** Starts to notice the host's writes. Call it once. */
+  lend(onRelease: () => void): void {
+    this.#onRelease = onRelease;
     this.#seen = allocate(this.spec.type, this.values.length);
     this.#seen.words.set(this.#words);
   }
@@ -189,5 +184,6 @@ export class Field {
 
   release(): void {
     this.#slot?.remove();
+    this.#onRelease?.();
   }
 }

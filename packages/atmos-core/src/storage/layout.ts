@@ -5,6 +5,11 @@ import { COMMON_SHEET_BYTES } from './records.js';
 /** Voxel coordinates lie within ± this. */
 export const MAX_COORDINATE: number = 2 ** 30 - 1;
 
+export type Coordinates = { readonly x: number; readonly y: number; readonly z?: number | undefined };
+
+/** A layout as checkpoints hold it. */
+export type GridShape = { readonly chunkSize: Int3; readonly flat: boolean };
+
 /** One side of a chunk. Sides go -x, +x, -y, +y, -z, +z, so `index ^ 1` is the opposite and `index >> 1` the axis. */
 export interface Side {
   readonly index: number;
@@ -64,6 +69,10 @@ export class Layout {
     );
   }
 
+  get shape(): GridShape {
+    return { chunkSize: { ...this.size }, flat: this.isFlat };
+  }
+
   /** From coordinates within the chunk. */
   slotAt(x: number, y: number, z: number): number {
     return x + 1 + (y + 1) * this.rowSlots + (this.isFlat ? 0 : z + 1) * this.planeSlots;
@@ -95,4 +104,13 @@ export const MAX_CHUNK_VOXELS: number = 64 * 64 * 64;
 export function isChunkSize({ x, y, z }: Int3, isFlat: boolean): boolean {
   const sidesFit = [x, y, z].every((side) => Number.isInteger(side) && side >= 1 && side <= MAX_CHUNK_SIDE);
   return sidesFit && x * y * z <= MAX_CHUNK_VOXELS && (!isFlat || z === 1);
+}
+
+export function isChunkPosition({ size, isFlat }: Layout, { x, y, z }: Int3): boolean {
+  const fits = (place: number, length: number): boolean => (Math.abs(place) + 1) * length <= MAX_COORDINATE;
+  return fits(x, size.x) && fits(y, size.y) && (isFlat ? z === 0 : fits(z, size.z));
+}
+
+export function showPosition({ x, y, z = 0 }: Coordinates): string {
+  return `${x},${y},${z}`;
 }

@@ -3,10 +3,9 @@ import { Ledger } from '../gas/ledger.js';
 import { type GasRules, withProducts } from '../gas/rules.js';
 import { kernelBase64 } from '../generated/kernel.js';
 import { Batch } from './batch.js';
-import type { Chunk } from './chunk.js';
-import type { Field } from './field.js';
+import type { Layout } from './layout.js';
 
-export interface GasKernel {
+interface GasKernel {
   runJob(phase: number, batch: number, job: number, thread: number): void;
   disturbsNeighbor(chunk: number, side: number, byConduction: boolean): number;
   pack(grid: number, field: number, packed: number): number;
@@ -15,6 +14,13 @@ export interface GasKernel {
 
 const gasKernel = /* @__PURE__ */ defineKernel<GasKernel>(kernelBase64);
 
+/** Memory that must follow the gases in play. */
+interface GasHolder {
+  readonly layout: Layout;
+  bytesToFit(newCount: number, gasCount: number): number;
+  fitGases(operation: string): void;
+}
+
 /** What all the chunks of a world share: its memory, its kernel and threads, and the ledger. */
 export class Store {
   readonly heap: Heap;
@@ -22,12 +28,8 @@ export class Store {
   readonly pool: WorkerPool;
   readonly batch: Batch;
   readonly cache: BlockCache = new BlockCache();
-  /** The saved fields whose arrays the host has been given, and so may still write to. */
-  readonly lentFields: Map<Field, Chunk> = new Map();
   rules: GasRules;
-  readonly chunks: Set<Chunk> = new Set();
-  /** Every awake chunk, in no particular order. It may also list removed ones until `compactAwake`. */
-  readonly awake: Chunk[] = [];
+  readonly chunks: Set<GasHolder> = new Set();
   /**
    * The names of the gases that have entered a chunk, and of those that reactions could make from them. Every chunk
    * has memory for each, so that a tick never allocates, wherever they spread.
@@ -87,16 +89,6 @@ export class Store {
     this.rules = rules;
     this.gasesInPlay = gasesInPlay;
     for (const chunk of this.chunks) chunk.fitGases('tick');
-  }
-
-  compactAwake(): void {
-    const { awake } = this;
-    let count = 0;
-    for (const chunk of awake) {
-      chunk.isListed = chunk.isAlive && chunk.isAwake;
-      if (chunk.isListed) awake[count++] = chunk;
-    }
-    awake.length = count;
   }
 
   dispose(): void {

@@ -2,7 +2,7 @@ import { Int3 } from '@orrery/maths';
 import { OrreryError } from '@orrery/runtime/engine';
 import type { Parcel, Vessel } from '../gas/parcel.js';
 import type { Chunk } from './chunk.js';
-import type { Side } from './layout.js';
+import { type Side, showPosition } from './layout.js';
 import { SOLID } from './records.js';
 
 /** One voxel, seen as a place that holds gas. */
@@ -40,9 +40,8 @@ export class VoxelVessel implements Vessel {
   requireOpen(operation: string, what: 'gas' | 'heat'): void {
     const { chunk, slot } = this;
     if (chunk.holdsGasAt(slot)) return;
-    const { x, y, z } = this.position;
     const kind = chunk.classificationAt(slot) === SOLID ? 'solid' : 'void';
-    const problem = `voxel ${x},${y},${z} is ${kind} and cannot hold ${what}. Open it first, or skip voxels that are not open.`;
+    const problem = `voxel ${showPosition(this.position)} is ${kind} and cannot hold ${what}. Open it first, or skip voxels that are not open.`;
     throw new OrreryError('closed-voxel', operation, problem);
   }
 

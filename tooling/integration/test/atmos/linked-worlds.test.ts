@@ -1,7 +1,15 @@
 import { AtmosWorld, linkFlags, methaneCombustion, realGases } from '@orrery/api';
 import { Int3, Random } from '@orrery/maths';
 import { expect, it } from 'vitest';
-import { build, expectSound, logUniform, pick, randomPoint, randomScene, seeds } from './random-scenes.js';
+import {
+  build,
+  expectConserved,
+  logUniform,
+  pick,
+  randomPoint,
+  randomScene,
+  seeds,
+} from './random-scenes.js';
 
 const size = Int3.create(6, 3, 2);
 const cracking = {
@@ -80,7 +88,7 @@ it('random edits, links, transfers and reactions keep the ledger exact, whatever
         ];
       });
       expect(second, `seed ${seed}, step ${step}`).toEqual(first);
-      expectSound(twins[1].world);
+      expectConserved(twins[1].world);
     }
     for (const [account, { amount }] of Object.entries(twins[0].world.getLedger()))
       if (amount) accountsUsed.add(account);
@@ -109,6 +117,6 @@ it('closed scenes joined by links come to rest', () => {
     const awakeCount = () => first.awakeChunkCount + second.awakeChunkCount;
     while (awakeCount() > 0 && world.tickCount < 100_000) world.tick();
     expect(awakeCount(), `seed ${seed}`).toBe(0);
-    expectSound(world);
+    expectConserved(world);
   }
 });

@@ -2,7 +2,7 @@ import { Int3, Random } from '@orrery/maths';
 import { expect, it } from 'vitest';
 import {
   build,
-  expectSound,
+  expectConserved,
   pick,
   randomChunkSize,
   randomPoint,
@@ -69,7 +69,7 @@ it('chunk size and sleep never change the gas, through edits in mid-flow, and no
         sleepersSeen += twin.chunks.length - twin.awakeChunkCount;
       }
       expect(new Set(twins.map((twin) => twin.computeDigest())).size, `seed ${seed}`).toBe(1);
-      expectSound(twins[1].world);
+      expectConserved(twins[1].world);
       // A copy is checked as a file would be, so no true state may count as damaged.
       twins[2].world.restoreCheckpoint(structuredClone(twins[2].world.captureCheckpoint()));
     }
@@ -87,7 +87,7 @@ it.each([
     const { world } = simulation;
     while (simulation.awakeChunkCount > 0 && world.tickCount < 20_000) world.tick();
     expect(simulation.awakeChunkCount, `seed ${seed}`).toBe(0);
-    expectSound(world);
+    expectConserved(world);
     const digest = simulation.computeDigest();
     world.setConfig(world.config.with({ sleep: false }));
     for (let i = 0; i < 3; i++) world.tick();

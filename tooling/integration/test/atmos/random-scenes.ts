@@ -78,7 +78,7 @@ export function build(
 }
 
 /** Every gas and the energy add up against the ledger, and every stored amount is a whole number from zero up. */
-export function expectSound(world) {
+export function expectConserved(world) {
   const { added, ...losses } = world.getLedger();
   const rowsOf = ({ energy, amounts }) => [
     energy,

@@ -4,7 +4,7 @@ import { formatHash } from '@orrery/maths';
 import { atmosMember, builtInScenes, createDeckPlanScene, startScene } from '@orrery/scenes';
 import { externalData } from '@orrery/vitest';
 import { describe, expect, it } from 'vitest';
-import { expectSound } from './random-scenes.js';
+import { expectConserved } from './random-scenes.js';
 
 const MOLES_A_TILE = 101_325 / (8.314462618 * 293.15);
 
@@ -12,7 +12,7 @@ function run(scene, options, ticks) {
   const stack = startScene(scene, options);
   for (let i = 0; i < ticks; i++) stack.tick();
   const world = stack.get(atmosMember);
-  expectSound(world);
+  expectConserved(world);
   return { stack, world, deck: world.simulations[0] };
 }
 

@@ -1,6 +1,13 @@
 import { OrreryError, show } from '@orrery/runtime/engine';
 import type { ServiceKey, Services } from './services.js';
-import type { AtmosSolver } from './solver.js';
+
+/** What a solver needs and offers. */
+export interface Dependent {
+  /** The result of `declareDependencies`. */
+  readonly dependencies?: object;
+  /** Tokens by which other solvers may depend on this one, besides its class. */
+  readonly provides?: readonly ServiceKey<unknown>[];
+}
 
 export interface OptionalDependency<T> {
   readonly optional: ServiceKey<T>;
@@ -35,10 +42,10 @@ export function declareDependencies<Declarations extends Record<string, Declarat
 
 function resolve(
   name: string,
-  solver: AtmosSolver,
+  solver: Dependent,
   declaration: Declaration,
   services: Services,
-  all: Set<AtmosSolver>,
+  all: Set<Dependent>,
 ): unknown {
   const isOptional = typeof declaration === 'object' && 'optional' in declaration;
   const key = isOptional ? declaration.optional : declaration;
@@ -64,9 +71,9 @@ function resolve(
 
 /** Fills in the dependencies of some solvers: of all of them or, if one cannot be resolved, of none. */
 export function injectDependencies(
-  targets: readonly { readonly name: string; readonly solver: AtmosSolver }[],
+  targets: readonly { readonly name: string; readonly solver: Dependent }[],
   services: Services,
-  all: Set<AtmosSolver>,
+  all: Set<Dependent>,
 ): void {
   const injections = targets.map(({ name, solver }) => {
     const declarations = (solver.dependencies as Record<symbol, Record<string, Declaration>> | undefined)?.[

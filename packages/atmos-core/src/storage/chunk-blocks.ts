@@ -1,15 +1,13 @@
 // A chunk is two blocks, because its classification changes far less often than its gas.
-import type { Block } from '@orrery/runtime';
-import { type BlockContents, badCheckpoint, isRecord, requireField } from '@orrery/runtime/engine';
-import { amountField, checkQuanta } from '../gas/containers.js';
-import { readIdentity } from '../gas/identity.js';
+import type { Block, Data } from '@orrery/runtime';
+import { type BlockContents, badCheckpoint, requireField } from '@orrery/runtime/engine';
+import { amountField, checkQuanta } from '../gas/gas-blocks.js';
 import type { GasSpec } from '../gas/rules.js';
-import type { Chunk, SleepState } from '../storage/chunk.js';
-import type { Layout } from '../storage/layout.js';
-import { VOID } from '../storage/records.js';
+import type { ChunkMemory } from './chunk-memory.js';
+import type { Layout } from './layout.js';
+import { VOID } from './records.js';
 
 export const FLOW_FIELDS: readonly string[] = ['flowX', 'flowY', 'flowZ'];
-const sleepStates: readonly unknown[] = ['awake', 'asleep', 'lightlyAsleep'] satisfies SleepState[];
 
 /** The fields of blocks whose values need no scan, because they were captured here or have been scanned. */
 const validFields = /* @__PURE__ */ new WeakSet<object>();
@@ -22,7 +20,7 @@ export function markValid(contents: BlockContents): BlockContents {
   return contents;
 }
 
-export function packClassification({ store, layout, cells }: Chunk): Int32Array {
+export function packClassification({ store, layout, cells }: ChunkMemory): Int32Array {
   const { i32 } = store.heap;
   const packed = new Int32Array(layout.voxelCount);
   for (let index = 0; index < packed.length; index++)
@@ -30,17 +28,14 @@ export function packClassification({ store, layout, cells }: Chunk): Int32Array 
   return packed;
 }
 
-export function readCellsBlock(chunk: Chunk): BlockContents {
-  return markValid({
-    header: { sleep: chunk.sleepState, identity: chunk.identity },
-    fields: { classification: packClassification(chunk) },
-  });
+export function readCellsBlock(chunk: ChunkMemory, header: Data): BlockContents {
+  return markValid({ header, fields: { classification: packClassification(chunk) } });
 }
 
 /** The names of a registry's fields. A name that is built afresh costs a search each time it becomes a key. */
 const amountFields = /* @__PURE__ */ new WeakMap<readonly GasSpec[], string[]>();
 
-function gasFieldsOf(chunk: Chunk): [name: string, pointer: number][] {
+function gasFieldsOf(chunk: ChunkMemory): [name: string, pointer: number][] {
   const { strides, arrayBytes } = chunk.layout;
   const { gases } = chunk.store.rules;
   if (!amountFields.has(gases))
@@ -57,7 +52,7 @@ function gasFieldsOf(chunk: Chunk): [name: string, pointer: number][] {
 }
 
 /** Fields of zeros are left out, so that what happens to be allocated never shows in a hash. */
-export function readGasBlock(chunk: Chunk): BlockContents | undefined {
+export function readGasBlock(chunk: ChunkMemory): BlockContents | undefined {
   const sources = gasFieldsOf(chunk);
   const { voxelCount } = chunk.layout;
   if (gathered.length < sources.length * voxelCount) gathered = new Float64Array(sources.length * voxelCount);
@@ -80,11 +75,6 @@ export function isKnownValid({ key, fields }: Block, { voxelCount }: Layout): bo
   return Object.values(fields).every((values) => values?.length === voxelCount);
 }
 
-export function sleepStateIn({ key, header }: Block): SleepState {
-  if (isRecord(header) && sleepStates.includes(header.sleep)) return header.sleep as SleepState;
-  throw badCheckpoint(`${key} has no sleep state`);
-}
-
 export function checkCellsBlock(block: Block, { voxelCount }: Layout): void {
   if (requireField(block, 'classification', Int32Array, voxelCount).some((value) => value < VOID))
     throw badCheckpoint(`${block.key} has an unknown classification`);
@@ -94,21 +84,16 @@ export function checkGasBlock(block: Block, { voxelCount, strides }: Layout): vo
   checkQuanta(block, voxelCount, FLOW_FIELDS.slice(0, strides.length));
 }
 
-export function loadCellsBlock(chunk: Chunk, block: Block): void {
-  const { store, layout, cells } = chunk;
+export function loadCellsBlock({ store, layout, cells }: ChunkMemory, block: Block): void {
   const { i32 } = store.heap;
   const values = block.fields.classification as Int32Array;
   for (let index = 0; index < values.length; index++)
     i32[(cells >> 2) + layout.slots[index]!] = values[index]!;
-  chunk.identity = readIdentity(block.key, block.header);
-  chunk.setSleepState(sleepStateIn(block));
-  chunk.cellsSlot.adopt(block);
 }
 
-export function loadGasBlock(chunk: Chunk, block: Block | undefined, gasIds: readonly number[]): void {
+export function loadGasBlock(chunk: ChunkMemory, block: Block | undefined, gasIds: readonly number[]): void {
   if (!gasIds.every((id) => chunk.amounts[id])) chunk.ensureGases(gasIds, 'restoreCheckpoint');
   for (const [name, pointer] of gasFieldsOf(chunk)) {
     chunk.grid.unpack(pointer, block?.fields[name] as Float64Array | undefined);
   }
-  chunk.gasSlot.adopt(block);
 }

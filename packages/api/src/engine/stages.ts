@@ -1,19 +1,40 @@
-import { builtInStages, type StageName } from '@orrery/atmos-core/internal';
+import { builtInStages, type GasWorld } from '@orrery/atmos-core/internal';
 import {
   badCheckpoint,
   callIsolated,
   incompatibleCheckpoint,
   Listeners,
   OrreryError,
+  requireBoolean,
   show,
   showChoices,
 } from '@orrery/runtime/engine';
-import type { WorldEngine } from '../engine/world-engine.js';
-import type { CustomStage } from './custom-stage.js';
-import { injectDependencies } from './dependencies.js';
-import type { StageListener } from './pipeline.js';
+import { type Dependent, injectDependencies } from './dependencies.js';
+import type { Services } from './services.js';
 
-export interface Stage {
+/** For profilers. It may read the world but not change it. */
+export interface StageListener {
+  start?(name: string): void;
+  end?(name: string): void;
+}
+
+/** A host's solver, as the pipeline needs it. */
+export interface CustomStage {
+  readonly solver: Dependent & { onRestored?(): void };
+  /** The stage that it was placed after. */
+  readonly after: string | undefined;
+  /** The key of its selection of neighbours. */
+  readonly neighbors: string | undefined;
+  run(): void;
+}
+
+interface Host {
+  readonly gas: GasWorld;
+  readonly services: Services;
+  readOnly(read: () => void): void;
+}
+
+interface Stage {
   readonly name: string;
   readonly isEnabled: boolean;
   /** Undefined for a built-in stage. */
@@ -27,19 +48,19 @@ export function defaultStages(): Stage[] {
 }
 
 function save({ name, isEnabled, custom }: Stage): SavedStage {
-  return { name, isEnabled, isBuiltIn: !custom, neighbors: custom?.selection?.key ?? null };
+  return { name, isEnabled, isBuiltIn: !custom, neighbors: custom?.neighbors ?? null };
 }
 
 /** The stages of a world, in order. */
 export class Stages {
   readonly listeners: Listeners<StageListener> = new Listeners();
-  readonly #engine: WorldEngine;
+  readonly #host: Host;
   /** Replaced, never changed, so a tick runs the list that it started with. */
   #list: readonly Stage[] = defaultStages();
   #injected: { list: readonly Stage[]; servicesVersion: number } | undefined;
 
-  constructor(engine: WorldEngine) {
-    this.#engine = engine;
+  constructor(host: Host) {
+    this.#host = host;
   }
 
   get list(): readonly Stage[] {
@@ -64,22 +85,22 @@ export class Stages {
   /** What was at rest under the old stages may not be under the new, so everything wakes. */
   replace(list: readonly Stage[]): void {
     this.#list = list;
-    this.#engine.gas.wakeAll();
+    this.#host.gas.wakeAll();
   }
 
   setEnabled(name: string, isEnabled: boolean): void {
     const index = this.indexOf('setEnabled', name);
-    if (typeof isEnabled !== 'boolean') {
-      throw new OrreryError('invalid-argument', 'setEnabled', `pass true or false, not ${show(isEnabled)}.`);
-    }
+    requireBoolean('setEnabled', 'isEnabled', isEnabled);
     const stage = this.#list[index]!;
     if (stage.isEnabled !== isEnabled) this.replace(this.#list.with(index, { ...stage, isEnabled }));
   }
 
   resolveDependencies(): void {
-    const { services } = this.#engine;
+    const { services } = this.#host;
     if (this.#injected?.list === this.#list && this.#injected.servicesVersion === services.version) return;
-    const enabled = this.#list.flatMap(({ isEnabled, custom }) => (isEnabled && custom ? [custom] : []));
+    const enabled = this.#list.flatMap(({ name, isEnabled, custom }) =>
+      isEnabled && custom ? { name, solver: custom.solver } : [],
+    );
     injectDependencies(enabled, services, this.#solvers());
     this.#injected = { list: this.#list, servicesVersion: services.version };
   }
@@ -89,7 +110,7 @@ export class Stages {
       if (!isEnabled) continue;
       this.#notify('start', name);
       if (custom) custom.run();
-      else builtInStages[name as StageName](this.#engine.gas);
+      else builtInStages[name]!(this.#host.gas);
       this.#notify('end', name);
     }
   }
@@ -128,7 +149,7 @@ export class Stages {
 
   notifyRestored(): void {
     for (const solver of this.#solvers())
-      callIsolated(() => this.#engine.readOnly(() => solver.onRestored?.()));
+      callIsolated(() => this.#host.readOnly(() => solver.onRestored?.()));
   }
 
   #solvers(): Set<CustomStage['solver']> {
@@ -137,6 +158,6 @@ export class Stages {
 
   #notify(event: keyof StageListener, name: string): void {
     if (this.listeners.isEmpty) return;
-    this.#engine.readOnly(() => this.listeners.forEach((listener) => void listener[event]?.(name)));
+    this.#host.readOnly(() => this.listeners.notify((listener) => void listener[event]?.(name)));
   }
 }

@@ -1,4 +1,4 @@
-import { type EngineCore, OrreryError, requireName, show } from '@orrery/runtime/engine';
+import { type EngineCore, OrreryError, requireName, show, wrongValue } from '@orrery/runtime/engine';
 
 /** A typed token. Only this very object finds the service; the name is for messages. */
 export interface ServiceToken<T> {
@@ -30,10 +30,8 @@ export class Services {
   register<T extends object>(key: ServiceKey<T>, service: NoInfer<T>): void {
     const operation = 'services.register';
     this.#core.requireSetUp(operation);
-    if (typeof key?.name !== 'string' || Object(service) !== service) {
-      const problem = `pass a token or class and an object, not ${show(key)} and ${show(service)}.`;
-      throw new OrreryError('invalid-argument', operation, problem);
-    }
+    if (typeof key?.name !== 'string') throw wrongValue(operation, 'the key', 'a token or a class', key);
+    if (Object(service) !== service) throw wrongValue(operation, 'the service', 'an object', service);
     if (this.#services.has(key)) {
       throw new OrreryError(
         'duplicate',

@@ -1,23 +1,24 @@
-import type { BoxEdit as StoredBoxEdit } from '@orrery/atmos-core/internal';
+import { type BoxEdit as StoredBoxEdit, showPosition } from '@orrery/atmos-core/internal';
 import { Int3 } from '@orrery/maths';
 import {
+  invalidArgument,
   isRecord,
   OrreryError,
   requireBoolean,
   requireNumber,
   requireOptions,
-  show,
+  wrongValue,
 } from '@orrery/runtime/engine';
-import type { GasKey } from './config/gas-registry.js';
-import { airMoles } from './config/presets.js';
-import type { WorldEngine } from './engine/world-engine.js';
-import { parcelOf, requireTemperature } from './mixtures/quantities.js';
+import type { GasKey } from '../config/gas-registry.js';
+import { airMoles } from '../config/presets.js';
+import { parcelOf, requireTemperature } from '../mixtures/quantities.js';
 import {
   type Classification,
   encodeClassification,
   requirePosition,
   type VoxelPosition,
-} from './positions.js';
+} from '../positions.js';
+import type { WorldState } from './world-state.js';
 
 /** 21% oxygen and 79% nitrogen. The configuration must have gases with those names. */
 export interface AirOptions {
@@ -51,30 +52,25 @@ export interface BoxEdit {
 
 const OPERATION = 'editBox';
 
-function refuse(problem: string, code: string = 'invalid-argument'): never {
-  throw new OrreryError(code, OPERATION, problem);
-}
-
 function entriesOf(gases: BoxEdit['gases'] = {}): (readonly [GasKey, number])[] {
   if (Array.isArray(gases)) return gases.map((entry) => [entry?.gas, entry?.moles]);
-  return isRecord(gases)
-    ? Object.entries(gases)
-    : refuse(`gases must give moles by name, but is ${show(gases)}.`);
+  if (isRecord(gases)) return Object.entries(gases);
+  throw wrongValue(OPERATION, 'gases', 'moles by name', gases);
 }
 
 function airOf({ air = false, temperature }: BoxEdit): AirOptions | undefined {
   if (typeof air === 'boolean') return air ? { temperature } : undefined;
-  if (!isRecord(air)) refuse(`air must be true or { pressure, temperature }, but is ${show(air)}.`);
-  const given: AirOptions = requireOptions(OPERATION, air, ['pressure', 'temperature']);
+  const given = requireOptions(OPERATION, air, ['pressure', 'temperature'], 'air');
   if (given.pressure !== undefined) requireNumber(OPERATION, 'air.pressure', given.pressure, 0);
   if (given.temperature === undefined) return { ...given, temperature };
-  if (temperature !== undefined) refuse('give temperature or air.temperature, not both.');
+  if (temperature !== undefined)
+    throw invalidArgument(OPERATION, 'give temperature or air.temperature, not both.');
   requireTemperature(OPERATION, 'air.temperature', given.temperature);
   return given;
 }
 
 /** Checks an edit, and turns it into quanta. */
-export function readBoxEdit(engine: WorldEngine, edit: BoxEdit): StoredBoxEdit {
+export function readBoxEdit(state: WorldState, edit: BoxEdit): StoredBoxEdit {
   const {
     classification,
     clearGas = false,
@@ -93,31 +89,34 @@ export function readBoxEdit(engine: WorldEngine, edit: BoxEdit): StoredBoxEdit {
   ]);
   const min = requirePosition(OPERATION, 'min', edit.min);
   const max = requirePosition(OPERATION, 'max', edit.max ?? min);
-  if (!Int3.equals(Int3.min(min, max), min)) {
-    const corners = [min, max].map(({ x, y, z }) => `${x},${y},${z}`);
-    refuse(`min ${corners[0]} lies beyond max ${corners[1]}. Swap them.`);
-  }
+  if (!Int3.equals(Int3.min(min, max), min))
+    throw invalidArgument(
+      OPERATION,
+      `min ${showPosition(min)} lies beyond max ${showPosition(max)}. Swap them.`,
+    );
   if (temperature !== undefined) requireTemperature(OPERATION, 'temperature', temperature);
   if (gasTemperature !== undefined && gases === undefined)
-    refuse(
+    throw invalidArgument(
+      OPERATION,
       'gasTemperature is for the gas that gases adds. Use temperature for air, or for the gas that is there.',
     );
 
   const air = airOf(edit);
   const injection = parcelOf(
     OPERATION,
-    engine,
+    state,
     entriesOf(gases),
     gasTemperature ?? air?.temperature ?? temperature,
   );
   if (air) {
-    const moles = airMoles({ ...air, volume: engine.config.voxelVolume });
-    injection.add(parcelOf(OPERATION, engine, Object.entries(moles), air.temperature));
+    const moles = airMoles({ ...air, volume: state.config.voxelVolume });
+    injection.add(parcelOf(OPERATION, state, Object.entries(moles), air.temperature));
   }
   if ((classification === 'solid' || classification === 'void') && (injection.amount > 0 || temperature))
-    refuse(
-      `${classification} voxels cannot hold gas or heat. Leave out air, gases and temperature.`,
+    throw new OrreryError(
       'closed-voxel',
+      OPERATION,
+      `${classification} voxels cannot hold gas or heat. Leave out air, gases and temperature.`,
     );
   return {
     min,

@@ -21,14 +21,14 @@ export class FieldAccess implements Lender {
   /** The saved fields that the running solver has fetched. */
   readonly #fetched = new Set<Field>();
   readonly #core: EngineCore;
-  readonly #lent: Map<Field, Chunk>;
+  /** Those whose arrays the host has ever been given, and so may still write to. */
+  readonly #lent = new Map<Field, Chunk>();
   #isLending = false;
   #isRecording = false;
 
-  constructor(core: EngineCore, lent: Map<Field, Chunk>) {
+  constructor(core: EngineCore) {
     core.scope.lenders.add(this);
     this.#core = core;
-    this.#lent = lent;
   }
 
   /** Checks a definition, also against earlier ones with its key. */
@@ -66,11 +66,12 @@ export class FieldAccess implements Lender {
       throw new OrreryError('not-in-tick', 'field', problem);
     }
     const field = this.open(chunk, this.admit('field', spec));
-    if (field.spec.rollback) {
-      field.watch();
+    if (!field.spec.rollback) return field.values;
+    if (!field.isLent) {
       this.#lent.set(field, chunk);
-      this.#fetched.add(field);
+      field.lend(() => this.#lent.delete(field));
     }
+    this.#fetched.add(field);
     return field.values;
   }
 

@@ -1,12 +1,10 @@
 import { fieldTypes } from '@orrery/atmos-core/internal';
 import {
-  OrreryError,
   requireBoolean,
+  requireChoice,
   requireInteger,
   requireName,
   requireOptions,
-  show,
-  showChoices,
 } from '@orrery/runtime/engine';
 
 interface FieldArrays {
@@ -51,10 +49,7 @@ export function defineChunkField<Type extends FieldType>(options: ChunkFieldOpti
   const operation = 'defineChunkField';
   requireOptions(operation, options, ['key', 'type', 'length', 'rollback', 'clearOnSleep', 'clearOnVacuum']);
   const { key, type, length, rollback = true, clearOnSleep = false, clearOnVacuum = false } = options;
-  if (!Object.hasOwn(fieldTypes, type)) {
-    const problem = `type must be one of ${showChoices(Object.keys(fieldTypes))}, but is ${show(type)}.`;
-    throw new OrreryError('invalid-argument', operation, problem);
-  }
+  requireChoice(operation, 'type', type, Object.keys(fieldTypes));
   return Object.freeze({
     key: requireName(operation, 'key', key),
     type,
