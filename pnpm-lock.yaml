@@ -1276,6 +1276,9 @@ importers:
 
   tooling/checks:
     dependencies:
+      assemblyscript:
+        specifier: ^0.28.20
+        version: 0.28.20
       oxc-parser:
         specifier: ^0.163.0
         version: 0.163.0
@@ -1338,6 +1341,9 @@ importers:
       '@orrery/ecs':
         specifier: workspace:*
         version: link:../../packages/ecs
+      '@orrery/fire-gpu':
+        specifier: workspace:*
+        version: link:../../packages/fire-gpu
       '@orrery/fixed-point':
         specifier: workspace:*
         version: link:../../packages/fixed-point

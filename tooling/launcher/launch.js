@@ -56,6 +56,7 @@ const tasks = {
     run(biome, ['ci', '--error-on-warnings', '.']);
     run(turbo, ['run', 'typecheck', '--continue=dependencies-successful', '--output-logs=errors-only']);
     run('tooling/checks/src/main.js', []);
+    run('tooling/engines/src/check.js', []);
     run('tooling/api/src/main.js', ['check']);
   },
   update([name, ...args]) {

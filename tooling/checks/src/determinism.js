@@ -9,6 +9,8 @@ const exactMath = new Set(
 const mathObjects = new Set(['Math', 'Mathf', 'NativeMath', 'NativeMathf', 'JSMath']);
 const machineGlobals = new Set(['Date', 'Temporal', 'performance', 'Intl', 'crypto']);
 const machineMembers = /^(localeCompare|toLocale\w+|hrtime|getRandomValues|randomUUID|relaxed_\w+)$/;
+const ANY_TRUE =
+  'SpiderMonkey on arm64 gets any_true wrong when the 64-bit lanes sum to zero; test a mask with bitmask(mask) != 0';
 
 /**
  * @param {import('oxc-parser').Node} node
@@ -36,6 +38,7 @@ export function findNonDeterminism(file, source) {
       const literal = property.type === 'Literal' ? String(property.value) : '';
       const member = !node.computed && property.type === 'Identifier' ? property.name : literal;
       const owner = object.type === 'Identifier' ? object.name : '';
+      if (member === 'any_true') report(node, ANY_TRUE);
       if (owner !== 'globalThis' && !node.computed) judged.add(property);
       if (mathObjects.has(owner)) {
         judged.add(object);

@@ -1,5 +1,6 @@
 import { findNonDeterminism } from './determinism.js';
 import { productFolders, readText, sourcesOf } from './files.js';
+import { findBannedInstructions } from './kernels.js';
 import { findImportViolations, findManifestViolations } from './layering.js';
 import { presentation } from './layers.js';
 
@@ -13,6 +14,7 @@ for (const folder of productFolders()) {
     findings.push(...findImportViolations(file, source));
     const isSimulation = !presentation.some((part) => file.replace(/^\w+\//, '').startsWith(`${part}/`));
     if (isSimulation) findings.push(...findNonDeterminism(file, source));
+    if (file.endsWith('/generated/kernel.ts')) findings.push(...findBannedInstructions(file, source));
     fileCount++;
   }
 }

@@ -1,7 +1,7 @@
-import { execFileSync } from 'node:child_process';
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { packageFolders, readJson } from '@orrery/launcher/workspace';
+import { commitsOf, git } from './git.js';
 
 /** @typedef {Record<string, string>} Table The hash of each case. */
 
@@ -23,11 +23,9 @@ export function readTable(workspace) {
  * @returns {Table[]}
  */
 function committedTables(workspace) {
-  if (!existsSync(join(workspace, '.git'))) return [];
-  /** @param {string[]} args */
-  const git = (...args) => execFileSync('git', args, { cwd: workspace, encoding: 'utf8' });
-  const commits = git('log', '--format=%H', '--diff-filter=AM', '--', tablePath).split('\n').filter(Boolean);
-  return commits.map((commit) => JSON.parse(git('show', `${commit}:${tablePath}`)));
+  return commitsOf(workspace, tablePath).map((commit) =>
+    JSON.parse(git(workspace, 'show', `${commit}:${tablePath}`) ?? '{}'),
+  );
 }
 
 /**

@@ -3,6 +3,8 @@ import { join } from 'node:path';
 import { publishedPackages, root } from '@orrery/launcher/workspace';
 import computeHashes, { cases } from './cases/index.js';
 import { draftChangeset, findUnannounced, tablePath } from './table.js';
+import { findUnraised, raiseAdvice, readPins, versionsPath } from './version-rule.js';
+import { computeVersions } from './versions.js';
 
 const reason = process.argv.slice(2).join(' ');
 const table = computeHashes('');
@@ -11,6 +13,12 @@ const rows = findUnannounced(root, table);
 
 if (broken.length > 0) {
   for (const [name, error] of broken) console.error(`${name} ${error}`);
+  process.exit(1);
+}
+const versions = await computeVersions();
+const unraised = findUnraised(root, { hashes: { ...readPins(root).hashes, ...table }, versions });
+if (unraised.length > 0) {
+  console.error([...unraised, raiseAdvice].join('\n'));
   process.exit(1);
 }
 if (rows.length > 0 && !reason) {
@@ -29,7 +37,10 @@ if (rows.length > 0) {
     .map(({ name }) => name);
   const path = `.changeset/results-${rows[0]?.[1].slice(0, 8)}.md`;
   writeFileSync(join(root, path), draftChangeset({ packages, reason, rows }));
-  console.log(`Wrote ${path}. Check its packages, and raise the rulesVersion of each engine that changed.`);
+  console.log(`Wrote ${path}. Check its packages.`);
 }
 writeFileSync(join(root, tablePath), `${JSON.stringify(table, null, 2)}\n`);
-console.log(`Pinned ${Object.keys(table).length} hashes in ${tablePath}.`);
+writeFileSync(join(root, versionsPath), `${JSON.stringify(versions, null, 2)}\n`);
+console.log(
+  `Pinned ${Object.keys(table).length} hashes in ${tablePath}, and their versions in ${versionsPath}.`,
+);

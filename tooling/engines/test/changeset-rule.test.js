@@ -1,41 +1,6 @@
-import { execFileSync } from 'node:child_process';
-import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
-import { dirname, join } from 'node:path';
-import { root } from '@orrery/launcher/workspace';
-import { expect, it, onTestFinished } from 'vitest';
-import { draftChangeset, findUnannounced, readTable, tablePath } from '../src/table.js';
-
-it('every hash that has changed has a changeset which says so', () => {
-  const advice = 'Write one with: npm run update -- hashes "why the results change"';
-  expect(findUnannounced(root, readTable(root)), advice).toEqual([]);
-});
-
-/** A repository whose table pins `rain` at aaaa. */
-function createRepository() {
-  const folder = mkdtempSync(join(tmpdir(), 'orrery-table-'));
-  onTestFinished(() => rmSync(folder, { recursive: true }));
-  const git = (...args) =>
-    execFileSync(
-      'git',
-      ['-c', 'user.name=Orrery', '-c', 'user.email=', '-c', 'commit.gpgsign=false', ...args],
-      {
-        cwd: folder,
-        stdio: 'pipe',
-      },
-    );
-  const write = (path, text) => {
-    mkdirSync(dirname(join(folder, path)), { recursive: true });
-    writeFileSync(join(folder, path), text);
-  };
-  const pin = (table) => write(tablePath, JSON.stringify(table));
-  const commit = () => git('add', '.') && git('commit', '--message=Pin');
-  git('init');
-  write('.changeset/config.json', '{}');
-  pin({ rain: 'aaaa' });
-  commit();
-  return { write, pin, commit, unannounced: () => findUnannounced(folder, readTable(folder)) };
-}
+import { expect, it } from 'vitest';
+import { draftChangeset } from '../src/table.js';
+import { createRepository } from './repository.js';
 
 const announce = (hash) =>
   draftChangeset({ packages: ['@orrery/sand'], reason: 'Rain falls faster.', rows: [['rain', hash]] });

@@ -1,7 +1,7 @@
 import { Context, defineRegistry, field, indexField, relation } from '@orrery/ecs';
 import { Random, sin } from '@orrery/maths';
 import { defineMember, defineSystem, Stack } from '@orrery/runtime';
-import { runThroughSave } from './scenes.js';
+import { rulesOf, runThroughSave } from './scenes.js';
 
 const registry = defineRegistry({
   position: field('vec2'),
@@ -33,9 +33,12 @@ const swarm = defineSystem({
   },
 });
 
+const start = () => new Stack({ members: [ecs.use(new Context({ registry })), swarm] });
+
 /** @type {import('./index.js').Case} */
 export const entityCase = {
   name: 'ecs/swarm',
-  run: () => runThroughSave(() => new Stack({ members: [ecs.use(new Context({ registry })), swarm] }), 300),
+  run: () => runThroughSave(start, 300),
+  versions: () => rulesOf(start()),
   packages: () => ['ecs'],
 };

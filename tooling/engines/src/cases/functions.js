@@ -1,6 +1,8 @@
 import * as fixedPoint from '@orrery/fixed-point';
 import * as maths from '@orrery/maths';
+import { Stack } from '@orrery/runtime';
 import { generators } from './arguments.js';
+import { rulesOf } from './scenes.js';
 import { fixedPointSignatures, mathsSignatures } from './signatures.js';
 
 /** @typedef {import('./index.js').Case} Case */
@@ -9,6 +11,9 @@ const { Hasher, Random } = maths;
 // A difference in the last bit of a transcendental function shows in few arguments, so these get many.
 const ELEMENTARY_CALLS = 50_000;
 const CALLS = 300;
+
+/** Any system may call these functions, so they count among the rules of every stack. */
+const versions = () => rulesOf(new Stack({ members: [] }));
 
 /**
  * @param {maths.Hasher} hasher
@@ -75,7 +80,7 @@ function casesOf(shortName, exports, signatures) {
             isClass ? (target.call(...args) ?? args[0]) : target(...args),
           );
         };
-        return { name, run, packages: () => [shortName] };
+        return { name, group: shortName, run, versions, packages: () => [shortName] };
       });
   });
 }

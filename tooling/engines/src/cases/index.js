@@ -6,7 +6,9 @@ import { sceneCases } from './scenes.js';
 /**
  * @typedef {object} Case
  * @property {string} name Its row in the table.
+ * @property {string} [group] The name under which it shares its versions with other rows.
  * @property {() => bigint} run
+ * @property {() => import('../version-rule.js').Versions} versions One of them must rise when its hash changes.
  * @property {() => string[]} packages The folders of those whose users would see its result change.
  */
 
