@@ -10,7 +10,7 @@ export interface FireParameters {
   readonly waterPenalty: number;
   /** 256ths of a flame's heat that a face neighbour gains. An edge neighbour gains half, a corner a third. */
   readonly spread: number;
-  /** Per cent more spread downwind, and less upwind, for each metre a second. */
+  /** Per cent less spread upwind, for each metre a second. Downwind gains three times that, and the flanks lose half. */
   readonly windEffect: number;
   /** Per cent more spread upwards. Downwards, spread is divided by the same factor. */
   readonly slopeEffect: number;

@@ -12,7 +12,7 @@ import {
 import { type Dispatch, Stepper, type StepRequest } from './device/stepper.js';
 import { findObstacles, requireNoFailure } from './requirements.js';
 import type { FireState } from './state/fire-state.js';
-import { requireWind, reuseParameters } from './state/settings.js';
+import { isSameSettings, requireWind, reuseParameters } from './state/settings.js';
 
 // A step that resets every driver that it runs on must end in an error.
 const MAX_RECOVERIES = 3;
@@ -63,7 +63,7 @@ export class FireRules implements EngineRules {
   #isDisposed = false;
 
   constructor(options: RulesOptions) {
-    this.info = Object.freeze({ kind: 'fire', stateVersion: 1, rulesVersion: 1, tickRate: options.tickRate });
+    this.info = Object.freeze({ kind: 'fire', stateVersion: 1, rulesVersion: 2, tickRate: options.tickRate });
     this.#options = options;
     this.state = options.state;
     this.stepper = new Stepper(options.device, this.state.grid, options.dispatch);
@@ -129,9 +129,8 @@ export class FireRules implements EngineRules {
       commit: () => {
         const { seed, settings: old } = this.state;
         const loaded = restore();
-        const { wind, parameters } = this.state.settings;
         const isSameTick = checkpoint.tickCount === this.#tick && seed === this.state.seed;
-        const isSameWeather = wind.x === old.wind.x && wind.y === old.wind.y && parameters === old.parameters;
+        const isSameWeather = isSameSettings(old, this.state.settings);
         this.#tick = checkpoint.tickCount;
         // Undoing a refused game command restores the present, and that must not cost a ready world its readiness.
         if (loaded.length > 0 || !isSameTick || !isSameWeather) this.#submitBlocks(loaded);
@@ -181,6 +180,15 @@ export class FireRules implements EngineRules {
   #submit(since: StepRequest['since']): void {
     const { seed, settings, mirror } = this.state;
     const hasFirebreaks = mirror.resistantCount > 0;
-    this.stepper.submit({ tick: this.#tick + 1, seed, settings, field: mirror.field, hasFirebreaks, since });
+    const looksAhead = this.core.isReplaying;
+    this.stepper.submit({
+      tick: this.#tick + 1,
+      seed,
+      settings,
+      field: mirror.field,
+      hasFirebreaks,
+      since,
+      looksAhead,
+    });
   }
 }

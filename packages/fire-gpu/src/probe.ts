@@ -32,7 +32,7 @@ export interface FireProbe {
 const SOFTWARE_NAMES = /swiftshader|llvmpipe|lavapipe|softpipe|software|basic.render|\bwarp\b/i;
 const TRIAL_TICKS = 8;
 // It changes with the rules or the defaults, and then so must `rulesVersion`.
-const TRIAL_HASH = '3fb9172cf5e8ecfa';
+const TRIAL_HASH = '0c21d80619a76dd3';
 
 function describeAdapter({ adapterInfo: info }: GPUDevice): NonNullable<FireProbe['adapter']> {
   const details = [info?.vendor, info?.architecture, info?.device].filter(Boolean).join(' ');

@@ -69,7 +69,7 @@ it('gives what the full grid gives, in any world, under any edits, and across re
     for (const fire of [full, frontier, restored]) fire.dispose();
   };
   await fc.assert(fc.asyncProperty(world, agree), { seed: 6, numRuns: 25, endOnFailure: true });
-  expect(burnt).toBeGreaterThan(100);
+  expect(burnt).toBeGreaterThan(80);
 });
 
 it('wakes resting ash when its support goes or its ground is spoilt', async () => {

@@ -279,11 +279,17 @@ describe('a checkpoint', () => {
       'invalid-checkpoint',
       'step.cellIndices',
     ],
+    [
+      'fuel burnt that was not there',
+      (it) => it.blocks[2].fields.fuelBurnt.fill(1),
+      'invalid-checkpoint',
+      'fuelBurnt',
+    ],
     ['a stray block', (it) => it.blocks.push({ key: 'tar', fields: {} }), 'invalid-checkpoint', '"tar"'],
     [
       'a wild parameter',
       (it) => Object.assign(it.header.settings.parameters, { spread: 1e9 }),
-      'invalid-argument',
+      'invalid-checkpoint',
       'spread',
     ],
   ])('with %s is refused, and changes nothing', async (_, damage, code, message) => {

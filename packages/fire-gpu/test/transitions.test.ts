@@ -171,9 +171,9 @@ describe('a flame of heat 12', () => {
     ]);
   });
 
-  it('gives half as much again downwind at 5 m/s, and half as much upwind', async () => {
+  it('gives 250% downwind at 5 m/s, 75% across the wind and 50% upwind', async () => {
     const heat = await heatAround([], { wind: { x: 5, y: 0 } });
-    expect([heat(1, 0, 0), heat(-1, 0, 0), heat(0, 1, 0)]).toEqual([8, 2, 5]);
+    expect([heat(1, 0, 0), heat(-1, 0, 0), heat(0, 1, 0)]).toEqual([14, 2, 4]);
   });
 
   it("follows a cell's own wind and resistance", async () => {
@@ -182,7 +182,7 @@ describe('a flame of heat 12', () => {
       { cell: at(3, 2, 1), spreadResistance: 5 },
       { cell: at(1, 2, 1), spreadResistance: 15 },
     ]);
-    expect([heat(0, -1, 0), heat(1, 0, 0), heat(-1, 0, 0)]).toEqual([8, 3, 0]);
+    expect([heat(0, -1, 0), heat(1, 0, 0), heat(-1, 0, 0)]).toEqual([14, 3, 0]);
   });
 
   it.each([{ material: 'terrain' }, { material: 'water' }, { spreadResistance: 15 }])(

@@ -13,10 +13,11 @@ export class Readback {
     this.#device = device;
   }
 
-  /** Submits the encoder, and resolves to the ranges' words, joined. */
-  read(encoder: GPUCommandEncoder, ranges: readonly ByteRange[]): Promise<Uint32Array> {
+  /** Resolves to the ranges' words, joined, as the work submitted so far leaves them. */
+  read(ranges: readonly ByteRange[]): Promise<Uint32Array> {
     const total = ranges.reduce((sum, [, , length]) => sum + length, 0);
     const staging = this.#take(total);
+    const encoder = this.#device.createCommandEncoder();
     let filled = 0;
     for (const [source, offset, length] of ranges) {
       encoder.copyBufferToBuffer(source, offset, staging, filled, length);

@@ -1,6 +1,6 @@
 import type { FireGrid } from '@orrery/fire-core';
 import { parameterNames } from '@orrery/fire-core/internal';
-import { COUNTER_WORDS, stepUniformNames } from '../shader/prelude.js';
+import { COUNTER_WORDS, stepUniformNames, WORKGROUP_SIZE } from '../shader/prelude.js';
 import { BufferUsage, TextureUsage } from './flags.js';
 
 /**
@@ -27,8 +27,16 @@ export interface FireMemory {
 export const PLANE_COUNT = 4;
 export const EDIT_WORDS = 5;
 export const DELTA_BYTES = 8;
+/** A step's counts: of its frontier, then of its deltas. */
+export const COUNT_BYTES = 8;
+export const MAX_BATCH_STEPS = 32;
+// So that small grids have room for a batch's deltas too.
+const MIN_DELTA_CAPACITY = 2 ** 18;
 // Beyond this many edited cells, whole blocks are uploaded instead.
 const MAX_EDITS = 65_536;
+
+/** Rounds a number of threads up. */
+export const wholeWorkgroups = (count: number): number => WORKGROUP_SIZE * Math.ceil(count / WORKGROUP_SIZE);
 
 /** One simulation's buffers and textures. */
 /** @internal */
@@ -39,6 +47,8 @@ export class Resources {
   readonly frontier: GPUBuffer;
   readonly deltas: GPUBuffer;
   readonly edits: GPUBuffer;
+  /** The counts of each step of a batch. */
+  readonly counts: GPUBuffer;
   /** Apart from `marks`, because a dispatch may not take its size from a buffer that it can write. */
   readonly dispatchSize: GPUBuffer;
   readonly visuals: FireVisuals;
@@ -69,7 +79,9 @@ export class Resources {
       storage | copySource | copyTarget,
     );
     this.frontier = buffer('frontier', 4 * 2 * cellCount, storage);
-    this.deltas = buffer('deltas', DELTA_BYTES * cellCount, storage | copySource);
+    const roomForBatch = Math.min(MIN_DELTA_CAPACITY, MAX_BATCH_STEPS * wholeWorkgroups(cellCount));
+    this.deltas = buffer('deltas', DELTA_BYTES * Math.max(cellCount, roomForBatch), storage | copySource);
+    this.counts = buffer('counts', COUNT_BYTES * MAX_BATCH_STEPS, copySource | copyTarget);
     this.edits = buffer('edits', 4 * EDIT_WORDS * this.editCapacity, storage | copyTarget);
     this.dispatchSize = buffer('dispatch size', 12, BufferUsage.indirect | copyTarget);
     this.visuals = Object.freeze({ intensities: texture('intensities'), details: texture('details') });
@@ -89,13 +101,18 @@ export class Resources {
       simulation:
         this.uniforms.size + this.planes.size + this.marks.size + this.frontier.size + this.dispatchSize.size,
       visuals: 2 * 4 * this.#cellCount,
-      deltas: this.deltas.size,
+      deltas: this.deltas.size + this.counts.size,
       staging: this.edits.size + readbackBytes,
     };
   }
 
   destroy(): void {
-    for (const resource of [...this.#boundBuffers(), this.dispatchSize, ...Object.values(this.visuals)])
+    for (const resource of [
+      ...this.#boundBuffers(),
+      this.dispatchSize,
+      this.counts,
+      ...Object.values(this.visuals),
+    ])
       resource.destroy();
   }
 

@@ -1,56 +1,64 @@
-import type { FireColumns, FireGrid } from '@orrery/fire-core';
-import { parameterNames, rollKey } from '@orrery/fire-core/internal';
+import type { FireGrid } from '@orrery/fire-core';
 import { OrreryError } from '@orrery/runtime/engine';
-import type { PassName } from '../shader/passes.js';
-import { stepUniformNames, WORKGROUP_SIZE } from '../shader/prelude.js';
-import type { Settings } from '../state/settings.js';
+import { isSameSettings } from '../state/settings.js';
+import { type Batch, StepEncoder, type StepInput } from './encoder.js';
 import { Readback } from './readback.js';
 import { sortRecords } from './records.js';
-import { DELTA_BYTES, type FireMemory, type FireVisuals, Resources } from './resources.js';
+import {
+  COUNT_BYTES,
+  DELTA_BYTES,
+  type FireMemory,
+  type FireVisuals,
+  MAX_BATCH_STEPS,
+  Resources,
+  wholeWorkgroups,
+} from './resources.js';
 import { deviceLost, type SharedDevice, shareDevice, watchErrors } from './shared.js';
 import { type CellRange, uploadEdits, uploadRanges } from './upload.js';
 
 export type Dispatch = 'frontier' | 'full';
 
-export interface StepRequest {
-  /** The tick that will publish it. */
-  readonly tick: number;
-  readonly seed: number;
-  readonly settings: Settings;
-  /** The state that it starts from. */
-  readonly field: FireColumns;
-  /** Whether any cell resists spread. If none does, the shader need not look for one. */
-  readonly hasFirebreaks: boolean;
-  /** How that differs from the last step's start: by its result and these cells, or else only in these ranges. */
+export interface StepRequest extends StepInput {
+  /** How its start differs from the last step's: by that step's result and these cells, or else only in these ranges. */
   readonly since: { readonly edited: Uint32Array } | { readonly ranges: readonly CellRange[] };
+  /** Whether further ticks follow at once, as in a replay, so that it pays to run them in batches. */
+  readonly looksAhead: boolean;
 }
 
 export interface StepResult {
   /** Pairs of words, in order of cell. */
   readonly records: Uint32Array;
   readonly frontierCount: number;
+  /** Where the GPU keeps the same deltas. */
+  readonly slotOffset: number;
+  /** Whether the GPU still holds its frontier, as it does for the last step of a batch. */
+  readonly hasFrontier: boolean;
 }
 
 const NO_CELLS = /* @__PURE__ */ new Uint32Array(0);
-const AT_REST: StepResult = { records: NO_CELLS, frontierCount: 0 };
-const FRESH_COUNTERS = /* @__PURE__ */ new Uint32Array([0, 0, 0, 1, 1]);
-const COUNT_BYTES = 8;
+const AT_REST: StepResult = { records: NO_CELLS, frontierCount: 0, slotOffset: 0, hasFrontier: true };
 
-/** Runs steps on the GPU, one at a time, and fetches their results. */
+/**
+ * Runs steps on the GPU and fetches their results. Each fetch waits for a `mapAsync`, which Firefox answers only every
+ * 100 ms. So in a replay it runs a batch of steps for each fetch, and drops the rest of the batch if the fire is changed.
+ */
 export class Stepper {
-  /** The latest step's result, once it has arrived. */
-  result: StepResult | undefined;
   /** Resolves when the latest step has finished or failed. */
   settled: Promise<void> = Promise.resolve();
-  readonly #device: GPUDevice;
   readonly #shared: SharedDevice;
+  readonly #device: GPUDevice;
   readonly #grid: FireGrid;
   readonly #stepsAll: boolean;
   readonly #readback: Readback;
   readonly #allocated: Promise<string | undefined>;
   #resources!: Resources;
+  #encoder!: StepEncoder;
   #request: StepRequest | undefined;
-  #frontierOffset = 0;
+  /** The latest step's result and those that follow it in its batch, once they have arrived. */
+  #results: StepResult[] = [];
+  /** Steps since the fire was last changed from outside, and between the two changes before that. */
+  #quietSteps = 0;
+  #lastQuietSteps = 0;
   #error: string | undefined;
 
   constructor(device: GPUDevice, grid: FireGrid, dispatch: Dispatch) {
@@ -61,7 +69,13 @@ export class Stepper {
     this.#readback = new Readback(device);
     this.#allocated = watchErrors(device, () => {
       this.#resources = new Resources(device, this.#shared.layout, grid);
+      this.#encoder = new StepEncoder(device, this.#shared, this.#resources, grid, this.#stepsAll);
     });
+  }
+
+  /** The latest step's result, once it has arrived. */
+  get result(): StepResult | undefined {
+    return this.#results[0];
   }
 
   get visuals(): FireVisuals {
@@ -95,31 +109,55 @@ export class Stepper {
   /** Starts a step, and discards one that is still running. It never throws: `requireWorking` reports failures. */
   submit(request: StepRequest): void {
     const { since, settings } = request;
-    const previous = 'edited' in since ? this.result! : AT_REST;
+    const lastSettings = this.#request?.settings;
+    const [previous, ...ahead] = 'edited' in since ? this.#results : [AT_REST];
+    const { records, frontierCount, slotOffset, hasFrontier } = previous!;
     const edited = 'edited' in since ? since.edited : NO_CELLS;
-    // New parameters repaint every cell.
-    const surveysAll = 'ranges' in since || settings.parameters !== this.#request?.settings.parameters;
+    const isQuiet = 'edited' in since && edited.length === 0 && isSameSettings(settings, lastSettings!);
+    if (!isQuiet) this.#lastQuietSteps = 'edited' in since ? this.#quietSteps : 0;
+    this.#quietSteps = isQuiet ? this.#quietSteps + 1 : 0;
     this.#request = request;
-    this.result = undefined;
+    this.#results = [];
     if (this.hasFailed) return;
-    if (previous.frontierCount + edited.length === 0 && !surveysAll && !this.#stepsAll) {
-      this.result = AT_REST;
+    const commitCount = records.length / 2;
+    if (isQuiet && ahead.length > 0) {
+      this.#results = ahead;
+      void watchErrors(this.#device, () => this.#encoder.commit(request, slotOffset, commitCount)).then(
+        (error) => {
+          this.#error ??= error;
+        },
+      );
+      return;
+    }
+    // New parameters repaint every cell.
+    const surveysAll = 'ranges' in since || !hasFrontier || settings.parameters !== lastSettings?.parameters;
+    if (frontierCount + edited.length === 0 && !surveysAll && !this.#stepsAll) {
+      this.#results = [AT_REST];
       return;
     }
     // Enough for a growing fire in one trip. A tick that changes more takes a second.
-    const expected = Math.min(this.#grid.cellCount, previous.records.length + 8 * edited.length + 1024);
+    const expected = Math.min(this.#grid.cellCount, 2 * commitCount + 8 * edited.length + 1024);
+    const batch = this.#planBatch(request, expected);
+    const readLength = batch.stepCount > 1 ? batch.stepCount * batch.slotLength : expected;
     let words: Promise<Uint32Array> | undefined;
     const submitted = watchErrors(this.#device, () => {
       const { queue } = this.#device;
       if ('ranges' in since) uploadRanges(queue, this.#resources, request.field, since.ranges);
       uploadEdits(queue, this.#resources, request.field, edited);
-      const { marks, deltas } = this.#resources;
-      words = this.#readback.read(this.#encode(request, previous, edited.length, surveysAll), [
-        [marks, 0, COUNT_BYTES],
-        [deltas, 0, DELTA_BYTES * expected],
+      const catchUp = {
+        commitOffset: slotOffset,
+        commitCount,
+        editCount: edited.length,
+        previousCount: frontierCount,
+        surveysAll,
+      };
+      this.#encoder.advance(request, catchUp, batch);
+      words = this.#readback.read([
+        [this.#resources.counts, 0, COUNT_BYTES * batch.stepCount],
+        [this.#resources.deltas, 0, DELTA_BYTES * readLength],
       ]);
     });
-    this.settled = this.#collect(request, submitted, words);
+    this.settled = this.#collect(request, batch, submitted, words);
   }
 
   destroy(): void {
@@ -128,83 +166,28 @@ export class Stepper {
     this.#readback.destroy();
   }
 
-  #encode(
-    request: StepRequest,
-    previous: StepResult,
-    editCount: number,
-    surveysAll: boolean,
-  ): GPUCommandEncoder {
-    const { marks, dispatchSize, bindGroup } = this.#resources;
+  /** A batch is as long as the fire seems likely to be left alone, so that few steps are run in vain. */
+  #planBatch({ looksAhead }: StepRequest, expected: number): Batch {
     const { cellCount } = this.#grid;
-    const commitCount = previous.records.length / 2;
-    const previousCount = previous.frontierCount;
-    const previousOffset = this.#frontierOffset;
-    this.#frontierOffset = cellCount - previousOffset;
-    this.#writeUniforms(request, {
-      commitCount,
-      editCount,
-      previousCount,
-      previousOffset,
-      surveysAll: +surveysAll,
-    });
-    this.#device.queue.writeBuffer(marks, 0, FRESH_COUNTERS);
-
-    const encoder = this.#device.createCommandEncoder();
-    const run = (name: PassName, threads: number | GPUBuffer): void => {
-      if (threads === 0) return;
-      const pass = encoder.beginComputePass();
-      pass.setPipeline(this.#shared.pipelines[name]);
-      pass.setBindGroup(0, bindGroup);
-      if (typeof threads === 'number') pass.dispatchWorkgroups(Math.ceil(threads / WORKGROUP_SIZE));
-      else pass.dispatchWorkgroupsIndirect(threads, 0);
-      pass.end();
-    };
-    run('commit', commitCount);
-    run('edit', editCount);
-    run('survey', surveysAll ? cellCount : previousCount + editCount);
-    encoder.copyBufferToBuffer(marks, COUNT_BYTES, dispatchSize, 0, dispatchSize.size);
-    run('advance', this.#stepsAll ? cellCount : dispatchSize);
-    return encoder;
-  }
-
-  #writeUniforms(
-    { tick, seed, hasFirebreaks, settings: { wind, parameters } }: StepRequest,
-    work: Record<'commitCount' | 'editCount' | 'previousCount' | 'previousOffset' | 'surveysAll', number>,
-  ): void {
-    const { size, cellCount } = this.#grid;
-    const step: Record<(typeof stepUniformNames)[number], number> = {
-      width: size.x,
-      height: size.y,
-      depth: size.z,
-      cellCount,
-      windX: wind.x,
-      windY: wind.y,
-      flameKey: rollKey(tick, seed, 0),
-      emberKey: rollKey(tick, seed, 1),
-      riseKey: rollKey(tick, seed, 2),
-      driftKey: rollKey(tick, seed, 3),
-      frontierOffset: this.#frontierOffset,
-      stepsAll: +this.#stepsAll,
-      hasFirebreaks: +hasFirebreaks,
-      ...work,
-    };
-    const values = [
-      ...stepUniformNames.map((name) => step[name]),
-      ...parameterNames.map((name) => +parameters[name]),
-    ];
-    this.#device.queue.writeBuffer(this.#resources.uniforms, 0, new Int32Array(values));
+    // A fire can grow a good deal within a batch.
+    const slotLength = wholeWorkgroups(Math.min(cellCount, expected + 4096));
+    const room = Math.floor(this.#resources.deltas.size / DELTA_BYTES / slotLength);
+    const likely = Math.max(3 * this.#quietSteps, this.#lastQuietSteps + 1);
+    const stepCount = looksAhead ? Math.min(MAX_BATCH_STEPS, room, likely) : 1;
+    return stepCount > 1 ? { stepCount, slotLength } : { stepCount: 1, slotLength: cellCount };
   }
 
   async #collect(
     request: StepRequest,
+    batch: Batch,
     submitted: Promise<string | undefined>,
     reading: Promise<Uint32Array> | undefined,
   ): Promise<void> {
     const checks = Promise.all([this.#shared.compiled, this.#allocated, submitted]);
     let error: string | undefined;
-    let result: StepResult | undefined;
+    let results: StepResult[] = [];
     try {
-      result = reading && (await this.#fetch(request, await reading));
+      if (reading) results = await this.#fetch(request, batch, await reading);
     } catch (cause) {
       error = String(cause);
       // A lost device fails its reads first, and says why a moment later.
@@ -212,17 +195,33 @@ export class Stepper {
     }
     // Even a discarded step counts, since it carried uploads.
     this.#error ??= (await checks).find((found) => found !== undefined) ?? error;
-    if (request === this.#request && !this.hasFailed) this.result = result;
+    if (request !== this.#request || this.hasFailed) return;
+    this.#results = results;
+    // The first step overflowed its slot. Alone, it has the whole buffer.
+    if (results.length === 0) this.submit({ ...request, since: { ranges: [] }, looksAhead: false });
   }
 
-  async #fetch(request: StepRequest, words: Uint32Array): Promise<StepResult | undefined> {
-    if (request !== this.#request) return undefined;
-    const length = 2 * words[1]!;
-    let records = words.subarray(2, 2 + length);
-    if (records.length < length) {
-      const range = [this.#resources.deltas, 0, 4 * length] as const;
-      records = await this.#readback.read(this.#device.createCommandEncoder(), [range]);
+  /** The batch's results, up to the first step that overflowed its slot. */
+  async #fetch(
+    request: StepRequest,
+    { stepCount, slotLength }: Batch,
+    words: Uint32Array,
+  ): Promise<StepResult[]> {
+    const results: StepResult[] = [];
+    for (let step = 0; step < stepCount && request === this.#request; step++) {
+      const [frontierCount, deltaCount] = [words[2 * step]!, words[2 * step + 1]!];
+      if (deltaCount > slotLength) break;
+      const slotOffset = step * slotLength;
+      let records = words.subarray(2 * (stepCount + slotOffset)).subarray(0, 2 * deltaCount);
+      if (records.length < 2 * deltaCount)
+        records = await this.#readback.read([[this.#resources.deltas, 0, DELTA_BYTES * deltaCount]]);
+      results.push({
+        records: sortRecords(records),
+        frontierCount,
+        slotOffset,
+        hasFrontier: step === stepCount - 1,
+      });
     }
-    return { records: sortRecords(records), frontierCount: words[0]! };
+    return results;
   }
 }

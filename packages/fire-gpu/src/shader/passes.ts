@@ -1,6 +1,6 @@
 import { WORKGROUP_SIZE } from './prelude.js';
 
-export const passNames = ['commit', 'edit', 'survey', 'advance'] as const;
+export const passNames = ['commit', 'swap', 'edit', 'survey', 'advance'] as const;
 export type PassName = (typeof passNames)[number];
 
 /**
@@ -12,11 +12,23 @@ export const passes = (): string => /* wgsl */ `
 @compute @workgroup_size(${WORKGROUP_SIZE})
 fn commit(@builtin(global_invocation_id) id: vec3u) {
   if (i32(id.x) >= u.commitCount) { return; }
-  let delta = deltas[id.x];
+  let delta = deltas[u.commitOffset + i32(id.x)];
   let index = i32(delta.x & 0xffffffu);
   planes[index] = delta.y;
   planes[u.cellCount + index] = burnHistorySet(materialAt(index), i32((delta.x >> 24u) & 15u));
   paint(positionOf(index), delta.y);
+}
+
+// Like commit, for a step that is not published yet: it paints nothing, and running it again undoes it.
+@compute @workgroup_size(${WORKGROUP_SIZE})
+fn swap(@builtin(global_invocation_id) id: vec3u) {
+  if (i32(id.x) >= u.commitCount) { return; }
+  let delta = deltas[u.commitOffset + i32(id.x)];
+  let index = i32(delta.x & 0xffffffu);
+  let material = materialAt(index);
+  deltas[u.commitOffset + i32(id.x)] = vec2u((delta.x & 0xf0ffffffu) | (u32(burnHistoryOf(material)) << 24u), planes[index]);
+  planes[index] = delta.y;
+  planes[u.cellCount + index] = burnHistorySet(material, i32((delta.x >> 24u) & 15u));
 }
 
 @compute @workgroup_size(${WORKGROUP_SIZE})
@@ -69,6 +81,8 @@ fn advance(@builtin(global_invocation_id) id: vec3u) {
   if (state == old) { return; }
 
   let history = min(15, burnHistoryOf(material) + combustion.fuelBurnt);
-  deltas[atomicAdd(&marks[DELTA_COUNT], 1u)] = vec2u(u32(index | (history << 24u) | (combustion.fuelBurnt << 28u)), state);
+  let place = i32(atomicAdd(&marks[DELTA_COUNT], 1u));
+  if (place >= u.slotLength) { return; }
+  deltas[u.slotOffset + place] = vec2u(u32(index | (history << 24u) | (combustion.fuelBurnt << 28u)), state);
 }
 `;

@@ -1,6 +1,7 @@
 import type { FireColumns } from '@orrery/fire-core';
 import {
   buildColumns,
+  cellLayout,
   columnNames,
   columnTypeOf,
   createColumns,
@@ -116,10 +117,10 @@ export function readStep(
   if (cellIndices.some((cell, i) => cell >= (cellIndices[i + 1] ?? cellCount))) {
     throw badCheckpoint('step.cellIndices is out of order or outside the grid');
   }
-  return {
-    cellIndices,
-    fuelBurnt: requireField(block, 'fuelBurnt', Uint8Array, length),
-    before: readColumns(block, 'before.', length, translate),
-    after: readColumns(block, 'after.', length, translate),
-  };
+  const fuelBurnt = requireField(block, 'fuelBurnt', Uint8Array, length);
+  const before = readColumns(block, 'before.', length, translate);
+  if (fuelBurnt.some((burnt, i) => burnt > Math.min(1, readBits(before.cells[i]!, cellLayout.fuel)))) {
+    throw badCheckpoint('step.fuelBurnt is more than a cell can burn in a tick');
+  }
+  return { cellIndices, fuelBurnt, before, after: readColumns(block, 'after.', length, translate) };
 }

@@ -21,6 +21,10 @@ export function reuseParameters(present: FireParameters, wanted: FireParameters)
   return parameterNames.every((name) => present[name] === wanted[name]) ? present : wanted;
 }
 
+export function isSameSettings(a: Settings, b: Settings): boolean {
+  return a.wind.x === b.wind.x && a.wind.y === b.wind.y && a.parameters === b.parameters;
+}
+
 /** Parameters that the checkpoint lacks take their defaults. */
 export function readSettings(saved: unknown, present: Settings): Settings {
   if (!isRecord(saved) || !isRecord(saved.parameters)) throw badCheckpoint('the fire has no settings');

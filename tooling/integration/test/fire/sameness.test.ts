@@ -12,8 +12,8 @@ const pinned = {
   'vertical-fuel-column': '600040bc57f7c6a0',
   'sparse-forest': 'e71fe60b5d6df37e',
   'building-cluster': '52420f264a229f8a',
-  'mixed-terrain': '73443b5948aa6da3',
-  wildfire: '39078d899eef69e3',
+  'mixed-terrain': 'ee9d492fe27640b8',
+  wildfire: 'a916a7161a2ceb60',
 };
 
 it('gives the pinned hashes in Node, by frontier', async () => {
