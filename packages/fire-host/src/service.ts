@@ -1,5 +1,6 @@
 import type { FireDelta, FireDeltas, FireSimulator } from '@orrery/fire-core';
-import { isolate, validate } from '@orrery/fire-core/internal';
+import { isolate, validate, wholeNumber } from '@orrery/fire-core/internal';
+import { formatHash, Hasher } from '@orrery/maths';
 import {
   type CommandDefinition,
   defineCommand,
@@ -7,9 +8,10 @@ import {
   defineSystem,
   type MemberKey,
   type StackAccess,
+  type SystemContext,
   type SystemDefinition,
 } from '@orrery/runtime';
-import { OrreryError, show } from '@orrery/runtime/engine';
+import { hashData, isRecord, OrreryError, requireSchema, show } from '@orrery/runtime/engine';
 import * as z from 'zod/mini';
 import { callbackShape, keyShape } from './shapes.js';
 
@@ -65,6 +67,38 @@ function requireStack(operation: string, stack: StackAccess): StackAccess {
   throw new OrreryError('invalid-argument', operation, problem);
 }
 
+/** What a service is, besides its commands. */
+export interface ServiceParts<State> {
+  readonly defaultKey: string;
+  readonly state: Omit<State, keyof FireServiceState>;
+  /** Its options that change results, after defaults. Callbacks are the game's code, which its version stands for. */
+  readonly options?: object;
+  /** The shapes of the parts of the state that are not plain counters, given the shape of a cell's index. */
+  stateShapes?(cellIndex: z.ZodMiniType<number>): { readonly [Name in keyof State]?: z.ZodMiniType };
+  onStep?(session: Session<State>): void;
+}
+
+/** Stands for an option that is too large to put in each checkpoint. */
+export function digestOf(data: unknown): string {
+  return formatHash(hashData(new Hasher(), data).digest());
+}
+
+/** The fire's tick, in ticks of the default rate, in which doses and chances are given. */
+export function quarterSecondsOf(fire: FireSimulator): number {
+  return 4 / fire.info.tickRate;
+}
+
+export function ticksIn(fire: FireSimulator, seconds: number): number {
+  return Math.max(1, Math.round(seconds * fire.info.tickRate));
+}
+
+/** The shape of counters that start like this. An empty object is a tally by name. */
+function shapeLike(start: unknown): z.ZodMiniType {
+  if (!isRecord(start)) return typeof start === 'boolean' ? z.boolean() : z.number();
+  const fields = Object.entries(start).map(([name, value]) => [name, shapeLike(value)]);
+  return fields.length > 0 ? z.object(Object.fromEntries(fields)) : z.record(z.string(), z.number());
+}
+
 /** Assembles a service from its reaction to each tick of the fire and its commands. */
 export class ServiceBuilder<State extends FireServiceState> {
   readonly system: SystemDefinition<State>;
@@ -72,29 +106,28 @@ export class ServiceBuilder<State extends FireServiceState> {
   readonly #options: FireServiceOptions;
   readonly #commands: CommandDefinition[] = [];
 
-  constructor(
-    defaultKey: string,
-    options: FireServiceOptions,
-    state: Omit<State, keyof FireServiceState>,
-    onStep?: (session: Session<State>) => void,
-  ) {
-    const { key = defaultKey, member = 'fire', tickRate } = options;
+  constructor(options: FireServiceOptions, parts: ServiceParts<State>) {
+    const { key = parts.defaultKey, member = 'fire', tickRate } = options;
+    const start = { ...parts.state, fireTick: 0, callbackFailures: 0 } as State;
     this.#options = options;
     this.#fire = defineMember(member);
     this.system = defineSystem<State>({
       key,
-      version: 1,
+      version: 2,
       tickRate,
-      state: { ...state, fireTick: 0, callbackFailures: 0 } as State,
-      tick: (live, context) => {
-        const fire = this.fireIn(context);
-        if (context.deltaSeconds * fire.info.tickRate > 1 + 1e-9) {
-          const problem = `it ticks less often than the fire, and would miss deltas. Give it a tickRate of ${fire.info.tickRate}, or none.`;
-          throw new OrreryError('invalid-argument', key, problem);
-        }
-        if (fire.lastStep.tick === live.fireTick) return;
-        live.fireTick = fire.lastStep.tick;
-        onStep?.(this.#open(context));
+      options: { member, ...parts.options },
+      state: start,
+      migrate: (saved) => ({ ...start, ...saved }),
+      check: (state, context) => {
+        const fire = this.#requireFire(context);
+        const own = parts.stateShapes?.(wholeNumber(0, fire.grid.cellCount - 1));
+        requireSchema(key, 'state', state, z.extend(shapeLike(start) as z.ZodMiniObject, { ...own }));
+      },
+      tick: (state, context) => {
+        const { tick } = this.fireIn(context).lastStep;
+        if (tick === state.fireTick) return;
+        state.fireTick = tick;
+        parts.onStep?.(this.#open(context));
       },
     });
   }
@@ -133,6 +166,13 @@ export class ServiceBuilder<State extends FireServiceState> {
       commands: Object.freeze([...this.#commands]),
       ...methods,
     }) as Service;
+  }
+
+  #requireFire(context: SystemContext): FireSimulator {
+    const fire = this.fireIn(context);
+    if (context.deltaSeconds * fire.info.tickRate <= 1 + 1e-9) return fire;
+    const problem = `it ticks less often than the fire, and would miss deltas. Give it a tickRate of ${fire.info.tickRate}, or none.`;
+    throw new OrreryError('invalid-argument', this.system.key, problem);
   }
 
   #open(stack: StackAccess): Session<State> {

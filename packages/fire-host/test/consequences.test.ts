@@ -147,20 +147,44 @@ describe('burn damage', () => {
     ]).toEqual([3, 3, 3, 1]);
   });
 
-  it('sees each tick once in a faster stack, and refuses to be slower than the fire', async () => {
-    const world = (tickRate) => {
-      const damage = defineBurnDamage({ catalog, descriptors, tickRate });
-      return { damage, ...createWorld([damage], { changes: [lit(0, 'building')], tickRate: 20 }) };
-    };
-    const fast = world(undefined);
-    await fast.run(17);
-    expect(fast.countersOf(fast.damage).unownedHits).toBe(3);
-    await expect(world(2).run(10)).rejects.toThrow('would miss deltas');
+  it.each([
+    [undefined, 1],
+    [0.6, 0.6],
+  ])('with destroyedAt %s, destroys a house as %d of its fuel has burnt', async (destroyedAt, share) => {
+    const footprint = box(at(1, 1), at(5, 5, 3));
+    let burnt;
+    const damage = defineBurnDamage({
+      catalog,
+      descriptors: { house: { material: 'building', construction: { log: 70 }, destroyedAt } },
+      onDamage({ isDestroyed }, stack) {
+        const taken =
+          cells.reduce((sum, cell) => sum + fire.getCell(cell).burnHistory, 0) / (15 * cells.length);
+        expect(stack.stateOf(damage).targets[1].damage / 700).toBeCloseTo(Math.min(1, taken / share), 1.7);
+        if (isDestroyed) burnt = taken;
+      },
+    });
+    const { fire, stack, run } = createWorld([damage], { size: at(7, 7, 4), parameters: 'default' });
+    const cells = fire.grid.cellsIn(footprint);
+    fire.registerChanges([
+      ...cells.map((cell) => ({ cell, material: 'building' })),
+      { cell: cells[0], heat: 15 },
+    ]);
+    damage.register(stack, [{ targetId: 1, specId: 'house', footprint }]);
+    while (!fire.isIdle) await run();
+    expect(burnt).toBeCloseTo(share, 1);
+    expect(stack.stateOf(damage).callbackFailures).toBe(0);
+  });
+
+  it('leaves a hut standing when one of its four cells has burnt out', async () => {
+    const walls = [1, 64, 65].map((cell) => ({ cell, material: 'building', targetId: 5 }));
+    const { run, targetOf } = burnTargets([hut], [...walls, lit(0, 'building', { targetId: 5 })]);
+    await run(20);
+    expect(targetOf(5).damage).toBe(Math.floor(30 / 4));
   });
 });
 
 describe('stored goods', () => {
-  function burnStores(stores, options = {}) {
+  function burnStores(stores, options = {}, more = []) {
     const barns = defineSystem({ key: 'barns', version: 1, state: { stores }, tick() {} });
     const inventory = {
       list: (targetId, stack) => stack.stateOf(barns).stores[targetId],
@@ -172,7 +196,7 @@ describe('stored goods', () => {
     const changes = Object.keys(stores).map((id) => lit(at(4, 4 * id), 'storage', { targetId: Number(id) }));
     const world = createWorld([goods, barns], {
       size: at(9, 16, 1),
-      changes: [...changes, lit(0, 'tree', { targetId: 99 })],
+      changes: [...changes, lit(0, 'tree', { targetId: 99 }), ...more],
     });
     return {
       ...world,
@@ -213,6 +237,31 @@ describe('stored goods', () => {
     const heatAt = (x, y) => fire.getCell(at(x, y)).heat;
     expect([heatAt(6, 4), heatAt(7, 4), heatAt(5, 8), heatAt(6, 8)]).toEqual([15, 0, 6, 0]);
     expect(stores()[3].powder).toBe(0);
+  });
+
+  it('spares most of a large store of which one corner burns out', async () => {
+    const rest = Array.from({ length: 9 }, (_, i) => ({
+      cell: at(4, 5 + i),
+      material: 'storage',
+      targetId: 1,
+    }));
+    const { run, stores } = burnStores({ 1: { log: 1000, straw: 6 } }, {}, rest);
+    await run(12);
+    // A tenth of the fuel has gone, and goods of flammability f keep 0.9 to the power of 1 + f.
+    expect(stores()[1].log).toBeCloseTo(810, -1.3);
+    expect(stores()[1].straw).toBeGreaterThan(1);
+  });
+
+  it('sets off hazardous goods that were still waiting when their store burnt out', async () => {
+    const last = [1, 2, 3].map((id) => ({ cell: at(4, 4 * id), fuel: 1 }));
+    const powder = () => ({ powder: 5 });
+    const { run, counters } = burnStores(
+      { 1: powder(), 2: powder(), 3: powder() },
+      { maxHazardsPerTick: 1 },
+      last,
+    );
+    await run(4);
+    expect(counters()).toMatchObject({ hazards: 3, lostByResource: { powder: 15 } });
   });
 
   it('counts no loss that the inventory refused', async () => {

@@ -123,7 +123,7 @@ describe('alerts', () => {
     const goods = defineStoredGoods({
       catalog,
       inventory: {
-        list: (id, stack) => (id === 1 && stack.tickCount === 0 ? { straw: 1 } : undefined),
+        list: (id, stack) => (id === 1 && stack.tickCount === 0 ? { straw: 18 } : undefined),
         remove() {},
       },
     });
@@ -158,7 +158,7 @@ describe('alerts', () => {
     expect(heard).toEqual([
       [1, 'active-fire', 20],
       [1, 'building-damage', 20],
-      [1, 'plant-or-resource-loss', 1],
+      [1, 'plant-or-resource-loss', 4],
       [1, 'creature-danger', 2],
       [11, 'building-damage', 200],
       [11, 'plant-or-resource-loss', 10],

@@ -32,10 +32,10 @@ export const contained = {
 /** A stack of the real simulation and these services. */
 export function createWorld(
   services,
-  { size = at(8, 8, 2), changes = [], field = FireField.create(size), tickRate, ...options } = {},
+  { size = at(8, 8, 2), changes = [], field = FireField.create(size), tickRate, fireRate, ...options } = {},
 ) {
   FireField.edit(field, changes);
-  const fire = new FireSimulation({ device, field, parameters: contained, ...options });
+  const fire = new FireSimulation({ device, field, parameters: contained, tickRate: fireRate, ...options });
   const commands = services.flatMap((service) => service.commands ?? []);
   const stack = new Stack({ members: [{ name: 'fire', simulation: fire }, ...services], commands, tickRate });
   async function run(ticks = 1) {

@@ -28,6 +28,7 @@ export interface FireChange {
   /** Has no effect on a cell without ash. */
   readonly ashContamination?: number | undefined;
   readonly burnCapacity?: number | undefined;
+  readonly burnHistory?: number | undefined;
   readonly soilContamination?: number | undefined;
   /** Raises `soilContamination` to this level, and never lowers it. */
   readonly contaminate?: number | undefined;

@@ -49,6 +49,7 @@ const editKinds: readonly EditKind[] = /* @__PURE__ */ (() =>
     ['addAsh', 'transport', transportLayout.ash, 'add'],
     ['ashContamination', 'transport', transportLayout.ashContamination],
     ['burnCapacity', 'materials', materialLayout.burnCapacity],
+    ['burnHistory', 'materials', materialLayout.burnHistory],
     ['soilContamination', 'materials', materialLayout.soilContamination],
     ['contaminate', 'materials', materialLayout.soilContamination, 'raise'],
     ['windX', 'environment', environmentLayout.windX],

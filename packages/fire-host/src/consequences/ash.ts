@@ -9,6 +9,7 @@ import {
   optionsShape,
   ServiceBuilder,
   type Session,
+  ticksIn,
 } from '../service.js';
 import { callbackShape, cellShape } from '../shapes.js';
 
@@ -23,9 +24,9 @@ export interface WaterTaint {
 }
 
 export interface AshOptions extends FireServiceOptions {
-  /** Ticks of the fire between two levels of clean ash fading. Default 2,400. */
+  /** Ticks of the fire between two levels of clean ash fading. Default: ten minutes' worth. */
   readonly cleanFadeTicks?: number | undefined;
-  /** Default 4,800. */
+  /** Default: twenty minutes' worth. */
   readonly taintedFadeTicks?: number | undefined;
   /** The most cells that lose a level to water in one tick. The others wait their turn. Default 256. */
   readonly maxWashesPerTick?: number | undefined;
@@ -146,8 +147,8 @@ function fade(session: Session<AshState>, period: number, isTainted: boolean): v
 /** Reads the simulation's ash, and queues its collection, spreading, fading and washing away. It keeps none itself. */
 export function defineAsh(options: AshOptions = {}): Ash {
   const shape = optionsShape({
-    cleanFadeTicks: z._default(wholeNumber(1), 2400),
-    taintedFadeTicks: z._default(wholeNumber(1), 4800),
+    cleanFadeTicks: z.optional(wholeNumber(1)),
+    taintedFadeTicks: z.optional(wholeNumber(1)),
     maxWashesPerTick: z._default(wholeNumber(0), 256),
     maxWaterTaint: z._default(wholeNumber(0, 7), 2),
     onWaterTainted: z.optional(callbackShape<AshOptions['onWaterTainted']>()),
@@ -183,11 +184,20 @@ export function defineAsh(options: AshOptions = {}): Ash {
     washed: 0,
     waterTaints: 0,
   };
-  const start = { isSurveyed: false, promised: { fireTick: 0, levels: {} }, awaitingWash: [], counters };
-  const service = new ServiceBuilder<AshState>('fire-ash', settings, start, (session) => {
-    wash(session, follow(session));
-    fade(session, settings.cleanFadeTicks, false);
-    fade(session, settings.taintedFadeTicks, true);
+  const { cleanFadeTicks, taintedFadeTicks, maxWashesPerTick, maxWaterTaint } = settings;
+  const service = new ServiceBuilder<AshState>(settings, {
+    defaultKey: 'fire-ash',
+    state: { isSurveyed: false, promised: { fireTick: 0, levels: {} }, awaitingWash: [], counters },
+    options: { cleanFadeTicks, taintedFadeTicks, maxWashesPerTick, maxWaterTaint },
+    stateShapes: (cellIndex) => ({
+      promised: z.object({ fireTick: z.number(), levels: z.record(z.string(), wholeNumber(0, 7)) }),
+      awaitingWash: z.array(cellIndex),
+    }),
+    onStep(session) {
+      wash(session, follow(session));
+      fade(session, cleanFadeTicks ?? ticksIn(session.fire, 600), false);
+      fade(session, taintedFadeTicks ?? ticksIn(session.fire, 1200), true);
+    },
   });
   const collection = z.strictObject({ cell: cellShape(), amount: z._default(wholeNumber(1), 7) });
   const collect = service.command('collect', collection, (session, { cell, amount }) => {

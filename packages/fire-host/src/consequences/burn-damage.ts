@@ -1,4 +1,4 @@
-import { type FireDelta, type Footprint, MaterialSchema, type TargetKind } from '@orrery/fire-core';
+import { type Footprint, MaterialSchema, type TargetKind } from '@orrery/fire-core';
 import { targetKinds, validate, wholeNumber } from '@orrery/fire-core/internal';
 import type { StackAccess } from '@orrery/runtime';
 import { OrreryError, show, showChoices } from '@orrery/runtime/engine';
@@ -7,6 +7,7 @@ import { catalogShape, type ResourceAmounts, type ResourceCatalog } from '../map
 import { materialsShape } from '../mapping/map-cells.js';
 import {
   addTo,
+  digestOf,
   type FireService,
   type FireServiceOptions,
   type FireServiceState,
@@ -15,7 +16,7 @@ import {
   type Session,
 } from '../service.js';
 import { amountsShape, callbackShape, footprintShape, keyShape } from '../shapes.js';
-import { hitsIn } from './hits.js';
+import { hitsIn, sumFuel, type TargetFuel } from './hits.js';
 
 /** What all things of one type have in common. */
 export interface BurnDescriptor {
@@ -27,6 +28,8 @@ export interface BurnDescriptor {
   readonly yields?: ResourceAmounts | undefined;
   /** What building it took. */
   readonly construction?: ResourceAmounts | undefined;
+  /** The share of its fuel that must burn to destroy it, above 0 and up to 1. Default 1. */
+  readonly destroyedAt?: number | undefined;
 }
 
 export interface BurnRegistration {
@@ -121,13 +124,18 @@ function specOf(
   };
 }
 
-/** A cell's share of the capacity, in whole numbers that add up to all of it as the cell's fuel runs out. */
-function damageFrom({ before: { fuel, burnHistory }, fuelBurnt }: FireDelta, capacity: number): number {
-  const damageAt = (burnt: number): number => Math.floor((capacity * burnt) / (fuel + burnHistory));
-  return damageAt(burnHistory + fuelBurnt) - damageAt(burnHistory);
+/** This tick's share of the capacity, in whole numbers that add up to all of it as the target's fuel runs out. */
+function damageFrom({ burntBefore, burntNow, left }: TargetFuel, capacity: number, destroyedAt = 1): number {
+  if (left === 0) return capacity;
+  const fatal = Math.ceil(destroyedAt * (burntBefore + burntNow + left));
+  const damageAt = (burnt: number): number => Math.floor((capacity * burnt) / fatal);
+  return damageAt(burntBefore + burntNow) - damageAt(burntBefore);
 }
 
-function applyHits({ fire, state: { targets, counters } }: Session<BurnDamageState>): BurnEvent[] {
+function applyHits(
+  { fire, state: { targets, counters } }: Session<BurnDamageState>,
+  descriptors: BurnDamageOptions['descriptors'],
+): BurnEvent[] {
   const events: BurnEvent[] = [];
   for (const [targetId, cells] of hitsIn(fire.lastStep.deltas)) {
     const target = targets[targetId];
@@ -138,8 +146,11 @@ function applyHits({ fire, state: { targets, counters } }: Session<BurnDamageSta
     counters.duplicateHits += cells.length - 1;
     const { specId, targetKind, capacity } = target;
     if (capacity === 0) counters.skippedHits++;
-    const worst = cells.reduce((most, delta) => Math.max(most, damageFrom(delta, capacity)), 0);
-    const amount = Math.min(worst, capacity - target.damage);
+    const fuel = sumFuel(fire, cells, target.cellIndices);
+    const amount = Math.min(
+      damageFrom(fuel, capacity, descriptors[specId]?.destroyedAt),
+      capacity - target.damage,
+    );
     if (amount === 0) continue;
     target.damage += amount;
     target.lastDamagedTick = fire.lastStep.tick;
@@ -215,6 +226,7 @@ export function defineBurnDamage(options: BurnDamageOptions): BurnDamage {
     targetKind: z.optional(z.enum(targetKinds)),
     yields: z.optional(amountsShape()),
     construction: z.optional(amountsShape()),
+    destroyedAt: z.optional(z.number().check(z.gt(0), z.lte(1))),
   });
   const shape = optionsShape({
     catalog: catalogShape(),
@@ -242,15 +254,30 @@ export function defineBurnDamage(options: BurnDamageOptions): BurnDamage {
     destroyedByKind: {},
     unknownResources: {},
   };
-  const service = new ServiceBuilder<BurnDamageState>(
-    'fire-damage',
-    common,
-    { targets: {}, counters },
-    (session) => {
-      for (const event of applyHits(session)) session.attempt(() => onDamage?.(event, session.stack));
-    },
-  );
   const targetId = wholeNumber(1, 0xffffffff);
+  const service = new ServiceBuilder<BurnDamageState>(common, {
+    defaultKey: 'fire-damage',
+    state: { targets: {}, counters },
+    options: {
+      catalog: digestOf(catalog.resources),
+      descriptors: digestOf(descriptors),
+      materials: digestOf(materials),
+    },
+    stateShapes(cellIndex) {
+      const amount = z.number().check(z.gte(0), z.lte(1e30));
+      const fields = {
+        specId: keyShape(),
+        targetKind: z.enum(targetKinds),
+        capacity: amount,
+        damage: amount,
+      };
+      return { targets: z.record(z.string(), z.object({ ...fields, cellIndices: z.array(cellIndex) })) };
+    },
+    onStep(session) {
+      for (const event of applyHits(session, descriptors))
+        session.attempt(() => onDamage?.(event, session.stack));
+    },
+  });
   const registration = z.strictObject({ targetId, specId: keyShape(), footprint: footprintShape() });
   return service.build({
     register: service.command('register', z.array(registration), (session, added) =>

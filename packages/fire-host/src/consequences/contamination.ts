@@ -74,11 +74,10 @@ export function defineContamination(options: ContaminationOptions = {}): Contami
     (mask, field) => writeBits(mask, field, -1),
     0,
   );
-  const service = new ServiceBuilder<ContaminationState>(
-    'fire-contamination',
-    common,
-    { counters: reportOn([]) },
-    ({ fire, state, stack, attempt }) => {
+  const service = new ServiceBuilder<ContaminationState>(common, {
+    defaultKey: 'fire-contamination',
+    state: { counters: reportOn([]) },
+    onStep({ fire, state, stack, attempt }) {
       const { deltas } = fire.lastStep;
       const mayMatter = (i: number): boolean =>
         deltas.fuelBurnt[i]! > 0 || (deltas.after.transport[i]! & signs) !== 0;
@@ -87,7 +86,7 @@ export function defineContamination(options: ContaminationOptions = {}): Contami
         state.counters[name as keyof ContaminationReport] += count;
       if (Object.values(report).some((count) => count > 0)) attempt(() => onReport?.(report, stack));
     },
-  );
+  });
   const spill = z.strictObject({ footprint: footprintShape(), level: wholeNumber(1, 7) });
   return service.build({
     levelsAt(stack: StackAccess, address: CellAddress) {

@@ -1,4 +1,4 @@
-import type { FireDelta } from '@orrery/fire-core';
+import { hashCell } from '@orrery/fire-core';
 import { validate, wholeNumber } from '@orrery/fire-core/internal';
 import { Int3 } from '@orrery/maths';
 import type { StackAccess } from '@orrery/runtime';
@@ -6,6 +6,7 @@ import * as z from 'zod/mini';
 import { catalogShape, type ResourceAmounts, type ResourceCatalog } from '../mapping/catalog.js';
 import {
   addTo,
+  digestOf,
   type FireService,
   type FireServiceOptions,
   type FireServiceState,
@@ -14,7 +15,7 @@ import {
   type Session,
 } from '../service.js';
 import { amountsShape, objectWith } from '../shapes.js';
-import { hitsIn } from './hits.js';
+import { cellsJoinedTo, hitsIn, sumFuel } from './hits.js';
 
 /** The game's own stores. The service keeps no goods, and destroys them only through this. */
 export interface Inventory {
@@ -36,6 +37,8 @@ export interface StoredGoodsOptions extends FireServiceOptions {
 }
 
 export interface StoredGoodsState extends FireServiceState {
+  /** Stores that burnt out while hazardous goods in them were waiting their turn, each with its last cell. */
+  burntOut: Record<number, number>;
   counters: {
     storesHit: number;
     lostByResource: Record<string, number>;
@@ -51,6 +54,7 @@ export interface StoredGoodsState extends FireServiceState {
 
 export type StoredGoods = FireService<StoredGoodsState>;
 
+const ROUNDING_STREAM = 24;
 const HAZARD_HEAT = { volatile: 6, explosive: 15 };
 
 function release(
@@ -84,20 +88,23 @@ export function defineStoredGoods(options: StoredGoodsOptions): StoredGoods {
   function burnStore(
     session: Session<StoredGoodsState>,
     targetId: number,
-    cells: readonly FireDelta[],
+    cellIndex: number,
+    measure: () => { readonly burntNow: number; readonly left: number },
     hazardLimit: number,
   ): void {
     const {
+      fire,
       stack,
-      state: { counters },
+      state: { counters, burntOut },
       attempt,
     } = session;
-    const worst = cells.reduce((a, b) => (b.before.fuel < a.before.fuel ? b : a));
+    delete burntOut[targetId];
     const goods = attempt(() =>
       validate('inventory.list', 'its result', goodsShape, inventory.list(targetId, stack)),
     );
     if (!goods) return;
     counters.storesHit++;
+    const { burntNow, left } = measure();
     for (const resource of Object.keys(goods).sort()) {
       const held = goods[resource]!;
       const entry = catalog.get(resource);
@@ -108,11 +115,15 @@ export function defineStoredGoods(options: StoredGoodsOptions): StoredGoods {
         counters.skippedNonBurnable++;
       } else if (entry.hazard && counters.hazards >= hazardLimit) {
         counters.deferredHazards++;
+        if (left === 0 && maxHazardsPerTick > 0) burntOut[targetId] = cellIndex;
       } else {
-        // Flammable goods go first, and the last of a cell's fuel takes all that is left.
-        const pace = 1 + entry.flammability;
-        const share = entry.hazard === 'explosive' ? 1 : pace / (worst.before.fuel - 1 + pace);
-        const amount = Math.min(held, Math.ceil(held * share));
+        // Flammable goods go first, and the last of the store's fuel takes all that is left.
+        const pace = (1 + entry.flammability) * burntNow;
+        const share = entry.hazard === 'explosive' ? 1 : pace / (left + pace);
+        // Rounding up would empty a large store long before it had burnt.
+        const roll = hashCell(cellIndex, fire.lastStep.tick, fire.seed, ROUNDING_STREAM) / 2 ** 32;
+        const amount = share === 1 ? held : Math.min(held, Math.floor(held * share + roll));
+        if (amount === 0) continue;
         const isRemoved = attempt(() => {
           inventory.remove({ targetId, resource, amount }, stack);
           return true;
@@ -123,7 +134,7 @@ export function defineStoredGoods(options: StoredGoodsOptions): StoredGoods {
         counters.hazards++;
         release(
           session,
-          worst.cellIndex,
+          cellIndex,
           HAZARD_HEAT[entry.hazard],
           entry.hazard === 'volatile' ? Math.min(1, blastRadius) : blastRadius,
         );
@@ -139,10 +150,27 @@ export function defineStoredGoods(options: StoredGoodsOptions): StoredGoods {
     hazards: 0,
     deferredHazards: 0,
   };
-  return new ServiceBuilder<StoredGoodsState>('fire-goods', common, { counters }, (session) => {
-    const hazardLimit = session.state.counters.hazards + maxHazardsPerTick;
-    for (const [targetId, cells] of hitsIn(session.fire.lastStep.deltas)) {
-      if (targetId !== 0) burnStore(session, targetId, cells, hazardLimit);
-    }
+  return new ServiceBuilder<StoredGoodsState>(common, {
+    defaultKey: 'fire-goods',
+    state: { burntOut: {}, counters },
+    options: { catalog: digestOf(catalog.resources), maxHazardsPerTick, blastRadius },
+    stateShapes: (cellIndex) => ({ burntOut: z.record(z.string(), cellIndex) }),
+    onStep(session) {
+      const { fire, state } = session;
+      const hazardLimit = state.counters.hazards + maxHazardsPerTick;
+      for (const [targetId, cell] of Object.entries(state.burntOut))
+        burnStore(session, Number(targetId), cell, () => ({ burntNow: 1, left: 0 }), hazardLimit);
+      for (const [targetId, hits] of hitsIn(fire.lastStep.deltas)) {
+        if (targetId === 0) continue;
+        const { cellIndex } = hits.reduce((a, b) => (b.before.fuel < a.before.fuel ? b : a));
+        burnStore(
+          session,
+          targetId,
+          cellIndex,
+          () => sumFuel(fire, hits, cellsJoinedTo(fire, hits)),
+          hazardLimit,
+        );
+      }
+    },
   }).build({});
 }

@@ -7,6 +7,7 @@ import {
   type FireServiceOptions,
   type FireServiceState,
   optionsShape,
+  quarterSecondsOf,
   ServiceBuilder,
   type Session,
 } from '../service.js';
@@ -125,7 +126,7 @@ export function defineExposure(options: ExposureOptions): Exposure {
     const was = creatures[id] ?? WELL;
     if (conditionFor(was, settings).isDead) return;
     const hazard = hazardAt(fire, position);
-    const doses = accumulate(was, hazard, settings);
+    const doses = accumulate(was, hazard, quarterSecondsOf(fire), settings);
     const { isDead, workSpeed } = conditionFor(doses, settings);
     const isInterrupted =
       workplace !== undefined &&
@@ -156,17 +157,27 @@ export function defineExposure(options: ExposureOptions): Exposure {
     interruptions: 0,
     deaths: 0,
   };
-  const service = new ServiceBuilder<ExposureState>(
-    'fire-exposure',
-    settings,
-    { creatures: {}, counters },
-    (session) => {
+  const service = new ServiceBuilder<ExposureState>(settings, {
+    defaultKey: 'fire-exposure',
+    state: { creatures: {}, counters },
+    options: { severity: settings.severity, limits: settings.limits },
+    stateShapes() {
+      const dose = z.number().check(z.gte(0));
+      const creature = z.object({
+        respiratory: dose,
+        burn: dose,
+        contamination: dose,
+        isInterrupted: z.boolean(),
+      });
+      return { creatures: z.record(z.string(), creature) };
+    },
+    onStep(session) {
       session.state.counters.inDanger = 0;
       for (const creature of session.attempt(() => [...settings.creatures(session.stack)]) ?? []) {
         session.attempt(() => expose(session, validate('creatures', 'a creature', creatureShape, creature)));
       }
     },
-  );
+  });
   return service.build<Exposure>({
     conditionOf: (stack, id) => conditionFor(service.stateIn(stack).creatures[id] ?? WELL, settings),
     hazardAt: (stack, position) => hazardAt(service.fireIn(stack), position),

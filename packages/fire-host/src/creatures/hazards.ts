@@ -1,7 +1,7 @@
 import type { FireSimulator, Int3 } from '@orrery/fire-core';
 import { requireNumber } from '@orrery/runtime/engine';
 
-/** What a place does to a creature in one tick. It reads the 3×3 cells at the creature's height. */
+/** What a place does to a creature in a quarter of a second. It reads the 3×3 cells at the creature's height. */
 export interface Hazard {
   /** 1 in smoke or steam, 2 in thick or heavily contaminated smoke. */
   readonly respiratory: number;

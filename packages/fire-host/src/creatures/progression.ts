@@ -71,15 +71,15 @@ export function conditionFor(
   };
 }
 
-/** One tick on. A dose that gets no more falls by one, except a burn that needs healing. */
-export function accumulate(doses: Doses, hazard: Hazard, progression: Progression): Doses {
+/** `time` quarter seconds on. A dose that gets no more falls by one in each, except a burn that needs healing. */
+export function accumulate(doses: Doses, hazard: Hazard, time: number, progression: Progression): Doses {
   const { limits } = progression;
   const next = (dose: number, added: number, floor: number, max: number): number =>
-    Math.min(max, added > 0 ? dose + added : Math.max(floor, dose - 1));
+    Math.min(max, added > 0 ? dose + added * time : Math.max(floor, dose - time));
   const lastingBurn = conditionFor(doses, progression).burns === 'burned' ? limits.burned : 0;
   return {
     respiratory: next(doses.respiratory, hazard.respiratory, 0, limits.suffocation),
     burn: next(doses.burn, hazard.burn, lastingBurn, limits.fatalBurns),
-    contamination: doses.contamination + hazard.contamination,
+    contamination: doses.contamination + hazard.contamination * time,
   };
 }

@@ -1,5 +1,6 @@
 import { type CellAddress, hashCell } from '@orrery/fire-core';
 import { validate } from '@orrery/fire-core/internal';
+import { pow } from '@orrery/maths';
 import type { StackAccess } from '@orrery/runtime';
 import * as z from 'zod/mini';
 import {
@@ -7,6 +8,7 @@ import {
   type FireServiceOptions,
   type FireServiceState,
   optionsShape,
+  quarterSecondsOf,
   ServiceBuilder,
   type Session,
 } from '../service.js';
@@ -24,7 +26,7 @@ export interface RareIgnitionOptions extends FireServiceOptions {
   candidates(stack: StackAccess): Iterable<IgnitionCandidate>;
   /** Default: never. */
   readonly isDrought?: ((stack: StackAccess) => boolean) | undefined;
-  /** The chance for one eligible candidate in one tick. Default one in a million. */
+  /** The chance for one eligible candidate in a quarter of a second. Default one in a million. */
   readonly chance?: number | undefined;
   /** How much a drought multiplies the chance for dead vegetation and fire-using buildings. Default 4. */
   readonly droughtFactor?: number | undefined;
@@ -94,7 +96,8 @@ export function defineRareIgnition(options: RareIgnitionOptions): RareIgnition {
     } else {
       counters.rolls++;
       const stream = FIRST_STREAM + 2 * KINDS.indexOf(candidate.kind) + Number(isDrought);
-      if (hashCell(cell, fire.lastStep.tick, fire.seed, stream) >= state.chance * risk * 2 ** 32) return;
+      const chance = 1 - pow(1 - Math.min(1, state.chance * risk), quarterSecondsOf(fire));
+      if (hashCell(cell, fire.lastStep.tick, fire.seed, stream) >= chance * 2 ** 32) return;
       fire.registerChange({ cell, heat: 15 });
       counters.ignitions++;
       settings.onIgnition?.(cell, stack);
@@ -102,11 +105,12 @@ export function defineRareIgnition(options: RareIgnitionOptions): RareIgnition {
   }
 
   const counters = { candidates: 0, skippedIneligible: 0, skippedWet: 0, rolls: 0, ignitions: 0 };
-  const service = new ServiceBuilder<RareIgnitionState>(
-    'fire-ignition',
-    settings,
-    { chance: settings.chance, counters },
-    (session) => {
+  const service = new ServiceBuilder<RareIgnitionState>(settings, {
+    defaultKey: 'fire-ignition',
+    state: { chance: settings.chance, counters },
+    options: { droughtFactor: settings.droughtFactor },
+    stateShapes: () => ({ chance: chanceShape }),
+    onStep(session) {
       const { stack, attempt } = session;
       const isDrought = Boolean(attempt(() => settings.isDrought?.(stack)));
       for (const candidate of attempt(() => [...settings.candidates(stack)]) ?? []) {
@@ -115,7 +119,7 @@ export function defineRareIgnition(options: RareIgnitionOptions): RareIgnition {
         );
       }
     },
-  );
+  });
   return service.build({
     setChance: service.command('setChance', chanceShape, ({ state }, chance) => {
       state.chance = chance;

@@ -125,12 +125,6 @@ function spray(session: Session<SuppressionState>): void {
 export function defineSuppression(options: FireServiceOptions = {}): Suppression {
   const common = validate('defineSuppression', 'options', optionsShape({}), options);
   const counters = { sprayedCells: 0, buckets: 0, stamps: 0, waterUsed: 0, contaminatedWaterUsed: 0 };
-  const service = new ServiceBuilder<SuppressionState>(
-    'fire-suppression',
-    common,
-    { defenses: {}, counters },
-    spray,
-  );
   const placed = { key: keyShape(), footprint: footprintShape() };
   const contamination = z._default(wholeNumber(0, 7), 0);
   const speed = wholeNumber(-15, 15);
@@ -144,6 +138,12 @@ export function defineSuppression(options: FireServiceOptions = {}): Suppression
     z.strictObject({ ...placed, kind: z.literal('fan'), wind: z.strictObject({ x: speed, y: speed }) }),
     z.strictObject({ ...placed, kind: z.literal('berm'), resistance: z._default(wholeNumber(1, 15), 15) }),
   ]);
+  const service = new ServiceBuilder<SuppressionState>(common, {
+    defaultKey: 'fire-suppression',
+    state: { defenses: {}, counters },
+    stateShapes: () => ({ defenses: z.record(z.string(), defense) }),
+    onStep: spray,
+  });
   const bucket = z.strictObject({ cell: cellShape(), contamination });
   const blow = z.strictObject({ cell: cellShape(), strength: z._default(wholeNumber(1, 15), 10) });
   return service.build({

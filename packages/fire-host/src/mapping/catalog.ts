@@ -31,6 +31,8 @@ export interface Appraisal {
 
 /** How a game's resources burn. The mapper, burn damage and stored goods share one, and each counts its gaps. */
 export class ResourceCatalog {
+  /** A frozen copy of what it was given. */
+  readonly resources: Readonly<Record<string, ResourceFuel>>;
   readonly #resources: ReadonlyMap<string, ResourceFuel>;
 
   constructor(resources: Readonly<Record<string, ResourceFuel>>) {
@@ -40,7 +42,8 @@ export class ResourceCatalog {
       hazard: z.optional(z.enum(['volatile', 'explosive'])),
     });
     const checked = validate('ResourceCatalog', 'resources', z.record(keyShape(), fuel), resources);
-    this.#resources = new Map(Object.entries(frozenCopy('ResourceCatalog', 'resources', checked)));
+    this.resources = frozenCopy('ResourceCatalog', 'resources', checked);
+    this.#resources = new Map(Object.entries(this.resources));
   }
 
   get(id: string): ResourceFuel | undefined {

@@ -1,10 +1,11 @@
 import { type FireChange, type FireField, FireGrid, type Footprint } from '@orrery/fire-core';
-import { validate } from '@orrery/fire-core/internal';
+import { validate, wholeNumber } from '@orrery/fire-core/internal';
 import { Int3 } from '@orrery/maths';
 import type { StackAccess } from '@orrery/runtime';
 import { OrreryError, show } from '@orrery/runtime/engine';
 import * as z from 'zod/mini';
 import {
+  digestOf,
   type FireService,
   type FireServiceOptions,
   type FireServiceState,
@@ -16,8 +17,10 @@ import { keyShape, sizeShape } from '../shapes.js';
 import { catalogShape } from './catalog.js';
 import { admit, type MappingOptions, materialsShape, overlapOf } from './map-cells.js';
 import { type CellPlan, identityOf, PlanGrid, withClaim } from './plans.js';
+import { disown, fuelFor, handOver, type RemainsState, settle } from './remains.js';
 import {
   type CellSource,
+  type Claim,
   claimOf,
   createMappingCounters,
   type MappingCounters,
@@ -28,7 +31,7 @@ import {
 /** Sources with a key are saved and can change. Those without are scenery, which costs nothing in a checkpoint. */
 export interface CellMapperOptions extends FireServiceOptions, MappingOptions {}
 
-export interface CellMapperState extends FireServiceState {
+export interface CellMapperState extends FireServiceState, RemainsState {
   sources: Record<string, CellSource>;
   counters: MappingCounters;
 }
@@ -38,7 +41,7 @@ export interface CellMapper extends FireService<CellMapperState> {
   createField(): FireField;
   /** Adds sources, or replaces those of the same keys. The cells that they win get fresh fuel, and keep their heat. */
   place(stack: StackAccess, sources: readonly (CellSource & { readonly key: string })[]): void;
-  /** Takes sources away, which uncovers what they hid. */
+  /** Takes sources away, which uncovers what is left of those that they hid. */
   remove(stack: StackAccess, keys: readonly string[]): void;
 }
 
@@ -48,22 +51,31 @@ interface Landscape {
   readonly vocabulary: Vocabulary;
 }
 
+/** A cell's plan, and the claims that could come to win it. */
+interface Layers {
+  plan: CellPlan | undefined;
+  readonly claims: Claim[];
+}
+
 /** The plans of these cells, which lie in `bounds`: the scenery's, with the keyed sources on top. */
 function planCells(
   cells: readonly number[],
   bounds: Footprint,
   keyed: Readonly<Record<string, CellSource>>,
   { grid, scenery, vocabulary }: Landscape,
-): Map<number, CellPlan | undefined> {
-  const plans = new Map(cells.map((cell) => [cell, scenery.planAt(cell)]));
+): Map<number, Layers> {
+  const layersAt = (plan: CellPlan | undefined): Layers => ({ plan, claims: plan ? [plan.owner] : [] });
+  const layers = new Map(cells.map((cell) => [cell, layersAt(scenery.planAt(cell))]));
   for (const source of Object.values(keyed)) {
     const overlap = overlapOf(bounds, source.footprint);
     if (!overlap) continue;
     const claim = claimOf(source, vocabulary, createMappingCounters());
-    for (const cell of grid.cellsIn(overlap))
-      if (plans.has(cell)) plans.set(cell, withClaim(plans.get(cell), claim));
+    for (const found of grid.cellsIn(overlap).flatMap((cell) => layers.get(cell) ?? [])) {
+      found.plan = withClaim(found.plan, claim);
+      found.claims.push(claim);
+    }
   }
-  return plans;
+  return layers;
 }
 
 function boundsOf(cells: readonly number[], grid: FireGrid): Footprint {
@@ -72,17 +84,22 @@ function boundsOf(cells: readonly number[], grid: FireGrid): Footprint {
   return { origin, size: Int3.add(Int3.sub(positions.reduce(Int3.max), origin), Int3.create(1, 1, 1)) };
 }
 
-/** Rewrites a cell only if its owner has changed, since that would refuel what has burnt. */
+/** Rewrites a cell only if its owner has changed, and then with no more fuel than the new owner has left. */
 function changeBetween(
+  { fire, state }: Session<CellMapperState>,
   cell: number,
-  before: CellPlan | undefined,
-  after: CellPlan | undefined,
+  old: Layers,
+  next: Layers,
 ): FireChange[] {
+  const [before, after] = [old.plan, next.plan];
+  if (before?.owner.source !== after?.owner.source) {
+    const staying = old.claims.filter((claim) => next.claims.some(({ source }) => source === claim.source));
+    handOver(state, fire, cell, [before?.owner, after?.owner], staying);
+  }
   if (!after) return [{ cell, material: 'empty', targetId: 0 }];
   const { owner, water, contamination } = after;
-  if (before?.owner.source !== owner.source) {
-    return [{ ...identityOf(cell, after), fuel: owner.fuel, flammability: owner.flammability, water }];
-  }
+  if (before?.owner.source !== owner.source)
+    return [{ ...identityOf(cell, after), ...fuelFor(state, owner, cell), water }];
   if (water === before.water && contamination <= before.contamination) return [];
   return [{ cell, water: water === before.water ? undefined : water, contaminate: contamination }];
 }
@@ -125,21 +142,47 @@ export function defineCellMapper(options: CellMapperOptions): CellMapper {
   counters.cells = start.coveredCount;
   const unkeyed = claims.filter(({ source }) => source.key === undefined);
   const scenery = unkeyed.length === claims.length ? start : new PlanGrid(grid, unkeyed);
-  const service = new ServiceBuilder<CellMapperState>('fire-mapper', common, {
-    sources: byKey('defineCellMapper', sources),
-    counters,
+  const service = new ServiceBuilder<CellMapperState>(common, {
+    defaultKey: 'fire-mapper',
+    state: {
+      sources: byKey('defineCellMapper', sources),
+      remains: {},
+      handovers: { fireTick: 0, cells: {} },
+      counters,
+    },
+    options: {
+      size,
+      scenery: digestOf(unkeyed.map(({ source }) => digestOf(source)).sort()),
+      materials: digestOf(materials),
+      catalog: digestOf(catalog?.resources),
+    },
+    stateShapes() {
+      const [level, key] = [wholeNumber(0, 15), z.nullable(z.string())];
+      const byName = (value: z.ZodMiniType): z.ZodMiniType => z.record(z.string(), value);
+      return {
+        sources: byName(sourceShape()),
+        remains: byName(byName(z.object({ fuel: level, burnHistory: level }))),
+        handovers: z.object({ fireTick: z.number(), cells: byName(z.object({ from: key, to: key })) }),
+      };
+    },
+    onStep: ({ state, fire }) => settle(state, fire),
   });
 
   function replace(
-    { fire, state }: Session<CellMapperState>,
+    session: Session<CellMapperState>,
     next: Record<string, CellSource>,
     changed: readonly CellSource[],
   ): void {
+    const { fire, state } = session;
     if (!Int3.equals(fire.grid.size, grid.size)) {
       const [own, its] = [grid, fire.grid].map(({ size: { x, y, z } }) => `${x}×${y}×${z}`);
       const problem = `its size is ${own}, but the fire's is ${its}. Start the fire from createField().`;
       throw new OrreryError('invalid-argument', service.system.key, problem);
     }
+    // This command may come between the fire's tick and the service's.
+    settle(state, fire);
+    const keys = new Set(changed.map(({ key }) => key!));
+    for (const key of keys) delete state.remains[key];
     const cells = [...new Set(changed.flatMap(({ footprint }) => grid.cellsIn(footprint)))].sort(
       (a, b) => a - b,
     );
@@ -148,10 +191,13 @@ export function defineCellMapper(options: CellMapperOptions): CellMapper {
       const [before, after] = [state.sources, next].map((keyed) =>
         planCells(cells, bounds, keyed, { grid, scenery, vocabulary }),
       );
-      const changes = cells.flatMap((cell) => changeBetween(cell, before!.get(cell), after!.get(cell)));
+      const changes = cells.flatMap((cell) =>
+        changeBetween(session, cell, before!.get(cell)!, after!.get(cell)!),
+      );
       fire.registerChanges(changes);
       state.counters.cells += changes.length;
     }
+    disown(state, keys);
     state.sources = next;
   }
 

@@ -13,6 +13,7 @@ import {
   optionsShape,
   ServiceBuilder,
   type Session,
+  ticksIn,
 } from '../service.js';
 import { objectWith } from '../shapes.js';
 
@@ -34,7 +35,7 @@ export interface AlertsOptions extends FireServiceOptions {
   readonly goods?: StoredGoods | undefined;
   readonly exposure?: Exposure | undefined;
   readonly ash?: Ash | undefined;
-  /** The fewest ticks of the fire between two alerts of one kind. Default 40. */
+  /** The fewest ticks of the fire between two alerts of one kind. Default: ten seconds' worth. */
   readonly cooldownTicks?: number | undefined;
 }
 
@@ -83,7 +84,7 @@ export function defineAlerts(options: AlertsOptions = {}): Alerts {
     goods: service<StoredGoods>(),
     exposure: service<Exposure>(),
     ash: service<Ash>(),
-    cooldownTicks: z._default(wholeNumber(1), 40),
+    cooldownTicks: z.optional(wholeNumber(1)),
   });
   const settings = validate('defineAlerts', 'options', shape, options);
   const effect = defineEffect<Alert>(settings.key ?? 'fire-alerts');
@@ -95,11 +96,18 @@ export function defineAlerts(options: AlertsOptions = {}): Alerts {
     'creature-danger': calm,
     'ash-aftermath': calm,
   };
-  return new ServiceBuilder<AlertsState>(
-    effect.key,
-    settings,
-    { status, counters: { raised: 0, withheld: 0 } },
-    (session) => {
+  const { damage, goods, exposure, ash, cooldownTicks } = settings;
+  return new ServiceBuilder<AlertsState>(settings, {
+    defaultKey: effect.key,
+    state: { status, counters: { raised: 0, withheld: 0 } },
+    options: {
+      damage: damage?.key,
+      goods: goods?.key,
+      exposure: exposure?.key,
+      ash: ash?.key,
+      cooldownTicks,
+    },
+    onStep(session) {
       const { state, stack } = session;
       for (const [kind, level] of Object.entries(measure(session, settings)) as [AlertKind, number][]) {
         const lane = state.status[kind];
@@ -112,9 +120,9 @@ export function defineAlerts(options: AlertsOptions = {}): Alerts {
         }
         stack.emit(effect, { kind, amount: TOTALS.includes(kind) ? level - lane.reported : level });
         lane.reported = level;
-        lane.quietUntil = state.fireTick + settings.cooldownTicks;
+        lane.quietUntil = state.fireTick + (cooldownTicks ?? ticksIn(session.fire, 10));
         state.counters.raised++;
       }
     },
-  ).build<Alerts>({ effect });
+  }).build<Alerts>({ effect });
 }
