@@ -119,7 +119,7 @@ async function runScene(
     const display = new ProgressDisplay(ticks, stack.info.tickRate, flags.watch ? draw : undefined);
 
     const saveReplay =
-      flags.record === undefined ? undefined : await recordRun(stack, flags.record, origin, flags);
+      flags.record === undefined ? undefined : await recordRun(stack, flags.record, origin, ticks, flags);
     // A run that fails is the one most worth replaying.
     const milliseconds = await simulate(stack, ticks, display).finally(saveReplay);
     await savePicture?.();
