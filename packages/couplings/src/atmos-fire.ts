@@ -1,2 +1,2 @@
-export type { GasTransform } from './air/deck.js';
 export { defineFireAir, type FireAirOptions, type FireAirState } from './air/fire-air.js';
+export type { GasTransform } from './air/gas-grid.js';

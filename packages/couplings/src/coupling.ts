@@ -5,7 +5,7 @@ import {
   type Simulation,
   type SystemDefinition,
 } from '@orrery/runtime';
-import { OrreryError, requireName, requireOptions, show } from '@orrery/runtime/engine';
+import { requireName, requireOptions, wrongValue } from '@orrery/runtime/engine';
 
 /** What every coupling takes. `Name` stands for the usual names of the engines that it joins. */
 export interface CouplingOptions<Name extends string> {
@@ -30,10 +30,8 @@ export function withBuild<State extends object, Engines extends Readonly<Record<
 ): BuildableCoupling<State, Engines> {
   function build(engines: Engines): SystemDefinition<State> {
     requireOptions('build', engines, names);
-    for (const name of names.filter((each) => engines[each]?.info?.kind !== each)) {
-      const problem = `${name} must be an engine of that kind, but is ${show(engines[name])}.`;
-      throw new OrreryError('invalid-argument', 'build', problem);
-    }
+    const wrong = names.find((name) => engines[name]?.info?.kind !== name);
+    if (wrong) throw wrongValue('build', wrong, 'an engine of that kind', engines[wrong]);
     const state = { ...system.state };
     update(state, engines);
     return defineSystem({ ...system, state });
@@ -55,7 +53,7 @@ export function parseCoupling<Name extends string, Options extends CouplingOptio
 } {
   requireOptions(operation, options, ['key', 'tickRate', 'members', ...own]);
   const given: CouplingOptions<Name>['members'] = options.members ?? {};
-  requireOptions(operation, given, names);
+  requireOptions(operation, given, names, 'members');
   const members = Object.fromEntries(
     names.map((name) => [name, requireName(operation, `members.${name}`, given[name] ?? name)]),
   );

@@ -1,5 +1,5 @@
 import { type Int3, pow, type Vec2, type Vec3 } from '@orrery/maths';
-import { OrreryError, requireNumber, requireOptions, show } from '@orrery/runtime/engine';
+import { invalidArgument, requireNumber, requireOptions, show, wrongValue } from '@orrery/runtime/engine';
 
 export type WorldAxis = '+x' | '-x' | '+y' | '-y' | '+z' | '-z';
 
@@ -41,7 +41,7 @@ export interface GridTransform {
   turnToGrid(vector: Readonly<Vec3>): Vec3;
 }
 
-export type Axis = keyof Vec3;
+type Axis = keyof Vec3;
 
 export const AXES: readonly Axis[] = ['x', 'y', 'z'];
 
@@ -57,14 +57,13 @@ function parseAxes(axes: unknown): GridTransform['axes'] {
     if (new Set(axes.map((axis) => axis[1])).size === 3) return Object.freeze([axes[0], axes[1], axes[2]]);
   }
   const found = Array.isArray(axes) ? `[${axes.map(show).join(', ')}]` : show(axes);
-  const problem = `axes must name each world axis once, as in ["+x", "-y", "+z"], but is ${found}.`;
-  throw new OrreryError('invalid-argument', OPERATION, problem);
+  const problem = `must name each world axis once, as in ["+x", "-y", "+z"], but is ${found}.`;
+  throw invalidArgument(OPERATION, problem, 'axes');
 }
 
 function parseCellSize({ cellSize, voxelVolume }: GridTransformOptions): number | Readonly<Vec3> {
   if (voxelVolume === undefined) return cellSize === undefined ? 1 : cellSize;
-  if (cellSize !== undefined)
-    throw new OrreryError('invalid-argument', OPERATION, 'give a cellSize or a voxelVolume, not both.');
+  if (cellSize !== undefined) throw invalidArgument(OPERATION, 'give a cellSize or a voxelVolume, not both.');
   // To a nanometre, so that 8 m³ gives exactly 2 m.
   return Math.round(1e9 * pow(requireNumber(OPERATION, 'voxelVolume', voxelVolume, 1e-9), 1 / 3)) / 1e9;
 }
@@ -129,8 +128,7 @@ export function defineGridTransform(options: GridTransformOptions = {}): GridTra
 
 export function requireTransform(operation: string, name: string, transform: GridTransform): GridTransform {
   if (typeof transform?.cellAt === 'function') return transform;
-  const problem = `${name} must come from defineGridTransform, but is ${show(transform)}.`;
-  throw new OrreryError('invalid-argument', operation, problem);
+  throw wrongValue(operation, name, 'the result of defineGridTransform', transform);
 }
 
 /** As plain data, for a system's options. */

@@ -21,7 +21,7 @@ export function fallbackIdentity({ id, width, height }: Omit<Identified, 'identi
 }
 
 /** A handle's link to what it names. It is alive whenever its id holds one of its identities. */
-export class Link<Item extends Identified> {
+class Link<Item extends Identified> {
   id: number;
   /** Its first, and those that loading a save has tied it to. */
   readonly identities: Set<number>;

@@ -31,7 +31,7 @@ export interface Controls {
   readonly isWorking: boolean;
 }
 
-export interface CrewState {
+interface CrewState {
   /** By player. */
   controls: Record<number, Controls>;
 }

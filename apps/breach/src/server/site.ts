@@ -4,7 +4,7 @@ import type { AddressInfo } from 'node:net';
 import { startRelay } from '@orrery/lockstep/node';
 import { game } from '../rules/game.js';
 
-export interface SiteOptions {
+interface SiteOptions {
   readonly host: string;
   /** 0 takes any free port. */
   readonly port: number;

@@ -4,7 +4,7 @@ import { Int3 } from '@orrery/maths';
 import { defineSystem, type SystemDefinition } from '@orrery/runtime';
 import {
   arrayKindOf,
-  OrreryError,
+  invalidArgument,
   requireInteger,
   requireName,
   requireNumber,
@@ -13,7 +13,7 @@ import {
 } from '@orrery/runtime/engine';
 import { parseCoupling } from '../coupling.js';
 import { describeTransform, type GridTransform, requireTransform } from '../grid-transform.js';
-import { type AirCouplingOptions, deckOf, type GasTransform, parseGasPlacement } from './deck.js';
+import { type AirCouplingOptions, type GasTransform, parseGasPlacement, simulationOf } from './gas-grid.js';
 import { findHotFuel, updateHotFuel } from './hot-fuel.js';
 
 export interface FireAirOptions extends AirCouplingOptions<'fire'> {
@@ -159,7 +159,7 @@ export function defineFireAir(options: FireAirOptions): SystemDefinition<FireAir
     ],
   );
   const [atmosMember, fireMember] = [member<AtmosWorld>('atmos'), member<FireSimulator>('fire')];
-  const transforms = requireOptions(OPERATION, options.transforms ?? {}, ['atmos', 'fire']);
+  const transforms = requireOptions(OPERATION, options.transforms ?? {}, ['atmos', 'fire'], 'transforms');
   const placement = parseGasPlacement(OPERATION, 'transforms.atmos', transforms.atmos);
   const fireTransform = requireTransform(OPERATION, 'transforms.fire', transforms.fire);
   const chemistry = parseSettings(options);
@@ -214,7 +214,7 @@ export function defineFireAir(options: FireAirOptions): SystemDefinition<FireAir
         least = 1 + requireInteger(key, 'hotCells', cell, least, fire.grid.cellCount - 1);
       if (deltaSeconds * fire.info.tickRate > 1 + 1e-9) {
         const problem = `it ticks less often than the fire, and would miss deltas. Give it a tickRate of ${fire.info.tickRate}, or none.`;
-        throw new OrreryError('invalid-argument', key, problem);
+        throw invalidArgument(key, problem);
       }
     },
     tick(state, { get }) {
@@ -225,7 +225,7 @@ export function defineFireAir(options: FireAirOptions): SystemDefinition<FireAir
       const settings = { ...chemistry, atmos, fire: fireTransform };
       state.hotCells = state.fireTick === tick - 1 ? updateHotFuel(fire, state.hotCells) : findHotFuel(fire);
       state.fireTick = tick;
-      const deck = deckOf(get(atmosMember), options.simulation);
+      const deck = simulationOf(get(atmosMember), options.simulation);
       if (!deck) return;
       const { ignitionTemperature } = settings;
       const kindling =

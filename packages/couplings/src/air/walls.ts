@@ -15,7 +15,7 @@ import {
 import { parseSpace } from '../bodies/space.js';
 import { type BuildableCoupling, parseCoupling, withBuild } from '../coupling.js';
 import { type CellPosition, defineGridTransform, type GridTransform } from '../grid-transform.js';
-import { type AirCouplingOptions, deckOf, type GasTransform, parseGasPlacement } from './deck.js';
+import { type AirCouplingOptions, type GasTransform, parseGasPlacement, simulationOf } from './gas-grid.js';
 
 export interface WallsOptions extends AirCouplingOptions<'physics'> {
   /** Default: at the origin, with the default axes. */
@@ -37,7 +37,7 @@ export type Walls = BuildableCoupling<
 >;
 
 /** What one world's coupling has copied already. It only saves work. */
-interface Memory {
+interface Cache {
   readonly cells: SolidCells;
   /** For each place that a chunk could take in the box: who was there, at which revision. */
   readonly seen: ({ chunk: AtmosChunk | undefined; revision: number } | undefined)[];
@@ -60,7 +60,7 @@ function copyChunk(cells: SolidCells, box: CellBox, origin: Int3, size: Int3, ch
   }
 }
 
-function copyChangedChunks(deck: AtmosSimulation, box: CellBox, { cells, seen }: Memory): void {
+function copyChangedChunks(deck: AtmosSimulation, box: CellBox, { cells, seen }: Cache): void {
   const size = deck.chunkSize;
   const [first, last] = [Int3.floorDiv(box.min, size), Int3.floorDiv(box.max, size)];
   let place = 0;
@@ -97,19 +97,19 @@ export function defineWalls(options: WallsOptions): Walls {
     new SolidCellsLayout(operation, { space, transform, box, properties: options.collider });
   // A box that cannot be is refused now, whatever the size of its cells.
   const { description } = layOut(defineGridTransform(placement.options));
-  const memories = new WeakMap<AtmosSimulation, Memory>();
+  const caches = new WeakMap<AtmosSimulation, Cache>();
 
   function copy(state: WallsState, engines: Parameters<Walls['build']>[0]): void {
     const transform = placement.transformIn(engines.atmos);
-    const deck = deckOf(engines.atmos, options.simulation);
+    const deck = simulationOf(engines.atmos, options.simulation);
     if (!deck) return;
-    let memory = memories.get(deck);
-    if (memory?.cells.layout.options.transform !== transform)
-      memory = { cells: new SolidCells(layOut(transform)), seen: [] };
-    memories.set(deck, memory);
-    if (!memory.cells.open(engines.physics, state)) memory.seen.length = 0;
-    copyChangedChunks(deck, box, memory);
-    memory.cells.commit();
+    let cache = caches.get(deck);
+    if (cache?.cells.layout.options.transform !== transform)
+      cache = { cells: new SolidCells(layOut(transform)), seen: [] };
+    caches.set(deck, cache);
+    if (!cache.cells.open(engines.physics, state)) cache.seen.length = 0;
+    copyChangedChunks(deck, box, cache);
+    cache.cells.commit();
   }
 
   const system = defineSystem<WallsState>({

@@ -14,7 +14,7 @@ import {
 } from '../bodies/space.js';
 import { parseCoupling } from '../coupling.js';
 import { type GridTransform, mapAxes } from '../grid-transform.js';
-import { type AirCouplingOptions, deckOf, type GasTransform, parseGasPlacement } from './deck.js';
+import { type AirCouplingOptions, type GasTransform, parseGasPlacement, simulationOf } from './gas-grid.js';
 
 export interface WindDragOptions extends AirCouplingOptions<'physics'> {
   /** Default: at the origin, with the default axes. */
@@ -119,7 +119,7 @@ export function defineWindDrag(options: WindDragOptions): SystemDefinition {
     },
     tick(_, { get, deltaSeconds }) {
       const transform = placement.transformIn(get(atmos));
-      const deck = deckOf(get(atmos), options.simulation);
+      const deck = simulationOf(get(atmos), options.simulation);
       if (!deck) return;
       for (const space of [space3D, space2D]) {
         for (const body of dynamicBodies(get(physics), space, layerMask)) {

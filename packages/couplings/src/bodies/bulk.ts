@@ -1,7 +1,7 @@
 import type { AnyBody } from './space.js';
 
 /** How much of a fluid a body meets and displaces. */
-export interface Bulk {
+interface Bulk {
   /** m²: its outline, averaged over all directions. */
   readonly area: number;
   /** m³. */

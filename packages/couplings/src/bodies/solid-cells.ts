@@ -1,6 +1,12 @@
 import { formatHash, Hasher, Int3, Vec3 } from '@orrery/maths';
 import type { ColliderId, ColliderProperties, Grid, GridId, PhysicsContext } from '@orrery/physics';
-import { hashData, OrreryError, requireInteger, requireNumber } from '@orrery/runtime/engine';
+import {
+  hashData,
+  invalidArgument,
+  OrreryError,
+  requireInteger,
+  requireNumber,
+} from '@orrery/runtime/engine';
 import {
   AXES,
   type CellPosition,
@@ -48,7 +54,7 @@ export function checkSolidCells(operation: string, state: SolidCellsState): void
     if (state[name] !== null) requireNumber(operation, name, state[name]);
 }
 
-export interface SolidCellsOptions {
+interface SolidCellsOptions {
   readonly space: Space;
   readonly transform: GridTransform;
   readonly box: CellBox;
@@ -63,8 +69,8 @@ export function parseBox(operation: string, min: CellPosition, max: CellPosition
   const box = { min: corner('min', min), max: corner('max', max) };
   const crossed = AXES.find((axis) => box.min[axis] > box.max[axis]);
   if (!crossed) return box;
-  const problem = `min.${crossed} is ${box.min[crossed]}, beyond max.${crossed}, which is ${box.max[crossed]}. Swap them.`;
-  throw new OrreryError('invalid-argument', operation, problem);
+  const problem = `is ${box.min[crossed]}, beyond max.${crossed}, which is ${box.max[crossed]}. Swap them.`;
+  throw invalidArgument(operation, problem, `min.${crossed}`);
 }
 
 function areSame(a: Uint8Array, b: Uint8Array): boolean {
@@ -102,7 +108,7 @@ export class SolidCellsLayout {
     this.size = unsigned(transform.turnToWorld(mapAxes((axis) => box.max[axis] - box.min[axis] + 1)));
     if (space.dimension === '2d' && this.size.y > 1) {
       const problem = `in 2D the box must be one cell thick along world Y, but is ${this.size.y}. Check the transform's axes.`;
-      throw new OrreryError('invalid-argument', operation, problem);
+      throw invalidArgument(operation, problem);
     }
     if (this.size.x * this.size.y * this.size.z > MAX_CELLS) {
       const problem = `a physics grid holds at most ${MAX_CELLS} cells. Share the area out among several couplings.`;

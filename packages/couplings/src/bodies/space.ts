@@ -1,11 +1,11 @@
 import type { Int3, Vec2, Vec3 } from '@orrery/maths';
 import type { Body, Collider, ColliderId, Dimension, PhysicsContext, Queries, Shape } from '@orrery/physics';
-import { OrreryError, requireInteger, show } from '@orrery/runtime/engine';
+import { requireChoice, requireInteger } from '@orrery/runtime/engine';
 import type { GridTransform } from '../grid-transform.js';
 
 export type AnyBody = Body<'2d'> | Body<'3d'>;
 export type AnyCollider = Collider<'2d'> | Collider<'3d'>;
-export type AnyVector = Readonly<Vec2> | Readonly<Vec3>;
+type AnyVector = Readonly<Vec2> | Readonly<Vec3>;
 
 /** One dimension of physics, seen through world vectors, so that a coupling is written once for both. */
 export interface Space {
@@ -49,10 +49,7 @@ export function colliderOf(physics: PhysicsContext, id: ColliderId): AnyCollider
 }
 
 export function parseSpace(operation: string, dimension: unknown = '3d'): Space {
-  if (dimension === '3d') return space3D;
-  if (dimension === '2d') return space2D;
-  const problem = `dimension must be "2d" or "3d", but is ${show(dimension)}.`;
-  throw new OrreryError('invalid-argument', operation, problem);
+  return requireChoice(operation, 'dimension', dimension, ['2d', '3d']) === '2d' ? space2D : space3D;
 }
 
 export function parseLayerMask(operation: string, mask: unknown = -1): number {

@@ -1,10 +1,9 @@
-import { type Definition, type Entity, type Field, primaryKey } from '@orrery/ecs';
+import { type Context, type Definition, type Entity, type Field, primaryKey } from '@orrery/ecs';
 import type { Quat, Vec2, Vec3 } from '@orrery/maths';
 import type { ColliderId, PhysicsContext } from '@orrery/physics';
 import { defineSystem, type SystemDefinition } from '@orrery/runtime';
-import { OrreryError, requireOptions, show } from '@orrery/runtime/engine';
+import { requireChoice, requireObject, requireOptions, wrongValue } from '@orrery/runtime/engine';
 import { colliderOf } from '../bodies/space.js';
-import { type AnyContext, requirePart } from './tokens.js';
 
 export type BodyField = Field<ColliderId, 'primary-key'>;
 
@@ -18,7 +17,8 @@ export interface BodyOwnershipOptions {
   readonly key?: string | undefined;
   /** Ticks a second. Default: the stack's. */
   readonly tickRate?: number | undefined;
-  readonly ecs: AnyContext;
+  /** Of any registry. */
+  readonly ecs: Omit<Context, 'createEntity' | 'registry'>;
   readonly physics: PhysicsContext;
   readonly body: BodyField;
   /** Gets the body's position in each tick: a `'vec3'` field, or for 2D bodies a `'vec2'`. */
@@ -52,15 +52,10 @@ export function createBodyOwnership(options: BodyOwnershipOptions): SystemDefini
     'whenBodyIsGone',
   ]);
   const { ecs, physics, body, position, rotation, whenBodyIsGone = 'remove' } = options;
-  const refuse = (problem: string): never => {
-    throw new OrreryError('invalid-argument', operation, problem);
-  };
-  if (typeof ecs?.onRemoved !== 'function') refuse(`ecs must be a Context, but is ${show(ecs)}.`);
-  if (typeof physics?.getCollider !== 'function')
-    refuse(`physics must be a PhysicsContext, but is ${show(physics)}.`);
-  if (whenBodyIsGone !== 'remove' && whenBodyIsGone !== 'destroy')
-    refuse(`whenBodyIsGone must be "remove" or "destroy", but is ${show(whenBodyIsGone)}.`);
-  const owners = ecs.createGroup({ include: [requirePart(operation, 'body', body)] });
+  if (ecs?.info?.kind !== 'ecs') throw wrongValue(operation, 'ecs', 'a Context', ecs);
+  if (physics?.info?.kind !== 'physics') throw wrongValue(operation, 'physics', 'a PhysicsContext', physics);
+  requireChoice(operation, 'whenBodyIsGone', whenBodyIsGone, ['remove', 'destroy']);
+  const owners = ecs.createGroup({ include: [requireObject(operation, 'body', body, 'a field')] });
   // Writing only what differs leaves the pages of sleeping bodies shared between checkpoints.
   const write = (entity: Entity, field: Field, value: number | object): void => {
     if (!isSame(ecs.tryGet(entity, field), value)) ecs.set(entity, field, value);

@@ -14,10 +14,10 @@ import {
   type ExposureOptions,
 } from '@orrery/fire-host';
 import type { Vec2, Vec3 } from '@orrery/maths';
+import { requireObject } from '@orrery/runtime/engine';
 import { type CouplingOptions, parseCoupling } from '../coupling.js';
 import { describeTransform, type GridTransform, requireTransform } from '../grid-transform.js';
 import { withCommandsOf } from './services.js';
-import { requirePart } from './tokens.js';
 
 export type ExposureComponent = Component<{
   readonly [Name in keyof CreatureCondition]: Field<CreatureCondition[Name], 'reactive'>;
@@ -56,8 +56,8 @@ export function defineEntityExposure(options: EntityExposureOptions): Exposure {
   );
   const ecsMember = member<Context>('ecs');
   const transform = requireTransform(operation, 'transform', options.transform);
-  const exposure = requirePart(operation, 'exposure', options.exposure);
-  const position: Field<Vec2 | Vec3> = requirePart(operation, 'position', options.position);
+  const exposure = requireObject(operation, 'exposure', options.exposure, 'a component');
+  const position: Field<Vec2 | Vec3> = requireObject(operation, 'position', options.position, 'a field');
   const { key, tickRate, severity, limits, onError } = options;
 
   const service: Exposure = defineExposure({

@@ -11,10 +11,18 @@ import {
 import type { BurnDamage, CellMapper, CellSource } from '@orrery/fire-host';
 import type { Int3 } from '@orrery/maths';
 import { defineSystem, type StackAccess, type SystemDefinition } from '@orrery/runtime';
-import { OrreryError, requireInteger, requireObject, show, showChoices } from '@orrery/runtime/engine';
+import {
+  invalidArgument,
+  OrreryError,
+  requireChoice,
+  requireInteger,
+  requireObject,
+  show,
+  showChoices,
+  wrongValue,
+} from '@orrery/runtime/engine';
 import { type CouplingOptions, parseCoupling } from '../coupling.js';
 import { withCommandsOf } from './services.js';
-import { requirePart } from './tokens.js';
 
 export type FireTargetComponent = Component<{
   /** The name of its descriptor in the burn damage service. */
@@ -72,16 +80,12 @@ export function defineFireTargets(options: FireTargetsOptions): SystemDefinition
   );
   const ecsMember = member<Context>('ecs');
   const { key = 'fire-targets', damage, fuel, whenBurnt = 'destroy' } = options;
-  const target = requirePart(operation, 'target', options.target);
-  const refuse = (problem: string): never => {
-    throw new OrreryError('invalid-argument', operation, problem);
-  };
+  const target = requireObject(operation, 'target', options.target, 'a component');
   if (typeof damage?.register !== 'function')
-    refuse(`damage must come from defineBurnDamage, but is ${show(damage)}.`);
+    throw wrongValue(operation, 'damage', 'the result of defineBurnDamage', damage);
   if (fuel && (typeof fuel.mapper?.place !== 'function' || !fuel.sources))
-    refuse('fuel needs a mapper from defineCellMapper, and its sources.');
-  if (whenBurnt !== 'destroy' && whenBurnt !== 'keep')
-    refuse(`whenBurnt must be "destroy" or "keep", but is ${show(whenBurnt)}.`);
+    throw invalidArgument(operation, 'needs a mapper from defineCellMapper, and its sources.', 'fuel');
+  requireChoice(operation, 'whenBurnt', whenBurnt, ['destroy', 'keep']);
   const sourceKey = (targetId: number): string => `${key}/${targetId}`;
 
   function sourceFor(specId: string): Omit<CellSource, 'footprint'> {

@@ -5,19 +5,19 @@ import type { AnyBody } from '../bodies/space.js';
 import { cellsAround, clip, type Surroundings, shapeOfCell } from './surroundings.js';
 
 /** A body as it was when it kept a cell from turning solid. */
-interface Witness {
+interface Occupant {
   readonly id: ColliderId;
   readonly shape: unknown;
   readonly pose: string;
 }
 
-/** What has been copied of one chunk. It holds while the chunk and its witnesses stay as they were. */
+/** What has been copied of one chunk. It holds while the chunk and its occupants stay as they were. */
 export interface CopiedChunk {
   readonly revision: number;
-  readonly witnesses: readonly Witness[];
+  readonly occupants: readonly Occupant[];
 }
 
-function describe(body: AnyBody): Witness {
+function describe(body: AnyBody): Occupant {
   const { id, shape, position, rotation, scale, massProperties } = body;
   return { id, shape, pose: JSON.stringify([position, rotation, scale, massProperties]) };
 }
@@ -55,22 +55,22 @@ export function copyGround(
 ): void {
   const { sand, area } = surroundings;
   const findBody = createBodyFinder(surroundings, bodies);
-  const isUnmoved = ({ id, shape, pose }: Witness): boolean => {
+  const isUnmoved = ({ id, shape, pose }: Occupant): boolean => {
     const body = bodies.find((candidate) => candidate.id === id);
     return body?.shape === shape && describe(body!).pose === pose;
   };
-  const copy = (rect: SandRect): Witness[] => {
-    const witnesses = new Set<AnyBody>();
+  const copy = (rect: SandRect): Occupant[] => {
+    const occupants = new Set<AnyBody>();
     const solids = sand.readSolids(rect);
     for (let y = rect.y, index = 0; y < rect.y + rect.height; y++) {
       for (let x = rect.x; x < rect.x + rect.width; x++, index++) {
         const isSolid = solids[index] === 1;
         const body = isSolid && !cells.has(x, y, 0) ? findBody(x, y) : undefined;
-        if (body) witnesses.add(body);
+        if (body) occupants.add(body);
         else cells.set(x, y, 0, isSolid);
       }
     }
-    return [...witnesses].map(describe);
+    return [...occupants].map(describe);
   };
 
   const side = SAND_CHUNK_SIZE;
@@ -78,9 +78,9 @@ export function copyGround(
   for (let y = Math.floor(area.y / side); y * side < area.y + area.height; y++) {
     for (let x = Math.floor(area.x / side); x * side < area.x + area.width; x++, place++) {
       const revision = sand.getChunkRevision(x, y);
-      if (copied[place]?.revision === revision && copied[place]!.witnesses.every(isUnmoved)) continue;
+      if (copied[place]?.revision === revision && copied[place]!.occupants.every(isUnmoved)) continue;
       const rect = clip({ x: x * side, y: y * side, width: side, height: side }, area);
-      copied[place] = { revision, witnesses: copy(rect) };
+      copied[place] = { revision, occupants: copy(rect) };
     }
   }
 }

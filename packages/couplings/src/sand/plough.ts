@@ -4,7 +4,7 @@ import { bulkOf } from '../bodies/bulk.js';
 import type { AnyBody } from '../bodies/space.js';
 import { cellsAround, locate, type Surroundings, shapeOfCell } from './surroundings.js';
 
-export interface PloughSettings {
+interface PloughSettings {
   readonly minImpactSpeed: number;
   readonly resistance: number;
   readonly splash: number;

@@ -1,6 +1,6 @@
 import type { ColliderProperties, Dimension, PhysicsContext } from '@orrery/physics';
 import { defineSystem } from '@orrery/runtime';
-import { OrreryError, requireInteger, requireNumber } from '@orrery/runtime/engine';
+import { invalidArgument, requireInteger, requireNumber } from '@orrery/runtime/engine';
 import type { SandRect, SandWorld } from '@orrery/sand';
 import {
   checkSolidCells,
@@ -70,7 +70,7 @@ export function defineSandTerrain(options: SandTerrainOptions): SandTerrain {
   if (space.dimension === '2d' && transform.axes[2][1] !== 'y') {
     const problem =
       'for 2D bodies the sand must lie in the X/Z plane. Give the transform the axes ["+x", "-z", "+y"].';
-    throw new OrreryError('invalid-argument', OPERATION, problem);
+    throw invalidArgument(OPERATION, problem);
   }
   const area = parseArea(options.area);
   const box = {
@@ -84,7 +84,7 @@ export function defineSandTerrain(options: SandTerrainOptions): SandTerrain {
     resistance: requireNumber(OPERATION, 'resistance', options.resistance ?? 10_000, 0),
     splash: requireNumber(OPERATION, 'splash', options.splash ?? 0.4, 0, 10),
   };
-  const memories = new WeakMap<SandWorld, { cells: SolidCells; copied: CopiedChunk[] }>();
+  const caches = new WeakMap<SandWorld, { cells: SolidCells; copied: CopiedChunk[] }>();
 
   /** Without `seconds` no time passes, so nothing is thrown. */
   function update(
@@ -92,17 +92,17 @@ export function defineSandTerrain(options: SandTerrainOptions): SandTerrain {
     { physics, sand }: Parameters<SandTerrain['build']>[0],
     seconds?: number,
   ): void {
-    const memory = memories.get(sand) ?? { cells: new SolidCells(layout), copied: [] };
-    memories.set(sand, memory);
-    if (!memory.cells.open(physics, state)) memory.copied.length = 0;
+    const cache = caches.get(sand) ?? { cells: new SolidCells(layout), copied: [] };
+    caches.set(sand, cache);
+    if (!cache.cells.open(physics, state)) cache.copied.length = 0;
     const surroundings = { sand, physics, space, transform, area, terrain: state.collider! };
     const bodies = dynamicBodies(physics, space, -1);
     for (const body of bodies) {
       if (seconds && (layerMask >>> body.layer) & 1)
         state.thrownCells += plough(surroundings, body, seconds, settings);
     }
-    copyGround(surroundings, bodies, memory.cells, memory.copied);
-    memory.cells.commit();
+    copyGround(surroundings, bodies, cache.cells, cache.copied);
+    cache.cells.commit();
   }
 
   const system = defineSystem<SandTerrainState>({

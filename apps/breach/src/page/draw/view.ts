@@ -14,7 +14,7 @@ import { createPen, label, middleOf, type Pen } from './pen.js';
 import { drawFurniture, drawLooseThings } from './things.js';
 import { describeWalls, drawWalls } from './walls.js';
 
-export interface Moment {
+interface Moment {
   readonly alpha: number;
   readonly seconds: number;
   readonly player: number | undefined;

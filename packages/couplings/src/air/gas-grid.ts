@@ -1,5 +1,5 @@
 import type { AtmosSimulation, AtmosSimulationId, AtmosWorld } from '@orrery/api';
-import { OrreryError } from '@orrery/runtime/engine';
+import { invalidArgument } from '@orrery/runtime/engine';
 import type { CouplingOptions } from '../coupling.js';
 import {
   AXES,
@@ -13,7 +13,10 @@ export interface AirCouplingOptions<Other extends string> extends CouplingOption
   readonly simulation?: AtmosSimulationId | undefined;
 }
 
-export function deckOf(world: AtmosWorld, id: AtmosSimulationId | undefined): AtmosSimulation | undefined {
+export function simulationOf(
+  world: AtmosWorld,
+  id: AtmosSimulationId | undefined,
+): AtmosSimulation | undefined {
   return id === undefined ? world.simulations[0] : world.getSimulation(id);
 }
 
@@ -21,7 +24,7 @@ export function deckOf(world: AtmosWorld, id: AtmosSimulationId | undefined): At
 export type GasTransform = GridTransform | GridTransformOptions;
 
 /** A gas grid's place, before its world is known. */
-export interface GasPlacement {
+interface GasPlacement {
   /** As plain data, for a system's options. */
   readonly options: Pick<GridTransform, 'origin' | 'axes'>;
   /** Refuses a world whose voxels are not of the size that was given. */
@@ -41,8 +44,8 @@ export function parseGasPlacement(operation: string, name: string, given: GasTra
       const side = transform.cellSize.x;
       const wrong = AXES.find((axis) => Math.abs(stated.cellSize[axis] / side - 1) > 1e-6);
       if (hasSize && wrong) {
-        const problem = `${name} has cells of ${stated.cellSize[wrong]} m, but voxels of ${voxelVolume} m³ are cubes of ${side} m. Use defineGridTransform({ voxelVolume: ${voxelVolume} }), or pass only { origin, axes }.`;
-        throw new OrreryError('invalid-argument', operation, problem);
+        const problem = `has cells of ${stated.cellSize[wrong]} m, but voxels of ${voxelVolume} m³ are cubes of ${side} m. Use defineGridTransform({ voxelVolume: ${voxelVolume} }), or pass only { origin, axes }.`;
+        throw invalidArgument(operation, problem, name);
       }
       last = { voxelVolume, transform };
       return transform;
