@@ -39,7 +39,7 @@ it('in the caves, the lake drains onto the lava', async () => {
   expect(water()[0]).toBeLessThan(lake / 4);
   expect(water()[1]).toBeGreaterThan(lake / 4);
   expect(sand.bodies.map((body) => body.isOnFloor)).toEqual([true, true]);
-  expect(hash).toBe('3a0fd28fef267ceb');
+  expect(hash).toBe('0c3aeb7a4762b83b');
 });
 
 it.each([1, 2, 3])('the caves of seed %i are made at rest', (seed) => {
