@@ -251,3 +251,11 @@ it('couples gas to bodies, and takes joints and characters', () => {
     'members[0].transforms.fire: ',
   );
 });
+
+it("gives gas couplings the cell size of the world's voxels", () => {
+  const atmos = { kind: 'atmos', level: { file: 'levels/Kajüte.TXT' }, config: { voxelVolume: 8 } };
+  const start = (transform?: object) =>
+    startScene(read({ members: [atmos, { kind: 'wind-drag', transform }, { kind: 'physics' }] }));
+  expect(run(start(), 3).tickCount).toBe(3);
+  expect(() => start({ cellSize: 1 })).toThrow('cubes of 2 m');
+});

@@ -101,7 +101,11 @@ describe('the options that peers and replays compare', () => {
     [defineFireAir, { transforms: { fire: transform } }, [{ heat: 1 }, { ignitionTemperature: 900 }]],
     [defineSandTerrain, { transform, area }, [moved, { splash: 1 }, { area: { ...area, x: 1 } }]],
     [defineFireTargets, { target, damage }, [{ whenBurnt: 'keep' }]],
-    [defineEntityExposure, { transform, exposure, position }, [moved, { members: { ecs: 'crew' } }]],
+    [
+      defineEntityExposure,
+      { transform, exposure, position },
+      [moved, { members: { ecs: 'crew' } }, { severity: 'death' }],
+    ],
     [createBodyOwnership, { ...engines, body }, [{ whenBodyIsGone: 'destroy' }, { position }]],
   ])('cover those of %o', (define, usual, changes) => {
     const { options } = define(usual);
