@@ -84,6 +84,9 @@ importers:
       commander:
         specifier: 'catalog:'
         version: 14.0.3
+      sirv:
+        specifier: ^3.0.2
+        version: 3.0.2
       zod:
         specifier: 'catalog:'
         version: 4.6.7
@@ -1392,6 +1395,9 @@ importers:
       '@orrery/runtime':
         specifier: workspace:*
         version: link:../../packages/runtime
+      '@orrery/toolkit':
+        specifier: workspace:*
+        version: link:../../packages/toolkit
       webgpu:
         specifier: 'catalog:'
         version: 0.6.2
@@ -1399,12 +1405,21 @@ importers:
       '@orrery/build':
         specifier: workspace:*
         version: link:../build
+      '@orrery/scenes':
+        specifier: workspace:*
+        version: link:../../packages/scenes
+      '@orrery/serialization':
+        specifier: workspace:*
+        version: link:../../packages/serialization
       '@orrery/tsconfig':
         specifier: workspace:*
         version: link:../tsconfig
       '@orrery/vitest':
         specifier: workspace:*
         version: link:../vitest
+      '@orrery/workbench':
+        specifier: workspace:*
+        version: link:../../packages/workbench
       '@types/node':
         specifier: 'catalog:'
         version: 20.19.43
@@ -1423,6 +1438,9 @@ importers:
       '@orrery/atmos-core':
         specifier: workspace:*
         version: link:../../packages/atmos-core
+      '@orrery/atmos-tools':
+        specifier: workspace:*
+        version: link:../../packages/atmos-tools
       '@orrery/build':
         specifier: workspace:*
         version: link:../build
@@ -1435,9 +1453,15 @@ importers:
       '@orrery/couplings':
         specifier: workspace:*
         version: link:../../packages/couplings
+      '@orrery/couplings-tools':
+        specifier: workspace:*
+        version: link:../../packages/couplings-tools
       '@orrery/ecs':
         specifier: workspace:*
         version: link:../../packages/ecs
+      '@orrery/ecs-tools':
+        specifier: workspace:*
+        version: link:../../packages/ecs-tools
       '@orrery/fire-core':
         specifier: workspace:*
         version: link:../../packages/fire-core
@@ -1447,6 +1471,9 @@ importers:
       '@orrery/fire-host':
         specifier: workspace:*
         version: link:../../packages/fire-host
+      '@orrery/fire-tools':
+        specifier: workspace:*
+        version: link:../../packages/fire-tools
       '@orrery/fixed-point':
         specifier: workspace:*
         version: link:../../packages/fixed-point
@@ -1462,12 +1489,18 @@ importers:
       '@orrery/physics':
         specifier: workspace:*
         version: link:../../packages/physics
+      '@orrery/physics-tools':
+        specifier: workspace:*
+        version: link:../../packages/physics-tools
       '@orrery/runtime':
         specifier: workspace:*
         version: link:../../packages/runtime
       '@orrery/sand':
         specifier: workspace:*
         version: link:../../packages/sand
+      '@orrery/sand-tools':
+        specifier: workspace:*
+        version: link:../../packages/sand-tools
       '@orrery/scenes':
         specifier: workspace:*
         version: link:../../packages/scenes
@@ -1477,6 +1510,9 @@ importers:
       '@orrery/sim-drawer':
         specifier: workspace:*
         version: link:../../packages/sim-drawer
+      '@orrery/toolkit':
+        specifier: workspace:*
+        version: link:../../packages/toolkit
       '@orrery/tsconfig':
         specifier: workspace:*
         version: link:../tsconfig

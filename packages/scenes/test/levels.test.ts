@@ -170,7 +170,7 @@ it.each([
   [{ mapping: { Wals: 'wall' } }, 'nothing in the level is called "Wals". It has "Rocks", "1"'],
   [{ mapping: { Rocks: 'timber' } }, 'The choices are "void", "floor", "wall", "door", "ignore"'],
   [{ mapping: null }, 'must be an object'],
-  [{ simulation: 'sand' }, '"gas", "fire" or "physics"'],
+  [{ simulation: 'sand' }, '"gas", "fire", "physics"'],
   [{ ignite: [] }, 'only when'],
   [{ simulation: 'fire' }, 'nothing in the level burns'],
   [{ simulation: 'fire', ignite: [{ x: 0, y: 0 }] }, '0,0,0, which is terrain'],

@@ -248,7 +248,7 @@ it('couples gas to bodies, and takes joints and characters', () => {
   expect(run(stack, 2).engines[1].simulation.getJointIds()).toEqual([]);
   expect(() => read({ members: [{ kind: 'wind-drag', suktion: 2 }] })).toThrow(/members\[0].*suktion/);
   expect(() => read({ members: [{ kind: 'fire-air', transforms: { fire: { cellSize: 0 } } }] })).toThrow(
-    'members[0].transforms.fire: ',
+    'members[0].transforms.fire',
   );
 });
 

@@ -1,28 +1,23 @@
 import { randomInt } from 'node:crypto';
-import { Command, InvalidArgumentError } from 'commander';
+import { Command } from 'commander';
+import * as z from 'zod/mini';
 import { startSite } from './site.js';
 
 const USUAL_PORT = 8710;
 
-function wholeNumberUpTo(max: number): (text: string) => number {
-  return (text) => {
-    if (/^\d+$/.test(text) && Number(text) <= max) return Number(text);
-    throw new InvalidArgumentError(`Give a whole number from 0 to ${max}.`);
-  };
-}
+const wholeNumber = (max: number) => z.optional(z.pipe(z.coerce.number(), z.int().check(z.gte(0), z.lte(max))));
+const flags = z.object({ port: wholeNumber(65_535), host: z.string(), seed: wholeNumber(2 ** 32) });
 
-const options = new Command('breach')
+const command = new Command('breach')
   .description('Serves the game Breach. Each tab that opens its address is a player.')
-  .option(
-    '--port <number>',
-    `the port (default: ${USUAL_PORT}, or any if that is taken)`,
-    wholeNumberUpTo(65_535),
-  )
+  .option('--port <number>', `the port (default: ${USUAL_PORT}, or any if that is taken)`)
   .option('--host <address>', 'the address that other players reach this machine by', '127.0.0.1')
-  .option('--seed <number>', 'chooses the emergencies (default: any)', wholeNumberUpTo(2 ** 32))
+  .option('--seed <number>', 'chooses the emergencies (default: any)')
   .exitOverride(({ exitCode }) => process.exit(exitCode === 0 ? 0 : 2))
-  .parse()
-  .opts<{ port?: number; host: string; seed?: number }>();
+  .parse();
+const options =
+  flags.safeParse(command.opts()).data ??
+  command.error('error: --port takes a whole number up to 65535, and --seed one up to 4294967296.');
 
 const { host, seed = randomInt(2 ** 32) } = options;
 const start = (port: number): Promise<string> =>

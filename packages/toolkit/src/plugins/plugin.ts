@@ -124,7 +124,7 @@ export function joinPlugins(operation: string, given: readonly Plugin[]): Tools 
       ...LISTS,
       ...TABLES,
     ] as never[]);
-  requireDistinctNames(operation, plugins);
+  requireDistinctNames(operation, [...plugins, { name: 'toolkit', edits: commandEdits }]);
   const tools: Tools = Object.fromEntries([
     ...LISTS.map((key) => [key, plugins.flatMap<object>((plugin) => plugin[key] ?? [])]),
     ...TABLES.map((key) => [key, Object.assign({}, ...plugins.map((plugin) => plugin[key]))]),
