@@ -23,7 +23,9 @@ const moduleOf = (version) => `
 
 it("takes scenes, flags and commands from a module's plug-ins", () => {
   const { orrery, json } = createProject({ 'mine.js': moduleOf(1) });
-  expect(json('scenes --game mine.js').scenes.map(({ name }) => name)).toEqual(expect.arrayContaining(['docking', 'drift']));
+  expect(json('scenes --game mine.js').scenes.map(({ name }) => name)).toEqual(
+    expect.arrayContaining(['docking', 'drift']),
+  );
   expect(json('greet you --loud --game mine.js')).toEqual({ name: 'you', isLoud: true, scenes: true });
   expect(orrery('greet you').status).toBe(2);
   expect(orrery('run docking --pace 2 --game mine.js').stderr).toContain('--pace does not apply to docking');

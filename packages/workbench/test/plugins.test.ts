@@ -9,7 +9,12 @@ import { createBench } from './bench.js';
 
 const only = (...names) => standardPlugins.filter(({ name }) => names.includes(name));
 const counter = (key, step) =>
-  defineSystem({ key, version: 1, state: { n: 0 }, tick: (state) => void Object.assign(state, { n: state.n + step }) });
+  defineSystem({
+    key,
+    version: 1,
+    state: { n: 0 },
+    tick: (state) => void Object.assign(state, { n: state.n + step }),
+  });
 
 it('knows only the engines of its plug-ins', async () => {
   const { run, refuses } = createBench({ plugins: only('physics') });
@@ -19,7 +24,12 @@ it('knows only the engines of its plug-ins', async () => {
   expect(Object.keys((await run('observe')).members)).toEqual(['physics']);
   expect(Object.keys(await run('readFrame')).sort()).toEqual(['grids', 'physics', 'revision']);
   await refuses('openScene', { scene: 'docking' }, 'invalid-argument', 'pile-3d');
-  await refuses('openScene', { scene: 'mixed', openDoors: true }, 'invalid-argument', 'openDoors is not a known field');
+  await refuses(
+    'openScene',
+    { scene: 'mixed', openDoors: true },
+    'invalid-argument',
+    'openDoors is not a known field',
+  );
   await refuses('renderSlice', {}, 'unknown-member', 'no grid to draw');
   await run('openFile', { name: 'a.txt', bytes: new TextEncoder().encode('###\n#.#\n###') });
   expect((await run('listBodies')).bodies[0].shape).toBe('tile-grid');
@@ -28,31 +38,48 @@ it('knows only the engines of its plug-ins', async () => {
 it('refuses plug-ins that clash or are malformed, and lets a later one of a name replace an earlier', async () => {
   const reading = { description: '', input: () => ({}), run: () => 7 };
   const create = (plugin) => () => new Workbench({ plugins: [...standardPlugins, plugin] });
-  expectError(create({ name: 'mine', readings: { addBody: reading } }), 'duplicate', /"physics" and "mine".*addBody/);
+  expectError(
+    create({ name: 'mine', readings: { addBody: reading } }),
+    'duplicate',
+    /"physics" and "mine".*addBody/,
+  );
   expectError(create({ name: 'mine', readings: { tick: reading } }), 'duplicate', '"tick"');
   expectError(create({ name: 'mine', edits: { apply: reading } }), 'duplicate', '"apply"');
   expectError(create({ name: 'mine', edit: {} }), 'invalid-argument', 'edit');
   expectError(create(undefined), 'invalid-argument', 'plugins');
-  const { run } = createBench({ plugins: [...standardPlugins, { name: 'physics', readings: { addBody: reading } }] });
+  const { run } = createBench({
+    plugins: [...standardPlugins, { name: 'physics', readings: { addBody: reading } }],
+  });
   expect(await run('addBody')).toBe(7);
 });
 
 it('gives a quantity that two kinds share to the member that is named, or else to the first', async () => {
   const quantities = { x: { unit: 'entities', read: (context) => context.entityCount } };
   const [ecs] = only('ecs');
-  const { run } = createBench({ plugins: [...only('physics'), { ...ecs, engines: { ecs: { probes: { quantities } } } }] });
+  const { run } = createBench({
+    plugins: [...only('physics'), { ...ecs, engines: { ecs: { probes: { quantities } } } }],
+  });
   await run('createProject', { scene: { members: [{ kind: 'ecs', components: {} }, { kind: 'physics' }] } });
   await run('addEntity');
-  await run('addBody', { label: 'ball', shape: { type: 'sphere', radius: 1 }, position: { x: 5, y: 0, z: 0 } });
+  await run('addBody', {
+    label: 'ball',
+    shape: { type: 'sphere', radius: 1 },
+    position: { x: 5, y: 0, z: 0 },
+  });
   await run('addProbe', { name: 'a', quantity: 'x' });
   await run('addProbe', { name: 'b', quantity: 'x', member: 'physics', body: 'ball' });
-  expect((await run('readProbes')).probes.map(({ value, unit }) => `${value} ${unit}`)).toEqual(['1 entities', '5 m']);
+  expect((await run('readProbes')).probes.map(({ value, unit }) => `${value} ${unit}`)).toEqual([
+    '1 entities',
+    '5 m',
+  ]);
 });
 
 describe("when a scene's own code has changed", () => {
   const pluginOf = (changes, ...members) => ({
     name: 'demo',
-    scenes: [{ name: 'demo', description: '', ticks: 9, options: [], createMembers: () => members, ...changes }],
+    scenes: [
+      { name: 'demo', description: '', ticks: 9, options: [], createMembers: () => members, ...changes },
+    ],
   });
 
   async function reopen(op, plugin, wrap = (scene) => ['openScene', { scene }]) {
@@ -81,14 +108,18 @@ describe("when a scene's own code has changed", () => {
   });
 
   it('its save follows the members that it has renamed, dropped and added', async () => {
-    const patched = pluginOf({ version: 2, rename: { clock: 'timer', spare: null } }, counter('new', 1), counter('timer', 1));
+    const patched = pluginOf(
+      { version: 2, rename: { clock: 'timer', spare: null } },
+      counter('new', 1),
+      counter('timer', 1),
+    );
     const { run } = await reopen('saveCheckpoint', patched);
     const countOf = async (member) => (await run('getState', { member })).header.state.n;
     expect([await countOf('timer'), await countOf('new')]).toEqual([5, 0]);
   });
 });
 
-it("builds a game once around the members that its save lists, used or not", async () => {
+it('builds a game once around the members that its save lists, used or not', async () => {
   let starts = 0;
   const game = defineGame({
     id: 'guest',
@@ -105,12 +136,18 @@ it("builds a game once around the members that its save lists, used or not", asy
   starts = 0;
   const { run } = createBench({ game });
   await run('openFile', { name: 'a.orrery', bytes });
-  const counts = Object.entries((await run('observe')).members).map(([name, each]) => [name, each.colliderCount]);
+  const counts = Object.entries((await run('observe')).members).map(([name, each]) => [
+    name,
+    each.colliderCount,
+  ]);
   expect([starts, Object.fromEntries(counts)]).toEqual([1, { first: 0, second: 0, third: 1, own: 0 }]);
 });
 
 it('opens a save whose scene file has a set-up edit that is refused today', async () => {
-  const pluginOf = (run) => ({ name: 'rule', edits: { prepare: { description: '', input: () => ({}), run } } });
+  const pluginOf = (run) => ({
+    name: 'rule',
+    edits: { prepare: { description: '', input: () => ({}), run } },
+  });
   const scene = { members: [{ kind: 'physics' }], setup: [{ op: 'prepare' }] };
   const old = createBench({ plugins: [...only('physics'), pluginOf(() => {})] });
   await old.run('createProject', { scene });
@@ -118,7 +155,10 @@ it('opens a save whose scene file has a set-up edit that is refused today', asyn
   const strict = pluginOf((_, world) => world.apply({ member: 'physics', type: 'gone' }));
   const { run, refuses } = createBench({ plugins: [...only('physics'), strict] });
   await refuses('createProject', { scene }, 'unknown-command', 'setup[0]');
-  expect((await run('openFile', { name: 'a.orrery', bytes: (await old.run('saveCheckpoint')).bytes })).project.tick).toBe(1);
+  expect(
+    (await run('openFile', { name: 'a.orrery', bytes: (await old.run('saveCheckpoint')).bytes })).project
+      .tick,
+  ).toBe(1);
 });
 
 it('says so when there is no GPU, and keeps the project', async () => {
@@ -130,7 +170,9 @@ it('says so when there is no GPU, and keeps the project', async () => {
 
 it('gives sand in frames: a picture when one is asked for and it has changed', async () => {
   const { run } = createBench();
-  await run('createProject', { scene: { members: [{ kind: 'sand', bounds: { x: 0, y: 0, width: 8, height: 8 } }] } });
+  await run('createProject', {
+    scene: { members: [{ kind: 'sand', bounds: { x: 0, y: 0, width: 8, height: 8 } }] },
+  });
   expect((await run('readFrame')).sand).toEqual([{ member: 'sand' }]);
   const first = await run('readFrame', { sand: {} });
   expect(first.sand[0].picture).toEqual(await run('readSandFrame'));

@@ -18,7 +18,9 @@ function open(plugins = [heatPlugin]) {
 it('opens from a scene file, whose edits keep the heat that they add', () => {
   const stack = startScene(readScene(sceneFile, { plugins: [heatPlugin] }));
   for (let tick = 0; tick < 50; tick++) stack.tick();
-  const extra = stack.engines[0].simulation.readTemperatures().reduce((sum, kelvins) => sum + kelvins - 293, 0);
+  const extra = stack.engines[0].simulation
+    .readTemperatures()
+    .reduce((sum, kelvins) => sum + kelvins - 293, 0);
   expect(extra).toBeCloseTo(64 * 600, 6);
   expect(() => readScene(sceneFile)).toThrow('members[0].kind cannot be "heat-plate"');
 });
@@ -43,13 +45,22 @@ it('is edited, probed, drawn and rewound in a workbench', async () => {
 
 it('stands beside the standard engines, and its saves open without a scene', async () => {
   const run = open([...standardPlugins, heatPlugin]);
-  await run('createProject', { scene: { members: [{ kind: 'physics' }, { kind: 'heat-plate', width: 2, height: 2 }] } });
-  expect((await run('observe')).members).toMatchObject({ physics: { kind: 'physics' }, plate: { hottest: 293 } });
+  await run('createProject', {
+    scene: { members: [{ kind: 'physics' }, { kind: 'heat-plate', width: 2, height: 2 }] },
+  });
+  expect((await run('observe')).members).toMatchObject({
+    physics: { kind: 'physics' },
+    plate: { hottest: 293 },
+  });
 
   const plate = new HeatPlate({ width: 3, height: 5 });
   plate.setTemperature({ x: 1, y: 1, width: 1, height: 1, temperature: 500 });
-  const bytes = encodeSave(new Stack({ members: [{ name: 'stove', simulation: plate }] }).captureCheckpoint());
+  const bytes = encodeSave(
+    new Stack({ members: [{ name: 'stove', simulation: plate }] }).captureCheckpoint(),
+  );
   await run('openFile', { name: 'stove.orrery', bytes });
   expect((await run('observe')).members).toEqual({ stove: { kind: 'heat-plate', hottest: 500 } });
-  await expect(open(standardPlugins)('openFile', { name: 'a.orrery', bytes })).rejects.toMatchObject({ code: 'needs-game' });
+  await expect(open(standardPlugins)('openFile', { name: 'a.orrery', bytes })).rejects.toMatchObject({
+    code: 'needs-game',
+  });
 });

@@ -5,7 +5,8 @@ import { startSite } from './site.js';
 
 const USUAL_PORT = 8710;
 
-const wholeNumber = (max: number) => z.optional(z.pipe(z.coerce.number(), z.int().check(z.gte(0), z.lte(max))));
+const wholeNumber = (max: number) =>
+  z.optional(z.pipe(z.coerce.number(), z.int().check(z.gte(0), z.lte(max))));
 const flags = z.object({ port: wholeNumber(65_535), host: z.string(), seed: wholeNumber(2 ** 32) });
 
 const command = new Command('breach')

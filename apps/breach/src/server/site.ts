@@ -19,7 +19,8 @@ const MAX_PLAYERS = 4;
 
 /** Serves the page and the game's relay on one port, and returns the page's address. */
 export async function startSite({ host, port, seed, folder }: SiteOptions): Promise<string> {
-  const setHeaders = (response: ServerResponse): unknown => response.setHeader('Content-Security-Policy', POLICY);
+  const setHeaders = (response: ServerResponse): unknown =>
+    response.setHeader('Content-Security-Policy', POLICY);
   const server = createServer(sirv(fileURLToPath(folder), { etag: true, maxAge: 0, setHeaders }));
   await new Promise<void>((resolve, reject) => server.once('error', reject).listen(port, host, resolve));
   const { origin } = new URL(

@@ -31,8 +31,16 @@ declare module '@orrery/toolkit' {
 const edits: OperationTable<PlateEdits, World> = {
   heatPlate: {
     description: 'Sets the temperature of a rectangle of a plate, in K.',
-    input: () => ({ member: member(), x: whole(0), y: whole(0), width: whole(1), height: whole(1), temperature: amount() }),
-    run: ({ member, ...patch }, world) => findMember<HeatPlate>(world, 'heat-plate', member).simulation.setTemperature(patch),
+    input: () => ({
+      member: member(),
+      x: whole(0),
+      y: whole(0),
+      width: whole(1),
+      height: whole(1),
+      temperature: amount(),
+    }),
+    run: ({ member, ...patch }, world) =>
+      findMember<HeatPlate>(world, 'heat-plate', member).simulation.setTemperature(patch),
   },
 };
 
