@@ -1,8 +1,6 @@
 import type { Simulation, Stack } from '@orrery/runtime';
-import type { EngineKind, EngineReport, ReportOptions } from '@orrery/toolkit';
-import { plain } from '@orrery/toolkit';
-import type { Tools } from '@orrery/toolkit/host';
-import { kindOf } from '@orrery/toolkit/host';
+import { type EngineKind, type EngineReport, plain, type ReportOptions } from '@orrery/toolkit';
+import { kindOf, type Tools } from '@orrery/toolkit/host';
 import { toJsonValue } from './saves/describe.js';
 
 /** For an engine whose plug-in has no report of its own. */

@@ -1,7 +1,14 @@
-import type { AtmosConfigOptions, VoxelPosition } from '@orrery/api';
-import { AtmosConfig, AtmosWorld, realGases } from '@orrery/api';
-import type { LevelledSpec, MemberKind } from '@orrery/toolkit';
-import { addLabel, engineSpec, inField, levelReference, planLevel, refuseField } from '@orrery/toolkit';
+import { AtmosConfig, type AtmosConfigOptions, AtmosWorld, realGases, type VoxelPosition } from '@orrery/api';
+import {
+  addLabel,
+  engineSpec,
+  inField,
+  type LevelledSpec,
+  levelReference,
+  type MemberKind,
+  planLevel,
+  refuseField,
+} from '@orrery/toolkit';
 import { flag, toInt3, voxel } from '@orrery/toolkit/shapes';
 import * as z from 'zod/mini';
 import { gasConfig } from './edits/config.js';

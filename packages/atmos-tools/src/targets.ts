@@ -1,8 +1,6 @@
 import type { AtmosSimulation, AtmosSimulationId, AtmosWorld } from '@orrery/api';
-import type { Shape, World } from '@orrery/toolkit';
-import { findMember, refuse, resolve } from '@orrery/toolkit';
-import type { MemberTarget, Reference } from '@orrery/toolkit/shapes';
-import { member, reference } from '@orrery/toolkit/shapes';
+import { findMember, refuse, resolve, type Shape, type World } from '@orrery/toolkit';
+import { type MemberTarget, member, type Reference, reference } from '@orrery/toolkit/shapes';
 import * as z from 'zod/mini';
 
 export interface GasTarget extends MemberTarget {

@@ -3,8 +3,7 @@ import { defineFireAir } from '@orrery/couplings/atmos-fire';
 import { defineWalls, defineWindDrag } from '@orrery/couplings/atmos-physics';
 import { defineSandTerrain } from '@orrery/couplings/physics-sand';
 import type { SystemDefinition } from '@orrery/runtime';
-import type { MemberKind, Plugin } from '@orrery/toolkit';
-import { inField } from '@orrery/toolkit';
+import { inField, type MemberKind, type Plugin } from '@orrery/toolkit';
 import { name, passedOn } from '@orrery/toolkit/shapes';
 import * as z from 'zod/mini';
 

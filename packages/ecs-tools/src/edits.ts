@@ -1,8 +1,6 @@
 import type { Context, Entity, Part } from '@orrery/ecs';
-import type { OperationTable, Shape, World } from '@orrery/toolkit';
-import { choose, findMember, idOf } from '@orrery/toolkit';
-import type { MemberTarget, Reference } from '@orrery/toolkit/shapes';
-import { member, name, passedOn, reference } from '@orrery/toolkit/shapes';
+import { choose, findMember, idOf, type OperationTable, type Shape, type World } from '@orrery/toolkit';
+import { type MemberTarget, member, name, passedOn, type Reference, reference } from '@orrery/toolkit/shapes';
 import * as z from 'zod/mini';
 
 interface EntityTarget extends MemberTarget {

@@ -1,7 +1,5 @@
-import type { ValueType } from '@orrery/ecs';
-import { Context, defineRegistry, field, relation, tag } from '@orrery/ecs';
-import type { EngineSpec, MemberKind } from '@orrery/toolkit';
-import { engineSpec, inField } from '@orrery/toolkit';
+import { Context, defineRegistry, field, relation, tag, type ValueType } from '@orrery/ecs';
+import { type EngineSpec, engineSpec, inField, type MemberKind } from '@orrery/toolkit';
 import { passedOn } from '@orrery/toolkit/shapes';
 
 export interface EcsSpec extends EngineSpec {

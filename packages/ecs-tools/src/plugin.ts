@@ -1,10 +1,8 @@
 import type { Context } from '@orrery/ecs';
 import type { EngineKind, Plugin } from '@orrery/toolkit';
-import type { EntityEdits } from './edits.js';
-import { entityEdits } from './edits.js';
+import { type EntityEdits, entityEdits } from './edits.js';
 import { ecsKind } from './member.js';
-import type { EntityReading } from './readings.js';
-import { entityReading } from './readings.js';
+import { type EntityReading, entityReading } from './readings.js';
 
 export interface EcsOperations extends EntityEdits, EntityReading {}
 

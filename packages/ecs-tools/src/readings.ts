@@ -1,7 +1,6 @@
 import type { Context, Entity, Part } from '@orrery/ecs';
 import { isOrreryError } from '@orrery/runtime';
-import type { OperationTable, Page, Workspace } from '@orrery/toolkit';
-import { pageOf, pageShape } from '@orrery/toolkit';
+import { type OperationTable, type Page, pageOf, pageShape, type Workspace } from '@orrery/toolkit';
 import { entitiesOf } from './edits.js';
 
 export interface EntityReading {

@@ -1,9 +1,17 @@
 import type { FireChange, FireSimulator, FireTuning, Wind } from '@orrery/fire-core';
 import { Int3 } from '@orrery/maths';
-import type { Box, OperationTable, Shape, World } from '@orrery/toolkit';
-import { box, cellsIn, cornersOf, findMember, refuse } from '@orrery/toolkit';
-import type { MemberTarget } from '@orrery/toolkit/shapes';
-import { member, passedOn, whole } from '@orrery/toolkit/shapes';
+import {
+  type Box,
+  box,
+  cellsIn,
+  cornersOf,
+  findMember,
+  type OperationTable,
+  refuse,
+  type Shape,
+  type World,
+} from '@orrery/toolkit';
+import { type MemberTarget, member, passedOn, whole } from '@orrery/toolkit/shapes';
 import * as z from 'zod/mini';
 
 type Change = Omit<FireChange, 'cell'>;

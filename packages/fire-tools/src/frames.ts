@@ -1,8 +1,7 @@
 import type { FireField, FireSimulator } from '@orrery/fire-core';
 import { Int3 } from '@orrery/maths';
 import type { FireChunk } from '@orrery/sim-drawer';
-import type { FrameReader, GridFrame, Revisions } from '@orrery/toolkit';
-import { isSameArray, remembered } from '@orrery/toolkit';
+import { type FrameReader, type GridFrame, isSameArray, type Revisions, remembered } from '@orrery/toolkit';
 
 export interface FireFrame extends GridFrame<FireChunk> {
   readonly kind: 'fire';

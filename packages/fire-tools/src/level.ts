@@ -3,11 +3,17 @@ import type { FireField } from '@orrery/fire-gpu';
 import type { Level } from '@orrery/levels';
 import { Int3 } from '@orrery/maths';
 import { show } from '@orrery/runtime/engine';
-import type { LevelSceneOptions, Mapping, Piece, Scene, Vocabulary } from '@orrery/toolkit';
-import { mapLevel, refuse } from '@orrery/toolkit';
+import {
+  type LevelSceneOptions,
+  type Mapping,
+  mapLevel,
+  type Piece,
+  refuse,
+  type Scene,
+  type Vocabulary,
+} from '@orrery/toolkit';
 import { createFire, fireMember } from './scenes/scenes.js';
-import type { SceneMaterial } from './scenes/sketch.js';
-import { Sketch } from './scenes/sketch.js';
+import { type SceneMaterial, Sketch } from './scenes/sketch.js';
 
 /** Layers of air above the level, for its smoke. */
 const HEADROOM = 3;

@@ -1,10 +1,18 @@
 import { MaterialSchema } from '@orrery/fire-core';
-import type { CellPosition, LevelledSpec, MemberKind } from '@orrery/toolkit';
-import { engineSpec, inField, levelReference, planLevel, refuse, refuseField } from '@orrery/toolkit';
+import {
+  type CellPosition,
+  engineSpec,
+  inField,
+  type LevelledSpec,
+  levelReference,
+  type MemberKind,
+  planLevel,
+  refuse,
+  refuseField,
+} from '@orrery/toolkit';
 import { passedOn, toInt3, voxel } from '@orrery/toolkit/shapes';
 import * as z from 'zod/mini';
-import type { Weather } from './edits.js';
-import { weather } from './edits.js';
+import { type Weather, weather } from './edits.js';
 import { prepareFireLevel } from './level.js';
 import { createFire } from './scenes/scenes.js';
 import { sceneMaterials } from './scenes/sketch.js';

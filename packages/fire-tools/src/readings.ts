@@ -1,13 +1,19 @@
-import type { FireCell, FireParameters, FireSimulator } from '@orrery/fire-core';
-import { FireField } from '@orrery/fire-core';
+import { type FireCell, FireField, type FireParameters, type FireSimulator } from '@orrery/fire-core';
 import type { Wind } from '@orrery/fire-gpu';
 import { Int3 } from '@orrery/maths';
-import type { FireChunk, FireColoring } from '@orrery/sim-drawer';
-import { createFirePainter } from '@orrery/sim-drawer';
-import type { Cells, EngineKind, GridKind, Meter, OperationTable, Workspace } from '@orrery/toolkit';
-import { cellsShape, listCells, needs } from '@orrery/toolkit';
-import type { MemberTarget } from '@orrery/toolkit/shapes';
-import { memberTarget, toInt3 } from '@orrery/toolkit/shapes';
+import { createFirePainter, type FireChunk, type FireColoring } from '@orrery/sim-drawer';
+import {
+  type Cells,
+  cellsShape,
+  type EngineKind,
+  type GridKind,
+  listCells,
+  type Meter,
+  needs,
+  type OperationTable,
+  type Workspace,
+} from '@orrery/toolkit';
+import { type MemberTarget, memberTarget, toInt3 } from '@orrery/toolkit/shapes';
 import { fireOf } from './edits.js';
 
 export interface FireReading {

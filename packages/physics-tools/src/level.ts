@@ -1,8 +1,7 @@
 import type { Level } from '@orrery/levels';
 import { Int3 } from '@orrery/maths';
 import type { PhysicsContext } from '@orrery/physics';
-import type { Mapping, Scene, Vocabulary } from '@orrery/toolkit';
-import { mapLevel, refuse } from '@orrery/toolkit';
+import { type Mapping, mapLevel, refuse, type Scene, type Vocabulary } from '@orrery/toolkit';
 import { bodyScene } from './scenes/body-scene.js';
 
 type Role = 'empty' | 'solid' | 'crate';

@@ -1,8 +1,14 @@
 import { PhysicsContext } from '@orrery/physics';
-import type { LevelledSpec, MemberKind } from '@orrery/toolkit';
-import { addLabel, engineSpec, inField, levelReference, planLevel } from '@orrery/toolkit';
-import type { PhysicsChanges } from './edits/bodies.js';
-import { physicsChanges } from './edits/bodies.js';
+import {
+  addLabel,
+  engineSpec,
+  inField,
+  type LevelledSpec,
+  levelReference,
+  type MemberKind,
+  planLevel,
+} from '@orrery/toolkit';
+import { type PhysicsChanges, physicsChanges } from './edits/bodies.js';
 import { preparePhysicsLevel } from './level.js';
 
 export const physicsKind: MemberKind<LevelledSpec & PhysicsChanges> = {

@@ -1,8 +1,6 @@
 import type { Body, PhysicsContext } from '@orrery/physics';
-import type { EngineKind, Meter, Probe, World } from '@orrery/toolkit';
-import { needs, refuse } from '@orrery/toolkit';
-import type { Point } from '@orrery/toolkit/shapes';
-import { reference } from '@orrery/toolkit/shapes';
+import { type EngineKind, type Meter, needs, type Probe, refuse, type World } from '@orrery/toolkit';
+import { type Point, reference } from '@orrery/toolkit/shapes';
 import * as z from 'zod/mini';
 import { bodyOf, speedOf } from './edits/bodies.js';
 

@@ -1,10 +1,24 @@
 import type { Quat } from '@orrery/maths';
 import type { ColliderId, Environment, Hit, MotionType, PhysicsContext, Settings } from '@orrery/physics';
 import { show } from '@orrery/runtime/engine';
-import type { OperationTable, Page, Workspace } from '@orrery/toolkit';
-import { idOf, pageOf, pageShape, refuse } from '@orrery/toolkit';
-import type { MemberTarget, Point, Reference } from '@orrery/toolkit/shapes';
-import { amount, memberTarget, point, reference } from '@orrery/toolkit/shapes';
+import {
+  idOf,
+  type OperationTable,
+  type Page,
+  pageOf,
+  pageShape,
+  refuse,
+  type Workspace,
+} from '@orrery/toolkit';
+import {
+  amount,
+  type MemberTarget,
+  memberTarget,
+  type Point,
+  point,
+  type Reference,
+  reference,
+} from '@orrery/toolkit/shapes';
 import * as z from 'zod/mini';
 import { findBody, findCollider, physicsOf } from './edits/bodies.js';
 

@@ -17,10 +17,18 @@ import type {
   SandThrow,
   SandWorld,
 } from '@orrery/sand';
-import type { OperationTable, Shape, World } from '@orrery/toolkit';
-import { findMember, resolve } from '@orrery/toolkit';
-import type { MemberTarget, Reference } from '@orrery/toolkit/shapes';
-import { amount, flag, member, name, passedOn, reference, whole } from '@orrery/toolkit/shapes';
+import { findMember, type OperationTable, resolve, type Shape, type World } from '@orrery/toolkit';
+import {
+  amount,
+  flag,
+  type MemberTarget,
+  member,
+  name,
+  passedOn,
+  type Reference,
+  reference,
+  whole,
+} from '@orrery/toolkit/shapes';
 import * as z from 'zod/mini';
 
 type Painted = { cellCount: number };

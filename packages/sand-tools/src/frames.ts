@@ -1,8 +1,7 @@
 import type { SandPoint, SandRect, SandWorld } from '@orrery/sand';
 import type { SandLight, SandLook, SandPicture } from '@orrery/sand/render';
 import type { EngineKind, FrameReader, Shape } from '@orrery/toolkit';
-import type { MemberTarget } from '@orrery/toolkit/shapes';
-import { amount, flag, memberTarget, whole } from '@orrery/toolkit/shapes';
+import { amount, flag, type MemberTarget, memberTarget, whole } from '@orrery/toolkit/shapes';
 import * as z from 'zod/mini';
 import { sandRect } from './edits.js';
 import { drawSand, homeOf } from './picture.js';

@@ -8,12 +8,10 @@ import {
   standardMaterials,
   standardReactions,
 } from '@orrery/sand';
-import type { EngineSpec, MemberKind } from '@orrery/toolkit';
-import { engineSpec, inField } from '@orrery/toolkit';
+import { type EngineSpec, engineSpec, inField, type MemberKind } from '@orrery/toolkit';
 import { amount, flag, passedOn } from '@orrery/toolkit/shapes';
 import * as z from 'zod/mini';
-import type { SandTuning } from './edits.js';
-import { sandRect, sandTuning } from './edits.js';
+import { type SandTuning, sandRect, sandTuning } from './edits.js';
 
 export interface SandSpec extends EngineSpec, SandTuning {
   readonly bounds?: SandRect | undefined;

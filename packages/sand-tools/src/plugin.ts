@@ -1,13 +1,10 @@
 import { SandWorld } from '@orrery/sand';
 import type { EngineKind, Plugin } from '@orrery/toolkit';
-import type { SandEdits } from './edits.js';
-import { sandEdits } from './edits.js';
-import type { PictureRequest, SandFrame } from './frames.js';
-import { sandFrames } from './frames.js';
+import { type SandEdits, sandEdits } from './edits.js';
+import { type PictureRequest, type SandFrame, sandFrames } from './frames.js';
 import { sandKind } from './member.js';
 import { unwatchSand } from './picture.js';
-import type { SandReading } from './readings.js';
-import { sandReading } from './readings.js';
+import { type SandReading, sandReading } from './readings.js';
 import { observeSand, reportSand } from './report/report.js';
 import { caves } from './scenes/caves.js';
 import { sandbox } from './scenes/sandbox.js';

@@ -7,14 +7,18 @@ import type {
   SandStats,
   SandWorld,
 } from '@orrery/sand';
-import type { FileResult, OperationTable, Workspace } from '@orrery/toolkit';
-import { refuse } from '@orrery/toolkit';
-import type { MemberTarget } from '@orrery/toolkit/shapes';
-import { filePath, memberTarget, whole } from '@orrery/toolkit/shapes';
+import { type FileResult, type OperationTable, refuse, type Workspace } from '@orrery/toolkit';
+import { filePath, type MemberTarget, memberTarget, whole } from '@orrery/toolkit/shapes';
 import * as z from 'zod/mini';
 import { sandLayer, sandOf, sandPoint, sandRect } from './edits.js';
-import type { Area, PictureRequest, SandFramePicture } from './frames.js';
-import { areaShape, pictureShape, readPicture } from './frames.js';
+import {
+  type Area,
+  areaShape,
+  type PictureRequest,
+  pictureShape,
+  readPicture,
+  type SandFramePicture,
+} from './frames.js';
 import { drawSand, encodeSand, homeOf, zoomFor } from './picture.js';
 
 interface SandBodySummary extends SandRect {

@@ -1,7 +1,11 @@
 import type { FileContents, Level } from '@orrery/levels';
 import type { LevelSceneOptions, Plugin, Scene } from '@orrery/toolkit';
-import type { ReadSceneOptions } from '@orrery/toolkit/host';
-import { createLevelSceneWith, joinPlugins, readSceneWith } from '@orrery/toolkit/host';
+import {
+  createLevelSceneWith,
+  joinPlugins,
+  type ReadSceneOptions,
+  readSceneWith,
+} from '@orrery/toolkit/host';
 import { standardPlugins } from './standard.js';
 
 export interface PluginOptions {

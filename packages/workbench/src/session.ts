@@ -1,10 +1,7 @@
 import { type Game, type Recording, type Simulation, Timeline, type TimelineOptions } from '@orrery/runtime';
-import type { FileResult, Plugin, Workspace } from '@orrery/toolkit';
-import { refuse } from '@orrery/toolkit';
-import type { Tools } from '@orrery/toolkit/host';
-import { Revisions } from '@orrery/toolkit/host';
-import type { WorkbenchFiles } from './files.js';
-import { fileError } from './files.js';
+import { type FileResult, type Plugin, refuse, type Workspace } from '@orrery/toolkit';
+import { Revisions, type Tools } from '@orrery/toolkit/host';
+import { fileError, type WorkbenchFiles } from './files.js';
 import { Log } from './log.js';
 import { Means } from './project/means.js';
 import type { Project } from './project/project.js';

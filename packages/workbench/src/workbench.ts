@@ -13,15 +13,11 @@ import { refuse } from '@orrery/toolkit';
 import { schemaOf } from '@orrery/toolkit/host';
 import { name } from '@orrery/toolkit/shapes';
 import * as z from 'zod/mini';
-import type { LogEntry } from './log.js';
-import { notify } from './log.js';
-import type { Entry, Operations } from './operations/catalogue.js';
-import { createCatalogue } from './operations/catalogue.js';
-import type { Status } from './operations/status.js';
-import { statusOf } from './operations/status.js';
+import { type LogEntry, notify } from './log.js';
+import { createCatalogue, type Entry, type Operations } from './operations/catalogue.js';
+import { type Status, statusOf } from './operations/status.js';
 import { Project } from './project/project.js';
-import type { WorkbenchOptions } from './session.js';
-import { Session } from './session.js';
+import { Session, type WorkbenchOptions } from './session.js';
 
 export type OperationName = keyof Operations;
 

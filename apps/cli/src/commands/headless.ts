@@ -6,8 +6,7 @@ import { nodeFiles } from '@orrery/workbench/node';
 import type { Command } from 'commander';
 import { fileError } from '../failure.js';
 import { GAME_HELP, wholeNumber } from '../flags.js';
-import type { Runner } from '../headless/protocol.js';
-import { converse } from '../headless/protocol.js';
+import { converse, type Runner } from '../headless/protocol.js';
 import { serveSocket } from '../headless/socket.js';
 import { loadCode } from '../load.js';
 

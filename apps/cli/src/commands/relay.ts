@@ -7,8 +7,7 @@ import { isOrreryError } from '@orrery/runtime';
 import { writeSave } from '@orrery/serialization/fs';
 import type { Command } from 'commander';
 import { describeFailure, fileError, InputError } from '../failure.js';
-import type { CommonFlags } from '../flags.js';
-import { addCommonFlags, wholeNumber } from '../flags.js';
+import { addCommonFlags, type CommonFlags, wholeNumber } from '../flags.js';
 import { loadGameModule } from '../game-module.js';
 import { printResult } from '../output.js';
 

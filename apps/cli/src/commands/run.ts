@@ -2,15 +2,19 @@ import { writeFile } from 'node:fs/promises';
 import { setImmediate } from 'node:timers/promises';
 import { formatHash } from '@orrery/maths';
 import type { Stack } from '@orrery/runtime';
-import type { EngineReport, Scene, SceneOptions, Terminal } from '@orrery/toolkit';
-import { formatNumber, plain } from '@orrery/toolkit';
+import {
+  type EngineReport,
+  formatNumber,
+  plain,
+  type Scene,
+  type SceneOptions,
+  type Terminal,
+} from '@orrery/toolkit';
 import { startScene } from '@orrery/toolkit/host';
-import type { OpenedScene, Origin } from '@orrery/workbench/internal';
-import { drawFigure, type Means, originFor } from '@orrery/workbench/internal';
+import { drawFigure, type Means, type OpenedScene, type Origin, originFor } from '@orrery/workbench/internal';
 import { type Command, Option } from 'commander';
 import { fileError, InputError } from '../failure.js';
-import type { CommonFlags } from '../flags.js';
-import { addCommonFlags, addMapping, addOptions, wholeNumber } from '../flags.js';
+import { addCommonFlags, addMapping, addOptions, type CommonFlags, wholeNumber } from '../flags.js';
 import { loadMeans, loadScene } from '../load.js';
 import { formatTable, printResult } from '../output.js';
 import { requireOutput } from '../output-files.js';

@@ -1,6 +1,5 @@
 import type { Command } from 'commander';
-import type { CommonFlags } from '../flags.js';
-import { addCommonFlags } from '../flags.js';
+import { addCommonFlags, type CommonFlags } from '../flags.js';
 import { loadMeans } from '../load.js';
 import { formatTable, printResult } from '../output.js';
 

@@ -5,13 +5,11 @@ import { decodeSaveInfo, isSave } from '@orrery/serialization';
 import { pathBeside } from '@orrery/toolkit/host';
 import { type Means, readSource } from '@orrery/workbench/internal';
 import type { Command } from 'commander';
-import type { CommonFlags } from '../flags.js';
-import { addCommonFlags, wholeNumber } from '../flags.js';
+import { addCommonFlags, type CommonFlags, wholeNumber } from '../flags.js';
 import { loadMeans, loadScene, readInput, surroundingsOf } from '../load.js';
 import { bundleGame } from '../view/game.js';
 import { DEFAULT_PORT, serve } from '../view/server.js';
-import type { ServedFile } from '../view/site.js';
-import { createSite } from '../view/site.js';
+import { createSite, type ServedFile } from '../view/site.js';
 
 interface Flags extends CommonFlags {
   readonly host: string;

@@ -3,8 +3,7 @@ import { lstat, rm } from 'node:fs/promises';
 import { connect, createServer, type Server, type Socket } from 'node:net';
 import { resolve } from 'node:path';
 import { fileError, InputError } from '../failure.js';
-import type { Runner } from './protocol.js';
-import { converse } from './protocol.js';
+import { converse, type Runner } from './protocol.js';
 
 const MAX_CLIENTS = 64;
 /** Some systems cut a longer path short, and would listen somewhere else. */

@@ -1,7 +1,6 @@
 import { restate } from '@orrery/runtime/engine';
 import type { Save } from '@orrery/serialization';
-import type { Rebuilt } from '@orrery/workbench/internal';
-import { type Means, originOf, rebuildWorld } from '@orrery/workbench/internal';
+import { type Means, originOf, type Rebuilt, rebuildWorld } from '@orrery/workbench/internal';
 
 /** A simulation with the code that a file needs. */
 export function worldFor(path: string, { checkpoint, info }: Save, means: Means): Promise<Rebuilt> {

@@ -1,7 +1,6 @@
 import { isOrreryError, type Stack, startRecording } from '@orrery/runtime';
 import { writeSave } from '@orrery/serialization/fs';
-import type { Origin } from '@orrery/workbench/internal';
-import { toMetadata } from '@orrery/workbench/internal';
+import { type Origin, toMetadata } from '@orrery/workbench/internal';
 import { fileError } from '../failure.js';
 import { requireOutput } from '../output-files.js';
 

@@ -1,14 +1,18 @@
 import type { AtmosChunk, BoxEdit, VoxelPosition } from '@orrery/api';
 import { Int3 } from '@orrery/maths';
-import type { OperationTable, Shape, World } from '@orrery/toolkit';
-import { refuse } from '@orrery/toolkit';
-import type { MemberTarget, Reference } from '@orrery/toolkit/shapes';
-import { flag, member, reference, toInt3, voxel } from '@orrery/toolkit/shapes';
+import { type OperationTable, refuse, type Shape, type World } from '@orrery/toolkit';
+import {
+  flag,
+  type MemberTarget,
+  member,
+  type Reference,
+  reference,
+  toInt3,
+  voxel,
+} from '@orrery/toolkit/shapes';
 import * as z from 'zod/mini';
-import type { GasTarget } from '../targets.js';
-import { atmosOf, gasTarget, simulationOf } from '../targets.js';
-import type { Contents } from './voxels.js';
-import { contents, toBoxEdit } from './voxels.js';
+import { atmosOf, type GasTarget, gasTarget, simulationOf } from '../targets.js';
+import { type Contents, contents, toBoxEdit } from './voxels.js';
 
 export interface ChunkTarget extends GasTarget {
   /** Counts chunks, not voxels. */

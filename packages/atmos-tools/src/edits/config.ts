@@ -1,9 +1,7 @@
 import type { AtmosConfigOptions, GasOptions } from '@orrery/api';
 import { show } from '@orrery/runtime/engine';
-import type { OperationTable, World } from '@orrery/toolkit';
-import { refuse } from '@orrery/toolkit';
-import type { MemberTarget } from '@orrery/toolkit/shapes';
-import { amount, member, name, passedOn } from '@orrery/toolkit/shapes';
+import { type OperationTable, refuse, type World } from '@orrery/toolkit';
+import { amount, type MemberTarget, member, name, passedOn } from '@orrery/toolkit/shapes';
 import * as z from 'zod/mini';
 import { atmosOf } from '../targets.js';
 

@@ -1,12 +1,9 @@
 import type { ContainerId, GasContainer, GasMixture, GasParcel, GasPortion } from '@orrery/api';
-import type { OperationTable, World } from '@orrery/toolkit';
-import { resolve } from '@orrery/toolkit';
-import type { MemberTarget, Reference } from '@orrery/toolkit/shapes';
-import { amount, member, name, reference } from '@orrery/toolkit/shapes';
+import { type OperationTable, resolve, type World } from '@orrery/toolkit';
+import { amount, type MemberTarget, member, name, type Reference, reference } from '@orrery/toolkit/shapes';
 import * as z from 'zod/mini';
 import { atmosOf, simulationOf } from '../targets.js';
-import type { Cell } from './links.js';
-import { cell } from './links.js';
+import { type Cell, cell } from './links.js';
 
 /** A container's id or label, or a voxel. */
 type Vessel = Reference | Cell;

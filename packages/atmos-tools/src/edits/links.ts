@@ -1,9 +1,17 @@
 import type { CellRef, LinkOptions, LinkSet, LinkSetId, VoxelPosition } from '@orrery/api';
 import { Int3 } from '@orrery/maths';
-import type { Box, OperationTable, Shape, World } from '@orrery/toolkit';
-import { box, cellsIn, cornersOf, refuse, resolve } from '@orrery/toolkit';
-import type { MemberTarget, Reference } from '@orrery/toolkit/shapes';
-import { flag, member, reference, whole } from '@orrery/toolkit/shapes';
+import {
+  type Box,
+  box,
+  cellsIn,
+  cornersOf,
+  type OperationTable,
+  refuse,
+  resolve,
+  type Shape,
+  type World,
+} from '@orrery/toolkit';
+import { flag, type MemberTarget, member, type Reference, reference, whole } from '@orrery/toolkit/shapes';
 import * as z from 'zod/mini';
 import { atmosOf, simulationOf } from '../targets.js';
 

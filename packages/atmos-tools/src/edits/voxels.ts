@@ -5,12 +5,10 @@ import {
   type Classification,
   type VoxelPosition,
 } from '@orrery/api';
-import type { Box, OperationTable, Shape, World } from '@orrery/toolkit';
-import { box, cornersOf } from '@orrery/toolkit';
+import { type Box, box, cornersOf, type OperationTable, type Shape, type World } from '@orrery/toolkit';
 import { amount, flag, name, voxel, whole } from '@orrery/toolkit/shapes';
 import * as z from 'zod/mini';
-import type { GasTarget } from '../targets.js';
-import { gasTarget, simulationOf } from '../targets.js';
+import { type GasTarget, gasTarget, simulationOf } from '../targets.js';
 
 /** Applied in this order. */
 export interface Contents {

@@ -1,8 +1,7 @@
 import type { AtmosSimulation, AtmosWorld } from '@orrery/api';
 import { deckTiles, type Level } from '@orrery/levels';
 import type { Int3 } from '@orrery/maths';
-import type { Mapping, Scene, SceneOptions, Vocabulary } from '@orrery/toolkit';
-import { mapLevel } from '@orrery/toolkit';
+import { type Mapping, mapLevel, type Scene, type SceneOptions, type Vocabulary } from '@orrery/toolkit';
 import { atmosMember, createDeck, createGasWorld, gasOptions } from '../scenes/gas-scene.js';
 import { applyDeckPlan, createDeckPlanScene } from './deck-plan.js';
 import { applyVolume, requireFewVoxels } from './gas-volume.js';

@@ -2,8 +2,7 @@ import { type AtmosSimulation, airMoles } from '@orrery/api';
 import { deckTiles } from '@orrery/levels';
 import { Int3 } from '@orrery/maths';
 import { OrreryError } from '@orrery/runtime/engine';
-import type { SceneOptions } from '@orrery/toolkit';
-import { refuse } from '@orrery/toolkit';
+import { refuse, type SceneOptions } from '@orrery/toolkit';
 
 const MAX_VOXELS = 2 ** 24;
 const ONE = { x: 1, y: 1, z: 1 };

@@ -1,10 +1,8 @@
 import type { AtmosWorld, ChunkSnapshot } from '@orrery/api';
 import { show } from '@orrery/runtime/engine';
-import type { GasColoring } from '@orrery/sim-drawer';
-import { createGasPainter, gasQuantities, measureGas } from '@orrery/sim-drawer';
+import { createGasPainter, type GasColoring, gasQuantities, measureGas } from '@orrery/sim-drawer';
 import { roundRange } from '@orrery/sim-drawer/core';
-import type { GridKind } from '@orrery/toolkit';
-import { refuse } from '@orrery/toolkit';
+import { type GridKind, refuse } from '@orrery/toolkit';
 import { name } from '@orrery/toolkit/shapes';
 import * as z from 'zod/mini';
 import { gasTarget, simulationOf } from '../targets.js';

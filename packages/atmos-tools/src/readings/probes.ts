@@ -1,7 +1,6 @@
 import type { AtmosWorld, GasSample } from '@orrery/api';
 import { Vec3 } from '@orrery/maths';
-import type { EngineKind, Meter, Probe, World } from '@orrery/toolkit';
-import { needs } from '@orrery/toolkit';
+import { type EngineKind, type Meter, needs, type Probe, type World } from '@orrery/toolkit';
 import { name } from '@orrery/toolkit/shapes';
 import * as z from 'zod/mini';
 import { gasTarget, simulationOf } from '../targets.js';

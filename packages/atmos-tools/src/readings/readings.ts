@@ -8,12 +8,16 @@ import type {
   VoxelSnapshot,
 } from '@orrery/api';
 import type { Int3 } from '@orrery/maths';
-import type { Cells, OperationTable, Workspace } from '@orrery/toolkit';
-import { cellsShape, findMember, listCells } from '@orrery/toolkit';
-import type { MemberTarget, Reference } from '@orrery/toolkit/shapes';
-import { memberTarget, reference } from '@orrery/toolkit/shapes';
-import type { GasTarget } from '../targets.js';
-import { atmosOf, gasTarget, simulationOf } from '../targets.js';
+import {
+  type Cells,
+  cellsShape,
+  findMember,
+  listCells,
+  type OperationTable,
+  type Workspace,
+} from '@orrery/toolkit';
+import { type MemberTarget, memberTarget, type Reference, reference } from '@orrery/toolkit/shapes';
+import { atmosOf, type GasTarget, gasTarget, simulationOf } from '../targets.js';
 import { timingsOf } from './timings.js';
 
 export interface SimulationSummary {

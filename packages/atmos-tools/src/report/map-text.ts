@@ -1,9 +1,6 @@
-import type { Color } from '@orrery/sim-drawer/core';
-import { rampColor } from '@orrery/sim-drawer/core';
-import type { Terminal } from '@orrery/toolkit';
-import { mapRowsOf, paint, RESET } from '@orrery/toolkit';
-import type { PressureMap } from './pressure-map.js';
-import { colorOf, formatKilopascals, SPACE, WALL } from './pressure-map.js';
+import { type Color, rampColor } from '@orrery/sim-drawer/core';
+import { mapRowsOf, paint, RESET, type Terminal } from '@orrery/toolkit';
+import { colorOf, formatKilopascals, type PressureMap, SPACE, WALL } from './pressure-map.js';
 
 const SHADES = '.:-=+*%@';
 const LEGEND_WIDTH = 24;

@@ -1,10 +1,8 @@
 import { type AtmosSimulation, type AtmosWorld, classificationCodes } from '@orrery/api';
 import { Int3 } from '@orrery/maths';
 import { createGasPainter, gasColors } from '@orrery/sim-drawer';
-import type { Color } from '@orrery/sim-drawer/core';
-import { rampColor } from '@orrery/sim-drawer/core';
-import type { Figure } from '@orrery/toolkit';
-import { refuse } from '@orrery/toolkit';
+import { type Color, rampColor } from '@orrery/sim-drawer/core';
+import { type Figure, refuse } from '@orrery/toolkit';
 import { roomiestPlane } from '../readings/plane.js';
 
 /** Marks in `PressureMap.cells`, which are otherwise pascals. */

@@ -1,10 +1,8 @@
 import { type AtmosWorld, quantaPerMole } from '@orrery/api';
 import { formatHash, Hasher } from '@orrery/maths';
-import type { EngineReport, ReportOptions } from '@orrery/toolkit';
-import { formatNumber } from '@orrery/toolkit';
+import { type EngineReport, formatNumber, type ReportOptions } from '@orrery/toolkit';
 import { drawMapText } from './map-text.js';
-import type { PressureMap } from './pressure-map.js';
-import { readPressureMap, toFigure } from './pressure-map.js';
+import { type PressureMap, readPressureMap, toFigure } from './pressure-map.js';
 
 /** Quanta that have left the world, net of what has entered, and the part of them lost to space. */
 function readLosses(world: AtmosWorld): { net: bigint; vented: bigint } {

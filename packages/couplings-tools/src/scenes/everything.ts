@@ -12,7 +12,6 @@ import { PhysicsContext } from '@orrery/physics';
 import { defineMember, defineSystem, type SystemDefinition } from '@orrery/runtime';
 import type { Scene } from '@orrery/toolkit';
 import { createDunes, defineDuneTerrain } from './dunes.js';
-import type { OutpostRegistry } from './outpost.js';
 import {
   defineOutpostRegistry,
   FURNITURE,
@@ -20,6 +19,7 @@ import {
   furnishOutpost,
   OUTPOST_PLAN,
   OUTPOST_SIZE,
+  type OutpostRegistry,
   WEAK_HULL,
 } from './outpost.js';
 

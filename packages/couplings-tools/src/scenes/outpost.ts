@@ -4,8 +4,7 @@ import {
   type FireTargetComponent,
   fireTargetComponent,
 } from '@orrery/couplings/ecs-fire';
-import type { BodyField } from '@orrery/couplings/ecs-physics';
-import { bodyField } from '@orrery/couplings/ecs-physics';
+import { type BodyField, bodyField } from '@orrery/couplings/ecs-physics';
 import { type Context, defineRegistry, type Field, field, type Registry, type Tag, tag } from '@orrery/ecs';
 import { type Int3, Quat, Random, type Vec3 } from '@orrery/maths';
 import type { BodyOptions, PhysicsContext } from '@orrery/physics';

@@ -1,5 +1,4 @@
-import type { FireProbe } from '@orrery/fire-gpu';
-import { createDeviceProvider } from '@orrery/fire-gpu';
+import { createDeviceProvider, type FireProbe } from '@orrery/fire-gpu';
 import type { Host } from '@orrery/toolkit';
 
 const adapters = /* @__PURE__ */ new WeakMap<GPUDevice, FireProbe['adapter']>();

@@ -1,10 +1,8 @@
 import type { FireField } from '@orrery/fire-core';
 import type { Int3 } from '@orrery/maths';
-import type { FireLook } from '@orrery/sim-drawer';
-import { fireColors, fireLookAt } from '@orrery/sim-drawer';
+import { type FireLook, fireColors, fireLookAt } from '@orrery/sim-drawer';
 import type { Color } from '@orrery/sim-drawer/core';
-import type { Figure } from '@orrery/toolkit';
-import { refuse } from '@orrery/toolkit';
+import { type Figure, refuse } from '@orrery/toolkit';
 
 export interface Look {
   readonly label: FireLook;

@@ -1,7 +1,5 @@
-import type { Terminal } from '@orrery/toolkit';
-import { mapRowsOf, paint, RESET } from '@orrery/toolkit';
-import type { FireMap, Look } from './fire-map.js';
-import { allLooks } from './fire-map.js';
+import { mapRowsOf, paint, RESET, type Terminal } from '@orrery/toolkit';
+import { allLooks, type FireMap, type Look } from './fire-map.js';
 
 const [FIRE] = allLooks;
 

@@ -1,7 +1,6 @@
 import { FireFixture } from '@orrery/fire-core';
 import type { Int3 } from '@orrery/maths';
-import type { CommandHost, ToolCommand } from '@orrery/toolkit';
-import { refuse } from '@orrery/toolkit';
+import { type CommandHost, refuse, type ToolCommand } from '@orrery/toolkit';
 import { sizeOption } from '../scenes/scenes.js';
 import { describeView, readFireMap, requireLayer, toFigure } from './fire-map.js';
 import { drawFireText, drawRows } from './map-text.js';

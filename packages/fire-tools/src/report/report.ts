@@ -1,6 +1,5 @@
 import type { FireSimulator } from '@orrery/fire-core';
-import type { EngineReport, ReportOptions } from '@orrery/toolkit';
-import { formatNumber } from '@orrery/toolkit';
+import { type EngineReport, formatNumber, type ReportOptions } from '@orrery/toolkit';
 import { adapterOf } from '../gpu/supplier.js';
 import { describeView, readFireMap, requireLayer, toFigure } from './fire-map.js';
 import { drawFireText } from './map-text.js';

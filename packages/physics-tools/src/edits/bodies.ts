@@ -12,10 +12,26 @@ import type {
   Settings,
 } from '@orrery/physics';
 import { show } from '@orrery/runtime/engine';
-import type { Box, OperationTable, Shape, World } from '@orrery/toolkit';
-import { box, cornersOf, findMember, refuse, resolve } from '@orrery/toolkit';
-import type { MemberTarget, Point, Reference } from '@orrery/toolkit/shapes';
-import { member, passedOn, point, reference } from '@orrery/toolkit/shapes';
+import {
+  type Box,
+  box,
+  cornersOf,
+  findMember,
+  type OperationTable,
+  refuse,
+  resolve,
+  type Shape,
+  type World,
+} from '@orrery/toolkit';
+import {
+  type MemberTarget,
+  member,
+  type Point,
+  passedOn,
+  point,
+  type Reference,
+  reference,
+} from '@orrery/toolkit/shapes';
 import * as z from 'zod/mini';
 
 interface Placement extends MemberTarget {

@@ -6,10 +6,17 @@ import type {
   JointOptions,
   JointProperties,
 } from '@orrery/physics';
-import type { OperationTable, Shape, World } from '@orrery/toolkit';
-import { refuse, resolve } from '@orrery/toolkit';
-import type { MemberTarget, Point, Reference } from '@orrery/toolkit/shapes';
-import { amount, member, name, point, reference } from '@orrery/toolkit/shapes';
+import { type OperationTable, refuse, resolve, type Shape, type World } from '@orrery/toolkit';
+import {
+  amount,
+  type MemberTarget,
+  member,
+  name,
+  type Point,
+  point,
+  type Reference,
+  reference,
+} from '@orrery/toolkit/shapes';
 import * as z from 'zod/mini';
 import { colliderOf, physicsOf } from './bodies.js';
 

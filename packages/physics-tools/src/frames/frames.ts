@@ -1,12 +1,10 @@
 import { cos, sin } from '@orrery/maths';
 import { type Body, type PhysicsContext, tessellate } from '@orrery/physics';
-import type { EngineKind, FrameReader, Revisions } from '@orrery/toolkit';
-import { isSameArray, remembered } from '@orrery/toolkit';
+import { type EngineKind, type FrameReader, isSameArray, type Revisions, remembered } from '@orrery/toolkit';
 import * as z from 'zod/mini';
 import { speedOf } from '../edits/bodies.js';
 import type { BodyColumns, PhysicsFrame } from './frame.js';
-import type { AnyCollider } from './shapes.js';
-import { isPlanar, ShapeCatalog } from './shapes.js';
+import { type AnyCollider, isPlanar, ShapeCatalog } from './shapes.js';
 
 /** The last value of some columns, and the revision at which it first appeared. */
 class Tracked<Columns extends object> {

@@ -1,6 +1,5 @@
 import type { Collider, GridId, PhysicsContext } from '@orrery/physics';
-import type { Revisions } from '@orrery/toolkit';
-import { isSameArray } from '@orrery/toolkit';
+import { isSameArray, type Revisions } from '@orrery/toolkit';
 import type { ShapeFrame } from './frame.js';
 
 export type AnyCollider = Collider | Collider<'2d'>;

@@ -1,6 +1,5 @@
 import type { PhysicsContext } from '@orrery/physics';
-import type { EngineReport } from '@orrery/toolkit';
-import { formatNumber } from '@orrery/toolkit';
+import { type EngineReport, formatNumber } from '@orrery/toolkit';
 import { findBody, speedOf } from '../edits/bodies.js';
 
 interface BodyCounts {

@@ -1,8 +1,7 @@
 import { SandCell, type SandMaterial, type SandRect, type SandWorld } from '@orrery/sand';
 import type { SandPicture } from '@orrery/sand/render';
 import type { Color } from '@orrery/sim-drawer/core';
-import type { Terminal } from '@orrery/toolkit';
-import { mapRowsOf, paint, RESET } from '@orrery/toolkit';
+import { mapRowsOf, paint, RESET, type Terminal } from '@orrery/toolkit';
 import { drawSand, homeOf } from '../picture.js';
 
 /** From the least to the most important: a shrunken map shows the most important that a character covers. */

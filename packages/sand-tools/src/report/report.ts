@@ -1,6 +1,5 @@
 import type { SandRect, SandWorld } from '@orrery/sand';
-import type { EngineReport, ReportOptions } from '@orrery/toolkit';
-import { formatNumber, plain } from '@orrery/toolkit';
+import { type EngineReport, formatNumber, plain, type ReportOptions } from '@orrery/toolkit';
 import { drawSand, encodeSand, homeOf, watchSand, zoomFor } from '../picture.js';
 import { countPresent } from '../readings.js';
 import { drawSandText } from './map-text.js';

@@ -1,8 +1,7 @@
 import type { Level } from '@orrery/levels';
 import { show, showChoices } from '@orrery/runtime/engine';
 import { refuse } from '../operations/operation.js';
-import type { Overlay, Piece } from './pieces.js';
-import { paintLevel } from './pieces.js';
+import { type Overlay, type Piece, paintLevel } from './pieces.js';
 
 const IGNORE = 'ignore';
 const OTHERS = '*';

@@ -1,9 +1,7 @@
 import { Int3 } from '@orrery/maths';
 import * as z from 'zod/mini';
-import type { CellPosition } from '../shapes.js';
-import { toInt3, voxel } from '../shapes.js';
-import type { Shape } from './operation.js';
-import { refuse } from './operation.js';
+import { type CellPosition, toInt3, voxel } from '../shapes.js';
+import { refuse, type Shape } from './operation.js';
 
 /** Two opposite corners, both inside it. */
 export interface Box {

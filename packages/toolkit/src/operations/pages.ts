@@ -1,6 +1,5 @@
 import * as z from 'zod/mini';
-import type { MemberTarget } from '../shapes.js';
-import { member, whole } from '../shapes.js';
+import { type MemberTarget, member, whole } from '../shapes.js';
 import type { Shape } from './operation.js';
 
 /** A part of a long list. */

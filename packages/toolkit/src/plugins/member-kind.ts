@@ -2,8 +2,7 @@ import type { Level } from '@orrery/levels';
 import type { Member, SystemDefinition } from '@orrery/runtime';
 import { restating } from '@orrery/runtime/engine';
 import * as z from 'zod/mini';
-import type { Shape } from '../operations/operation.js';
-import { byName, choose } from '../operations/operation.js';
+import { byName, choose, type Shape } from '../operations/operation.js';
 import type { Scene, SceneOptions } from '../scenes/scene.js';
 import { name, whole } from '../shapes.js';
 

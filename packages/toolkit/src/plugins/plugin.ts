@@ -4,15 +4,13 @@ import { OrreryError, requireOptions, show } from '@orrery/runtime/engine';
 import type { LevelSceneOptions } from '../levels/level-scene.js';
 import type { Mapping } from '../levels/mapping.js';
 import { commandEdits } from '../operations/commands.js';
-import type { AnyOperation } from '../operations/operation.js';
-import { byName } from '../operations/operation.js';
+import { type AnyOperation, byName } from '../operations/operation.js';
 import type { Workspace, World } from '../operations/world.js';
 import type { ToolCommand } from '../reports/report.js';
 import type { OptionTable } from '../scenes/options.js';
 import type { Scene } from '../scenes/scene.js';
 import type { EngineKind } from './engine-kind.js';
-import type { MemberKind } from './member-kind.js';
-import { sceneKind } from './member-kind.js';
+import { type MemberKind, sceneKind } from './member-kind.js';
 
 type Table<T> = Readonly<Record<string, T>>;
 // biome-ignore lint/suspicious/noExplicitAny: each entry of a table has a type of its own, which it both takes and gives

@@ -5,8 +5,7 @@ import type { Assembly, MemberPlan, Surroundings } from '../plugins/member-kind.
 import type { Tools } from '../plugins/plugin.js';
 import { pickOptions } from '../scenes/options.js';
 import type { Scene } from '../scenes/scene.js';
-import type { Outline } from './schema.js';
-import { FORMAT_VERSION, outlineOf } from './schema.js';
+import { FORMAT_VERSION, type Outline, outlineOf } from './schema.js';
 import { createSchedule, readSchedule, readSetup, runSetup } from './steps.js';
 
 const CODE = 'invalid-scene';

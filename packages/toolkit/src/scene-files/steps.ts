@@ -2,12 +2,10 @@ import { defineSystem, isOrreryError, type Member, type SystemDefinition } from 
 import { requireSchema, restate, restating } from '@orrery/runtime/engine';
 import * as z from 'zod/mini';
 import { choose, refuse, refuseField, schemaOf } from '../operations/operation.js';
-import type { World } from '../operations/world.js';
-import { addLabel, findNamed } from '../operations/world.js';
+import { addLabel, findNamed, type World } from '../operations/world.js';
 import type { Assembly } from '../plugins/member-kind.js';
 import type { Tools } from '../plugins/plugin.js';
-import type { Timing } from './schema.js';
-import { labelShape, timingShape } from './schema.js';
+import { labelShape, type Timing, timingShape } from './schema.js';
 
 type Entries = readonly Readonly<Record<string, unknown>>[];
 

@@ -1,25 +1,16 @@
 import { OrreryError, show } from '@orrery/runtime/engine';
 import type { OperationTable, Operations as PluginOperations, World } from '@orrery/toolkit';
-import type { AnyOperation, CommandEdits, Tools } from '@orrery/toolkit/host';
-import { schemaOf } from '@orrery/toolkit/host';
+import { type AnyOperation, type CommandEdits, schemaOf, type Tools } from '@orrery/toolkit/host';
 import * as z from 'zod/mini';
 import type { Session } from '../session.js';
-import type { Exports } from './exports.js';
-import { fileExports } from './exports.js';
-import type { Frames } from './frames.js';
-import { frames } from './frames.js';
-import type { History } from './history.js';
-import { history } from './history.js';
-import type { Opening } from './opening.js';
-import { opening } from './opening.js';
-import type { Overview } from './overview.js';
-import { overview } from './overview.js';
-import type { ProbeChanges, ProbeReading } from './probes.js';
-import { probeChanges, probeReading } from './probes.js';
-import type { Saving } from './saving.js';
-import { saving } from './saving.js';
-import type { Time } from './time.js';
-import { time } from './time.js';
+import { type Exports, fileExports } from './exports.js';
+import { type Frames, frames } from './frames.js';
+import { type History, history } from './history.js';
+import { type Opening, opening } from './opening.js';
+import { type Overview, overview } from './overview.js';
+import { type ProbeChanges, type ProbeReading, probeChanges, probeReading } from './probes.js';
+import { type Saving, saving } from './saving.js';
+import { type Time, time } from './time.js';
 
 export interface OperationSummary {
   readonly op: string;

@@ -1,18 +1,16 @@
 import { Int3 } from '@orrery/maths';
 import { showChoices } from '@orrery/runtime/engine';
-import type { Axis, VoxelBox, VoxelChunk } from '@orrery/sim-drawer/core';
-import { boundsOf, drawSlice } from '@orrery/sim-drawer/core';
-import type {
-  EngineKind,
-  FileResult,
-  GridRequest,
-  OperationTable,
-  Shape,
-  SliceRequest,
+import { type Axis, boundsOf, drawSlice, type VoxelBox, type VoxelChunk } from '@orrery/sim-drawer/core';
+import {
+  type EngineKind,
+  type FileResult,
+  type GridRequest,
+  type OperationTable,
+  refuse,
+  type Shape,
+  type SliceRequest,
 } from '@orrery/toolkit';
-import { refuse } from '@orrery/toolkit';
-import type { Tools } from '@orrery/toolkit/host';
-import { findNamed } from '@orrery/toolkit/host';
+import { findNamed, type Tools } from '@orrery/toolkit/host';
 import { filePath, member } from '@orrery/toolkit/shapes';
 import * as z from 'zod/mini';
 import { drawFigure } from '../output/figure.js';

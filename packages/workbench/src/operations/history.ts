@@ -1,12 +1,10 @@
 import { checkDeterminism, type Divergence, isOrreryError, replayAsync } from '@orrery/runtime';
-import type { OperationTable } from '@orrery/toolkit';
-import { refuse } from '@orrery/toolkit';
+import { type OperationTable, refuse } from '@orrery/toolkit';
 import { whole } from '@orrery/toolkit/shapes';
 import * as z from 'zod/mini';
 import { rebuildWorld } from '../project/rebuild.js';
 import type { Session } from '../session.js';
-import type { BranchInfo, Moment, TimelineStatus } from './status.js';
-import { describeTimeline, toMoment } from './status.js';
+import { type BranchInfo, describeTimeline, type Moment, type TimelineStatus, toMoment } from './status.js';
 
 export interface DeterminismReport {
   readonly isDeterministic: boolean;

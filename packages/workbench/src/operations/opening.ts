@@ -2,9 +2,7 @@ import type { Int3 } from '@orrery/maths';
 import type { Timeline } from '@orrery/runtime';
 import { findRuleChange, restate, restating } from '@orrery/runtime/engine';
 import { decodeSave, decodeSaveInfo, isSave, type Save } from '@orrery/serialization';
-import type { OperationTable, SceneOptions, Shape } from '@orrery/toolkit';
-import { choose, refuse } from '@orrery/toolkit';
-import type { Tools } from '@orrery/toolkit/host';
+import { choose, type OperationTable, refuse, type SceneOptions, type Shape } from '@orrery/toolkit';
 import {
   baseName,
   byName,
@@ -13,20 +11,17 @@ import {
   pathBeside,
   pickOptions,
   startScene,
+  type Tools,
 } from '@orrery/toolkit/host';
-import type { CellPosition } from '@orrery/toolkit/shapes';
-import { flag, name, passedOn, whole } from '@orrery/toolkit/shapes';
+import { type CellPosition, flag, name, passedOn, whole } from '@orrery/toolkit/shapes';
 import * as z from 'zod/mini';
 import { savedLabels } from '../project/labels.js';
-import type { LevelOptions, OpenedScene } from '../project/origin.js';
-import { originFor, originOf, readSource } from '../project/origin.js';
+import { type LevelOptions, type OpenedScene, originFor, originOf, readSource } from '../project/origin.js';
 import { Project } from '../project/project.js';
 import { withPlugins } from '../project/providers.js';
-import type { OwnWorld, Rebuilt } from '../project/rebuild.js';
-import { rebuildWorld } from '../project/rebuild.js';
+import { type OwnWorld, type Rebuilt, rebuildWorld } from '../project/rebuild.js';
 import type { Session } from '../session.js';
-import type { Status } from './status.js';
-import { statusOf } from './status.js';
+import { type Status, statusOf } from './status.js';
 
 /** A size or a cell may leave out its `z`, which the schema fills in. */
 type Lenient<Options> = {

@@ -1,15 +1,13 @@
 import { formatHash } from '@orrery/maths';
 import type { Block, Checkpoint, Data, SimulationInfo } from '@orrery/runtime';
 import { coreOf, type EngineCore } from '@orrery/runtime/engine';
-import type { OperationTable } from '@orrery/toolkit';
-import { choose } from '@orrery/toolkit';
+import { choose, type OperationTable } from '@orrery/toolkit';
 import { kindOf } from '@orrery/toolkit/host';
 import { member, whole } from '@orrery/toolkit/shapes';
 import * as z from 'zod/mini';
 import type { LogEntry } from '../log.js';
 import type { Session } from '../session.js';
-import type { Status } from './status.js';
-import { statusOf } from './status.js';
+import { type Status, statusOf } from './status.js';
 
 export interface SceneSummary {
   readonly name: string;

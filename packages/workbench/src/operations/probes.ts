@@ -1,5 +1,4 @@
-import type { OperationTable, Probe } from '@orrery/toolkit';
-import { refuse } from '@orrery/toolkit';
+import { type OperationTable, type Probe, refuse } from '@orrery/toolkit';
 import type { Tools } from '@orrery/toolkit/host';
 import { whole } from '@orrery/toolkit/shapes';
 import * as z from 'zod/mini';

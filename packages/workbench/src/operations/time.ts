@@ -1,5 +1,4 @@
-import type { FileResult, OperationTable, Probe, Shape } from '@orrery/toolkit';
-import { refuse } from '@orrery/toolkit';
+import { type FileResult, type OperationTable, type Probe, refuse, type Shape } from '@orrery/toolkit';
 import type { Tools } from '@orrery/toolkit/host';
 import { amount, filePath, name, whole } from '@orrery/toolkit/shapes';
 import * as z from 'zod/mini';
@@ -7,8 +6,7 @@ import { encodeCsv, formatCsvRow } from '../output/tables.js';
 import type { Project } from '../project/project.js';
 import { pinProbe, probeShape } from '../project/quantities.js';
 import type { Session } from '../session.js';
-import type { Moment } from './status.js';
-import { toMoment } from './status.js';
+import { type Moment, toMoment } from './status.js';
 
 interface Steps {
   /** Default 1. */

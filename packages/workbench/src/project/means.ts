@@ -1,7 +1,6 @@
 import type { Game } from '@orrery/runtime';
 import type { Host, Plugin, Scene, SceneOptions } from '@orrery/toolkit';
-import type { Tools } from '@orrery/toolkit/host';
-import { joinPlugins } from '@orrery/toolkit/host';
+import { joinPlugins, type Tools } from '@orrery/toolkit/host';
 
 export interface MeansOptions extends Host {
   readonly plugins: readonly Plugin[];

@@ -1,8 +1,14 @@
 import type { Data } from '@orrery/runtime';
 import type { SaveInfo } from '@orrery/serialization';
 import type { LevelSceneOptions, Scene, SceneOptions } from '@orrery/toolkit';
-import type { ReadSceneOptions, Tools } from '@orrery/toolkit/host';
-import { baseName, levelKeysOf, pickOptions, readSceneWith } from '@orrery/toolkit/host';
+import {
+  baseName,
+  levelKeysOf,
+  pickOptions,
+  type ReadSceneOptions,
+  readSceneWith,
+  type Tools,
+} from '@orrery/toolkit/host';
 import type { Means } from './means.js';
 import { upgradeFile } from './upgrade-source.js';
 

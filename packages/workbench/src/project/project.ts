@@ -1,11 +1,8 @@
 import type { Command, Member, Simulation, Stack, Timeline } from '@orrery/runtime';
 import { coreOf } from '@orrery/runtime/engine';
-import type { World } from '@orrery/toolkit';
-import { refuse } from '@orrery/toolkit';
-import type { Tools } from '@orrery/toolkit/host';
-import { kindOf } from '@orrery/toolkit/host';
-import type { Label } from './labels.js';
-import { Labels } from './labels.js';
+import { refuse, type World } from '@orrery/toolkit';
+import { kindOf, type Tools } from '@orrery/toolkit/host';
+import { type Label, Labels } from './labels.js';
 import type { Origin } from './origin.js';
 import { ProbeSet } from './probe-set.js';
 import type { OwnWorld } from './rebuild.js';

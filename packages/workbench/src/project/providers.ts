@@ -1,8 +1,6 @@
 import type { Member } from '@orrery/runtime';
-import type { EngineKind, Shape, World } from '@orrery/toolkit';
-import { findMember } from '@orrery/toolkit';
-import type { Tools } from '@orrery/toolkit/host';
-import { kindOf } from '@orrery/toolkit/host';
+import { type EngineKind, findMember, type Shape, type World } from '@orrery/toolkit';
+import { kindOf, type Tools } from '@orrery/toolkit/host';
 import * as z from 'zod/mini';
 
 /** The engine that answers to a name in one of its kind's lists: the one named `member`, or else the first. */

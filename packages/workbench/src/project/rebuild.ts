@@ -1,14 +1,10 @@
-import type { Checkpoint, Game, Member, Simulation } from '@orrery/runtime';
-import { defineGame, Stack } from '@orrery/runtime';
+import { type Checkpoint, defineGame, type Game, type Member, type Simulation, Stack } from '@orrery/runtime';
 import { gameOf, show } from '@orrery/runtime/engine';
 import { restoreSave } from '@orrery/serialization';
-import type { SceneOptions } from '@orrery/toolkit';
-import { choose, refuse } from '@orrery/toolkit';
-import type { Tools } from '@orrery/toolkit/host';
-import { byName, kindOf, pickOptions, startScene } from '@orrery/toolkit/host';
+import { choose, refuse, type SceneOptions } from '@orrery/toolkit';
+import { byName, kindOf, pickOptions, startScene, type Tools } from '@orrery/toolkit/host';
 import type { Means } from './means.js';
-import type { Origin } from './origin.js';
-import { sceneOf } from './origin.js';
+import { type Origin, sceneOf } from './origin.js';
 
 export type OwnWorld = Simulation & { dispose(): void };
 
