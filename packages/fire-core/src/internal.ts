@@ -12,10 +12,9 @@ export {
 export { requireFireField } from './field/field.js';
 export { requireCell } from './grid.js';
 export { rollKey } from './hash.js';
-export { type ErrorHandler, isolate } from './isolate.js';
 export { ashQualities, contaminationBehaviors, materialClasses, targetKinds } from './materials/names.js';
 export { profilesOf } from './materials/schema.js';
 export { parameterNames, resolveTuning } from './parameters.js';
-export { validate, wholeNumber } from './validate.js';
+export { wholeNumber } from './validate.js';
 export { type BitField, readBits, writeBits } from './words/layout.js';
 export { cellLayout, EMPTY_CELL, environmentLayout, materialLayout, transportLayout } from './words/words.js';

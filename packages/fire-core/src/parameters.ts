@@ -1,6 +1,6 @@
-import { isRecord, OrreryError, show, showChoices } from '@orrery/runtime/engine';
+import { OrreryError, requireObject, requireSchema, show, showChoices } from '@orrery/runtime/engine';
 import * as z from 'zod/mini';
-import { validate, wholeNumber } from './validate.js';
+import { wholeNumber } from './validate.js';
 
 /** The tuning of the rules. All numbers are whole; a "level" is one step of a packed field, and rates are for a tick. */
 export interface FireParameters {
@@ -172,10 +172,8 @@ export const firePresets: Readonly<Record<FirePreset, FireParameters>> = /* @__P
 
 /** Checks a tuning from outside. What it leaves out comes from its preset, or else from `base`. */
 export function resolveTuning(operation: string, tuning: FireTuning, base: FireParameters): FireParameters {
-  if (typeof tuning !== 'string' && !isRecord(tuning)) {
-    const problem = `parameters must be a preset's name or an object, but is ${show(tuning)}.`;
-    throw new OrreryError('invalid-argument', operation, problem);
-  }
+  if (typeof tuning !== 'string')
+    requireObject(operation, 'parameters', tuning, "a preset's name or an object");
   const { preset: name, ...given } = typeof tuning === 'string' ? { preset: tuning } : tuning;
   if (name !== undefined && !Object.hasOwn(firePresets, name)) {
     const problem = `there is no preset ${show(name)}. The presets are ${showChoices(Object.keys(firePresets))}.`;
@@ -185,5 +183,5 @@ export function resolveTuning(operation: string, tuning: FireTuning, base: FireP
   const shape = z.strictObject({ ...Object.fromEntries(numbers), openSky: z.boolean() });
   const defined = Object.fromEntries(Object.entries(given).filter(([, value]) => value !== undefined));
   const merged = { ...(name === undefined ? base : firePresets[name]), ...defined };
-  return Object.freeze(validate(operation, 'parameters', shape, merged)) as unknown as FireParameters;
+  return Object.freeze(requireSchema(operation, 'parameters', merged, shape)) as unknown as FireParameters;
 }

@@ -83,7 +83,11 @@ it('refuses a damaged fixture, and takes an edited one without its hash', () => 
   const data = JSON.parse(FireFixture.stringify(sample));
   const parse = (changes) => () => FireFixture.parse({ ...data, ...changes });
   expectError(() => FireFixture.parse('{"format":'), 'invalid-argument', 'not JSON');
-  expectError(parse({ version: 2 }), 'invalid-argument', 'fixture.version: this release reads version 1');
+  expectError(
+    parse({ version: 2 }),
+    'invalid-argument',
+    'fixture.version is invalid: this release reads version 1',
+  );
   expectError(parse({ cells: [[1e12, 0]] }), 'invalid-argument', 'but the grid has 12');
   expectError(parse({ cells: [[12, 65_536]] }), 'invalid-argument', 'fixture.cells[0][1]');
   expectError(parse({ size: { x: 2048, y: 2048, z: 2048 } }), 'limit-exceeded');

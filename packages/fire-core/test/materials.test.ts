@@ -61,12 +61,12 @@ it('fails closed for a name that it lacks', () => {
 });
 
 it.each([
-  [{ ...defaultMaterials, version: 2 }, 'schema.version: this release reads version 1'],
-  [withProfile('tree', { fuel: 16 }), /schema.materials\[4\].fuel: .*15 \(it is 16\)/],
-  [withProfile('tree', { colour: 'green' }), '"colour"'],
+  [{ ...defaultMaterials, version: 2 }, 'schema.version is invalid: this release reads version 1'],
+  [withProfile('tree', { fuel: 16 }), /schema.materials\[4\].fuel must be at most 15, but is 16/],
+  [withProfile('tree', { colour: 'green' }), 'colour is not a known field'],
   [withProfile('tree', { name: 'oak' }), 'the class "tree" needs a material'],
   [withProfile('tree', { name: 'crop' }), 'two materials are named "crop"'],
-  [withProfile('unknown', { fuel: 1 }), 'materials[10].fuel: unknown materials fail closed'],
+  [withProfile('unknown', { fuel: 1 }), 'materials[10].fuel is invalid: unknown materials fail closed'],
   [withProfile('unknown', { ashQuality: 'fertile' }), 'fail closed'],
   ['{ version: 1 }', 'not JSON'],
 ])('names what is wrong with a schema (%#)', (schema, message) => {
@@ -105,5 +105,5 @@ it('fills a tuning from its preset, or else from the present parameters', () => 
   expectError(() => resolve('mild'), 'unknown-preset', '"slow-reactable"');
   expectError(() => resolve({ cooling: 0 }), 'invalid-argument', 'parameters.cooling');
   expectError(() => resolve({ spread: 0.5 }), 'invalid-argument', 'parameters.spread');
-  expectError(() => resolve({ sprad: 1 }), 'invalid-argument', '"sprad"');
+  expectError(() => resolve({ sprad: 1 }), 'invalid-argument', 'sprad is not a known field');
 });

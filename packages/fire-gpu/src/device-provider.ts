@@ -1,7 +1,7 @@
 import { requireFunction, requireOptions } from '@orrery/runtime/engine';
 import { shareDevice } from './device/shared.js';
-import { type FireProbe, probeFire } from './probe.js';
-import { requireNoFailure } from './requirements.js';
+import { probeFire } from './probe.js';
+import { type FireProbe, requireNoFailure } from './requirements.js';
 
 export interface DeviceProviderOptions {
   /** Asks the platform for a device. It is called on first use, and again after each loss. */

@@ -1,10 +1,11 @@
 import type { FireChange, FireListener, FireStep, FireTuning, MaterialSchema, Wind } from '@orrery/fire-core';
-import { compileChanges, type ErrorHandler, isolate, resolveTuning } from '@orrery/fire-core/internal';
+import { compileChanges, resolveTuning } from '@orrery/fire-core/internal';
 import type { Checkpoint, SimulationInfo } from '@orrery/runtime';
 import {
   EngineCore,
   type EngineRules,
   type EngineState,
+  type ErrorHandler,
   Listeners,
   OrreryError,
   type RestorePlan,
@@ -17,7 +18,7 @@ import { isSameSettings, requireWind, reuseParameters } from './state/settings.j
 // A step that resets every driver that it runs on must end in an error.
 const MAX_RECOVERIES = 3;
 
-export interface RulesOptions {
+interface RulesOptions {
   readonly device: GPUDevice;
   readonly state: FireState;
   readonly tickRate: number;
@@ -46,10 +47,15 @@ export class FireRules implements EngineRules {
       };
     },
   };
+  readonly onError: ErrorHandler = (error) => {
+    this.listenerFailures++;
+    // What this throws goes to the console.
+    if (!this.#options.onError) throw error;
+    this.#options.onError(error);
+  };
   readonly core: EngineCore = new EngineCore(this);
   readonly state: FireState;
   readonly stepListeners: Listeners<FireListener> = new Listeners();
-  readonly restoreListeners: Listeners<() => void> = new Listeners();
   stepper: Stepper;
   frontierCount: number = 0;
   listenerFailures: number = 0;
@@ -60,7 +66,6 @@ export class FireRules implements EngineRules {
   #recovery: Promise<void> | undefined;
   /** Moves begun since the last tick or call of `whenReady`. */
   #recoveryCount = 0;
-  #isDisposed = false;
 
   constructor(options: RulesOptions) {
     this.info = Object.freeze({ kind: 'fire', stateVersion: 1, rulesVersion: 2, tickRate: options.tickRate });
@@ -116,7 +121,8 @@ export class FireRules implements EngineRules {
     // Listeners can only queue, so the GPU may start while they run.
     if (edited.length <= this.stepper.editCapacity) this.#submit({ edited });
     else this.#submitBlocks(this.state.mirror.blocksOf(this.state.lastDeltas.cellIndices));
-    this.#notify(this.stepListeners, this.lastStep);
+    const step = this.lastStep;
+    this.stepListeners.notify((listener) => listener(step), this.onError);
   }
 
   capture(): EngineState {
@@ -135,12 +141,10 @@ export class FireRules implements EngineRules {
         // Undoing a refused game command restores the present, and that must not cost a ready world its readiness.
         if (loaded.length > 0 || !isSameTick || !isSameWeather) this.#submitBlocks(loaded);
       },
-      done: () => this.#notify(this.restoreListeners),
     };
   }
 
   dispose(): void {
-    this.#isDisposed = true;
     this.stepper.destroy();
   }
 
@@ -148,12 +152,12 @@ export class FireRules implements EngineRules {
   #recover(): Promise<void> | undefined {
     const lost = this.stepper;
     const request = lost.requestSuccessor;
-    if (!request || this.#isDisposed) return undefined;
+    if (!request || this.core.isDisposed) return undefined;
     if (this.#recovery || this.#recoveryCount >= MAX_RECOVERIES) return this.#recovery;
     this.#recoveryCount++;
     this.#recovery = request()
       .then((device) => {
-        if (this.stepper === lost && !this.#isDisposed) this.replaceDevice(device);
+        if (this.stepper === lost && !this.core.isDisposed) this.replaceDevice(device);
       })
       .finally(() => {
         this.#recovery = undefined;
@@ -161,12 +165,6 @@ export class FireRules implements EngineRules {
     // A frame loop that polls `isReady` awaits nothing, and learns of a failure from `tick()`.
     this.#recovery.catch(() => {});
     return this.#recovery;
-  }
-
-  #notify<Args extends unknown[]>(listeners: Listeners<(...args: Args) => void>, ...args: Args): void {
-    listeners.forEach((listener) => {
-      if (!isolate(() => listener(...args), this.#options.onError)) this.listenerFailures++;
-    });
   }
 
   #submitAll(): void {

@@ -25,17 +25,17 @@ import {
 } from '@orrery/fire-core/internal';
 import {
   Engine,
-  OrreryError,
+  invalidArgument,
+  requireChoice,
   requireFunction,
   requireInteger,
   requireNumber,
   requireOptions,
-  show,
+  wrongValue,
 } from '@orrery/runtime/engine';
 import type { FireMemory, FireVisuals } from './device/resources.js';
 import { FireRules } from './fire-rules.js';
-import type { FireProbe } from './probe.js';
-import { findObstacles, requireNoFailure } from './requirements.js';
+import { type FireProbe, findObstacles, requireNoFailure } from './requirements.js';
 import { FireState } from './state/fire-state.js';
 import { requireWind } from './state/settings.js';
 
@@ -89,23 +89,15 @@ function createRules(options: FireSimulationOptions): FireRules {
   ]);
   const { device, materials = defaultMaterials, dispatch = 'frontier', onError } = options;
   if (!options.field === !options.size) {
-    throw new OrreryError('invalid-argument', operation, 'give either a field or a size.');
+    throw invalidArgument(operation, 'give either a field or a size.');
   }
-  if (dispatch !== 'frontier' && dispatch !== 'full') {
-    throw new OrreryError(
-      'invalid-argument',
-      operation,
-      `dispatch must be "frontier" or "full", but is ${show(dispatch)}.`,
-    );
-  }
+  requireChoice(operation, 'dispatch', dispatch, ['frontier', 'full']);
   if (onError !== undefined) requireFunction(operation, 'onError', onError);
   profilesOf(operation, materials);
   const field = options.field ?? FireField.create(options.size!);
   const grid = requireFireField(operation, field);
-  if (options.probe !== undefined && !Array.isArray(options.probe?.reasons)) {
-    const problem = `probe is ${show(options.probe)}, not a report. Pass what \`await probeFire(…)\` gave.`;
-    throw new OrreryError('invalid-argument', operation, problem);
-  }
+  if (options.probe !== undefined && !Array.isArray(options.probe?.reasons))
+    throw wrongValue(operation, 'probe', 'the report that `await probeFire(…)` gives', options.probe);
   requireNoFailure(operation, options.probe?.reasons ?? []);
   requireNoFailure(operation, findObstacles(device, grid));
   const tickRate = requireNumber(operation, 'tickRate', options.tickRate ?? 4, 0.001);
@@ -209,11 +201,6 @@ export class FireSimulation extends Engine implements FireSimulator {
   onStep(listener: FireListener): () => void {
     requireFunction('onStep', 'the listener', listener);
     return this.#rules.stepListeners.add(listener);
-  }
-
-  override onRestored(listener: () => void): () => void {
-    requireFunction('onRestored', 'the listener', listener);
-    return this.#rules.restoreListeners.add(listener);
   }
 
   /** Moves to another device, such as after losing one, and goes on from the present state. */

@@ -20,5 +20,5 @@ export type { Checkpoint, Command, Simulation, SimulationInfo } from '@orrery/ru
 export type { FireMemory, FireVisuals } from './device/resources.js';
 export { createDeviceProvider, type DeviceProviderOptions } from './device-provider.js';
 export { FireSimulation, type FireSimulationOptions, type FireStats } from './fire-simulation.js';
-export { type FireProbe, type ProbeCheck, type ProbeOptions, probeFire } from './probe.js';
-export type { ProbeReason, ProbeStatus } from './requirements.js';
+export { type ProbeCheck, type ProbeOptions, probeFire } from './probe.js';
+export type { FireProbe, ProbeReason, ProbeStatus } from './requirements.js';

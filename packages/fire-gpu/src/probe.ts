@@ -1,8 +1,8 @@
 import { FireField, FireFixture, FireGrid, type Int3 } from '@orrery/fire-core';
 import { isOrreryError } from '@orrery/runtime';
-import { OrreryError, requireFunction, requireName, requireOptions, show } from '@orrery/runtime/engine';
+import { requireArray, requireFunction, requireName, requireOptions } from '@orrery/runtime/engine';
 import { FireSimulation } from './fire-simulation.js';
-import { findObstacles, type ProbeReason, type ProbeStatus } from './requirements.js';
+import { type FireProbe, findObstacles, type ProbeReason } from './requirements.js';
 
 /** Something else that the host's fire depends on, such as its terrain data or a particle asset. */
 export interface ProbeCheck {
@@ -19,14 +19,6 @@ export interface ProbeOptions {
   /** The grid that the device must hold. Default 256×256×32. */
   readonly size?: Int3 | undefined;
   readonly checks?: readonly ProbeCheck[] | undefined;
-}
-
-export interface FireProbe {
-  /** The worst status among the reasons. */
-  readonly status: ProbeStatus;
-  readonly reasons: readonly ProbeReason[];
-  /** Undefined without a device. */
-  readonly adapter: { readonly name: string; readonly isSoftware: boolean } | undefined;
 }
 
 const SOFTWARE_NAMES = /swiftshader|llvmpipe|lavapipe|softpipe|software|basic.render|\bwarp\b/i;
@@ -88,19 +80,9 @@ export async function probeFire(options: ProbeOptions): Promise<FireProbe> {
     size = { x: 256, y: 256, z: 32 },
     checks = [],
   } = requireOptions('probeFire', options, ['device', 'size', 'checks']);
-  if (!Array.isArray(checks as unknown)) {
-    throw new OrreryError(
-      'invalid-argument',
-      'probeFire',
-      `checks must be an array, but is ${show(checks)}.`,
-    );
-  }
-  for (const check of checks) {
-    requireName(
-      'probeFire',
-      'feature',
-      requireOptions('probeFire', check, ['feature', 'required', 'isAvailable']).feature,
-    );
+  for (const check of requireArray('probeFire', 'checks', checks)) {
+    requireOptions('probeFire', check, ['feature', 'required', 'isAvailable']);
+    requireName('probeFire', 'feature', check.feature);
     requireFunction('probeFire', 'isAvailable', check.isAvailable);
   }
   const reasons = findObstacles(device, new FireGrid(size));

@@ -13,6 +13,14 @@ export interface ProbeReason {
   readonly message: string;
 }
 
+export interface FireProbe {
+  /** The worst status among the reasons. */
+  readonly status: ProbeStatus;
+  readonly reasons: readonly ProbeReason[];
+  /** Undefined without a device. */
+  readonly adapter: { readonly name: string; readonly isSoftware: boolean } | undefined;
+}
+
 /** What can be told against a device without running anything on it. */
 export function findObstacles(
   device: GPUDevice | null | undefined,

@@ -1,4 +1,4 @@
-import { Timeline } from '@orrery/runtime';
+import { Stack, Timeline } from '@orrery/runtime';
 import { expect, it, onTestFinished, vi } from 'vitest';
 import { at, createFire, device, fill, readTexel, run } from './support.js';
 
@@ -40,6 +40,14 @@ it.each([
 ])('drops the steps that it ran ahead when %s arrives', async (_, command) => {
   const afterTick = (fire) => fire.tickCount % 13 === 0 && command(fire);
   expect((await playAgain(createFire(size, meadow), 80, afterTick)).mappings).toBeLessThanOrEqual(12);
+});
+
+it('batches in a faster stack too', async () => {
+  const stack = new Stack({
+    members: [{ name: 'fire', simulation: createFire(size, meadow) }],
+    tickRate: 12,
+  });
+  expect((await playAgain(stack, 3 * 40)).mappings).toBeLessThanOrEqual(5);
 });
 
 it('runs nothing ahead of a fire that is changed in every tick', async () => {

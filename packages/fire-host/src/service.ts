@@ -1,5 +1,5 @@
 import type { FireDelta, FireDeltas, FireSimulator } from '@orrery/fire-core';
-import { isolate, validate, wholeNumber } from '@orrery/fire-core/internal';
+import { wholeNumber } from '@orrery/fire-core/internal';
 import { formatHash, Hasher } from '@orrery/maths';
 import {
   type CommandDefinition,
@@ -11,7 +11,14 @@ import {
   type SystemContext,
   type SystemDefinition,
 } from '@orrery/runtime';
-import { hashData, isRecord, OrreryError, requireSchema, show } from '@orrery/runtime/engine';
+import {
+  callIsolated,
+  hashData,
+  invalidArgument,
+  isRecord,
+  requireSchema,
+  wrongValue,
+} from '@orrery/runtime/engine';
 import * as z from 'zod/mini';
 import { callbackShape, keyShape } from './shapes.js';
 
@@ -48,27 +55,29 @@ export interface Session<State> {
   attempt<Result>(callback: () => Result): Result | undefined;
 }
 
-/** The shape of a service's options: those of all services, and its own. */
-export function optionsShape<Own extends z.core.$ZodShape>(
+/** Checks a service's options: those of all services, and its own. */
+export function requireServiceOptions<Own extends z.core.$ZodShape>(
+  operation: string,
+  options: unknown,
   own: Own,
-): z.ZodMiniType<FireServiceOptions & z.output<z.ZodMiniObject<Own>>> {
-  return z.strictObject({
+): FireServiceOptions & z.output<z.ZodMiniObject<Own>> {
+  const shape = z.strictObject({
     key: z.optional(keyShape()),
     member: z.optional(keyShape()),
     tickRate: z.optional(z.number().check(z.positive())),
     onError: z.optional(callbackShape()),
     ...own,
-  }) as never;
+  });
+  return requireSchema(operation, 'options', options, shape) as never;
 }
 
 function requireStack(operation: string, stack: StackAccess): StackAccess {
   if (typeof stack?.stateOf === 'function') return stack;
-  const problem = `pass the stack or a system's context first, not ${show(stack)}.`;
-  throw new OrreryError('invalid-argument', operation, problem);
+  throw wrongValue(operation, 'the first argument', "the stack or a system's context", stack);
 }
 
 /** What a service is, besides its commands. */
-export interface ServiceParts<State> {
+interface ServiceParts<State> {
   readonly defaultKey: string;
   readonly state: Omit<State, keyof FireServiceState>;
   /** Its options that change results, after defaults. Callbacks are the game's code, which its version stands for. */
@@ -149,14 +158,14 @@ export class ServiceBuilder<State extends FireServiceState> {
     const type = `${this.system.key}.${name}`;
     const command = defineCommand<Args>({
       key: type,
-      parse: (args) => validate(type, 'args', shape, args),
+      parse: (args) => requireSchema(type, 'args', args, shape),
       apply: (args, stack) => apply(this.#open(stack), args),
     });
     this.#commands.push(command);
     return (stack, args) => {
       requireStack(type, stack);
       // Checked here too, so that a game's own vector class arrives as plain data.
-      stack.apply(command.create(validate(type, 'args', shape, args)));
+      stack.apply(command.create(requireSchema(type, 'args', args, shape)));
     };
   }
 
@@ -172,7 +181,7 @@ export class ServiceBuilder<State extends FireServiceState> {
     const fire = this.fireIn(context);
     if (context.deltaSeconds * fire.info.tickRate <= 1 + 1e-9) return fire;
     const problem = `it ticks less often than the fire, and would miss deltas. Give it a tickRate of ${fire.info.tickRate}, or none.`;
-    throw new OrreryError('invalid-argument', this.system.key, problem);
+    throw invalidArgument(this.system.key, problem);
   }
 
   #open(stack: StackAccess): Session<State> {
@@ -182,7 +191,7 @@ export class ServiceBuilder<State extends FireServiceState> {
       const call = (): void => {
         result = callback();
       };
-      if (!isolate(call, this.#options.onError)) state.callbackFailures++;
+      if (!callIsolated(call, this.#options.onError)) state.callbackFailures++;
       return result;
     };
     return { stack, fire: this.fireIn(stack), state, attempt };

@@ -333,8 +333,8 @@ describe('ash', () => {
 
   it('says that a query needs the stack', () => {
     const { ash, fire } = withAsh([]);
-    expectError(() => ash.statusAt(fire, 0), 'invalid-argument', 'pass the stack');
-    expectError(() => ash.collect({ cell: 0 }), 'invalid-argument', 'pass the stack');
+    expectError(() => ash.statusAt(fire, 0), 'invalid-argument', 'must be the stack');
+    expectError(() => ash.collect({ cell: 0 }), 'invalid-argument', 'must be the stack');
   });
 
   it('can be spread on a field, and turns tainted on bad soil', async () => {

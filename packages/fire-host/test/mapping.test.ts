@@ -251,11 +251,7 @@ describe('the mapper service', () => {
     expectError(() => mapper.remove(stack, ['toString']), 'unknown-source', '"toString"');
     expectError(() => mapper.place(stack, [tree, tree]), 'duplicate', '"oak"');
     expectError(() => mapper.place(stack, [{ ...tree, key: undefined }]), 'invalid-argument', 'needs a key');
-    expectError(() => mapper.place([tree]), 'invalid-argument', 'pass the stack');
-    expectError(
-      () => defineCellMapper({ sources: [] }),
-      'invalid-argument',
-      'options.size: Invalid input: expected object',
-    );
+    expectError(() => mapper.place([tree]), 'invalid-argument', 'must be the stack');
+    expectError(() => defineCellMapper({ sources: [] }), 'invalid-argument', 'options.size is missing');
   });
 });

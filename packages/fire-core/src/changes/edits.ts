@@ -1,4 +1,4 @@
-import { OrreryError, requireInteger, requireOptions, show } from '@orrery/runtime/engine';
+import { requireArray, requireInteger, requireOptions } from '@orrery/runtime/engine';
 import type { ColumnName, FireColumns } from '../field/columns.js';
 import { type FireGrid, requireCell } from '../grid.js';
 import {
@@ -86,13 +86,11 @@ export function compileChanges(
   grid: FireGrid,
   materials: MaterialSchema,
 ): number[] {
-  if (!Array.isArray(changes)) {
-    throw new OrreryError('invalid-argument', operation, `pass an array of changes, not ${show(changes)}.`);
-  }
+  requireArray(operation, 'changes', changes);
   const profiles = profilesOf(operation, materials);
   const materialEdits = new Map<string, [number, number][]>();
   const edits: number[] = [];
-  for (const change of changes as readonly FireChange[]) {
+  for (const change of changes) {
     const cell = requireCell(operation, 'cell', grid, requireOptions(operation, change, changeKeys).cell);
     const { material } = change;
     if (material !== undefined) {

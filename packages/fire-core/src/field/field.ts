@@ -1,5 +1,5 @@
 import type { Int3 } from '@orrery/maths';
-import { arrayKindOf, OrreryError } from '@orrery/runtime/engine';
+import { arrayKindOf, invalidArgument } from '@orrery/runtime/engine';
 import type { FireChange } from '../changes/change.js';
 import { applyEdit, compileChanges, EDIT_LENGTH } from '../changes/edits.js';
 import { type CellAddress, FireGrid, requireCell } from '../grid.js';
@@ -25,8 +25,11 @@ export function requireFireField(operation: string, field: FireField): FireGrid 
   for (const name of columnNames) {
     const kind = columnTypeOf(name).name;
     if (arrayKindOf(field[name]) === kind && field[name].length === grid.cellCount) continue;
-    const problem = `field.${name} must be a ${kind} of ${grid.cellCount}. Start from FireField.create.`;
-    throw new OrreryError('invalid-argument', operation, problem);
+    throw invalidArgument(
+      operation,
+      `must be a ${kind} of ${grid.cellCount}. Start from FireField.create.`,
+      `field.${name}`,
+    );
   }
   return grid;
 }

@@ -1,8 +1,8 @@
 import { formatHash, Hasher } from '@orrery/maths';
-import { OrreryError } from '@orrery/runtime/engine';
+import { invalidArgument, OrreryError, requireArray, requireSchema } from '@orrery/runtime/engine';
 import { findJsonExcess } from '@orrery/runtime/text';
 import * as z from 'zod/mini';
-import { readJson, validate, wholeNumber } from '../validate.js';
+import { readJson, wholeNumber } from '../validate.js';
 import { type ColumnName, columnNames, columnTypeOf } from './columns.js';
 import { FireField, requireFireField } from './field.js';
 
@@ -22,17 +22,14 @@ function toRuns(values: Uint16Array | Uint32Array): [number, number][] {
 function fillFromRuns(field: FireField, name: ColumnName, given: unknown): void {
   const maxWord = -1 >>> (32 - 8 * columnTypeOf(name).BYTES_PER_ELEMENT);
   const run = z.tuple([wholeNumber(1), wholeNumber(0, maxWord)]);
-  const runs = validate('FireFixture.parse', `fixture.${name}`, z.array(z.any()), given) as [
-    number,
-    number,
-  ][];
+  const runs = requireArray('FireFixture.parse', `fixture.${name}`, given) as [number, number][];
   // One at a time, because zod would copy millions of runs, or describe millions of mistakes.
   for (const [index, each] of runs.entries())
-    validate('FireFixture.parse', `fixture.${name}[${index}]`, run, each);
+    requireSchema('FireFixture.parse', `fixture.${name}[${index}]`, each, run);
   const total = runs.reduce((sum, [count]) => sum + count, 0);
   if (total !== field[name].length) {
-    const problem = `fixture.${name} describes ${total} cells, but the grid has ${field[name].length}.`;
-    throw new OrreryError('invalid-argument', 'FireFixture.parse', problem);
+    const problem = `describes ${total} cells, but the grid has ${field[name].length}.`;
+    throw invalidArgument('FireFixture.parse', problem, `fixture.${name}`);
   }
   let start = 0;
   for (const [count, word] of runs) {
@@ -72,11 +69,11 @@ export const FireFixture = {
       size: z.strictObject({ x: z.int(), y: z.int(), z: z.int() }),
       hash: z.optional(z.string()),
     });
-    const fixture = validate(operation, 'fixture', shape, readJson(operation, source, MAX_TEXT_LENGTH));
+    const fixture = requireSchema(operation, 'fixture', readJson(operation, source, MAX_TEXT_LENGTH), shape);
     const field = FireField.create(fixture.size);
     for (const name of columnNames) fillFromRuns(field, name, fixture[name]);
     if (fixture.hash === undefined || fixture.hash === FireFixture.hash(field)) return field;
     const problem = 'the cells do not match the hash. If you edited the fixture, remove its "hash".';
-    throw new OrreryError('invalid-argument', operation, problem);
+    throw invalidArgument(operation, problem);
   },
 };

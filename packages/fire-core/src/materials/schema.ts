@@ -1,6 +1,14 @@
-import { frozenCopy, isRecord, OrreryError, show, showChoices } from '@orrery/runtime/engine';
+import {
+  frozenCopy,
+  invalidArgument,
+  isRecord,
+  OrreryError,
+  requireSchema,
+  show,
+  showChoices,
+} from '@orrery/runtime/engine';
 import * as z from 'zod/mini';
-import { readJson, validate, wholeNumber } from '../validate.js';
+import { readJson, wholeNumber } from '../validate.js';
 import {
   type AshQuality,
   ashQualities,
@@ -102,7 +110,7 @@ export function profilesOf(operation: string, schema: MaterialSchema): ReadonlyM
 }
 
 function check(operation: string, value: unknown): MaterialSchema {
-  const schema = frozenCopy(operation, 'schema', validate(operation, 'schema', schemaShape(), value));
+  const schema = frozenCopy(operation, 'schema', requireSchema(operation, 'schema', value, schemaShape()));
   checked.set(schema, new Map(schema.materials.map((profile) => [profile.name, profile])));
   return schema;
 }
@@ -135,7 +143,7 @@ export const MaterialSchema = {
       const start = isRecord(given) ? (profiles.get(name) ?? profiles.get(given.materialClass!)) : undefined;
       if (!start) {
         const problem = `the new material ${show(name)} needs a materialClass: one of ${showChoices(materialClasses)}.`;
-        throw new OrreryError('invalid-argument', operation, problem);
+        throw invalidArgument(operation, problem);
       }
       profiles.set(name, { ...start, burnCapacity: given.fuel ?? start.burnCapacity, ...given, name });
     }

@@ -1,4 +1,4 @@
-import { OrreryError, requireInteger, requireOptions, show, showChoices } from '@orrery/runtime/engine';
+import { requireBoolean, requireChoice, requireInteger, requireOptions } from '@orrery/runtime/engine';
 
 /** Where a value sits in a word. It is an unsigned number unless one of the optional members says otherwise. */
 export interface BitField {
@@ -36,12 +36,9 @@ export function writeBits(word: number, { shift, bits }: BitField, value: number
 
 /** Checks a value from outside, and gives the number to store. */
 export function encodeValue(operation: string, name: string, field: BitField, value: unknown): number {
-  const choices: readonly unknown[] | undefined = field.isFlag ? [false, true] : field.names;
-  if (!choices)
-    return requireInteger(operation, name, value, field.isSigned ? -maxOf(field) : 0, maxOf(field));
-  if (choices.includes(value)) return choices.indexOf(value);
-  const wanted = field.names ? `one of ${showChoices(field.names)}` : 'true or false';
-  throw new OrreryError('invalid-argument', operation, `${name} must be ${wanted}, but is ${show(value)}.`);
+  if (field.isFlag) return Number(requireBoolean(operation, name, value));
+  if (field.names) return field.names.indexOf(requireChoice(operation, name, value, field.names));
+  return requireInteger(operation, name, value, field.isSigned ? -maxOf(field) : 0, maxOf(field));
 }
 
 export function readFlag(word: number, field: BitField): boolean {

@@ -21,7 +21,7 @@ export interface StepInput {
 }
 
 /** What brings the planes and the frontier up to that state. Offsets and counts are in deltas or cells. */
-export interface CatchUp {
+interface CatchUp {
   readonly commitOffset: number;
   readonly commitCount: number;
   readonly editCount: number;

@@ -1,6 +1,6 @@
 import { BufferUsage, MAP_READ } from './flags.js';
 
-export type ByteRange = readonly [source: GPUBuffer, offset: number, length: number];
+type ByteRange = readonly [source: GPUBuffer, offset: number, length: number];
 
 /** Copies GPU memory to the CPU without blocking, through a staging buffer that it reuses. */
 export class Readback {

@@ -25,7 +25,7 @@ export interface StepRequest extends StepInput {
   readonly looksAhead: boolean;
 }
 
-export interface StepResult {
+interface StepResult {
   /** Pairs of words, in order of cell. */
   readonly records: Uint32Array;
   readonly frontierCount: number;

@@ -53,14 +53,14 @@ fn hasPath(offset: vec3i, barriers: u32) -> bool {
 fn heatFromFlames(at: vec3i, around: Surroundings, wind: vec2i) -> i32 {
   var barriers = around.barriers;
   if (u.hasFirebreaks == 1 && (around.flames & ~FACES) != 0u) { barriers |= firebreaksAround(at); }
-  let draught = draughtAt(at, wind);
+  let bias = windBiasAt(at, wind);
   // From below, from the same layer and from above, in per cent of sixths. Dividing once keeps the loop cheap.
   var sums = vec3i(0);
   for (var rest = around.flames; rest != 0u; rest &= rest - 1u) {
     let offset = offsetOf(i32(firstTrailingBit(rest)));
     let axes = dot(offset, offset);
     let sixths = select(5 - axes, 6, axes == 1) * i32(hasPath(offset, barriers));
-    let percent = windPercent(draught, -offset.xy);
+    let percent = windPercent(bias, -offset.xy);
     sums += heatOf(planes[indexOf(at + offset)]) * sixths * percent * vec3i(vec3i(-1, 0, 1) == offset.zzz);
   }
   let levels = sums * u.spread / 600;

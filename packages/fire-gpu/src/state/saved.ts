@@ -26,7 +26,7 @@ import {
 // How the cells, the queue and the last step are written to blocks, and checked on their way back.
 
 /** Turns a saved material word into today's. Undefined where the two agree. */
-export type ClassTranslation = ((word: number) => number) | undefined;
+type ClassTranslation = ((word: number) => number) | undefined;
 
 function idsOf(kind: string, savedNames: unknown, names: readonly string[]): number[] {
   if (!Array.isArray(savedNames)) throw badCheckpoint(`the fire has no list of ${kind} names`);

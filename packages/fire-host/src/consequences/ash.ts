@@ -1,12 +1,12 @@
 import type { CellAddress, FireCell, FireSimulator, Footprint } from '@orrery/fire-core';
-import { cellLayout, readBits, transportLayout, validate, wholeNumber } from '@orrery/fire-core/internal';
+import { cellLayout, readBits, transportLayout, wholeNumber } from '@orrery/fire-core/internal';
 import type { StackAccess } from '@orrery/runtime';
 import * as z from 'zod/mini';
 import {
   type FireService,
   type FireServiceOptions,
   type FireServiceState,
-  optionsShape,
+  requireServiceOptions,
   ServiceBuilder,
   type Session,
   ticksIn,
@@ -146,14 +146,13 @@ function fade(session: Session<AshState>, period: number, isTainted: boolean): v
 
 /** Reads the simulation's ash, and queues its collection, spreading, fading and washing away. It keeps none itself. */
 export function defineAsh(options: AshOptions = {}): Ash {
-  const shape = optionsShape({
+  const settings = requireServiceOptions('defineAsh', options, {
     cleanFadeTicks: z.optional(wholeNumber(1)),
     taintedFadeTicks: z.optional(wholeNumber(1)),
     maxWashesPerTick: z._default(wholeNumber(0), 256),
     maxWaterTaint: z._default(wholeNumber(0, 7), 2),
     onWaterTainted: z.optional(callbackShape<AshOptions['onWaterTainted']>()),
   });
-  const settings = validate('defineAsh', 'options', shape, options);
 
   function wash(session: Session<AshState>, suspects: readonly number[]): void {
     const { fire, state, stack } = session;

@@ -1,5 +1,5 @@
 import { type Footprint, MaterialSchema, type TargetKind } from '@orrery/fire-core';
-import { targetKinds, validate, wholeNumber } from '@orrery/fire-core/internal';
+import { targetKinds, wholeNumber } from '@orrery/fire-core/internal';
 import type { StackAccess } from '@orrery/runtime';
 import { OrreryError, show, showChoices } from '@orrery/runtime/engine';
 import * as z from 'zod/mini';
@@ -11,7 +11,7 @@ import {
   type FireService,
   type FireServiceOptions,
   type FireServiceState,
-  optionsShape,
+  requireServiceOptions,
   ServiceBuilder,
   type Session,
 } from '../service.js';
@@ -228,17 +228,15 @@ export function defineBurnDamage(options: BurnDamageOptions): BurnDamage {
     construction: z.optional(amountsShape()),
     destroyedAt: z.optional(z.number().check(z.gt(0), z.lte(1))),
   });
-  const shape = optionsShape({
-    catalog: catalogShape(),
-    descriptors: z.record(keyShape(), descriptor),
-    materials: materialsShape('defineBurnDamage'),
-    onDamage: z.optional(callbackShape<BurnDamageOptions['onDamage']>()),
-  });
-  const { catalog, descriptors, materials, onDamage, ...common } = validate(
+  const { catalog, descriptors, materials, onDamage, ...common } = requireServiceOptions(
     'defineBurnDamage',
-    'options',
-    shape,
     options,
+    {
+      catalog: catalogShape(),
+      descriptors: z.record(keyShape(), descriptor),
+      materials: materialsShape('defineBurnDamage'),
+      onDamage: z.optional(callbackShape<BurnDamageOptions['onDamage']>()),
+    },
   );
   const specs = new Map(
     Object.entries(descriptors).map(([id, given]) => [id, specOf(id, given, catalog, materials)]),

@@ -1,5 +1,5 @@
 import type { CellAddress, FireCell, FireDelta, Footprint } from '@orrery/fire-core';
-import { transportLayout, validate, wholeNumber, writeBits } from '@orrery/fire-core/internal';
+import { transportLayout, wholeNumber, writeBits } from '@orrery/fire-core/internal';
 import type { StackAccess } from '@orrery/runtime';
 import * as z from 'zod/mini';
 import {
@@ -7,7 +7,7 @@ import {
   type FireService,
   type FireServiceOptions,
   type FireServiceState,
-  optionsShape,
+  requireServiceOptions,
   ServiceBuilder,
 } from '../service.js';
 import { callbackShape, footprintShape } from '../shapes.js';
@@ -67,8 +67,9 @@ function reportOn(deltas: Iterable<FireDelta>): ContaminationReport {
 
 /** Tells the fire where the game's world is contaminated, and the game what fire has made of that. */
 export function defineContamination(options: ContaminationOptions = {}): Contamination {
-  const shape = optionsShape({ onReport: z.optional(callbackShape<ContaminationOptions['onReport']>()) });
-  const { onReport, ...common } = validate('defineContamination', 'options', shape, options);
+  const { onReport, ...common } = requireServiceOptions('defineContamination', options, {
+    onReport: z.optional(callbackShape<ContaminationOptions['onReport']>()),
+  });
   const { smokeContamination, ashContamination, steam } = transportLayout;
   const signs = [smokeContamination, ashContamination, steam].reduce(
     (mask, field) => writeBits(mask, field, -1),

@@ -1,7 +1,8 @@
 import { hashCell } from '@orrery/fire-core';
-import { validate, wholeNumber } from '@orrery/fire-core/internal';
+import { wholeNumber } from '@orrery/fire-core/internal';
 import { Int3 } from '@orrery/maths';
 import type { StackAccess } from '@orrery/runtime';
+import { requireSchema } from '@orrery/runtime/engine';
 import * as z from 'zod/mini';
 import { catalogShape, type ResourceAmounts, type ResourceCatalog } from '../mapping/catalog.js';
 import {
@@ -10,7 +11,7 @@ import {
   type FireService,
   type FireServiceOptions,
   type FireServiceState,
-  optionsShape,
+  requireServiceOptions,
   ServiceBuilder,
   type Session,
 } from '../service.js';
@@ -71,17 +72,15 @@ function release(
 
 /** Burns what is inside a store, apart from any damage to the store itself. */
 export function defineStoredGoods(options: StoredGoodsOptions): StoredGoods {
-  const shape = optionsShape({
-    catalog: catalogShape(),
-    inventory: objectWith<Inventory>(['list', 'remove'], 'an object with list and remove'),
-    maxHazardsPerTick: z._default(wholeNumber(0), 4),
-    blastRadius: z._default(wholeNumber(0, 8), 2),
-  });
-  const { catalog, inventory, maxHazardsPerTick, blastRadius, ...common } = validate(
+  const { catalog, inventory, maxHazardsPerTick, blastRadius, ...common } = requireServiceOptions(
     'defineStoredGoods',
-    'options',
-    shape,
     options,
+    {
+      catalog: catalogShape(),
+      inventory: objectWith<Inventory>(['list', 'remove'], 'an object with list and remove'),
+      maxHazardsPerTick: z._default(wholeNumber(0), 4),
+      blastRadius: z._default(wholeNumber(0, 8), 2),
+    },
   );
   const goodsShape = z.optional(amountsShape());
 
@@ -100,7 +99,7 @@ export function defineStoredGoods(options: StoredGoodsOptions): StoredGoods {
     } = session;
     delete burntOut[targetId];
     const goods = attempt(() =>
-      validate('inventory.list', 'its result', goodsShape, inventory.list(targetId, stack)),
+      requireSchema('inventory.list', 'its result', inventory.list(targetId, stack), goodsShape),
     );
     if (!goods) return;
     counters.storesHit++;

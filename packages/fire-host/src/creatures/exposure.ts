@@ -1,13 +1,14 @@
 import type { Int3 } from '@orrery/fire-core';
-import { validate, wholeNumber } from '@orrery/fire-core/internal';
+import { wholeNumber } from '@orrery/fire-core/internal';
 import type { StackAccess } from '@orrery/runtime';
+import { requireSchema } from '@orrery/runtime/engine';
 import * as z from 'zod/mini';
 import {
   type FireService,
   type FireServiceOptions,
   type FireServiceState,
-  optionsShape,
   quarterSecondsOf,
+  requireServiceOptions,
   ServiceBuilder,
   type Session,
 } from '../service.js';
@@ -94,14 +95,13 @@ function parseOptions(options: ExposureOptions) {
         'singed, burned and fatalBurns must ascend',
       ),
     );
-  const shape = optionsShape({
+  return requireServiceOptions('defineExposure', options, {
     creatures: callbackShape<ExposureOptions['creatures']>(),
     severity: z._default(z.enum(severities), 'incapacitation'),
     limits: z.prefault(limits, {}),
     onConditionChanged: z.optional(callbackShape<ExposureOptions['onConditionChanged']>()),
     onWorkInterrupted: z.optional(callbackShape<ExposureOptions['onWorkInterrupted']>()),
   });
-  return validate('defineExposure', 'options', shape, options);
 }
 
 /** Turns the fields around creatures into doses, conditions, interrupted work and path costs. It changes no cell. */
@@ -174,7 +174,9 @@ export function defineExposure(options: ExposureOptions): Exposure {
     onStep(session) {
       session.state.counters.inDanger = 0;
       for (const creature of session.attempt(() => [...settings.creatures(session.stack)]) ?? []) {
-        session.attempt(() => expose(session, validate('creatures', 'a creature', creatureShape, creature)));
+        session.attempt(() =>
+          expose(session, requireSchema('creatures', 'a creature', creature, creatureShape)),
+        );
       }
     },
   });

@@ -39,7 +39,7 @@ export interface CreatureCondition {
 
 export const severities: readonly ExposureSeverity[] = ['telemetry', 'debuffs', 'incapacitation', 'death'];
 
-export interface Progression {
+interface Progression {
   readonly severity: ExposureSeverity;
   readonly limits: ExposureLimits;
 }

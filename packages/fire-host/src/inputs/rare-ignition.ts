@@ -1,14 +1,14 @@
 import { type CellAddress, hashCell } from '@orrery/fire-core';
-import { validate } from '@orrery/fire-core/internal';
 import { pow } from '@orrery/maths';
 import type { StackAccess } from '@orrery/runtime';
+import { requireSchema } from '@orrery/runtime/engine';
 import * as z from 'zod/mini';
 import {
   type FireService,
   type FireServiceOptions,
   type FireServiceState,
-  optionsShape,
   quarterSecondsOf,
+  requireServiceOptions,
   ServiceBuilder,
   type Session,
 } from '../service.js';
@@ -58,14 +58,13 @@ const IRRIGATED_FACTOR = 0.1;
 /** Starts the odd fire, by queueing heat. Whether that catches is for the rules to say. */
 export function defineRareIgnition(options: RareIgnitionOptions): RareIgnition {
   const chanceShape = z.number().check(z.gte(0), z.lte(1));
-  const shape = optionsShape({
+  const settings = requireServiceOptions('defineRareIgnition', options, {
     candidates: callbackShape<RareIgnitionOptions['candidates']>(),
     isDrought: z.optional(callbackShape<RareIgnitionOptions['isDrought']>()),
     chance: z._default(chanceShape, 1e-6),
     droughtFactor: z._default(z.number().check(z.gte(1)), 4),
     onIgnition: z.optional(callbackShape<RareIgnitionOptions['onIgnition']>()),
   });
-  const settings = validate('defineRareIgnition', 'options', shape, options);
   const candidateShape = z.object({
     cell: cellShape(),
     kind: z.enum(KINDS),
@@ -115,7 +114,7 @@ export function defineRareIgnition(options: RareIgnitionOptions): RareIgnition {
       const isDrought = Boolean(attempt(() => settings.isDrought?.(stack)));
       for (const candidate of attempt(() => [...settings.candidates(stack)]) ?? []) {
         attempt(() =>
-          consider(session, validate('candidates', 'a candidate', candidateShape, candidate), isDrought),
+          consider(session, requireSchema('candidates', 'a candidate', candidate, candidateShape), isDrought),
         );
       }
     },

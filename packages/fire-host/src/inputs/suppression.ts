@@ -1,5 +1,5 @@
 import type { CellAddress, FireChange, Footprint, Wind } from '@orrery/fire-core';
-import { validate, wholeNumber } from '@orrery/fire-core/internal';
+import { wholeNumber } from '@orrery/fire-core/internal';
 import type { StackAccess } from '@orrery/runtime';
 import { OrreryError, show } from '@orrery/runtime/engine';
 import * as z from 'zod/mini';
@@ -7,7 +7,7 @@ import {
   type FireService,
   type FireServiceOptions,
   type FireServiceState,
-  optionsShape,
+  requireServiceOptions,
   ServiceBuilder,
   type Session,
 } from '../service.js';
@@ -55,7 +55,7 @@ export interface Suppression extends FireService<SuppressionState> {
     bucket: { readonly cell: CellAddress; readonly contamination?: number },
   ): void;
   /** Beats heat out of a cell: `strength` levels, by default 10. It stays dry, so it can catch again. */
-  stamp(stack: StackAccess, blow: { readonly cell: CellAddress; readonly strength?: number }): void;
+  stamp(stack: StackAccess, order: { readonly cell: CellAddress; readonly strength?: number }): void;
 }
 
 /** Water stays only on fuel and ash. Bad water works as well as clean, and contaminates what it wets. */
@@ -123,7 +123,7 @@ function spray(session: Session<SuppressionState>): void {
 
 /** Turns sprayers, buckets, stamping, fans and berms into queued water, cooling, wind and resistance. */
 export function defineSuppression(options: FireServiceOptions = {}): Suppression {
-  const common = validate('defineSuppression', 'options', optionsShape({}), options);
+  const common = requireServiceOptions('defineSuppression', options, {});
   const counters = { sprayedCells: 0, buckets: 0, stamps: 0, waterUsed: 0, contaminatedWaterUsed: 0 };
   const placed = { key: keyShape(), footprint: footprintShape() };
   const contamination = z._default(wholeNumber(0, 7), 0);
@@ -145,7 +145,7 @@ export function defineSuppression(options: FireServiceOptions = {}): Suppression
     onStep: spray,
   });
   const bucket = z.strictObject({ cell: cellShape(), contamination });
-  const blow = z.strictObject({ cell: cellShape(), strength: z._default(wholeNumber(1, 15), 10) });
+  const order = z.strictObject({ cell: cellShape(), strength: z._default(wholeNumber(1, 15), 10) });
   return service.build({
     place: service.command('place', defense, (session, given) => setDefense(session, given.key, given)),
     remove: service.command('remove', keyShape(), (session, key) => setDefense(session, key, undefined)),
@@ -155,7 +155,7 @@ export function defineSuppression(options: FireServiceOptions = {}): Suppression
       wet(session, session.fire.grid.neighborsOf(cell), 1, given.contamination);
       session.state.counters.buckets++;
     }),
-    stamp: service.command('stamp', blow, ({ fire, state }, { cell, strength }) => {
+    stamp: service.command('stamp', order, ({ fire, state }, { cell, strength }) => {
       fire.registerChange({ cell, addHeat: -strength });
       state.counters.stamps++;
     }),

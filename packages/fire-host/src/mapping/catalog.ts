@@ -1,5 +1,5 @@
-import { validate, wholeNumber } from '@orrery/fire-core/internal';
-import { frozenCopy } from '@orrery/runtime/engine';
+import { wholeNumber } from '@orrery/fire-core/internal';
+import { frozenCopy, requireSchema } from '@orrery/runtime/engine';
 import * as z from 'zod/mini';
 import { amountsShape, keyShape, objectWith } from '../shapes.js';
 
@@ -33,7 +33,7 @@ export interface Appraisal {
 export class ResourceCatalog {
   /** A frozen copy of what it was given. */
   readonly resources: Readonly<Record<string, ResourceFuel>>;
-  readonly #resources: ReadonlyMap<string, ResourceFuel>;
+  readonly #listsShape = z.array(amountsShape());
 
   constructor(resources: Readonly<Record<string, ResourceFuel>>) {
     const fuel = z.strictObject({
@@ -41,23 +41,22 @@ export class ResourceCatalog {
       flammability: wholeNumber(0, 3),
       hazard: z.optional(z.enum(['volatile', 'explosive'])),
     });
-    const checked = validate('ResourceCatalog', 'resources', z.record(keyShape(), fuel), resources);
+    const checked = requireSchema('ResourceCatalog', 'resources', resources, z.record(keyShape(), fuel));
     this.resources = frozenCopy('ResourceCatalog', 'resources', checked);
-    this.#resources = new Map(Object.entries(this.resources));
   }
 
   get(id: string): ResourceFuel | undefined {
-    return this.#resources.get(id);
+    return Object.hasOwn(this.resources, id) ? this.resources[id] : undefined;
   }
 
   /** Appraises all the lists together. */
   appraise(...lists: readonly ResourceAmounts[]): Appraisal {
-    const checked = validate('appraise', 'lists', listsShape(), lists);
+    const checked = requireSchema('appraise', 'lists', lists, this.#listsShape);
     const ids = [...new Set(checked.flatMap((list) => Object.keys(list)))].sort();
-    const accounted = ids.filter((id) => this.#resources.has(id));
+    const accounted = ids.filter((id) => this.get(id));
     let [units, capacity, kindling] = [0, 0, 0];
     for (const id of accounted) {
-      const { fuelValue, flammability } = this.#resources.get(id)!;
+      const { fuelValue, flammability } = this.get(id)!;
       const amount = checked.reduce((sum, list) => sum + (Object.hasOwn(list, id) ? list[id]! : 0), 0);
       units += amount;
       capacity += amount * fuelValue;
@@ -68,16 +67,9 @@ export class ResourceCatalog {
       fuelValue: capacity > 0 ? Math.min(15, Math.ceil(capacity / units - 1e-9)) : 0,
       flammability: capacity > 0 ? Math.round(kindling / capacity) : 0,
       accounted,
-      unknown: ids.filter((id) => !this.#resources.has(id)),
+      unknown: ids.filter((id) => !this.get(id)),
     };
   }
-}
-
-let cachedListsShape: z.ZodMiniType<Record<string, number>[]> | undefined;
-
-function listsShape(): z.ZodMiniType<Record<string, number>[]> {
-  cachedListsShape ??= z.array(amountsShape());
-  return cachedListsShape;
 }
 
 export function catalogShape(): z.ZodMiniType<ResourceCatalog> {

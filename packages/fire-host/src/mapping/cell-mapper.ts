@@ -1,21 +1,20 @@
 import { type FireChange, type FireField, FireGrid, type Footprint } from '@orrery/fire-core';
-import { validate, wholeNumber } from '@orrery/fire-core/internal';
+import { wholeNumber } from '@orrery/fire-core/internal';
 import { Int3 } from '@orrery/maths';
 import type { StackAccess } from '@orrery/runtime';
-import { OrreryError, show } from '@orrery/runtime/engine';
+import { invalidArgument, OrreryError, show } from '@orrery/runtime/engine';
 import * as z from 'zod/mini';
 import {
   digestOf,
   type FireService,
   type FireServiceOptions,
   type FireServiceState,
-  optionsShape,
+  requireServiceOptions,
   ServiceBuilder,
   type Session,
 } from '../service.js';
-import { keyShape, sizeShape } from '../shapes.js';
-import { catalogShape } from './catalog.js';
-import { admit, type MappingOptions, materialsShape, overlapOf } from './map-cells.js';
+import { keyShape } from '../shapes.js';
+import { admit, type MappingOptions, mappingShapes, overlapOf } from './map-cells.js';
 import { type CellPlan, identityOf, PlanGrid, withClaim } from './plans.js';
 import { disown, fuelFor, handOver, type RemainsState, settle } from './remains.js';
 import {
@@ -122,18 +121,8 @@ function byKey(operation: string, sources: readonly CellSource[]): Record<string
 
 /** Keeps the fire's cells in step with a world in which things are built, flooded and taken away. */
 export function defineCellMapper(options: CellMapperOptions): CellMapper {
-  const shape = optionsShape({
-    size: sizeShape(),
-    sources: z.array(sourceShape()),
-    materials: materialsShape('defineCellMapper'),
-    catalog: z.optional(catalogShape()),
-  });
-  const { size, sources, materials, catalog, ...common } = validate(
-    'defineCellMapper',
-    'options',
-    shape,
-    options,
-  );
+  const settings = requireServiceOptions('defineCellMapper', options, mappingShapes('defineCellMapper'));
+  const { size, sources, materials, catalog } = settings;
   const vocabulary = { materials, catalog };
   const grid = new FireGrid(size);
   const counters = createMappingCounters();
@@ -142,7 +131,7 @@ export function defineCellMapper(options: CellMapperOptions): CellMapper {
   counters.cells = start.coveredCount;
   const unkeyed = claims.filter(({ source }) => source.key === undefined);
   const scenery = unkeyed.length === claims.length ? start : new PlanGrid(grid, unkeyed);
-  const service = new ServiceBuilder<CellMapperState>(common, {
+  const service = new ServiceBuilder<CellMapperState>(settings, {
     defaultKey: 'fire-mapper',
     state: {
       sources: byKey('defineCellMapper', sources),
@@ -177,7 +166,7 @@ export function defineCellMapper(options: CellMapperOptions): CellMapper {
     if (!Int3.equals(fire.grid.size, grid.size)) {
       const [own, its] = [grid, fire.grid].map(({ size: { x, y, z } }) => `${x}×${y}×${z}`);
       const problem = `its size is ${own}, but the fire's is ${its}. Start the fire from createField().`;
-      throw new OrreryError('invalid-argument', service.system.key, problem);
+      throw invalidArgument(service.system.key, problem);
     }
     // This command may come between the fire's tick and the service's.
     settle(state, fire);

@@ -6,8 +6,9 @@ import {
   type Footprint,
   type MaterialSchema,
 } from '@orrery/fire-core';
-import { profilesOf, validate } from '@orrery/fire-core/internal';
+import { profilesOf } from '@orrery/fire-core/internal';
 import { Int3 } from '@orrery/maths';
+import { requireSchema } from '@orrery/runtime/engine';
 import * as z from 'zod/mini';
 import { sizeShape } from '../shapes.js';
 import { catalogShape, type ResourceCatalog } from './catalog.js';
@@ -67,15 +68,22 @@ export function materialsShape(operation: string): z.ZodMiniType<MaterialSchema>
   return z._default(z.custom<MaterialSchema>(isSchema, 'expected a MaterialSchema'), () => defaultMaterials);
 }
 
-/** Turns what a game has seen into cells. It holds no rule of fire, and the order of the sources does not matter. */
-export function mapCells(options: MappingOptions): Mapping {
-  const shape = z.strictObject({
+/** The shapes of `MappingOptions`. */
+export function mappingShapes(operation: string): {
+  [Name in keyof MappingOptions]-?: z.ZodMiniType<(MappingOptions & Vocabulary)[Name]>;
+} {
+  return {
     size: sizeShape(),
     sources: z.array(sourceShape()),
-    materials: materialsShape('mapCells'),
+    materials: materialsShape(operation),
     catalog: z.optional(catalogShape()),
-  });
-  const { size, sources, ...vocabulary } = validate('mapCells', 'options', shape, options);
+  };
+}
+
+/** Turns what a game has seen into cells. It holds no rule of fire, and the order of the sources does not matter. */
+export function mapCells(options: MappingOptions): Mapping {
+  const shape = z.strictObject(mappingShapes('mapCells'));
+  const { size, sources, ...vocabulary } = requireSchema('mapCells', 'options', options, shape);
   const grid = new FireGrid(size);
   const counters = createMappingCounters();
   const plans = new PlanGrid(

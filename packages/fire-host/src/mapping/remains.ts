@@ -4,7 +4,7 @@ import type { Claim } from './sources.js';
 // A cell holds only its winner's fuel. This remembers what is left of the sources that it hides, so that none comes
 // back whole when it is uncovered.
 
-export interface Remains {
+interface Remains {
   fuel: number;
   burnHistory: number;
 }

@@ -1,5 +1,5 @@
 import type { TargetKind } from '@orrery/fire-core';
-import { validate, wholeNumber } from '@orrery/fire-core/internal';
+import { wholeNumber } from '@orrery/fire-core/internal';
 import { defineEffect, type EffectDefinition } from '@orrery/runtime';
 import * as z from 'zod/mini';
 import type { Ash } from '../consequences/ash.js';
@@ -10,7 +10,7 @@ import {
   type FireService,
   type FireServiceOptions,
   type FireServiceState,
-  optionsShape,
+  requireServiceOptions,
   ServiceBuilder,
   type Session,
   ticksIn,
@@ -79,14 +79,13 @@ function measure({ fire, stack }: Session<AlertsState>, services: AlertsOptions)
 /** Sums the world's troubles up into five kinds of alert, raised when one begins or has grown worse. */
 export function defineAlerts(options: AlertsOptions = {}): Alerts {
   const service = <T>() => z.optional(objectWith<T>(['tick'], 'a service'));
-  const shape = optionsShape({
+  const settings = requireServiceOptions('defineAlerts', options, {
     damage: service<BurnDamage>(),
     goods: service<StoredGoods>(),
     exposure: service<Exposure>(),
     ash: service<Ash>(),
     cooldownTicks: z.optional(wholeNumber(1)),
   });
-  const settings = validate('defineAlerts', 'options', shape, options);
   const effect = defineEffect<Alert>(settings.key ?? 'fire-alerts');
   const calm = { level: 0, reported: 0, quietUntil: 0 };
   const status = {

@@ -1,5 +1,6 @@
 import type { FireSimulator } from '@orrery/fire-core';
-import { isolate, validate, wholeNumber } from '@orrery/fire-core/internal';
+import { wholeNumber } from '@orrery/fire-core/internal';
+import { callIsolated, requireSchema } from '@orrery/runtime/engine';
 import * as z from 'zod/mini';
 import { callbackShape, objectWith } from '../shapes.js';
 import { type Cluster, type RegionShape, TiledField } from './tiles.js';
@@ -61,7 +62,7 @@ export class VisualRegions {
       threshold: z._default(z.number().check(z.gte(0), z.lte(1)), 0.1),
       onError: z.optional(callbackShape<VisualRegionsOptions['onError']>()),
     });
-    const checked = validate('VisualRegions', 'options', shape, options);
+    const checked = requireSchema('VisualRegions', 'options', options, shape);
     const { fire, capacity, tileSize, threshold } = checked;
     this.#options = checked;
     this.#slots = new Array(capacity).fill(undefined);
@@ -143,6 +144,6 @@ export class VisualRegions {
   #tell(counter: 'shown' | 'hidden', call: (presenter: RegionPresenter) => void): void {
     const { presenter, onError } = this.#options;
     this.#counters[counter]++;
-    if (presenter && !isolate(() => call(presenter), onError)) this.#counters.presenterFailures++;
+    if (presenter && !callIsolated(() => call(presenter), onError)) this.#counters.presenterFailures++;
   }
 }
