@@ -4,16 +4,17 @@ import { DYNAMIC, ENTER, EXIT, KINEMATIC, MEASURED, STAY, TOUCHING, TRIGGER } fr
 import { staticFrame } from './algebra/frame';
 import { staticQuat } from './algebra/quat';
 import { greatest, least, staticVec, Vec } from './algebra/vec';
-import { rimSpeed } from './broad-phase/bounds';
+import { rimSpeed } from './broad-phase/aabbs';
 import { areSolidGrids, passesFilters } from './broad-phase/filter';
 import { removePair, reportPair } from './broad-phase/pairs';
+import { Pair } from './generated/records';
 import { wake } from './islands';
 import { collide, collidersOverlap } from './narrow-phase/collide';
 import { loadFrameAhead, rockingLead } from './narrow-phase/lead';
-import { areMixed, looseBoundsMeet, sweptBoundsMeet } from './shapes/prisms';
+import { areMixed, fatAabbsMeet, sweptAabbsMeet } from './shapes/prisms';
 import { Body, bodyAt } from './state/body';
 import { clock } from './state/clock';
-import { manifoldAt, Pair, pairAt, pairs, releaseManifolds } from './state/pair';
+import { manifoldAt, pairAt, pairs, releaseManifolds } from './state/pair';
 import { CONTACT_MARGIN, LOOK_AHEAD, SLOP, settings } from './state/settings';
 
 /** Metres. Until B has drifted this far relative to A, the old manifolds still describe the pair. */
@@ -156,8 +157,8 @@ function setTouching(slot: i32, isTouching: bool): void {
   else reportPair(EXIT, pair);
 }
 
-/** Measures a pair at the moment of a blow that is `seconds` away, and tells where that will land. */
-export function foreseeContact(slot: i32, seconds: f64, outPoint: Vec, outNormal: Vec): void {
+/** Measures a pair at the moment of an impact that is `seconds` away, and tells where that will land. */
+export function speculateContact(slot: i32, seconds: f64, outPoint: Vec, outNormal: Vec): void {
   const pair = pairAt(slot);
   const a = bodyAt(pair.a);
   const b = bodyAt(pair.b);
@@ -173,7 +174,7 @@ export function foreseeContact(slot: i32, seconds: f64, outPoint: Vec, outNormal
 }
 
 /** Begins a contact that a sweep has found. It lasts until the next tick, even if the bodies have already parted. */
-export function beginPassing(slot: i32, at: Vec | null, along: Vec | null): void {
+export function beginSweptContact(slot: i32, at: Vec | null, along: Vec | null): void {
   const pair = pairAt(slot);
   if ((pair.flags & TOUCHING) !== 0) return;
   pair.flags |= TOUCHING;
@@ -221,8 +222,8 @@ export function updateContacts(isBeforeSolver: bool): void {
     const isParted = areMixed(a, b) && settings.mixes === 0;
     if (isParted || (isBeforeSolver && (!passesFilters(a, b) || areSolidGrids(a, b)))) {
       removePair(slot);
-    } else if (!sweptBoundsMeet(a, b)) {
-      if (!looseBoundsMeet(a, b) && pair.enteredAt !== step) removePair(slot);
+    } else if (!sweptAabbsMeet(a, b)) {
+      if (!fatAabbsMeet(a, b) && pair.enteredAt !== step) removePair(slot);
       else if ((pair.flags & (MEASURED | TOUCHING)) !== 0) {
         dropManifolds(slot);
         if (!isBeforeSolver) setTouching(slot, false);

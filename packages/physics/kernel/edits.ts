@@ -1,12 +1,12 @@
 // What the host calls after it has written to a body's record.
 
 import { ACTIVE, AWAKE, DYNAMIC, FROZEN_POSITION, FROZEN_ROTATION, TOUCHED } from '../src/state/codes';
-import { staticBounds, staticFrame } from './algebra/frame';
+import { staticAabb, staticFrame } from './algebra/frame';
 import { greatest, staticVec } from './algebra/vec';
-import { updateBounds } from './broad-phase/bounds';
+import { updateAabbs } from './broad-phase/aabbs';
+import { overlaps } from './broad-phase/bvh';
 import { removePairsOf } from './broad-phase/pairs';
-import { overlaps } from './broad-phase/tree';
-import { syncLeaf } from './broad-phase/world-tree';
+import { syncLeaf } from './broad-phase/world-bvh';
 import { dropManifolds } from './contacts';
 import { wake, wakeNeighbours } from './islands';
 import { lifted } from './shapes/prisms';
@@ -17,7 +17,7 @@ import { farEndOf, linkAt, pairSlotOf } from './state/pair';
 
 const frame = staticFrame();
 const inverseInertia = staticFrame();
-const bounds = staticBounds();
+const aabb = staticAabb();
 const linear = staticVec();
 const angular = staticVec();
 
@@ -42,7 +42,7 @@ export function place(slot: i32): void {
   if (body.isPlanar) body.setAngle(body.angle);
   body.movedAt = 0;
   disturb(slot);
-  if (body.is(ACTIVE)) updateBounds(slot, true);
+  if (body.is(ACTIVE)) updateAabbs(slot, true);
 }
 
 function unloadJoints(slot: i32): void {
@@ -106,16 +106,16 @@ export function disturbCells(slot: i32, x: f64, y: f64, z: f64, halfX: f64, half
   const grid = bodyAt(slot);
   const half = grid.geometry.half;
   // One cell more, because an edit also hides or bares the faces of its neighbours.
-  bounds.centre.set(2 * half.x * x, 2 * half.y * y, 2 * half.z * z);
-  bounds.half.set(2 * half.x * (halfX + 1), 2 * half.y * (halfY + 1), 2 * half.z * (halfZ + 1));
+  aabb.centre.set(2 * half.x * x, 2 * half.y * y, 2 * half.z * z);
+  aabb.half.set(2 * half.x * (halfX + 1), 2 * half.y * (halfY + 1), 2 * half.z * (halfZ + 1));
   grid.loadFrame(frame);
-  bounds.setTransformed(frame, bounds);
-  if (grid.isPlanar) bounds.half.y = 1e9;
+  aabb.setTransformed(frame, aabb);
+  if (grid.isPlanar) aabb.half.y = 1e9;
   for (let link = grid.firstLink; link !== 0; link = linkAt(link).next) {
     const other = bodyAt(farEndOf(link));
     // A 2D collider meets a voxel grid as a prism, and a tile grid is one at any height.
-    const lower = lifted(other, other.looseLower, -1);
-    const upper = lifted(other, other.looseUpper, 1);
-    if (overlaps(lower, upper, bounds.lowerLanes(), bounds.upperLanes())) touch(farEndOf(link));
+    const lower = lifted(other, other.fatLower, -1);
+    const upper = lifted(other, other.fatUpper, 1);
+    if (overlaps(lower, upper, aabb.lowerLanes(), aabb.upperLanes())) touch(farEndOf(link));
   }
 }

@@ -2,18 +2,19 @@
 
 import { BODY_TABLE, JOINT_TABLE, PAIR_TABLE } from '../src/state/codes';
 import { passesFilters } from './broad-phase/filter';
-import { reservePlaces } from './broad-phase/world-tree';
+import { reservePlaces } from './broad-phase/world-bvh';
 import { hits, query } from './queries/query';
 import { bodies, bodyAt } from './state/body';
 import { clock } from './state/clock';
 import { events } from './state/events';
 import { joints } from './state/joint';
+import { List } from './state/list';
 import { manifolds, pairs } from './state/pair';
 import { settings } from './state/settings';
 import { Table } from './state/table';
 
 export { relinkPairs } from './broad-phase/pairs';
-export { syncLeaves } from './broad-phase/world-tree';
+export { syncLeaves } from './broad-phase/world-bvh';
 export {
   applyImpulse,
   disturb,
@@ -40,6 +41,18 @@ export function tableAddress(kind: i32): Table {
 export function reserveRecords(kind: i32, count: i32): void {
   tableAddress(kind).makeRoom(count);
   if (kind === BODY_TABLE) reservePlaces(bodies.capacity);
+}
+
+/** There must be room. */
+export function resizeTable(kind: i32, count: i32): void {
+  const table = tableAddress(kind);
+  if (count < table.count) memory.fill(table.at(count), 0, (table.count - count) * table.stride);
+  table.count = count;
+  table.firstFree = 0;
+}
+
+export function changesAddress(kind: i32): List {
+  return tableAddress(kind).changes;
 }
 
 export function settingsAddress(): usize {

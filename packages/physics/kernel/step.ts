@@ -11,10 +11,10 @@ import {
 import { clamp } from './algebra/frame';
 import { staticQuat, wrapAngle } from './algebra/quat';
 import { Vec } from './algebra/vec';
-import { updateBounds } from './broad-phase/bounds';
+import { updateAabbs } from './broad-phase/aabbs';
 import { findNewPairs } from './broad-phase/pairs';
+import { addSpeculativeContacts, clampMotion } from './ccd/ccd';
 import { reportStays, updateContacts } from './contacts';
-import { sweepAhead, sweepBehind } from './continuous/sweeps';
 import { wakeCarried } from './joints/edits';
 import { addMover, clearMovers, moverAt, movers } from './solver/movers';
 import { solveMovers } from './solver/solve';
@@ -68,7 +68,7 @@ function absorbHostChanges(): bool {
     if ((body.status & TOUCHED) === 0) continue;
     body.status &= ~TOUCHED;
     body.changedAt = clock.step;
-    updateBounds(slot, false);
+    updateAabbs(slot, false);
     searchers.pushInt(slot);
   }
   if (searchers.count === 0) return false;
@@ -107,16 +107,16 @@ export function step(): void {
   const maySweep = listMovers();
   if (movers.count > 1) {
     if (maySweep) {
-      sweepAhead();
+      addSpeculativeContacts();
       addWokenMovers();
     }
     solveMovers();
-    if (maySweep) sweepBehind();
+    if (maySweep) clampMotion();
   }
   searchers.count = 0;
   for (let index = 1; index < movers.count; index++) {
     const slot = moverAt(index).slot;
-    if (updateBounds(slot, false)) searchers.pushInt(slot);
+    if (updateAabbs(slot, false)) searchers.pushInt(slot);
   }
   findNewPairs(searchers);
   if (wasTouched || movers.count > 1) updateContacts(false);

@@ -1,5 +1,7 @@
-import { requireOptions } from '@orrery/runtime/engine';
-import { invalid, parseChoice, parseScalar } from './space.js';
+import { invalidArgument, requireChoice, requireOptions } from '@orrery/runtime/engine';
+import { MATERIAL } from './kernel-records.js';
+import { parseScalar } from './space.js';
+import { numberIn, pack } from './state/layout.js';
 
 /** Where two materials differ, the later of these wins. */
 export type CombinePolicy = 'average' | 'minimum' | 'geometric-mean' | 'multiply' | 'maximum';
@@ -54,7 +56,7 @@ export function parseMaterial(operation: string, options: MaterialOptions, base?
   const staticFriction = holding ?? (base ? Math.max(base.staticFriction, sliding ?? 0) : (sliding ?? 0.5));
   const dynamicFriction = sliding ?? Math.min(base?.dynamicFriction ?? Infinity, staticFriction);
   if (dynamicFriction > staticFriction) {
-    throw invalid(
+    throw invalidArgument(
       operation,
       `dynamicFriction ${dynamicFriction} must not exceed staticFriction ${staticFriction}.`,
     );
@@ -68,25 +70,27 @@ export function parseMaterial(operation: string, options: MaterialOptions, base?
     staticFriction,
     dynamicFriction,
     restitution: parseScalar(operation, 'restitution', restitution, 0, 1),
-    frictionCombine: parseChoice(operation, 'frictionCombine', frictionCombine, POLICIES),
-    restitutionCombine: parseChoice(operation, 'restitutionCombine', restitutionCombine, POLICIES),
+    frictionCombine: requireChoice(operation, 'frictionCombine', frictionCombine, POLICIES),
+    restitutionCombine: requireChoice(operation, 'restitutionCombine', restitutionCombine, POLICIES),
   });
 }
 
-/** As the kernel's `Material`. */
 export function encodeMaterial(material: Material): number[] {
-  const policies = [material.frictionCombine, material.restitutionCombine].map((name) =>
-    POLICIES.indexOf(name),
-  );
-  return [material.staticFriction, material.dynamicFriction, material.restitution, ...policies];
+  const frictionCombine = POLICIES.indexOf(material.frictionCombine);
+  return pack(MATERIAL, {
+    ...material,
+    frictionCombine,
+    restitutionCombine: POLICIES.indexOf(material.restitutionCombine),
+  });
 }
 
-export function decodeMaterial(values: ArrayLike<number>): Material {
+export function decodeMaterial(values: readonly number[]): Material {
+  const at = (name: keyof Material): number => numberIn(values, MATERIAL[name]);
   return {
-    staticFriction: values[0]!,
-    dynamicFriction: values[1]!,
-    restitution: values[2]!,
-    frictionCombine: POLICIES[values[3]!]!,
-    restitutionCombine: POLICIES[values[4]!]!,
+    staticFriction: at('staticFriction'),
+    dynamicFriction: at('dynamicFriction'),
+    restitution: at('restitution'),
+    frictionCombine: POLICIES[at('frictionCombine')]!,
+    restitutionCombine: POLICIES[at('restitutionCombine')]!,
   };
 }

@@ -2,7 +2,14 @@
 
 import { Fixed64 } from '@orrery/fixed-point';
 import type { Quat, Vec2, Vec3 } from '@orrery/maths';
-import { OrreryError, show, showChoices } from '@orrery/runtime/engine';
+import {
+  invalidArgument,
+  requireChoice,
+  requireNumber,
+  requireObject,
+  wrongValue,
+} from '@orrery/runtime/engine';
+import { DOMAIN } from './state/codes.js';
 
 export type Dimension = '2d' | '3d';
 /** In 2D, `x` is world X and `y` is world Z. Read-only, because writing to a returned one would change nothing. */
@@ -11,15 +18,6 @@ export type Vector<D extends Dimension> = D extends '2d' ? Readonly<Vec2> : Read
 export type Rotation<D extends Dimension> = D extends '2d' ? number : Readonly<Quat>;
 /** An angular velocity or a torque. */
 export type Angular<D extends Dimension> = D extends '2d' ? number : Readonly<Vec3>;
-
-/** Positions, sizes and velocities lie within this of zero. */
-export const DOMAIN: number = 2 ** 20;
-/** The limit for masses, forces and impulses. */
-export const MAX_LOAD: number = 2 ** 30;
-
-export function invalid(operation: string, problem: string): OrreryError {
-  return new OrreryError('invalid-argument', operation, problem);
-}
 
 /** Checks a number, and snaps it to the grid. */
 export function parseScalar(
@@ -30,18 +28,8 @@ export function parseScalar(
   max: number = DOMAIN,
 ): number {
   if (typeof value === 'number' && value >= min && value <= max) return Fixed64.snap(value);
-  const hint = typeof value === 'bigint' ? ' Convert a Fixed64 with toNumber.' : '';
-  throw invalid(operation, `${name} must be a number from ${min} to ${max}, but is ${show(value)}.${hint}`);
-}
-
-export function parseChoice<T extends string>(
-  operation: string,
-  name: string,
-  value: unknown,
-  choices: readonly T[],
-): T {
-  if (choices.includes(value as T)) return value as T;
-  throw invalid(operation, `${name} must be one of ${showChoices(choices)}, but is ${show(value)}.`);
+  const hint = typeof value === 'bigint' ? ' (convert a Fixed64 with toNumber)' : '';
+  throw wrongValue(operation, name, `a number from ${min} to ${max}${hint}`, value);
 }
 
 function parseComponent(
@@ -71,25 +59,10 @@ export interface Space<D extends Dimension = Dimension> {
   toRotation(turn: Turn): Rotation<D>;
 }
 
-function requireObject(
-  operation: string,
-  name: string,
-  value: unknown,
-  form: string,
-): Record<string, unknown> {
-  if (typeof value === 'object' && value !== null && !Array.isArray(value))
-    return value as Record<string, unknown>;
-  throw invalid(operation, `${name} must be ${form}, but is ${show(value)}.`);
-}
-
 /** Leaves one that is already a unit quaternion on the grid as it is, so that reading and writing changes nothing. */
 function parseQuat(operation: string, name: string, value: unknown): Quat {
   const given = requireObject(operation, name, value, 'a quaternion { x, y, z, w }');
-  let parts = ['x', 'y', 'z', 'w'].map((axis) => {
-    const part = given[axis];
-    if (typeof part === 'number' && Number.isFinite(part)) return part;
-    throw invalid(operation, `${name}.${axis} must be a finite number, but is ${show(part)}.`);
-  });
+  let parts = ['x', 'y', 'z', 'w'].map((axis) => requireNumber(operation, `${name}.${axis}`, given[axis]));
   const squaredLength = (): number => parts.reduce((sum, part) => sum + part * part, 0);
   if (Math.abs(squaredLength() - 1) > 2 ** -31) {
     const largest = Math.max(...parts.map(Math.abs));
@@ -141,7 +114,8 @@ export const space2D: Space<'2d'> = {
   noTurn: { x: 0, y: 0, z: 0, w: 0 },
   parseVector(operation, name, value, limit = DOMAIN) {
     const { x, y, z } = requireObject(operation, name, value, 'a vector { x, y }');
-    if (z !== undefined && z !== 0) throw invalid(operation, `${name} has a z, but a 2D vector is { x, y }.`);
+    if (z !== undefined && z !== 0)
+      throw invalidArgument(operation, 'has a z, but a 2D vector is { x, y }.', name);
     return {
       x: parseComponent(operation, name, 'x', x, limit),
       y: 0,
@@ -175,7 +149,7 @@ export function spaceOf(isPlanar: boolean): Space {
 }
 
 export function parseSpace(operation: string, dimension: unknown): Space {
-  return spaceOf(parseChoice(operation, 'dimension', dimension, ['2d', '3d']) === '2d');
+  return spaceOf(requireChoice(operation, 'dimension', dimension, ['2d', '3d']) === '2d');
 }
 
 export function snapVector({ x, y, z }: Vec3): Vec3 {
@@ -194,5 +168,15 @@ export function present<D extends Dimension>(space: Space<D>, { x, y, z }: Vec3)
 export function parseLayerMask(operation: string, name: string, value: unknown): number {
   if (Number.isInteger(value) && (value as number) >= -(2 ** 31) && (value as number) < 2 ** 32)
     return (value as number) | 0;
-  throw invalid(operation, `${name} must be a 32-bit mask such as 1 << layer, but is ${show(value)}.`);
+  throw wrongValue(operation, name, 'a 32-bit mask such as 1 << layer', value);
+}
+
+export function isUnit({ x, y, z, w }: Quat): boolean {
+  return Math.abs(x * x + y * y + z * z + w * w - 1) < 1e-6;
+}
+
+/** Each component within ±`limit`, on the grid. */
+export function clampVector({ x, y, z }: Vec3, limit: number): Vec3 {
+  const clamp = (value: number): number => Fixed64.snap(Math.max(-limit, Math.min(limit, value))) + 0;
+  return { x: clamp(x), y: clamp(y), z: clamp(z) };
 }

@@ -2,6 +2,7 @@ import { mkdir, readFile, writeFile } from 'node:fs/promises';
 import { createRequire } from 'node:module';
 import { basename, relative, resolve } from 'node:path';
 import { compileOnce } from './kernel-cache.js';
+import { writeRecords } from './write-records.js';
 
 // Memory is imported so that each world owns one. Its maximum is declared so that the loader can mark it shared.
 const flags = [
@@ -49,6 +50,7 @@ async function runCompiler(args, read) {
  * @returns {Promise<void>}
  */
 export async function compileKernel() {
+  await writeRecords();
   const names = process.env.ORRERY_KERNEL_NAMES ? ['--debug'] : [];
   const args = ['kernel/index.ts', '--outFile', 'kernel.wasm', ...flags, ...names];
   const { version, dependencies } = createRequire(import.meta.url)('assemblyscript/package.json');

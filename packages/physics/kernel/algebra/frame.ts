@@ -1,7 +1,7 @@
 import { Quat } from './quat';
 import { greatest, least, staticVec, Vec, vecAt } from './vec';
 
-export const FRAME_BYTES = 96;
+const FRAME_BYTES = 96;
 
 const adjugateX = staticVec();
 const adjugateY = staticVec();
@@ -103,7 +103,7 @@ export function staticFrame(): Frame {
 
 /** An axis-aligned box. */
 @unmanaged
-export class Bounds {
+export class Aabb {
   // @inline
   get centre(): Vec {
     return vecAt(changetype<usize>(this), 0);
@@ -115,7 +115,7 @@ export class Bounds {
   }
 
   /** Encloses `local` placed in `frame`. */
-  setTransformed(frame: Frame, local: Bounds): void {
+  setTransformed(frame: Frame, local: Aabb): void {
     const x = local.half.x;
     const y = local.half.y;
     const z = local.half.z;
@@ -131,7 +131,7 @@ export class Bounds {
   }
 
   /** Encloses `outer` as seen from `frame`. */
-  setUntransformed(frame: Frame, outer: Bounds): void {
+  setUntransformed(frame: Frame, outer: Aabb): void {
     const x = outer.half.x;
     const y = outer.half.y;
     const z = outer.half.z;
@@ -170,8 +170,8 @@ function roundDown(value: f64): f32 {
 }
 
 // @inline
-export function staticBounds(): Bounds {
-  return changetype<Bounds>(memory.data(48, 8));
+export function staticAabb(): Aabb {
+  return changetype<Aabb>(memory.data(48, 8));
 }
 
 // @inline

@@ -31,8 +31,8 @@ function areLinked(body: Body, other: Body): bool {
 
 /** Whether layers, joints and hierarchy let two colliders meet. */
 export function passesFilters(a: Body, b: Body): bool {
-  if (((a.ignoredLayers | settings.separatedFrom(a.layer)) & (1 << b.layer)) !== 0) return false;
-  if ((b.ignoredLayers & (1 << a.layer)) !== 0) return false;
+  if (((a.ignoredLayerMask | settings.separatedFrom(a.layer)) & (1 << b.layer)) !== 0) return false;
+  if ((b.ignoredLayerMask & (1 << a.layer)) !== 0) return false;
   if (a.is(SHUNS_RAGDOLL) && a.ragdoll === b.ragdoll) return false;
   // Scenery may have any number of joints, so a dynamic body's list is the one to search.
   if (a.firstJoint !== 0 && b.firstJoint !== 0 && (a.is(DYNAMIC) ? areLinked(a, b) : areLinked(b, a)))

@@ -8,16 +8,17 @@ import {
   TRIGGER,
   TRIGGER_EVENT,
 } from '../../src/state/codes';
-import { areMixed, flattened, lifted, looseBoundsMeet } from '../shapes/prisms';
+import { Event, Pair } from '../generated/records';
+import { areMixed, fatAabbsMeet, flattened, lifted } from '../shapes/prisms';
 import { Body, bodies, bodyAt } from '../state/body';
-import { Event, report } from '../state/events';
+import { report } from '../state/events';
 import { List, staticList } from '../state/list';
-import { farEndOf, linkAt, Pair, pairAt, pairSlotOf, pairs, releaseManifolds } from '../state/pair';
+import { farEndOf, linkAt, pairAt, pairSlotOf, pairs, releaseManifolds } from '../state/pair';
 import { settings } from '../state/settings';
 import { sort } from '../state/sort';
+import { findOverlaps } from './bvh';
 import { needsPair, passesFilters } from './filter';
-import { findOverlaps } from './tree';
-import { currentTree } from './world-tree';
+import { currentBvh } from './world-bvh';
 
 const neighbours = staticList(4);
 const newKeys = staticList(8);
@@ -108,25 +109,25 @@ export function addPair(first: i32, second: i32): i32 {
   return slot;
 }
 
-/** Adds the pairs that these slots lack, in an order that owes nothing to the tree's. */
+/** Adds the pairs that these slots lack, in an order that owes nothing to the BVH's. */
 export function findNewPairs(slots: List): void {
   newKeys.count = 0;
   for (let i = 0; i < slots.count; i++) {
     const slot = slots.intAt(i);
     const body = bodyAt(slot);
     neighbours.count = 0;
-    findOverlaps(currentTree(body.isPlanar), body.looseLower, body.looseUpper, neighbours);
+    findOverlaps(currentBvh(body.isPlanar), body.fatLower, body.fatUpper, neighbours);
     if (settings.mixes !== 0) {
-      const lower = body.isPlanar ? lifted(body, body.looseLower, -1) : flattened(body.looseLower);
-      const upper = body.isPlanar ? lifted(body, body.looseUpper, 1) : flattened(body.looseUpper);
-      findOverlaps(currentTree(!body.isPlanar), lower, upper, neighbours);
+      const lower = body.isPlanar ? lifted(body, body.fatLower, -1) : flattened(body.fatLower);
+      const upper = body.isPlanar ? lifted(body, body.fatUpper, 1) : flattened(body.fatUpper);
+      findOverlaps(currentBvh(!body.isPlanar), lower, upper, neighbours);
     }
     markPartners(body, 1);
     for (let k = 0; k < neighbours.count; k++) {
       const otherSlot = neighbours.intAt(k);
       const other = bodyAt(otherSlot);
       if (otherSlot === slot || other.isMarked !== 0 || !needsPair(body, other)) continue;
-      if (!passesFilters(body, other) || (areMixed(body, other) && !looseBoundsMeet(body, other))) continue;
+      if (!passesFilters(body, other) || (areMixed(body, other) && !fatAabbsMeet(body, other))) continue;
       store<u64>(newKeys.push(), (u64(min(slot, otherSlot)) << 32) | u64(max(slot, otherSlot)));
     }
     markPartners(body, 0);

@@ -1,9 +1,15 @@
-// What motors and springs ask of a substep.
+// What motors and springs ask of a substep of length h, as a row u + γ·λ = wanted. For an error C and a set speed u0:
+//
+//   speed:    wanted = u0,  γ = 0
+//   servo:    wanted = -rate·C,  γ = 0
+//   spring:   wanted = (c·u0 - k·C) / (c + a·h·k),  γ = 1 / (h·(c + a·h·k))
+//
+// The last is a spring k and a damper c under Euler's method. `a` makes it as implicit as its stiffness needs.
 
 import { SERVO_DRIVE, SPEED_DRIVE } from '../../src/state/codes';
 import { clamp } from '../algebra/frame';
 import { greatest, least } from '../algebra/vec';
-import { Drive } from '../state/joint';
+import { Drive } from '../generated/records';
 import { measureSpeeds, System } from './system';
 
 /** Per second: the share of its way that a servo has left, as a speed. */

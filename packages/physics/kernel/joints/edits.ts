@@ -3,17 +3,18 @@
 import { DYNAMIC, FIXED_JOINT, KINEMATIC } from '../../src/state/codes';
 import { least, staticVec, Vec } from '../algebra/vec';
 import { touch } from '../edits';
+import { Reading } from '../generated/records';
 import { wake } from '../islands';
 import { bodyAt } from '../state/body';
 import { jointAt, joints } from '../state/joint';
 import { settings } from '../state/settings';
-import { freeAxis, layOut, leverA, leverB, Reading, reading } from './layout';
-import { MEMBER_BYTES, Member } from './members';
+import { freeAxis, layOut, leverA, leverB, reading } from './jacobians';
+import { Member } from './members';
 import { MAX_SYSTEM_BYTES, System } from './system';
 
 const scratch = changetype<System>(memory.data(MAX_SYSTEM_BYTES, 8));
-scratch.a = changetype<Member>(memory.data(MEMBER_BYTES, 16));
-scratch.b = changetype<Member>(memory.data(MEMBER_BYTES, 16));
+scratch.a = changetype<Member>(memory.data(offsetof<Member>(), 16));
+scratch.b = changetype<Member>(memory.data(offsetof<Member>(), 16));
 const velocity = staticVec();
 
 // @inline

@@ -1,22 +1,20 @@
 // What joints see of a collider. Unlike contacts, they follow its true pose from substep to substep.
 
 import { DYNAMIC } from '../../src/state/codes';
-import { Frame } from '../algebra/frame';
-import { Quat, staticQuat } from '../algebra/quat';
+import { staticQuat } from '../algebra/quat';
 import { Six, sixAt } from '../algebra/six';
-import { staticVec, Vec } from '../algebra/vec';
+import { staticVec } from '../algebra/vec';
+import { Member as MemberRecord } from '../generated/records';
 import { Motion, motionAt } from '../solver/movers';
 import { bodyAt } from '../state/body';
 import { staticList } from '../state/list';
-
-export const MEMBER_BYTES = 704;
 
 const step = staticQuat();
 const vector = staticVec();
 const off = staticVec();
 
 @unmanaged
-export class Member {
+export class Member extends MemberRecord {
   /** -1 for the world. */
   slot: i32;
   motion: Motion;
@@ -32,63 +30,6 @@ export class Member {
   /** The sums of the diagonals of its inverse mass and inverse inertia. */
   linearTrace: f32;
   angularTrace: f32;
-
-  // @inline
-  private part<T>(offset: usize): T {
-    return changetype<T>(changetype<usize>(this) + offset);
-  }
-
-  /** Its origin is the point that it turns about. */
-  // @inline
-  get frame(): Frame {
-    return this.part<Frame>(32);
-  }
-
-  /** Not quite of unit length. */
-  // @inline
-  get rotation(): Quat {
-    return this.part<Quat>(128);
-  }
-
-  /** Where the frame's origin was at the start of the step. */
-  // @inline
-  get start(): Vec {
-    return this.part<Vec>(160);
-  }
-
-  /** The same point in the collider's own frame. */
-  // @inline
-  get center(): Vec {
-    return this.part<Vec>(184);
-  }
-
-  // @inline
-  get inverseMass(): Vec {
-    return this.part<Vec>(208);
-  }
-
-  // @inline
-  get inverseInertia(): Frame {
-    return this.part<Frame>(232);
-  }
-
-  /** Six columns: the velocity that each unit impulse gives it, with the joints eliminated so far holding. */
-  // @inline
-  get mobility(): usize {
-    return changetype<usize>(this) + 320;
-  }
-
-  // Scratch for the trees.
-
-  // @inline
-  get velocity(): Six {
-    return this.part<Six>(608);
-  }
-
-  // @inline
-  get impulse(): Six {
-    return this.part<Six>(656);
-  }
 
   // @inline
   resetMobility(): void {
@@ -117,7 +58,7 @@ export class Member {
 
   /** Takes a collider's committed pose, and no mass. */
   place(slot: i32): void {
-    memory.fill(changetype<usize>(this), 0, MEMBER_BYTES);
+    memory.fill(changetype<usize>(this), 0, offsetof<Member>());
     this.slot = slot;
     this.rotation.w = 1;
     if (slot < 0) {
@@ -127,18 +68,18 @@ export class Member {
     const body = bodyAt(slot);
     this.rotation.copy(body.rotation);
     body.loadFrame(this.frame);
-    if (body.is(DYNAMIC)) this.center.setSum(body.geometry.center, body.centerOffset, 1);
+    if (body.is(DYNAMIC)) this.center.setSum(body.geometry.center, body.centerOfMassOffset, 1);
     this.frame.transform(this.start, this.center);
     this.frame.origin.copy(this.start);
   }
 }
 
 /** The first is the world. */
-export const members = staticList(MEMBER_BYTES);
+export const members = staticList(offsetof<Member>());
 
 // @inline
 export function memberAt(index: i32): Member {
-  return changetype<Member>(members.pointer + index * MEMBER_BYTES);
+  return changetype<Member>(members.pointer + index * offsetof<Member>());
 }
 
 /** Takes over the masses that the contact solver has. */

@@ -1,4 +1,6 @@
-// The passes over the joints that act in this step, in order of slot.
+// The passes over the joints that act in this step, in order of slot. Errors are undone by Baumgarte stabilisation:
+// the solve asks for C' = -CORRECTION·C / h, and relaxing afterwards for C' = 0. Joints that form trees are solved
+// exactly (`trees.ts`), and those that close loops one at a time (`system.ts`).
 
 import {
   BROKEN,
@@ -19,7 +21,7 @@ import { staticList } from '../state/list';
 import { settings } from '../state/settings';
 import { isDriving, tuneDrives } from './drives';
 import { touchJoint } from './edits';
-import { layOut, leverA, leverB } from './layout';
+import { layOut, leverA, leverB } from './jacobians';
 import { advanceMembers, Member, memberAt, members, settleTurns, weighMembers } from './members';
 import { applyChanges, factor, MAX_SYSTEM_BYTES, System, solveSystem } from './system';
 import { clearTrees, offerToTrees, orderTrees, outdateTrees, solveTrees } from './trees';
@@ -75,7 +77,7 @@ function enlist(joint: Joint, side: i32, seconds: f64): i32 {
     mover.isSteadied = true;
   // A taut chain twangs a light link faster than substeps can follow, unless it has this much more inertia.
   force.loadFloats(joint.force);
-  const lever = sqrt(joint.anchor(side).squaredDistance(memberAt(body.isMarked).center));
+  const lever = sqrt(joint.frame(side).anchor.squaredDistance(memberAt(body.isMarked).center));
   mover.extraInertia += seconds * seconds * force.length() * lever;
   return body.isMarked;
 }

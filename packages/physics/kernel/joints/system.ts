@@ -1,5 +1,9 @@
-// One joint's rows, which are solved together. The axes that it locks are eliminated exactly, so that limits and
-// drives meet the true inertia of what swings from the anchor, however small the body itself is.
+// A block solver for one joint. With J its rows, C their errors, γ their compliance (`give`) and λ their impulses,
+//
+//   (J·M⁻¹·Jᵀ + γ)·Δλ = -(J·v + rate·C + γ·λ).
+//
+// The rows that lock an axis are eliminated exactly, by LDLᵀ. Limits and drives are then iterated on what is left, so
+// they meet the true inertia of what swings from the anchor, however small the body itself is.
 
 import { BROKEN } from '../../src/state/codes';
 import { clamp } from '../algebra/frame';
@@ -9,7 +13,7 @@ import { Joint } from '../state/joint';
 import { Member } from './members';
 
 export const MAX_ROWS = 11;
-export const ROW_BYTES = 272;
+const ROW_BYTES = 272;
 /** Rounds over the limits and drives of a joint that has several. */
 const ROUNDS = 4;
 

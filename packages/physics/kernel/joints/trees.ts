@@ -1,13 +1,16 @@
-// Solves all the joints that form trees at once, and exactly. Iteration would pass a load along a
+// Solves all the joints that form trees at once, exactly and in linear time. Iteration would pass a load along a
 // chain one link at a time, and let a heavy weight stretch it.
 //
 // This is Gaussian elimination from the leaves inwards, which creates no new coupling. Eliminating a joint folds
-// what hangs from it into the mobility of its parent. Joints to what cannot be pushed go first, so a bridge that
-// is held at both ends is a tree too.
+// what hangs from it into the 6×6 inverse mass W (`mobility`) of its parent p:
+//
+//   K = Jp·Wp·Jpᵀ + Jc·Wc·Jcᵀ + γ,   Wp ← Wp - Wp·Jpᵀ·K⁻¹·Jp·Wp.
+//
+// Joints to what cannot be pushed go first, so a bridge that is held at both ends is a tree too.
 
 import { sixAt, staticSix } from '../algebra/six';
 import { staticList } from '../state/list';
-import { locksOf, pickRows, reviseRows } from './bounds';
+import { locksOf, pickRows, reviseRows } from './active-set';
 import { Member, memberAt, members } from './members';
 import { correction, leastPivot, MAX_ROWS, System } from './system';
 

@@ -1,14 +1,14 @@
 // Works out one pair of colliders, piece by piece, in the frame of A.
 
 import { DYNAMIC, TRIANGLE } from '../../src/state/codes';
-import { Frame, staticBounds, staticFrame } from '../algebra/frame';
+import { Frame, staticAabb, staticFrame } from '../algebra/frame';
 import { staticVec, Vec } from '../algebra/vec';
+import { Pair } from '../generated/records';
 import { Convex, staticConvex } from '../shapes/convex';
 import { findPieces, isConvex, loadPiece } from '../shapes/pieces';
 import { areMixed, liftOf, shapeOf } from '../shapes/prisms';
 import { Body } from '../state/body';
 import { staticList } from '../state/list';
-import { Pair } from '../state/pair';
 import { addContactPoints } from './clip';
 import { coreDistance, guessDirection } from './distance';
 import { commitPatches } from './manifolds';
@@ -22,7 +22,7 @@ export const MESH_SKIN: f64 = 0.004;
 /** Where the shapes stand in the frame of A. They differ from the colliders' own frames only for a prism. */
 const placeA = staticFrame();
 const placeB = staticFrame();
-const bounds = staticBounds();
+const aabb = staticAabb();
 const pieceA = staticConvex();
 const pieceB = staticConvex();
 const piecesOfA = staticList(4);
@@ -48,19 +48,19 @@ function visitPieces(
   placeB.copy(relative);
   if (isMixed) placeB.origin.add(relative.axis(1), liftOf(b, true));
   if (!isConvex(shapeB)) {
-    bounds.setTransformed(placeA, shapeA.bounds);
-    bounds.setUntransformed(placeB, bounds);
-    bounds.grow(margin);
+    aabb.setTransformed(placeA, shapeA.aabb);
+    aabb.setUntransformed(placeB, aabb);
+    aabb.grow(margin);
   }
-  findPieces(shapeB, bounds, piecesOfB);
+  findPieces(shapeB, aabb, piecesOfB);
   for (let i = 0; i < piecesOfB.count; i++) {
     loadPiece(pieceB, shapeB, placeB, piecesOfB.intAt(i), b.material);
     if (!isConvex(shapeA)) {
-      pieceB.loadBounds(bounds);
-      bounds.centre.y -= placeA.origin.y;
-      bounds.grow(margin);
+      pieceB.loadAabb(aabb);
+      aabb.centre.y -= placeA.origin.y;
+      aabb.grow(margin);
     }
-    findPieces(shapeA, bounds, piecesOfA);
+    findPieces(shapeA, aabb, piecesOfA);
     for (let k = 0; k < piecesOfA.count; k++) {
       loadPiece(pieceA, shapeA, placeA, piecesOfA.intAt(k), a.material);
       if (visit(pieceA, pieceB, margin)) return true;

@@ -1,4 +1,4 @@
-// The Gilbert–Johnson–Keerthi search for the nearest points of two convex cores.
+// The Gilbert–Johnson–Keerthi (GJK) search for the nearest points of two convex cores.
 
 import { staticVec, Vec, vecAt } from '../algebra/vec';
 import { Convex } from '../shapes/convex';

@@ -23,7 +23,7 @@ export function loadFrameAhead(out: Frame, center: Vec, body: Body, seconds: f64
   rotation.setProduct(rotation, 1, body.rotation);
   out.setRotation(rotation);
   out.origin.setSum(body.position, body.linearVelocity, seconds);
-  center.setSum(body.geometry.center, body.centerOffset, 1);
+  center.setSum(body.geometry.center, body.centerOfMassOffset, 1);
   if (!body.is(DYNAMIC) || center.dot(center) === 0) {
     center.set(0, 0, 0);
     return;

@@ -2,8 +2,9 @@
 
 import { Frame } from '../algebra/frame';
 import { staticVec, Vec } from '../algebra/vec';
+import { Pair } from '../generated/records';
 import { staticList } from '../state/list';
-import { Manifold, manifoldAt, manifolds, Pair, releaseManifolds } from '../state/pair';
+import { Manifold, manifoldAt, manifolds, releaseManifolds } from '../state/pair';
 import { Patch, patchAt, patches, thin } from './patches';
 
 /** The cosine below which an old manifold is another contact altogether. */

@@ -2,7 +2,7 @@
 
 import { AVERAGE, GEOMETRIC_MEAN, MINIMUM, MULTIPLY } from '../../src/state/codes';
 import { greatest, least, staticVec, Vec } from '../algebra/vec';
-import { Material } from '../shapes/geometry';
+import { Material } from '../generated/records';
 import { staticList } from '../state/list';
 
 const MAX_PATCHES = 32;
@@ -13,7 +13,7 @@ const SAME_NORMAL: f64 = 0.99999;
 const SAME_POINT: f64 = 5e-4;
 
 @unmanaged
-export class Point {
+class Point {
   x: f64;
   y: f64;
   z: f64;

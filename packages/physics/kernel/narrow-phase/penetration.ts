@@ -1,7 +1,8 @@
-// The direction in which overlapping cores part soonest. In 3D a polytope grows inside B − A until its face
-// nearest the origin lies on the boundary; in 2D the answer is always the normal of some edge.
+// The direction in which overlapping cores part soonest. In 3D, by the expanding polytope algorithm (EPA): one grows
+// inside B − A until its face nearest the origin lies on the boundary. In 2D it is the normal of some edge.
 
 import { staticVec, Vec, vecAt } from '../algebra/vec';
+import { Facet } from '../generated/records';
 import { Convex } from '../shapes/convex';
 import { gapAlong } from './distance';
 
@@ -11,23 +12,7 @@ const MAX_FACETS = 2 * MAX_POINTS;
 const TOLERANCE: f64 = 1e-5;
 const FLAT: f64 = 1e-9;
 
-@unmanaged
-class Facet {
-  normalX: f64;
-  normalY: f64;
-  normalZ: f64;
-  /** Of its plane from the origin: negative while the origin is still outside. */
-  distance: f64;
-  /** Three indices, a byte each, anticlockwise from outside. */
-  corners: i32;
-
-  // @inline
-  get normal(): Vec {
-    return changetype<Vec>(this);
-  }
-}
-
-const FACET_BYTES = 40;
+const FACET_BYTES = (i32(offsetof<Facet>()) + 7) & ~7;
 const points = memory.data(MAX_POINTS * 24, 8);
 const facets = memory.data(MAX_FACETS * FACET_BYTES, 8);
 /** Edges around the hole that a new point makes, as two bytes each. */

@@ -3,6 +3,7 @@
 import { BOX, SPHERE, TRIANGLE } from '../../src/state/codes';
 import { staticFrame } from '../algebra/frame';
 import { greatest, staticVec, Vec } from '../algebra/vec';
+import { Separation } from '../generated/records';
 import { Convex } from '../shapes/convex';
 import { coreDistance, gapAlong, nearestNormal, nearestOnB } from './distance';
 import { leastPenetration } from './penetration';
@@ -13,27 +14,7 @@ const SHALLOW: f64 = 0.01;
 const STAND_OFF: f64 = 0.002;
 const TOLERANCE: f64 = 1e-6;
 
-@unmanaged
-export class Separation {
-  /** Between the surfaces; negative where they overlap. */
-  gap: f64;
-  /** Whether `witness` is set. */
-  hasWitness: bool;
-
-  /** From A to B. */
-  // @inline
-  get normal(): Vec {
-    return changetype<Vec>(changetype<usize>(this) + 16);
-  }
-
-  /** The point of B's core that is nearest A, or deepest in it. */
-  // @inline
-  get witness(): Vec {
-    return changetype<Vec>(changetype<usize>(this) + 40);
-  }
-}
-
-export const separation = changetype<Separation>(memory.data(64, 8));
+export const separation = changetype<Separation>(memory.data(offsetof<Separation>(), 8));
 
 const relative = staticFrame();
 const axis = staticVec();

@@ -1,4 +1,4 @@
-// Moves a point or a convex piece along a straight line until it meets another.
+// Ray casts and shape casts: moves a point or a convex piece along a straight line until it meets another.
 
 import { BOX, SPHERE, TRIANGLE } from '../../src/state/codes';
 import { least, staticVec, Vec } from '../algebra/vec';

@@ -1,10 +1,10 @@
-import { Bounds } from '../algebra/frame';
+import { Aabb } from '../algebra/frame';
 import { Vec } from '../algebra/vec';
-import { Tree } from '../broad-phase/tree';
+import { Bvh } from '../broad-phase/bvh';
 
-/** A box moving along a line, in the form in which a tree's nodes are tested against it. */
+/** A box moving along a line, in the form in which a BVH's nodes are tested against it. */
 @unmanaged
-export class Path {
+class Path {
   lowerX: v128;
   lowerY: v128;
   lowerZ: v128;
@@ -17,7 +17,7 @@ export class Path {
   /** How far it goes. A visitor that wants only the nearest hit shortens it. */
   length: f64;
 
-  set(start: Bounds, direction: Vec, length: f64): void {
+  set(start: Aabb, direction: Vec, length: f64): void {
     const lower = start.lowerLanes();
     const upper = start.upperLanes();
     this.lowerX = f32x4.splat(f32x4.extract_lane(lower, 0));
@@ -47,9 +47,9 @@ export function staticPath(): Path {
 /** Covers the rounding of single precision, so that no hit is pruned, nor any that ties with the nearest. */
 const ALLOWANCE: f32 = 1.00001;
 
-/** Visits the items whose bounds the path crosses, the nearer ones first. */
-export function followPath(tree: Tree, index: i32, path: Path, visit: (item: i32) => void): void {
-  const node = tree.node(index);
+/** Visits the items whose AABBs the path crosses, the nearer ones first. */
+export function followPath(bvh: Bvh, index: i32, path: Path, visit: (item: i32) => void): void {
+  const node = bvh.node(index);
   const x0 = f32x4.mul(f32x4.sub(node.lowerX, path.upperX), path.inverseX);
   const x1 = f32x4.mul(f32x4.sub(node.upperX, path.lowerX), path.inverseX);
   const y0 = f32x4.mul(f32x4.sub(node.lowerY, path.upperY), path.inverseY);
@@ -77,6 +77,6 @@ export function followPath(tree: Tree, index: i32, path: Path, visit: (item: i32
     keys = v128.bitselect(never, keys, i32x4.eq(keys, nearest));
     const child = node.child(key & 3);
     if (child < 0) visit(~child);
-    else followPath(tree, child, path, visit);
+    else followPath(bvh, child, path, visit);
   }
 }

@@ -5,7 +5,6 @@ import {
   CIRCLE_QUERY,
   FLAT_SCOPE,
   GRID,
-  HIT_LENGTH,
   OVERLAP_QUERY,
   PRISM_SCOPE,
   RAY_QUERY,
@@ -13,15 +12,15 @@ import {
   SPHERE,
   TRIGGER,
 } from '../../src/state/codes';
-import { staticBounds, staticFrame } from '../algebra/frame';
-import { Quat } from '../algebra/quat';
-import { greatest, least, staticVec, Vec, vecAt } from '../algebra/vec';
-import { findOverlaps } from '../broad-phase/tree';
-import { currentTree } from '../broad-phase/world-tree';
+import { staticAabb, staticFrame } from '../algebra/frame';
+import { greatest, least, staticVec } from '../algebra/vec';
+import { findOverlaps } from '../broad-phase/bvh';
+import { currentBvh } from '../broad-phase/world-bvh';
+import { Hit, Material, Query } from '../generated/records';
 import { piecesOverlap } from '../narrow-phase/collide';
 import { coreDistance, guessDirection, nearestNormal, nearestOnA } from '../narrow-phase/distance';
 import { staticConvex } from '../shapes/convex';
-import { Geometry, Material } from '../shapes/geometry';
+import { Geometry } from '../shapes/geometry';
 import { findPieces, isConvex, loadPiece } from '../shapes/pieces';
 import { liftOf, shapeOf } from '../shapes/prisms';
 import { bodyAt } from '../state/body';
@@ -30,57 +29,8 @@ import { sort } from '../state/sort';
 import { castNormal, castPiece, castPoint, castRay, MISS } from './cast';
 import { followPath, staticPath } from './path';
 
-/** Written by the host's `Queries`. */
-@unmanaged
-class Query {
-  kind: i32;
-  /** Which colliders it meets. */
-  scope: i32;
-  wantsAll: i32;
-  includesTriggers: i32;
-  layerMask: i32;
-  geometry: Geometry;
-  /** An id, or 0. */
-  excluded: f64;
-  /** For a circle, its radius. */
-  maxDistance: f64;
-
-  // @inline
-  get origin(): Vec {
-    return vecAt(changetype<usize>(this) + offsetof<Query>(), 0);
-  }
-
-  /** Of unit length. A circle may have none. */
-  // @inline
-  get direction(): Vec {
-    return vecAt(changetype<usize>(this) + offsetof<Query>(), 1);
-  }
-
-  // @inline
-  get rotation(): Quat {
-    return changetype<Quat>(changetype<usize>(this) + offsetof<Query>() + 48);
-  }
-}
-
-@unmanaged
-class Hit {
-  id: f64;
-  distance: f64;
-  part: f64;
-
-  // @inline
-  get point(): Vec {
-    return vecAt(changetype<usize>(this), 1);
-  }
-
-  // @inline
-  get normal(): Vec {
-    return vecAt(changetype<usize>(this), 2);
-  }
-}
-
-export const query = changetype<Query>(memory.data(120, 8));
-export const hits = staticList(HIT_LENGTH * 8);
+export const query = changetype<Query>(memory.data(offsetof<Query>(), 8));
+export const hits = staticList(offsetof<Hit>());
 
 const NO_MATERIAL = changetype<Material>(0);
 const identity = staticFrame();
@@ -89,8 +39,8 @@ const bodyFrame = staticFrame();
 const relative = staticFrame();
 const direction = staticVec();
 const zero = staticVec();
-const bounds = staticBounds();
-const stretch = staticBounds();
+const aabb = staticAabb();
+const stretch = staticAabb();
 const worldPath = staticPath();
 const localPath = staticPath();
 /** The piece of the query's shape in hand, and the query's origin as a point. */
@@ -101,10 +51,10 @@ const candidates = staticList(4);
 const probePieces = staticList(4);
 const targetPieces = staticList(4);
 /** The best for the collider in hand, in its frame. */
-const best = changetype<Hit>(memory.data(HIT_LENGTH * 8, 8));
-const line = changetype<Geometry>(memory.data(80, 8));
-const treeBounds = staticBounds();
-const treeDirection = staticVec();
+const best = changetype<Hit>(memory.data(offsetof<Hit>(), 8));
+const line = changetype<Geometry>(memory.data(offsetof<Geometry>('aabb0'), 8));
+const bvhAabb = staticAabb();
+const bvhDirection = staticVec();
 let targetGeometry = changetype<Geometry>(0);
 identity.setIdentity();
 point.kind = SPHERE;
@@ -132,8 +82,8 @@ function castThroughGrid(grid: Geometry): void {
   let exit: f64 = Infinity;
   let stride: f64 = Infinity;
   for (let axis = 0; axis < 3; axis++) {
-    const offset = grid.bounds.centre.at(axis) - bounds.centre.at(axis);
-    const half = grid.bounds.half.at(axis) + bounds.half.at(axis);
+    const offset = grid.aabb.centre.at(axis) - aabb.centre.at(axis);
+    const half = grid.aabb.half.at(axis) + aabb.half.at(axis);
     const speed = direction.at(axis);
     if (speed === 0) {
       if (abs(offset) > half) return;
@@ -141,32 +91,32 @@ function castThroughGrid(grid: Geometry): void {
     }
     entry = greatest(entry, offset / speed - half / abs(speed));
     exit = least(exit, offset / speed + half / abs(speed));
-    stride = least(stride, (2 * (grid.half.at(axis) + bounds.half.at(axis))) / abs(speed));
+    stride = least(stride, (2 * (grid.half.at(axis) + aabb.half.at(axis))) / abs(speed));
   }
   for (let from = entry; from <= least(exit, localPath.length); from += stride) {
-    stretch.centre.setSum(bounds.centre, direction, from + 0.5 * stride);
+    stretch.centre.setSum(aabb.centre, direction, from + 0.5 * stride);
     stretch.half.set(abs(direction.x), abs(direction.y), abs(direction.z));
-    stretch.half.setSum(bounds.half, stretch.half, 0.5 * stride);
+    stretch.half.setSum(aabb.half, stretch.half, 0.5 * stride);
     findPieces(grid, stretch, targetPieces);
     for (let i = 0; i < targetPieces.count; i++) castAtPiece(targetPieces.intAt(i));
   }
 }
 
-/** Casts what `bounds` encloses. */
+/** Casts what `aabb` encloses. */
 function castAtTarget(): void {
-  bounds.grow(1e-6);
+  aabb.grow(1e-6);
   if (isConvex(targetGeometry)) castAtPiece(0);
   else if (targetGeometry.kind === GRID) castThroughGrid(targetGeometry);
   else {
-    localPath.set(bounds, direction, localPath.length);
-    followPath(targetGeometry.tree, 0, localPath, castAtPiece);
+    localPath.set(aabb, direction, localPath.length);
+    followPath(targetGeometry.bvh, 0, localPath, castAtPiece);
   }
 }
 
 /** An overlap is as far away as the target's nearest point is from the query's position. */
 function overlapTarget(): void {
-  bounds.grow(1e-6);
-  findPieces(targetGeometry, bounds, targetPieces);
+  aabb.grow(1e-6);
+  findPieces(targetGeometry, aabb, targetPieces);
   for (let i = 0; i < targetPieces.count; i++) {
     loadPiece(target, targetGeometry, identity, targetPieces.intAt(i), NO_MATERIAL);
     if (!piecesOverlap(target, probe, 0)) continue;
@@ -180,12 +130,12 @@ function overlapTarget(): void {
 }
 
 function testShape(): void {
-  const geometry = query.geometry;
+  const geometry = changetype<Geometry>(query.geometryAddress);
   relative.setRelative(bodyFrame, queryFrame);
-  findPieces(geometry, geometry.bounds, probePieces);
+  findPieces(geometry, geometry.aabb, probePieces);
   for (let i = 0; i < probePieces.count; i++) {
     loadPiece(probe, geometry, relative, probePieces.intAt(i), NO_MATERIAL);
-    probe.loadBounds(bounds);
+    probe.loadAabb(aabb);
     if (query.kind === OVERLAP_QUERY) overlapTarget();
     else castAtTarget();
   }
@@ -254,8 +204,8 @@ function testCollider(slot: i32): void {
   best.part = -1;
   localPath.length = worldPath.length;
   if (query.kind === RAY_QUERY) {
-    bounds.centre.copy(point.frame.origin);
-    bounds.half.set(0, 0, 0);
+    aabb.centre.copy(point.frame.origin);
+    aabb.half.set(0, 0, 0);
     castAtTarget();
   } else if (query.kind === CIRCLE_QUERY) overlapCircle();
   else testShape();
@@ -263,7 +213,7 @@ function testCollider(slot: i32): void {
 }
 
 function swapHits(i: i32, j: i32): void {
-  for (let at = 0; at < HIT_LENGTH * 8; at += 8) {
+  for (let at = 0; at < offsetof<Hit>(); at += 8) {
     const held = load<f64>(hits.at(i) + at);
     store<f64>(hits.at(i) + at, load<f64>(hits.at(j) + at));
     store<f64>(hits.at(j) + at, held);
@@ -276,32 +226,32 @@ function isHitBefore(i: i32, j: i32): bool {
   return a.distance < b.distance || (a.distance === b.distance && a.id < b.id);
 }
 
-function loadTreeBounds(): void {
-  treeBounds.centre.copy(query.origin);
-  if (query.kind === RAY_QUERY) treeBounds.half.set(0, 0, 0);
-  else if (query.kind === CIRCLE_QUERY) treeBounds.half.set(query.maxDistance, 1e9, query.maxDistance);
+function loadBvhAabb(): void {
+  bvhAabb.centre.copy(query.origin);
+  if (query.kind === RAY_QUERY) bvhAabb.half.set(0, 0, 0);
+  else if (query.kind === CIRCLE_QUERY) bvhAabb.half.set(query.maxDistance, 1e9, query.maxDistance);
   else {
     queryFrame.setRotation(query.rotation);
     queryFrame.origin.copy(query.origin);
-    treeBounds.setTransformed(queryFrame, query.geometry.bounds);
+    bvhAabb.setTransformed(queryFrame, changetype<Geometry>(query.geometryAddress).aabb);
   }
 }
 
-function searchTree(isPlanar: bool): void {
-  const tree = currentTree(isPlanar);
-  treeDirection.copy(query.direction);
+function searchBvh(isPlanar: bool): void {
+  const bvh = currentBvh(isPlanar);
+  bvhDirection.copy(query.direction);
   if (isPlanar) {
-    // That tree knows no heights, so a query for prisms looks for its shadow.
-    treeBounds.centre.y = 0;
-    treeDirection.y = 0;
+    // That BVH knows no heights, so a query for prisms looks for its shadow.
+    bvhAabb.centre.y = 0;
+    bvhDirection.y = 0;
   }
   if (query.kind < OVERLAP_QUERY) {
-    worldPath.set(treeBounds, treeDirection, worldPath.length);
-    followPath(tree, 0, worldPath, testCollider);
+    worldPath.set(bvhAabb, bvhDirection, worldPath.length);
+    followPath(bvh, 0, worldPath, testCollider);
     return;
   }
   candidates.count = 0;
-  findOverlaps(tree, treeBounds.lowerLanes(), treeBounds.upperLanes(), candidates);
+  findOverlaps(bvh, bvhAabb.lowerLanes(), bvhAabb.upperLanes(), candidates);
   for (let i = 0; i < candidates.count; i++) testCollider(candidates.intAt(i));
 }
 
@@ -311,9 +261,9 @@ export function runQuery(): i32 {
   target.isPlanar = probe.isPlanar;
   hits.count = 0;
   worldPath.length = query.kind < OVERLAP_QUERY ? query.maxDistance : Infinity;
-  loadTreeBounds();
-  if ((query.scope & SOLID_SCOPE) !== 0) searchTree(false);
-  if ((query.scope & (FLAT_SCOPE | PRISM_SCOPE)) !== 0) searchTree(true);
+  loadBvhAabb();
+  if ((query.scope & SOLID_SCOPE) !== 0) searchBvh(false);
+  if ((query.scope & (FLAT_SCOPE | PRISM_SCOPE)) !== 0) searchBvh(true);
   sort(hits.count, isHitBefore, swapHits);
   return hits.count;
 }

@@ -1,7 +1,8 @@
 import { BOX, CAPSULE, CONE, CYLINDER, HULL, SPHERE, TRIANGLE } from '../../src/state/codes';
-import { Bounds, Frame } from '../algebra/frame';
+import { Aabb, Frame } from '../algebra/frame';
 import { greatest, least, staticVec, Vec, vecAt } from '../algebra/vec';
-import { Geometry, Material } from './geometry';
+import { Material } from '../generated/records';
+import { Geometry } from './geometry';
 
 const local = staticVec();
 const edge = staticVec();
@@ -45,7 +46,7 @@ export class Convex {
     else out.copy(this.frame.origin);
   }
 
-  loadBounds(out: Bounds): void {
+  loadAabb(out: Aabb): void {
     if (this.kind === TRIANGLE) {
       for (let axis = 0; axis < 3; axis++) {
         const p = this.corner(0).at(axis);
@@ -58,12 +59,12 @@ export class Convex {
       }
     } else if (this.kind === SPHERE) {
       out.centre.copy(this.frame.origin);
-      out.half.copy(this.geometry.bounds.half);
+      out.half.copy(this.geometry.aabb.half);
     } else if (this.kind === BOX) {
       out.centre.set(0, 0, 0);
       out.half.copy(this.half);
       out.setTransformed(this.frame, out);
-    } else out.setTransformed(this.frame, this.geometry.bounds);
+    } else out.setTransformed(this.frame, this.geometry.aabb);
   }
 
   /** The point of its core that lies farthest along `direction · sense`. */

@@ -1,16 +1,17 @@
 // Every shape is a set of convex pieces: itself, its parts, its triangles or its cells.
 
 import { BOX, COMPOUND, GRID, MESH, TRIANGLE } from '../../src/state/codes';
-import { Bounds, clamp, Frame, staticBounds, staticFrame } from '../algebra/frame';
+import { Aabb, clamp, Frame, staticAabb, staticFrame } from '../algebra/frame';
 import { staticVec } from '../algebra/vec';
-import { addLeaf, buildTree, findOverlaps } from '../broad-phase/tree';
+import { addLeaf, buildBvh, findOverlaps } from '../broad-phase/bvh';
+import { Material } from '../generated/records';
 import { List } from '../state/list';
 import { Convex, staticConvex } from './convex';
-import { Geometry, Material } from './geometry';
+import { Geometry } from './geometry';
 
 const centre = staticVec();
 const piece = staticConvex();
-const pieceBounds = staticBounds();
+const pieceAabb = staticAabb();
 const identity = staticFrame();
 
 // @inline
@@ -18,30 +19,30 @@ export function isConvex(geometry: Geometry): bool {
   return geometry.kind < COMPOUND;
 }
 
-/** The cell that holds one end of `bounds` on an axis. It may lie one beyond the grid. */
-function cellAt(grid: Geometry, bounds: Bounds, axis: i32, sense: f64, size: i32): i32 {
+/** The cell that holds one end of `aabb` on an axis. It may lie one beyond the grid. */
+function cellAt(grid: Geometry, aabb: Aabb, axis: i32, sense: f64, size: i32): i32 {
   const cellSize = 2 * grid.half.at(axis);
   if (cellSize === 0) return 0;
-  return i32(clamp(floor((bounds.centre.at(axis) + sense * bounds.half.at(axis)) / cellSize), -1, size));
+  return i32(clamp(floor((aabb.centre.at(axis) + sense * aabb.half.at(axis)) / cellSize), -1, size));
 }
 
-/** Lists the pieces that may reach into `bounds`, which are in the geometry's own frame. */
-export function findPieces(geometry: Geometry, bounds: Bounds, out: List): void {
+/** Lists the pieces that may reach into `aabb`, which are in the geometry's own frame. */
+export function findPieces(geometry: Geometry, aabb: Aabb, out: List): void {
   out.count = 0;
   if (isConvex(geometry)) {
     out.pushInt(0);
   } else if (geometry.kind !== GRID) {
-    findOverlaps(geometry.tree, bounds.lowerLanes(), bounds.upperLanes(), out);
+    findOverlaps(geometry.bvh, aabb.lowerLanes(), aabb.upperLanes(), out);
   } else {
     const sizeX = geometry.sizeX;
     const sizeY = geometry.sizeY;
     const sizeZ = geometry.sizeZ;
-    const firstX = max(0, cellAt(geometry, bounds, 0, -1, sizeX));
-    const firstY = max(0, cellAt(geometry, bounds, 1, -1, sizeY));
-    const lastX = min(sizeX - 1, cellAt(geometry, bounds, 0, 1, sizeX));
-    const lastY = min(sizeY - 1, cellAt(geometry, bounds, 1, 1, sizeY));
-    const lastZ = min(sizeZ - 1, cellAt(geometry, bounds, 2, 1, sizeZ));
-    for (let z = max(0, cellAt(geometry, bounds, 2, -1, sizeZ)); z <= lastZ; z++) {
+    const firstX = max(0, cellAt(geometry, aabb, 0, -1, sizeX));
+    const firstY = max(0, cellAt(geometry, aabb, 1, -1, sizeY));
+    const lastX = min(sizeX - 1, cellAt(geometry, aabb, 0, 1, sizeX));
+    const lastY = min(sizeY - 1, cellAt(geometry, aabb, 1, 1, sizeY));
+    const lastZ = min(sizeZ - 1, cellAt(geometry, aabb, 2, 1, sizeZ));
+    for (let z = max(0, cellAt(geometry, aabb, 2, -1, sizeZ)); z <= lastZ; z++) {
       for (let y = firstY; y <= lastY; y++) {
         const row = sizeX * (y + sizeY * z);
         for (let x = firstX; x <= lastX; x++)
@@ -67,8 +68,8 @@ export function loadPiece(
   if (geometry.kind === COMPOUND) {
     const part = geometry.part(index);
     out.frame.setProduct(frame, part.frame);
-    out.geometry = part.geometry;
-    out.kind = part.geometry.kind;
+    out.geometry = changetype<Geometry>(part.geometryAddress);
+    out.kind = out.geometry.kind;
     if (part.hasMaterial !== 0) out.material = part.material;
   } else {
     out.frame.copy(frame);
@@ -96,14 +97,14 @@ export function loadPiece(
   }
 }
 
-/** Builds the tree of a mesh or compound. Triangles without area, which the host marks with -1, stay out. */
+/** Builds the BVH of a mesh or compound. Triangles without area, which the host marks with -1, stay out. */
 export function indexPieces(geometry: Geometry): void {
   identity.setIdentity();
   for (let i = 0; i < geometry.count; i++) {
     if (geometry.kind === MESH && geometry.indexAt(6 * i) < 0) continue;
     loadPiece(piece, geometry, identity, i, changetype<Material>(0));
-    piece.loadBounds(pieceBounds);
-    addLeaf(i, pieceBounds.lowerLanes(), pieceBounds.upperLanes());
+    piece.loadAabb(pieceAabb);
+    addLeaf(i, pieceAabb.lowerLanes(), pieceAabb.upperLanes());
   }
-  buildTree(geometry.tree);
+  buildBvh(geometry.bvh);
 }

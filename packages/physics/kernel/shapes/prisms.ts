@@ -1,7 +1,7 @@
-// In a mixed pair, the 2D collider is a prism. Its record stays in the plane, and only its pieces and bounds are lifted.
+// In a mixed pair, the 2D collider is a prism. Its record stays in the plane, and only its pieces and AABBs are lifted.
 
 import { GRID } from '../../src/state/codes';
-import { overlaps } from '../broad-phase/tree';
+import { overlaps } from '../broad-phase/bvh';
 import { Body } from '../state/body';
 import { CONTACT_MARGIN, settings } from '../state/settings';
 import { Geometry } from './geometry';
@@ -23,7 +23,7 @@ export function liftOf(body: Body, isMixed: bool): f64 {
   return body.prism.kind === GRID ? body.elevation - body.prism.half.y : body.elevation;
 }
 
-/** One corner of a collider's bounds, with a prism's height. `sense` is -1 for the lower, and 1 for the upper. */
+/** One corner of a collider's AABB, with a prism's height. `sense` is -1 for the lower, and 1 for the upper. */
 // @inline
 export function lifted(body: Body, corner: v128, sense: f64): v128 {
   if (!body.isPlanar) return corner;
@@ -38,17 +38,17 @@ export function flattened(corner: v128): v128 {
 }
 
 // @inline
-function boundsMeet(a: Body, lowerA: v128, upperA: v128, b: Body, lowerB: v128, upperB: v128): bool {
+function aabbsMeet(a: Body, lowerA: v128, upperA: v128, b: Body, lowerB: v128, upperB: v128): bool {
   if (!areMixed(a, b)) return overlaps(lowerA, upperA, lowerB, upperB);
   return overlaps(lifted(a, lowerA, -1), lifted(a, upperA, 1), lifted(b, lowerB, -1), lifted(b, upperB, 1));
 }
 
 // @inline
-export function sweptBoundsMeet(a: Body, b: Body): bool {
-  return boundsMeet(a, a.sweptLower, a.sweptUpper, b, b.sweptLower, b.sweptUpper);
+export function sweptAabbsMeet(a: Body, b: Body): bool {
+  return aabbsMeet(a, a.sweptLower, a.sweptUpper, b, b.sweptLower, b.sweptUpper);
 }
 
 // @inline
-export function looseBoundsMeet(a: Body, b: Body): bool {
-  return boundsMeet(a, a.looseLower, a.looseUpper, b, b.looseLower, b.looseUpper);
+export function fatAabbsMeet(a: Body, b: Body): bool {
+  return aabbsMeet(a, a.fatLower, a.fatUpper, b, b.fatLower, b.fatUpper);
 }

@@ -37,7 +37,7 @@ export class Row {
 }
 
 // @inline
-export function rowBytes(isPlanar: bool): i32 {
+function rowBytes(isPlanar: bool): i32 {
   return isPlanar ? offsetof<Row>('armAX') : offsetof<Row>();
 }
 
@@ -48,7 +48,7 @@ export function tangentCount(isPlanar: bool): i32 {
 
 /** A tangent row, and in 3D a second one and one for twist. Friction acts once, at the middle of the points. */
 // @inline
-export function frictionRowCount(isPlanar: bool): i32 {
+function frictionRowCount(isPlanar: bool): i32 {
   return isPlanar ? 1 : 3;
 }
 

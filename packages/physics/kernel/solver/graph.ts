@@ -1,4 +1,5 @@
-// Lists the manifolds to solve, joins their bodies into islands, and colours them so that no body has two of a colour.
+// The constraint graph. Union-find joins bodies into islands, and greedy colouring gives no dynamic body two manifolds
+// of one colour, so that those of a colour can be solved at once.
 
 import { DYNAMIC } from '../../src/state/codes';
 import { bodyAt } from '../state/body';
@@ -7,7 +8,7 @@ import { manifoldAt, pairAt, pairs } from '../state/pair';
 import { moverAt } from './movers';
 
 /** Manifolds that no colour can take get this one, and a batch each. */
-export const OVERFLOW = 32;
+const OVERFLOW = 32;
 /** A bin for each dimension, colour and number of points. */
 const BIN_COUNT = 2 * (OVERFLOW + 1) * 4;
 

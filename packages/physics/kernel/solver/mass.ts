@@ -1,3 +1,5 @@
+// Inverse masses in world axes, I⁻¹ = (R·I_body·Rᵀ)⁻¹, and the gyroscopic term of Euler's equations, I·ω' = -ω × I·ω.
+
 import { ANY_FROZEN, FROZEN_POSITION, FROZEN_ROTATION, PLANAR } from '../../src/state/codes';
 import { Frame, staticFrame } from '../algebra/frame';
 import { staticVec, Vec } from '../algebra/vec';

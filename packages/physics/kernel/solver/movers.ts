@@ -1,9 +1,14 @@
-// The bodies that move in this step. Those with contacts or joints are solved in single precision, relative to where they
-// start; the rest fly in double precision.
+// The bodies that move in this step. Over a tick of length Δt, one that touches nothing gets, with implicit damping c,
+//
+//   v ← (v + Δt·(g + F/m)) / (1 + c·Δt),   ω ← (ω + Δt·I⁻¹·τ) / (1 + c·Δt).
+//
+// Those with contacts or joints take that change in equal shares, one a substep, and are solved in single precision,
+// relative to where they start. The rest fly in double precision.
 
 import { DYNAMIC, FROZEN_POSITION, OWN_GRAVITY } from '../../src/state/codes';
-import { Frame, staticFrame } from '../algebra/frame';
-import { staticVec, Vec, vecAt } from '../algebra/vec';
+import { staticFrame } from '../algebra/frame';
+import { staticVec, Vec } from '../algebra/vec';
+import { Mover as MoverRecord } from '../generated/records';
 import { Body, bodyAt, clearForces } from '../state/body';
 import { staticList } from '../state/list';
 import { settings } from '../state/settings';
@@ -29,7 +34,7 @@ export class Motion {
 }
 
 @unmanaged
-export class Mover {
+export class Mover extends MoverRecord {
   slot: i32;
   /** Another mover of its island, or itself if it stands for the island. */
   island: i32;
@@ -41,66 +46,32 @@ export class Mover {
   limits: u8;
   /** Whether a joint holds its axis, and so takes up its gyroscopic torque. */
   isSteadied: bool;
-
-  // @inline
-  get frame(): Frame {
-    return changetype<Frame>(changetype<usize>(this) + 16);
-  }
-
   /** Kilogram square metres about every axis, which the solver adds for the sake of its joints. */
-  // @inline
-  get extraInertia(): f64 {
-    return load<f64>(changetype<usize>(this), 184);
-  }
-
-  // @inline
-  set extraInertia(value: f64) {
-    store<f64>(changetype<usize>(this), value, 184);
-  }
-
-  /** From its origin to its centre of mass, in world axes. */
-  // @inline
-  get center(): Vec {
-    return vecAt(changetype<usize>(this) + 112, 0);
-  }
-
-  /** The velocities that it would end the step with, if it touched nothing. */
-  // @inline
-  get freeLinear(): Vec {
-    return vecAt(changetype<usize>(this) + 112, 1);
-  }
-
-  // @inline
-  get freeAngular(): Vec {
-    return vecAt(changetype<usize>(this) + 112, 2);
-  }
+  extraInertia: f64;
 }
 
-const MOVER_BYTES = 192;
-const MOTION_BYTES = 144;
-
 // Index 0 of both stands for everything that is at rest.
-export const movers = staticList(MOVER_BYTES);
-const motions = staticList(MOTION_BYTES);
+export const movers = staticList(offsetof<Mover>());
+const motions = staticList(offsetof<Motion>());
 
 const inverseInertia = staticFrame();
 const vector = staticVec();
 
 // @inline
 export function moverAt(index: i32): Mover {
-  return changetype<Mover>(movers.pointer + index * MOVER_BYTES);
+  return changetype<Mover>(movers.pointer + index * offsetof<Mover>());
 }
 
 // @inline
 export function motionAt(index: i32): Motion {
-  return changetype<Motion>(motions.pointer + index * MOTION_BYTES);
+  return changetype<Motion>(motions.pointer + index * offsetof<Motion>());
 }
 
 export function clearMovers(): void {
   movers.count = 0;
   movers.push();
   motions.reserve(movers.capacity);
-  memory.fill(motions.pointer, 0, MOTION_BYTES);
+  memory.fill(motions.pointer, 0, offsetof<Motion>());
 }
 
 /** Returns whether `velocity` had to be cut. */

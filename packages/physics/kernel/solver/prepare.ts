@@ -1,4 +1,6 @@
-// Builds the batches, and works out their rows four lanes at a time.
+// Builds the batches, and works out their rows four lanes at a time. A row along n, with arms r, has the effective mass
+//
+//   m = 1 / (n·(1/mA + 1/mB)·n + (rA × n)·IA⁻¹·(rA × n) + (rB × n)·IB⁻¹·(rB × n)).
 
 import { manifoldAt } from '../state/pair';
 import { addBatch, Batch, batches, Row, tangentCount } from './batch';

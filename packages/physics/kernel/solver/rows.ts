@@ -1,4 +1,12 @@
-// The passes over the batches. One body of code serves both dimensions: see `lanes.ts`.
+// Sequential impulses for contacts. One body of code serves both dimensions: see `lanes.ts`. For a point with normal
+// n, arms r, gap s and effective mass m, the speed of parting is u = n·(vB - vA) + (rB × n)·ωB - (rA × n)·ωA, and
+// its accumulated impulse λ becomes
+//
+//   apart (speculative):     max(0, λ - m·(u + s/h))
+//   overlapping:             max(0, λ - impulseScale·λ - massScale·m·(u + max(biasRate·s, maxBias)))
+//   overlapping, relaxing:   max(0, λ - m·u)
+//
+// Coulomb friction acts once for each manifold: |λ tangent| ≤ μ·Σλ, and |λ twist| ≤ μ·Σ(λ·lever).
 
 import { Batch, endOfBatches, firstBatch, Row } from './batch';
 import { add, addProduct, mul, staticWide, sub, Wide, zeros } from './lanes';
@@ -6,7 +14,7 @@ import { Motion } from './movers';
 
 /** A spring and damper, as the factors of one implicit substep. */
 @unmanaged
-export class Softness {
+class Softness {
   /** The share of an overlap that becomes a speed of parting, per second. */
   biasRate: v128;
   massScale: v128;

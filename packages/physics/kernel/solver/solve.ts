@@ -1,3 +1,11 @@
+// Soft step: substepped Gauss-Seidel with soft constraints and relaxation. A tick is cut into substeps of length h.
+// Each adds h·a to the velocities, warm-starts, solves, advances the positions by h·v, and relaxes: it solves again
+// without the bias that pushes overlaps apart, so that this never becomes a bounce. Restitution comes last.
+//
+// A contact is a spring of angular frequency ω and damping ratio ζ. Integrated implicitly, it gives `rows.ts`
+//
+//   biasRate = ω / (2ζ + hω),   impulseScale = 1 / (1 + hω·(2ζ + hω)),   massScale = 1 - impulseScale.
+
 import { CAN_SLEEP, DYNAMIC } from '../../src/state/codes';
 import { PI } from '../algebra/quat';
 import { fallAsleep } from '../islands';
@@ -61,7 +69,7 @@ export function solveMovers(): void {
     warmStartJoints(seconds, substep === i32(settings.substeps));
     warmStart();
     solve();
-    // Joints have the last word on positions, so that a blow cannot pull a limb out of its socket.
+    // Joints have the last word on positions, so that an impact cannot pull a limb out of its socket.
     solveJoints(seconds);
     integratePositions(f32(seconds));
     relaxJoints(seconds);

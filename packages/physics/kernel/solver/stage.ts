@@ -1,4 +1,5 @@
-// Puts one manifold into one lane of a batch.
+// Puts one manifold into one lane of a batch. A point that approaches at u, with a gap s left and an acceleration a
+// along the normal, is to leave at restitution·√(u² + 2as): Newton's law, at the speed with which it will land.
 
 import { Frame, staticFrame } from '../algebra/frame';
 import { greatest, least, staticVec, Vec, vecAt } from '../algebra/vec';

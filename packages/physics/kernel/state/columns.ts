@@ -1,11 +1,6 @@
 // Checkpoints hold columns, and tables hold records. This converts a chunk either way.
 
-/** Where a field lies in a record. The host writes a list of these, which ends with one of no bytes. */
-@unmanaged
-class Column {
-  offset: i32;
-  bytes: i32;
-}
+import { Column } from '../generated/records';
 
 /** `bytes` is a multiple of 4. */
 // @inline

@@ -1,28 +1,8 @@
-import { EVENT_LENGTH } from '../../src/state/codes';
-import { Vec, vecAt } from '../algebra/vec';
+import { Event } from '../generated/records';
 import { staticList } from './list';
 
-@unmanaged
-export class Event {
-  kind: f64;
-  idA: f64;
-  idB: f64;
-  impulse: f64;
-  approachSpeed: f64;
-
-  // @inline
-  get point(): Vec {
-    return vecAt(changetype<usize>(this) + offsetof<Event>(), 0);
-  }
-
-  // @inline
-  get normal(): Vec {
-    return vecAt(changetype<usize>(this) + offsetof<Event>(), 1);
-  }
-}
-
 /** The host sorts and empties it. */
-export const events = staticList(EVENT_LENGTH * 8);
+export const events = staticList(offsetof<Event>());
 
 export function report(kind: i32, idA: f64, idB: f64): Event {
   const event = changetype<Event>(events.push());

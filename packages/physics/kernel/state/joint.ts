@@ -1,99 +1,19 @@
 import { ACTIVE, BROKEN, ENABLED, PLANAR } from '../../src/state/codes';
-import { Quat } from '../algebra/quat';
-import { Vec } from '../algebra/vec';
+import { JointFrame, Joint as JointRecord } from '../generated/records';
 import { bodies, bodyAt } from './body';
 import { staticTable } from './table';
 
-const JOINT_BYTES = 480;
-/** Six for the axes that a joint locks, two for limits, and three each for its motor and its spring. */
-const IMPULSE_COUNT = 14;
-
-/** A motor or a spring. */
 @unmanaged
-export class Drive {
-  /** 0 if there is none. */
-  mode: f64;
-  stiffness: f64;
-  damping: f64;
-  maxForce: f64;
-  maxSpeed: f64;
-
-  /** For a joint with one free axis, `x` alone. */
+export class Joint extends JointRecord {
+  /** Side 0 is A, and side 1 is B. */
   // @inline
-  get speed(): Vec {
-    return changetype<Vec>(changetype<usize>(this) + 40);
+  frame(side: i32): JointFrame {
+    return side === 0 ? this.frameA : this.frameB;
   }
 
-  /** Likewise. */
-  // @inline
-  get target(): Quat {
-    return changetype<Quat>(changetype<usize>(this) + 64);
-  }
-}
-
-/** The host's `layouts.ts` names the same fields. Side 0 is A, and side 1 is B. */
-@unmanaged
-export class Joint {
-  flags: i32;
-  kind: i32;
-  /** Each a collider's slot plus 1, or 0 for the world. */
-  a: i32;
-  b: i32;
-  /** Its place in the list of each collider. Link `2·slot + side + 1` names it, and 0 ends a list. */
-  nextOfA: i32;
-  nextOfB: i32;
-  status: i32;
-  id: f64;
-  /** Of its free axis; for a cone, of the twist. */
-  min: f64;
-  max: f64;
-  maxSwing: f64;
-  length: f64;
-  /** 0 for never. */
-  breakForce: f64;
-  breakTorque: f64;
-
-  // @inline
-  private part<T>(offset: usize): T {
-    return changetype<T>(changetype<usize>(this) + offset);
-  }
-
-  /** In metres along that collider's axes. */
-  // @inline
-  anchor(side: i32): Vec {
-    return this.part<Vec>(96 + side * 56);
-  }
-
-  // @inline
-  rotation(side: i32): Quat {
-    return this.part<Quat>(120 + side * 56);
-  }
-
-  // @inline
-  get motor(): Drive {
-    return this.part<Drive>(208);
-  }
-
-  // @inline
-  get spring(): Drive {
-    return this.part<Drive>(304);
-  }
-
-  /** A float: what one of its rows last carried in a substep. */
   // @inline
   impulse(index: i32): usize {
-    return changetype<usize>(this) + 400 + index * 4;
-  }
-
-  /** Three floats each: the mean load on B over the last tick in which it was awake, in world axes. */
-  // @inline
-  get force(): usize {
-    return changetype<usize>(this) + 456;
-  }
-
-  // @inline
-  get torque(): usize {
-    return changetype<usize>(this) + 468;
+    return this.impulses + index * 4;
   }
 
   // @inline
@@ -118,11 +38,11 @@ export class Joint {
   }
 }
 
-export const joints = staticTable(JOINT_BYTES);
+export const joints = staticTable(offsetof<Joint>());
 
 // @inline
 export function jointAt(slot: i32): Joint {
-  return changetype<Joint>(joints.pointer + slot * JOINT_BYTES);
+  return changetype<Joint>(joints.pointer + slot * offsetof<Joint>());
 }
 
 // @inline
@@ -178,6 +98,7 @@ export function relinkJoints(): void {
 }
 
 export function forgetJointLoads(slot: i32): void {
-  memory.fill(jointAt(slot).impulse(0), 0, 4 * (IMPULSE_COUNT + 6));
+  // The impulses, the force and the torque end the record.
+  memory.fill(jointAt(slot).impulses, 0, offsetof<Joint>() - offsetof<Joint>('impulses0'));
   joints.markChanged(slot);
 }

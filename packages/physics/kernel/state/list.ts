@@ -1,13 +1,9 @@
+import { List as ListRecord } from '../generated/records';
 import { reallocate } from '../host';
 
-/** Records of one size in the host's heap. Growth moves them, so pointers to them do not outlive a `push`. */
+/** Growth moves its records, so pointers to them do not outlive a `push`. */
 @unmanaged
-export class List {
-  pointer: usize;
-  count: i32;
-  capacity: i32;
-  stride: i32;
-
+export class List extends ListRecord {
   // @inline
   at(index: i32): usize {
     return this.pointer + index * this.stride;
@@ -40,7 +36,7 @@ export class List {
 
 // @inline
 export function staticList(stride: i32): List {
-  const list = changetype<List>(memory.data(16, 16));
+  const list = changetype<List>(memory.data(offsetof<List>(), 16));
   list.stride = stride;
   return list;
 }

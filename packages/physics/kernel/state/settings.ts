@@ -1,4 +1,5 @@
 import { Vec, vecAt } from '../algebra/vec';
+import { Settings as SettingsRecord } from '../generated/records';
 
 /** Metres. Shapes nearer than this get contact points, so that the solver stops them before they overlap. */
 export const CONTACT_MARGIN: f64 = 0.02;
@@ -7,26 +8,8 @@ export const LOOK_AHEAD: f64 = 0.25;
 /** Metres. An overlap or a gap below this is not worth acting on. */
 export const SLOP: f64 = 0.005;
 
-/** Written as the host's `writeSettings` lays it out. */
 @unmanaged
-export class Settings {
-  deltaSeconds: f64;
-  substeps: f64;
-  maxSpeed: f64;
-  maxAngularSpeed: f64;
-  sleep: f64;
-  sleepSpeed: f64;
-  sleepSeconds: f64;
-  restitutionThreshold: f64;
-  runs3D: f64;
-  runs2D: f64;
-  reportsStays: f64;
-  mixes: f64;
-  halfThickness: f64;
-  /** One of the bits of `ANY_SWEEP`. */
-  sweepMode: f64;
-  airDensity: f64;
-
+class Settings extends SettingsRecord {
   // @inline
   runs(isPlanar: bool): bool {
     return (isPlanar ? this.runs2D : this.runs3D) !== 0;
@@ -34,14 +17,13 @@ export class Settings {
 
   // @inline
   gravity(isPlanar: bool): Vec {
-    return vecAt(changetype<usize>(this) + offsetof<Settings>(), i32(isPlanar));
+    return vecAt(changetype<usize>(this.gravity3D), i32(isPlanar));
   }
 
-  /** The mask of the layers that pass through `layer`. */
   // @inline
   separatedFrom(layer: i32): i32 {
-    return load<i32>(changetype<usize>(this) + offsetof<Settings>() + 48 + layer * 4);
+    return load<i32>(this.separatedLayers + layer * 4);
   }
 }
 
-export const settings = changetype<Settings>(memory.data(296, 8));
+export const settings = changetype<Settings>(memory.data(offsetof<Settings>(), 8));

@@ -40,6 +40,7 @@ export class Table extends List {
     return slot;
   }
 
+  /** For records whose size is a multiple of 16. */
   release(slot: i32): void {
     const record = this.at(slot);
     for (let at = 0; at < this.stride; at += 16) v128.store(record + at, i32x4.splat(0));

@@ -1,10 +1,10 @@
 // Points in and around a body, through its committed pose and scale.
 
 import { Vec3 } from '@orrery/maths';
+import { BODY } from '../kernel-records.js';
 import { axesOf } from '../shapes/moments.js';
 import { quatOfAngle } from '../shapes/solid.js';
 import { PLANAR } from '../state/codes.js';
-import { MOTION, PROPERTY } from '../state/layouts.js';
 import type { ColliderStore } from './store.js';
 
 function axesAt(store: ColliderStore, slot: number): [Vec3, Vec3, Vec3] {
@@ -19,7 +19,7 @@ function place(store: ColliderStore, slot: number, offset: Vec3): Vec3 {
     Vec3.add(Vec3.scale(x, offset.x), Vec3.scale(y, offset.y)),
     Vec3.scale(z, offset.z),
   );
-  return Vec3.add(store.table.getVec(slot, MOTION.position), turned);
+  return Vec3.add(store.table.getVec(slot, BODY.position), turned);
 }
 
 export function toWorld(store: ColliderStore, slot: number, { x, y, z }: Vec3): Vec3 {
@@ -29,16 +29,13 @@ export function toWorld(store: ColliderStore, slot: number, { x, y, z }: Vec3): 
 
 export function toLocal(store: ColliderStore, slot: number, point: Vec3): Vec3 {
   const { scale } = store.geometryAt(slot);
-  const offset = Vec3.sub(point, store.table.getVec(slot, MOTION.position));
+  const offset = Vec3.sub(point, store.table.getVec(slot, BODY.position));
   const [x, y, z] = axesAt(store, slot).map((axis) => Vec3.dot(axis, offset));
   return { x: x! / scale.x, y: y! / scale.y, z: z! / scale.z };
 }
 
 export function localCenterOf(store: ColliderStore, slot: number): Vec3 {
-  return Vec3.add(
-    store.geometryAt(slot).moments.center,
-    store.table.getVec(slot, PROPERTY.centerOfMassOffset),
-  );
+  return Vec3.add(store.geometryAt(slot).moments.center, store.table.getVec(slot, BODY.centerOfMassOffset));
 }
 
 export function worldCenterOf(store: ColliderStore, slot: number): Vec3 {

@@ -2,12 +2,12 @@
 
 import { Quat, Vec3 } from '@orrery/maths';
 import type { Block } from '@orrery/runtime';
-import { requireNumber } from '@orrery/runtime/engine';
-import type { World } from '../context/world.js';
-import { invalid, isWithin, MAX_LOAD, snapVector, space3D, type Turn, wrapAngle } from '../space.js';
-import { ACTIVE, DYNAMIC, HAS_TARGET, KINEMATIC, PLANAR } from '../state/codes.js';
-import { INPUT, MOTION } from '../state/layouts.js';
+import { invalidArgument, requireNumber } from '@orrery/runtime/engine';
+import { BODY } from '../kernel-records.js';
+import { clampVector, isWithin, snapVector, space3D, type Turn, wrapAngle } from '../space.js';
+import { ACTIVE, DYNAMIC, HAS_TARGET, KINEMATIC, MAX_LOAD, PLANAR } from '../state/codes.js';
 import { type Interval, SLIVER } from '../state/timetable.js';
+import type { World } from '../world/world.js';
 import { ORIGIN } from './poses.js';
 import type { ColliderStore, Load, Move } from './store.js';
 
@@ -30,16 +30,16 @@ function sum(load: Load, more: Load, share: number): Load {
 
 function requireBearable(load: Load): Load {
   if (isWithin(load.force, MAX_LOAD) && isWithin(load.torque, MAX_LOAD)) return load;
-  throw invalid('applyForce', `this tick's force or torque would exceed ${MAX_LOAD}.`);
+  throw invalidArgument('applyForce', `this tick's force or torque would exceed ${MAX_LOAD}.`);
 }
 
 function loadAt({ table }: ColliderStore, slot: number): Load {
-  return { force: table.getVec(slot, INPUT.force), torque: table.getVec(slot, INPUT.torque) };
+  return { force: table.getVec(slot, BODY.force), torque: table.getVec(slot, BODY.torque) };
 }
 
 function writeLoad({ table, inputs, kernel }: ColliderStore, slot: number, { force, torque }: Load): void {
-  table.setVec(slot, INPUT.force, force);
-  table.setVec(slot, INPUT.torque, torque);
+  table.setVec(slot, BODY.force, force);
+  table.setVec(slot, BODY.torque, torque);
   inputs.markChanged(slot);
   kernel.calls.touch(slot);
 }
@@ -62,20 +62,20 @@ export function addLoad(world: World, slot: number, load: Load): void {
 /** Where the next tick is to end. */
 function targetAt(store: ColliderStore, slot: number): { position: Vec3; turn: Turn } {
   const { table } = store;
-  if (table.getInt(slot, MOTION.status) & HAS_TARGET)
+  if (table.getInt(slot, BODY.status) & HAS_TARGET)
     return {
-      position: table.getVec(slot, INPUT.targetPosition),
-      turn: table.getQuat(slot, INPUT.targetRotation),
+      position: table.getVec(slot, BODY.targetPosition),
+      turn: table.getQuat(slot, BODY.targetRotation),
     };
-  return { position: table.getVec(slot, MOTION.position), turn: store.turnAt(slot) };
+  return { position: table.getVec(slot, BODY.position), turn: store.turnAt(slot) };
 }
 
 function writeTarget(store: ColliderStore, slot: number, { position, turn }: Move): void {
   const { table } = store;
   const former = targetAt(store, slot);
-  table.setVec(slot, INPUT.targetPosition, position ?? former.position);
-  table.setQuat(slot, INPUT.targetRotation, turn ?? former.turn);
-  table.setBits(slot, MOTION.status, HAS_TARGET, true);
+  table.setVec(slot, BODY.targetPosition, position ?? former.position);
+  table.setQuat(slot, BODY.targetRotation, turn ?? former.turn);
+  table.setBits(slot, BODY.status, HAS_TARGET, true);
   store.motions.markChanged(slot);
   store.inputs.markChanged(slot);
 }
@@ -102,11 +102,6 @@ function blendTurns(isPlanar: boolean, from: Turn, to: Turn, share: number): Tur
   return space3D.parseRotation('moveTo', 'rotation', share === 1 ? to : Quat.slerp(from, to, share));
 }
 
-function clamp({ x, y, z }: Vec3): Vec3 {
-  const limit = (value: number): number => Math.max(-MAX_LOAD, Math.min(MAX_LOAD, value));
-  return { x: limit(x), y: limit(y), z: limit(z) };
-}
-
 /** Before the solver: gives each body this tick's share of what systems have asked for. */
 export function feedInputs(world: World): void {
   const { colliders } = world;
@@ -123,7 +118,10 @@ export function feedInputs(world: World): void {
     else
       loads.advance(id, (load, ticks) => {
         const { force, torque } = sum(loadAt(colliders, slot), load, ticks);
-        writeLoad(colliders, slot, { force: clamp(force), torque: clamp(torque) });
+        writeLoad(colliders, slot, {
+          force: clampVector(force, MAX_LOAD),
+          torque: clampVector(torque, MAX_LOAD),
+        });
       });
   }
   for (const id of moves.ids) {

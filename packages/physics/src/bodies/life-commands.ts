@@ -1,11 +1,17 @@
 // Commands that bring colliders into the world, take them out, and change what they are.
 
-import { OrreryError, requireBoolean, requireOptions } from '@orrery/runtime/engine';
-import type { Commands, World } from '../context/world.js';
+import {
+  invalidArgument,
+  OrreryError,
+  requireBoolean,
+  requireChoice,
+  requireOptions,
+} from '@orrery/runtime/engine';
+import { BODY } from '../kernel-records.js';
 import { materials, parseMaterial } from '../materials.js';
 import { type Definition, parseScale, parseShape } from '../shapes/definition.js';
 import { UNIT_SCALE } from '../shapes/scaler.js';
-import { type Dimension, invalid, parseChoice, parseSpace } from '../space.js';
+import { type Dimension, parseSpace } from '../space.js';
 import {
   ACTIVE,
   ANY_MOTION,
@@ -16,13 +22,13 @@ import {
   STATIC,
   TRIGGER,
 } from '../state/codes.js';
-import { INPUT, MOTION, PROPERTY } from '../state/layouts.js';
-import type { BodyOptions, BodyProperties, MotionType } from './options.js';
+import type { Commands, World } from '../world/world.js';
+import type { BodyDescription, BodyProperties, MotionType } from './options.js';
 import { clearTarget, ORIGIN, POSE_KEYS, type PoseArgs, planMass, planPose, writePose } from './poses.js';
 import { BODY_PROPERTIES, COLLIDER_PROPERTIES, planProperties } from './properties.js';
 import type { ColliderId, ColliderStore } from './store.js';
 
-export const MOTION_FLAGS: Readonly<Record<MotionType, number>> = {
+const MOTION_FLAGS: Readonly<Record<MotionType, number>> = {
   dynamic: DYNAMIC,
   kinematic: KINEMATIC,
   static: STATIC,
@@ -37,7 +43,7 @@ export const BODY_OPTIONS: readonly string[] = [
   ...['motionType', 'linearVelocity', 'angularVelocity'],
 ];
 
-export type CreateArgs = Omit<BodyOptions, 'agent' | 'parent'> & {
+export type CreateArgs = BodyDescription & {
   dimension: Dimension;
   parent?: ColliderId;
   isTrigger?: boolean;
@@ -75,7 +81,7 @@ export function requireRole(
 }
 
 function parseMotionType(operation: string, value: unknown): number {
-  return MOTION_FLAGS[parseChoice(operation, 'motionType', value, ['dynamic', 'kinematic', 'static'])];
+  return MOTION_FLAGS[requireChoice(operation, 'motionType', value, ['dynamic', 'kinematic', 'static'])];
 }
 
 function requireMovable(operation: string, { shape }: Definition, flags: number): void {
@@ -116,7 +122,7 @@ export function addCollider(
       ? ORIGIN
       : space.parseAngular(operation, 'angularVelocity', angularVelocity);
   if (motion === STATIC && [linear, angular].some(({ x, y, z }) => x || y || z)) {
-    throw invalid(operation, "a static body cannot have a velocity. Make it 'kinematic'.");
+    throw invalidArgument(operation, "a static body cannot have a velocity. Make it 'kinematic'.");
   }
   const trigger = requireBoolean(operation, 'isTrigger', isTrigger) ? TRIGGER : 0;
   colliders.roster.requireFreeKey(operation, args.key);
@@ -131,12 +137,12 @@ export function addCollider(
   const flags = ACTIVE | CAN_SLEEP | motion | trigger | (space.isPlanar ? PLANAR : 0);
   const birth = { flags, key: args.key, frame: world.frameCount };
   const { id, slot } = colliders.add(birth, definition, geometry, (slot) => {
-    table.setNumber(slot, PROPERTY.mass, 1);
-    table.setNumber(slot, PROPERTY.gravityScale, 1);
+    table.setNumber(slot, BODY.mass, 1);
+    table.setNumber(slot, BODY.gravityScale, 1);
     writeProperties(table, slot);
     writePose(colliders, slot, position, turn);
-    table.setVec(slot, MOTION.linearVelocity, linear);
-    table.setVec(slot, MOTION.angularVelocity, angular);
+    table.setVec(slot, BODY.linearVelocity, linear);
+    table.setVec(slot, BODY.angularVelocity, angular);
     colliders.setParent(slot, parentSlot);
     return more;
   });
@@ -147,20 +153,20 @@ export function addCollider(
 
 function clearMotion(store: ColliderStore, slot: number): void {
   const { table } = store;
-  for (const field of [MOTION.linearVelocity, MOTION.angularVelocity, INPUT.force, INPUT.torque]) {
+  for (const field of [BODY.linearVelocity, BODY.angularVelocity, BODY.force, BODY.torque]) {
     table.setVec(slot, field, ORIGIN);
   }
   store.inputs.markChanged(slot);
   store.loads.cancel(store.idAt(slot));
   clearTarget(store, slot);
-  table.setInt(slot, MOTION.status, 0);
-  table.setNumber(slot, MOTION.restSeconds, 0);
+  table.setInt(slot, BODY.status, 0);
+  table.setNumber(slot, BODY.restSeconds, 0);
 }
 
 export function deactivate(world: World, slot: number): void {
   const { colliders } = world;
   if (!colliders.is(slot, ACTIVE)) return;
-  world.agents.handOver(slot);
+  world.announce('interrupted', slot);
   for (const child of [...(colliders.children.get(slot) ?? [])]) {
     colliders.setParent(child, -1);
     colliders.disturbFamily(child);
@@ -168,13 +174,13 @@ export function deactivate(world: World, slot: number): void {
   colliders.setParent(slot, -1);
   world.kernel.calls.withdraw(slot);
   clearMotion(colliders, slot);
-  world.characters.halt(slot);
+  world.announce('deactivated', slot);
   world.events.holdExits();
 }
 
 export function destroy(world: World, slot: number): void {
   deactivate(world, slot);
-  world.agents.unbind(slot);
+  world.announce('destroyed', slot);
   world.joints.removeAllOf(slot);
   world.colliders.remove(slot);
 }
@@ -195,13 +201,7 @@ function setParent(store: ColliderStore, slot: number, parent: ColliderId | null
 export function planMotionType(operation: string, world: World, slot: number, value: MotionType): () => void {
   const { colliders } = world;
   const motion = parseMotionType(operation, value);
-  if (world.isStepOpen) {
-    throw new OrreryError(
-      'busy',
-      operation,
-      'a role cannot change during a tick or its callbacks. Do this between ticks.',
-    );
-  }
+  world.requireStepClosed(operation);
   requireRole(operation, colliders, slot, ANY_MOTION, 'a body');
   requireActive(operation, colliders, slot);
   requireMovable(operation, colliders.definitionAt(slot), motion);
@@ -212,16 +212,14 @@ function setMotionType(world: World, slot: number, motion: number): void {
   const { colliders } = world;
   const { table, kernel } = colliders;
   if (colliders.is(slot, motion)) return;
-  world.agents.handOver(slot);
+  world.announce('interrupted', slot);
   // What the host was carrying keeps its velocity when it is let go.
   const fields =
-    colliders.is(slot, KINEMATIC) && motion === DYNAMIC
-      ? [MOTION.linearVelocity, MOTION.angularVelocity]
-      : [];
+    colliders.is(slot, KINEMATIC) && motion === DYNAMIC ? [BODY.linearVelocity, BODY.angularVelocity] : [];
   const kept = fields.map((field) => table.getVec(slot, field));
   clearMotion(colliders, slot);
   for (const [i, field] of fields.entries()) table.setVec(slot, field, kept[i]!);
-  table.setInt(slot, PROPERTY.flags, (table.getInt(slot, PROPERTY.flags) & ~ANY_MOTION) | motion);
+  table.setInt(slot, BODY.flags, (table.getInt(slot, BODY.flags) & ~ANY_MOTION) | motion);
   colliders.properties.markChanged(slot);
   kernel.calls.enforceFrozenAxes(slot);
   kernel.calls.forgetImpulses(slot);
@@ -245,7 +243,7 @@ export function lifeCommands(world: World): Commands {
       const slot = slotFor(world, 'activate', args, POSE_KEYS);
       const commitPose = planPose('activate', colliders, slot, args);
       world.events.cancelDeactivation(args.id);
-      colliders.table.setBits(slot, PROPERTY.flags, ACTIVE, true);
+      colliders.table.setBits(slot, BODY.flags, ACTIVE, true);
       colliders.properties.markChanged(slot);
       commitPose();
     },
@@ -270,7 +268,7 @@ export function lifeCommands(world: World): Commands {
       const operation = 'setShape';
       const slot = slotFor(world, operation, args, ['shape']);
       const definition = parseShape(operation, colliders.spaceAt(slot), args.shape);
-      requireMovable(operation, definition, colliders.table.getInt(slot, PROPERTY.flags));
+      requireMovable(operation, definition, colliders.table.getInt(slot, BODY.flags));
       const geometry = colliders.prepareGeometry(operation, definition, colliders.geometryAt(slot).scale);
       planMass(operation, colliders, slot, geometry)();
       colliders.setShape(slot, definition, geometry);
@@ -281,7 +279,7 @@ export function lifeCommands(world: World): Commands {
     setMotionType(args: Target & { readonly motionType: MotionType }) {
       const operation = 'setMotionType';
       const slot = slotFor(world, operation, args, ['motionType']);
-      if (colliders.table.getInt(slot, PROPERTY.ragdoll) !== 0) {
+      if (colliders.table.getInt(slot, BODY.ragdoll) !== 0) {
         const problem = `collider ${args.id} is a link of a ragdoll. Use the ragdoll's activateDynamic or deactivateToKinematic.`;
         throw new OrreryError('in-use', operation, problem);
       }

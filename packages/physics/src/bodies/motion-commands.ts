@@ -1,32 +1,21 @@
 // Commands that move and push bodies.
 
 import { Vec3 } from '@orrery/maths';
-import { requireBoolean, requireOptions, show } from '@orrery/runtime/engine';
-import type { Commands, World } from '../context/world.js';
-import { DOMAIN, invalid, MAX_LOAD, snapVector } from '../space.js';
-import { ANY_MOTION, AWAKE, DYNAMIC, FOLLOWED_TARGET, KINEMATIC } from '../state/codes.js';
-import { MOTION } from '../state/layouts.js';
+import { invalidArgument } from '@orrery/runtime/engine';
+import { BODY } from '../kernel-records.js';
+import { snapVector } from '../space.js';
+import { ANY_MOTION, AWAKE, DOMAIN, DYNAMIC, FOLLOWED_TARGET, KINEMATIC, MAX_LOAD } from '../state/codes.js';
+import type { Commands, World } from '../world/world.js';
 import { worldCenterOf } from './frames.js';
 import { addLoad, setTarget } from './inputs.js';
 import { requireActive, requireRole, slotFor, type Target } from './life-commands.js';
-import {
-  clearTarget,
-  ORIGIN,
-  POSE_KEYS,
-  type PoseArgs,
-  parsePose,
-  planElevation,
-  planPose,
-} from './poses.js';
+import { clearTarget, ORIGIN, POSE_KEYS, type PoseArgs, parsePose, planPose } from './poses.js';
 
 interface Push extends Target {
   readonly linear?: unknown;
   readonly angular?: unknown;
   readonly point?: unknown;
 }
-
-/** A host's pose, or for a dynamic body only its scale and height. */
-export type Sample = Target & PoseArgs & { readonly isInteracting?: boolean | undefined };
 
 export function motionCommands(world: World): Commands {
   const { colliders } = world;
@@ -59,32 +48,6 @@ export function motionCommands(world: World): Commands {
     return colliders.is(slot, DYNAMIC) ? [slot, linear, angular] : undefined;
   }
 
-  function planSample(sample: Sample): () => void {
-    const operation = 'sampleAgents';
-    const slot = slotFor(world, operation, sample, [...POSE_KEYS, 'isInteracting']);
-    const { position, rotation, scale, elevation, isInteracting = false } = sample;
-    const setElevation = planElevation(operation, colliders, slot, elevation);
-    const isPosed = (position ?? rotation ?? scale) !== undefined;
-    const follow = isPosed ? planFollowing(operation, slot, { position, rotation, scale }) : undefined;
-    requireBoolean(operation, 'isInteracting', isInteracting);
-    return () => {
-      setElevation();
-      follow?.();
-      if (isInteracting) calls.wake(slot);
-    };
-  }
-
-  function planFollowing(operation: string, slot: number, sample: PoseArgs): () => void {
-    if (!colliders.is(slot, KINEMATIC)) return planPose(operation, colliders, slot, sample);
-    const rescale =
-      sample.scale === undefined ? undefined : planPose(operation, colliders, slot, { scale: sample.scale });
-    const target = parsePose(operation, colliders, slot, sample);
-    return () => {
-      rescale?.();
-      setTarget(world, slot, target);
-    };
-  }
-
   return {
     setPose: (args: Target & PoseArgs) =>
       planPose('setPose', colliders, slotFor(world, 'setPose', args, POSE_KEYS), args)(),
@@ -92,12 +55,6 @@ export function motionCommands(world: World): Commands {
       const slot = activeBody('moveTo', args, ['position', 'rotation']);
       requireRole('moveTo', colliders, slot, KINEMATIC, 'a kinematic body');
       setTarget(world, slot, parsePose('moveTo', colliders, slot, args));
-    },
-    sampleAgents(args: { readonly samples: readonly Sample[] }) {
-      const { samples } = requireOptions('sampleAgents', args, ['samples']);
-      if (!Array.isArray(samples))
-        throw invalid('sampleAgents', `samples must be an array, but is ${show(samples)}.`);
-      for (const commit of samples.map(planSample)) commit();
     },
     setVelocity(args: Push) {
       const operation = 'setVelocity';
@@ -110,10 +67,10 @@ export function motionCommands(world: World): Commands {
         args.angular === undefined
           ? undefined
           : space.parseAngular(operation, 'angularVelocity', args.angular);
-      const hadTarget = (table.getInt(slot, MOTION.status) & FOLLOWED_TARGET) !== 0;
-      if (linear || hadTarget) table.setVec(slot, MOTION.linearVelocity, linear ?? ORIGIN);
-      if (angular || hadTarget) table.setVec(slot, MOTION.angularVelocity, angular ?? ORIGIN);
-      table.setBits(slot, MOTION.status, FOLLOWED_TARGET, false);
+      const hadTarget = (table.getInt(slot, BODY.status) & FOLLOWED_TARGET) !== 0;
+      if (linear || hadTarget) table.setVec(slot, BODY.linearVelocity, linear ?? ORIGIN);
+      if (angular || hadTarget) table.setVec(slot, BODY.angularVelocity, angular ?? ORIGIN);
+      table.setBits(slot, BODY.status, FOLLOWED_TARGET, false);
       clearTarget(colliders, slot);
       calls.enforceFrozenAxes(slot);
       calls.touch(slot);
@@ -127,7 +84,10 @@ export function motionCommands(world: World): Commands {
       if (!push) return;
       const [slot, { x, y, z }, turn] = push;
       if (!calls.applyImpulse(slot, x, y, z, turn.x, turn.y, turn.z)) {
-        throw invalid('applyImpulse', `the body's velocity would exceed ${DOMAIN}. Use a smaller impulse.`);
+        throw invalidArgument(
+          'applyImpulse',
+          `the body's velocity would exceed ${DOMAIN}. Use a smaller impulse.`,
+        );
       }
     },
     wake: (args: Target) => calls.wake(activeBody('wake', args)),
@@ -135,7 +95,7 @@ export function motionCommands(world: World): Commands {
       calls.putToSleep(activeBody('sleep', args));
       for (const id of colliders.loads.ids) {
         const slot = colliders.find(id)?.slot;
-        if (slot !== undefined && !(table.getInt(slot, MOTION.status) & AWAKE)) colliders.loads.cancel(id);
+        if (slot !== undefined && !(table.getInt(slot, BODY.status) & AWAKE)) colliders.loads.cancel(id);
       }
     },
   };

@@ -1,8 +1,6 @@
-import type { Agent } from '../hosts/agents.js';
 import type { MaterialOptions } from '../materials.js';
 import type { Shape } from '../shapes/types.js';
 import type { Angular, Dimension, Rotation, Vector } from '../space.js';
-import type { Collider } from './collider.js';
 
 /** The solver moves a dynamic body, the host moves a kinematic one, and a static one stays where it is put. */
 export type MotionType = 'dynamic' | 'kinematic' | 'static';
@@ -70,18 +68,14 @@ interface Placement<D extends Dimension> extends Pose<D> {
   readonly key?: string | undefined;
   /** Above 0 on every axis. With an agent, the scale is its transform's. */
   readonly scale?: Vector<D> | undefined;
-  /** Binds it to a host's transform, which also gives the pose unless one is given here. */
-  readonly agent?: Agent | undefined;
-  /** Members of one family pass through each other. Default: the first collider that has the same agent. */
-  readonly parent?: Collider<'2d'> | Collider<'3d'> | undefined;
 }
 
-export interface ColliderOptions<D extends Dimension = '3d'> extends Placement<D>, ColliderProperties {
-  /** A trigger stops nothing, and reports the bodies that overlap it. Default false. */
+export interface ColliderDescription<D extends Dimension = '3d'> extends Placement<D>, ColliderProperties {
+  /** A trigger (sensor) stops nothing, and reports the bodies that overlap it. Default false. */
   readonly isTrigger?: boolean | undefined;
 }
 
-export interface BodyOptions<D extends Dimension = '3d'> extends Placement<D>, BodyProperties<D> {
+export interface BodyDescription<D extends Dimension = '3d'> extends Placement<D>, BodyProperties<D> {
   /** Default `'dynamic'`. */
   readonly motionType?: MotionType | undefined;
   /** Metres a second. */

@@ -1,9 +1,9 @@
 import { Vec3 } from '@orrery/maths';
+import { BODY } from '../kernel-records.js';
 import { parseScale } from '../shapes/definition.js';
 import type { Geometry } from '../shapes/geometry-cache.js';
 import type { Turn } from '../space.js';
 import { HAS_TARGET, PLANAR } from '../state/codes.js';
-import { INPUT, MOTION, PROPERTY } from '../state/layouts.js';
 import { massFor, planProperties } from './properties.js';
 import type { ColliderStore, Move } from './store.js';
 
@@ -20,20 +20,20 @@ export const ORIGIN: Readonly<Vec3> = { x: 0, y: 0, z: 0 };
 
 /** The kernel's `place` must follow. */
 export function writePose(store: ColliderStore, slot: number, position?: Vec3, turn?: Turn): void {
-  if (position) store.table.setVec(slot, MOTION.position, position);
+  if (position) store.table.setVec(slot, BODY.position, position);
   if (!turn) return;
-  if (store.is(slot, PLANAR)) store.table.setNumber(slot, MOTION.angle, turn.x);
-  else store.table.setQuat(slot, MOTION.rotation, turn);
+  if (store.is(slot, PLANAR)) store.table.setNumber(slot, BODY.angle, turn.x);
+  else store.table.setQuat(slot, BODY.rotation, turn);
 }
 
 export function clearTarget(store: ColliderStore, slot: number): void {
   const { table, inputs } = store;
   store.moves.cancel(store.idAt(slot));
-  if ((table.getInt(slot, MOTION.status) & HAS_TARGET) === 0) return;
+  if ((table.getInt(slot, BODY.status) & HAS_TARGET) === 0) return;
   inputs.markChanged(slot);
-  table.setBits(slot, MOTION.status, HAS_TARGET, false);
-  table.setVec(slot, INPUT.targetPosition, ORIGIN);
-  table.setQuat(slot, INPUT.targetRotation, { ...ORIGIN, w: 0 });
+  table.setBits(slot, BODY.status, HAS_TARGET, false);
+  table.setVec(slot, BODY.targetPosition, ORIGIN);
+  table.setQuat(slot, BODY.targetRotation, { ...ORIGIN, w: 0 });
 }
 
 /** Checks that a body can have new geometry, and returns the function that gives it the mass to match. */
@@ -43,9 +43,9 @@ export function planMass(
   slot: number,
   geometry: Geometry,
 ): () => void {
-  const density = table.getNumber(slot, PROPERTY.density);
-  const mass = density > 0 ? massFor(operation, density, geometry) : table.getNumber(slot, PROPERTY.mass);
-  return () => table.setNumber(slot, PROPERTY.mass, mass);
+  const density = table.getNumber(slot, BODY.density);
+  const mass = density > 0 ? massFor(operation, density, geometry) : table.getNumber(slot, BODY.mass);
+  return () => table.setNumber(slot, BODY.mass, mass);
 }
 
 export function parsePose(

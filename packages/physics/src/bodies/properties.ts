@@ -1,23 +1,31 @@
 // Each change is checked first and made afterwards, so that a refusal leaves nothing half done.
 
 import { Fixed64 } from '@orrery/fixed-point';
-import { OrreryError, requireBoolean, requireInteger, show } from '@orrery/runtime/engine';
+import {
+  invalidArgument,
+  OrreryError,
+  requireArray,
+  requireBoolean,
+  requireChoice,
+  requireInteger,
+} from '@orrery/runtime/engine';
+import { BODY } from '../kernel-records.js';
 import { encodeMaterial, parseMaterial } from '../materials.js';
 import type { Geometry } from '../shapes/geometry-cache.js';
-import { invalid, MAX_LOAD, parseChoice, parseLayerMask, parseScalar, type Space } from '../space.js';
+import { parseLayerMask, parseScalar, type Space } from '../space.js';
 import {
   ANY_FROZEN,
   ANY_SWEEP,
   CAN_SLEEP,
   FROZEN_POSITION,
   FROZEN_ROTATION,
+  MAX_LOAD,
   OWN_GRAVITY,
   SWEEPS_ALWAYS,
   SWEEPS_IF_FAST,
   SWEEPS_NEVER,
   TOP_PARENT,
 } from '../state/codes.js';
-import { PROPERTY } from '../state/layouts.js';
 import type { Table } from '../state/table.js';
 import type { BodyProperties, ContinuousCollision } from './options.js';
 
@@ -67,12 +75,11 @@ const AXIS_BITS_3D = {
 const AXIS_BITS_2D = { x: X, y: 4 * X, rotation: 2 * TURN_X };
 
 function parseFrozenAxes(operation: string, space: Space, axes: unknown): number {
-  if (!Array.isArray(axes)) throw invalid(operation, `frozenAxes must be an array, but is ${show(axes)}.`);
   const bits: Record<string, number> = space.isPlanar
     ? { position: 5 * X, ...AXIS_BITS_2D }
     : { position: 7 * X, rotation: 7 * TURN_X, ...AXIS_BITS_3D };
-  return axes.reduce(
-    (all, axis) => all | bits[parseChoice(operation, 'a frozen axis', axis, Object.keys(bits))]!,
+  return requireArray(operation, 'frozenAxes', axes).reduce<number>(
+    (all, axis) => all | bits[requireChoice(operation, 'a frozen axis', axis, Object.keys(bits))]!,
     0,
   );
 }
@@ -102,11 +109,11 @@ function planProperty(
   const flag =
     (bit: number, isSet: boolean): Write =>
     (table, slot) =>
-      table.setBits(slot, PROPERTY.flags, bit, isSet);
+      table.setBits(slot, BODY.flags, bit, isSet);
   switch (name) {
     case 'material': {
       const values = encodeMaterial(parseMaterial(operation, value as object));
-      return (table, slot) => table.kernel.heap.f64.set(values, table.indexOf(slot, PROPERTY.material));
+      return (table, slot) => table.setNumbers(slot, BODY.material, values);
     }
     case 'layer':
     case 'ignoredLayerMask': {
@@ -114,7 +121,7 @@ function planProperty(
         name === 'layer'
           ? requireInteger(operation, name, value, 0, 31)
           : parseLayerMask(operation, name, value);
-      return (table, slot) => table.setInt(slot, PROPERTY[name], bits);
+      return (table, slot) => table.setInt(slot, BODY[name], bits);
     }
     case 'isTopParent':
     case 'canSleep':
@@ -124,44 +131,44 @@ function planProperty(
       const amount = parseScalar(operation, name, value, MIN_MASS, MAX_LOAD);
       const mass = name === 'mass' ? amount : massFor(operation, amount, geometry);
       return (table, slot) => {
-        table.setNumber(slot, PROPERTY.mass, mass);
-        table.setNumber(slot, PROPERTY.density, name === 'mass' ? 0 : amount);
+        table.setNumber(slot, BODY.mass, mass);
+        table.setNumber(slot, BODY.density, name === 'mass' ? 0 : amount);
       };
     }
     case 'elevation':
     case 'halfThickness': {
-      if (!space.isPlanar) throw invalid(operation, `${name} is for 2D colliders. Leave it out.`);
+      if (!space.isPlanar) throw invalidArgument(operation, `${name} is for 2D colliders. Leave it out.`);
       const least = name === 'elevation' ? undefined : MIN_HALF_THICKNESS;
       const amount = least && value === null ? 0 : parseScalar(operation, name, value, least);
-      return (table, slot) => table.setNumber(slot, PROPERTY[name], amount);
+      return (table, slot) => table.setNumber(slot, BODY[name], amount);
     }
     case 'continuousCollision': {
-      const bits = SWEEP_FLAGS[parseChoice(operation, name, value, Object.keys(SWEEP_FLAGS)) as 'auto'];
+      const bits = SWEEP_FLAGS[requireChoice(operation, name, value, Object.keys(SWEEP_FLAGS)) as 'auto'];
       return (table, slot) =>
-        table.setInt(slot, PROPERTY.flags, (table.getInt(slot, PROPERTY.flags) & ~ANY_SWEEP) | bits);
+        table.setInt(slot, BODY.flags, (table.getInt(slot, BODY.flags) & ~ANY_SWEEP) | bits);
     }
     case 'dragArea':
     case 'linearDamping':
     case 'angularDamping':
     case 'gravityScale': {
       const amount = parseScalar(operation, name, value, name === 'gravityScale' ? undefined : 0);
-      return (table, slot) => table.setNumber(slot, PROPERTY[name], amount);
+      return (table, slot) => table.setNumber(slot, BODY[name], amount);
     }
     case 'centerOfMassOffset': {
       const offset = space.parseVector(operation, name, value);
-      return (table, slot) => table.setVec(slot, PROPERTY[name], offset);
+      return (table, slot) => table.setVec(slot, BODY[name], offset);
     }
     case 'gravity': {
       const gravity = value === null ? { x: 0, y: 0, z: 0 } : space.parseVector(operation, name, value);
       return (table, slot) => {
-        table.setVec(slot, PROPERTY.gravity, gravity);
+        table.setVec(slot, BODY.gravity, gravity);
         flag(OWN_GRAVITY, value !== null)(table, slot);
       };
     }
     default: {
       const bits = parseFrozenAxes(operation, space, value);
       return (table, slot) =>
-        table.setInt(slot, PROPERTY.flags, (table.getInt(slot, PROPERTY.flags) & ~ANY_FROZEN) | bits);
+        table.setInt(slot, BODY.flags, (table.getInt(slot, BODY.flags) & ~ANY_FROZEN) | bits);
     }
   }
 }
@@ -174,7 +181,7 @@ export function planProperties(
   given: BodyProperties,
 ): Write {
   if (given.mass !== undefined && given.density !== undefined)
-    throw invalid(operation, 'give mass or density, not both.');
+    throw invalidArgument(operation, 'give mass or density, not both.');
   const writes = [...COLLIDER_PROPERTIES, ...BODY_PROPERTIES]
     .filter((name) => given[name] !== undefined)
     .map((name) => planProperty(operation, space, geometry, name, given[name]));

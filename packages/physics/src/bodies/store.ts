@@ -1,15 +1,16 @@
 import type { Vec3 } from '@orrery/maths';
-import type { BlockCache, Id } from '@orrery/runtime/engine';
+import { type BlockCache, type Id, invalidArgument } from '@orrery/runtime/engine';
 import type { GridStore } from '../grids/store.js';
+import { BODY } from '../kernel-records.js';
 import { decodeMaterial, type Material } from '../materials.js';
 import { Prisms } from '../mixed/prisms.js';
 import type { Definition } from '../shapes/definition.js';
 import { DefinitionTable } from '../shapes/definition-table.js';
 import { type Geometry, GeometryCache } from '../shapes/geometry-cache.js';
-import { invalid, type Space, spaceOf, type Turn } from '../space.js';
+import { type Space, spaceOf, type Turn } from '../space.js';
 import { ANY_MOTION, BODY_TABLE, INPUTS_CHANGED, PLANAR, PROPERTIES_CHANGED } from '../state/codes.js';
 import type { Kernel } from '../state/kernel.js';
-import { DERIVED, INPUT, MOTION, PROPERTY } from '../state/layouts.js';
+import type { Field } from '../state/layout.js';
 import { type Entry, type Form, Roster } from '../state/roster.js';
 import { SavedTable } from '../state/saved-table.js';
 import { Table } from '../state/table.js';
@@ -31,13 +32,14 @@ export interface Move {
 }
 
 /** With its shape and its parent, what a collider's identity follows from. Never change this list. */
-const CREATED_AS = [
-  [MOTION.position, MOTION.rotation, MOTION.angle, MOTION.linearVelocity, MOTION.angularVelocity],
-  [PROPERTY.flags, PROPERTY.layer, PROPERTY.ignoredLayerMask, PROPERTY.material, PROPERTY.scale],
-  [PROPERTY.mass, PROPERTY.density, PROPERTY.centerOfMassOffset, PROPERTY.gravity, PROPERTY.gravityScale],
-  [PROPERTY.linearDamping, PROPERTY.angularDamping, PROPERTY.dragArea],
-  [PROPERTY.elevation, PROPERTY.halfThickness],
-].flat();
+const createdAs = (): Field[] =>
+  [
+    [BODY.position, BODY.rotation, BODY.angle, BODY.linearVelocity, BODY.angularVelocity],
+    [BODY.flags, BODY.layer, BODY.ignoredLayerMask, BODY.material, BODY.scale],
+    [BODY.mass, BODY.density, BODY.centerOfMassOffset, BODY.gravity, BODY.gravityScale],
+    [BODY.linearDamping, BODY.angularDamping, BODY.dragArea],
+    [BODY.elevation, BODY.halfThickness],
+  ].flat();
 
 export function formOf(flags: number): Form {
   return { space: spaceOf((flags & PLANAR) !== 0), kind: flags & ANY_MOTION ? 1 : 0 };
@@ -67,9 +69,9 @@ export class ColliderStore {
     this.kernel = kernel;
     this.grids = grids;
     this.table = new Table(kernel, BODY_TABLE);
-    this.motions = new SavedTable(this.table, cache, 'bodies', MOTION);
-    this.inputs = new SavedTable(this.table, cache, 'body-inputs', INPUT, INPUTS_CHANGED);
-    this.properties = new SavedTable(this.table, cache, 'colliders', PROPERTY, PROPERTIES_CHANGED);
+    this.motions = new SavedTable(this.table, cache, 'bodies', BODY);
+    this.inputs = new SavedTable(this.table, cache, 'body-inputs', BODY, INPUTS_CHANGED);
+    this.properties = new SavedTable(this.table, cache, 'colliders', BODY, PROPERTIES_CHANGED);
     this.definitions = new DefinitionTable(cache);
     this.geometries = new GeometryCache(kernel);
     this.loads = new Timetable(cache, 'body-loads');
@@ -90,7 +92,7 @@ export class ColliderStore {
   }
 
   idAt(slot: number): ColliderId {
-    return this.table.getNumber(slot, PROPERTY.id) as ColliderId;
+    return this.table.getNumber(slot, BODY.id) as ColliderId;
   }
 
   /** Undefined for a free slot. */
@@ -103,7 +105,7 @@ export class ColliderStore {
   }
 
   is(slot: number, flags: number): boolean {
-    return (this.table.getInt(slot, PROPERTY.flags) & flags) !== 0;
+    return (this.table.getInt(slot, BODY.flags) & flags) !== 0;
   }
 
   spaceAt(slot: number): Space {
@@ -111,28 +113,29 @@ export class ColliderStore {
   }
 
   definitionAt(slot: number): Definition {
-    return this.definitions.at(this.table.getInt(slot, PROPERTY.shape));
+    return this.definitions.at(this.table.getInt(slot, BODY.shape));
   }
 
   materialAt(slot: number): Material {
-    return decodeMaterial(this.table.getNumbers(slot, PROPERTY.material));
+    return decodeMaterial(this.table.getNumbers(slot, BODY.material));
   }
 
   turnAt(slot: number): Turn {
-    if (!this.is(slot, PLANAR)) return this.table.getQuat(slot, MOTION.rotation);
-    return { x: this.table.getNumber(slot, MOTION.angle), y: 0, z: 0, w: 0 };
+    if (!this.is(slot, PLANAR)) return this.table.getQuat(slot, BODY.rotation);
+    return { x: this.table.getNumber(slot, BODY.angle), y: 0, z: 0, w: 0 };
   }
 
   /** The slot of its parent, or -1. */
   parentOf(slot: number): number {
-    return this.table.getInt(slot, PROPERTY.parent) - 1;
+    return this.table.getInt(slot, BODY.parent) - 1;
   }
 
   /** Checks and builds a shape at a scale, and changes no state. */
   prepareGeometry(operation: string, definition: Definition, scale: Vec3): Geometry {
     const { shape, space } = definition;
     const grid = 'grid' in shape ? this.grids.require(operation, shape.grid) : undefined;
-    if (grid && grid.space !== space) throw invalid(operation, `grid ${grid.id} is not a ${shape.type}.`);
+    if (grid && grid.space !== space)
+      throw invalidArgument(operation, `grid ${grid.id} is not a ${shape.type}.`);
     return this.geometries.find(operation, definition, scale, grid);
   }
 
@@ -148,33 +151,38 @@ export class ColliderStore {
     return roster.add(formOf(flags), key, frame, (slot, id) => {
       if (slot === table.count) table.resize(slot + 1);
       table.clear(slot);
-      table.setNumber(slot, PROPERTY.id, id);
-      table.setInt(slot, PROPERTY.flags, flags);
-      table.setInt(slot, PROPERTY.shape, this.definitions.hold(definition));
+      table.setNumber(slot, BODY.id, id);
+      table.setInt(slot, BODY.flags, flags);
+      table.setInt(slot, BODY.shape, this.definitions.hold(definition));
       this.setGeometry(slot, geometry);
       this.#markAllChanged(slot);
       const more = fill(slot);
-      return [definition.key, table.gather(slot, CREATED_AS), roster.at(this.parentOf(slot))?.identity, more];
+      return [
+        definition.key,
+        new Float64Array(table.getNumbers(slot, ...createdAs())),
+        roster.at(this.parentOf(slot))?.identity,
+        more,
+      ];
     });
   }
 
   /** It must have left the world and its family. */
   remove(slot: number): void {
     this.roster.remove(slot);
-    this.definitions.release(this.table.getInt(slot, PROPERTY.shape));
+    this.definitions.release(this.table.getInt(slot, BODY.shape));
     this.releaseGeometry(slot);
     this.table.clear(slot);
     this.#markAllChanged(slot);
   }
 
   setShape(slot: number, definition: Definition, geometry: Geometry): void {
-    this.definitions.release(this.table.getInt(slot, PROPERTY.shape));
-    this.table.setInt(slot, PROPERTY.shape, this.definitions.hold(definition));
+    this.definitions.release(this.table.getInt(slot, BODY.shape));
+    this.table.setInt(slot, BODY.shape, this.definitions.hold(definition));
     this.setGeometry(slot, geometry);
   }
 
   setGeometry(slot: number, geometry: Geometry): void {
-    this.table.setVec(slot, PROPERTY.scale, geometry.scale);
+    this.table.setVec(slot, BODY.scale, geometry.scale);
     this.holdGeometry(slot, geometry);
     this.properties.markChanged(slot);
   }
@@ -185,7 +193,7 @@ export class ColliderStore {
     this.releaseGeometry(slot);
     this.#geometryBySlot[slot] = geometry;
     if (geometry.gridId !== undefined) this.gridUsers.add(slot);
-    this.table.setInt(slot, DERIVED.geometry, geometry.address);
+    this.table.setInt(slot, BODY.geometryAddress, geometry.address);
   }
 
   releaseGeometry(slot: number): void {
@@ -201,7 +209,7 @@ export class ColliderStore {
     const former = this.parentOf(slot);
     const siblings = this.children.get(former);
     if (siblings?.delete(slot) && siblings.size === 0) this.children.delete(former);
-    this.table.setInt(slot, PROPERTY.parent, parent + 1);
+    this.table.setInt(slot, BODY.parent, parent + 1);
     this.properties.markChanged(slot);
     this.noteParent(slot);
   }

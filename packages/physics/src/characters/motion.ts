@@ -1,18 +1,18 @@
 // One tick of a character. It moves after the solver, against the poses in which everything else has ended.
 
-import { Fixed64 } from '@orrery/fixed-point';
 import { Quat, Vec3 } from '@orrery/maths';
 import { toLocal, toWorld, worldCenterOf } from '../bodies/frames.js';
 import { ORIGIN, writePose } from '../bodies/poses.js';
 import type { ColliderId } from '../bodies/store.js';
-import type { World } from '../context/world.js';
 import type { Ground } from '../grounding/grounding.js';
 import type { Touch } from '../grounding/surroundings.js';
+import { BODY } from '../kernel-records.js';
 import { quatOfAngle } from '../shapes/solid.js';
-import { DOMAIN, isWithin, present, snapVector } from '../space.js';
+import { clampVector, isWithin, present, snapVector } from '../space.js';
 import {
   ACTIVE,
   ANY_SWEEP,
+  DOMAIN,
   DYNAMIC,
   FOLLOWED_TARGET,
   HAS_TARGET,
@@ -20,7 +20,7 @@ import {
   PLANAR,
   SWEEPS_NEVER,
 } from '../state/codes.js';
-import { INPUT, MOTION, PROPERTY } from '../state/layouts.js';
+import type { World } from '../world/world.js';
 import type { Traits } from './options.js';
 import { type Capsule, type Landing, unit, Walker, without } from './walker.js';
 
@@ -58,20 +58,20 @@ function maySweep({ colliders, configuration }: World, slot: number): boolean {
 /** Of a point of a dynamic or kinematic body, as the coming tick begins. */
 function velocityAt({ colliders, configuration }: World, slot: number, point: Vec3): Vec3 {
   const { table } = colliders;
-  const status = table.getInt(slot, MOTION.status);
-  const origin = table.getVec(slot, MOTION.position);
+  const status = table.getInt(slot, BODY.status);
+  const origin = table.getVec(slot, BODY.position);
   if (status & HAS_TARGET) {
-    const [from, to] = [colliders.turnAt(slot), table.getQuat(slot, INPUT.targetRotation)].map((turn) =>
+    const [from, to] = [colliders.turnAt(slot), table.getQuat(slot, BODY.targetRotation)].map((turn) =>
       colliders.is(slot, PLANAR) ? quatOfAngle(turn.x) : turn,
     );
     const arm = Quat.rotate(Quat.mul(to!, Quat.conjugate(from!)), Vec3.sub(point, origin));
-    const end = Vec3.add(table.getVec(slot, INPUT.targetPosition), arm);
+    const end = Vec3.add(table.getVec(slot, BODY.targetPosition), arm);
     return Vec3.scale(Vec3.sub(end, point), configuration.tickRate);
   }
   if (status & FOLLOWED_TARGET) return ORIGIN;
   const arm = Vec3.sub(point, colliders.is(slot, DYNAMIC) ? worldCenterOf(colliders, slot) : origin);
-  const spin = Vec3.cross(table.getVec(slot, MOTION.angularVelocity), arm);
-  return Vec3.add(table.getVec(slot, MOTION.linearVelocity), spin);
+  const spin = Vec3.cross(table.getVec(slot, BODY.angularVelocity), arm);
+  return Vec3.add(table.getVec(slot, BODY.linearVelocity), spin);
 }
 
 /** Before the solver: weighs on its ground, and notes where on that it is. */
@@ -82,30 +82,30 @@ export function takeFooting(
   gravity: Vec3,
 ): Footing | undefined {
   const { colliders, core } = world;
-  const life = colliders.find(ground?.collider);
-  if (!ground || !life || !colliders.is(life.slot, ACTIVE)) return undefined;
+  const entry = colliders.find(ground?.collider);
+  if (!ground || !entry || !colliders.is(entry.slot, ACTIVE)) return undefined;
   const { table } = colliders;
   const space = colliders.spaceAt(slot);
   // A prism neither sinks nor rises.
-  const yields = colliders.is(life.slot, DYNAMIC) && colliders.spaceAt(life.slot) === space;
+  const yields = colliders.is(entry.slot, DYNAMIC) && colliders.spaceAt(entry.slot) === space;
   if (yields) {
-    const mass = Math.min(traits.mass, MAX_MASS_RATIO * table.getNumber(life.slot, PROPERTY.mass));
+    const mass = Math.min(traits.mass, MAX_MASS_RATIO * table.getNumber(entry.slot, BODY.mass));
     if (mass > 0)
       core.run('applyForce', {
-        id: life.id,
+        id: entry.id,
         linear: present(space, Vec3.scale(gravity, mass)),
         point: present(space, ground.point),
       });
   }
   // To the solver and to a sweep a character is immovable, and would hold down a ground that rises.
-  if (yields || (colliders.is(life.slot, KINEMATIC) && maySweep(world, life.slot))) {
-    const rise = Vec3.dot(velocityAt(world, life.slot, ground.point), ground.normal);
-    if (rise > 0) table.setVec(slot, MOTION.linearVelocity, snapVector(Vec3.scale(ground.normal, rise)));
+  if (yields || (colliders.is(entry.slot, KINEMATIC) && maySweep(world, entry.slot))) {
+    const rise = Vec3.dot(velocityAt(world, entry.slot, ground.point), ground.normal);
+    if (rise > 0) table.setVec(slot, BODY.linearVelocity, snapVector(Vec3.scale(ground.normal, rise)));
   }
   return {
-    collider: life.id,
-    middle: toLocal(colliders, life.slot, position),
-    point: toLocal(colliders, life.slot, ground.point),
+    collider: entry.id,
+    middle: toLocal(colliders, entry.slot, position),
+    point: toLocal(colliders, entry.slot, ground.point),
   };
 }
 
@@ -115,8 +115,8 @@ function push(world: World, walls: readonly Touch[], { walk, traits }: Character
   for (const { slot, normal } of walls) {
     const direction = unit(without(Vec3.scale(normal, -1), up));
     if (!direction || !colliders.is(slot, DYNAMIC)) continue;
-    const lag = Vec3.dot(Vec3.sub(walk, colliders.table.getVec(slot, MOTION.linearVelocity)), direction);
-    const needed = lag * colliders.table.getNumber(slot, PROPERTY.mass);
+    const lag = Vec3.dot(Vec3.sub(walk, colliders.table.getVec(slot, BODY.linearVelocity)), direction);
+    const needed = lag * colliders.table.getNumber(slot, BODY.mass);
     const { x, y, z } = Vec3.scale(direction, Math.min(needed, traits.pushForce / configuration.tickRate));
     if (lag > 0 && traits.pushForce > 0) kernel.calls.applyImpulse(slot, x, y, z, 0, 0, 0);
   }
@@ -135,16 +135,15 @@ function fly(walker: Walker, from: Vec3, speed: number, rise: number): Landing &
 /** Where it gets to, and what it then keeps. */
 function travel(
   world: World,
-  id: ColliderId,
   walker: Walker,
   state: CharacterState,
   footing: Footing | undefined,
+  imposed: Ground | null | undefined,
 ) {
-  const { colliders, configuration, grounding } = world;
+  const { colliders, configuration } = world;
   const { tickRate, environment } = configuration;
   const { up } = walker;
   const pull = Vec3.length(walker.around.gravity) * state.traits.gravityScale;
-  const imposed = grounding.imposedOn(id);
   let { position, flight } = state;
   let standsAt: Vec3 | undefined;
   const platform = colliders.find(footing?.collider);
@@ -181,27 +180,23 @@ function travel(
   return { ...flown, flight: Vec3.add(kept, Vec3.scale(up, flown.speed)) };
 }
 
-function limited(vector: Vec3): Vec3 {
-  const clamp = (value: number): number => Fixed64.snap(Math.max(-DOMAIN, Math.min(DOMAIN, value))) + 0;
-  return { x: clamp(vector.x), y: clamp(vector.y), z: clamp(vector.z) };
-}
-
-/** After the solver: moves its body, and returns its new state. */
+/** After the solver: moves its body, and returns its new state. `imposed` is any ground that the host has set. */
 export function advance(
   world: World,
   slot: number,
   capsule: Capsule,
   state: CharacterState,
   footing: Footing | undefined,
+  imposed: Ground | null | undefined,
 ): CharacterState {
   const { colliders, kernel, interpolation } = world;
   const walker = new Walker(world, slot, capsule, state.traits);
-  const outcome = travel(world, colliders.idAt(slot), walker, state, footing);
+  const outcome = travel(world, walker, state, footing, imposed);
   const position = isWithin(outcome.position, DOMAIN) ? snapVector(outcome.position) : state.position;
-  const hasVelocity = !Vec3.equals(colliders.table.getVec(slot, MOTION.linearVelocity), ORIGIN);
+  const hasVelocity = !Vec3.equals(colliders.table.getVec(slot, BODY.linearVelocity), ORIGIN);
   // One that stands still must let its neighbours sleep.
-  if (hasVelocity || !Vec3.equals(position, colliders.table.getVec(slot, MOTION.position))) {
-    colliders.table.setVec(slot, MOTION.linearVelocity, ORIGIN);
+  if (hasVelocity || !Vec3.equals(position, colliders.table.getVec(slot, BODY.position))) {
+    colliders.table.setVec(slot, BODY.linearVelocity, ORIGIN);
     writePose(colliders, slot, position);
     kernel.calls.place(slot);
     interpolation.noteMove(slot, state.position);
@@ -210,8 +205,11 @@ export function advance(
   return {
     ...state,
     position,
-    flight: limited(outcome.flight),
-    velocity: limited(Vec3.scale(Vec3.sub(position, state.position), world.configuration.tickRate)),
+    flight: clampVector(outcome.flight, DOMAIN),
+    velocity: clampVector(
+      Vec3.scale(Vec3.sub(position, state.position), world.configuration.tickRate),
+      DOMAIN,
+    ),
     ground: ground && { collider: ground.collider, point: ground.point, normal: ground.normal },
   };
 }

@@ -1,6 +1,7 @@
 import type { ColliderProperties } from '../bodies/options.js';
 import { DEFAULT_SLOPE } from '../grounding/grounding.js';
-import { type Dimension, MAX_LOAD, parseScalar, type Vector } from '../space.js';
+import { type Dimension, parseScalar, type Vector } from '../space.js';
+import { MAX_LOAD } from '../state/codes.js';
 
 export interface CharacterProperties {
   /** Radians. It cannot climb or stand on anything steeper. Default π/4, with a hair to spare. */

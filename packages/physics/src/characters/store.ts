@@ -1,18 +1,18 @@
 import { Vec3 } from '@orrery/maths';
 import type { Block } from '@orrery/runtime';
-import { type BlockCache, requireOptions } from '@orrery/runtime/engine';
+import { invalidArgument, requireOptions } from '@orrery/runtime/engine';
 import { addCollider, type CreateArgs, slotFor, type Target } from '../bodies/life-commands.js';
 import { ORIGIN } from '../bodies/poses.js';
 import { COLLIDER_PROPERTIES } from '../bodies/properties.js';
 import type { ColliderId } from '../bodies/store.js';
-import type { Commands, World } from '../context/world.js';
-import { type Ground, parseGround } from '../grounding/grounding.js';
+import { type Ground, type Grounding, parseGround } from '../grounding/grounding.js';
 import { Surroundings } from '../grounding/surroundings.js';
+import { BODY } from '../kernel-records.js';
 import { UNIT_SCALE } from '../shapes/scaler.js';
-import { type Dimension, invalid, parseScalar, type Space, snapVector, space3D } from '../space.js';
+import { type Dimension, parseScalar, type Space, snapVector, space3D } from '../space.js';
 import { ACTIVE, KINEMATIC } from '../state/codes.js';
-import { MOTION } from '../state/layouts.js';
-import { Notebook } from '../state/notebook.js';
+import { SavedMap } from '../state/saved-map.js';
+import type { Commands, Extension, World } from '../world/world.js';
 import { advance, type CharacterState, type Footing, takeFooting } from './motion.js';
 import { type CharacterOptions, type CharacterProperties, parseTraits, TRAIT_NAMES } from './options.js';
 import { type Capsule, without } from './walker.js';
@@ -50,16 +50,19 @@ function split<Options extends CharacterProperties>(
   return [{ maxSlope, stepHeight, snapDistance, pushForce, mass, gravityScale }, rest];
 }
 
-/** A character is a kinematic capsule with a record here. */
-export class CharacterStore {
+/** The character controllers. Each is a kinematic capsule with a record here. */
+export class CharacterStore implements Extension {
+  readonly #grounding: Grounding;
   readonly #world: World;
-  readonly #states: Notebook<ColliderId, CharacterState>;
+  readonly #states: SavedMap<ColliderId, CharacterState>;
   /** From before the solver until after it. */
   readonly #footings = new Map<ColliderId, Footing | undefined>();
 
-  constructor(world: World, cache: BlockCache) {
+  constructor(world: World, grounding: Grounding) {
+    grounding.controllers = this;
+    this.#grounding = grounding;
     this.#world = world;
-    this.#states = new Notebook(cache, 'characters');
+    this.#states = new SavedMap(world.cache, 'characters');
   }
 
   has(id: ColliderId): boolean {
@@ -70,7 +73,7 @@ export class CharacterStore {
   stateAt(slot: number): CharacterState {
     const { colliders } = this.#world;
     const state = this.#states.get(colliders.idAt(slot))!;
-    const position = colliders.table.getVec(slot, MOTION.position);
+    const position = colliders.table.getVec(slot, BODY.position);
     if (Vec3.equals(position, state.position)) return state;
     return { ...state, position, ...ADRIFT };
   }
@@ -83,12 +86,12 @@ export class CharacterStore {
   }
 
   /** Ends its jump or fall, if the collider is a character. */
-  halt(slot: number): void {
+  deactivated(slot: number): void {
     const id = this.#world.colliders.idAt(slot);
     if (this.has(id)) this.#states.set(id, { ...this.stateAt(slot), ...ADRIFT });
   }
 
-  beforeStep(): void {
+  beforeSolver(): void {
     const { ids } = this.#states;
     for (let at = 0; at < ids.length; at++) {
       const id = ids[at]!;
@@ -111,7 +114,14 @@ export class CharacterStore {
       const { slot } = this.#world.colliders.find(id)!;
       this.#states.set(
         id,
-        advance(this.#world, slot, this.#capsuleAt(slot)!, this.#states.get(id)!, footing),
+        advance(
+          this.#world,
+          slot,
+          this.#capsuleAt(slot)!,
+          this.#states.get(id)!,
+          footing,
+          this.#grounding.imposedOn(id),
+        ),
       );
     }
   }
@@ -135,7 +145,7 @@ export class CharacterStore {
     ): void => {
       const slot = slotFor(world, operation, args, keys);
       const id = colliders.idAt(slot);
-      if (!this.has(id)) throw invalid(operation, `collider ${id} is not a character.`);
+      if (!this.has(id)) throw invalidArgument(operation, `collider ${id} is not a character.`);
       const state = this.stateAt(slot);
       this.#states.set(id, { ...state, ...change(state, slot) });
     };
@@ -148,9 +158,9 @@ export class CharacterStore {
         const shape = { type: 'capsule', radius, height };
         const capsule = { ...body, shape, motionType: 'kinematic', continuousCollision: 'discrete' };
         const id = addCollider(world, operation, capsule as CreateArgs, true, traits);
-        const position = colliders.table.getVec(colliders.find(id)!.slot, MOTION.position);
+        const position = colliders.table.getVec(colliders.find(id)!.slot, BODY.position);
         this.#states.set(id, { traits, position, walk: ORIGIN, flight: ORIGIN, velocity: ORIGIN });
-        world.grounding.watch(id);
+        this.#grounding.watch(id);
         return id;
       },
       configureCharacter: (args: Target & CharacterProperties) =>

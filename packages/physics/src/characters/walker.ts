@@ -1,13 +1,13 @@
-// The geometry of one character's move: sliding, stepping, snapping and getting clear. It changes no state.
+// The character controller's collide-and-slide, by shape casts: sliding, stepping, snapping and getting clear. It changes no state.
 
 import { cos, Vec3 } from '@orrery/maths';
 import { toWorld } from '../bodies/frames.js';
-import type { World } from '../context/world.js';
 import { Surroundings, type Touch } from '../grounding/surroundings.js';
+import { BODY } from '../kernel-records.js';
 import type { Shape } from '../shapes/types.js';
 import type { Dimension } from '../space.js';
 import { DYNAMIC } from '../state/codes.js';
-import { MOTION } from '../state/layouts.js';
+import type { World } from '../world/world.js';
 
 export interface Limits {
   readonly maxSlope: number;
@@ -20,7 +20,7 @@ export interface Capsule {
   readonly height: number;
 }
 
-export interface Stride {
+interface Stride {
   readonly position: Vec3;
   /** What stopped or turned it. */
   readonly walls: readonly Touch[];
@@ -73,7 +73,7 @@ export class Walker {
     this.#flatness = cos(limits.maxSlope);
     const half = capsule.height / 2 - capsule.radius;
     const cap = this.around.space.isPlanar ? { x: 0, y: 0, z: half } : { x: 0, y: half, z: 0 };
-    this.#spine = Vec3.sub(toWorld(colliders, slot, cap), colliders.table.getVec(slot, MOTION.position));
+    this.#spine = Vec3.sub(toWorld(colliders, slot, cap), colliders.table.getVec(slot, BODY.position));
   }
 
   /** Moves out of whatever has come too near. */

@@ -1,10 +1,11 @@
-import type { World } from '../context/world.js';
+import { BODY, MANIFOLD, PAIR } from '../kernel-records.js';
 import { ACTIVE, ANY_MOTION, AWAKE, DYNAMIC, MANIFOLD_TABLE, PAIR_TABLE, TOUCHING } from '../state/codes.js';
-import { MANIFOLD, MOTION, PAIR } from '../state/layouts.js';
 import { Table } from '../state/table.js';
+import type { World } from '../world/world.js';
+import type { Tally } from './log.js';
 
 /** What the world holds now. */
-export interface Census {
+interface Census {
   readonly colliders: number;
   readonly bodies: number;
   readonly awakeBodies: number;
@@ -19,23 +20,7 @@ export interface Census {
   readonly maxJointAngleError: number;
 }
 
-/** What has happened since diagnostics were enabled. */
-export interface Tally {
-  ticks: number;
-  queries: number;
-  queryHits: number;
-  /** Of continuous collision. */
-  sweeps: number;
-  sweepHits: number;
-  /** Events that were not taken before the buffer was full. */
-  droppedEvents: number;
-}
-
 export type Counters = Census & Readonly<Tally>;
-
-export function createTally(): Tally {
-  return { ticks: 0, queries: 0, queryHits: 0, sweeps: 0, sweepHits: 0, droppedEvents: 0 };
-}
 
 function sum(table: Table, valueAt: (slot: number) => number | boolean): number {
   let total = 0;
@@ -46,7 +31,7 @@ function sum(table: Table, valueAt: (slot: number) => number | boolean): number 
 export function takeCensus({ colliders, joints, kernel }: World): Census {
   const [pairs, manifolds] = [new Table(kernel, PAIR_TABLE), new Table(kernel, MANIFOLD_TABLE)];
   const { table } = colliders;
-  const awakeBodies = sum(table, (slot) => (table.getInt(slot, MOTION.status) & AWAKE) !== 0);
+  const awakeBodies = sum(table, (slot) => (table.getInt(slot, BODY.status) & AWAKE) !== 0);
   let [maxJointPositionError, maxJointAngleError] = [0, 0];
   for (let slot = 0; slot < joints.table.count; slot++) {
     if (!joints.isEnabled(slot)) continue;

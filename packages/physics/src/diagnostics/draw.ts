@@ -2,8 +2,8 @@ import { Quat, Vec3 } from '@orrery/maths';
 import { requireBoolean, requireOptions } from '@orrery/runtime/engine';
 import { worldCenterOf } from '../bodies/frames.js';
 import type { ColliderId } from '../bodies/store.js';
-import type { World } from '../context/world.js';
 import { frameInWorld } from '../joints/placement.js';
+import { BODY, MANIFOLD, PAIR } from '../kernel-records.js';
 import type { AnyShape } from '../shapes/types.js';
 import { type Dimension, parseSpace } from '../space.js';
 import {
@@ -20,10 +20,10 @@ import {
   TOUCHING,
   TRIGGER,
 } from '../state/codes.js';
-import { MANIFOLD, MOTION, PAIR, PROPERTY } from '../state/layouts.js';
 import { Table } from '../state/table.js';
-import type { QueryReport } from './events.js';
+import type { World } from '../world/world.js';
 import { outlineGrid } from './grid-outline.js';
+import type { QueryReport } from './log.js';
 
 export interface DrawOptions {
   /** These three default to true. */
@@ -104,10 +104,10 @@ class Painter {
       const [id, geometry] = [colliders.idAt(slot), colliders.geometryAt(slot)];
       const { shape, space } = geometry.definition;
       const category = this.#categoryOf(slot);
-      const position = this.#raise(slot, colliders.table.getVec(slot, MOTION.position));
-      const rotation = colliders.table.getQuat(slot, MOTION.rotation);
+      const position = this.#raise(slot, colliders.table.getVec(slot, BODY.position));
+      const rotation = colliders.table.getQuat(slot, BODY.rotation);
       const isPrism = space.isPlanar && mode === 'mixed';
-      const halfThickness = isPrism ? colliders.table.getNumber(slot, PROPERTY.halfThickness) || standard : 0;
+      const halfThickness = isPrism ? colliders.table.getNumber(slot, BODY.halfThickness) || standard : 0;
       const scale = Vec3.copy(geometry.scale);
       const grid = colliders.grids.get(geometry.gridId);
       if (!grid) {
@@ -159,7 +159,7 @@ class Painter {
           // A mixed contact has its own height.
           const origin = colliders.is(a, PLANAR) ? this.#raise(b, position) : position;
           const direction = Quat.rotate(
-            colliders.table.getQuat(a, MOTION.rotation),
+            colliders.table.getQuat(a, BODY.rotation),
             Vec3.scale(normal, POINTER),
           );
           const isMixed = colliders.is(a, PLANAR) !== colliders.is(b, PLANAR);
@@ -197,7 +197,7 @@ class Painter {
 
   bounds(): void {
     for (const slot of this.#slots) {
-      const values = this.#world.colliders.table.getNumbers(slot, MOTION.bounds);
+      const values = this.#world.colliders.table.getNumbers(slot, BODY.bounds);
       const [lower, upper] = [Vec3.create(...values.slice(0, 3)), Vec3.create(...values.slice(4, 7))];
       this.commands.push({
         type: 'shape',
@@ -215,7 +215,7 @@ class Painter {
   velocities(): void {
     const { colliders } = this.#world;
     for (const slot of this.#slots) {
-      const direction = Vec3.scale(colliders.table.getVec(slot, MOTION.linearVelocity), VELOCITY_SECONDS);
+      const direction = Vec3.scale(colliders.table.getVec(slot, BODY.linearVelocity), VELOCITY_SECONDS);
       if (Vec3.length(direction) === 0) continue;
       const origin = this.#raise(slot, worldCenterOf(colliders, slot));
       this.commands.push({ type: 'ray', category: 'velocity', origin, direction });
@@ -253,13 +253,13 @@ class Painter {
 
   /** A 3D collider's elevation is 0. */
   #raise(slot: number, point: Vec3): Vec3 {
-    return { ...point, y: point.y + this.#world.colliders.table.getNumber(slot, PROPERTY.elevation) };
+    return { ...point, y: point.y + this.#world.colliders.table.getNumber(slot, BODY.elevation) };
   }
 
   #categoryOf(slot: number): DrawCategory {
     const { colliders } = this.#world;
     if (colliders.is(slot, DYNAMIC))
-      return colliders.table.getInt(slot, MOTION.status) & AWAKE ? 'dynamic' : 'sleeping';
+      return colliders.table.getInt(slot, BODY.status) & AWAKE ? 'dynamic' : 'sleeping';
     if (colliders.is(slot, KINEMATIC)) return 'kinematic';
     return colliders.is(slot, TRIGGER) ? 'trigger' : 'static';
   }

@@ -1,10 +1,10 @@
 import { Vec3 } from '@orrery/maths';
-import { show } from '@orrery/runtime/engine';
+import { invalidArgument, requireArray, show } from '@orrery/runtime/engine';
 import { extrude } from '../mixed/extrude.js';
 import { parseShape } from '../shapes/definition.js';
 import { axesOf } from '../shapes/moments.js';
 import { buildSolid } from '../shapes/solid.js';
-import { invalid, parseSpace } from '../space.js';
+import { parseSpace } from '../space.js';
 import type { DrawCategory, DrawCommand } from './draw.js';
 import { unitBoxWire, wireOf } from './wires.js';
 
@@ -74,8 +74,7 @@ function addShape(positions: number[], command: ShapeCommand, unitBox: Float64Ar
 
 /** Turns draw commands into coloured lines, for a renderer that has nothing better. */
 export function tessellate(commands: readonly DrawCommand[]): DebugLines {
-  if (!Array.isArray(commands))
-    throw invalid('tessellate', `commands must be an array, but is ${show(commands)}.`);
+  requireArray('tessellate', 'commands', commands);
   const positions: number[] = [];
   const unitBox = unitBoxWire();
   const addLine = (from: Vec3, to: Vec3): number => positions.push(from.x, from.y, from.z, to.x, to.y, to.z);
@@ -86,7 +85,7 @@ export function tessellate(commands: readonly DrawCommand[]): DebugLines {
     else if (command?.type === 'point') {
       for (const arm of [Vec3.create(CROSS, 0, 0), Vec3.create(0, CROSS, 0), Vec3.create(0, 0, CROSS)])
         addLine(Vec3.sub(command.position, arm), Vec3.add(command.position, arm));
-    } else throw invalid('tessellate', `${show(command)} is not a draw command.`);
+    } else throw invalidArgument('tessellate', `${show(command)} is not a draw command.`);
     return positions.length;
   });
   const colors = new Float32Array(positions.length);

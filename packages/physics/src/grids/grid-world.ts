@@ -1,7 +1,9 @@
-import { OrreryError, requireOptions, show } from '@orrery/runtime/engine';
-import { type Dimension, invalid, type Vector } from '../space.js';
+import { OrreryError, requireOptions, wrongValue } from '@orrery/runtime/engine';
+import type { GridId } from '../shapes/types.js';
+import type { Dimension, Vector } from '../space.js';
+import { Reference } from '../state/reference.js';
 import { Grid } from './grid.js';
-import { type GridId, GridStore } from './store.js';
+import { GridStore } from './store.js';
 
 export interface GridOptions<D extends Dimension = '3d'> {
   /** In cells. */
@@ -18,7 +20,7 @@ const stores = /* @__PURE__ */ new WeakMap<object, GridStore>();
 
 export function storeOf(operation: string, gridWorld: GridWorld): GridStore {
   const store = stores.get(gridWorld);
-  if (!store) throw invalid(operation, `gridWorld must be a GridWorld, but is ${show(gridWorld)}.`);
+  if (!store) throw wrongValue(operation, 'gridWorld', 'a GridWorld', gridWorld);
   store.requireAlive(operation);
   return store;
 }
@@ -84,6 +86,8 @@ export class GridWorld {
   #get<D extends Dimension>(operation: string, dimension: D, id: GridId): Grid<D> | undefined {
     this.#store.requireAlive(operation);
     const entry = this.#store.roster.find(id);
-    return entry?.space.dimension === dimension ? new Grid(this.#store, entry) : undefined;
+    return entry?.space.dimension === dimension
+      ? new Grid(this.#store, new Reference(this.#store, this.#store.roster, entry))
+      : undefined;
   }
 }

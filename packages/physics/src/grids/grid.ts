@@ -1,41 +1,22 @@
 import { Int3 } from '@orrery/maths';
-import type { Shape } from '../shapes/types.js';
+import type { GridId, Shape } from '../shapes/types.js';
 import { type Dimension, present, type Vector } from '../space.js';
-import { Reference } from '../state/reference.js';
-import type { Entry } from '../state/roster.js';
-import type { GridId, GridState, GridStore } from './store.js';
+import { Handle, type Reference } from '../state/reference.js';
+import type { GridState, GridStore } from './store.js';
 
 /**
  * Voxels in 3D, or tiles in 2D. A cell holds a number from 0 to 255, of which 0 is empty and the rest are solid.
  * Arrays of cells are indexed `x + y·width + z·width·height`. An edit wakes whatever rested there.
  */
-export class Grid<D extends Dimension = '3d'> {
+export class Grid<D extends Dimension = '3d'> extends Handle<GridId> {
   readonly #store: GridStore;
   readonly #ref: Reference<GridId>;
 
   /** @internal */
-  constructor(store: GridStore, entry: Entry<GridId>) {
+  constructor(store: GridStore, reference: Reference<GridId>) {
+    super(reference);
     this.#store = store;
-    this.#ref = new Reference(store, store.roster, entry);
-  }
-
-  /** It changes only if a restore finds its `key` on another grid. */
-  get id(): GridId {
-    return this.#ref.entry.id;
-  }
-
-  /** Tells it from any other grid that has its id on another branch of history. */
-  get identity(): number {
-    return this.#ref.entry.identity;
-  }
-
-  get key(): string | undefined {
-    return this.#ref.require('key').key;
-  }
-
-  /** False while it is destroyed or rewound away, and can be neither read nor changed. */
-  get isAlive(): boolean {
-    return this.#ref.isAlive;
+    this.#ref = reference;
   }
 
   /** Rises whenever an edit or a restore changes its cells, and never repeats in one grid world. It is not state. */

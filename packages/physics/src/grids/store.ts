@@ -4,8 +4,8 @@ import {
   BlockCache,
   type BlockSlot,
   badCheckpoint,
-  type Id,
   IdPool,
+  invalidArgument,
   OrreryError,
   requireField,
   requireInteger,
@@ -13,13 +13,12 @@ import {
   show,
 } from '@orrery/runtime/engine';
 import { parseSize } from '../shapes/definition.js';
-import { type Dimension, invalid, parseSpace, present, type Space } from '../space.js';
+import type { GridId } from '../shapes/types.js';
+import { type Dimension, parseSpace, present, type Space } from '../space.js';
 import { Roster } from '../state/roster.js';
 
-export type GridId = Id<'GridId'>;
-
 /** A tile grid is a voxel grid one cell high. */
-export interface GridForm {
+interface GridForm {
   readonly space: Space;
   readonly size: Int3;
   readonly cellSize: Vec3;
@@ -94,7 +93,7 @@ function parseForm(
 function parseCells(operation: string, value: unknown, count: number): Uint8Array {
   const list = value as ArrayLike<number>;
   if (typeof value !== 'object' || list?.length !== count) {
-    throw invalid(
+    throw invalidArgument(
       operation,
       `cells must be an array of ${count} numbers, but is ${show(value)} of length ${list?.length}.`,
     );

@@ -1,23 +1,20 @@
 import { cos, Vec3 } from '@orrery/maths';
 import type { Block } from '@orrery/runtime';
-import { type BlockCache, requireBoolean, requireInteger, requireOptions } from '@orrery/runtime/engine';
+import {
+  invalidArgument,
+  requireBoolean,
+  requireChoice,
+  requireInteger,
+  requireOptions,
+} from '@orrery/runtime/engine';
 import { worldCenterOf } from '../bodies/frames.js';
 import { requireRole, slotFor, type Target } from '../bodies/life-commands.js';
 import type { ColliderId } from '../bodies/store.js';
-import type { Commands, World } from '../context/world.js';
-import {
-  type Dimension,
-  invalid,
-  parseChoice,
-  parseScalar,
-  type Space,
-  snapVector,
-  space3D,
-  type Vector,
-} from '../space.js';
+import { BODY } from '../kernel-records.js';
+import { type Dimension, parseScalar, type Space, snapVector, space3D, type Vector } from '../space.js';
 import { ACTIVE, ANY_MOTION, KINEMATIC } from '../state/codes.js';
-import { MOTION } from '../state/layouts.js';
-import { Notebook } from '../state/notebook.js';
+import { SavedMap } from '../state/saved-map.js';
+import type { Commands, Extension, World } from '../world/world.js';
 import { Surroundings, type Touch } from './surroundings.js';
 
 /** What a body stands on. */
@@ -62,14 +59,14 @@ const LIFT = 0.05;
 function parseDirection(operation: string, name: string, space: Space, value: unknown): Vec3 {
   const vector = space.parseVector(operation, name, value);
   const length = Vec3.length(vector);
-  if (length === 0) throw invalid(operation, `${name} must not be zero.`);
+  if (length === 0) throw invalidArgument(operation, `${name} must not be zero.`);
   return Math.abs(length - 1) < 1e-6 ? vector : snapVector(Vec3.scale(vector, 1 / length));
 }
 
 function parseProbe(operation: string, space: Space, options: GroundingOptions<Dimension>): Probe {
   const { probe = 'shape', distance = 0.05, maxSlope = DEFAULT_SLOPE, up } = options;
   return {
-    probe: parseChoice(operation, 'probe', probe, ['shape', 'ray']),
+    probe: requireChoice(operation, 'probe', probe, ['shape', 'ray']),
     distance: parseScalar(operation, 'distance', distance, 0),
     maxSlope: parseScalar(operation, 'maxSlope', maxSlope, 0, Math.PI / 2),
     up: up === undefined ? undefined : parseDirection(operation, 'up', space, up),
@@ -91,7 +88,7 @@ function parseWatch(watch: Watch): Watch {
   const space = space3D as Space;
   return {
     ...parseProbe(operation, space, watch),
-    mode: parseChoice(operation, 'mode', watch.mode, ['automatic', 'manual']),
+    mode: requireChoice(operation, 'mode', watch.mode, ['automatic', 'manual']),
     manual: watch.manual && parseGround(operation, space, watch.manual),
     suspendedTicks: requireInteger(operation, 'suspendedTicks', watch.suspendedTicks, 0),
     wasGrounded: requireBoolean(operation, 'wasGrounded', watch.wasGrounded),
@@ -99,10 +96,12 @@ function parseWatch(watch: Watch): Watch {
 }
 
 /** Probes only when asked, so a body whose ground nobody wants costs nothing. */
-export class Grounding {
+export class Grounding implements Extension {
+  /** Bodies that find their own ground, as characters do. */
+  controllers: { has(id: ColliderId): boolean; groundOf(slot: number): Ground | undefined } | undefined;
   readonly #world: World;
   /** For the bodies whose grounding the host has set up. */
-  readonly #watches: Notebook<ColliderId, Watch>;
+  readonly #watches: SavedMap<ColliderId, Watch>;
   readonly #unwatched: Watch = {
     ...parseProbe('grounding', space3D as Space, {}),
     mode: 'automatic',
@@ -110,9 +109,9 @@ export class Grounding {
     wasGrounded: false,
   };
 
-  constructor(world: World, cache: BlockCache) {
+  constructor(world: World) {
     this.#world = world;
-    this.#watches = new Notebook(cache, 'supports');
+    this.#watches = new SavedMap(world.cache, 'supports');
   }
 
   modeOf(id: ColliderId): GroundingMode {
@@ -127,19 +126,22 @@ export class Grounding {
   }
 
   groundOf(slot: number): Ground | undefined {
-    const { colliders, characters } = this.#world;
+    const { colliders } = this.#world;
     const id = colliders.idAt(slot);
     if (!colliders.is(slot, ACTIVE)) return undefined;
     const imposed = this.imposedOn(id);
     if (imposed !== undefined) return imposed ?? undefined;
-    const isWalking = characters.has(id) && colliders.is(slot, KINEMATIC);
-    return isWalking ? characters.groundOf(slot) : this.#probe(slot, this.#watchOf(id));
+    const isWalking = this.controllers?.has(id) && colliders.is(slot, KINEMATIC);
+    return isWalking ? this.controllers!.groundOf(slot) : this.#probe(slot, this.#watchOf(id));
   }
 
   wasGrounded(id: ColliderId): boolean {
     const watch = this.#watches.get(id);
     if (watch) return watch.wasGrounded;
-    throw invalid('wasGrounded', `collider ${id} keeps no earlier ground. Call useAutomaticGrounding first.`);
+    throw invalidArgument(
+      'wasGrounded',
+      `collider ${id} keeps no earlier ground. Call useAutomaticGrounding first.`,
+    );
   }
 
   /** Starts to keep `wasGrounded`. */
@@ -147,18 +149,18 @@ export class Grounding {
     this.#watches.set(id, { ...this.#watchOf(id), ...changes });
   }
 
-  beforeStep(): void {
+  beforeSolver(): void {
     const { ids } = this.#watches;
     for (let at = 0; at < ids.length; at++) {
       const id = ids[at]!;
-      const life = this.#world.colliders.find(id);
-      const wasGrounded = life && this.groundOf(life.slot) !== undefined;
+      const entry = this.#world.colliders.find(id);
+      const wasGrounded = entry && this.groundOf(entry.slot) !== undefined;
       if (wasGrounded === undefined) this.#watches.delete(id);
       else if (wasGrounded !== this.#watchOf(id).wasGrounded) this.watch(id, { wasGrounded });
     }
   }
 
-  afterStep(): void {
+  afterSolver(): void {
     const { ids } = this.#watches;
     for (let at = 0; at < ids.length; at++) {
       const { suspendedTicks } = this.#watchOf(ids[at]!);
@@ -208,7 +210,7 @@ export class Grounding {
     // A distance of 0 is a start inside, such as against a wall, which gives no normal.
     const supports = (touch: Touch): boolean =>
       touch.distance > 0 && around.isGroundLayer(touch) && Vec3.dot(touch.normal, up) >= cos(maxSlope);
-    const start = Vec3.add(colliders.table.getVec(slot, MOTION.position), Vec3.scale(up, LIFT));
+    const start = Vec3.add(colliders.table.getVec(slot, BODY.position), Vec3.scale(up, LIFT));
     const found =
       (probe === 'shape' ? around.sweep(start, down, LIFT + distance).find(supports) : undefined) ??
       around

@@ -1,12 +1,12 @@
 import { Vec3 } from '@orrery/maths';
 import type { ColliderId } from '../bodies/store.js';
-import type { World } from '../context/world.js';
+import { BODY } from '../kernel-records.js';
 import { HitList } from '../queries/hits.js';
 import { Queries } from '../queries/queries.js';
 import type { Shape } from '../shapes/types.js';
-import { type Dimension, DOMAIN, isWithin, present, type Space, space2D, type Vector } from '../space.js';
-import { OWN_GRAVITY } from '../state/codes.js';
-import { PROPERTY } from '../state/layouts.js';
+import { type Dimension, isWithin, present, type Space, space2D, type Vector } from '../space.js';
+import { DOMAIN, OWN_GRAVITY } from '../state/codes.js';
+import type { World } from '../world/world.js';
 
 /** A hit in the engine's own axes. */
 export interface Touch {
@@ -38,7 +38,7 @@ export class Surroundings {
   /** The acceleration that the body would fall with, before its `gravityScale`. */
   get gravity(): Vec3 {
     const { colliders, configuration } = this.#world;
-    if (colliders.is(this.#slot, OWN_GRAVITY)) return colliders.table.getVec(this.#slot, PROPERTY.gravity);
+    if (colliders.is(this.#slot, OWN_GRAVITY)) return colliders.table.getVec(this.#slot, BODY.gravity);
     const { gravity, gravity2D } = configuration.environment;
     return this.space.isPlanar ? space2D.parseVector('gravity', 'gravity2D', gravity2D) : gravity;
   }
@@ -52,9 +52,7 @@ export class Surroundings {
 
   isGroundLayer({ slot }: Touch): boolean {
     const { colliders, configuration } = this.#world;
-    return (
-      (configuration.settings.groundLayerMask & (1 << colliders.table.getInt(slot, PROPERTY.layer))) !== 0
-    );
+    return (configuration.settings.groundLayerMask & (1 << colliders.table.getInt(slot, BODY.layer))) !== 0;
   }
 
   raycast(origin: Vec3, direction: Vec3, maxDistance?: number): Touch[] {

@@ -1,40 +1,32 @@
 import { Fixed64 } from '@orrery/fixed-point';
 import { Vec3 } from '@orrery/maths';
-import { requireOptions } from '@orrery/runtime/engine';
-import { Collider } from '../bodies/collider.js';
+import { invalidArgument, requireOptions } from '@orrery/runtime/engine';
 import type { ColliderId } from '../bodies/store.js';
-import type { Commands, World } from '../context/world.js';
-import { type Dimension, invalid, parseSpace, type Space } from '../space.js';
+import { JOINT, JOINT_FRAME } from '../kernel-records.js';
+import { type Dimension, parseSpace, type Space } from '../space.js';
 import { ANY_MOTION, DISTANCE_JOINT, ENABLED, LIVE, PLANAR } from '../state/codes.js';
-import { JOINT } from '../state/layouts.js';
+import { pack } from '../state/layout.js';
+import type { Commands, World } from '../world/world.js';
 import { completeChanges } from './changes.js';
 import { parseKind } from './kinds.js';
-import type { JointOptions, JointProperties } from './options.js';
+import type { JointDescription, JointProperties } from './options.js';
 import { frameInWorld, PLACEMENT, parsePlacement } from './placement.js';
 import { JOINT_PROPERTIES, planJointProperties } from './properties.js';
 import type { JointId } from './store.js';
 
-export type JointArgs = Omit<JointOptions, 'bodyA' | 'bodyB'> & {
+export type JointArgs = JointDescription & {
   readonly bodyA?: ColliderId;
   readonly bodyB?: ColliderId;
 };
 
-const JOINT_OPTIONS = ['type', 'key', 'bodyA', 'bodyB', ...PLACEMENT, ...JOINT_PROPERTIES] as const;
-
-/** The same options as plain data. */
-export function jointArgsOf(
-  operation: string,
-  world: World,
-  options: JointOptions | JointOptions<'2d'>,
-): object {
-  world.core.requireAlive(operation);
-  const { bodyA, bodyB, ...rest } = requireOptions(operation, options, JOINT_OPTIONS);
-  return {
-    ...rest,
-    ...(bodyA !== undefined && { bodyA: Collider.idIn(operation, world, bodyA, 'bodyA') }),
-    ...(bodyB !== undefined && { bodyB: Collider.idIn(operation, world, bodyB, 'bodyB') }),
-  };
-}
+export const JOINT_OPTIONS: readonly (keyof JointArgs)[] = [
+  'type',
+  'key',
+  'bodyA',
+  'bodyB',
+  ...PLACEMENT,
+  ...JOINT_PROPERTIES,
+];
 
 /** Checks a new joint, and returns the function that adds it, for which the store must have room. */
 export function planJoint(operation: string, world: World, space: Space, args: JointArgs): () => JointId {
@@ -44,11 +36,15 @@ export function planJoint(operation: string, world: World, space: Space, args: J
   const slots = [args.bodyA, args.bodyB].map((id) => {
     const slot = id === undefined ? -1 : colliders.slotOf(operation, id);
     if (slot < 0 || colliders.spaceAt(slot) === space) return slot;
-    throw invalid(operation, `collider ${id} is not ${space.dimension}, and no joint crosses dimensions.`);
+    throw invalidArgument(
+      operation,
+      `collider ${id} is not ${space.dimension}, and no joint crosses dimensions.`,
+    );
   }) as [number, number];
   if (!slots.some((slot) => slot >= 0 && colliders.is(slot, ANY_MOTION)))
-    throw invalid(operation, 'bodyA or bodyB must be a body.');
-  if (slots[0] === slots[1]) throw invalid(operation, `bodyA and bodyB are both collider ${args.bodyA}.`);
+    throw invalidArgument(operation, 'bodyA or bodyB must be a body.');
+  if (slots[0] === slots[1])
+    throw invalidArgument(operation, `bodyA and bodyB are both collider ${args.bodyA}.`);
   const frames = parsePlacement(operation, colliders, kind, slots, args);
   const [from, to] = frames.map((frame, side) => frameInWorld(colliders, slots[side]!, frame).position);
   const length = kind.code === DISTANCE_JOINT ? Fixed64.snap(Vec3.distance(from!, to!)) : 0;
@@ -58,9 +54,13 @@ export function planJoint(operation: string, world: World, space: Space, args: J
       const { table } = joints;
       table.setInt(slot, JOINT.flags, LIVE | ENABLED | (space.isPlanar ? PLANAR : 0));
       table.setInt(slot, JOINT.kind, kind.code);
-      for (const [side, { position: p, rotation: q }] of frames.entries()) {
+      for (const [side, { position, rotation }] of frames.entries()) {
         table.setInt(slot, side === 0 ? JOINT.a : JOINT.b, slots[side]! + 1);
-        table.setNumbers(slot, side === 0 ? JOINT.frameA : JOINT.frameB, [p.x, p.y, p.z, q.x, q.y, q.z, q.w]);
+        table.setNumbers(
+          slot,
+          side === 0 ? JOINT.frameA : JOINT.frameB,
+          pack(JOINT_FRAME, { anchor: position, rotation }),
+        );
       }
       writeProperties(table, slot);
       kernel.calls.linkJoint(slot);

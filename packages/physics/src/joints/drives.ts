@@ -1,93 +1,92 @@
 // Motors and springs, to and from the numbers of the kernel's `Drive`.
 
-import { requireOptions } from '@orrery/runtime/engine';
-import { DOMAIN, invalid, MAX_LOAD, parseScalar, space3D } from '../space.js';
-import { DAMPER_DRIVE, SERVO_DRIVE, SPEED_DRIVE, SPRING_DRIVE } from '../state/codes.js';
+import type { Quat, Vec3 } from '@orrery/maths';
+import { invalidArgument, requireOptions } from '@orrery/runtime/engine';
+import { DRIVE } from '../kernel-records.js';
+import { parseScalar, space3D } from '../space.js';
+import { DAMPER_DRIVE, DOMAIN, MAX_LOAD, SERVO_DRIVE, SPEED_DRIVE, SPRING_DRIVE } from '../state/codes.js';
+import { numberIn, pack, quatIn, vecIn } from '../state/layout.js';
 import type { Kind } from './kinds.js';
 import type { JointMotor, JointSpring } from './options.js';
 
-export const NO_DRIVE: readonly number[] = /* @__PURE__ */ Array(12).fill(0);
 /** Newtons. Far more than the heaviest body needs to reach the highest speed. */
 const UNLIMITED = 2 ** 70;
 
-function encodeTarget(operation: string, kind: Kind, name: string, value: unknown): number[] {
-  if (kind.freedom !== 'rotation') return [parseScalar(operation, name, value ?? 0, ...kind.range), 0, 0, 0];
-  const { x, y, z, w } = space3D.parseRotation(operation, name, value ?? space3D.noTurn);
-  return [x, y, z, w];
+function encodeTarget(operation: string, kind: Kind, name: string, value: unknown): number | Quat {
+  if (kind.freedom !== 'rotation') return parseScalar(operation, name, value ?? 0, ...kind.range);
+  return space3D.parseRotation(operation, name, value ?? space3D.noTurn);
 }
 
-function encodeSpeed(operation: string, kind: Kind, value: unknown): number[] {
-  if (value === undefined || value === 0) return [0, 0, 0];
-  if (kind.freedom !== 'rotation') return [parseScalar(operation, 'motor.speed', value), 0, 0];
-  const { x, y, z } = space3D.parseVector(operation, 'motor.speed', value);
-  return [x, y, z];
+function encodeSpeed(operation: string, kind: Kind, value: unknown = 0): number | Vec3 {
+  const isVector = kind.freedom === 'rotation' && value !== 0;
+  return (isVector ? space3D.parseVector : parseScalar)(operation, 'motor.speed', value);
 }
 
 export function encodeMotor(operation: string, kind: Kind, motor: JointMotor): number[] {
   const keys = ['target', 'speed', 'maxSpeed', 'maxForce', 'stiffness', 'damping'] as const;
-  const { target, speed, maxSpeed, stiffness, damping } = requireOptions(`${operation}: motor`, motor, keys);
+  const { target, speed, maxSpeed, stiffness, damping } = requireOptions(operation, motor, keys, 'motor');
   const amount = (name: (typeof keys)[number], standard: number, most = MAX_LOAD): number =>
     motor[name] === undefined ? standard : parseScalar(operation, `motor.${name}`, motor[name], 0, most);
   const yields = stiffness !== undefined || damping !== undefined;
   const isServo = target !== undefined && !yields;
   if (yields && (target === undefined) !== (stiffness === undefined))
-    throw invalid(operation, 'a motor that yields needs both a target and a stiffness, or neither.');
+    throw invalidArgument(operation, 'a motor that yields needs both a target and a stiffness, or neither.');
   if (isServo && speed !== undefined)
-    throw invalid(
+    throw invalidArgument(
       operation,
       'a motor has a target or a speed. To limit its way to the target, give maxSpeed.',
     );
   if (!isServo && maxSpeed !== undefined)
-    throw invalid(operation, 'motor.maxSpeed is for a motor with a target and no stiffness.');
+    throw invalidArgument(operation, 'motor.maxSpeed is for a motor with a target and no stiffness.');
   const softMode = target === undefined ? DAMPER_DRIVE : SPRING_DRIVE;
-  return [
-    yields ? softMode : isServo ? SERVO_DRIVE : SPEED_DRIVE,
-    amount('stiffness', 0),
-    amount('damping', 0),
-    amount('maxForce', UNLIMITED),
-    amount('maxSpeed', DOMAIN, DOMAIN),
-    ...encodeSpeed(operation, kind, speed),
-    ...encodeTarget(operation, kind, 'motor.target', target),
-  ];
+  return pack(DRIVE, {
+    mode: yields ? softMode : isServo ? SERVO_DRIVE : SPEED_DRIVE,
+    stiffness: amount('stiffness', 0),
+    damping: amount('damping', 0),
+    maxForce: amount('maxForce', UNLIMITED),
+    maxSpeed: amount('maxSpeed', DOMAIN, DOMAIN),
+    speed: encodeSpeed(operation, kind, speed),
+    target: encodeTarget(operation, kind, 'motor.target', target),
+  });
 }
 
 /** `length` is where it rests by default, for a joint that has one. */
 export function encodeSpring(operation: string, kind: Kind, spring: JointSpring, length: number): number[] {
   const keys = ['stiffness', 'damping', 'rest'] as const;
-  const { stiffness, damping = 0, rest } = requireOptions(`${operation}: spring`, spring, keys);
-  return [
-    SPRING_DRIVE,
-    parseScalar(operation, 'spring.stiffness', stiffness, 0, MAX_LOAD),
-    parseScalar(operation, 'spring.damping', damping, 0, MAX_LOAD),
-    ...[0, 0, 0, 0, 0],
-    ...encodeTarget(operation, kind, 'spring.rest', rest ?? (length || undefined)),
-  ];
+  const { stiffness, damping = 0, rest } = requireOptions(operation, spring, keys, 'spring');
+  return pack(DRIVE, {
+    mode: SPRING_DRIVE,
+    stiffness: parseScalar(operation, 'spring.stiffness', stiffness, 0, MAX_LOAD),
+    damping: parseScalar(operation, 'spring.damping', damping, 0, MAX_LOAD),
+    target: encodeTarget(operation, kind, 'spring.rest', rest ?? (length || undefined)),
+  });
+}
+
+function decode({ freedom }: Pick<Kind, 'freedom'>, values: readonly number[]) {
+  const at = (name: keyof typeof DRIVE): number => numberIn(values, DRIVE[name]);
+  return {
+    mode: at('mode'),
+    stiffness: at('stiffness'),
+    damping: at('damping'),
+    maxForce: at('maxForce'),
+    maxSpeed: at('maxSpeed'),
+    speed: freedom === 'rotation' ? vecIn(values, DRIVE.speed) : at('speed'),
+    target: freedom === 'rotation' ? quatIn(values, DRIVE.target) : at('target'),
+  };
 }
 
 /** For a checkpoint's numbers, of which decoding leaves out those that the mode does not name. */
-export function isDrive([mode, stiffness, damping, maxForce, ...rest]: readonly number[]): boolean {
-  return (
-    [0, SPEED_DRIVE, SERVO_DRIVE, SPRING_DRIVE, DAMPER_DRIVE].includes(mode!) &&
-    [stiffness!, damping!, maxForce === UNLIMITED ? 0 : maxForce!].every(
-      (value) => value >= 0 && value <= MAX_LOAD,
-    ) &&
-    rest.every((value) => Math.abs(value) <= DOMAIN)
+export function isDrive(values: readonly number[]): boolean {
+  const { mode, stiffness, damping, maxForce, maxSpeed, speed, target } = decode(
+    { freedom: 'rotation' },
+    values,
   );
-}
-
-function decode(kind: Kind, values: readonly number[]) {
-  const at = (index: number): number => values[index]!;
-  const vector = (start: number) => ({ x: at(start), y: at(start + 1), z: at(start + 2) });
-  const isRound = kind.freedom === 'rotation';
-  return {
-    mode: at(0),
-    stiffness: at(1),
-    damping: at(2),
-    maxForce: at(3),
-    maxSpeed: at(4),
-    speed: isRound ? vector(5) : at(5),
-    target: isRound ? { ...vector(8), w: at(11) } : at(8),
-  };
+  const efforts = [stiffness, damping, maxForce === UNLIMITED ? 0 : maxForce];
+  return (
+    [0, SPEED_DRIVE, SERVO_DRIVE, SPRING_DRIVE, DAMPER_DRIVE].includes(mode) &&
+    efforts.every((value) => value >= 0 && value <= MAX_LOAD) &&
+    [maxSpeed, ...Object.values(speed), ...Object.values(target)].every((value) => Math.abs(value) <= DOMAIN)
+  );
 }
 
 /** In a form that `configure` takes. */

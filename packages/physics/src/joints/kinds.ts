@@ -1,8 +1,10 @@
-import { DOMAIN, parseChoice, type Space } from '../space.js';
+import { requireChoice } from '@orrery/runtime/engine';
+import type { Space } from '../space.js';
 import {
   BALL_JOINT,
   CONE_JOINT,
   DISTANCE_JOINT,
+  DOMAIN,
   FIXED_JOINT,
   HINGE_JOINT,
   SLIDER_JOINT,
@@ -45,5 +47,5 @@ export function kindOf(space: Space, code: number): Kind | undefined {
 
 export function parseKind(operation: string, space: Space, type: unknown): Kind {
   const types = TYPES[space.dimension];
-  return kindOf(space, types[parseChoice(operation, 'type', type, Object.keys(types))]!)!;
+  return kindOf(space, types[requireChoice(operation, 'type', type, Object.keys(types))]!)!;
 }

@@ -1,4 +1,3 @@
-import type { Collider } from '../bodies/collider.js';
 import type { Pose } from '../bodies/options.js';
 import type { Angular, Dimension, Rotation, Vector } from '../space.js';
 
@@ -78,14 +77,10 @@ export interface JointChanges<D extends Dimension = '3d'>
   readonly spring?: FieldChanges<JointSpring<D>> | null | undefined;
 }
 
-/** Place it in the world with anchors and `axis`, or on each body with frames. */
-export interface JointOptions<D extends Dimension = '3d'> extends JointProperties<D> {
+export interface JointDescription<D extends Dimension = '3d'> extends JointProperties<D> {
   readonly type: JointType<D>;
   /** A name that no other joint has. It is saved, and ties its handles to it as a collider's does. */
   readonly key?: string | undefined;
-  /** Either may be left out, for the world itself. Positions and speeds are B's, as seen from A. */
-  readonly bodyA?: Collider<D> | undefined;
-  readonly bodyB?: Collider<D> | undefined;
   /** A world point. Default: B's origin; for a distance joint, each body's own. */
   readonly anchor?: Vector<D> | undefined;
   /** The same for one body alone. */

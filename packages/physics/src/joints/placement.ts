@@ -1,13 +1,13 @@
 // Works out a new joint's two frames.
 
 import { Quat, Vec3 } from '@orrery/maths';
-import { requireOptions } from '@orrery/runtime/engine';
+import { invalidArgument, requireOptions } from '@orrery/runtime/engine';
 import { ORIGIN } from '../bodies/poses.js';
 import type { ColliderStore } from '../bodies/store.js';
+import { BODY } from '../kernel-records.js';
 import { quatOfAngle } from '../shapes/solid.js';
-import { invalid, type Space, snapVector, space3D } from '../space.js';
+import { type Space, snapVector, space3D } from '../space.js';
 import { CONE_JOINT, DISTANCE_JOINT, HINGE_JOINT, SLIDER_JOINT } from '../state/codes.js';
-import { MOTION } from '../state/layouts.js';
 import type { Kind } from './kinds.js';
 
 export const PLACEMENT = ['anchor', 'anchorA', 'anchorB', 'axis', 'frameA', 'frameB'] as const;
@@ -23,7 +23,7 @@ const IDENTITY: Frame = { position: ORIGIN, rotation: space3D.noTurn };
 /** Slot -1 is the world. */
 function poseOf({ table }: ColliderStore, slot: number): Frame {
   if (slot < 0) return IDENTITY;
-  return { position: table.getVec(slot, MOTION.position), rotation: table.getQuat(slot, MOTION.rotation) };
+  return { position: table.getVec(slot, BODY.position), rotation: table.getQuat(slot, BODY.rotation) };
 }
 
 export function frameInWorld(colliders: ColliderStore, slot: number, frame: Frame): Frame {
@@ -44,7 +44,7 @@ function frameOnBody(colliders: ColliderStore, slot: number, frame: Frame): Fram
 }
 
 function parseFrame(operation: string, space: Space, name: string, value: unknown): Frame {
-  const given = requireOptions(`${operation}: ${name}`, value as Partial<Frame>, ['position', 'rotation']);
+  const given = requireOptions(operation, value as Partial<Frame>, ['position', 'rotation'], name);
   const { position, rotation } = given;
   const turn =
     rotation === undefined ? space.noTurn : space.parseRotation(operation, `${name}.rotation`, rotation);
@@ -58,9 +58,9 @@ function parseFrame(operation: string, space: Space, name: string, value: unknow
 function parseAxis(operation: string, { code, space, type }: Kind, value: unknown): Quat {
   if (value === undefined) return IDENTITY.rotation;
   if (code !== SLIDER_JOINT && code !== CONE_JOINT && (code !== HINGE_JOINT || space.isPlanar))
-    throw invalid(operation, `a ${type} joint has no axis. Leave it out.`);
+    throw invalidArgument(operation, `a ${type} joint has no axis. Leave it out.`);
   const given = space.parseVector(operation, 'axis', value);
-  if (Vec3.length(given) === 0) throw invalid(operation, 'axis must not be zero.');
+  if (Vec3.length(given) === 0) throw invalidArgument(operation, 'axis must not be zero.');
   const axis = Vec3.normalize(given);
   const own = code === CONE_JOINT ? Vec3.create(0, 0, 1) : Vec3.create(1, 0, 0);
   const w = 1 + Vec3.dot(own, axis);
@@ -83,7 +83,10 @@ function fromAnchors(
     if (!position && kind.code !== DISTANCE_JOINT)
       position = own[1 - side] ?? poseOf(colliders, slots[1] >= 0 ? slots[1] : slots[0]).position;
     if (!position && slot < 0)
-      throw invalid(operation, `a distance joint without body${'AB'[side]} needs anchor${'AB'[side]}.`);
+      throw invalidArgument(
+        operation,
+        `a distance joint without body${'AB'[side]} needs anchor${'AB'[side]}.`,
+      );
     return frameOnBody(colliders, slot, { position: position ?? poseOf(colliders, slot).position, rotation });
   });
 }
@@ -101,7 +104,7 @@ export function parsePlacement(
   );
   const hasFrames = given.some(Boolean);
   if (hasFrames && PLACEMENT.some((name) => !name.startsWith('frame') && args[name] !== undefined))
-    throw invalid(operation, 'give frames, or anchors and an axis, but not both.');
+    throw invalidArgument(operation, 'give frames, or anchors and an axis, but not both.');
   const frames = hasFrames
     ? slots.map(
         (slot, side) =>

@@ -2,7 +2,8 @@ import { Fixed64 } from '@orrery/fixed-point';
 import type { Block } from '@orrery/runtime';
 import { type BlockCache, badCheckpoint, type Id, type IdPool } from '@orrery/runtime/engine';
 import type { ColliderStore } from '../bodies/store.js';
-import { spaceOf } from '../space.js';
+import { BODY, JOINT, JOINT_FRAME, READING } from '../kernel-records.js';
+import { isUnit, spaceOf } from '../space.js';
 import {
   BROKEN,
   CHANGED,
@@ -13,7 +14,7 @@ import {
   PLANAR,
   PROPERTIES_CHANGED,
 } from '../state/codes.js';
-import { DERIVED, JOINT, JOINT_LINKS, JOINT_LOAD } from '../state/layouts.js';
+import { type Field, quatIn, vecIn } from '../state/layout.js';
 import { Roster } from '../state/roster.js';
 import { type SavedChunks, SavedTable } from '../state/saved-table.js';
 import { Table } from '../state/table.js';
@@ -25,22 +26,20 @@ import { decodeLimits, planJointProperties } from './properties.js';
 
 export type JointId = Id<'JointId'>;
 
-export type Reading = 'position' | 'swing' | 'speed' | 'positionError' | 'angleError';
-
-/** In the order of the kernel's `Reading`. */
-const READINGS: readonly Reading[] = ['position', 'swing', 'speed', 'positionError', 'angleError'];
+export type Reading = keyof typeof READING;
 
 /** With its two colliders, what a joint's identity follows from. Never change this list. */
-const CREATED_AS = [
-  [JOINT.flags, JOINT.kind, JOINT.frameA, JOINT.frameB, JOINT.limits, JOINT.length],
-  [JOINT.motor, JOINT.spring, JOINT.breakForce, JOINT.breakTorque],
-].flat();
+const createdAs = (): Field[] =>
+  [
+    [JOINT.flags, JOINT.kind, JOINT.frameA, JOINT.frameB, JOINT.limits, JOINT.length],
+    [JOINT.motor, JOINT.spring, JOINT.breakForce, JOINT.breakTorque],
+  ].flat();
 
 /** The kernel trusts its records. */
 function checkJoints(joints: SavedChunks, ids: IdPool, colliders: SavedChunks): void {
   for (let slot = 0; slot < joints.count; slot++) {
-    const check = (isSound: boolean, problem: string): void => {
-      if (!isSound) throw badCheckpoint(`joint ${slot} ${problem}`);
+    const check = (isValid: boolean, problem: string): void => {
+      if (!isValid) throw badCheckpoint(`joint ${slot} ${problem}`);
     };
     const [flags, a, b] = ['flags', 'a', 'b'].map((name) => joints.read(slot, name)) as [
       number,
@@ -53,13 +52,10 @@ function checkJoints(joints: SavedChunks, ids: IdPool, colliders: SavedChunks): 
     if (id === 0) continue;
     const kind = kindOf(spaceOf((flags & PLANAR) !== 0), joints.read(slot, 'kind'));
     if (!kind) throw badCheckpoint(`joint ${slot} has no valid type`);
-    const [motor, spring] = ['motor', 'spring'].map((name) => joints.readAll(slot, name, 12)) as [
-      number[],
-      number[],
-    ];
+    const [motor, spring] = [joints.readAll(slot, JOINT, 'motor'), joints.readAll(slot, JOINT, 'spring')];
     check(isDrive(motor) && isDrive(spring), 'has no valid motor or spring');
     // What `configure` would refuse is refused here too.
-    const limits = flags & LIMITED ? decodeLimits(kind, joints.readAll(slot, 'limits', 3)) : null;
+    const limits = flags & LIMITED ? decodeLimits(kind, joints.readAll(slot, JOINT, 'limits')) : null;
     planJointProperties(
       `joint ${slot}`,
       kind,
@@ -72,10 +68,8 @@ function checkJoints(joints: SavedChunks, ids: IdPool, colliders: SavedChunks): 
       colliders.read(at, 'id') !== 0 &&
       ((colliders.read(at, 'flags') ^ flags) & PLANAR) === 0;
     check(a !== b && [a, b].every((end) => end === 0 || isCollider(end - 1)), 'does not join two colliders');
-    for (const name of ['frameA', 'frameB']) {
-      const parts = [3, 4, 5, 6].map((index) => joints.read(slot, name, 7, index));
-      check(Math.abs(parts.reduce((sum, part) => sum + part * part, -1)) < 1e-6, 'has no unit rotation');
-    }
+    for (const name of ['frameA', 'frameB'] as const)
+      check(isUnit(quatIn(joints.readAll(slot, JOINT, name), JOINT_FRAME.rotation)), 'has no unit rotation');
   }
 }
 
@@ -92,7 +86,7 @@ export class JointStore {
     this.roster = new Roster(cache, 'joint');
     this.table = new Table(colliders.kernel, JOINT_TABLE);
     this.#properties = new SavedTable(this.table, cache, 'joints', JOINT, PROPERTIES_CHANGED);
-    this.#loads = new SavedTable(this.table, cache, 'joint-loads', JOINT_LOAD);
+    this.#loads = new SavedTable(this.table, cache, 'joint-loads', JOINT);
   }
 
   kindAt(slot: number): Kind {
@@ -106,8 +100,7 @@ export class JointStore {
 
   frameAt(slot: number, side: number): Frame {
     const values = this.table.getNumbers(slot, side === 0 ? JOINT.frameA : JOINT.frameB);
-    const vector = (at: number) => ({ x: values[at]!, y: values[at + 1]!, z: values[at + 2]! });
-    return { position: vector(0), rotation: { ...vector(3), w: values[6]! } };
+    return { position: vecIn(values, JOINT_FRAME.anchor), rotation: quatIn(values, JOINT_FRAME.rotation) };
   }
 
   limitsAt(slot: number): JointLimits | null {
@@ -125,23 +118,21 @@ export class JointStore {
 
   isEnabled(slot: number): boolean {
     const { table } = this;
-    return (
-      (table.getInt(slot, JOINT.flags) & ENABLED) !== 0 && !(table.getInt(slot, JOINT_LOAD.status) & BROKEN)
-    );
+    return (table.getInt(slot, JOINT.flags) & ENABLED) !== 0 && !(table.getInt(slot, JOINT.status) & BROKEN);
   }
 
   /** Measures it at the committed poses. */
   read(slot: number, name: Reading): number {
     const { calls, heap } = this.table.kernel;
-    return Fixed64.snap(heap.f64[(calls.readJoint(slot) >> 3) + READINGS.indexOf(name)]!);
+    return Fixed64.snap(heap.f64[(calls.readJoint(slot) + READING[name].offset) >> 3]!);
   }
 
   /** The slots of a collider's joints, in order. */
   slotsOf(collider: number): number[] {
     const slots: number[] = [];
-    for (let link = this.#colliders.table.getInt(collider, DERIVED.firstJoint); link !== 0; ) {
+    for (let link = this.#colliders.table.getInt(collider, BODY.firstJoint); link !== 0; ) {
       slots.push((link - 1) >> 1);
-      link = this.table.getInt((link - 1) >> 1, JOINT_LINKS[(link - 1) & 1]!);
+      link = this.table.getInt((link - 1) >> 1, link & 1 ? JOINT.nextOfA : JOINT.nextOfB);
     }
     return slots.sort((a, b) => a - b);
   }
@@ -161,7 +152,7 @@ export class JointStore {
       this.markChanged(slot);
       fill(slot);
       const ends = [0, 1].map((side) => this.#colliders.roster.at(this.endAt(slot, side))?.identity);
-      return [table.gather(slot, CREATED_AS), ends];
+      return [new Float64Array(table.getNumbers(slot, ...createdAs())), ends];
     }).id;
   }
 

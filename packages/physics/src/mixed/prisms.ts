@@ -1,18 +1,27 @@
-import type { ColliderStore } from '../bodies/store.js';
-import type { Settings } from '../context/settings.js';
-import type { Geometry } from '../shapes/geometry-cache.js';
-import { PLANAR } from '../state/codes.js';
-import { DERIVED, PROPERTY } from '../state/layouts.js';
+import type { GridStore } from '../grids/store.js';
+import { BODY } from '../kernel-records.js';
+import type { Geometry, GeometryCache } from '../shapes/geometry-cache.js';
+import type { Table } from '../state/table.js';
+import type { Settings } from '../world/settings.js';
+
+/** What prisms need of the colliders' store. */
+interface Colliders {
+  readonly table: Table;
+  readonly geometries: GeometryCache;
+  readonly grids: GridStore;
+  slots(): number[];
+  findGeometry(slot: number): Geometry | undefined;
+}
 
 /** The 3D geometry of 2D colliders. It is not state: it is built just before the kernel needs it. */
 export class Prisms {
-  readonly #store: ColliderStore;
+  readonly #store: Colliders;
   readonly #held = new Map<number, Geometry>();
   readonly #lacking = new Set<number>();
   /** The context's half thickness when they were built, or 0 outside mixed mode. */
   #builtFor = 0;
 
-  constructor(store: ColliderStore) {
+  constructor(store: Colliders) {
     this.#store = store;
   }
 
@@ -38,13 +47,13 @@ export class Prisms {
     if (this.#lacking.size === 0) return;
     for (const slot of this.#lacking) {
       const flat = store.findGeometry(slot);
-      if (flat && store.is(slot, PLANAR)) {
+      if (flat?.definition.space.isPlanar) {
         const grid = store.grids.get(flat.gridId);
-        const height = store.table.getNumber(slot, PROPERTY.halfThickness) || halfThickness;
+        const height = store.table.getNumber(slot, BODY.halfThickness) || halfThickness;
         const prism = store.geometries.find('prism', flat.definition, flat.scale, grid, height);
         store.geometries.hold(prism, grid?.cells);
         this.#held.set(slot, prism);
-        store.table.setInt(slot, DERIVED.prism, prism.address);
+        store.table.setInt(slot, BODY.prismAddress, prism.address);
       }
       this.#lacking.delete(slot);
     }

@@ -1,8 +1,9 @@
 import { Fixed64 } from '@orrery/fixed-point';
 import { requireInteger } from '@orrery/runtime/engine';
 import type { ColliderId } from '../bodies/store.js';
+import { HIT } from '../kernel-records.js';
 import { type Dimension, type Space, spaceOf, type Vector } from '../space.js';
-import { HIT_LENGTH } from '../state/codes.js';
+import { sizeOf } from '../state/layout.js';
 
 export interface Hit<D extends Dimension = '3d'> {
   collider: ColliderId;
@@ -16,6 +17,18 @@ export interface Hit<D extends Dimension = '3d'> {
   normal: Vector<D>;
 }
 
+/** In doubles. */
+const HIT_LENGTH = /* @__PURE__ */ (() => sizeOf(HIT) / 8)();
+
+function readVector<D extends Dimension>(
+  space: Space<D>,
+  values: Float64Array,
+  at: number,
+  out?: Vector<D>,
+): Vector<D> {
+  return space.toVector(values[at]!, values[at + 1]!, values[at + 2]!, out);
+}
+
 /** Reads a hit in the kernel's form. */
 export function readHit<D extends Dimension>(
   space: Space<D>,
@@ -23,11 +36,11 @@ export function readHit<D extends Dimension>(
   at: number,
   out?: Hit<D>,
 ): Hit<D> {
-  const collider = values[at] as ColliderId;
-  const distance = Fixed64.snap(values[at + 1]!);
-  const part = values[at + 2]!;
-  const point = space.toVector(values[at + 3]!, values[at + 4]!, values[at + 5]!, out?.point);
-  const normal = space.toVector(values[at + 6]!, values[at + 7]!, values[at + 8]!, out?.normal);
+  const collider = values[at + HIT.id.offset / 8] as ColliderId;
+  const distance = Fixed64.snap(values[at + HIT.distance.offset / 8]!);
+  const part = values[at + HIT.part.offset / 8]!;
+  const point = readVector(space, values, at + HIT.point.offset / 8, out?.point);
+  const normal = readVector(space, values, at + HIT.normal.offset / 8, out?.normal);
   if (!out) return { collider, distance, part, point, normal };
   out.collider = collider;
   out.distance = distance;

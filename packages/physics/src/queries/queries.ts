@@ -1,15 +1,22 @@
 import type { Vec3 } from '@orrery/maths';
-import { OrreryError, requireBoolean, requireInteger, requireOptions, show } from '@orrery/runtime/engine';
+import {
+  invalidArgument,
+  OrreryError,
+  requireArray,
+  requireBoolean,
+  requireInteger,
+  requireOptions,
+  show,
+  wrongValue,
+} from '@orrery/runtime/engine';
 import type { ColliderId } from '../bodies/store.js';
-import type { World } from '../context/world.js';
+import { HIT, QUERY } from '../kernel-records.js';
 import { parseScale, parseShape } from '../shapes/definition.js';
 import { UNIT_SCALE } from '../shapes/scaler.js';
 import { quatOfAngle } from '../shapes/solid.js';
 import type { Shape } from '../shapes/types.js';
 import {
   type Dimension,
-  DOMAIN,
-  invalid,
   parseLayerMask,
   parseScalar,
   parseSpace,
@@ -19,6 +26,7 @@ import {
 } from '../space.js';
 import {
   CIRCLE_QUERY,
+  DOMAIN,
   FLAT_SCOPE,
   OVERLAP_QUERY,
   PRISM_SCOPE,
@@ -26,8 +34,9 @@ import {
   SOLID_SCOPE,
   SWEEP_QUERY,
 } from '../state/codes.js';
-import { LIST } from '../state/layouts.js';
-import { writeVec } from '../state/table.js';
+import { type Field, numberIn, vecIn, writeRecord } from '../state/layout.js';
+import { List, writeVec } from '../state/table.js';
+import type { World } from '../world/world.js';
 import { type Hit, HitList, readHit } from './hits.js';
 
 interface Filter {
@@ -59,7 +68,7 @@ export interface Overlap<D extends Dimension = '3d'> extends Filter {
   readonly scale?: Vector<D> | undefined;
 }
 
-/** The shape moves without turning. */
+/** A shape cast. The shape moves without turning. */
 export interface Sweep<D extends Dimension = '3d'> extends Overlap<D>, Travel<D> {}
 
 /** A circle in the X/Z plane, which meets colliders at any height. */
@@ -105,7 +114,7 @@ export class Queries<D extends Dimension = '3d'> {
   readonly #world: World;
   readonly #space: Space<D>;
   readonly #query: number;
-  readonly #hits: number;
+  readonly #hits: List;
   readonly #gathered = new HitList<D>();
 
   readonly #isMixed: boolean;
@@ -121,7 +130,7 @@ export class Queries<D extends Dimension = '3d'> {
     this.#world = world;
     this.#space = space;
     this.#query = world.kernel.calls.queryAddress();
-    this.#hits = world.kernel.calls.hitsAddress() >> 2;
+    this.#hits = new List(world.kernel, world.kernel.calls.hitsAddress());
   }
 
   /** The nearest hit, written to `out` if that is given. */
@@ -178,7 +187,7 @@ export class Queries<D extends Dimension = '3d'> {
 
   #nearest(operation: string, kind: number, request: object, out: Hit<D> | undefined): Hit<D> | undefined {
     if (out !== undefined && (typeof out !== 'object' || out === null || 'append' in out))
-      throw invalid(
+      throw invalidArgument(
         operation,
         `out must be a hit to write to, but is ${show(out)}. For a HitList, use ${operation}All.`,
       );
@@ -194,10 +203,8 @@ export class Queries<D extends Dimension = '3d'> {
     options: BatchOptions = NEAREST,
   ): HitList<D> {
     this.#world.core.requireAlive(operation);
-    if (!Array.isArray(requests))
-      throw invalid(operation, `the requests must be an array, but are ${show(requests)}.`);
-    if (typeof hits?.append !== 'function')
-      throw invalid(operation, `hits must be a HitList, but is ${show(hits)}.`);
+    requireArray(operation, 'the requests', requests);
+    if (typeof hits?.append !== 'function') throw wrongValue(operation, 'hits', 'a HitList', hits);
     const wantsAll = requireBoolean(
       operation,
       'all',
@@ -215,7 +222,7 @@ export class Queries<D extends Dimension = '3d'> {
   }
 
   get #firstHit(): number {
-    return this.#world.kernel.heap.i32[this.#hits + LIST.pointer]! >> 3;
+    return this.#hits.addressOf(0) >> 3;
   }
 
   /** Writes the kernel's `Query`, and returns how many hits it has. */
@@ -231,47 +238,51 @@ export class Queries<D extends Dimension = '3d'> {
     const scope = this.#scopeOf(operation, request.dimension);
     const geometry = kind === RAY_QUERY || kind === CIRCLE_QUERY ? 0 : this.#writeShape(operation, request);
     const { i32, f64 } = kernel.heap;
-    const words = this.#query >> 2;
-    const at = (this.#query >> 3) + 3;
-    i32[words] = kind;
-    i32[words + 1] = scope;
-    i32[words + 2] = wantsAll ? 1 : 0;
-    i32[words + 3] =
+    const query = this.#query;
+    i32[(query + QUERY.kind.offset) >> 2] = kind;
+    i32[(query + QUERY.scope.offset) >> 2] = scope;
+    i32[(query + QUERY.wantsAll.offset) >> 2] = wantsAll ? 1 : 0;
+    i32[(query + QUERY.includesTriggers.offset) >> 2] =
       includeTriggers !== undefined && requireBoolean(operation, 'includeTriggers', includeTriggers) ? 1 : 0;
-    i32[words + 4] = layerMask === undefined ? -1 : parseLayerMask(operation, 'layerMask', layerMask);
-    i32[words + 5] = geometry;
-    f64[at] =
+    i32[(query + QUERY.layerMask.offset) >> 2] =
+      layerMask === undefined ? -1 : parseLayerMask(operation, 'layerMask', layerMask);
+    i32[(query + QUERY.geometryAddress.offset) >> 2] = geometry;
+    f64[this.#indexOf(QUERY.excluded)] =
       exclude === undefined ? 0 : requireInteger(operation, "exclude, which is a collider's id,", exclude, 1);
     const isUnlimited =
       maxDistance === undefined || (typeof maxDistance === 'number' && maxDistance > NO_LIMIT);
-    f64[at + 1] = isUnlimited ? NO_LIMIT : parseScalar(operation, 'maxDistance', maxDistance, 0, NO_LIMIT);
+    f64[this.#indexOf(QUERY.maxDistance)] = isUnlimited
+      ? NO_LIMIT
+      : parseScalar(operation, 'maxDistance', maxDistance, 0, NO_LIMIT);
     const start = kind === RAY_QUERY ? 'origin' : 'position';
     writeVec(
       f64,
-      at + 2,
+      this.#indexOf(QUERY.origin),
       space.parseVector(operation, start, kind === RAY_QUERY ? request.origin : request.position),
     );
-    if (kind === CIRCLE_QUERY) f64[at + 1] = parseScalar(operation, 'radius', request.radius, 0);
-    if (kind >= OVERLAP_QUERY && request.direction === undefined) f64.fill(0, at + 5, at + 8);
+    if (kind === CIRCLE_QUERY)
+      f64[this.#indexOf(QUERY.maxDistance)] = parseScalar(operation, 'radius', request.radius, 0);
+    const at = this.#indexOf(QUERY.direction);
+    if (kind >= OVERLAP_QUERY && request.direction === undefined) f64.fill(0, at, at + 3);
     else {
       const { x, y: rise, z } = space.parseVector(operation, 'direction', rescale(request.direction));
       const y = kind === CIRCLE_QUERY ? 0 : rise;
       const length = Math.sqrt(x * x + y * y + z * z);
       if (length === 0)
-        throw invalid(operation, `direction must not be ${rise === 0 ? 'zero' : 'vertical'}.`);
-      f64[at + 5] = x / length;
-      f64[at + 6] = y / length;
-      f64[at + 7] = z / length;
+        throw invalidArgument(operation, `direction must not be ${rise === 0 ? 'zero' : 'vertical'}.`);
+      f64[at] = x / length;
+      f64[at + 1] = y / length;
+      f64[at + 2] = z / length;
     }
     const count = kernel.calls.runQuery();
-    if (this.#world.diagnostics.isEnabled) this.#report(operation, at, count > 0);
+    if (this.#world.log.isEnabled) this.#report(operation, count > 0);
     return count;
   }
 
   #scopeOf(operation: string, dimension: unknown): number {
     if (!this.#isMixed) {
       if (dimension !== undefined)
-        throw invalid(operation, 'only queryMixed takes a dimension. Leave it out.');
+        throw invalidArgument(operation, 'only queryMixed takes a dimension. Leave it out.');
       return this.#space.isPlanar ? FLAT_SCOPE : SOLID_SCOPE;
     }
     const { colliders, configuration } = this.#world;
@@ -287,17 +298,22 @@ export class Queries<D extends Dimension = '3d'> {
     return parseSpace(operation, dimension).isPlanar ? PRISM_SCOPE : SOLID_SCOPE;
   }
 
-  /** `at` is where `#run` has written the query's numbers. */
-  #report(operation: string, at: number, isHit: boolean): void {
-    const { diagnostics, kernel } = this.#world;
-    const { f64 } = kernel.heap;
-    const vector = (start: number): Vec3 => ({ x: f64[start]!, y: f64[start + 1]!, z: f64[start + 2]! });
-    diagnostics.record({
+  /** Where a field of the query starts in `heap.f64`. */
+  #indexOf(field: Field): number {
+    return (this.#query + field.offset) >> 3;
+  }
+
+  #report(operation: string, isHit: boolean): void {
+    const { f64 } = this.#world.kernel.heap;
+    const query = f64.subarray(this.#query >> 3);
+    this.#world.log.record({
       ...(this.#prober ? { type: 'probe', collider: this.#prober } : { type: 'query', operation }),
       dimension: this.#isMixed ? 'mixed' : this.#space.dimension,
-      origin: vector(at + 2),
-      direction: vector(at + 5),
-      distance: f64[(isHit ? this.#firstHit : at) + 1]!,
+      origin: vecIn(query, QUERY.origin),
+      direction: vecIn(query, QUERY.direction),
+      distance: isHit
+        ? numberIn(f64.subarray(this.#firstHit), HIT.distance)
+        : numberIn(query, QUERY.maxDistance),
       isHit,
     });
   }
@@ -308,15 +324,13 @@ export class Queries<D extends Dimension = '3d'> {
     const space = this.#space as Space;
     const definition = parseShape(operation, space, shape);
     if ('grid' in definition.shape)
-      throw invalid(operation, `a ${definition.shape.type} cannot be a query's shape.`);
+      throw invalidArgument(operation, `a ${definition.shape.type} cannot be a query's shape.`);
     const turn = rotation === undefined ? space.noTurn : space.parseRotation(operation, 'rotation', rotation);
     const quat = space.isPlanar ? quatOfAngle(turn.x) : turn;
     colliders.geometries.trim();
     const size = scale === undefined ? UNIT_SCALE : parseScale(operation, space, scale);
     const { address } = colliders.geometries.find(operation, definition, size);
-    const at = (this.#query >> 3) + 11;
-    writeVec(kernel.heap.f64, at, quat);
-    kernel.heap.f64[at + 3] = quat.w;
+    writeRecord(kernel.heap, this.#query, QUERY, { rotation: quat });
     return address;
   }
 }

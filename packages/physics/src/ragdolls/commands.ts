@@ -1,22 +1,23 @@
-import { OrreryError, requireBoolean, requireOptions, show } from '@orrery/runtime/engine';
-import type { Body } from '../bodies/body.js';
-import { Collider } from '../bodies/collider.js';
+import {
+  invalidArgument,
+  OrreryError,
+  requireArray,
+  requireBoolean,
+  requireChoice,
+  requireOptions,
+  show,
+} from '@orrery/runtime/engine';
 import { planMotionType, requireRole } from '../bodies/life-commands.js';
 import type { ColliderId } from '../bodies/store.js';
-import type { Commands, World } from '../context/world.js';
-import { type JointArgs, jointArgsOf, planJoint } from '../joints/commands.js';
+import { type JointArgs, planJoint } from '../joints/commands.js';
 import { parseKind } from '../joints/kinds.js';
-import type { JointOptions } from '../joints/options.js';
-import { type Dimension, invalid, MAX_LOAD, parseChoice, parseScalar, parseSpace } from '../space.js';
-import { DYNAMIC, KINEMATIC, SHUNS_RAGDOLL } from '../state/codes.js';
-import { PROPERTY } from '../state/layouts.js';
+import { BODY } from '../kernel-records.js';
+import { type Dimension, parseScalar, parseSpace } from '../space.js';
+import { DYNAMIC, KINEMATIC, MAX_LOAD, SHUNS_RAGDOLL } from '../state/codes.js';
+import type { Commands, World } from '../world/world.js';
 import { type RagdollId, SELF_COLLISIONS, type SelfCollision } from './store.js';
 
-export interface RagdollOptions<D extends Dimension = '3d'> {
-  /** All dynamic or all kinematic, and in no other ragdoll. */
-  readonly links: readonly Body<D>[];
-  /** Each between two links. A joint's own `collision` overrides the policy, unless that is `'suppress-all'`. */
-  readonly joints: readonly JointOptions<D>[];
+export interface RagdollDescription {
   /** A name that no other ragdoll has. It is saved, and ties its handles to it as a collider's does. */
   readonly key?: string | undefined;
   /** Default `'suppress-adjacent'`. */
@@ -28,37 +29,16 @@ export interface RagdollOptions<D extends Dimension = '3d'> {
   readonly jointFriction?: number | undefined;
 }
 
-interface CreateArgs {
+interface RagdollArgs extends RagdollDescription {
   readonly dimension: Dimension;
   readonly links: readonly ColliderId[];
   readonly joints: readonly JointArgs[];
-  readonly key?: string;
-  readonly selfCollision?: SelfCollision;
-  readonly jointFriction?: number;
 }
 
 const CREATE = 'createRagdoll';
-const OPTIONS = ['links', 'joints', 'key', 'selfCollision', 'jointFriction'] as const;
+export const RAGDOLL_OPTIONS = ['links', 'joints', 'key', 'selfCollision', 'jointFriction'] as const;
 /** Metres a second squared, whatever the environment has. */
 const GRAVITY = 9.8;
-
-function requireList<T>(name: string, list: readonly T[]): T[] {
-  if (Array.isArray(list)) return [...list];
-  throw invalid(CREATE, `${name} must be an array, but is ${show(list)}.`);
-}
-
-/** The same options as plain data. */
-export function ragdollArgsOf(world: World, options: RagdollOptions | RagdollOptions<'2d'>): object {
-  world.core.requireAlive(CREATE);
-  const { links, joints, ...rest } = requireOptions(CREATE, options as RagdollOptions, OPTIONS);
-  return {
-    ...rest,
-    links: requireList('links', links).map((link, i) => Collider.idIn(CREATE, world, link, `links[${i}]`)),
-    joints: requireList('joints', joints).map((joint, i) =>
-      jointArgsOf(`${CREATE}: joints[${i}]`, world, joint),
-    ),
-  };
-}
 
 /** The slots of a ragdoll's links that have not been destroyed. */
 export function linkSlotsOf({ colliders, ragdolls }: World, slot: number): number[] {
@@ -66,8 +46,8 @@ export function linkSlotsOf({ colliders, ragdolls }: World, slot: number): numbe
 }
 
 function enrol({ colliders, kernel }: World, link: number, ragdoll: number, shuns: boolean): void {
-  colliders.table.setInt(link, PROPERTY.ragdoll, ragdoll + 1);
-  colliders.table.setBits(link, PROPERTY.flags, SHUNS_RAGDOLL, shuns);
+  colliders.table.setInt(link, BODY.ragdoll, ragdoll + 1);
+  colliders.table.setBits(link, BODY.flags, SHUNS_RAGDOLL, shuns);
   colliders.properties.markChanged(link);
   kernel.calls.touch(link);
 }
@@ -75,42 +55,43 @@ function enrol({ colliders, kernel }: World, link: number, ragdoll: number, shun
 /** Newton metres: a link's weight, as far from its centre as it reaches. */
 function leverageOf({ colliders }: World, id: ColliderId): number {
   const { slot } = colliders.find(id)!;
-  return GRAVITY * colliders.table.getNumber(slot, PROPERTY.mass) * colliders.geometryAt(slot).reach;
+  return GRAVITY * colliders.table.getNumber(slot, BODY.mass) * colliders.geometryAt(slot).reach;
 }
 
-function create(world: World, args: CreateArgs): RagdollId {
+function create(world: World, args: RagdollArgs): RagdollId {
   const { colliders } = world;
-  requireOptions(CREATE, args, ['dimension', ...OPTIONS]);
+  requireOptions(CREATE, args, ['dimension', ...RAGDOLL_OPTIONS]);
   const space = parseSpace(CREATE, args.dimension);
-  const selfCollision = parseChoice(
+  const selfCollision = requireChoice(
     CREATE,
     'selfCollision',
     args.selfCollision ?? 'suppress-adjacent',
     SELF_COLLISIONS,
   );
   const friction = parseScalar(CREATE, 'jointFriction', args.jointFriction ?? 0.07, 0);
-  const links = requireList('links', args.links);
+  const links = [...requireArray(CREATE, 'links', args.links)];
   const slots = links.map((id) => colliders.slotOf(CREATE, id));
   const members = new Set<unknown>(links);
   if (links.length === 0 || members.size < links.length)
-    throw invalid(CREATE, 'links must list at least one body, and each only once.');
+    throw invalidArgument(CREATE, 'links must list at least one body, and each only once.');
   for (const [i, slot] of slots.entries()) {
     requireRole(CREATE, colliders, slot, DYNAMIC | KINEMATIC, 'a dynamic or kinematic body');
-    if (colliders.spaceAt(slot) !== space) throw invalid(CREATE, `links[${i}] is not ${space.dimension}.`);
+    if (colliders.spaceAt(slot) !== space)
+      throw invalidArgument(CREATE, `links[${i}] is not ${space.dimension}.`);
     if (colliders.is(slot, DYNAMIC) !== colliders.is(slots[0]!, DYNAMIC))
-      throw invalid(
+      throw invalidArgument(
         CREATE,
         `links must be all dynamic or all kinematic, but links[${i}] differs from the first.`,
       );
-    if (colliders.table.getInt(slot, PROPERTY.ragdoll) !== 0)
+    if (colliders.table.getInt(slot, BODY.ragdoll) !== 0)
       throw new OrreryError('in-use', CREATE, `links[${i}] belongs to another ragdoll. Destroy that first.`);
   }
   world.ragdolls.roster.requireFreeKey(CREATE, args.key);
   const jointKeys = new Set<string>();
-  const adders = requireList('joints', args.joints).map((joint, i) => {
+  const adders = [...requireArray(CREATE, 'joints', args.joints)].map((joint, i) => {
     const operation = `${CREATE}: joints[${i}]`;
     if (!members.has(joint?.bodyA) || !members.has(joint.bodyB))
-      throw invalid(operation, 'bodyA and bodyB must both be among the links.');
+      throw invalidArgument(operation, 'bodyA and bodyB must both be among the links.');
     if (joint.key !== undefined && jointKeys.size === jointKeys.add(joint.key).size)
       throw new OrreryError('duplicate', operation, `an earlier joint has the key ${show(joint.key)} too.`);
     const collision = joint.collision ?? (selfCollision === 'allow' ? 'allow' : 'suppress');
@@ -137,7 +118,7 @@ function create(world: World, args: CreateArgs): RagdollId {
 export function ragdollCommands(world: World): Commands {
   const { joints, ragdolls } = world;
   return {
-    createRagdoll: (args: CreateArgs) => create(world, args),
+    createRagdoll: (args: RagdollArgs) => create(world, args),
     switchRagdoll(args: { readonly id: RagdollId; readonly isDynamic: boolean }) {
       const { id, isDynamic } = requireOptions('switchRagdoll', args, ['id', 'isDynamic']);
       requireBoolean('switchRagdoll', 'isDynamic', isDynamic);

@@ -27,14 +27,14 @@ const formOf = ({ dimension }: RagdollRecord): Form => ({ space: spaceOf(dimensi
 
 function checkRagdolls(records: Records, ids: IdPool, colliders: SavedChunks): void {
   const isIds = (list: unknown): boolean => Array.isArray(list) && list.every(Number.isSafeInteger);
-  const isSound = (record: RagdollRecord | null, slot: number): boolean =>
+  const isValid = (record: RagdollRecord | null, slot: number): boolean =>
     ids.idAt(slot) === undefined
       ? record === null
       : ['2d', '3d'].includes(record?.dimension as string) &&
         SELF_COLLISIONS.includes(record!.selfCollision) &&
         isIds(record!.links) &&
         isIds(record!.joints);
-  if (!Array.isArray(records) || records.length !== ids.slotCount || !records.every(isSound))
+  if (!Array.isArray(records) || records.length !== ids.slotCount || !records.every(isValid))
     throw badCheckpoint('its ragdolls are malformed');
   for (let slot = 0; slot < colliders.count; slot++) {
     const [ragdoll, flags] = [colliders.read(slot, 'ragdoll'), colliders.read(slot, 'flags')];

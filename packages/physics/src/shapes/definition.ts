@@ -1,7 +1,17 @@
 import { formatHash, Hasher, type Vec3 } from '@orrery/maths';
-import { hashData, OrreryError, requireInteger, requireOptions, show } from '@orrery/runtime/engine';
+import {
+  hashData,
+  invalidArgument,
+  OrreryError,
+  requireChoice,
+  requireInteger,
+  requireObject,
+  requireOptions,
+  wrongValue,
+} from '@orrery/runtime/engine';
 import { parseMaterial } from '../materials.js';
-import { DOMAIN, invalid, parseChoice, parseScalar, present, type Space } from '../space.js';
+import { parseScalar, present, type Space } from '../space.js';
+import { DOMAIN } from '../state/codes.js';
 import type { AnyShape, CompoundPart } from './types.js';
 
 /** Metres. */
@@ -50,7 +60,7 @@ function requireList(
 ): ArrayLike<unknown> {
   const list = value as ArrayLike<unknown>;
   if (typeof value !== 'object' || !Number.isInteger(list?.length) || list.length < min) {
-    throw invalid(operation, `${name} must be an array of at least ${min} items, but is ${show(value)}.`);
+    throw wrongValue(operation, name, `an array of at least ${min} items`, value);
   }
   if (list.length <= max) return list;
   throw new OrreryError(
@@ -71,7 +81,10 @@ function parsePoints(operation: string, space: Space, value: unknown, maxPoints:
     maxPoints * (isFlat ? width : 1),
   );
   if (isFlat && list.length % width !== 0) {
-    throw invalid(operation, `points has ${list.length} coordinates, which is not a multiple of ${width}.`);
+    throw invalidArgument(
+      operation,
+      `points has ${list.length} coordinates, which is not a multiple of ${width}.`,
+    );
   }
   const coordinates = isFlat
     ? Array.from(list, (coordinate, i) => parseScalar(operation, `points[${i}]`, coordinate))
@@ -90,7 +103,7 @@ function parseIndices(operation: string, value: unknown, pointCount: number): re
     LIMITS.meshIndices,
   );
   if (list.length % 3 !== 0)
-    throw invalid(operation, `the mesh has ${list.length} corners, which is not a multiple of 3.`);
+    throw invalidArgument(operation, `the mesh has ${list.length} corners, which is not a multiple of 3.`);
   return Object.freeze(
     Array.from(list, (index, i) => requireInteger(operation, `indices[${i}]`, index, 0, pointCount - 1)),
   );
@@ -129,7 +142,7 @@ function parsePart(operation: string, space: Space, part: CompoundPart): object 
     'scale',
     'material',
   ]);
-  parseChoice(operation, "a part's shape.type", shape?.type, space.isPlanar ? CONVEX_2D : CONVEX_3D);
+  requireChoice(operation, "a part's shape.type", shape?.type, space.isPlanar ? CONVEX_2D : CONVEX_3D);
   const parsed: Record<string, unknown> = { shape: parseShape(operation, space, shape).shape };
   if (position !== undefined)
     parsed.position = present(space, space.parseVector(operation, 'position', position));
@@ -161,7 +174,7 @@ function parseValue(
     case 'indices':
       return parseIndices(operation, value, (soFar.points as number[]).length / 3);
     case 'inertia':
-      return value === undefined ? undefined : parseChoice(operation, key, value, ['solid', 'shell']);
+      return value === undefined ? undefined : requireChoice(operation, key, value, ['solid', 'shell']);
     case 'parts': {
       const parts = requireList(operation, key, value, 1, LIMITS.parts);
       return Object.freeze(Array.from(parts, (part) => parsePart(operation, space, part as CompoundPart)));
@@ -184,14 +197,11 @@ function keyOf(space: Space, shape: Record<string, unknown>): string {
 export function parseShape(operation: string, space: Space, value: unknown): Definition {
   const known = definitions.get(value as object);
   if (known?.space === space) return known;
-  const given = value as Record<string, unknown>;
-  if (typeof value !== 'object' || value === null) {
-    throw invalid(operation, `shape must be an object with a type, but is ${show(value)}.`);
-  }
+  const given = requireObject(operation, 'shape', value, 'an object with a type');
   const types = space.isPlanar
     ? ([...CONVEX_2D, 'compound', 'tile-grid'] as const)
     : ([...CONVEX_3D, 'triangle-mesh', 'compound', 'voxel-grid'] as const);
-  const type = parseChoice<AnyShape['type']>(
+  const type = requireChoice<AnyShape['type']>(
     operation,
     `a ${space.dimension.toUpperCase()} shape's type`,
     given.type,
@@ -205,7 +215,7 @@ export function parseShape(operation: string, space: Space, value: unknown): Def
   }
   if (given.material !== undefined) shape.material = parseMaterial(operation, given.material as object);
   if (type === 'capsule' && (shape.height as number) + 2 ** -31 < 2 * (shape.radius as number)) {
-    throw invalid(
+    throw invalidArgument(
       operation,
       `a capsule's height includes its caps, so ${given.height} is too low for the radius ${given.radius}.`,
     );

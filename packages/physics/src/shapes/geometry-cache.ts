@@ -1,10 +1,11 @@
 import type { Vec3 } from '@orrery/maths';
-import type { GridId, GridState } from '../grids/store.js';
+import type { GridState } from '../grids/store.js';
 import { extrude } from '../mixed/extrude.js';
 import type { Kernel } from '../state/kernel.js';
 import type { Definition } from './definition.js';
 import type { Moments } from './moments.js';
 import { buildGrid, buildSolid } from './solid.js';
+import type { GridId } from './types.js';
 import { type Written, writeGeometry } from './write-geometry.js';
 
 /** A definition at one scale, ready for the kernel. It is worked out from state, and is not state itself. */

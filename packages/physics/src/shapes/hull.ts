@@ -1,6 +1,5 @@
 import { Vec3 } from '@orrery/maths';
-import { OrreryError } from '@orrery/runtime/engine';
-import { invalid } from '../space.js';
+import { invalidArgument, OrreryError } from '@orrery/runtime/engine';
 import { MIN_SIZE } from './definition.js';
 import { areaVectorOf, MomentSum, type Moments } from './moments.js';
 
@@ -60,7 +59,7 @@ function triangulate(operation: string, points: readonly Vec3[], size: number): 
   const heightOf = (point: Vec3): number => Vec3.dot(Vec3.sub(point, a), up);
   const d = bestOf(points, (point) => Math.abs(heightOf(point)));
   if (Math.abs(heightOf(d)) < Math.max(MIN_SIZE / 2, 4 * FLATNESS * size)) {
-    throw invalid(
+    throw invalidArgument(
       operation,
       "the hull's points lie in one plane. Give it some thickness, or use a triangle mesh.",
     );
@@ -137,7 +136,7 @@ export function buildPolygon(operation: string, points: readonly Vec3[]): Hull {
   const size = sizeOf(points);
   const vertices = outlineOf(points, up, FLATNESS * size);
   if (vertices.length < 3)
-    throw invalid(operation, "the polygon's points lie on one line. Give it some area.");
+    throw invalidArgument(operation, "the polygon's points lie on one line. Give it some area.");
   const sum = new MomentSum(vertices[0]!);
   const faces = vertices.map((from, i) => {
     const next = (i + 1) % vertices.length;
@@ -149,7 +148,7 @@ export function buildPolygon(operation: string, points: readonly Vec3[]): Hull {
     faces.every(({ normal }, i) => Vec3.dot(Vec3.sub(point, vertices[i]!), normal) < -1e-3 * size),
   );
   if (inner >= 0) {
-    throw invalid(
+    throw invalidArgument(
       operation,
       `the polygon is concave at point ${inner}. Split it into the convex parts of a compound.`,
     );

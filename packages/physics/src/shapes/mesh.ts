@@ -1,5 +1,5 @@
 import { Vec3 } from '@orrery/maths';
-import { invalid } from '../space.js';
+import { invalidArgument } from '@orrery/runtime/engine';
 import { areaVectorOf, MomentSum, type Moments } from './moments.js';
 
 export interface Mesh {
@@ -62,11 +62,11 @@ export function buildMesh(
     solid.addCone(triangle);
   }
   const [surface, volume] = [shell.total(), solid.total()];
-  if (!(surface.measure > 1e-12)) throw invalid(operation, 'the mesh has no triangle with any area.');
+  if (!(surface.measure > 1e-12)) throw invalidArgument(operation, 'the mesh has no triangle with any area.');
   const hasVolume = Math.abs(volume.measure) > 1e-7 * surface.measure * Math.sqrt(surface.measure);
   const isClosed = joinEdges(indices, points.length) && hasVolume;
   if (inertia === 'solid' && !isClosed) {
-    throw invalid(
+    throw invalidArgument(
       operation,
       "inertia 'solid' needs a closed mesh whose triangles all wind the same way. Use 'shell'.",
     );

@@ -1,7 +1,8 @@
 import { Fixed64 } from '@orrery/fixed-point';
 import type { Vec3 } from '@orrery/maths';
 import { OrreryError } from '@orrery/runtime/engine';
-import { DOMAIN, type Space } from '../space.js';
+import type { Space } from '../space.js';
+import { DOMAIN } from '../state/codes.js';
 import { MIN_SIZE } from './definition.js';
 
 export const UNIT_SCALE: Vec3 = { x: 1, y: 1, z: 1 };

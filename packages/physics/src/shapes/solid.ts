@@ -2,8 +2,8 @@
 
 import { Quat, Vec3 } from '@orrery/maths';
 import type { Material } from '../materials.js';
-import { DOMAIN, type Space } from '../space.js';
-import { BOX, CAPSULE, COMPOUND, CONE, CYLINDER, GRID, HULL, MESH, SPHERE } from '../state/codes.js';
+import type { Space } from '../space.js';
+import { BOX, CAPSULE, COMPOUND, CONE, CYLINDER, DOMAIN, GRID, HULL, MESH, SPHERE } from '../state/codes.js';
 import { parseScale } from './definition.js';
 import { buildHull, buildPolygon, type Hull } from './hull.js';
 import { buildMesh, type Mesh } from './mesh.js';

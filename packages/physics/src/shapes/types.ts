@@ -1,6 +1,8 @@
-import type { GridId } from '../grids/store.js';
+import type { Id } from '@orrery/runtime/engine';
 import type { MaterialOptions } from '../materials.js';
 import type { Dimension, Rotation, Vector } from '../space.js';
+
+export type GridId = Id<'GridId'>;
 
 /** Points as vectors, or as their coordinates one after another. */
 export type Points<D extends Dimension> = readonly Vector<D>[] | ArrayLike<number>;

@@ -1,16 +1,10 @@
+import { FACE, GEOMETRY, PART } from '../kernel-records.js';
 import { encodeMaterial } from '../materials.js';
 import type { Kernel } from '../state/kernel.js';
-import { writeVec } from '../state/table.js';
+import { numbersOf, sizeOf, writeRecord } from '../state/layout.js';
+import { List, writeVec } from '../state/table.js';
 import { axesOf, inertiaOf } from './moments.js';
 import { boundsOf, innerRadiusOf, type Solid } from './solid.js';
-
-// Sizes and offsets of the classes in `kernel/shapes/geometry.ts`, in bytes.
-const HEADER = 248;
-const RADIUS = 40;
-const TREE = 224;
-const INNER_RADIUS = 240;
-const FACE = 32;
-const PART = 144;
 
 /** A solid in the kernel's memory. */
 export interface Written {
@@ -31,40 +25,53 @@ function write(
   const { vertices = [], faces = [], parts = [], mesh, gridSize = { x: 0, y: 0, z: 0 }, moments } = solid;
   const partAddresses = parts.map((part) => write(operation, kernel, part.solid, allocations).address);
   const indices = mesh?.indices ?? faces.flatMap((face) => face.corners);
-  const verticesAt = HEADER + FACE * faces.length + PART * parts.length;
+  const [header, faceBytes, partBytes] = [sizeOf(GEOMETRY), sizeOf(FACE), sizeOf(PART)];
+  const verticesAt = header + faceBytes * faces.length + partBytes * parts.length;
   const indicesAt = verticesAt + 24 * vertices.length;
   const cellsAt = indicesAt + 4 * indices.length;
   const address = heap.allocate(cellsAt + gridSize.x * gridSize.y * gridSize.z, operation);
   allocations.push(address);
 
-  const { i32, f64 } = heap;
-  const itemsAddress = address + (solid.gridSize ? cellsAt : HEADER);
-  const count = mesh ? indices.length / 6 : parts.length + vertices.length;
-  const pointers = [address + verticesAt, address + indicesAt, itemsAddress];
-  const sizes = [gridSize.x, gridSize.y, gridSize.z];
-  i32.set([solid.kind, count, faces.length, mesh?.isClosed ? 1 : 0, ...pointers, ...sizes], address >> 2);
+  const itemsAddress = address + (solid.gridSize ? cellsAt : header);
   const { centre, half } = boundsOf(solid);
-  const vectors = [solid.half, centre, half, moments.center].flatMap(({ x, y, z }) => [x, y, z]);
-  f64.set([solid.radius, solid.reach, ...vectors, ...inertiaOf(moments)], (address + RADIUS) >> 3);
-  f64[(address + INNER_RADIUS) >> 3] = innerRadiusOf(solid);
-  for (const [i, vertex] of vertices.entries()) writeVec(f64, ((address + verticesAt) >> 3) + 3 * i, vertex);
-  i32.set(indices, (address + indicesAt) >> 2);
+  writeRecord(heap, address, GEOMETRY, {
+    kind: solid.kind,
+    count: mesh ? indices.length / 6 : parts.length + vertices.length,
+    faceCount: faces.length,
+    isClosed: mesh?.isClosed,
+    vertices: address + verticesAt,
+    indices: address + indicesAt,
+    items: itemsAddress,
+    sizeX: gridSize.x,
+    sizeY: gridSize.y,
+    sizeZ: gridSize.z,
+    radius: solid.radius,
+    reach: solid.reach,
+    half: solid.half,
+    aabb: [centre, half].flatMap(numbersOf),
+    center: moments.center,
+    inertia: inertiaOf(moments),
+    innerRadius: innerRadiusOf(solid),
+  });
+  for (const [i, vertex] of vertices.entries())
+    writeVec(heap.f64, ((address + verticesAt) >> 3) + 3 * i, vertex);
+  heap.i32.set(indices, (address + indicesAt) >> 2);
   let start = 0;
   for (const [i, { normal, corners }] of faces.entries()) {
-    writeVec(f64, (itemsAddress + i * FACE) >> 3, normal);
-    i32.set([start, corners.length], (itemsAddress + i * FACE + 24) >> 2);
+    writeRecord(heap, itemsAddress + i * faceBytes, FACE, { normal, start, count: corners.length });
     start += corners.length;
   }
   for (const [i, { material, position, rotation }] of parts.entries()) {
-    const at = itemsAddress + i * PART;
-    i32.set([partAddresses[i]!, material ? 1 : 0], at >> 2);
-    if (material) f64.set(encodeMaterial(material), (at + 8) >> 3);
-    for (const [k, column] of [...axesOf(rotation), position].entries())
-      writeVec(f64, ((at + 48) >> 3) + 3 * k, column);
+    writeRecord(heap, itemsAddress + i * partBytes, PART, {
+      geometryAddress: partAddresses[i],
+      hasMaterial: material !== undefined,
+      material: material && encodeMaterial(material),
+      frame: [...axesOf(rotation), position].flatMap(numbersOf),
+    });
   }
   if (mesh || parts.length > 0) {
     kernel.calls.indexPieces(address);
-    allocations.push(heap.i32[(address + TREE) >> 2]!);
+    allocations.push(new List(kernel, address + GEOMETRY.nodes.offset).addressOf(0));
   }
   return { address, itemsAddress };
 }

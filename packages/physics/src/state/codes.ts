@@ -1,5 +1,9 @@
 // The kernel compiles this file too, so it holds nothing but numbers. Checkpoints store most of them.
 
+/** Positions, sizes and velocities lie within this of zero. */
+export const DOMAIN = 1048576;
+/** The limit for masses, forces and impulses. */
+export const MAX_LOAD = 1073741824;
 /** The solver keeps no impulse or load above this, which only absurd masses reach. */
 export const MAX_EFFORT = 1e26;
 
@@ -107,8 +111,6 @@ export const JOINT_BREAK = 18;
 export const BLOCKED = 19;
 /** For diagnostics. Its impulse holds the share of the tick that had passed. */
 export const SWEEP_HIT = 20;
-/** Doubles in an event: kind, two ids, impulse, approach speed, point, normal. */
-export const EVENT_LENGTH = 11;
 
 export const RAY_QUERY = 0;
 export const SWEEP_QUERY = 1;
@@ -118,12 +120,9 @@ export const CIRCLE_QUERY = 3;
 export const SOLID_SCOPE = 0x1;
 export const FLAT_SCOPE = 0x2;
 export const PRISM_SCOPE = 0x4;
-/** Doubles in a hit: id, distance, part, point, normal. */
-export const HIT_LENGTH = 9;
 
-// Combine policies. Where two materials differ, the higher wins.
+// Combine policies. Where two materials differ, the higher wins, and the one after these is the maximum.
 export const AVERAGE = 0;
 export const MINIMUM = 1;
 export const GEOMETRIC_MEAN = 2;
 export const MULTIPLY = 3;
-export const MAXIMUM = 4;

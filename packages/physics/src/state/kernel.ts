@@ -1,9 +1,11 @@
 import { defineKernel, type Heap } from '@orrery/runtime/engine';
 import { kernelBase64 } from '../generated/kernel.js';
+import { BODY } from '../kernel-records.js';
 import { CHUNK_BITS } from './codes.js';
+import { sizeOf } from './layout.js';
 
 /** What `kernel/index.ts` exports. */
-export interface KernelCalls {
+interface KernelCalls {
   step(): void;
   runQuery(): number;
   indexPieces(geometry: number): void;
@@ -57,7 +59,10 @@ export interface KernelCalls {
   syncLeaves(start: number, end: number): void;
   relinkPairs(): void;
 
+  resizeTable(table: number, count: number): void;
+
   tableAddress(table: number): number;
+  changesAddress(table: number): number;
   settingsAddress(): number;
   clockAddress(): number;
   eventsAddress(): number;
@@ -73,13 +78,11 @@ export interface Kernel {
   dispose(): void;
 }
 
-const STAGING_BYTES = 400 << CHUNK_BITS;
-
 const kernel = /* @__PURE__ */ defineKernel<KernelCalls>(kernelBase64);
 
 export function createKernel(): Kernel {
   const reallocate = (pointer: number, bytes: number): number =>
     heap.reallocate(pointer, bytes, 'PhysicsContext');
   const { exports, heap, dispose } = kernel.instantiate({ imports: { host: { reallocate } } });
-  return { calls: exports, heap, staging: heap.allocate(STAGING_BYTES), dispose };
+  return { calls: exports, heap, staging: heap.allocate(sizeOf(BODY) << CHUNK_BITS), dispose };
 }

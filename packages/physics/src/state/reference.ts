@@ -62,3 +62,32 @@ export class Reference<T extends number> {
     return goesById && isOld ? held : undefined;
   }
 }
+
+/** Names one collider, joint, ragdoll or grid, and never another. */
+export abstract class Handle<Id extends number> {
+  readonly #ref: Reference<Id>;
+
+  /** @internal */
+  constructor(reference: Reference<Id>) {
+    this.#ref = reference;
+  }
+
+  /** It changes only if a restore finds its `key` on an object with another id. */
+  get id(): Id {
+    return this.#ref.entry.id;
+  }
+
+  /** Tells it from whatever has its id on another branch of history. It is saved, and the same on every peer. */
+  get identity(): number {
+    return this.#ref.entry.identity;
+  }
+
+  get key(): string | undefined {
+    return this.#ref.require('key').key;
+  }
+
+  /** False while it is destroyed, reset or rewound away. It can then be neither read nor changed. */
+  get isAlive(): boolean {
+    return this.#ref.isAlive;
+  }
+}

@@ -31,7 +31,7 @@ export interface Entry<T extends number> extends Form {
   isDestroyed?: boolean;
 }
 
-export interface SavedRoster<T extends number> {
+interface SavedRoster<T extends number> {
   readonly ids: IdPool<T>;
   /** Whether the very same objects go on. */
   readonly isSame: boolean;

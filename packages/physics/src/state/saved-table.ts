@@ -1,22 +1,14 @@
 import type { Block } from '@orrery/runtime';
 import { type BlockCache, type BlockSlot, badCheckpoint, requireField } from '@orrery/runtime/engine';
+import { COLUMN } from '../kernel-records.js';
 import { CHANGED, CHUNK_BITS } from './codes.js';
-import type { Field, Layout } from './layouts.js';
+import { bytesOf, type Field, type Layout, sizeOf, writeRecord } from './layout.js';
 import type { Table } from './table.js';
 
 export const CHUNK: number = 1 << CHUNK_BITS;
 
 type Column = Int32Array | Float32Array | Float64Array;
 const COLUMN_TYPES = { i32: Int32Array, f32: Float32Array, f64: Float64Array } as const;
-
-interface ColumnForm {
-  readonly name: string;
-  readonly type: (typeof COLUMN_TYPES)[Field[0]];
-  readonly length: number;
-  readonly offset: number;
-  readonly bytes: number;
-  readonly range: Field[3];
-}
 
 interface Packing {
   /** Of the table that it is for. */
@@ -28,29 +20,31 @@ interface Packing {
 /** By a block's `fields`. */
 const packings = /* @__PURE__ */ new WeakMap<object, Packing>();
 
-const paddedSize = (column: ColumnForm, count: number): number => (count * column.bytes + 7) & ~7;
+const paddedSize = (column: Field, count: number): number => (count * bytesOf(column) + 7) & ~7;
 
 /** A table's chunks in a checkpoint. */
 export class SavedChunks {
   readonly blocks: Block[] = [];
   count: number = 0;
 
-  /** Component `index` of a field that has `length` of them. */
-  read(slot: number, name: string, length: number = 1, index: number = 0): number {
-    return this.blocks[slot >> CHUNK_BITS]!.fields[name]![(slot % CHUNK) * length + index] as number;
+  /** Of a field that has one number. */
+  read(slot: number, name: string): number {
+    return this.blocks[slot >> CHUNK_BITS]!.fields[name]![slot % CHUNK] as number;
   }
 
-  readAll(slot: number, name: string, length: number): number[] {
-    return Array.from({ length }, (_, index) => this.read(slot, name, length, index));
+  readAll<Names>(slot: number, layout: Layout<Names>, name: keyof Names & string): number[] {
+    const column = this.blocks[slot >> CHUNK_BITS]!.fields[name] as Column;
+    const { length } = layout[name];
+    return Array.from(column.subarray((slot % CHUNK) * length, ((slot % CHUNK) + 1) * length));
   }
 }
 
-/** Saves some fields of a table as blocks of named columns, so that a diff names the field that differs. */
+/** Saves the fields of a table that name it as blocks of named columns, so that a diff names the field that differs. */
 export class SavedTable {
   readonly #table: Table;
   readonly #cache: BlockCache;
   readonly #name: string;
-  readonly #columns: readonly ColumnForm[];
+  readonly #columns: readonly (Field & { readonly name: string })[];
   /** The same for the kernel. */
   readonly #columnList: number;
   readonly #mark: number;
@@ -61,16 +55,16 @@ export class SavedTable {
     this.#table = table;
     this.#cache = cache;
     this.#name = name;
-    this.#columns = Object.entries(layout).map(([field, [kind, offset, length, range]]) => {
-      const type = COLUMN_TYPES[kind];
-      return { name: field, type, length, offset, range, bytes: type.BYTES_PER_ELEMENT * length };
-    });
-    const { heap } = table.kernel;
-    this.#columnList = heap.allocate(8 * (this.#columns.length + 1));
-    heap.i32.set(
-      this.#columns.flatMap(({ offset, bytes }) => [offset, bytes]),
-      this.#columnList >> 2,
+    this.#columns = Object.entries(layout).flatMap(([key, field]) =>
+      field.block === name ? { ...field, name: key } : [],
     );
+    const { heap } = table.kernel;
+    this.#columnList = heap.allocate(sizeOf(COLUMN) * (this.#columns.length + 1));
+    for (const [i, column] of this.#columns.entries())
+      writeRecord(heap, this.#columnList + i * sizeOf(COLUMN), COLUMN, {
+        offset: column.offset,
+        bytes: bytesOf(column),
+      });
   }
 
   markChanged(slot: number): void {
@@ -145,7 +139,7 @@ export class SavedTable {
     const fields: Record<string, Column> = {};
     let start = 0;
     for (const column of this.#columns) {
-      fields[column.name] = new column.type(bytes.buffer, start, count * column.length);
+      fields[column.name] = new COLUMN_TYPES[column.number](bytes.buffer, start, count * column.length);
       start += paddedSize(column, count);
     }
     packings.set(fields, { name: this.#name, count, bytes });
@@ -162,7 +156,12 @@ export class SavedTable {
     const bytes = new Uint8Array(this.#columns.reduce((sum, column) => sum + paddedSize(column, count), 0));
     let start = 0;
     for (const column of this.#columns) {
-      const values = requireField<Column>(block, column.name, column.type, count * column.length);
+      const values = requireField<Column>(
+        block,
+        column.name,
+        COLUMN_TYPES[column.number],
+        count * column.length,
+      );
       const [min, max] = column.range ?? [-Infinity, Infinity];
       const wrong = values.findIndex((value) => value < min || value > max);
       if (wrong >= 0)

@@ -1,36 +1,59 @@
 import type { Quat, Vec3 } from '@orrery/maths';
+import { LIST } from '../kernel-records.js';
 import { CHANGED, CHUNK_BITS } from './codes.js';
 import type { Kernel } from './kernel.js';
-import { type Field, LIST } from './layouts.js';
+import type { Field } from './layout.js';
 
-/** The host's view of one of the kernel's tables. It holds no pointer, so growth never invalidates it. */
-export class Table {
+/** The host's view of one of the kernel's lists. It holds no pointer to the records, so growth never invalidates it. */
+export class List {
   readonly kernel: Kernel;
   readonly stride: number;
-  readonly #kind: number;
-  readonly #header: number;
+  readonly #address: number;
 
-  constructor(kernel: Kernel, kind: number) {
+  constructor(kernel: Kernel, address: number) {
     this.kernel = kernel;
-    this.#kind = kind;
-    this.#header = kernel.calls.tableAddress(kind) >> 2;
-    this.stride = kernel.heap.i32[this.#header + LIST.stride]!;
+    this.#address = address;
+    this.stride = kernel.heap.i32[(address + LIST.stride.offset) >> 2]!;
   }
 
   get count(): number {
-    return this.kernel.heap.i32[this.#header + LIST.count]!;
+    return this.kernel.heap.i32[(this.#address + LIST.count.offset) >> 2]!;
+  }
+
+  get capacity(): number {
+    return this.kernel.heap.i32[(this.#address + LIST.capacity.offset) >> 2]!;
+  }
+
+  addressOf(slot: number): number {
+    return this.kernel.heap.i32[(this.#address + LIST.pointer.offset) >> 2]! + slot * this.stride;
+  }
+
+  empty(): void {
+    this.kernel.heap.i32[(this.#address + LIST.count.offset) >> 2] = 0;
+  }
+}
+
+/** A list of records that are state. */
+export class Table extends List {
+  readonly #kind: number;
+  readonly #changes: List;
+
+  constructor(kernel: Kernel, kind: number) {
+    super(kernel, kernel.calls.tableAddress(kind));
+    this.#kind = kind;
+    this.#changes = new List(kernel, kernel.calls.changesAddress(kind));
   }
 
   /** The marks of each chunk. */
   get changes(): Uint8Array {
-    const { i32, u8 } = this.kernel.heap;
-    const start = i32[this.#header + LIST.changes + LIST.pointer]!;
-    return u8.subarray(start, start + i32[this.#header + LIST.changes + LIST.capacity]!);
+    return this.kernel.heap.u8.subarray(
+      this.#changes.addressOf(0),
+      this.#changes.addressOf(this.#changes.capacity),
+    );
   }
 
   markChanged(slot: number, marks: number = CHANGED): void {
-    const { i32, u8 } = this.kernel.heap;
-    u8[i32[this.#header + LIST.changes + LIST.pointer]! + (slot >> CHUNK_BITS)]! |= marks;
+    this.kernel.heap.u8[this.#changes.addressOf(slot >> CHUNK_BITS)]! |= marks;
   }
 
   reserve(count: number): void {
@@ -39,14 +62,7 @@ export class Table {
 
   /** There must be room. Records beyond the new count are zeroed. */
   resize(count: number): void {
-    const { i32, u8 } = this.kernel.heap;
-    u8.fill(0, this.addressOf(count), this.addressOf(this.count));
-    i32[this.#header + LIST.count] = count;
-    i32[this.#header + LIST.firstFree] = 0;
-  }
-
-  addressOf(slot: number): number {
-    return this.kernel.heap.i32[this.#header + LIST.pointer]! + slot * this.stride;
+    this.kernel.calls.resizeTable(this.#kind, count);
   }
 
   clear(slot: number): void {
@@ -54,11 +70,11 @@ export class Table {
   }
 
   getInt(slot: number, field: Field): number {
-    return this.kernel.heap.i32[(this.addressOf(slot) + field[1]) >> 2]!;
+    return this.kernel.heap.i32[(this.addressOf(slot) + field.offset) >> 2]!;
   }
 
   setInt(slot: number, field: Field, value: number): void {
-    this.kernel.heap.i32[(this.addressOf(slot) + field[1]) >> 2] = value;
+    this.kernel.heap.i32[(this.addressOf(slot) + field.offset) >> 2] = value;
   }
 
   setBits(slot: number, field: Field, bits: number, isSet: boolean): void {
@@ -67,7 +83,7 @@ export class Table {
 
   /** Where a field of doubles starts in `heap.f64`. */
   indexOf(slot: number, field: Field): number {
-    return (this.addressOf(slot) + field[1]) >> 3;
+    return (this.addressOf(slot) + field.offset) >> 3;
   }
 
   getNumber(slot: number, field: Field): number {
@@ -78,25 +94,15 @@ export class Table {
     this.kernel.heap.f64[this.indexOf(slot, field)] = value;
   }
 
-  getNumbers(slot: number, field: Field): number[] {
-    const { f32, f64 } = this.kernel.heap;
-    const values = field[0] === 'f32' ? f32 : f64;
-    const at = (this.addressOf(slot) + field[1]) / values.BYTES_PER_ELEMENT;
-    return Array.from(values.subarray(at, at + field[2]));
-  }
-
-  /** The numbers of some fields of doubles or integers, one after another. */
-  gather(slot: number, fields: readonly Field[]): Float64Array {
-    const { i32, f64 } = this.kernel.heap;
-    const address = this.addressOf(slot);
-    const values: number[] = [];
-    for (const [type, offset, length] of fields) {
-      for (let i = 0; i < length; i++)
-        values.push(
-          type === 'i32' ? i32[((address + offset) >> 2) + i]! : f64[((address + offset) >> 3) + i]!,
-        );
+  /** Those of each field in turn. */
+  getNumbers(slot: number, ...fields: readonly Field[]): number[] {
+    const numbers: number[] = [];
+    for (const { number, offset, length } of fields) {
+      const view = this.kernel.heap[number];
+      const start = (this.addressOf(slot) + offset) / view.BYTES_PER_ELEMENT;
+      for (let i = 0; i < length; i++) numbers.push(view[start + i]!);
     }
-    return new Float64Array(values);
+    return numbers;
   }
 
   /** For a field of doubles. */

@@ -1,6 +1,6 @@
 import type { Block } from '@orrery/runtime';
 import { type BlockCache, badCheckpoint, requireInteger, requireNumber } from '@orrery/runtime/engine';
-import { Notebook } from './notebook.js';
+import { SavedMap } from './saved-map.js';
 
 /** One tick of a member of the stack, which is `ticks` of this engine's long. */
 export interface Interval {
@@ -22,10 +22,10 @@ export const SLIVER = 1e-9;
  * another, and those of different systems run side by side. So a steady request stays steady at any two rates.
  */
 export class Timetable<Id extends number, Value> {
-  readonly #spans: Notebook<Id, readonly Span<Value>[]>;
+  readonly #spans: SavedMap<Id, readonly Span<Value>[]>;
 
   constructor(cache: BlockCache, key: string) {
-    this.#spans = new Notebook(cache, key);
+    this.#spans = new SavedMap(cache, key);
   }
 
   get ids(): readonly Id[] {

@@ -1,0 +1,94 @@
+// Which bodies sweep, and what each may meet on its way.
+
+import { ANY_SWEEP, SWEEPS_ALWAYS, SWEEPS_IF_FAST } from '../../src/state/codes';
+import { staticAabb } from '../algebra/frame';
+import { addLeaf, Bvh, buildBvh, findOverlaps, overlaps } from '../broad-phase/bvh';
+import { passesFilters } from '../broad-phase/filter';
+import { currentBvh } from '../broad-phase/world-bvh';
+import { areMixed, flattened, lifted } from '../shapes/prisms';
+import { moverAt, movers } from '../solver/movers';
+import { Body, bodyAt } from '../state/body';
+import { staticList } from '../state/list';
+import { settings } from '../state/settings';
+import { sort } from '../state/sort';
+import { Sweep, staticSweep } from './sweep';
+
+/** Metres in a tick. Two bodies that are slower than this are within the ordinary look-ahead of one another. */
+export const FAST: f64 = 0.1;
+
+/** Slots, in order. */
+export const targets = staticList(4);
+
+/** The world's BVHs know where the fast movers start, and this one where they go. */
+const fastBvh = changetype<Bvh>(memory.data(16, 16));
+const found = staticList(4);
+const aabb = staticAabb();
+const sweep = staticSweep();
+
+/** A body's own mode, or its nearest ancestor's, or the context's. Only what moves ever sweeps. */
+export function needsCcd(sweep: Sweep): bool {
+  let holder = sweep.body;
+  if (holder.isStatic) return false;
+  while (!holder.is(ANY_SWEEP) && holder.parent !== 0) holder = bodyAt(holder.parent - 1);
+  const mode = holder.is(ANY_SWEEP) ? holder.flags & ANY_SWEEP : i32(settings.sweepMode);
+  return (
+    mode === SWEEPS_ALWAYS || (mode === SWEEPS_IF_FAST && sweep.travel > sweep.body.geometry.innerRadius)
+  );
+}
+
+function loadAabb(sweep: Sweep, margin: f64): void {
+  const shift = sweep.shift;
+  aabb.centre.setSum(sweep.start, shift, 0.5);
+  aabb.half.set(0.5 * abs(shift.x), 0.5 * abs(shift.y), 0.5 * abs(shift.z));
+  aabb.grow(sweep.reach + margin);
+}
+
+export function indexFastMovers(isSolved: bool): void {
+  for (let index = 1; index < movers.count; index++) {
+    const slot = moverAt(index).slot;
+    sweep.set(bodyAt(slot), isSolved);
+    if (!(sweep.travel > FAST)) continue;
+    loadAabb(sweep, 0);
+    // Height never parts two 2D bodies.
+    if (sweep.body.isPlanar) aabb.half.y = 1e9;
+    addLeaf(slot, aabb.lowerLanes(), aabb.upperLanes());
+  }
+  buildBvh(fastBvh);
+}
+
+function isBefore(i: i32, j: i32): bool {
+  return found.intAt(i) < found.intAt(j);
+}
+
+function swap(i: i32, j: i32): void {
+  const held = found.intAt(i);
+  store<i32>(found.at(i), found.intAt(j));
+  store<i32>(found.at(j), held);
+}
+
+/** Fills `targets`, triggers included. */
+export function findTargets(sweep: Sweep): void {
+  const body = sweep.body;
+  loadAabb(sweep, FAST);
+  const lower = aabb.lowerLanes();
+  const upper = aabb.upperLanes();
+  const tallLower = lifted(body, lower, -1);
+  const tallUpper = lifted(body, upper, 1);
+  found.count = 0;
+  if (body.isPlanar || settings.mixes !== 0)
+    findOverlaps(currentBvh(true), flattened(lower), flattened(upper), found);
+  if (!body.isPlanar || settings.mixes !== 0) findOverlaps(currentBvh(false), tallLower, tallUpper, found);
+  findOverlaps(fastBvh, tallLower, tallUpper, found);
+  sort(found.count, isBefore, swap);
+  targets.count = 0;
+  for (let i = 0; i < found.count; i++) {
+    const other = bodyAt(found.intAt(i));
+    if (other === body || (i > 0 && found.intAt(i) === found.intAt(i - 1))) continue;
+    if (areMixed(body, other) && (settings.mixes === 0 || isOutOfHeight(other, lower, upper))) continue;
+    if (passesFilters(body, other)) targets.pushInt(found.intAt(i));
+  }
+}
+
+function isOutOfHeight(other: Body, lower: v128, upper: v128): bool {
+  return other.isPlanar && !overlaps(lower, upper, lifted(other, lower, -1), lifted(other, upper, 1));
+}

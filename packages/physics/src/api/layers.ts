@@ -1,0 +1,25 @@
+import { CharacterStore } from '../characters/store.js';
+import { Grounding } from '../grounding/grounding.js';
+import { Agents } from '../hosting/agents.js';
+import { Coroutines } from '../hosting/coroutines.js';
+import { Phases } from '../hosting/phases.js';
+import type { World } from '../world/world.js';
+
+/** The core, and everything that a `PhysicsContext` builds on it. */
+export interface Layers {
+  readonly world: World;
+  readonly grounding: Grounding;
+  readonly characters: CharacterStore;
+  readonly agents: Agents;
+  readonly coroutines: Coroutines;
+  readonly phases: Phases;
+}
+
+export function addLayers(world: World): Layers {
+  const grounding = new Grounding(world);
+  const characters = new CharacterStore(world, grounding);
+  const [agents, coroutines, phases] = [new Agents(world), new Coroutines(world), new Phases(world)];
+  // Characters move before a suspension of their ground runs out, and coroutines run before the hooks.
+  for (const extension of [characters, grounding, agents, coroutines, phases]) world.extend(extension);
+  return { world, grounding, characters, agents, coroutines, phases };
+}

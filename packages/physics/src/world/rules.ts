@@ -1,0 +1,69 @@
+import type { EngineRules } from '@orrery/runtime/engine';
+import { feedInputs, planInputs } from '../bodies/inputs.js';
+import { deactivate, destroy, lifeCommands } from '../bodies/life-commands.js';
+import { motionCommands } from '../bodies/motion-commands.js';
+import type { GridStore } from '../grids/store.js';
+import { jointCommands } from '../joints/commands.js';
+import { ragdollCommands } from '../ragdolls/commands.js';
+import { BLOCKED } from '../state/codes.js';
+import { Checkpoints } from './checkpoints.js';
+import { settingsCommands } from './commands.js';
+import { migrateState } from './migrate.js';
+import type { Configuration } from './settings.js';
+import { World } from './world.js';
+
+function step(world: World): void {
+  const { kernel, colliders, events, log } = world;
+  if (!world.isStepOpen) world.openStep();
+  world.announce('beforeSolver');
+  events.beginStep();
+  colliders.prisms.build(world.configuration.settings);
+  kernel.calls.step();
+  log.endStep(kernel);
+  const fresh = events.endStep();
+  world.announce('afterSolver');
+  for (const [kind, id] of fresh)
+    if (kind === BLOCKED) world.announce('interrupted', colliders.find(id)!.slot);
+  for (const [id, removal] of events.dispatch(fresh) ?? [])
+    (removal === 'destroy' ? destroy : deactivate)(world, colliders.find(id)!.slot);
+  world.announce('closeStep');
+  world.isStepOpen = false;
+}
+
+function rulesOf(world: World, ownsGrids: boolean): EngineRules {
+  const checkpoints = new Checkpoints(world);
+  return {
+    get info() {
+      return world.info;
+    },
+    tickRateIsState: true,
+    commands: world.commands,
+    prepareTick() {
+      world.guard('tick');
+      world.announce('prepareTick');
+    },
+    step: () => step(world),
+    migrateState,
+    capture: () => checkpoints.capture(),
+    planRestore: (checkpoint) => checkpoints.planRestore(checkpoint),
+    dispose() {
+      world.grids.owner = undefined;
+      if (ownsGrids) world.grids.dispose();
+      world.kernel.dispose();
+    },
+  };
+}
+
+/** A world with the core's own commands, and no more. */
+export function createWorld(configuration: Configuration, grids: GridStore, ownsGrids: boolean): World {
+  const world = new World(configuration, grids, (world) => rulesOf(world, ownsGrids));
+  const commands = [lifeCommands, motionCommands, jointCommands, ragdollCommands, settingsCommands].map(
+    (list) => list(world),
+  );
+  world.extend({
+    commands: Object.assign({}, ...commands, grids.commands),
+    beforeSolver: () => feedInputs(world),
+    planRestore: (blocks) => planInputs(world.colliders, blocks),
+  });
+  return world;
+}
