@@ -9,9 +9,15 @@ catalogs:
     '@exodus/bytes':
       specifier: ^1.16.0
       version: 1.16.0
+    '@preact/signals':
+      specifier: ^2.12.0
+      version: 2.12.0
     '@types/node':
       specifier: ^20.19.43
       version: 20.19.43
+    '@types/three':
+      specifier: ^0.188.0
+      version: 0.188.0
     '@webgpu/types':
       specifier: ^0.1.74
       version: 0.1.74
@@ -24,9 +30,18 @@ catalogs:
     fast-check:
       specifier: ^4.11.1
       version: 4.11.1
+    lucide-preact:
+      specifier: ^1.74.0
+      version: 1.74.0
     playwright-core:
       specifier: ^1.66.1
       version: 1.66.1
+    preact:
+      specifier: ^11.3.0
+      version: 11.3.0
+    three:
+      specifier: ^0.188.0
+      version: 0.188.0
     typescript:
       specifier: ^7.1.2
       version: 7.1.2
@@ -182,6 +197,9 @@ importers:
       fast-png:
         specifier: ^8.0.0
         version: 8.0.0
+      preact:
+        specifier: 'catalog:'
+        version: 11.3.0
       vitest:
         specifier: 'catalog:'
         version: 4.1.12(@types/node@20.19.43)(vite@8.4.5(@types/node@20.19.43)(esbuild@0.28.2)(yaml@2.9.1))
@@ -195,15 +213,27 @@ importers:
       '@orrery/build':
         specifier: workspace:*
         version: link:../../tooling/build
+      '@orrery/toolkit':
+        specifier: workspace:*
+        version: link:../../packages/toolkit
       '@orrery/tsconfig':
         specifier: workspace:*
         version: link:../../tooling/tsconfig
       '@orrery/viewer':
         specifier: workspace:^
         version: link:../../packages/viewer
+      '@preact/signals':
+        specifier: 'catalog:'
+        version: 2.12.0(preact@11.3.0)
       esbuild:
         specifier: 'catalog:'
         version: 0.28.2
+      preact:
+        specifier: 'catalog:'
+        version: 11.3.0
+      three:
+        specifier: 'catalog:'
+        version: 0.188.0
 
   packages/api:
     dependencies:
@@ -309,6 +339,15 @@ importers:
       '@orrery/toolkit':
         specifier: workspace:^
         version: link:../toolkit
+      '@preact/signals':
+        specifier: 'catalog:'
+        version: 2.12.0(preact@11.3.0)
+      lucide-preact:
+        specifier: 'catalog:'
+        version: 1.74.0(preact@11.3.0)
+      preact:
+        specifier: 'catalog:'
+        version: 11.3.0
       zod:
         specifier: 'catalog:'
         version: 4.6.7
@@ -442,6 +481,12 @@ importers:
       '@orrery/toolkit':
         specifier: workspace:^
         version: link:../toolkit
+      lucide-preact:
+        specifier: 'catalog:'
+        version: 1.74.0(preact@11.3.0)
+      preact:
+        specifier: 'catalog:'
+        version: 11.3.0
       zod:
         specifier: 'catalog:'
         version: 4.6.7
@@ -581,6 +626,18 @@ importers:
       '@orrery/toolkit':
         specifier: workspace:^
         version: link:../toolkit
+      '@preact/signals':
+        specifier: 'catalog:'
+        version: 2.12.0(preact@11.3.0)
+      lucide-preact:
+        specifier: 'catalog:'
+        version: 1.74.0(preact@11.3.0)
+      preact:
+        specifier: 'catalog:'
+        version: 11.3.0
+      three:
+        specifier: 'catalog:'
+        version: 0.188.0
       zod:
         specifier: 'catalog:'
         version: 4.6.7
@@ -591,6 +648,9 @@ importers:
       '@orrery/tsconfig':
         specifier: workspace:*
         version: link:../../tooling/tsconfig
+      '@types/three':
+        specifier: 'catalog:'
+        version: 0.188.0
 
   packages/fixed-point:
     dependencies:
@@ -751,9 +811,24 @@ importers:
       '@orrery/runtime':
         specifier: workspace:^
         version: link:../runtime
+      '@orrery/sim-drawer':
+        specifier: workspace:^
+        version: link:../sim-drawer
       '@orrery/toolkit':
         specifier: workspace:^
         version: link:../toolkit
+      '@preact/signals':
+        specifier: 'catalog:'
+        version: 2.12.0(preact@11.3.0)
+      lucide-preact:
+        specifier: 'catalog:'
+        version: 1.74.0(preact@11.3.0)
+      preact:
+        specifier: 'catalog:'
+        version: 11.3.0
+      three:
+        specifier: 'catalog:'
+        version: 0.188.0
       zod:
         specifier: 'catalog:'
         version: 4.6.7
@@ -764,6 +839,9 @@ importers:
       '@orrery/tsconfig':
         specifier: workspace:*
         version: link:../../tooling/tsconfig
+      '@types/three':
+        specifier: 'catalog:'
+        version: 0.188.0
 
   packages/runtime:
     dependencies:
@@ -835,9 +913,18 @@ importers:
       '@orrery/toolkit':
         specifier: workspace:^
         version: link:../toolkit
+      '@preact/signals':
+        specifier: 'catalog:'
+        version: 2.12.0(preact@11.3.0)
       fast-png:
         specifier: ^8.0.0
         version: 8.0.0
+      lucide-preact:
+        specifier: 'catalog:'
+        version: 1.74.0(preact@11.3.0)
+      preact:
+        specifier: 'catalog:'
+        version: 11.3.0
       zod:
         specifier: 'catalog:'
         version: 4.6.7
@@ -1004,9 +1091,24 @@ importers:
       '@orrery/sim-drawer':
         specifier: workspace:^
         version: link:../sim-drawer
+      '@preact/signals':
+        specifier: 'catalog:'
+        version: 2.12.0(preact@11.3.0)
+      '@types/three':
+        specifier: 'catalog:'
+        version: 0.188.0
       json5:
         specifier: ^2.2.3
         version: 2.2.3
+      lucide-preact:
+        specifier: 'catalog:'
+        version: 1.74.0(preact@11.3.0)
+      preact:
+        specifier: 'catalog:'
+        version: 11.3.0
+      three:
+        specifier: 'catalog:'
+        version: 0.188.0
       zod:
         specifier: 'catalog:'
         version: 4.6.7
@@ -1020,37 +1122,64 @@ importers:
 
   packages/viewer:
     dependencies:
-      '@orrery/api':
+      '@orrery/atmos-tools':
         specifier: workspace:^
-        version: link:../api
+        version: link:../atmos-tools
+      '@orrery/couplings-tools':
+        specifier: workspace:^
+        version: link:../couplings-tools
+      '@orrery/ecs-tools':
+        specifier: workspace:^
+        version: link:../ecs-tools
+      '@orrery/fire-tools':
+        specifier: workspace:^
+        version: link:../fire-tools
       '@orrery/maths':
         specifier: workspace:^
         version: link:../maths
+      '@orrery/physics-tools':
+        specifier: workspace:^
+        version: link:../physics-tools
       '@orrery/runtime':
         specifier: workspace:^
         version: link:../runtime
+      '@orrery/sand-tools':
+        specifier: workspace:^
+        version: link:../sand-tools
+      '@orrery/scenes':
+        specifier: workspace:^
+        version: link:../scenes
       '@orrery/sim-drawer':
         specifier: workspace:^
         version: link:../sim-drawer
+      '@orrery/toolkit':
+        specifier: workspace:^
+        version: link:../toolkit
       '@orrery/workbench':
         specifier: workspace:^
         version: link:../workbench
       '@preact/signals':
-        specifier: ^2.12.0
+        specifier: 'catalog:'
         version: 2.12.0(preact@11.3.0)
+      comlink:
+        specifier: ^4.4.2
+        version: 4.4.2
       lucide-preact:
-        specifier: ^1.74.0
+        specifier: 'catalog:'
         version: 1.74.0(preact@11.3.0)
       preact:
-        specifier: ^11.3.0
+        specifier: 'catalog:'
         version: 11.3.0
       three:
-        specifier: ^0.188.0
+        specifier: 'catalog:'
         version: 0.188.0
       uplot:
         specifier: ^1.6.32
         version: 1.6.32
     devDependencies:
+      '@orrery/api':
+        specifier: workspace:*
+        version: link:../api
       '@orrery/build':
         specifier: workspace:*
         version: link:../../tooling/build
@@ -1067,7 +1196,7 @@ importers:
         specifier: workspace:*
         version: link:../../tooling/vitest
       '@types/three':
-        specifier: ^0.188.0
+        specifier: 'catalog:'
         version: 0.188.0
       esbuild:
         specifier: 'catalog:'
@@ -2816,6 +2945,9 @@ packages:
   combined-stream@1.0.8:
     resolution: {integrity: sha512-FQN4MRfuJeHf7cBbBMJFXhKSDq+2kAArBlmRBvcvFE5BB1HZKXtSFASDhdlz9zOYwxh8lDdnvmMOe/+5cdoEdg==}
     engines: {node: '>= 0.8'}
+
+  comlink@4.4.2:
+    resolution: {integrity: sha512-OxGdvBmJuNKSCMO4NTl1L47VRp6xn2wG4F/2hYzB6tiCb709otOxtEYCSvK80PtjODfXXZu8ds+Nw5kVCjqd2g==}
 
   commander@14.0.3:
     resolution: {integrity: sha512-H+y0Jo/T1RZ9qPP4Eh1pkcQcLRglraJaSLoyOtHxu6AapkjWVCy2Sit1QQ4x3Dng8qDlSsZEet7g5Pq06MvTgw==}
@@ -5526,6 +5658,8 @@ snapshots:
   combined-stream@1.0.8:
     dependencies:
       delayed-stream: 1.0.0
+
+  comlink@4.4.2: {}
 
   commander@14.0.3: {}
 

@@ -211,20 +211,7 @@ test('a bad file keeps the project, names stay text, and without WebGPU the page
   };
   const user = await openViewer([], {
     files: { 'cabins.txt': CABINS, 'scene.json': JSON.stringify(scene), 'torn.orrery': 'not a save' },
-    // The worker asks its own navigator.
-    beforeLoad: (page) =>
-      page.addInitScript(() => {
-        globalThis.Blob = class extends Blob {
-          constructor(parts, options) {
-            super(
-              options?.type === 'text/javascript'
-                ? ['delete WorkerNavigator.prototype.gpu;', ...parts]
-                : parts,
-              options,
-            );
-          }
-        };
-      }),
+    beforeLoad: (page) => page.addInitScript('delete Navigator.prototype.gpu'),
   });
   const { page } = user;
   expect(await page.getByRole('button', { name: 'wildfire' }).isDisabled()).toBe(true);

@@ -1,10 +1,10 @@
-import { type Game, mountViewer, type NamedFile, type Viewer } from '@orrery/viewer';
+import { type Game, mountViewer, type NamedFile, type Viewer, type ViewPlugin } from '@orrery/viewer';
 
 /** What the server wants opened. `orrery view` writes it; a copy of the page on another server has an empty one. */
 interface Launch {
   readonly scene?: string;
   readonly files?: readonly { readonly name: string; readonly url: string }[];
-  /** The address of a module whose default export is a game. */
+  /** The address of a module that exports a `game`, `plugins` to add to the standard ones, or both. */
   readonly game?: string;
 }
 
@@ -22,8 +22,9 @@ async function download(url: string): Promise<Response> {
 async function start(): Promise<void> {
   const launch: Launch = await (await download('launch.json')).json();
   const scene = new URLSearchParams(location.search).get('scene') ?? launch.scene;
-  const game: Game | undefined =
-    launch.game && (await import(new URL(launch.game, location.href).href)).default;
+  const { game, plugins }: { game?: Game; plugins?: readonly ViewPlugin[] } = launch.game
+    ? await import(new URL(launch.game, location.href).href)
+    : {};
   const files: NamedFile[] = await Promise.all(
     (launch.files ?? []).map(async ({ name, url }) => ({
       name,
@@ -33,6 +34,7 @@ async function start(): Promise<void> {
   globalThis.viewer = mountViewer(document.body, {
     ...(scene === undefined ? { files } : { scene }),
     game,
+    plugins: plugins && [...(await import('@orrery/viewer/standard')).standardPlugins, ...plugins],
     takesFocus: true,
   });
 }

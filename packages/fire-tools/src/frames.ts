@@ -68,6 +68,7 @@ export const readFire: FrameReader<FireSimulator> = (
   return {
     kind: 'fire',
     member: name,
+    isFlat: false,
     positions: last.firstRevision > since ? last.chunks.map(({ chunk }) => chunk.position) : undefined,
     chunks: last.chunks
       .filter(({ revision }) => revision > since)

@@ -29,3 +29,4 @@ export {
   type VoxelPainter,
   voxelCountOf,
 } from './voxels/painter.js';
+export { createScalarPainter, type ScalarPainterOptions } from './voxels/scalar-painter.js';

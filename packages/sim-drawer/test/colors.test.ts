@@ -6,6 +6,7 @@ import { expect, test } from 'vitest';
 import {
   createFirePainter,
   createGasPainter,
+  createScalarPainter,
   drawSlice,
   fireColors,
   fireLookAt,
@@ -14,9 +15,9 @@ import {
   measureGas,
   pixelOfVoxel,
   rampColor,
+  roundRange,
   voxelOfPixel,
 } from '../src/index.js';
-import { roundRange } from '../src/internal.js';
 import { colorsOf, gasChunk, VOID, WALL } from './chunks.js';
 
 const at = Int3.create;
@@ -120,4 +121,21 @@ test('fire is solids for the mesh, and flames and smoke as particles', () => {
     smoke: Float32Array.of(8.5, 0.5, 0.5, 1),
     steam: Float32Array.of(),
   });
+});
+
+test('a scalar painter spreads its range over the ramp, and clamps what lies beyond it', () => {
+  const options = {
+    title: 'Depth',
+    unit: 'mm',
+    range: { min: 10, max: 265 },
+    valuesOf: ({ depths }) => depths,
+  };
+  const chunk = { position: at(), origin: at(), size: at(4, 1, 1), depths: [-5, 61, 265, 1e9] };
+  const { pixels } = drawSlice([chunk], createScalarPainter(options), { axis: 'z', position: 0 });
+  expect([...pixels]).toEqual([0, 0.2, 1, 1].flatMap((fraction) => [...rampColor(fraction), 255]));
+  expectError(
+    () => createScalarPainter({ ...options, range: { min: 1, max: 1 } }),
+    'invalid-argument',
+    'range',
+  );
 });

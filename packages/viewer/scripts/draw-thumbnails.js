@@ -1,16 +1,21 @@
-// Draws the gallery's pictures of the named scenes, or of those that have none. Build the package first.
+// Draws the gallery's pictures of the named scenes, or of those that have none, into their plug-ins' packages.
+// Build the package first, and again afterwards.
 
-import { mkdirSync, readdirSync, writeFileSync } from 'node:fs';
-import { basename } from 'node:path';
+import { readFileSync, writeFileSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 import { runInChromium } from '@orrery/chromium';
+import { standardPlugins } from '@orrery/scenes';
 
-const folder = new URL('../thumbnails/', import.meta.url);
-mkdirSync(folder, { recursive: true });
-const wanted = process.argv.slice(2);
-const drawn = readdirSync(folder).map((file) => basename(file, '.webp'));
 const page = fileURLToPath(new URL('thumbnail-page.js', import.meta.url));
-for (const [name, url] of await runInChromium(page, { wanted, drawn })) {
-  writeFileSync(new URL(`${name}.webp`, folder), Buffer.from(url.slice(url.indexOf(',') + 1), 'base64'));
-  console.log(name);
+const named = process.argv.slice(2);
+for (const { name: plugin, scenes } of standardPlugins.filter(({ scenes }) => scenes)) {
+  const file = new URL(`../../${plugin}-tools/thumbnails.json`, import.meta.url);
+  const pictures = JSON.parse(readFileSync(file, 'utf8'));
+  const wanted = scenes
+    .map(({ name }) => name)
+    .filter((name) => (named.length > 0 ? named.includes(name) : !pictures[name]));
+  if (wanted.length === 0) continue;
+  Object.assign(pictures, Object.fromEntries(await runInChromium(page, wanted)));
+  writeFileSync(file, `${JSON.stringify(pictures, undefined, 2)}\n`);
+  console.log(wanted.join('\n'));
 }

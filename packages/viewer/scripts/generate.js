@@ -1,9 +1,18 @@
 // Writes src/generated: whatever would otherwise need a bundler plugin in a host's project.
 
 import { execFileSync } from 'node:child_process';
-import { existsSync, mkdirSync, readdirSync, readFileSync, realpathSync, writeFileSync } from 'node:fs';
+import {
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  realpathSync,
+  rmSync,
+  writeFileSync,
+} from 'node:fs';
 import { createRequire } from 'node:module';
-import { basename, join, resolve } from 'node:path';
+import { join, resolve } from 'node:path';
+import { standardPlugins } from '@orrery/scenes';
 import { build } from 'esbuild';
 
 /** @param {string} folder */
@@ -39,7 +48,7 @@ function collectPackages(folder, folders = new Map()) {
   const homes = createRequire(resolve(folder, 'package.json')).resolve.paths(name);
   folders.set(name, folder);
   for (const need of Object.keys(dependencies))
-    if (!folders.has(need))
+    if (!folders.has(need) && !need.startsWith('@types/'))
       collectPackages(realpathSync(homes.map((home) => join(home, need)).find(existsSync)), folders);
   return folders;
 }
@@ -61,17 +70,14 @@ function findCommit() {
   }
 }
 
-mkdirSync('src/generated', { recursive: true });
+rmSync('src/generated', { recursive: true, force: true });
+mkdirSync('src/generated');
 
 const worker = await bundle({ entryPoints: ['src/worker/main.ts'], format: 'esm', target: 'es2022' });
 write('worker-source', `workerSource: string = ${JSON.stringify(worker)}`);
 
-const sheets = readdirSync('src', { recursive: true, encoding: 'utf8' }).filter((file) =>
-  file.endsWith('.css'),
-);
-// The shared styles come first, so that a view's own can override them.
-sheets.sort((a, b) => Number(b.startsWith('styles')) - Number(a.startsWith('styles')) || (a < b ? -1 : 1));
-const imports = ['uplot/dist/uPlot.min.css', ...sheets.map((file) => `./src/${file.replaceAll('\\', '/')}`)];
+const sheets = readdirSync('src/styles').sort();
+const imports = ['uplot/dist/uPlot.min.css', ...sheets.map((file) => `./src/styles/${file}`)];
 const contents = imports.map((path) => `@import "${path}";`).join('');
 write(
   'styles',
@@ -92,8 +98,13 @@ write(
   `buildInfo: { commit: string; versions: Record<string, string> } = ${JSON.stringify({ commit: findCommit(), versions })}`,
 );
 
-const pictures = (existsSync('thumbnails') ? readdirSync('thumbnails') : []).map((file) => [
-  basename(file, '.webp'),
-  `data:image/webp;base64,${readFileSync(join('thumbnails', file), 'base64')}`,
-]);
-write('thumbnails', `thumbnails: ReadonlyMap<string, string> = new Map(${JSON.stringify(pictures)})`);
+// A standard plug-in `x` has its view in `@orrery/x-tools/view`, under the name that its headless half has.
+const names = standardPlugins.map(({ name }) => name);
+writeFileSync(
+  'src/generated/standard.ts',
+  `import type { ViewPlugin } from '@orrery/toolkit/view';
+${names.map((name) => `import { ${name}Plugin } from '@orrery/${name}-tools/view';`).join('\n')}
+/** The standard plug-ins, with their views. */
+export const standardPlugins: readonly ViewPlugin[] = [${names.map((name) => `${name}Plugin`).join(', ')}];
+`,
+);

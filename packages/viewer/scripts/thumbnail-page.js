@@ -36,7 +36,7 @@ function shrink(view) {
   return picture.toDataURL('image/webp', 0.85);
 }
 
-export default async function draw({ wanted, drawn }) {
+export default async function draw(wanted) {
   const { getContext } = HTMLCanvasElement.prototype;
   HTMLCanvasElement.prototype.getContext = function (type, options) {
     return getContext.call(this, type, { ...options, preserveDrawingBuffer: true });
@@ -46,7 +46,7 @@ export default async function draw({ wanted, drawn }) {
   const { shadowRoot } = document.querySelector('orrery-viewer');
   const pictures = [];
   for (const { name, ticks } of (await viewer.run({ op: 'listScenes' })).scenes) {
-    if (wanted.length > 0 ? !wanted.includes(name) : drawn.includes(name)) continue;
+    if (!wanted.includes(name)) continue;
     await viewer.run({ op: 'openScene', scene: name });
     await viewer.run({ op: 'tick', count: TICKS[name] ?? Math.round(SHARE * ticks) });
     await viewer.whenIdle();

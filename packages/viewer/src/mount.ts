@@ -1,18 +1,23 @@
 import type { Game, Simulation } from '@orrery/runtime';
-import { OrreryError, requireOptions, show } from '@orrery/runtime/engine';
-import type { Workbench, WorkbenchOptions } from '@orrery/workbench';
+import { OrreryError, requireFunction, requireOptions, show } from '@orrery/runtime/engine';
+import { joinPlugins } from '@orrery/toolkit/host';
+import type { ViewPlugin } from '@orrery/toolkit/view';
+import type { Workbench, WorkbenchOptions } from '@orrery/workbench/core';
 import { h, render } from 'preact';
-import { extensions } from './extensions.js';
 import { styles } from './generated/styles.js';
-import { connectApart, connectHere } from './session/connection.js';
+import { type Connection, connectHere, type LogListener } from './session/connection.js';
 import type { NamedFile } from './session/files.js';
 import { Session, type ViewerStats } from './session/session.js';
+import { createInspectTool, createProbeTool } from './tools/inspect.js';
 import { App } from './ui/app.js';
 import { bindDropping } from './ui/dropping.js';
 import { bindShortcuts } from './ui/shortcuts.js';
+import { createWorldViews } from './ui/world-views.js';
 
 export interface ViewerOptions {
-  /** The built-in scene to start on. Default: the `game` alone if there is one, and otherwise `'station-breach'`. */
+  /** What it knows of engines. Default: the standard plug-ins, whose world runs in a worker. */
+  readonly plugins?: readonly ViewPlugin[] | undefined;
+  /** The scene to start on. Default: the `game` alone if there is one, and otherwise the plug-ins' first. */
   readonly scene?: string | undefined;
   /** A level, scene, save or replay to start on, followed by any files that it refers to. */
   readonly files?: readonly NamedFile[] | undefined;
@@ -22,7 +27,7 @@ export interface ViewerOptions {
   readonly controlsTime?: boolean | undefined;
   /** Its members run after each scene's, and its saves can be opened. */
   readonly game?: Game | undefined;
-  /** The GPU for fire. Default: one of the viewer's own. */
+  /** The GPU, for engines that need one. Default: one of the viewer's own. */
   readonly requestDevice?: WorkbenchOptions['requestDevice'];
   /** Takes the keyboard at once, as a page that is only the viewer should. Default false. */
   readonly takesFocus?: boolean | undefined;
@@ -39,16 +44,32 @@ export interface Viewer {
   [Symbol.dispose](): void;
 }
 
+/** What stands in for `plugins`. */
+export interface Defaults {
+  loadPlugins(): Promise<readonly ViewPlugin[]>;
+  connectToWorker(onLog: LogListener): Promise<Connection>;
+}
+
+const NO_WORKER =
+  'No worker could start, so heavy ticks will stall the page. A content-security policy must allow blob: workers.';
 const OPERATION = 'mountViewer';
-const KEYS = ['scene', 'files', 'simulation', 'controlsTime', 'game', 'requestDevice', 'takesFocus'] as const;
-const FIRST_SCENE = 'station-breach';
+const KEYS = [
+  'plugins',
+  'scene',
+  'files',
+  'simulation',
+  'controlsTime',
+  'game',
+  'requestDevice',
+  'takesFocus',
+] as const;
 /** The least time between two looks at a host's world. */
 const WATCH_MILLISECONDS = 25;
 /** Reading a host's world takes at most one part in this of its thread. */
 const WATCH_SHARE = 4;
 
-function checkArguments(element: HTMLElement, options: ViewerOptions): void {
-  const { scene, files, simulation, controlsTime } = requireOptions(OPERATION, options, KEYS);
+function checkArguments(element: HTMLElement, options: ViewerOptions, defaults: Defaults | undefined): void {
+  const { plugins, scene, files, simulation, controlsTime } = requireOptions(OPERATION, options, KEYS);
   const refuse = (problem: string): never => {
     throw new OrreryError('invalid-argument', OPERATION, problem);
   };
@@ -59,8 +80,12 @@ function checkArguments(element: HTMLElement, options: ViewerOptions): void {
   if (files !== undefined && !Array.isArray(files))
     refuse(`files must be an array of { name, bytes }, but is ${show(files)}.`);
   if (simulation !== undefined && !simulation?.info)
-    refuse('simulation must be an engine or a stack. For an AtmosSimulation, pass its world.');
+    refuse('simulation must be an engine or a stack. For an object that owns a world, pass its world.');
   if (controlsTime && !simulation) refuse('controlsTime applies only to a simulation.');
+  if (plugins === undefined && defaults) return;
+  joinPlugins(OPERATION, plugins!);
+  for (const { name, view } of plugins!)
+    if (view !== undefined) requireFunction(OPERATION, `the view of plug-in ${show(name)}`, view);
 }
 
 async function watchHost(session: Session): Promise<void> {
@@ -79,24 +104,31 @@ async function start(session: Session, { scene, files, game }: ViewerOptions): P
     await session.refresh();
     return void watchHost(session);
   }
-  const fallback = game?.id ?? FIRST_SCENE;
+  const fallback = game?.id ?? (await session.read({ op: 'listScenes' }))?.scenes[0]?.name;
+  const first = scene ?? fallback;
   const isOpen = await (files?.length
     ? session.files.openBytes(files)
-    : session.files.openScene(scene ?? fallback));
+    : first !== undefined && session.files.openScene(first));
   // The message stays up, over something to look at.
-  if (!isOpen && (files?.length || scene !== undefined))
+  if (!isOpen && fallback !== undefined && (files?.length || scene !== undefined))
     await session.perform({ op: 'openScene', scene: fallback });
 }
 
-/** Fills an element with the viewer. Give the element a height. Its styles stay inside a shadow root. */
-export function mountViewer(element: HTMLElement, options: ViewerOptions = {}): Viewer {
-  checkArguments(element, options);
+export function mount(element: HTMLElement, options: ViewerOptions, defaults?: Defaults): Viewer {
+  checkArguments(element, options, defaults);
   const { simulation, game, requestDevice, controlsTime: keepsHistory } = options;
+  const plugins = Promise.resolve(options.plugins ?? defaults!.loadPlugins());
+  const runHere = async (onLog: LogListener): Promise<Connection> =>
+    connectHere({ plugins: await plugins, simulation, game, requestDevice, keepsHistory }, onLog);
+  const runApart = (onLog: LogListener): Promise<Connection> =>
+    defaults!.connectToWorker(onLog).catch(() => {
+      onLog({ sequence: 0, time: Date.now(), level: 'warning', message: NO_WORKER });
+      return runHere(onLog);
+    });
   const page = element.ownerDocument;
   const host = element.appendChild(page.createElement('orrery-viewer'));
   const shadow = host.attachShadow({ mode: 'open' });
   const sheet = new page.defaultView!.CSSStyleSheet();
-  sheet.replaceSync(styles);
   shadow.adoptedStyleSheets = [sheet];
   const root = Object.assign(shadow.appendChild(page.createElement('div')), {
     className: 'viewer',
@@ -104,14 +136,20 @@ export function mountViewer(element: HTMLElement, options: ViewerOptions = {}): 
   });
 
   const session = new Session({
-    connect: (onLog) =>
-      simulation || game || requestDevice
-        ? connectHere({ simulation, game, requestDevice, keepsHistory }, onLog)
-        : connectApart(onLog),
-    extensions,
+    connect: options.plugins || simulation || game || requestDevice ? runHere : runApart,
+    plugins,
+    complete: (own, parts) => [
+      { views: createWorldViews(own), tools: [createInspectTool(own)] },
+      ...parts,
+      { tools: [createProbeTool(own)] },
+    ],
+    checksGpu: !simulation && !requestDevice,
     isHosted: simulation !== undefined,
     onBusy: (isBusy) => host.toggleAttribute('data-busy', isBusy),
   });
+  session.parts.subscribe(({ all }) =>
+    sheet.replaceSync(styles + all.map((part) => part.styles ?? '').join('')),
+  );
   const ending = new AbortController();
   bindShortcuts(root, session, ending.signal);
   if (!session.isHosted) bindDropping(root, session, ending.signal);

@@ -1,30 +1,46 @@
 import { Int3, Quat } from '@orrery/maths';
 import { PhysicsContext } from '@orrery/physics';
-import { Workbench } from '@orrery/workbench';
-import { Mesh, Raycaster, Vector3 } from 'three';
-import { expect, test } from 'vitest';
-import { BodyLayer } from '../src/scene3d/body-layer.js';
+import { createBrush } from '@orrery/toolkit/view';
+import { Raycaster, Vector3 } from 'three';
+import { expect, onTestFinished, test } from 'vitest';
+import { standardPlugins as plugins } from '../dist/standard.js';
 import { chooseFinishes } from '../src/scene3d/outlines.js';
-import { createShapeGeometry } from '../src/scene3d/shape-geometry.js';
+import { connectHere } from '../src/session/connection.js';
+import { Session } from '../src/session/session.js';
 import { drawCellOutlines } from '../src/slice/overlays.js';
-import { walk } from '../src/tools/cells.js';
-import { Display } from '../src/world/display.js';
-import { WorldModel } from '../src/world/world-model.js';
 
 const at = Int3.create;
 
+/** A viewer's state, without a page. */
+async function connect(simulation) {
+  const session = new Session({
+    connect: (onLog) => connectHere({ plugins, simulation }, onLog),
+    plugins: Promise.resolve(plugins),
+    complete: (_, parts) => parts,
+    onBusy() {},
+  });
+  onTestFinished(() => session.dispose());
+  await session.refresh();
+  return session;
+}
+
 async function show(setup) {
-  const bench = new Workbench();
-  const world = new WorldModel();
-  const display = new Display(world);
-  async function run(request) {
-    await bench.run(request);
-    world.apply(await bench.run({ op: 'readFrame' }));
-    display.measure();
-  }
-  await run({ op: 'createProject', scene: { members: [{ kind: 'atmos' }], setup } });
-  display.reset();
-  return { world, display, run };
+  const session = await connect();
+  await session.run({ op: 'createProject', scene: { members: [{ kind: 'atmos' }], setup } });
+  return session;
+}
+
+/** The top of the legend's scale, in Pa. */
+function topOfScale({ grids }) {
+  const { label, fraction } = grids.views[0].painter().legend.scale.ticks.at(-1);
+  return Math.round((1000 * label) / fraction);
+}
+
+async function drawBodies(physics) {
+  const [{ member, layer }] = (await connect(physics)).engines.value;
+  const drawing = layer.createDrawing(member);
+  drawing.update();
+  return drawing;
 }
 
 const TOWER = [
@@ -62,8 +78,8 @@ test('cells of a slice are outlined from 8 pixels', () => {
 });
 
 test('focusing a chunk moves the plane into it only if it lies elsewhere, and lifts a cut that hides it', async () => {
-  const { world, display } = await show(TOWER);
-  const [grid] = world.grids.value;
+  const { grids, display } = await show(TOWER);
+  const [grid] = grids.all.value;
   expect([display.plane.value.position, display.cutOf(grid).max.z]).toEqual([5, 5]);
   display.moveSlice(2);
   display.focusChunk(grid, grid.chunks[1]);
@@ -75,28 +91,27 @@ test('focusing a chunk moves the plane into it only if it lies elsewhere, and li
   ]);
 });
 
-test('a scale widens with the gas, and narrows only when asked', async () => {
-  const { display, run } = await show([...TOWER, { op: 'editRegion', min: at(), gases: 'air' }]);
-  const tops = [display.range.value.max];
+test('a scale widens with the gas, and narrows only when it starts afresh', async () => {
+  const session = await show([...TOWER, { op: 'editRegion', min: at(), gases: 'air' }]);
+  const tops = [topOfScale(session)];
   for (const temperature of [300, 800, 100]) {
-    await run({ op: 'editRegion', min: at(), temperature });
-    tops.push(display.range.value.max);
+    await session.run({ op: 'editRegion', min: at(), temperature });
+    tops.push(topOfScale(session));
   }
-  display.rescale();
-  expect([...tops, display.range.value.max]).toEqual([110_000, 110_000, 300_000, 300_000, 35_000]);
+  session.parts.value.all[0].onProject();
+  expect([...tops, topOfScale(session)]).toEqual([110_000, 110_000, 300_000, 300_000, 35_000]);
 });
 
 test('a spike of pressure in one voxel of many leaves the scale alone', async () => {
-  const { display, run } = await show([
-    ...TOWER,
-    { op: 'editRegion', min: at(), max: at(3, 3, 11), gases: 'air' },
-  ]);
-  await run({ op: 'editRegion', min: at(), temperature: 3000 });
-  expect(display.range.value.max).toBe(110_000);
+  const session = await show([...TOWER, { op: 'editRegion', min: at(), max: at(3, 3, 11), gases: 'air' }]);
+  await session.run({ op: 'editRegion', min: at(), temperature: 3000 });
+  expect(topOfScale(session)).toBe(110_000);
 });
 
 test('a stroke passes through faces, so that a painted wall is airtight', () => {
-  const path = [at(), ...walk(at(), at(-3, 5, 2))];
+  const path = [];
+  const brush = createBrush({ brushSize: { value: 1 } }, { dab: (_, { min }) => path.push(min) });
+  brush.press({ cell: { grid: {}, voxel: at() } }).move({ cell: { voxel: at(-3, 5, 2) } });
   const steps = path
     .slice(1)
     .map((voxel, index) => Object.values(Int3.sub(voxel, path[index])).map(Math.abs).sort());
@@ -108,10 +123,7 @@ test('scenery has edges and gives way to voxels in its faces, and moving bodies 
   const shape = { type: 'cuboid', size: at(1, 1, 1) };
   simulation.createCollider({ shape });
   simulation.createBody({ shape, position: at(0, 5, 0) });
-  const world = new WorldModel();
-  world.apply(await new Workbench({ simulation }).run({ op: 'readFrame' }));
-  const layer = new BodyLayer();
-  layer.update(world.bodySets.value[0], new Display(world).bodyPainter.value, undefined, { bodies: true });
+  const layer = await drawBodies(simulation);
   const drawn = layer.object.getObjectsByProperty('isInstancedMesh', true).map(({ material, children }) => ({
     givesWay: material.polygonOffset,
     edges: children.map(({ geometry }) => (geometry.instanceCount * geometry.attributes.position.count) / 2),
@@ -160,8 +172,7 @@ test.each([
   const is2D = dimension === '2d';
   if (is2D) physics.createCollider2D({ shape, scale: { x: 1.5, y: 2 } });
   else physics.createCollider({ shape, scale: at(1.5, 2, 1) });
-  const { shapes } = (await new Workbench({ simulation: physics }).run({ op: 'readFrame' })).physics[0];
-  const mesh = new Mesh(createShapeGeometry(shapes[0]));
+  const drawing = await drawBodies(physics);
   for (const [x, y, z] of [
     [9, 1, 2],
     [-7, 2, 5],
@@ -177,7 +188,7 @@ test.each([
       direction: given(direction),
     });
     expect(
-      Math.abs(new Raycaster(origin, direction).intersectObject(mesh)[0].distance - expected.distance),
+      Math.abs(drawing.pick(new Raycaster(origin, direction)).distance - expected.distance),
     ).toBeLessThan(0.08);
   }
 });

@@ -39,7 +39,7 @@ test('draw calls follow the chunks, however many voxels they hold', () => {
   expect([seen.watched.drawCalls, seen.controlled.drawCalls]).toEqual([6, 6]);
 });
 
-test('scenes run in a worker, whose errors keep their codes', () => {
+test('scenes run in a worker, whose errors keep their fields', () => {
   expect(seen.apart).toEqual({
     shown: [
       'station-breach',
@@ -47,6 +47,20 @@ test('scenes run in a worker, whose errors keep their codes', () => {
       expect.stringContaining('in a worker'),
     ],
     failure: 'not-found',
+    mistake: expect.objectContaining({
+      name: 'OrreryError',
+      operation: 'openFile',
+      file: 'bad.json',
+      path: 'members[0].tickRate',
+      problem: expect.stringMatching(/^must be/),
+      message: expect.stringMatching(/^bad\.json: members\[0]\.tickRate must be/),
+      detail: seen.apart.mistake.message,
+    }),
+    unanswered: 'disposed',
     afterDisposal: 'disposed',
   });
+});
+
+test("without a worker, scenes run on the page's thread", () => {
+  expect(seen.alone).toEqual({ tick: 1, textContent: expect.stringContaining("on the page's thread") });
 });

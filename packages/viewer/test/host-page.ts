@@ -70,16 +70,47 @@ async function controlHost() {
   return { ticks, drawCalls: viewer.stats.drawCalls };
 }
 
+const BAD_FILE = {
+  op: 'openFile',
+  name: 'bad.json',
+  bytes: new TextEncoder().encode('{ "members": [{ "kind": "atmos", "tickRate": -1 }] }'),
+};
+
+async function lackWorker() {
+  globalThis.Worker = class extends Worker {
+    constructor() {
+      super('data:text/javascript,throw 0');
+      this.addEventListener('error', (event) => event.preventDefault());
+    }
+  };
+  const { viewer, root } = mount({ scene: 'docking' });
+  const { tick } = await viewer.run({ op: 'tick' });
+  root.querySelector('[aria-label=About]').click();
+  await viewer.whenIdle();
+  const { textContent } = root;
+  viewer.dispose();
+  return { tick, textContent };
+}
+
 async function useWorker() {
   const { viewer, root } = mount({ scene: 'no-such-scene' });
   await viewer.whenIdle();
   const shown = [root.querySelector('h1').textContent, root.querySelector('[role=alert]').textContent];
   const failure = await viewer.run({ op: 'removeChunk', chunk: { x: 99, y: 0 } }).catch(({ code }) => code);
+  const mistake = await viewer.run(BAD_FILE).catch((error) => ({ ...error, message: error.message }));
   root.querySelector('[aria-label=About]').click();
   await viewer.whenIdle();
   shown.push(root.querySelector('dialog').textContent);
+  const unanswered = viewer.run({ op: 'tick', count: 10_000 }).catch(({ code }) => code);
+  await nextFrame();
   viewer.dispose();
-  return { shown, failure, afterDisposal: await viewer.run({ op: 'status' }).catch(({ code }) => code) };
+  return {
+    shown,
+    failure,
+    mistake,
+    unanswered: await unanswered,
+    afterDisposal: await viewer.run({ op: 'status' }).catch(({ code }) => code),
+  };
 }
 
 export default async function run() {
@@ -87,5 +118,11 @@ export default async function run() {
   console.error = (error) => errors.push(String(error));
   addEventListener('error', ({ message }) => errors.push(message));
   addEventListener('unhandledrejection', ({ reason }) => errors.push(String(reason)));
-  return { watched: await watchHost(), controlled: await controlHost(), apart: await useWorker(), errors };
+  return {
+    watched: await watchHost(),
+    controlled: await controlHost(),
+    apart: await useWorker(),
+    alone: await lackWorker(),
+    errors,
+  };
 }

@@ -13,8 +13,8 @@ const plugins = [...Object.keys(families), 'couplings'].map((family) => `${famil
 /** Each knows plug-ins only through the contract, and engines not at all. */
 const tools = ['scenes', 'workbench', 'viewer', 'studio', 'cli'];
 
-/** The one file of the tools that names plug-ins. */
-const STANDARD_LIST = 'packages/scenes/src/standard.ts';
+/** The one file of the tools that names plug-ins, and what the viewer's build derives from it. */
+const STANDARD_LISTS = ['packages/scenes/src/standard.ts', 'packages/viewer/src/generated/standard.ts'];
 
 /**
  * The packages that show and edit worlds. Nothing that simulates depends on them.
@@ -80,7 +80,8 @@ export function allowedImports(name) {
  * @returns {boolean}
  */
 export function reachesAnEngine(file, specifier) {
-  if (!['toolkit', ...tools].includes(file.split('/')[1] ?? '') || file === STANDARD_LIST) return false;
+  if (!['toolkit', ...tools].includes(file.split('/')[1] ?? '') || STANDARD_LISTS.includes(file))
+    return false;
   // Only `sim-drawer/core` is free of engines.
   return specifier === '@orrery/sim-drawer' || plugins.includes(specifier.split('/')[1] ?? '');
 }

@@ -21,7 +21,7 @@ export interface Subject {
   readonly scene?: string | undefined;
   /** The one to open, and then those that it refers to. */
   readonly files: readonly ServedFile[];
-  /** The source of a module whose default export is a game. */
+  /** The source of a module that exports a `game` and `plugins`. */
   readonly game?: string | undefined;
 }
 

@@ -1,8 +1,8 @@
 import { cellLayout, readBits } from '@orrery/fire-core/internal';
 import { OrreryError, show } from '@orrery/runtime/engine';
 import { packColor } from '../colors/color.js';
-import { describeScale, type Legend } from '../colors/legend.js';
-import { rampColor } from '../colors/ramps.js';
+import type { Legend } from '../colors/legend.js';
+import { createColorScale } from '../colors/scale.js';
 import { HIDDEN, SOLID, type VoxelPainter } from '../voxels/painter.js';
 import { type FireChunk, fireColors, fireLookAt, MAX_HEAT } from './looks.js';
 
@@ -17,9 +17,6 @@ export interface FirePainterOptions {
 
 type ColorAt = (chunk: FireChunk, index: number) => number;
 
-const levels = <T>(valueAt: (share: number) => T): T[] =>
-  Array.from({ length: MAX_HEAT + 1 }, (_, level) => valueAt(level / MAX_HEAT));
-
 function colorMaterials(): [Legend, ColorAt] {
   const swatches = Object.entries(fireColors).map(([label, color]) => ({ label, color }));
   const words = Object.fromEntries(swatches.map(({ label, color }) => [label, packColor(color)]));
@@ -31,14 +28,18 @@ function colorMaterials(): [Legend, ColorAt] {
 
 function colorLevels(coloring: 'heat' | 'fuel'): [Legend, ColorAt] {
   const ramp = coloring === 'heat' ? 'inferno' : 'viridis';
-  const table = levels((share) => packColor(rampColor(share, ramp)));
   const air = packColor(fireColors.air);
-  const scale = describeScale(ramp, { min: 0, max: MAX_HEAT }, { symbol: 'level', size: 1 });
+  const { scale, colorOf } = createColorScale(
+    'createFirePainter',
+    ramp,
+    { min: 0, max: MAX_HEAT },
+    { symbol: 'level', size: 1 },
+  );
   return [
     { title: coloring === 'heat' ? 'Heat' : 'Fuel', scale, swatches: [] },
     (chunk, index) => {
       const level = readBits(chunk.cells[index]!, cellLayout[coloring]);
-      return level === 0 && fireLookAt(chunk, index) === 'air' ? air : table[level]!;
+      return level === 0 && fireLookAt(chunk, index) === 'air' ? air : colorOf(level);
     },
   ];
 }

@@ -1,8 +1,8 @@
 import { classificationCodes } from '@orrery/api';
 import { OrreryError, show, showChoices } from '@orrery/runtime/engine';
 import { type Color, categoryColors, packColor } from '../colors/color.js';
-import { describeScale, type Legend, type Swatch, type ValueRange } from '../colors/legend.js';
-import { RAMP_STEPS, rampTable } from '../colors/ramps.js';
+import type { Legend, Swatch, ValueRange } from '../colors/legend.js';
+import { createColorScale } from '../colors/scale.js';
 import { FLUID, HIDDEN, SOLID, type VoxelPainter } from '../voxels/painter.js';
 import type { GasChunk } from './chunk.js';
 import { type GasColoring, type GasQuantity, gasQuantities, readingsOf } from './quantities.js';
@@ -55,21 +55,14 @@ const SPACE = /* @__PURE__ */ packColor(gasColors.space);
 
 function paintQuantity(quantity: GasQuantity, gas: string, range: ValueRange): [Legend, Paint] {
   const { title, unit, ramp } = gasQuantities[quantity];
-  const { min, max } = range;
-  if (!(min < max && Number.isFinite(max - min))) {
-    const problem = `range must run from a lower number to a higher one, but is ${show(min)} to ${show(max)}.`;
-    throw new OrreryError('invalid-argument', 'createGasPainter', problem);
-  }
-  const table = rampTable(ramp);
-  const last = RAMP_STEPS - 1;
-  const stepsPerUnit = last / (max - min);
+  const { scale, colorOf } = createColorScale('createGasPainter', ramp, range, unit);
   // Vacuum has no temperature, and must not look merely cold.
   const marksVacuum = quantity === 'temperature';
   const vacuum = packColor(gasColors.vacuum);
   const { open, solid } = classificationCodes;
   const legend = {
     title: quantity === 'gas' ? gas : title,
-    scale: describeScale(ramp, range, unit),
+    scale,
     swatches: [swatch('wall'), ...(marksVacuum ? [swatch('vacuum')] : []), swatch('space')],
   };
   const paint: Paint = (chunk, voxels, colors) => {
@@ -80,10 +73,7 @@ function paintQuantity(quantity: GasQuantity, gas: string, range: ValueRange): [
       const code = classification[voxel]!;
       if (code < open) colors[at] = code === solid ? WALL : SPACE;
       else if (marksVacuum && pressure[voxel] === 0) colors[at] = vacuum;
-      else {
-        const step = ((values ? values[voxel]! : 0) - min) * stepsPerUnit + 0.5;
-        colors[at] = table[step >= last ? last : step > 0 ? step | 0 : 0]!;
-      }
+      else colors[at] = colorOf(values ? values[voxel]! : 0);
     }
   };
   return [legend, paint];

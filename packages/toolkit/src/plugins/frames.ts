@@ -16,6 +16,10 @@ export interface GridFrame<Chunk extends VoxelChunk = VoxelChunk> {
   readonly positions?: readonly Int3[] | undefined;
   /** Only those that are new or have changed. */
   readonly chunks: readonly Chunk[];
+  /** Whether it is a single layer, which is drawn as a plan in relief. Default: whether it is one cell deep. */
+  readonly isFlat?: boolean | undefined;
+  /** Metres. Default 1. */
+  readonly voxelSide?: number | undefined;
 }
 
 /** Each plug-in's own type of `GridFrame`, by its `kind`. */

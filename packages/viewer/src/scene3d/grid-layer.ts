@@ -1,12 +1,6 @@
 import { Int3 } from '@orrery/maths';
-import {
-  drawWindArrows,
-  type GasChunk,
-  type VoxelBox,
-  type VoxelChunk,
-  type VoxelMesh,
-  VoxelMesher,
-} from '@orrery/sim-drawer';
+import { type VoxelBox, type VoxelChunk, type VoxelMesh, VoxelMesher } from '@orrery/sim-drawer/core';
+import { cornersOf, type Grid, type GridOverlay } from '@orrery/toolkit/view';
 import {
   Box3,
   BufferAttribute,
@@ -22,10 +16,6 @@ import {
   Vector3,
 } from 'three';
 import type { Display } from '../world/display.js';
-import type { Grid } from '../world/world-model.js';
-import { cornersOf } from './boxes.js';
-import { FireFields } from './fire-fields.js';
-import { joinArrays, Lines } from './lines.js';
 
 interface Drawn {
   readonly object: Mesh<BufferGeometry, ShaderMaterial>;
@@ -44,8 +34,6 @@ export interface VoxelHit {
 }
 
 const AXES = ['x', 'y', 'z'] as const;
-/** About how many wind arrows span a grid. */
-const ARROWS_ACROSS = 48;
 
 /** A grid has z up and rows that run towards the viewer, as a plan is read; the stage has y up. */
 export function gridToStage({ voxelSide: side, shift }: Grid): Matrix4 {
@@ -69,31 +57,23 @@ function createGeometry({ positions, normals, colors, indices }: VoxelMesh, size
   return geometry;
 }
 
-/** One grid on the stage: a mesh for each chunk, and its wind or its flames. */
+/** One grid on the stage: a mesh for each chunk, and its overlay. */
 export class GridLayer {
   readonly object: Group = new Group();
   grid: Grid;
   readonly #mesher: VoxelMesher<VoxelChunk>;
   readonly #drawn = new Map<string, Drawn>();
-  readonly #fields: FireFields | undefined;
-  readonly #wind = new Lines({ color: 0xffffff, opacity: 0.9 });
-  readonly #arrows = new WeakMap<VoxelMesh, { chunk: VoxelChunk; fullSpeed: number; ends: Float32Array }>();
-  /** Undefined while no arrows are wanted. */
-  #fullSpeed: number | undefined;
+  readonly #overlay: GridOverlay | undefined;
+  #cut: VoxelBox | undefined;
   #materialOf: (position: Int3) => ShaderMaterial;
 
-  constructor(
-    grid: Grid,
-    display: Display,
-    materialOf: (position: Int3) => ShaderMaterial,
-    pixelsPerUnit: IUniform<number>,
-  ) {
+  constructor(grid: Grid, materialOf: (position: Int3) => ShaderMaterial, pixelsPerUnit: IUniform<number>) {
     this.grid = grid;
     this.#materialOf = materialOf;
-    this.#mesher = new VoxelMesher({ painter: display.painterOf(grid), isRelief: grid.isFlat });
-    this.#fields = grid.kind === 'fire' ? new FireFields(pixelsPerUnit) : undefined;
+    this.#mesher = new VoxelMesher({ painter: grid.view.painter(), isRelief: grid.isFlat });
+    this.#overlay = grid.view.createOverlay?.(pixelsPerUnit);
     this.object.matrixAutoUpdate = false;
-    this.object.add(this.#fields?.object ?? this.#wind.object);
+    if (this.#overlay) this.object.add(this.#overlay.object);
   }
 
   get pendingCount(): number {
@@ -101,19 +81,16 @@ export class GridLayer {
   }
 
   update(grid: Grid, display: Display, materialOf: (position: Int3) => ShaderMaterial): void {
-    const layers = display.layers.value;
-    const cut = display.cutOf(grid);
+    this.#cut = display.cutOf(grid);
     this.grid = grid;
     this.#materialOf = materialOf;
-    this.object.visible = layers[grid.kind];
+    this.object.visible = display.isShown(grid.kind);
     this.object.matrix.copy(gridToStage(grid));
     this.object.updateMatrixWorld(true);
     this.#mesher.setChunks(grid.chunks);
-    this.#mesher.setPainter(display.painterOf(grid));
-    this.#mesher.setCut(cut);
+    this.#mesher.setPainter(grid.view.painter());
+    this.#mesher.setCut(this.#cut);
     for (const { object, position } of this.#drawn.values()) object.material = materialOf(position);
-    if (grid.kind === 'fire') this.#fields!.update(grid.chunks, cut ?? grid.bounds!, layers);
-    else this.#fullSpeed = display.showsWind.value ? display.fullWind.value : undefined;
   }
 
   /** Does one chunk's work, and returns the bytes that it hands to the GPU. */
@@ -140,28 +117,17 @@ export class GridLayer {
     );
   }
 
-  /** Call it after the uploads of a frame, since arrows lie on the meshes. */
-  drawWind(): void {
-    const { chunks, bounds } = this.grid;
-    const fullSpeed = this.#fullSpeed;
-    this.#wind.object.visible = false;
-    if (fullSpeed === undefined || !bounds) return;
-    const spacing = Math.ceil(
-      (Math.max(...Object.values(Int3.sub(bounds.max, bounds.min))) + 1) / ARROWS_ACROSS,
-    );
-    const parts = chunks.flatMap((chunk) => {
-      const mesh = this.#drawn.get(`${chunk.position.x},${chunk.position.y},${chunk.position.z}`)?.mesh;
-      if (!mesh) return [];
-      const old = this.#arrows.get(mesh);
-      if (old?.chunk !== chunk || old.fullSpeed !== fullSpeed)
-        this.#arrows.set(mesh, {
-          chunk,
-          fullSpeed,
-          ends: drawWindArrows(chunk as GasChunk, mesh, { fullSpeed, spacing }),
-        });
-      return this.#arrows.get(mesh)!.ends;
-    });
-    this.#wind.set(joinArrays(parts));
+  /** Call it after the uploads of a frame, since an overlay may lie on the meshes. */
+  updateOverlay(): void {
+    const shown = this.#cut ?? this.grid.bounds;
+    if (!this.#overlay) return;
+    this.#overlay.object.visible = shown !== undefined;
+    if (shown)
+      this.#overlay.update(
+        this.grid,
+        shown,
+        ({ position: { x, y, z } }) => this.#drawn.get(`${x},${y},${z}`)?.mesh,
+      );
   }
 
   /** Points on the stage that surround the faces which are drawn. */
@@ -207,8 +173,6 @@ export class GridLayer {
 
   dispose(): void {
     for (const { object } of this.#drawn.values()) object.geometry.dispose();
-    this.#fields?.dispose();
-    this.#wind.dispose();
-    this.object.removeFromParent();
+    this.#overlay?.dispose();
   }
 }

@@ -1,10 +1,8 @@
-import type { Color } from '@orrery/sim-drawer';
+import type { Color } from '@orrery/sim-drawer/core';
+import { type Cell, edgesOf, Lines, type LinkMark } from '@orrery/toolkit/view';
 import { Group, SRGBColorSpace, Color as ThreeColor, Vector3 } from 'three';
-import type { Cell } from '../tools/tool.js';
-import type { LinkMark, Mark } from '../world/marks.js';
-import { edgesOf } from './boxes.js';
+import type { Mark } from '../world/marks.js';
 import { boxOnStage, gridToStage } from './grid-layer.js';
-import { Lines } from './lines.js';
 import { Pins } from './pins.js';
 
 const ARC_SEGMENTS = 16;

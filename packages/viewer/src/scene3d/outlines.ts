@@ -1,7 +1,7 @@
 import { Int3 } from '@orrery/maths';
-import { voxelCountOf } from '@orrery/sim-drawer';
+import { voxelCountOf } from '@orrery/sim-drawer/core';
+import type { Grid } from '@orrery/toolkit/view';
 import type { ChunkFocus } from '../world/display.js';
-import type { Grid } from '../world/world-model.js';
 import type { VoxelFinish } from './voxel-material.js';
 
 const MAX_OUTLINED_VOXELS = 20_000;

@@ -1,20 +1,20 @@
+import type { Drawing, PointerPick } from '@orrery/toolkit/view';
 import { type Camera, type Object3D, Plane, Raycaster, Vector2, Vector3 } from 'three';
 import type { Session } from '../session/session.js';
 import type { Picker } from '../tools/pointer.js';
-import type { Pick } from '../tools/tool.js';
-import { chunkHolding } from '../world/world-model.js';
-import type { BodyLayer } from './body-layer.js';
+import { chunkHolding } from '../world/grids.js';
 import type { GridLayer, VoxelHit } from './grid-layer.js';
 
 export interface Pickable {
   readonly camera: Camera;
   readonly grids: ReadonlyMap<string, GridLayer>;
-  readonly bodies: ReadonlyMap<string, BodyLayer>;
-  /** Its axes are those of physics. */
-  readonly physicsRoot: Object3D;
+  /** By member. */
+  readonly drawings: ReadonlyMap<string, Drawing>;
+  /** Its axes are those of the objects. */
+  readonly objectRoot: Object3D;
 }
 
-/** Metres. A body no nearer than this lies in the voxel's own face, where the voxel is what is drawn. */
+/** Metres. An object no nearer than this lies in the voxel's own face, where the voxel is what is drawn. */
 const SAME_PLACE = 1e-3;
 
 /** The layer on which `pick` finds the nearest hit. */
@@ -31,13 +31,13 @@ function nearest<Layer, Hit extends { readonly distance: number }>(
 
 export function createPicker(canvas: HTMLCanvasElement, session: Session, stage: Pickable): Picker {
   const raycaster = new Raycaster();
-  const { physicsRoot } = stage;
+  const { objectRoot } = stage;
   /** Picks in the plane of the last free pick. */
-  let pickAlong: () => Pick = () => ({});
+  let pickAlong: () => PointerPick = () => ({});
 
-  const inPhysics = (point: Vector3 | null): Pick => ({
-    point: point ? physicsRoot.worldToLocal(point.clone()) : undefined,
-    direction: raycaster.ray.direction.clone().applyQuaternion(physicsRoot.quaternion.clone().invert()),
+  const amongObjects = (point: Vector3 | null): PointerPick => ({
+    point: point ? objectRoot.worldToLocal(point.clone()) : undefined,
+    direction: raycaster.ray.direction.clone().applyQuaternion(objectRoot.quaternion.clone().invert()),
   });
 
   /** Space is not drawn, but can be built in: it is picked in the layer that the slice shows. */
@@ -46,13 +46,13 @@ export function createPicker(canvas: HTMLCanvasElement, session: Session, stage:
       ? ({ axis: 'z', position: 0 } as const)
       : session.display.plane.value;
     const hit = layer.pickPlane(raycaster, axis, position + (layer.grid.isFlat ? 0 : 0.5), position);
-    if (!hit || layer.grid.kind !== 'gas' || !chunkHolding(layer.grid, hit.voxel)) return undefined;
+    if (!hit || !layer.grid.view.isSpace || !chunkHolding(layer.grid, hit.voxel)) return undefined;
     // The space around grids that stand in a row overlaps, and goes to the nearest.
     const [first, last] = layer.grid.span;
     return { ...hit, distance: Math.max(first - hit.voxel.x, hit.voxel.x - last) };
   }
 
-  function pickVoxel(layer: GridLayer, { voxel, axis, level }: VoxelHit): Pick {
+  function pickVoxel(layer: GridLayer, { voxel, axis, level }: VoxelHit): PointerPick {
     // On a flat grid, a drag that starts on the side of a wall still means the floor plan.
     const plane = layer.grid.isFlat && axis !== 'z' ? (['z', 0.5] as const) : ([axis, level] as const);
     pickAlong = () => {
@@ -62,24 +62,23 @@ export function createPicker(canvas: HTMLCanvasElement, session: Session, stage:
     return { cell: { grid: layer.grid, voxel } };
   }
 
-  function pickFreely(): Pick {
+  function pickFreely(): PointerPick {
     const target = session.tool?.target;
     const layers = [...stage.grids.values()].filter(
-      ({ grid, object }) => object.visible && (!target || target === 'bodies' || grid.kind === target),
+      ({ grid, object }) => object.visible && (!target || target === 'objects' || grid.kind === target),
     );
-    const bodyLayers = !target || target === 'bodies' ? [...stage.bodies.values()] : [];
+    const drawings = !target || target === 'objects' ? [...stage.drawings] : [];
     const face = nearest(layers, (layer) => layer.pickFace(raycaster));
-    const body = nearest(bodyLayers, (layer) => layer.pick(raycaster));
-    const { isPlanar } = session.world;
-    const plane = new Plane(new Vector3(0, 1, 0)).applyMatrix4(physicsRoot.matrixWorld);
-    const pickPlane = (): Pick => inPhysics(raycaster.ray.intersectPlane(plane, new Vector3()));
+    const touched = nearest(drawings, ([, drawing]) => drawing.pick?.(raycaster));
+    const { isPlanar } = session;
+    const plane = new Plane(new Vector3(0, 1, 0)).applyMatrix4(objectRoot.matrixWorld);
+    const pickPlane = (): PointerPick => amongObjects(raycaster.ray.intersectPlane(plane, new Vector3()));
     pickAlong = pickPlane;
-    if (body && (target === 'bodies' || !face || body.hit.distance < face.hit.distance - SAME_PLACE)) {
-      const { member, bodies } = body.layer.set!;
-      if (!isPlanar) plane.setFromNormalAndCoplanarPoint(raycaster.ray.direction, body.hit.point);
-      return { ...pickPlane(), body: { member, id: bodies.ids[body.hit.row]! } };
+    if (touched && (target === 'objects' || !face || touched.hit.distance < face.hit.distance - SAME_PLACE)) {
+      if (!isPlanar) plane.setFromNormalAndCoplanarPoint(raycaster.ray.direction, touched.hit.point);
+      return { ...pickPlane(), object: { member: touched.layer[0], id: touched.hit.id } };
     }
-    if (target === 'bodies') return face ? inPhysics(face.hit.point) : pickPlane();
+    if (target === 'objects') return face ? amongObjects(face.hit.point) : pickPlane();
     const found = face ?? (target && nearest(layers, pickSpace));
     return found ? pickVoxel(found.layer, found.hit) : {};
   }

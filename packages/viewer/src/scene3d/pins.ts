@@ -1,4 +1,4 @@
-import type { Color } from '@orrery/sim-drawer';
+import type { Color } from '@orrery/sim-drawer/core';
 import { CanvasTexture, Group, Sprite, SpriteMaterial, SRGBColorSpace, type Vector3 } from 'three';
 import { cssColor } from '../world/marks.js';
 

@@ -1,10 +1,8 @@
+import { cornersOf, type Drawing, Surface } from '@orrery/toolkit/view';
 import { Box3, DirectionalLight, Group, HemisphereLight, Scene, Vector3, WebGLRenderer } from 'three';
 import type { Session } from '../session/session.js';
-import { Surface } from '../session/surface.js';
 import { bindPointer } from '../tools/pointer.js';
 import { listLinkMarks, listMarks } from '../world/marks.js';
-import { BodyLayer } from './body-layer.js';
-import { cornersOf } from './boxes.js';
 import { CameraRig } from './camera-rig.js';
 import { boxOnStage, GridLayer } from './grid-layer.js';
 import { MarkLayer } from './mark-layer.js';
@@ -21,9 +19,13 @@ const UPLOAD_BYTES = 4 * 2 ** 20;
 
 const BACKGROUND = 0x0f1118;
 
-function dropMissing(layers: Map<string, { dispose(): void }>, keys: readonly string[]): void {
+function dropMissing(
+  layers: Map<string, Pick<Drawing, 'object' | 'dispose'>>,
+  keys: readonly string[],
+): void {
   for (const [key, layer] of layers) {
     if (keys.includes(key)) continue;
+    layer.object.removeFromParent();
     layer.dispose();
     layers.delete(key);
   }
@@ -37,14 +39,15 @@ export class Stage {
   readonly #rig: CameraRig;
   readonly #scene = new Scene();
   readonly #sun = new DirectionalLight(0xffffff, 1.8);
-  readonly #physicsRoot = new Group();
+  readonly #objectRoot = new Group();
   readonly #grids = new Map<string, GridLayer>();
-  readonly #bodies = new Map<string, BodyLayer>();
+  readonly #drawings = new Map<string, Drawing>();
   readonly #marks = new MarkLayer();
-  readonly #materials = { gas: createVoxelMaterials(true), fire: createVoxelMaterials(false) };
+  readonly #materials = { filled: createVoxelMaterials(true), sparse: createVoxelMaterials(false) };
   readonly #pixelsPerUnit = { value: 1 };
   #needsRender = true;
   #isStale = true;
+  #engines: unknown;
   #needsFit = true;
   #lastFrameEnd = 0;
   /** Until the user moves the camera, a resize frames the world again. */
@@ -52,7 +55,7 @@ export class Stage {
   #fittedProject: number | undefined;
 
   constructor(canvas: HTMLCanvasElement, context: WebGL2RenderingContext, session: Session) {
-    const { world, display } = session;
+    const { display } = session;
     this.#session = session;
     this.#renderer = new WebGLRenderer({ canvas, context });
     this.#renderer.setClearColor(BACKGROUND);
@@ -69,7 +72,7 @@ export class Stage {
     this.#scene.add(
       new HemisphereLight(0xffffff, 0x59607a, 1.5),
       this.#sun,
-      this.#physicsRoot,
+      this.#objectRoot,
       this.#marks.object,
     );
     this.#resize();
@@ -78,20 +81,13 @@ export class Stage {
     const pickable = {
       camera: this.#rig.camera,
       grids: this.#grids,
-      bodies: this.#bodies,
-      physicsRoot: this.#physicsRoot,
+      drawings: this.#drawings,
+      objectRoot: this.#objectRoot,
     };
     bindPointer(canvas, session, createPicker(canvas, session, pickable), signal);
     canvas.addEventListener('webglcontextrestored', () => this.#redraw(), { signal });
-    this.#surface.watch(() => {
-      for (const grid of world.grids.value) void [display.painterOf(grid), display.cutOf(grid)];
-      void [world.bodySets.value, display.layers.value, display.focus.value, display.bodyPainter.value];
-      void [display.showsWind.value, display.fullWind.value, session.selection.value];
-      this.#isStale = true;
-      this.#redraw();
-    });
     this.#surface.watch(() => this.#updateMarks());
-    this.#surface.watch(() => this.#rig.setButtons(!session.tool?.press, world.isPlanar));
+    this.#surface.watch(() => this.#rig.setButtons(!session.tool?.press, session.isPlanar));
     this.#surface.watch(() => {
       void display.fitCount.value;
       this.#needsFit = true;
@@ -102,7 +98,7 @@ export class Stage {
   dispose(): void {
     this.#surface.dispose();
     dropMissing(this.#grids, []);
-    dropMissing(this.#bodies, []);
+    dropMissing(this.#drawings, []);
     for (const part of [
       ...Object.values(this.#materials).flatMap(Object.values),
       this.#marks,
@@ -135,7 +131,7 @@ export class Stage {
     const session = this.#session;
     const cursor = session.cursor.value;
     const onStage = (point: { x: number; y: number; z: number }): Vector3 =>
-      this.#physicsRoot.localToWorld(new Vector3().copy(point));
+      this.#objectRoot.localToWorld(new Vector3().copy(point));
     const aim =
       cursor && 'from' in cursor
         ? [{ from: onStage(cursor.from), to: onStage(cursor.to), color: [255, 255, 255] as const }]
@@ -144,10 +140,9 @@ export class Stage {
   }
 
   #updateLayers(): void {
-    const { world, display, selection, stats } = this.#session;
-    const grids = world.grids.value;
-    const layers = display.layers.value;
-    const finishOf = chooseFinishes(grids, display.focus.value, layers.outlines);
+    const { display, engines, isPlanar, stats } = this.#session;
+    const grids = this.#session.grids.all.value;
+    const finishOf = chooseFinishes(grids, display.focus.value, display.hasOutlines.value);
     // A layer is made for a flat grid or for a volume, and another project may use the same key for the other.
     const kept = grids.filter(({ key, isFlat }) => this.#grids.get(key)?.grid.isFlat === isFlat);
     dropMissing(
@@ -156,30 +151,25 @@ export class Stage {
     );
     for (const grid of grids) {
       const materialOf: Parameters<GridLayer['update']>[2] = (position) =>
-        this.#materials[grid.kind][finishOf(grid.key, position)];
-      const layer =
-        this.#grids.get(grid.key) ?? new GridLayer(grid, display, materialOf, this.#pixelsPerUnit);
+        this.#materials[grid.view.isSparse ? 'sparse' : 'filled'][finishOf(grid.key, position)];
+      const layer = this.#grids.get(grid.key) ?? new GridLayer(grid, materialOf, this.#pixelsPerUnit);
       this.#grids.set(grid.key, layer);
       this.#scene.add(layer.object);
       layer.update(grid, display, materialOf);
     }
-    this.#sun.position.set(0.35, world.isPlanar ? 0.3 : 1, 0.7);
-    this.#physicsRoot.rotation.x = world.isPlanar ? -Math.PI / 2 : 0;
-    dropMissing(
-      this.#bodies,
-      world.bodySets.value.map(({ member }) => member),
-    );
-    for (const set of world.bodySets.value) {
-      const layer = this.#bodies.get(set.member) ?? new BodyLayer();
-      const selected =
-        selection.value?.type === 'body' && selection.value.member === set.member
-          ? selection.value.id
-          : undefined;
-      this.#bodies.set(set.member, layer);
-      this.#physicsRoot.add(layer.object);
-      stats.uploadedBytes += layer.update(set, display.bodyPainter.value, selected, layers);
+    this.#sun.position.set(0.35, isPlanar ? 0.3 : 1, 0.7);
+    this.#objectRoot.rotation.x = isPlanar ? -Math.PI / 2 : 0;
+    // Another project may give a member's name to another kind of engine.
+    if (this.#engines !== engines.value) dropMissing(this.#drawings, []);
+    this.#engines = engines.value;
+    for (const { member, layer } of engines.value) {
+      if (!layer) continue;
+      const drawing = this.#drawings.get(member) ?? layer.createDrawing(member);
+      this.#drawings.set(member, drawing);
+      this.#objectRoot.add(drawing.object);
+      stats.uploadedBytes += drawing.update();
     }
-    this.#physicsRoot.updateMatrixWorld(true);
+    this.#objectRoot.updateMatrixWorld(true);
   }
 
   /** Returns how many chunks are left for later frames. */
@@ -195,14 +185,14 @@ export class Stage {
         stats.uploadedBytes += bytes;
         if (bytes > 0) stats.chunkUploads++;
       }
-      layer.drawWind();
+      layer.updateOverlay();
       pending += layer.pendingCount;
     }
     return pending;
   }
 
   #fit(isComplete: boolean): void {
-    const { world, display, projectId } = this.#session;
+    const { grids, isPlanar, display, projectId } = this.#session;
     const focus = display.focus.value;
     const ofGrids = [...this.#grids.values()].flatMap((layer) => {
       const { grid } = layer;
@@ -211,23 +201,20 @@ export class Stage {
       const drawn = isComplete && !focus ? layer.measure() : [];
       return drawn.length > 0 || !voxels ? drawn : cornersOf(boxOnStage(grid, voxels));
     });
-    const ofBodies = focus ? [] : [...this.#bodies.values()].flatMap((layer) => layer.measure());
-    const points = [...ofGrids, ...ofBodies];
+    const ofObjects = focus ? [] : [...this.#drawings.values()].flatMap((layer) => layer.measure());
+    const points = [...ofGrids, ...ofObjects];
     if (points.length === 0)
       points.push(...cornersOf(new Box3().setFromPoints([new Vector3()]).expandByScalar(5)));
-    const isFlat = world.grids.value.length > 0 && world.grids.value.every((grid) => grid.isFlat);
-    const side = world.isPlanar
+    const isFlat = grids.all.value.length > 0 && grids.all.value.every((grid) => grid.isFlat);
+    const side = isPlanar
       ? new Vector3(0, 0, 1)
       : isFlat
         ? new Vector3(0, 1.5, 1)
         : new Vector3(0.45, 0.85, 1);
     const isFirstLook = this.#fittedProject !== projectId.value;
     this.#rig.frame(points, isFirstLook ? side : undefined);
-    if (
-      isFirstLook &&
-      [...this.#bodies.values()].some((layer) => layer.isHiddenFrom(this.#rig.camera.position))
-    )
-      display.setLayer('seeThrough', true);
+    if (isFirstLook)
+      for (const drawing of this.#drawings.values()) drawing.onFirstLook?.(this.#rig.camera.position);
     this.#fittedProject = projectId.value;
     this.#isFitted = true;
     this.#needsFit = !isComplete;
@@ -239,14 +226,20 @@ export class Stage {
     const start = performance.now();
     const { stats } = this.#session;
     const hasWork = this.#isStale || stats.pendingChunks > 0;
-    if (this.#isStale) this.#updateLayers();
-    this.#isStale = false;
     const waited = stats.pendingChunks > 0 ? start - this.#lastFrameEnd : 0;
     const budget = Math.min(
       MOST_UPLOAD_MILLISECONDS,
       Math.max(UPLOAD_MILLISECONDS, SLOW_FRAME_SHARE * waited),
     );
-    if (hasWork) stats.pendingChunks = this.#upload(start + budget);
+    const update = (): void => {
+      this.#isStale = false;
+      this.#updateLayers();
+      stats.pendingChunks = this.#upload(start + budget);
+    };
+    if (hasWork)
+      this.#surface.track(update, () => {
+        this.#isStale = true;
+      });
     if (this.#needsFit) this.#fit(stats.pendingChunks === 0);
     if (stats.pendingChunks > 0) this.#surface.invalidate();
     if (!hasWork && !this.#needsRender) return;

@@ -1,4 +1,4 @@
-import type { WorkbenchRequest } from '@orrery/workbench';
+import type { WorkbenchRequest } from '@orrery/workbench/core';
 import { type Signal, signal } from '@preact/signals';
 import type { Session } from './session.js';
 
@@ -7,34 +7,16 @@ export interface NamedFile {
   readonly bytes: Uint8Array;
 }
 
-export type LevelUse = 'default' | 'gas' | 'fire' | 'physics';
-
 type Opening = WorkbenchRequest<'openScene' | 'openFile' | 'createProject'>;
 
 const MAX_FILE_BYTES = 2 ** 30;
 /** Of several files, the first to match is opened, and may refer to the others. */
 const PRECEDENCE = [/\.orrery$/i, /\.json$/i, /\.(tmx|tmj|vox|txt)$/i, /(?:)/];
 
-const STARTER = {
-  description: 'A deck of air on a floor. Build on it with the tools.',
-  members: [{ kind: 'atmos' }, { kind: 'physics' }],
-  setup: [
-    { op: 'addSimulation', flat: true },
-    { op: 'addChunk', chunk: { x: 0, y: 0 } },
-    { op: 'addChunk', chunk: { x: 1, y: 0 } },
-    { op: 'editRegion', min: { x: 0, y: 0 }, max: { x: 31, y: 15 }, gases: 'air' },
-    {
-      op: 'addCollider',
-      shape: { type: 'cuboid', size: { x: 34, y: 1, z: 18 } },
-      position: { x: 16, y: -0.5, z: 8 },
-    },
-  ],
-};
-
 /** Opens projects, and hands out saves and replays. */
 export class Files {
-  /** What a Tiled or MagicaVoxel level becomes. */
-  readonly levelUse: Signal<LevelUse> = signal('default');
+  /** What a Tiled or MagicaVoxel level becomes, or '' for its default. */
+  readonly levelUse: Signal<string> = signal('');
   /** The name of what is being opened. */
   readonly opening: Signal<string | undefined> = signal();
   /** Set while the user is asked whether to give up their edits. */
@@ -50,14 +32,20 @@ export class Files {
   }
 
   createProject(): Promise<boolean> {
-    return this.#open('a new project', { op: 'createProject', scene: STARTER });
+    const starters = this.#session.parts.peek().all.flatMap(({ starter }) => starter ?? []);
+    const scene = {
+      description: 'Build on it with the tools.',
+      members: starters.flatMap(({ members }) => members),
+      setup: starters.flatMap(({ setup = [] }) => setup),
+    };
+    return this.#open('a new project', { op: 'createProject', scene });
   }
 
   /** The first file is the one to open. */
   openBytes([file, ...files]: readonly NamedFile[]): Promise<boolean> {
     const { name, bytes } = file!;
     const use = this.levelUse.peek();
-    const simulation = use !== 'default' && /\.(tmx|tmj|vox)$/i.test(name) ? use : undefined;
+    const simulation = use !== '' && /\.(tmx|tmj|vox)$/i.test(name) ? use : undefined;
     return this.#open(name, { op: 'openFile', name, bytes, files, simulation });
   }
 

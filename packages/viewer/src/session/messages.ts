@@ -1,10 +1,19 @@
-import type { LogEntry } from '@orrery/workbench';
+import { isOrreryError } from '@orrery/runtime';
+import type { LogEntry } from '@orrery/workbench/core';
 import { type Signal, signal } from '@preact/signals';
 
 export type Message = LogEntry;
 
 const KEPT_MESSAGES = 500;
 const NOTICE_MILLISECONDS = 5000;
+
+/** An error as a sentence for people, who have not seen the operation's name. */
+export function describeError(error: Error): string {
+  if (!isOrreryError(error)) return error.message;
+  const { file, detail } = error;
+  // A name from code or from the disk keeps its case.
+  return !file && /^[a-z]+ /.test(detail) ? detail[0]!.toUpperCase() + detail.slice(1) : detail;
+}
 
 /** The log, and the one notice that shows over the view. */
 export class Messages {

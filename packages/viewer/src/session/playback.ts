@@ -1,5 +1,5 @@
+import { coalesce } from '@orrery/toolkit/view';
 import { type Signal, signal } from '@preact/signals';
-import { coalesce } from './activity.js';
 import type { Session } from './session.js';
 
 /** Simulated seconds for each real one. */

@@ -1,29 +1,12 @@
-import type { Int3 } from '@orrery/sim-drawer';
-import type { Probe, WorkbenchResult } from '@orrery/workbench';
+import type { Int3 } from '@orrery/maths';
+import { type Cell, formatVector, type ObjectRef, type Subject } from '@orrery/toolkit/view';
+import type { Probe, WorkbenchResult } from '@orrery/workbench/core';
 import { computed, type ReadonlySignal, type Signal, signal } from '@preact/signals';
-import type { Cell } from '../tools/tool.js';
-import { gasGridKey } from '../world/world-model.js';
 import type { Session } from './session.js';
 
 type Readings = WorkbenchResult<'readProbes'>;
 
-export const quantityLabels: Readonly<Partial<Record<Probe['quantity'], string>>> = {
-  pressure: 'Pressure',
-  temperature: 'Temperature',
-  moles: 'Amount of gas',
-  windSpeed: 'Wind speed',
-  heat: 'Heat',
-  fuel: 'Fuel',
-  smoke: 'Smoke',
-  speed: 'Speed',
-  y: 'Height',
-};
-
-export const probeQuantities: Readonly<Record<'gas' | 'fire' | 'bodies', readonly Probe['quantity'][]>> = {
-  gas: ['pressure', 'temperature', 'moles', 'windSpeed'],
-  fire: ['heat', 'fuel', 'smoke'],
-  bodies: ['speed', 'y'],
-};
+const firstQuantityOf = ({ quantities = {} }: Subject): string | undefined => Object.keys(quantities)[0];
 
 export interface PlacedProbe {
   readonly name: string;
@@ -39,12 +22,12 @@ export class Probes {
   /** As text, so that new readings alone do not redraw the views. */
   readonly #places = computed(() =>
     JSON.stringify(
-      this.readings.value.probes.map(({ name, member, simulation, position, quantity }) => {
-        const kind = probeQuantities.fire.includes(quantity) ? 'fire' : 'gas';
-        const owner =
-          member ?? this.#session.world.grids.value.find((grid) => grid.kind === kind)?.member ?? '';
-        const gridKey = kind === 'fire' ? `fire ${owner}` : gasGridKey(owner, Number(simulation));
-        return { name, place: position && { gridKey, voxel: { z: 0, ...position } } };
+      this.readings.value.probes.map((probe) => {
+        const { name, position } = probe;
+        const grid = this.#session.grids.all.value.find(({ target }) =>
+          Object.entries(target).every(([field, value]) => probe[field as keyof Probe] === value),
+        );
+        return { name, place: grid && position && { gridKey: grid.key, voxel: { z: 0, ...position } } };
       }),
     ),
   );
@@ -60,25 +43,33 @@ export class Probes {
       this.readings.value = readings;
   }
 
-  pinToCell({ grid, voxel }: Cell, quantity: Probe['quantity']): Promise<void> {
-    const simulation = grid.kind === 'gas' ? grid.simulation : undefined;
-    return this.#pin({ quantity, member: grid.member, simulation, position: voxel });
+  pinToCell({ grid, voxel }: Cell, quantity: string | undefined = firstQuantityOf(grid.view)): Promise<void> {
+    return this.#pin(quantity, { ...grid.target, position: voxel });
   }
 
-  pinToBody(
-    { member, id }: { readonly member: string; readonly id: number },
-    quantity: Probe['quantity'],
-  ): Promise<void> {
-    return this.#pin({ quantity, member, body: id });
+  async pinToObject({ member, id }: ObjectRef, quantity?: string): Promise<void> {
+    const layer = this.#session.engineOf(member)?.layer;
+    if (layer?.probeField)
+      await this.#pin(quantity ?? firstQuantityOf(layer), { member, [layer.probeField]: id });
   }
 
-  async #pin(probe: Omit<Probe, 'name'>): Promise<void> {
+  /** What a probe watches, in words. */
+  describe(probe: Probe): string {
+    const { grid, layer } = this.#session.engineOf(probe.member ?? '') ?? {};
+    const label = { ...grid?.quantities, ...layer?.quantities }[probe.quantity] ?? probe.quantity;
+    if (probe.position) return `${label} at ${formatVector(probe.position)}`;
+    const object = layer?.probeField && probe[layer.probeField as keyof Probe];
+    return object === undefined ? label : `${label} of ${layer!.probeField} ${object}`;
+  }
+
+  async #pin(quantity: string | undefined, place: Omit<Probe, 'name' | 'quantity'>): Promise<void> {
+    if (quantity === undefined) return;
     const session = this.#session;
     const taken = this.readings.peek().probes.map(({ name }) => Number(/^P(\d{1,6})$/.exec(name)?.[1] ?? 0));
     // A probe that is still on its way is not among the readings.
     this.#lastNumber = 1 + Math.max(this.#pendingCount++ > 0 ? this.#lastNumber : 0, ...taken);
     session.drawer.value = 'probes';
-    await session.perform({ op: 'addProbe', name: `P${this.#lastNumber}`, ...probe });
+    await session.perform({ op: 'addProbe', name: `P${this.#lastNumber}`, quantity, ...place });
     await this.read();
     this.#pendingCount--;
   }

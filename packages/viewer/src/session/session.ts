@@ -1,5 +1,28 @@
-import type { Int3, VoxelBox } from '@orrery/sim-drawer';
-import type { LogEntry, OperationName, Status, WorkbenchRequest, WorkbenchResult } from '@orrery/workbench';
+import type { Frame, GridFrame } from '@orrery/toolkit';
+import {
+  type Cursor,
+  coalesce,
+  type EngineView,
+  type Grid,
+  type GridBox,
+  keepIfSame,
+  type Layer,
+  type OfMember,
+  type PointerPick,
+  type Selection,
+  type Tool,
+  type View,
+  type ViewParts,
+  type ViewPlugin,
+  type ViewSession,
+} from '@orrery/toolkit/view';
+import type {
+  LogEntry,
+  OperationName,
+  Status,
+  WorkbenchRequest,
+  WorkbenchResult,
+} from '@orrery/workbench/core';
 import {
   batch,
   computed,
@@ -9,25 +32,17 @@ import {
   signal,
   untracked,
 } from '@preact/signals';
-import type { Extension, View } from '../extension.js';
-import type { Cursor, Pick, Tool } from '../tools/tool.js';
 import { Display } from '../world/display.js';
-import { type Grid, WorldModel } from '../world/world-model.js';
-import { Activity, coalesce } from './activity.js';
+import { Grids } from '../world/grids.js';
+import { Activity } from './activity.js';
 import type { Connection } from './connection.js';
 import { Files } from './files.js';
-import { Messages } from './messages.js';
+import { describeError, Messages } from './messages.js';
+import { joinParts, type Parts } from './parts.js';
 import { Playback } from './playback.js';
 import { Probes } from './probes.js';
 
 export type Request<Op extends OperationName> = { readonly op: Op } & WorkbenchRequest<Op>;
-
-export type Selection =
-  | { readonly type: 'member'; readonly member: string }
-  | { readonly type: 'grid'; readonly gridKey: string }
-  | { readonly type: 'chunk'; readonly gridKey: string; readonly position: Int3 }
-  | { readonly type: 'voxel'; readonly gridKey: string; readonly voxel: Int3 }
-  | { readonly type: 'body' | 'link-set'; readonly member: string; readonly id: number };
 
 /** What the 3D view has cost. */
 export interface ViewerStats {
@@ -40,20 +55,30 @@ export interface ViewerStats {
   triangles: number;
   /** Meshes and colour buffers uploaded so far. */
   chunkUploads: number;
-  /** Bytes of chunks and bodies uploaded so far. */
+  /** Bytes of chunks and objects uploaded so far. */
   uploadedBytes: number;
   /** Chunks that wait for a later frame. */
   pendingChunks: number;
 }
 
+export interface SessionOptions {
+  connect(onLog: (entry: LogEntry) => void): Promise<Connection>;
+  readonly plugins: Promise<readonly ViewPlugin[]>;
+  /** Puts the viewer's own views and tools among those of the plug-ins. */
+  complete(session: Session, parts: readonly ViewParts[]): readonly ViewParts[];
+  readonly isHosted: boolean;
+  /** False if the host gives the GPU. */
+  readonly checksGpu: boolean;
+  onBusy(isBusy: boolean): void;
+}
+
 /** The least time between two readings of the panels while the world runs. */
 const PANEL_MILLISECONDS = 150;
-const DEBUG_LAYERS = ['contacts', 'joints', 'bounds', 'velocities'] as const;
 
 /** One viewer's state, and its only way to the world. */
-export class Session {
-  readonly world: WorldModel = new WorldModel();
-  readonly display: Display = new Display(this.world);
+export class Session implements ViewSession {
+  readonly grids: Grids = new Grids();
+  readonly display: Display = new Display(this.grids);
   readonly messages: Messages = new Messages();
   readonly playback: Playback = new Playback(this);
   readonly probes: Probes = new Probes(this);
@@ -71,14 +96,12 @@ export class Session {
 
   readonly project: Signal<Status['project']> = signal();
   readonly description: Signal<WorkbenchResult<'describeProject'> | undefined> = signal();
-  /** Changes with each new project. */
   readonly projectId: Signal<number> = signal(-1);
-  /** Changes whenever the world may have. A view reads again when it does. */
   readonly worldVersion: Signal<string> = signal('');
-  /** The same, but only a few times a second while the world runs. */
   readonly panelVersion: Signal<string> = signal('');
   readonly gpuProblem: Signal<string | undefined> = signal();
-  readonly gasNames: Signal<readonly string[]> = signal([]);
+  /** Empty until the plug-ins have loaded. */
+  readonly parts: Signal<Parts> = signal(joinParts([], []));
 
   readonly viewId: Signal<string> = signal('');
   readonly toolId: Signal<string> = signal('');
@@ -86,86 +109,83 @@ export class Session {
   readonly drawer: Signal<'probes' | 'messages' | undefined> = signal();
   readonly dialog: Signal<'about' | 'shortcuts' | undefined> = signal();
   readonly selection: Signal<Selection | undefined> = signal();
-  readonly hover: Signal<Pick | undefined> = signal();
+  readonly hover: Signal<PointerPick | undefined> = signal();
   readonly cursor: Signal<Cursor | undefined> = signal();
-  /** The first half of an edit, such as one end of a portal. */
-  readonly pinnedCursor: Signal<{ readonly grid: Grid; readonly box: VoxelBox } | undefined> = signal();
+  readonly pinnedCursor: Signal<GridBox | undefined> = signal();
+  readonly brushSize: Signal<number> = signal(1);
 
+  /** The members that a plug-in has a view of, in the order of the plug-ins. */
+  readonly engines: ReadonlySignal<readonly (EngineView & OfMember)[]> = computed(() =>
+    [...this.parts.value.engines].flatMap(([kind, view]) =>
+      this.membersOf(kind).map((member) => ({ ...view, member })),
+    ),
+  );
+  /** One for each kind that the project has. */
+  readonly layers: ReadonlySignal<readonly Layer[]> = stable(() => [
+    ...new Set(this.engines.value.flatMap(({ layer }) => layer ?? [])),
+  ]);
   /** Those that suit the project. */
-  readonly views: ReadonlySignal<readonly View[]>;
+  readonly views: ReadonlySignal<readonly View[]> = stable(() =>
+    this.parts.value.views.filter((view) => view.isAvailable()),
+  );
   /** Those that suit the project and the view. */
-  readonly tools: ReadonlySignal<readonly Tool[]>;
-  readonly allViews: readonly View[];
-  readonly allTools: readonly Tool[];
+  readonly tools: ReadonlySignal<readonly Tool[]> = stable(() =>
+    this.parts.value.tools.filter((tool) => this.#suits(tool)),
+  );
   readonly isHosted: boolean;
-  /** Resolves once the workbench answers. */
+  /** Resolves once the plug-ins have loaded and the workbench answers. */
   readonly connected: Promise<Connection>;
   isInWorker = false;
   hasUnsavedEdits = false;
 
-  readonly #view: ReadonlySignal<View | undefined>;
-  readonly #tool: ReadonlySignal<Tool | undefined>;
+  readonly #view = computed(
+    () => this.views.value.find(({ id }) => id === this.viewId.value) ?? this.views.value[0],
+  );
+  readonly #tool = computed(
+    () => this.tools.value.find(({ id }) => id === this.toolId.value) ?? this.tools.value[0],
+  );
+  readonly #isPlanar = computed(() => {
+    const filled = this.layers.value.filter((layer) => !layer.isEmpty());
+    return (
+      this.grids.all.value.length === 0 && filled.length > 0 && filled.every((layer) => layer.isPlanar?.())
+    );
+  });
+  readonly #connection: Promise<Connection>;
   readonly #stops: (() => void)[];
   #isDisposed = false;
   #lastFrame = { options: '', revision: 0 };
   #lastPanelTime = 0;
   #branching: Promise<void> | undefined;
 
-  readonly #frameOptions = computed(() => {
-    const { gasColoring, gas, showsWind, layers } = this.display;
-    return JSON.stringify({
-      temperature: gasColoring.value === 'temperature',
-      wind: showsWind.value,
-      gas: gasColoring.value === 'gas' ? gas.value : undefined,
-      debug: DEBUG_LAYERS.filter((layer) => layers.value[layer]),
-    });
-  });
+  // As text, so that equal options are no change.
+  readonly #frameOptions = computed(() =>
+    JSON.stringify(Object.assign({}, ...this.parts.value.all.map((part) => part.frameOptions?.()))),
+  );
+  readonly #viewOptions = computed(() => JSON.stringify(this.view?.frameOptions?.() ?? {}));
 
   /** Brings the page's copy of the world up to date, without counting as activity. */
   readonly poll: () => Promise<void> = coalesce(() =>
     this.#readWorld().catch((error) => {
-      if (!this.#isDisposed && this.messages.all.peek().at(-1)?.message !== error.message)
+      if (!this.#isDisposed && this.messages.all.peek().at(-1)?.message !== describeError(error))
         this.#report(error);
     }),
   );
 
-  constructor(options: {
-    connect(onLog: (entry: LogEntry) => void): Promise<Connection>;
-    extensions: readonly Extension[];
-    isHosted: boolean;
-    onBusy(isBusy: boolean): void;
-  }) {
+  constructor(options: SessionOptions) {
     this.activity = new Activity(options.onBusy);
     this.isHosted = options.isHosted;
-    const parts = options.extensions.map((extend) => extend(this));
-    this.allViews = parts.flatMap(({ views = [] }) => views);
-    this.allTools = parts.flatMap(({ tools = [] }) => tools);
-    this.views = stable(() => this.allViews.filter((view) => view.isAvailable()));
-    this.#view = computed(
-      () => this.views.value.find(({ id }) => id === this.viewId.value) ?? this.views.value[0],
-    );
-    this.tools = stable(() =>
-      this.allTools.filter((tool) => tool.views.includes(this.view?.id ?? '') && tool.isAvailable()),
-    );
-    this.#tool = computed(
-      () => this.tools.value.find(({ id }) => id === this.toolId.value) ?? this.tools.value[0],
-    );
     // Failures reach the log through `perform`, so that a panel's reading of something just removed does not.
-    this.connected = options.connect(({ level, message }) => {
+    this.#connection = options.connect(({ level, message }) => {
       if (level === 'warning') this.messages.announce(level, message);
       if (level === 'info') this.messages.add(level, message);
     });
-    this.connected.then(
-      ({ gpuProblem, isInWorker }) => {
-        this.gpuProblem.value = gpuProblem;
-        this.isInWorker = isInWorker;
-        if (gpuProblem) this.messages.add('warning', gpuProblem);
-      },
-      () => {},
-    );
+    this.connected = Promise.all([this.#connection, this.#takeParts(options)]).then(([connection]) => {
+      this.isInWorker = connection.isInWorker;
+      return connection;
+    });
     this.#stops = [
       effect(() => {
-        void this.#frameOptions.value;
+        void [this.#frameOptions.value, this.#viewOptions.value];
         untracked(() => void this.refresh());
       }),
       effect(() => {
@@ -187,7 +207,18 @@ export class Session {
     return this.#isDisposed;
   }
 
-  /** The names of the project's members of one kind, such as `atmos`. It reads a signal. */
+  get isPlanar(): boolean {
+    return this.#isPlanar.value;
+  }
+
+  engineOf(member: string): EngineView | undefined {
+    return this.engines.value.find((each) => each.member === member);
+  }
+
+  gridsOf<Changes extends GridFrame>(kind: Changes['kind']): Grid<Changes>[] {
+    return this.grids.all.value.filter((grid) => grid.kind === kind) as Grid<Changes>[];
+  }
+
   membersOf(kind: string): string[] {
     return (
       this.description.value?.members.filter((member) => member.kind === kind).map(({ name }) => name) ?? []
@@ -228,7 +259,6 @@ export class Session {
     });
   }
 
-  /** For operations that change nothing. It gives undefined if what was asked for has gone meanwhile. */
   read<Op extends OperationName>(request: Request<Op>): Promise<WorkbenchResult<Op> | undefined> {
     return this.activity.during(async () => (await this.connected).run(request)).catch(() => undefined);
   }
@@ -248,29 +278,49 @@ export class Session {
     this.#isDisposed = true;
     this.playback.pause();
     for (const stop of this.#stops) stop();
-    this.connected.then(
+    this.#connection.then(
       (connection) => connection.dispose(),
       () => {},
     );
   }
 
+  async #takeParts({ plugins: loading, complete, checksGpu }: SessionOptions): Promise<void> {
+    // Of two with one name, the later takes the earlier's place, as in the workbench.
+    const plugins = [...new Map((await loading).map((plugin) => [plugin.name, plugin])).values()];
+    const parts = plugins.flatMap((plugin) => plugin.view?.(this) ?? []);
+    this.parts.value = joinParts(complete(this, parts), plugins);
+    for (const part of checksGpu ? parts : []) this.gpuProblem.value ??= await part.findGpuProblem?.();
+    if (this.gpuProblem.value) this.messages.add('warning', this.gpuProblem.value);
+  }
+
+  #suits({ views = ['3d', 'slice'], target, isAvailable }: Tool): boolean {
+    if (!views.includes(this.view?.id ?? '')) return false;
+    if (isAvailable) return isAvailable();
+    return !target || (target === 'objects' ? this.layers.value : this.gridsOf(target)).length > 0;
+  }
+
   #report(error: Error): undefined {
-    if (this.#isDisposed) return;
-    // People have not seen the operation's name.
-    const problem = error.message.replace(/^[a-z]\w*: (?:([a-z])(?=[a-z]* ))?/, (_, initial = '') =>
-      initial.toUpperCase(),
-    );
-    this.messages.announce('error', problem);
+    if (!this.#isDisposed) this.messages.announce('error', describeError(error));
   }
 
   async #readWorld(): Promise<void> {
     const { run } = await this.connected;
     const options = this.#frameOptions.peek();
     const since = options === this.#lastFrame.options ? this.#lastFrame.revision : undefined;
-    const [status, frame] = await Promise.all([
-      run({ op: 'status' }),
-      run({ op: 'readFrame', since, ...JSON.parse(options) } as Request<'readFrame'>),
-    ]);
+    const request = {
+      op: 'readFrame',
+      since,
+      ...JSON.parse(options),
+      ...JSON.parse(this.#viewOptions.peek()),
+    };
+    const [asked, read] = [run({ op: 'status' }), run(request as Request<'readFrame'>)];
+    const [status, frame] = await Promise.all([asked, read.catch(() => undefined)]);
+    if (!frame) {
+      // The timeline must stay in use, since going back is how to recover from a tick that failed part-way.
+      this.project.value = status.project;
+      if (status.project?.fault === undefined) await read;
+      return;
+    }
     const isNew = status.projectId !== this.projectId.peek();
     const description = isNew && status.project ? await run({ op: 'describeProject' }) : undefined;
     const version = `${status.projectId} ${status.revision} ${status.project?.tick} ${frame.revision}`;
@@ -282,34 +332,29 @@ export class Session {
       version === this.panelVersion.peek() &&
       since !== undefined
     ) {
-      // A host may change its links without changing anything else.
-      return this.world.apply(frame);
+      // A host may change what a frame always carries, such as links, and nothing else.
+      return batch(() => this.#apply(frame));
     }
     batch(() => {
       this.project.value = status.project;
       this.worldVersion.value = version;
-      this.world.apply(frame);
+      this.#apply(frame);
       if (isNew) this.#beginProject(status.projectId, description);
-      else this.display.measure();
     });
     const isRunning = this.playback.isPlaying.peek() || (this.isHosted && !this.playback.isAvailable);
     if (!isNew && isRunning && performance.now() - this.#lastPanelTime < PANEL_MILLISECONDS) return;
     this.#lastPanelTime = performance.now();
     this.panelVersion.value = version;
-    if (status.project) await this.#readLists();
+    if (status.project) await this.probes.read();
   }
 
-  async #readLists(): Promise<void> {
-    const [member] = this.membersOf('atmos');
-    const [, registry] = await Promise.all([
-      this.probes.read(),
-      member === undefined ? undefined : this.read({ op: 'listGases', member }),
-    ]);
-    const names = registry?.gases.map(({ name }) => name) ?? [];
-    batch(() => {
-      if (JSON.stringify(names) !== JSON.stringify(this.gasNames.peek())) this.gasNames.value = names;
-      if (!names.includes(this.display.gas.peek())) this.display.gas.value = names[0] ?? '';
-    });
+  #apply(frame: Frame): void {
+    const { all, engines } = this.parts.peek();
+    this.grids.apply(
+      frame.grids,
+      [...engines.values()].flatMap(({ grid }) => grid ?? []),
+    );
+    for (const part of all) part.onFrame?.(frame);
   }
 
   #beginProject(id: number, description: WorkbenchResult<'describeProject'> | undefined): void {
@@ -322,15 +367,15 @@ export class Session {
     this.toolId.value = this.viewId.value = '';
     this.hasUnsavedEdits = false;
     this.display.reset();
+    for (const part of this.parts.peek().all) part.onProject?.();
   }
 }
 
 /** A computed list that stays the same object while its items do. */
 function stable<T>(list: () => T[]): ReadonlySignal<readonly T[]> {
-  let last: T[] = [];
+  let last: readonly T[] = [];
   return computed(() => {
-    const items = list();
-    if (items.length !== last.length || items.some((item, at) => item !== last[at])) last = items;
+    last = keepIfSame(last, list());
     return last;
   });
 }

@@ -1,12 +1,12 @@
-import { type Slice, voxelOfPixel } from '@orrery/sim-drawer';
+import { type Slice, voxelOfPixel } from '@orrery/sim-drawer/core';
+import { type PointerPick, rectangleOf, Surface, zoomOfWheel } from '@orrery/toolkit/view';
 import { type Signal, signal } from '@preact/signals';
+import { describeError } from '../session/messages.js';
 import type { Session } from '../session/session.js';
-import { Surface } from '../session/surface.js';
 import { bindPointer } from '../tools/pointer.js';
-import type { Pick } from '../tools/tool.js';
+import { chunkHolding } from '../world/grids.js';
 import { listLinkMarks, listMarks } from '../world/marks.js';
-import { chunkHolding } from '../world/world-model.js';
-import { drawCellOutlines, drawLinks, drawMarks, drawWind, rectangleOf } from './overlays.js';
+import { drawCellOutlines, drawLinks, drawMarks } from './overlays.js';
 import { SlicePicture } from './slice-picture.js';
 
 // Pixels.
@@ -29,27 +29,11 @@ export class SliceCanvas {
   constructor(canvas: HTMLCanvasElement, session: Session) {
     const { display } = session;
     this.#session = session;
-    this.#surface = new Surface(
-      canvas,
-      session,
-      () => this.#draw(),
-      () => {},
-    );
+    this.#surface = new Surface(canvas, session, () => this.#surface.track(() => this.#draw()));
     const { signal } = this.#surface;
     bindPointer(canvas, session, (event) => this.#pick(event), signal);
     canvas.addEventListener('wheel', (event) => this.#zoom(event), { signal, passive: false });
     canvas.addEventListener('pointerdown', (event) => this.#pan(event), { signal });
-    this.#surface.watch(() => {
-      const grid = display.slicedGrid;
-      void [
-        grid && display.painterOf(grid),
-        display.plane.value,
-        display.layers.value,
-        display.fullWind.value,
-      ];
-      void [listMarks(session), listLinkMarks(session)];
-      this.#surface.invalidate();
-    });
     this.#surface.watch(() => {
       void display.fitCount.value;
       this.#isFitted = true;
@@ -61,7 +45,7 @@ export class SliceCanvas {
     this.#surface.dispose();
   }
 
-  #pick({ clientX, clientY }: MouseEvent): Pick {
+  #pick({ clientX, clientY }: MouseEvent): PointerPick {
     const { slice } = this.#picture;
     const grid = this.#session.display.slicedGrid;
     const { left, top, zoom } = this.#place;
@@ -85,8 +69,7 @@ export class SliceCanvas {
   #zoom(event: WheelEvent): void {
     event.preventDefault();
     const { left, top, zoom } = this.#place;
-    const pixels = event.deltaY * (event.deltaMode === WheelEvent.DOM_DELTA_PIXEL ? 1 : 32);
-    const factor = Math.min(MAX_ZOOM, Math.max(MIN_ZOOM, zoom * Math.exp(-pixels / 500))) / zoom;
+    const factor = Math.min(MAX_ZOOM, Math.max(MIN_ZOOM, zoom * zoomOfWheel(event))) / zoom;
     const { offsetX: x, offsetY: y } = event;
     this.#move({ left: x + (left - x) * factor, top: y + (top - y) * factor, zoom: zoom * factor });
   }
@@ -134,20 +117,12 @@ export class SliceCanvas {
     const { canvas, width, height } = this.#surface;
     const grid = display.slicedGrid;
     if (!grid || canvas.clientWidth === 0) return;
-    const [pixelsWide, pixelsHigh] = [
-      Math.round(width * devicePixelRatio),
-      Math.round(height * devicePixelRatio),
-    ];
-    if (canvas.width !== pixelsWide || canvas.height !== pixelsHigh)
-      Object.assign(canvas, { width: pixelsWide, height: pixelsHigh });
-    const context = canvas.getContext('2d')!;
-    context.setTransform(devicePixelRatio, 0, 0, devicePixelRatio, 0, 0);
-    context.clearRect(0, 0, width, height);
+    const context = this.#surface.clear();
     let slice: Slice;
     try {
-      slice = this.#picture.update(grid, display.painterOf(grid), display.plane.value);
+      slice = this.#picture.update(grid, grid.view.painter(), display.plane.value);
     } catch (error) {
-      this.problem.value = (error as Error).message.replace(/^drawSlice: t/, 'T');
+      this.problem.value = describeError(error as Error);
       return;
     }
     this.problem.value = slice.width === 0 ? 'This grid has no chunks yet.' : undefined;
@@ -165,8 +140,8 @@ export class SliceCanvas {
       slice.width * sheet.zoom,
       slice.height * sheet.zoom,
     );
-    if (display.layers.value.outlines) drawCellOutlines(sheet);
-    if (grid.kind === 'gas' && display.showsWind.value) drawWind(sheet, grid, display.fullWind.value);
+    if (display.hasOutlines.value) drawCellOutlines(sheet);
+    grid.view.drawOnSlice?.(sheet, grid);
     drawLinks(sheet, grid.key, listLinkMarks(session));
     drawMarks(sheet, grid.key, listMarks(session));
   }

@@ -5,8 +5,8 @@ import {
   type Slice,
   type VoxelChunk,
   type VoxelPainter,
-} from '@orrery/sim-drawer';
-import type { Grid } from '../world/world-model.js';
+} from '@orrery/sim-drawer/core';
+import type { Grid } from '@orrery/toolkit/view';
 
 /** A plane as one texture, in which only the chunks that have changed are painted again. */
 export class SlicePicture {

@@ -1,9 +1,9 @@
+import type { Drag, PointerPick } from '@orrery/toolkit/view';
 import { batch } from '@preact/signals';
 import type { Session } from '../session/session.js';
-import type { Drag, Pick } from './tool.js';
 
 /** `isDragging` asks for a pick in the plane of the last one that was made without it. */
-export type Picker = (event: PointerEvent, isDragging: boolean) => Pick;
+export type Picker = (event: PointerEvent, isDragging: boolean) => PointerPick;
 
 /** Pixels that a click may wander. */
 const CLICK_SLOP = 4;
@@ -18,7 +18,7 @@ export function bindPointer(
   let pressed: PointerEvent | undefined;
   let drag: Drag | undefined;
 
-  function hover(picked: Pick | undefined): void {
+  function hover(picked: PointerPick | undefined): void {
     const { tool } = session;
     const cell = picked?.cell;
     batch(() => {

@@ -1,15 +1,15 @@
+import { Button, SessionContext, set } from '@orrery/toolkit/view';
 import { FolderOpen, Info, Keyboard, Orbit, PanelLeft, PanelRight, Save } from 'lucide-preact';
-import type { JSX } from 'preact';
+import type { ComponentChildren, JSX } from 'preact';
 import { useRef, useState } from 'preact/hooks';
 import type { Session } from '../session/session.js';
-import { SessionContext, useSession } from './context.js';
-import { Button, set, Tabs } from './controls.js';
+import { useSession } from './context.js';
 import { Dialogs } from './dialogs.js';
-import { Config } from './panels/config.js';
 import { Gallery } from './panels/gallery.js';
 import { Inspector } from './panels/inspector.js';
 import { Solvers } from './panels/solvers.js';
 import { ProjectTree } from './panels/tree.js';
+import { Tabs } from './tabs.js';
 import { Timeline } from './timeline.js';
 import { Workspace } from './workspace.js';
 
@@ -90,6 +90,13 @@ function LeftPanel(): JSX.Element {
       </div>
     </aside>
   );
+}
+
+function Config(): ComponentChildren {
+  const sections = useSession().engines.value.flatMap(({ member, Config: Part }) =>
+    Part ? <Part key={member} member={member} /> : [],
+  );
+  return sections.length > 0 ? sections : <p class="empty">This project has nothing to configure here.</p>;
 }
 
 function RightPanel(): JSX.Element {

@@ -1,10 +1,10 @@
+import { Button, Facts, set } from '@orrery/toolkit/view';
 import { X } from 'lucide-preact';
 import type { ComponentChildren, JSX } from 'preact';
 import { useLayoutEffect, useRef, useState } from 'preact/hooks';
 import { buildInfo } from '../generated/build-info.js';
 import { useSession } from './context.js';
-import { Button, Facts, set } from './controls.js';
-import { shortcuts } from './shortcuts.js';
+import { listShortcuts } from './shortcuts.js';
 
 function Dialog(props: {
   readonly title: string;
@@ -72,7 +72,8 @@ function KeyList({
 }
 
 export function Dialogs(): JSX.Element | undefined {
-  const { dialog, files, allTools } = useSession();
+  const session = useSession();
+  const { dialog, files, parts } = session;
   const answer = files.confirmation.value;
   if (answer) {
     return (
@@ -96,10 +97,13 @@ export function Dialogs(): JSX.Element | undefined {
           <About />
         ) : (
           <div class="keys">
-            <KeyList title="Time and view" keys={shortcuts.map(({ label, does }) => [label, does])} />
+            <KeyList
+              title="Time and view"
+              keys={listShortcuts(session).map(({ label, does }) => [label, does])}
+            />
             <KeyList
               title="Tools"
-              keys={allTools.map(({ shortcut, label }) => [shortcut.toUpperCase(), label])}
+              keys={parts.value.tools.map(({ shortcut, label }) => [shortcut.toUpperCase(), label])}
             />
           </div>
         )}

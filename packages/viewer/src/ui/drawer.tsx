@@ -1,8 +1,9 @@
+import { Button, set } from '@orrery/toolkit/view';
 import { ChevronDown, ChevronUp } from 'lucide-preact';
 import type { JSX } from 'preact';
 import { useSession } from './context.js';
-import { Button, set, Tabs } from './controls.js';
 import { ProbePlots } from './panels/probe-plots.js';
+import { Tabs } from './tabs.js';
 
 function MessageList(): JSX.Element {
   const messages = useSession().messages.all.value;

@@ -1,4 +1,4 @@
-import type { Legend } from '@orrery/sim-drawer';
+import type { Legend } from '@orrery/sim-drawer/core';
 import type { JSX } from 'preact';
 import { cssColor } from '../world/marks.js';
 

@@ -1,58 +1,26 @@
+import { type Cell, formatVector, ReadoutCard, type StoredCell } from '@orrery/toolkit/view';
 import type { JSX } from 'preact';
-import { targetOf } from '../tools/cells.js';
-import type { Cell, Pick } from '../tools/tool.js';
-import { useReading, useSession } from './context.js';
-import { type Fact, Facts } from './controls.js';
-import { formatNumber, formatVector } from './format.js';
-import { describeBody, describeFireCell, describeVoxel } from './readings.js';
+import { locate } from '../world/grids.js';
+import { useSession } from './context.js';
 
-const SHOWN_FACTS = 4;
+export const titleOf = ({ grid, voxel }: Cell): string =>
+  `${grid.view.cellName ?? 'Cell'} ${formatVector(voxel)}`;
 
-function Card({
-  title,
-  facts,
-}: {
-  readonly title: string;
-  readonly facts: readonly (Fact | false)[];
-}): JSX.Element {
-  return (
-    <output class="card readout" aria-label="Under the pointer" aria-live="off">
-      <h3>{title}</h3>
-      <Facts facts={facts} />
-    </output>
-  );
-}
-
-function VoxelReadout({ grid, voxel }: Cell): JSX.Element | null {
-  const { gasColoring, gas } = useSession().display;
-  const sample = useReading({ op: 'sampleVoxels', ...targetOf(grid), positions: [voxel] })?.voxels[0];
-  if (!sample) return null;
-  const facts = describeVoxel(sample).slice(0, SHOWN_FACTS);
-  const moles = Object.hasOwn(sample.moles, gas.value) ? sample.moles[gas.value]! : 0;
-  const shownGas =
-    gasColoring.value === 'gas' && facts.length > 1 && ([gas.value, `${formatNumber(moles)} mol`] as const);
-  return <Card title={`Voxel ${formatVector(sample.position)}`} facts={[...facts, shownGas]} />;
-}
-
-function FireReadout({ grid, voxel }: Cell): JSX.Element | null {
-  const cell = useReading({ op: 'sampleFire', member: grid.member, positions: [voxel] })?.cells[0];
-  return cell ? (
-    <Card
-      title={`Cell ${formatVector(cell.position)}`}
-      facts={describeFireCell(cell).slice(0, SHOWN_FACTS)}
-    />
-  ) : null;
-}
-
-function BodyReadout({ member, id }: NonNullable<Pick['body']>): JSX.Element | null {
-  const body = useReading({ op: 'getBody', member, body: id });
-  return body ? <Card title={`Body ${body.id}`} facts={describeBody(body).slice(0, SHOWN_FACTS)} /> : null;
+function CellReadout(cell: StoredCell): JSX.Element | undefined {
+  const { view } = cell.grid;
+  const facts = view.describeCell ? view.describeCell(cell, true) : [];
+  return facts && <ReadoutCard title={titleOf(cell)} facts={facts} />;
 }
 
 /** What lies under the pointer. */
-export function Readout(): JSX.Element | null {
-  const { body, cell } = useSession().hover.value ?? {};
-  if (body) return <BodyReadout {...body} />;
-  if (!cell) return null;
-  return cell.grid.kind === 'gas' ? <VoxelReadout {...cell} /> : <FireReadout {...cell} />;
+export function Readout(): JSX.Element | undefined {
+  const session = useSession();
+  const { object, cell } = session.hover.value ?? {};
+  const Card = object && session.engineOf(object.member)?.layer?.Readout;
+  if (Card) return <Card {...object} />;
+  // The pick holds the grid as it was when the pointer last moved.
+  const grid = session.grids.withKey(cell?.grid.key);
+  const stored = grid && locate({ grid, voxel: cell!.voxel });
+  // Each kind's `describeCell` has its own hooks.
+  return stored && <CellReadout key={grid.kind} {...stored} />;
 }

@@ -1,13 +1,5 @@
+import type { Shortcut } from '@orrery/toolkit/view';
 import type { Session } from '../session/session.js';
-import { gasColorings } from './panels/view-settings.js';
-
-export interface Shortcut {
-  /** As `KeyboardEvent.key` gives them, letters in lower case. */
-  readonly keys: readonly string[];
-  readonly label: string;
-  readonly does: string;
-  run(session: Session, event: KeyboardEvent): void;
-}
 
 const stride = ({ key, shiftKey }: KeyboardEvent): number =>
   (key === 'ArrowLeft' ? -1 : 1) * (shiftKey ? 10 : 1);
@@ -20,67 +12,67 @@ function backOut(session: Session): void {
   else session.select(undefined);
 }
 
-export const shortcuts: readonly Shortcut[] = [
-  { keys: [' '], label: 'Space', does: 'Play or pause', run: ({ playback }) => playback.toggle() },
-  {
-    keys: ['ArrowLeft', 'ArrowRight'],
-    label: '← →',
-    does: 'Step a tick, or ten with Shift',
-    run: ({ playback }, event) => playback.step(stride(event)),
-  },
-  {
-    keys: ['Home', 'End'],
-    label: 'Home End',
-    does: 'Go to the start or the end',
-    run: ({ playback }, { key }) => playback.scrub(key === 'Home' ? 0 : Infinity),
-  },
-  {
-    keys: ['[', ']'],
-    label: '[ ]',
-    does: 'Slower or faster',
-    run: ({ playback }, { key }) => playback.changeSpeed(key === '[' ? -1 : 1),
-  },
-  { keys: ['n'], label: 'N', does: 'Branch from here', run: ({ playback }) => void playback.branch() },
-  {
-    keys: ['e'],
-    label: 'E',
-    does: 'Export this branch as a replay',
-    run: ({ files, playback }) => void (playback.isAvailable && files.download('replay')),
-  },
-  {
-    keys: ['1', '2', '3'],
-    label: '1 2 3',
-    does: 'Choose the view',
-    run({ viewId, views }, { key }) {
-      viewId.value = views.value[Number(key) - 1]?.id ?? viewId.value;
+export function listShortcuts(session: Session): Shortcut[] {
+  const { playback, files, display, viewId, views, dialog } = session;
+  return [
+    { keys: [' '], label: 'Space', does: 'Play or pause', run: () => playback.toggle() },
+    {
+      keys: ['ArrowLeft', 'ArrowRight'],
+      label: '← →',
+      does: 'Step a tick, or ten with Shift',
+      run: (event) => playback.step(stride(event)),
     },
-  },
-  {
-    keys: ['c'],
-    label: 'C',
-    does: 'Next colouring of gas',
-    run({ display }) {
-      const at = gasColorings.findIndex(([coloring]) => coloring === display.gasColoring.value);
-      display.setGasColoring(gasColorings[(at + 1) % gasColorings.length]![0]);
+    {
+      keys: ['Home', 'End'],
+      label: 'Home End',
+      does: 'Go to the start or the end',
+      run: ({ key }) => playback.scrub(key === 'Home' ? 0 : Infinity),
     },
-  },
-  {
-    keys: ['PageUp', 'PageDown'],
-    label: 'PgUp PgDn',
-    does: 'Move the slice',
-    run: ({ display }, { key }) => display.moveSlice(key === 'PageUp' ? 1 : -1),
-  },
-  { keys: ['f'], label: 'F', does: 'Fit the view', run: ({ display }) => display.fit() },
-  { keys: ['Escape'], label: 'Esc', does: 'Cancel, leave the tool, clear the focus', run: backOut },
-  {
-    keys: ['?'],
-    label: '?',
-    does: 'Show these shortcuts',
-    run({ dialog }) {
-      dialog.value = 'shortcuts';
+    {
+      keys: ['[', ']'],
+      label: '[ ]',
+      does: 'Slower or faster',
+      run: ({ key }) => playback.changeSpeed(key === '[' ? -1 : 1),
     },
-  },
-];
+    { keys: ['n'], label: 'N', does: 'Branch from here', run: () => void playback.branch() },
+    {
+      keys: ['e'],
+      label: 'E',
+      does: 'Export this branch as a replay',
+      run: () => void (playback.isAvailable && files.download('replay')),
+    },
+    {
+      keys: ['1', '2', '3'],
+      label: '1 2 3',
+      does: 'Choose the view',
+      run({ key }) {
+        viewId.value = views.value[Number(key) - 1]?.id ?? viewId.value;
+      },
+    },
+    {
+      keys: ['PageUp', 'PageDown'],
+      label: 'PgUp PgDn',
+      does: 'Move the slice',
+      run: ({ key }) => display.moveSlice(key === 'PageUp' ? 1 : -1),
+    },
+    { keys: ['f'], label: 'F', does: 'Fit the view', run: () => display.fit() },
+    {
+      keys: ['Escape'],
+      label: 'Esc',
+      does: 'Cancel, leave the tool, clear the focus',
+      run: () => backOut(session),
+    },
+    {
+      keys: ['?'],
+      label: '?',
+      does: 'Show these shortcuts',
+      run() {
+        dialog.value = 'shortcuts';
+      },
+    },
+    ...session.parts.value.shortcuts,
+  ];
+}
 
 /** Whether the focused control has its own use for a key. */
 function isTaken(target: Element, key: string, cameByKeyboard: boolean): boolean {
@@ -116,9 +108,9 @@ export function bindShortcuts(root: HTMLElement, session: Session, signal: Abort
       const isChord =
         event.metaKey || ((event.ctrlKey || event.altKey) && !event.getModifierState('AltGraph'));
       if (!isHere || isChord || isTaken(target, key, !root.classList.contains('pointing'))) return;
-      const shortcut = shortcuts.find(({ keys }) => keys.includes(key));
+      const shortcut = listShortcuts(session).find(({ keys }) => keys.includes(key));
       const tool = session.tools.value.find((each) => each.shortcut === key);
-      if (shortcut) shortcut.run(session, event);
+      if (shortcut) shortcut.run(event);
       else if (tool) session.toolId.value = tool.id;
       else return;
       event.preventDefault();

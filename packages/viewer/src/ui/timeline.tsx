@@ -1,3 +1,4 @@
+import { Button, NumberField, Select, set } from '@orrery/toolkit/view';
 import {
   Download,
   GitBranchPlus,
@@ -12,7 +13,6 @@ import {
 import type { JSX } from 'preact';
 import { SPEEDS } from '../session/playback.js';
 import { useSession } from './context.js';
-import { Button, NumberField, Select, set } from './controls.js';
 
 function Branches(): JSX.Element | undefined {
   const session = useSession();

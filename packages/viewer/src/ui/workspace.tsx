@@ -1,8 +1,8 @@
+import { Button, set } from '@orrery/toolkit/view';
 import { CircleAlert, History, Info, LoaderCircle, Maximize, X } from 'lucide-preact';
 import type { JSX } from 'preact';
 import { useRef } from 'preact/hooks';
 import { useSession } from './context.js';
-import { Button, set } from './controls.js';
 import { Drawer } from './drawer.js';
 import { LegendCard } from './legend.js';
 
@@ -124,7 +124,7 @@ function Canvases(): JSX.Element {
   const isBlank = !view && session.description.value !== undefined;
   return (
     <>
-      {session.allViews
+      {session.parts.value.views
         .filter(({ id }) => visited.has(id))
         .map(({ id, Canvas }) => (
           <div

@@ -1,20 +1,19 @@
-import type { Axis, Legend } from '@orrery/sim-drawer';
+import type { Axis, Legend } from '@orrery/sim-drawer/core';
+import { Select, Slider, set, type View } from '@orrery/toolkit/view';
 import { Box, Layers } from 'lucide-preact';
 import type { JSX } from 'preact';
 import { useLayoutEffect, useRef, useState } from 'preact/hooks';
-import type { Extension } from '../extension.js';
 import { Stage } from '../scene3d/stage.js';
 import type { Session } from '../session/session.js';
 import { SliceCanvas } from '../slice/slice-canvas.js';
 import { useSession } from './context.js';
-import { Select, Slider, set } from './controls.js';
 import { SceneSettings, SliceSettings } from './panels/view-settings.js';
 import { Readout } from './readout.js';
 
 function EmptyNote(): JSX.Element | null {
-  const { grids, bodySets } = useSession().world;
+  const { grids, layers } = useSession();
   const isEmpty =
-    grids.value.every(({ bounds }) => !bounds) && bodySets.value.every(({ shapes }) => shapes.size === 0);
+    grids.all.value.every(({ bounds }) => !bounds) && layers.value.every((layer) => layer.isEmpty());
   return isEmpty ? (
     <p class="absence">This world is empty. Choose a member in the project tree to add to it.</p>
   ) : null;
@@ -62,10 +61,11 @@ function PlaneCanvas(): JSX.Element {
 }
 
 function PlaneControls(): JSX.Element | null {
-  const { display, world } = useSession();
+  const session = useSession();
+  const { display } = session;
   const grid = display.slicedGrid;
   const { axis, position } = display.plane.value;
-  const grids = world.grids.value;
+  const grids = session.grids.all.value;
   if (!grid) return null;
   const [min, max] = [grid.bounds?.min[axis] ?? 0, grid.bounds?.max[axis] ?? 0];
   return (
@@ -76,7 +76,7 @@ function PlaneControls(): JSX.Element | null {
           hidesLabel
           value={grid.key}
           options={grids.map(({ key, label }) => [key, label])}
-          onChange={(key) => display.setSlice(world.gridWithKey(key)!, axis)}
+          onChange={(key) => display.setSlice(session.grids.withKey(key)!, axis)}
         />
       )}
       <Select<Axis>
@@ -100,48 +100,42 @@ function PlaneControls(): JSX.Element | null {
   );
 }
 
-function listLegends(session: Session): Legend[] {
-  const { world, display } = session;
-  const layers = display.layers.value;
-  const legends = world.grids.value
-    .filter(({ kind }) => layers[kind])
-    .map((grid) => display.painterOf(grid).legend);
-  const showsBodies =
-    layers.bodies && session.membersOf('physics').length > 0 && display.bodyColoring.value !== 'identity';
-  return [...new Set(legends), ...(showsBodies ? [display.bodyPainter.value.legend] : [])];
+function listLegends({ grids, layers, display }: Session): Legend[] {
+  return [
+    ...grids.views.filter(({ kind }) => display.isShown(kind)).map((view) => view.painter().legend),
+    ...layers.value.flatMap((layer) => layer.legend?.() ?? []),
+  ];
 }
 
-export const worldViews: Extension = (session) => ({
-  views: [
-    {
-      id: '3d',
-      label: '3D',
-      icon: Box,
-      get hint(): string {
-        return session.world.isPlanar
-          ? 'Right-drag pans, the wheel zooms.'
-          : 'Right-drag orbits, middle-drag pans, the wheel zooms.';
-      },
-      isAvailable: () => ['atmos', 'fire', 'physics'].some((kind) => session.membersOf(kind).length > 0),
-      Canvas: StageCanvas,
-      Settings: SceneSettings,
-      Readout,
-      legends: () => listLegends(session),
+export const createWorldViews = (session: Session): View[] => [
+  {
+    id: '3d',
+    label: '3D',
+    icon: Box,
+    get hint(): string {
+      return session.isPlanar
+        ? 'Right-drag pans, the wheel zooms.'
+        : 'Right-drag orbits, middle-drag pans, the wheel zooms.';
     },
-    {
-      id: 'slice',
-      label: 'Slice',
-      icon: Layers,
-      hint: 'Middle-drag pans, the wheel zooms.',
-      isAvailable: () => session.world.grids.value.length > 0,
-      Canvas: PlaneCanvas,
-      Controls: PlaneControls,
-      Settings: SliceSettings,
-      Readout,
-      legends() {
-        const grid = session.display.slicedGrid;
-        return grid ? [session.display.painterOf(grid).legend] : [];
-      },
+    isAvailable: () => session.engines.value.some(({ grid, layer }) => grid || layer),
+    Canvas: StageCanvas,
+    Settings: SceneSettings,
+    Readout,
+    legends: () => listLegends(session),
+  },
+  {
+    id: 'slice',
+    label: 'Slice',
+    icon: Layers,
+    hint: 'Middle-drag pans, the wheel zooms.',
+    isAvailable: () => session.grids.all.value.length > 0,
+    Canvas: PlaneCanvas,
+    Controls: PlaneControls,
+    Settings: SliceSettings,
+    Readout,
+    legends() {
+      const grid = session.display.slicedGrid;
+      return grid ? [grid.view.painter().legend] : [];
     },
-  ],
-});
+  },
+];

@@ -1,8 +1,17 @@
 // The worker's entry point. The build bundles it into a string, so that no bundler needs to know of it.
 
-import { type OperationName, Workbench } from '@orrery/workbench';
-import { findGpuProblem, requestGpuDevice } from './gpu.js';
-import type { Call, Reply } from './messages.js';
+import type { OrreryError } from '@orrery/runtime/engine';
+import { Workbench, type WorkbenchRequest } from '@orrery/workbench';
+import { expose, transfer } from 'comlink';
+import type { LogListener } from '../session/connection.js';
+
+/** A structured clone of an error keeps only its message, so a failure crosses as its fields. */
+type Failure = Pick<OrreryError, 'code' | 'operation' | 'problem' | 'path' | 'file'>;
+
+export interface Remote {
+  listen(onLog: LogListener): void;
+  run(request: WorkbenchRequest): Promise<{ result?: unknown; failure?: Failure }>;
+}
 
 function buffersIn(value: unknown, found: Set<ArrayBufferLike> = new Set()): Set<ArrayBufferLike> {
   if (ArrayBuffer.isView(value)) found.add(value.buffer);
@@ -11,23 +20,17 @@ function buffersIn(value: unknown, found: Set<ArrayBufferLike> = new Set()): Set
   return found;
 }
 
-const FRAME_OPERATIONS: readonly OperationName[] = ['readFrame', 'readSandFrame'];
+const workbench = new Workbench();
 
-const send = (reply: Reply, transfer: Transferable[] = []): void => postMessage(reply, { transfer });
-
-const workbench = new Workbench({ requestDevice: requestGpuDevice });
-workbench.onLog((entry) => send({ type: 'log', entry }));
-addEventListener('message', async ({ data: { id, request } }: MessageEvent<Call>) => {
-  try {
-    const result = await workbench.run(request as never);
-    // A frame's arrays are the caller's own, so they can move without a copy.
-    send(
-      { type: 'result', id, result },
-      FRAME_OPERATIONS.includes(request.op) ? ([...buffersIn(result)] as ArrayBuffer[]) : [],
-    );
-  } catch (error) {
-    const { code = 'failed', message } = error as Error & { code?: string };
-    send({ type: 'failure', id, code, message });
-  }
-});
-findGpuProblem().then((gpuProblem) => send({ type: 'ready', gpuProblem }));
+expose({
+  listen: (onLog) => void workbench.onLog((entry) => void onLog(entry)),
+  run: (request) =>
+    workbench.run(request as never).then(
+      // A frame's arrays are the caller's own, so they can move without a copy.
+      (result) =>
+        transfer({ result }, request.op === 'readFrame' ? ([...buffersIn(result)] as ArrayBuffer[]) : []),
+      ({ code, operation, problem, path, file }: OrreryError) => ({
+        failure: { code, operation, problem, path, file },
+      }),
+    ),
+} satisfies Remote);

@@ -1,45 +1,8 @@
-import {
-  type Axis,
-  boundsOf,
-  createFirePainter,
-  createGasPainter,
-  type FireColoring,
-  type GasColoring,
-  type GasFilter,
-  type GasQuantity,
-  type Int3,
-  type Plane,
-  type ValueRange,
-  type VoxelBox,
-  type VoxelChunk,
-  type VoxelPainter,
-} from '@orrery/sim-drawer';
-import { batch, computed, type ReadonlySignal, type Signal, signal } from '@preact/signals';
-import { type BodyColoring, type BodyPainter, createBodyPainter } from './body-colors.js';
-import { Scales } from './scales.js';
-import { type Grid, isInBox, type WorldModel } from './world-model.js';
-
-const defaultLayers = {
-  gas: true,
-  wind: false,
-  links: true,
-  fire: true,
-  ground: true,
-  flames: true,
-  smoke: true,
-  bodies: true,
-  seeThrough: false,
-  contacts: false,
-  joints: true,
-  bounds: false,
-  velocities: false,
-  outlines: true,
-} as const;
-
-/** Among more bodies than this, joints start hidden, since their lines would bury the shapes. */
-const MOST_JOINTED_BODIES = 300;
-
-export type Layer = keyof typeof defaultLayers;
+import type { Int3 } from '@orrery/maths';
+import { type Axis, boundsOf, type Plane, type VoxelBox, type VoxelChunk } from '@orrery/sim-drawer/core';
+import { type Grid, isInBox } from '@orrery/toolkit/view';
+import { batch, type Signal, signal } from '@preact/signals';
+import type { Grids } from './grids.js';
 
 export interface ChunkFocus {
   readonly gridKey: string;
@@ -47,16 +10,13 @@ export interface ChunkFocus {
   readonly box: VoxelBox;
 }
 
+const fillsVolume = ({ view, isFlat }: Grid): boolean => !view.isSparse && !isFlat;
+
 /** How the world is shown. Nothing here changes it. */
 export class Display {
-  readonly layers: Signal<Readonly<Record<Layer, boolean>>> = signal(defaultLayers);
-  readonly gasColoring: Signal<GasColoring> = signal('pressure');
-  readonly gas: Signal<string> = signal('');
-  readonly fireColoring: Signal<FireColoring> = signal('material');
-  readonly bodyColoring: Signal<BodyColoring> = signal('identity');
-  readonly filter: Signal<GasFilter> = signal({});
-  /** Replaces the scale that follows the gas. */
-  readonly fixedRange: Signal<ValueRange | undefined> = signal();
+  /** By the kind of grid. One that is not here is shown. */
+  readonly shownKinds: Signal<Readonly<Record<string, boolean>>> = signal({});
+  readonly hasOutlines: Signal<boolean> = signal(true);
   /** The highest coordinate that is drawn in 3D, on the axes that are cut. */
   readonly cut: Signal<Partial<Int3>> = signal({});
   readonly plane: Signal<Plane> = signal({ axis: 'z', position: 0 });
@@ -67,53 +27,18 @@ export class Display {
   /** Rises to ask the view to frame its subject again. */
   readonly fitCount: Signal<number> = signal(0);
 
-  readonly #scales = new Scales();
-  readonly #world: WorldModel;
+  readonly #grids: Grids;
 
-  readonly quantity: ReadonlySignal<GasQuantity | undefined> = computed(() => {
-    const coloring = this.gasColoring.value;
-    return coloring === 'classification' || coloring === 'sleep' ? undefined : coloring;
-  });
-
-  readonly range: ReadonlySignal<ValueRange | undefined> = computed(() => {
-    const quantity = this.quantity.value;
-    return quantity && (this.fixedRange.value ?? this.#scales.rangeOf(quantity, this.gas.value));
-  });
-
-  /** m/s: the wind of a full-length arrow. */
-  readonly fullWind: ReadonlySignal<number> = computed(() => this.#scales.rangeOf('wind', '')?.max ?? 1);
-
-  readonly showsWind: ReadonlySignal<boolean> = computed(
-    () => this.layers.value.wind || this.gasColoring.value === 'wind',
-  );
-
-  readonly bodyPainter: ReadonlySignal<BodyPainter> = computed(() =>
-    createBodyPainter(this.bodyColoring.value),
-  );
-
-  readonly #gasPainter = computed(() =>
-    createGasPainter({
-      coloring: this.gasColoring.value,
-      gas: this.gas.value,
-      range: this.range.value,
-      filter: this.filter.value,
-    }),
-  );
-
-  readonly #firePainter = computed(() =>
-    createFirePainter({ coloring: this.fireColoring.value, showsGround: this.layers.value.ground }),
-  );
-
-  constructor(world: WorldModel) {
-    this.#world = world;
+  constructor(grids: Grids) {
+    this.#grids = grids;
   }
 
   get slicedGrid(): Grid | undefined {
-    return this.#world.gridWithKey(this.slicedKey.value) ?? this.#world.grids.value[0];
+    return this.#grids.withKey(this.slicedKey.value) ?? this.#grids.all.value[0];
   }
 
-  painterOf({ kind }: Grid): VoxelPainter<VoxelChunk> {
-    return (kind === 'gas' ? this.#gasPainter : this.#firePainter).value;
+  isShown(kind: string): boolean {
+    return this.shownKinds.value[kind] !== false;
   }
 
   /** The part of a grid that is drawn in 3D, or undefined for all of it. */
@@ -125,18 +50,6 @@ export class Display {
     if (!box) return undefined;
     const limit = (axis: keyof Int3): number => Math.min(box.max[axis], cut[axis] ?? Infinity);
     return { min: box.min, max: { x: limit('x'), y: limit('y'), z: limit('z') } };
-  }
-
-  setLayer(layer: Layer, isShown: boolean): void {
-    this.layers.value = { ...this.layers.value, [layer]: isShown };
-  }
-
-  setGasColoring(coloring: GasColoring): void {
-    batch(() => {
-      this.gasColoring.value = coloring;
-      this.fixedRange.value = undefined;
-      this.filter.value = { ...this.filter.value, within: undefined };
-    });
   }
 
   /** Slices a grid along an axis: at the same position if that is still one, and otherwise through the middle. */
@@ -165,7 +78,7 @@ export class Display {
       this.focus.value = { gridKey: grid.key, position: chunk.position, box };
       this.setSlice(grid, this.plane.value.axis);
       // Within a volume, the other chunks would hide it.
-      this.isolatesFocus.value = grid.kind === 'gas' && !grid.isFlat;
+      this.isolatesFocus.value = fillsVolume(grid);
       this.cut.value = Object.fromEntries(
         Object.entries(this.cut.value).filter(([on, limit]) => limit >= box.min[on as keyof Int3]),
       );
@@ -184,52 +97,19 @@ export class Display {
     this.fitCount.value++;
   }
 
-  /** Widens the automatic scales to the chunks that are new. */
-  measure(): void {
-    const chunks = this.#world.grids.value.flatMap((grid) => (grid.kind === 'gas' ? grid.chunks : []));
-    const quantity = this.quantity.value;
-    if (quantity) this.#scales.widen(chunks, quantity, this.gas.value);
-    if (this.showsWind.value) this.#scales.widen(chunks, 'wind', '');
-  }
-
-  /** Narrows the automatic scales to what the world holds now. */
-  rescale(): void {
-    batch(() => {
-      this.fixedRange.value = undefined;
-      this.#scales.clear();
-      this.measure();
-    });
-  }
-
   /** Chooses a first look at a new project. */
   reset(): void {
-    const [grid] = this.#world.grids.value;
+    const [grid] = this.#grids.all.value;
     const middle = Math.floor(((grid?.bounds?.min.z ?? 0) + (grid?.bounds?.max.z ?? 0)) / 2);
-    const bodyCount = this.#world.bodySets.value.reduce((count, { bodies }) => count + bodies.ids.length, 0);
-    const level = grid?.kind === 'fire' ? this.#busiestLayer(grid) : middle;
+    const level = grid?.view.firstPlane?.(grid) ?? middle;
     batch(() => {
-      this.layers.value = { ...defaultLayers, joints: bodyCount <= MOST_JOINTED_BODIES };
-      this.filter.value = {};
+      this.shownKinds.value = {};
+      this.hasOutlines.value = true;
       this.focus.value = this.slicedKey.value = undefined;
       this.plane.value = { axis: 'z', position: level };
-      // Uncut, a volume of gas shows only its outside.
-      this.cut.value = grid?.kind === 'gas' && !grid.isFlat ? { z: middle } : {};
-      this.rescale();
+      // Uncut, a volume shows only its outside.
+      this.cut.value = grid && fillsVolume(grid) ? { z: middle } : {};
       this.fit();
     });
-  }
-
-  /** The layer with the most that can burn. */
-  #busiestLayer(grid: Grid & { kind: 'fire' }): number {
-    const painter = createFirePainter({ showsGround: false });
-    const counts = new Array<number>((grid.bounds?.max.z ?? 0) + 1).fill(0);
-    for (const chunk of grid.chunks) {
-      const kinds = new Uint8Array(chunk.cells.length);
-      painter.classify(chunk, kinds);
-      const area = chunk.size.x * chunk.size.y;
-      for (let index = 0; index < kinds.length; index++)
-        if (kinds[index]) counts[chunk.origin.z + Math.floor(index / area)]!++;
-    }
-    return counts.indexOf(Math.max(...counts));
   }
 }

@@ -1,20 +1,18 @@
-import type { WorkbenchResult } from '@orrery/workbench';
+import { Button, Select, set } from '@orrery/toolkit/view';
+import type { WorkbenchResult } from '@orrery/workbench/core';
 import { Boxes, FilePlus } from 'lucide-preact';
 import type { JSX } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
 import { useSession } from '../context.js';
-import { Button, Select, set } from '../controls.js';
 
 export function Gallery(): JSX.Element {
   const session = useSession();
   const { files, description, gpuProblem } = session;
   const [scenes, setScenes] = useState<WorkbenchResult<'listScenes'>['scenes']>([]);
-  const [pictures, setPictures] = useState<ReadonlyMap<string, string>>(new Map());
+  const { all, levelUses } = session.parts.value;
+  const pictures = new Map(all.flatMap(({ thumbnails = {} }) => Object.entries(thumbnails)));
   useEffect(() => {
     void session.read({ op: 'listScenes' }).then((list) => setScenes(list?.scenes ?? []));
-    void session.activity
-      .during(() => import('../../generated/thumbnails.js'))
-      .then(({ thumbnails }) => setPictures(thumbnails));
   }, [session]);
   return (
     <>
@@ -48,15 +46,12 @@ export function Gallery(): JSX.Element {
         <Select
           label="Levels become"
           value={files.levelUse.value}
-          options={[
-            ['default', 'their default'],
-            ['gas', 'gas'],
-            ['fire', 'fire'],
-            ['physics', 'physics'],
-          ]}
+          options={[['', 'their default'], ...levelUses.map((use) => [use, use] as const)]}
           onChange={set(files.levelUse)}
         />
-        <Button label="New project" icon={FilePlus} onClick={() => files.createProject()} />
+        {all.some(({ starter }) => starter) && (
+          <Button label="New project" icon={FilePlus} onClick={() => files.createProject()} />
+        )}
       </div>
     </>
   );

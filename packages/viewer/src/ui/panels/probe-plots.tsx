@@ -1,13 +1,11 @@
-import type { WorkbenchResult } from '@orrery/workbench';
+import { Button, formatNumber } from '@orrery/toolkit/view';
+import type { WorkbenchResult } from '@orrery/workbench/core';
 import { X } from 'lucide-preact';
 import type { JSX } from 'preact';
 import { useLayoutEffect, useRef, useState } from 'preact/hooks';
 import type UPlot from 'uplot';
-import { quantityLabels } from '../../session/probes.js';
 import { cssColor, probeColor } from '../../world/marks.js';
 import { useSession } from '../context.js';
-import { Button } from '../controls.js';
-import { formatNumber, formatVector } from '../format.js';
 
 type Trace = WorkbenchResult<'readProbes'>['probes'][number] & { readonly color: string };
 
@@ -113,7 +111,8 @@ export function ProbePlots(): JSX.Element {
   return (
     <div class="probes">
       <ul aria-label="Probes">
-        {traces.map(({ name, color, quantity, position, body, unit, value }) => {
+        {traces.map((trace) => {
+          const { name, color, unit, value } = trace;
           const [symbol, size] = shownUnit(unit);
           return (
             <li key={name} class="row">
@@ -121,10 +120,7 @@ export function ProbePlots(): JSX.Element {
               <span class="spacer clipped">
                 {name} <b>{value === undefined ? '–' : `${formatNumber(value / size)} ${symbol}`}</b>
                 <br />
-                <span class="muted">
-                  {quantityLabels[quantity] ?? quantity}{' '}
-                  {position ? `at ${formatVector(position)}` : body !== undefined && `of body ${body}`}
-                </span>
+                <span class="muted">{session.probes.describe(trace)}</span>
               </span>
               <Button
                 label={`Remove probe ${name}`}

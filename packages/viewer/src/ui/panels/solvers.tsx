@@ -1,34 +1,6 @@
+import { Facts, formatCount, formatMilliseconds, formatNumber, Section } from '@orrery/toolkit/view';
 import type { JSX } from 'preact';
-import { useReading, useSession } from '../context.js';
-import { Facts, Section, Toggle } from '../controls.js';
-import { formatCount, formatMilliseconds, formatNumber } from '../format.js';
-
-function GasPipeline({ member }: { readonly member: string }): JSX.Element {
-  const session = useSession();
-  const solvers = useReading({ op: 'listSolvers', member })?.solvers ?? [];
-  const total = solvers.reduce(
-    (sum, { isEnabled, milliseconds = 0 }) => sum + (isEnabled ? milliseconds : 0),
-    0,
-  );
-  return (
-    <Section title={`Pipeline of ${member}`}>
-      {solvers.map(({ name, isEnabled, milliseconds }) => (
-        <div key={name} class="measure" title={name}>
-          <Toggle
-            label={name}
-            value={isEnabled}
-            onChange={(value) => session.edit({ op: 'setSolverEnabled', member, name, isEnabled: value })}
-          />
-          <span class="muted">{isEnabled ? formatMilliseconds(milliseconds) : 'off'}</span>
-          <meter
-            aria-label={`Share of the time in ${name}`}
-            value={isEnabled && total > 0 ? (milliseconds ?? 0) / total : 0}
-          />
-        </div>
-      ))}
-    </Section>
-  );
-}
+import { useSession } from '../context.js';
 
 export function Solvers(): JSX.Element | undefined {
   const session = useSession();
@@ -47,9 +19,9 @@ export function Solvers(): JSX.Element | undefined {
             ]}
           />
         </Section>
-        {session.membersOf('atmos').map((member) => (
-          <GasPipeline key={member} member={member} />
-        ))}
+        {session.engines.value.map(
+          ({ member, Solvers: Part }) => Part && <Part key={member} member={member} />,
+        )}
         <Section title="Members, in order">
           <Facts
             facts={

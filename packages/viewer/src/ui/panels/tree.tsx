@@ -1,27 +1,9 @@
-import { classificationCodes } from '@orrery/api';
-import {
-  Box,
-  Boxes,
-  ChevronDown,
-  ChevronRight,
-  Cloud,
-  Cog,
-  Flame,
-  Grid3x3,
-  Link,
-  type LucideIcon,
-  Shapes,
-  Spline,
-  Square,
-  Users,
-} from 'lucide-preact';
+import { Button, formatCount, formatVector, type Grid, type Selection } from '@orrery/toolkit/view';
+import { Boxes, ChevronDown, ChevronRight, Cog, Grid3x3, type LucideIcon, Square } from 'lucide-preact';
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
-import type { Selection, Session } from '../../session/session.js';
-import type { Grid } from '../../world/world-model.js';
+import type { Session } from '../../session/session.js';
 import { useSession } from '../context.js';
-import { Button } from '../controls.js';
-import { formatCount, formatVector } from '../format.js';
 
 interface TreeNode {
   readonly label: string;
@@ -37,21 +19,6 @@ const PAGE = 100;
 /** A longer list starts folded. */
 const OPEN_COUNT = 16;
 
-const memberIcons = new Map<string, LucideIcon>([
-  ['atmos', Cloud],
-  ['fire', Flame],
-  ['physics', Shapes],
-  ['ecs', Users],
-  ['sand', Grid3x3],
-  ['stack', Boxes],
-]);
-
-function describeChunk(chunk: Grid['chunks'][number]): string | undefined {
-  if (!('classification' in chunk)) return undefined;
-  if (chunk.classification.every((code) => code === classificationCodes.void)) return 'space';
-  return chunk.isAwake ? 'awake' : undefined;
-}
-
 function chunksOf({ display }: Session, grid: Grid): TreeNode['children'] {
   return {
     count: grid.chunks.length,
@@ -59,7 +26,7 @@ function chunksOf({ display }: Session, grid: Grid): TreeNode['children'] {
       const chunk = grid.chunks[index]!;
       return {
         label: `Chunk ${formatVector(chunk.position)}`,
-        detail: describeChunk(chunk),
+        detail: grid.view.describeChunk?.(chunk),
         icon: Square,
         selection: { type: 'chunk', gridKey: grid.key, position: chunk.position },
         onChoose: () => display.focusChunk(grid, chunk),
@@ -69,42 +36,27 @@ function chunksOf({ display }: Session, grid: Grid): TreeNode['children'] {
 }
 
 function contentsOf(session: Session, member: string): Pick<TreeNode, 'children' | 'detail'> {
-  const { world } = session;
-  const grids = world.grids.value.filter((grid) => grid.member === member);
-  const set = world.bodySets.value.find((each) => each.member === member);
-  if (set) {
-    const { ids, shapeKeys } = set.bodies;
-    const at = (index: number): TreeNode => ({
-      label: set.shapes.get(shapeKeys[index]!)!.shape.type,
-      detail: String(ids[index]),
-      icon: Box,
-      selection: { type: 'body', member, id: ids[index]! },
-    });
-    return { detail: formatCount(ids.length, 'body', 'bodies'), children: { count: ids.length, at } };
+  const grids = session.grids.all.value.filter((grid) => grid.member === member);
+  const objects = session.engineOf(member)?.listObjects?.(member);
+  function at(index: number): TreeNode {
+    const grid = grids[index];
+    if (!grid) {
+      const { id, ...node } = objects!.at(index - grids.length);
+      return { ...node, selection: { type: 'object', member, id } };
+    }
+    return {
+      label: grids.length > 1 ? `Grid ${index + 1}` : 'Grid',
+      detail: formatCount(grid.chunks.length, 'chunk'),
+      icon: Grid3x3,
+      selection: { type: 'grid', gridKey: grid.key },
+      onChoose: () => session.display.setSlice(grid, session.display.plane.value.axis),
+      children: chunksOf(session, grid),
+    };
   }
-  const nodes: TreeNode[] = [
-    ...grids.map(
-      (grid, index): TreeNode => ({
-        label: grids.length > 1 ? `Grid ${index + 1}` : 'Grid',
-        detail: formatCount(grid.chunks.length, 'chunk'),
-        icon: Grid3x3,
-        selection: { type: 'grid', gridKey: grid.key },
-        onChoose: () => session.display.setSlice(grid, session.display.plane.value.axis),
-        children: chunksOf(session, grid),
-      }),
-    ),
-    ...world.linkSets.value
-      .filter((each) => each.member === member)
-      .map(
-        ({ id, links, status }): TreeNode => ({
-          label: links.length > 1 ? 'Dock' : 'Portal',
-          detail: status,
-          icon: links.length > 1 ? Link : Spline,
-          selection: { type: 'link-set', member, id },
-        }),
-      ),
-  ];
-  return { children: { count: nodes.length, at: (index) => nodes[index]! } };
+  return {
+    ...(objects && { detail: objects.detail }),
+    children: { count: grids.length + (objects?.count ?? 0), at },
+  };
 }
 
 function Branch({ node }: { readonly node: TreeNode }): JSX.Element {
@@ -166,7 +118,7 @@ export function ProjectTree(): JSX.Element {
           node={{
             label: name,
             detail: kind.startsWith('system ') ? 'system' : undefined,
-            icon: memberIcons.get(kind) ?? Cog,
+            icon: session.engineOf(name)?.icon ?? (kind === 'stack' ? Boxes : Cog),
             selection: { type: 'member', member: name },
             ...contentsOf(session, name),
           }}
