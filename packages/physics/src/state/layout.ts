@@ -83,7 +83,8 @@ export function layOut<Names extends Record<string, Declaration>>(
     const parts = type.startsWith('...') ? record : undefined;
     return [name, { type, number, offset, length, block, range: RANGES[range], parts }];
   });
-  return Object.fromEntries(fields);
+  // A copy of the literal stays quick to read, where an object built key by key would become a dictionary.
+  return Object.assign({ ...declarations }, Object.fromEntries(fields));
 }
 
 type Value = number | boolean | readonly number[] | Vec3 | Quat;
