@@ -233,8 +233,7 @@ export class Context<R extends Registry = Registry> extends Engine {
     listener: (change: ValueChange<Value, Kind>) => void,
   ): () => void {
     const schema = this.#world.watchedFieldOf('onValueChanged', field);
-    requireFunction('onValueChanged', 'the listener', listener);
-    return this.#world.watchersOf(schema).listeners.add(listener);
+    return this.#world.watchersOf(schema).listeners.subscribe('onValueChanged', listener);
   }
 
   /** Hears the last value when an entity loses the component or is destroyed. Returns the function that unsubscribes. */
@@ -243,8 +242,7 @@ export class Context<R extends Registry = Registry> extends Engine {
     listener: (entity: Entity, lastValue: ValueOf<Token>) => void,
   ): () => void {
     const schema = this.#world.partOf('onRemoved', part);
-    requireFunction('onRemoved', 'the listener', listener);
-    return this.#world.removalListenersOf(schema).add(listener);
+    return this.#world.removalListenersOf(schema).subscribe('onRemoved', listener);
   }
 
   /** Equal filters give the same group, so a system may ask on every tick. Groups never affect the hash. */

@@ -21,6 +21,7 @@ export {
   transientField,
 } from './definitions/define.js';
 export { defineRegistry } from './definitions/registry.js';
+export { nameOf } from './definitions/schema.js';
 export type {
   Codec,
   ColumnsOf,

@@ -35,13 +35,20 @@ export class ContextRules implements EngineRules {
   }
 
   prepareTick(): void {
-    this.world.loops.requireNone('tick');
+    const { core, loops, stores } = this.world;
+    loops.requireNone('tick');
+    // One in turn, so that a tick costs far less than a loop over the component.
+    for (const { retiredColumns } of stores) {
+      if (retiredColumns.length > 0)
+        retiredColumns[core.tickCount % retiredColumns.length]!.requireUnwritten('tick');
+    }
   }
 
   step(): void {}
 
   capture(): EngineState {
     for (const store of this.world.stores) {
+      for (const column of store.retiredColumns) column.requireUnwritten('captureCheckpoint');
       noticeValueChanges('captureCheckpoint', store, (error) => {
         throw error;
       });

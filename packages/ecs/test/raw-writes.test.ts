@@ -248,3 +248,27 @@ describe("a codec's value", () => {
     ]);
   });
 });
+
+describe('a kept column that the context has outgrown', () => {
+  function outgrow() {
+    const game = createGame({});
+    for (let i = 0; i < 4096; i++) game.context.createEntity();
+    game.placed.readColumns([position], () => {});
+    return game;
+  }
+
+  it.each([
+    ['a hash', (stack) => stack.computeStateHash()],
+    ['a checkpoint', (stack) => stack.captureCheckpoint()],
+    ['a tick', (stack) => stack.tick()],
+  ])('has its write refused by %s, once, and the game goes on', (_, use) => {
+    const { stack, context, a, x } = outgrow();
+    use(stack);
+    for (let round = 0; round < 2; round++) {
+      x[0] += 5;
+      expectError(() => use(stack), 'stale-handle', 'position.x');
+      use(stack);
+    }
+    expect(context.get(a, position).x).toBe(0);
+  });
+});

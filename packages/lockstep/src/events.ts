@@ -1,17 +1,6 @@
-import { type Listeners, requireFunction } from '@orrery/runtime/engine';
-
-type Listener<Value> = (value: Value) => void;
-
-export function subscribe<Value>(
-  operation: string,
-  listeners: Listeners<Listener<Value>>,
-  listener: Listener<Value>,
-): () => void {
-  requireFunction(operation, 'the listener', listener);
-  return listeners.add(listener);
-}
+import type { Listeners } from '@orrery/runtime/engine';
 
 /** A listener that throws stops neither the match nor other listeners. */
-export function announce<Value>(listeners: Listeners<Listener<Value>>, value: Value): void {
+export function announce<Value>(listeners: Listeners<(value: Value) => void>, value: Value): void {
   listeners.notify((listener) => listener(value));
 }

@@ -102,13 +102,13 @@ it('a slow system’s force does not beat friction or a joint that it should not
   expect(rope.isBroken).toBe(false);
 });
 
-it('forces of several systems add up, and one from outside or from a hook lasts one tick', () => {
+it('forces of several systems add up, and one from outside lasts a tick of the stack, and a hook’s one of physics', () => {
   const physics = new PhysicsContext({ ...WEIGHTLESS, tickRate: 30 });
   const body = physics.createBody({ shape: sphere() });
   const systems = [10, 10, 60].map((rate) => [rate, (calls) => calls < rate && body.applyForce(v(1))]);
   const stack = stackOf(physics, systems);
   physics.onSimulate(() => body.applyForce(v(0, 0, 1)));
-  body.applyForce(v(0, 30));
+  body.applyForce(v(0, 60));
   runFor(stack, 2);
   expectNear(body.linearVelocity, v(3, 1, 2));
 });

@@ -1,3 +1,5 @@
+import { requireFunction } from './checks/arguments.js';
+
 declare const console: { error(...values: unknown[]): void };
 
 export type ErrorHandler = (error: unknown) => void;
@@ -33,6 +35,12 @@ export class Listeners<Listener> {
       entry.isActive = false;
       this.#entries = this.#entries.filter((other) => other !== entry);
     };
+  }
+
+  /** `add` for a function that the host has passed to `operation`. */
+  subscribe(operation: string, listener: Listener): () => void {
+    requireFunction(operation, 'the listener', listener);
+    return this.add(listener);
   }
 
   /** For listeners that are part of a tick and may change the world. One that throws fails the tick. */

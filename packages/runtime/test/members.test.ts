@@ -52,7 +52,7 @@ describe("the caller's interval", () => {
       'nested system': 1 / 10,
       engine: 1 / 20,
       'command in a tick': 1 / 60,
-      outside: undefined,
+      outside: 1 / 60,
     };
     expect(Object.fromEntries(live.heard)).toStrictEqual(expected);
     expect(Object.fromEntries(copy.heard)).toStrictEqual(expected);
@@ -62,13 +62,16 @@ describe("the caller's interval", () => {
     const heard = new Map();
     const listener = new Listener(heard);
     const stack = new Stack({
-      members: [{ name: 'listener', simulation: listener }, system('bad', () => JSON.parse(''))],
+      members: [
+        { name: 'listener', simulation: listener },
+        system('bad', () => JSON.parse(''), { tickRate: 30 }),
+      ],
     });
     const before = stack.captureCheckpoint();
-    expect(() => stack.tick()).toThrow(SyntaxError);
+    expect(() => runTicks(stack, 2)).toThrow(SyntaxError);
     stack.restoreCheckpoint(before);
     listener.note('after');
-    expect([...heard]).toEqual([['after', undefined]]);
+    expect([...heard]).toEqual([['after', 1 / 60]]);
   });
 });
 

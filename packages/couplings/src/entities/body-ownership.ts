@@ -1,4 +1,4 @@
-import { type Context, type Definition, type Entity, type Field, primaryKey } from '@orrery/ecs';
+import { type Context, type Definition, type Entity, type Field, nameOf, primaryKey } from '@orrery/ecs';
 import type { Quat, Vec2, Vec3 } from '@orrery/maths';
 import type { ColliderId, PhysicsContext } from '@orrery/physics';
 import { defineSystem, type SystemDefinition } from '@orrery/runtime';
@@ -36,8 +36,8 @@ function isSame(held: unknown, value: number | object): boolean {
 }
 
 /**
- * Ties bodies to entities: a body is destroyed at the moment that its entity dies, loses the field or gets another. It listens to
- * the context, so it takes the engines themselves. Put the system that it returns after the physics.
+ * Ties bodies to entities: a body is destroyed at the moment that its entity dies, loses the field or gets another.
+ * It listens to the context, so it takes the engines themselves. Put the system that it returns after the physics.
  */
 export function createBodyOwnership(options: BodyOwnershipOptions): SystemDefinition {
   const operation = 'createBodyOwnership';
@@ -61,6 +61,27 @@ export function createBodyOwnership(options: BodyOwnershipOptions): SystemDefini
     if (!isSame(ecs.tryGet(entity, field), value)) ecs.set(entity, field, value);
   };
 
+  let isRelinking = false;
+
+  /** The entities stay while the bodies become a save's, in which their ids may name others. Handles know which. */
+  function planRelink(): () => void {
+    const links = owners.toArray().map((entity) => {
+      const id = ecs.get(entity, body);
+      return { entity, id, collider: colliderOf(physics, id) };
+    });
+    return () => {
+      const broken = links.filter(({ id, collider }) => !collider?.isAlive || collider.id !== id);
+      isRelinking = true;
+      try {
+        // No body has a negative id, and keys stay unique while they change places.
+        for (const { entity } of broken) ecs.set(entity, body, -entity as ColliderId);
+        for (const { entity, collider } of broken) if (collider?.isAlive) ecs.set(entity, body, collider.id);
+      } finally {
+        isRelinking = false;
+      }
+    };
+  }
+
   const system = defineSystem({
     key: options.key ?? 'body-ownership',
     version: 2,
@@ -68,10 +89,13 @@ export function createBodyOwnership(options: BodyOwnershipOptions): SystemDefini
     state: {},
     options: {
       whenBodyIsGone,
-      copiesPosition: position !== undefined,
-      copiesRotation: rotation !== undefined,
+      body: nameOf(body),
+      position: position && nameOf(position),
+      rotation: rotation && nameOf(rotation),
     },
     migrate: () => ({}),
+    planLoad: (newEngines) =>
+      newEngines.includes(ecs) && !newEngines.includes(physics) ? planRelink() : undefined,
     tick() {
       for (const entity of owners) {
         const collider = colliderOf(physics, ecs.get(entity, body));
@@ -84,8 +108,9 @@ export function createBodyOwnership(options: BodyOwnershipOptions): SystemDefini
     },
   });
   const release = (id: ColliderId | undefined): void => {
+    if (id === undefined || isRelinking) return;
     // A loop defers these events, so the body may have passed to another entity since.
-    if (id !== undefined && ecs.tryGetEntityByKey(body, id) === undefined) colliderOf(physics, id)?.destroy();
+    if (ecs.tryGetEntityByKey(body, id) === undefined) colliderOf(physics, id)?.destroy();
   };
   ecs.onRemoved(body, (_, id) => release(id));
   ecs.onValueChanged(body, ({ oldValue }) => release(oldValue));

@@ -5,6 +5,7 @@ import {
   type Definition,
   type Entity,
   type Field,
+  nameOf,
   reactiveField,
 } from '@orrery/ecs';
 import {
@@ -87,6 +88,12 @@ export function defineEntityExposure(options: EntityExposureOptions): Exposure {
       if (ecs.has(id as Entity, exposure)) ecs.set(id as Entity, exposure, condition);
     },
   });
-  const compared = { ...service.options, members, transform: describeTransform(transform) };
+  const compared = {
+    ...service.options,
+    members,
+    transform: describeTransform(transform),
+    exposure: nameOf(exposure),
+    position: nameOf(position),
+  };
   return Object.freeze({ ...service, options: compared });
 }

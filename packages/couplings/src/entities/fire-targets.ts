@@ -6,6 +6,7 @@ import {
   type Entity,
   type Field,
   field,
+  nameOf,
   reactiveField,
 } from '@orrery/ecs';
 import type { BurnDamage, CellMapper, CellSource } from '@orrery/fire-host';
@@ -150,6 +151,7 @@ export function defineFireTargets(options: FireTargetsOptions): SystemDefinition
     state: { nextTargetId: FIRST_TARGET_ID, owners: {} },
     options: {
       members,
+      target: nameOf(target),
       damage: damage.key,
       fuel: fuel && { mapper: fuel.mapper.key, sources: fuel.sources },
       whenBurnt,

@@ -1,4 +1,3 @@
-import { requireFunction } from '@orrery/runtime/engine';
 import type { ColumnsOf, Field } from '../definitions/types.js';
 import type { Entity } from '../entity.js';
 import { GroupIterator } from '../groups/group-iterator.js';
@@ -88,8 +87,7 @@ export class GroupHandle implements Group {
   }
 
   onChanged(listener: (entity: Entity, isAdded: boolean) => void): () => void {
-    requireFunction('onChanged', 'the listener', listener);
-    return this.#use('onChanged').listeners.add(listener);
+    return this.#use('onChanged').listeners.subscribe('onChanged', listener);
   }
 
   writeColumns(fields: readonly unknown[], visit: (members: Members, ...columns: never) => void): void {

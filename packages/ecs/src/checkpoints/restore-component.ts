@@ -37,12 +37,6 @@ function requireUniqueKeys(index: KeyIndex, changes: Changes): void {
   }
 }
 
-function forEachSlot(store: ComponentStore, page: number, visit: (slot: number) => void): void {
-  const { slots } = store.presence;
-  let slot = slots.next(page * PAGE_SIZE);
-  for (; slot >= 0 && slot >> PAGE_SHIFT === page; slot = slots.next(slot + 1)) visit(slot);
-}
-
 function loadPage(store: ComponentStore, index: number, change: ReturnType<Changes['get']>): void {
   const page = store.pageAt(index);
   const present = change?.packed.present ?? EMPTY_PAGE;
@@ -85,8 +79,8 @@ export function planComponent(
   return () => {
     // Every old key goes before any new one comes, because a key may move between pages.
     const keyedPages = store.indexes.length > 0 ? [...changes.keys()] : [];
-    for (const page of keyedPages) forEachSlot(store, page, (slot) => store.deleteKeys(slot));
+    for (const page of keyedPages) store.presence.slots.forEachSlot((slot) => store.deleteKeys(slot), page);
     for (const [page, change] of changes) loadPage(store, page, change);
-    for (const page of keyedPages) forEachSlot(store, page, (slot) => store.addKeys(slot));
+    for (const page of keyedPages) store.presence.slots.forEachSlot((slot) => store.addKeys(slot), page);
   };
 }

@@ -6,6 +6,7 @@ import {
   type RestorePlan,
   requireField,
 } from '@orrery/runtime/engine';
+import { keepAllTransientValues } from '../edits/transient-undo.js';
 import { type Entity, isEntity, SLOT_LIMIT } from '../entity.js';
 import type { CollectorState } from '../storage/collector-state.js';
 import type { ComponentStore } from '../storage/component-store.js';
@@ -95,6 +96,7 @@ export function planRestore(world: World, checkpoint: Checkpoint, isUndo: boolea
     commit() {
       // A loop survives the undoing of a command that failed inside it.
       if (!isUndo) world.loops.cancel();
+      keepAllTransientValues(world);
       const terms = [
         world.entities.alive,
         ...[...world.stores, ...world.relations].map((part) => part.presence),

@@ -1,5 +1,6 @@
+import { wrongValue } from '@orrery/runtime/engine';
 import type { Leaf } from '../values/leaf.js';
-import type { FieldKind } from './types.js';
+import type { FieldKind, Part, Relation } from './types.js';
 
 // What a registry and its tokens stand for. All of it is shared between contexts and never changes.
 
@@ -68,6 +69,13 @@ type AnySchema = PartSchema | RelationSchema | RegistrySchema;
 
 export function schemaOf(token: unknown): AnySchema | undefined {
   return (token as { [SCHEMA]?: AnySchema } | undefined)?.[SCHEMA];
+}
+
+/** The name that saves and messages use, such as `body.mass`. Put it in a system's `options` to have peers compare it. */
+export function nameOf(token: Part | Relation): string {
+  const schema = schemaOf(token);
+  if (schema && schema.is !== 'registry') return schema.name;
+  throw wrongValue('nameOf', 'its argument', 'a component, field or relation of a registry', token);
 }
 
 export function componentOf(part: PartSchema): ComponentSchema {

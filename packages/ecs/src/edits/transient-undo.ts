@@ -5,7 +5,7 @@ import { PAGE_MASK } from '../storage/slot-set.js';
 import { blankRow, type Row } from '../values/rows.js';
 import type { World } from '../world.js';
 
-// A failed game command is undone by restoring a checkpoint, which lacks transient values. This log has them.
+// A failed game command or migration is undone by restoring a checkpoint, which lacks transient values. This log has them.
 
 const logs = /* @__PURE__ */ new WeakMap<object, (() => void)[]>();
 
@@ -39,4 +39,13 @@ export function keepTransientValues(world: World, store: ComponentStore, slot: n
     if (row) row[column] = store.columnsAt(slot)[column]![slot & PAGE_MASK];
   }
   logs.get(transaction)!.push(() => putBack(world, store, entity, row));
+}
+
+/** Call before a restore, which drops values, in case that is itself undone. */
+export function keepAllTransientValues(world: World): void {
+  if (!world.core.scope.transaction) return;
+  for (const store of world.stores) {
+    if (store.transientLeaves.length > 0)
+      store.presence.slots.forEachSlot((slot) => keepTransientValues(world, store, slot));
+  }
 }

@@ -9,6 +9,7 @@ import type { ComponentMasks } from './component-masks.js';
 import { KeyIndex } from './key-index.js';
 import { LentValues } from './lent-values.js';
 import { Presence } from './presence.js';
+import { RetiredColumn } from './retired-columns.js';
 import { ShadowColumns } from './shadow-columns.js';
 import { lowestBit, PAGE_MASK, PAGE_SHIFT, PAGE_SIZE, PAGE_WORDS, pageCountFor } from './slot-set.js';
 import type { RemovalListener, Watchers } from './watchers.js';
@@ -55,6 +56,8 @@ export class ComponentStore {
   readonly transientLeaves: readonly Leaf[];
   /** Leaves whose columns the host has seen, and so may have written at any time since. */
   readonly lentLeaves: Leaf[] = [];
+  /** Each column doubles, so these are shorter in all than the ones in use. */
+  readonly retiredColumns: RetiredColumn[] = [];
   /** One for each field that has a codec. */
   readonly lentValues: readonly LentValues[];
   /** Only while recording. */
@@ -204,7 +207,8 @@ export class ComponentStore {
     if (current && current.length >= slotCount) return current;
     const length = Math.max(slotCount, (current?.length ?? 0) * 2, 1);
     const whole = new leaf.arrayType!(pageCountFor(length) * PAGE_SIZE);
-    if (!current) this.lentLeaves.push(leaf);
+    if (current) this.retiredColumns.push(new RetiredColumn(leaf, current));
+    else this.lentLeaves.push(leaf);
     this.#wholeColumns[leaf.column] = whole;
     for (const page of this.pages) {
       if (!page) continue;

@@ -5,7 +5,7 @@ import type { Cell } from '../values/cells.js';
 import type { Column } from '../values/leaf.js';
 import type { ComponentStore, PackedPage, Page } from './component-store.js';
 import type { EntityTable } from './entity-table.js';
-import { findInvalid, type Places, pack, placesOf } from './packing.js';
+import { findInvalid, type Places, pack, placesOf, startsWith } from './packing.js';
 import { PAGE_SIZE } from './slot-set.js';
 
 /** The field of a component's block that marks its slots. No leaf can have this key. */
@@ -28,11 +28,6 @@ function requireValidNumbers(
   }
 }
 
-function isSameWords(a: Int32Array, b: Int32Array): boolean {
-  for (let i = 0; i < a.length; i++) if (a[i] !== b[i]) return false;
-  return a.length === b.length;
-}
-
 /** Numbers go into the block's fields, and strings and references into its header, all by leaf key. */
 export function savePage(
   entities: EntityTable,
@@ -45,7 +40,7 @@ export function savePage(
   if (slots.sizeOfPage(page.index) === 0) return undefined;
   const words = slots.wordsOfPage(page.index);
   // Values change far more often than who has them, and comparing is cheaper than a new buffer.
-  const present = before && isSameWords(before, words) ? before : words.slice();
+  const present = before && startsWith(before, words) ? before : words.slice();
   const places = placesOf(present);
   const fields: Record<string, NumericArray> = { [PRESENT]: present };
   let header: Record<string, Data> | undefined;

@@ -95,6 +95,12 @@ export class SlotSet {
     return -1;
   }
 
+  /** Visits the slots of one page, or of all. `visit` may delete the one that it is given. */
+  forEachSlot(visit: (slot: number) => void, page?: number): void {
+    const [start, end] = page === undefined ? [0, Infinity] : [page * PAGE_SIZE, (page + 1) * PAGE_SIZE];
+    for (let slot = this.next(start); slot >= 0 && slot < end; slot = this.next(slot + 1)) visit(slot);
+  }
+
   sizeOfPage(page: number): number {
     return page < this.pageCount ? this.#counters[page * 2]! : 0;
   }

@@ -3,7 +3,7 @@ import type { Data, Difference, OrreryError as Failure, Recording, Simulation } 
 import { Listeners, OrreryError, requireInteger, requireNumber } from '@orrery/runtime/engine';
 import { encodeSave } from '@orrery/serialization';
 import type { PlayerCommand, ServerStateKey, Stamped } from '../definitions.js';
-import { announce, subscribe } from '../events.js';
+import { announce } from '../events.js';
 import { type Desync, toWire } from '../match/desync.js';
 import { type Entry, reasonOf } from '../match/frames.js';
 import { DEFAULT_RECORDING_BYTES } from '../match/recordings.js';
@@ -222,27 +222,27 @@ export class LockstepClient<World extends Simulation = Simulation> {
   }
 
   onStatus(listener: (status: ClientStatus) => void): () => void {
-    return subscribe('onStatus', this.#onStatus, listener);
+    return this.#onStatus.subscribe('onStatus', listener);
   }
 
   /** Called after each tick that runs, also when it runs again: the place to note poses for interpolation. */
   onTick(listener: (tickCount: number) => void): () => void {
-    return subscribe('onTick', this.#onTick, listener);
+    return this.#onTick.subscribe('onTick', listener);
   }
 
   /** Called with the hash of each confirmed tick that the room compares. */
   onHash(listener: (check: { readonly tickCount: number; readonly hash: bigint }) => void): () => void {
-    return subscribe('onHash', this.#onHash, listener);
+    return this.#onHash.subscribe('onHash', listener);
   }
 
   /** Called once for each command of this player's that the room or a confirmed tick has refused. */
   onRefused(listener: (refusal: Refusal) => void): () => void {
-    return subscribe('onRefused', this.#onRefused, listener);
+    return this.#onRefused.subscribe('onRefused', listener);
   }
 
   /** Called when this client's world was wrong, and has been put right. */
   onDesync(listener: (desync: Desync) => void): () => void {
-    return subscribe('onDesync', this.#onDesync, listener);
+    return this.#onDesync.subscribe('onDesync', listener);
   }
 
   /** Gives up the seat, and disposes the simulation. `toRecordings` still works. */

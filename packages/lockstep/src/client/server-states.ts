@@ -1,7 +1,7 @@
 import type { Data } from '@orrery/runtime';
 import { frozenCopy, Listeners, requireName } from '@orrery/runtime/engine';
 import type { ServerStateKey, Stamped } from '../definitions.js';
-import { announce, subscribe } from '../events.js';
+import { announce } from '../events.js';
 
 type Listener = (stamped: Stamped<unknown>) => void;
 
@@ -18,7 +18,7 @@ export class ServerStates {
   subscribe<Value>(state: ServerStateKey<Value>, listener: (stamped: Stamped<Value>) => void): () => void {
     const key = requireName('onServerState', 'state.key', state?.key);
     if (!this.#listeners.has(key)) this.#listeners.set(key, new Listeners());
-    return subscribe('onServerState', this.#listeners.get(key)!, listener as Listener);
+    return this.#listeners.get(key)!.subscribe('onServerState', listener as Listener);
   }
 
   set(key: string, tickCount: number, value: Data): void {

@@ -12,7 +12,7 @@ import {
   show,
 } from '@orrery/runtime/engine';
 import type { PresenceEvent, ServerStateKey } from '../definitions.js';
-import { announce, subscribe } from '../events.js';
+import { announce } from '../events.js';
 import type { Desync } from '../match/desync.js';
 import { reasonOf } from '../match/frames.js';
 import { encode } from '../protocol/codec.js';
@@ -164,17 +164,17 @@ export class Room<World extends Simulation = Simulation> {
   }
 
   onPresence(listener: (change: PresenceChange) => void): () => void {
-    return subscribe('onPresence', this.#onPresence, listener);
+    return this.#onPresence.subscribe('onPresence', listener);
   }
 
   /** Called once the peer has been put right. It has found the differences itself, and sends the first eight. */
   onDesync(listener: (desync: Desync) => void): () => void {
-    return subscribe('onDesync', this.#onDesync, listener);
+    return this.#onDesync.subscribe('onDesync', listener);
   }
 
   /** Called after each tick: the place for the server's own logic, and for `publish`. */
   onTick(listener: (tickCount: number) => void): () => void {
-    return subscribe('onTick', this.#onTick, listener);
+    return this.#onTick.subscribe('onTick', listener);
   }
 
   /** Ends every connection, and disposes the simulation. `toRecordings` still works. */

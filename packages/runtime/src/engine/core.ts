@@ -2,7 +2,7 @@ import type { Checkpoint, SimulationInfo } from '../checkpoints/checkpoint.js';
 import { BlockSum, combineHashes, hashCheckpoint } from '../checkpoints/hash.js';
 import type { Renames } from '../checkpoints/renames.js';
 import { reportingDamage, requireCheckpointFor } from '../checkpoints/validate.js';
-import { invalidArgument, requireFunction } from '../checks/arguments.js';
+import { invalidArgument } from '../checks/arguments.js';
 import { FixedStepClock } from '../clock.js';
 import { cloneData } from '../data/plain-data.js';
 import { OrreryError, show, showChoices } from '../errors.js';
@@ -17,6 +17,7 @@ import {
   runWhenIdle,
   type Scope,
   transact,
+  transactCommand,
 } from './scope.js';
 
 /** The part of the `Simulation` contract that is the same for every engine. */
@@ -24,7 +25,7 @@ export class EngineCore {
   tickCount: number = 0;
   isTicking: boolean = false;
   isDisposed: boolean = false;
-  scope: Scope = createScope();
+  scope: Scope = createScope(this);
   /** Its name as seen from the outermost stack, or empty if it is outermost. */
   path: string = '';
   readonly members: Map<string, EngineCore> = new Map();
@@ -63,10 +64,10 @@ export class EngineCore {
 
   /**
    * The interval of the stack member whose tick is running, and so the time that a call made now stands for. In
-   * nested stacks it is the innermost member's. Undefined between ticks, and in a command from outside.
+   * nested stacks it is the innermost member's. Between ticks, as for a player's held input, it is the outermost stack's.
    */
-  get callerDeltaSeconds(): number | undefined {
-    return this.scope.caller && 1 / this.scope.caller.info.tickRate;
+  get callerDeltaSeconds(): number {
+    return 1 / this.scope.caller.info.tickRate;
   }
 
   /** While this is false, a hot mutator may skip `run` and the argument object that it needs. */
@@ -159,7 +160,7 @@ export class EngineCore {
     let result: unknown;
     scope.depth++;
     try {
-      result = isGameCommand ? transact(scope, () => execute(args)) : execute(args);
+      result = isGameCommand ? transactCommand(scope, () => execute(args)) : execute(args);
     } catch (error) {
       scope.depth--;
       if (isOutermost) runWhenIdle(scope);
@@ -270,16 +271,8 @@ export class EngineCore {
     scope.isLoadingSave = true;
     try {
       const plan = this.planRestore(this.upgrade(saved, renames, migrations));
-      const { fault } = scope;
-      const before = migrations.length > 0 && !fault ? this.captureCheckpoint() : undefined;
-      this.#commit(plan);
-      try {
-        this.#runAsCommand(migrations);
-      } catch (error) {
-        if (before) this.#commit(this.planRestore(before));
-        scope.fault = fault;
-        throw error;
-      }
+      if (migrations.length > 0) this.#commitAndMigrate(plan, migrations);
+      else this.#commit(plan);
     } finally {
       scope.isLoadingSave = false;
       runWhenIdle(scope);
@@ -289,8 +282,7 @@ export class EngineCore {
   /** Returns the function that unsubscribes. */
   onRestored(listener: () => void): () => void {
     this.requireAlive('onRestored');
-    requireFunction('onRestored', 'the listener', listener);
-    return this.#restoreListeners.add(listener);
+    return this.#restoreListeners.subscribe('onRestored', listener);
   }
 
   /** For stacks. */
@@ -358,13 +350,24 @@ export class EngineCore {
     plan.done?.();
   }
 
-  #runAsCommand(steps: readonly (() => void)[]): void {
-    this.scope.depth++;
-    try {
-      for (const step of steps) step();
-    } finally {
-      this.scope.depth--;
-    }
+  /** One transaction, so that engines can also put back what no checkpoint holds. */
+  #commitAndMigrate(plan: RestorePlan, migrations: readonly (() => void)[]): void {
+    const { scope } = this;
+    const { fault } = scope;
+    const before = fault ? undefined : this.captureCheckpoint();
+    transact(scope, () => {
+      scope.transaction!.undo.push(() => {
+        if (before) this.#commit(this.planRestore(before));
+        scope.fault = fault;
+      });
+      this.#commit(plan);
+      scope.depth++;
+      try {
+        for (const migrate of migrations) migrate();
+      } finally {
+        scope.depth--;
+      }
+    });
   }
 
   #migrateState(saved: Checkpoint): Checkpoint {

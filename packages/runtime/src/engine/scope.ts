@@ -9,7 +9,7 @@ export interface Journal {
   after(command?: Command): void;
 }
 
-/** A game command in progress, which must leave nothing behind if it throws. */
+/** A game command or a migrating load in progress, which must leave nothing behind if it throws. */
 interface Transaction {
   /** The engines whose earlier state `undo` already covers. */
   readonly saved: Set<object>;
@@ -19,7 +19,7 @@ interface Transaction {
   readonly afterUndo: (() => void)[];
 }
 
-/** A member in mid-tick. Its path and tick count tell this tick of it from any other. */
+/** The simulation for whose tick a call is made. Its path and tick count tell this tick of it from any other. */
 interface Caller {
   readonly path: string;
   readonly tickCount: number;
@@ -40,8 +40,8 @@ export interface Lender {
 export interface Scope {
   /** Ticks and commands in progress. What arrives while it is 0 comes from outside. */
   depth: number;
-  /** The innermost member whose tick is running. */
-  caller: Caller | undefined;
+  /** The innermost member whose tick is running, or between ticks the outermost simulation. */
+  caller: Caller;
   replayDepth: number;
   isLoadingSave: boolean;
   journal: Journal | undefined;
@@ -52,10 +52,10 @@ export interface Scope {
   readonly whenIdle: Set<() => void>;
 }
 
-export function createScope(): Scope {
+export function createScope(outermost: Caller): Scope {
   return {
     depth: 0,
-    caller: undefined,
+    caller: outermost,
     replayDepth: 0,
     isLoadingSave: false,
     journal: undefined,
@@ -71,7 +71,6 @@ export function transact<T>(scope: Scope, change: () => T): T {
   const transaction: Transaction = { saved: new Set(), undo: [], afterUndo: [] };
   scope.transaction = transaction;
   try {
-    for (const lender of scope.lenders) lender.beforeGameCommand();
     return change();
   } catch (error) {
     scope.transaction = undefined;
@@ -81,6 +80,13 @@ export function transact<T>(scope: Scope, change: () => T): T {
   } finally {
     scope.transaction = undefined;
   }
+}
+
+export function transactCommand<T>(scope: Scope, command: () => T): T {
+  return transact(scope, () => {
+    for (const lender of scope.lenders) lender.beforeGameCommand();
+    return command();
+  });
 }
 
 function isRecording(scope: Scope): boolean {

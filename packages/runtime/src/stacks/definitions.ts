@@ -73,6 +73,12 @@ export interface SystemDefinition<State extends object = object> {
   check?(state: State, context: SystemContext): void;
   /** Turns the state of an earlier `version`, in a save, into today's. */
   migrate?(saved: object, version: number): NoInfer<State>;
+  /**
+   * For a system that ties engines together. When a save lacks some of the stack's engines, which then keep their
+   * state, `restoreSave` calls this with those, before anything changes. What it returns runs after the load, before
+   * the game's `migrate`, and may do what that may.
+   */
+  planLoad?(newEngines: readonly Simulation[]): (() => void) | undefined;
 }
 
 export interface CommandDefinition<Args = unknown> {
@@ -132,12 +138,13 @@ export function defineSystem<State extends object>(system: SystemDefinition<Stat
     'tick',
     'check',
     'migrate',
+    'planLoad',
   ]);
   requireMemberName(operation, system.key);
   requireInteger(operation, 'version', system.version, 0);
   if (system.tickRate !== undefined) requireNumber(operation, 'tickRate', system.tickRate, 0.001);
   requireFunction(operation, 'tick', system.tick);
-  for (const name of ['check', 'migrate'] as const)
+  for (const name of ['check', 'migrate', 'planLoad'] as const)
     if (system[name] !== undefined) requireFunction(operation, name, system[name]);
   const copy = <T>(name: string, value: T): T => {
     if (isRecord(value)) return frozenCopy(operation, name, value);

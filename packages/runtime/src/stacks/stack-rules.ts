@@ -174,9 +174,17 @@ export class StackRules implements EngineRules {
     const [savedVersion, version] = [versionOf(checkpoint), game?.version ?? this.#settings.version];
     // The restore says what is wrong with another game's, or a later version's.
     if (gameOf(checkpoint)?.id !== game?.id || savedVersion > version) return checkpoint;
-    const defaultOf = (name: string): Checkpoint =>
-      this.#systems.get(name)?.initial ?? this.core.members.get(name)!.captureCheckpoint();
-    const members = upgradeMembers(this.core, checkpoint, renames, afterwards, defaultOf);
+    const newEngines: Simulation[] = [];
+    const members = upgradeMembers(this.core, checkpoint, renames, afterwards, (name) => {
+      const engine = this.engines.find((each) => each.name === name);
+      if (!engine) return this.#systems.get(name)!.initial;
+      newEngines.push(engine.simulation);
+      return this.core.members.get(name)!.captureCheckpoint();
+    });
+    for (const { definition } of newEngines.length > 0 ? this.#systems.values() : []) {
+      const afterLoad = definition.planLoad?.(newEngines);
+      if (afterLoad) afterwards.push(() => this.#runGameCode(afterLoad));
+    }
     const patch = (): void => {
       const result: unknown = migrate?.(this.#access, savedVersion);
       if (result instanceof Promise)

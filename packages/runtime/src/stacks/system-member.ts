@@ -22,10 +22,12 @@ export class SystemMember {
   readonly #captured = new WeakSet<object>();
   /** Runs the system's own `check`, by default on the present state. */
   readonly check: (state?: object) => void;
+  readonly definition: SystemDefinition;
 
   constructor(system: SystemDefinition, tickRate: number, context: SystemContext) {
     const operation = `system ${system.key}`;
     this.#operation = operation;
+    this.definition = system;
     this.#state = cloneData(operation, 'state', system.state);
     this.check = (state = this.#state) => system.check?.(state, context);
     const options = cloneData(operation, 'options', system.options ?? {}) as Record<string, Data>;

@@ -9,7 +9,7 @@ import { Context, defineRegistry, field } from '@orrery/ecs';
 import { FireSimulation } from '@orrery/fire-gpu';
 import { defineBurnDamage, defineCellMapper, ResourceCatalog } from '@orrery/fire-host';
 import { Stack } from '@orrery/runtime';
-import { expect, it, onTestFinished } from 'vitest';
+import { describe, expect, it, onTestFinished } from 'vitest';
 import { device } from '../fire/device.js';
 
 const registry = defineRegistry({
@@ -22,23 +22,23 @@ const transform = defineGridTransform({ origin: { x: 100, y: 0, z: 0 }, cellSize
 const catalog = new ResourceCatalog({ log: { fuelValue: 10, flammability: 2 } });
 const cell = { x: 2, y: 2, z: 0 };
 
-function start(options = {}) {
+function start(options = {}, [fireRate, ecsRate, tickRate] = [4, 4]) {
   const mapper = defineCellMapper({ size: { x: 12, y: 6, z: 3 }, catalog, sources: [] });
   const damage = defineBurnDamage({
     catalog,
     descriptors: { hut: { material: 'building', construction: { log: 20 } } },
   });
   const fuel = { mapper, sources: { hut: { kind: 'building', resources: { log: 20 } } } };
-  const creatures = defineEntityExposure({ transform, exposure, position, severity: 'death' });
-  const ecs = new Context({ registry, tickRate: 4 });
-  const fire = new FireSimulation({ device, field: mapper.createField() });
+  const creatures = defineEntityExposure({ transform, exposure, position, severity: 'death', tickRate });
+  const ecs = new Context({ registry, tickRate: ecsRate });
+  const fire = new FireSimulation({ device, field: mapper.createField(), tickRate: fireRate });
   const stack = new Stack({
     members: [
       { name: 'ecs', simulation: ecs },
       { name: 'fire', simulation: fire },
       mapper,
       damage,
-      defineFireTargets({ target, damage, fuel, ...options }),
+      defineFireTargets({ target, damage, fuel, tickRate, ...options }),
       creatures,
     ],
   });
@@ -106,4 +106,40 @@ it('hurts the entity that stands in flames, by its place in the world, and forge
   await run(1);
   expect(stack.stateOf(creatures)).toMatchObject({ creatures: {}, callbackFailures: 0 });
   expect(Object.keys(stack.stateOf(creatures).creatures)).toEqual([]);
+});
+
+/** Of the fire, of the entities, and of the couplings, which by default have the stack's. */
+describe.each([
+  [4, 4, undefined],
+  [4, 60, undefined],
+  [4, 2, 4],
+  [4, 30, 6],
+  [8, 20, undefined],
+  [2, 10, 10],
+])('the fire at %i Hz, entities at %i Hz, the couplings at %s', (...rates) => {
+  const [fireRate] = rates;
+
+  it('a hut is damaged once for each unit of its fuel, and then goes', async () => {
+    const { stack, ecs, fire, run, build } = start({}, rates);
+    const hut = build(cell);
+    const shares = [];
+    ecs.onValueChanged(target.damage, ({ newValue }) => shares.push(newValue));
+    await run(stack.info.tickRate);
+    fire.registerChange({ cell, heat: 15 });
+    await run(30 * stack.info.tickRate, () => !ecs.isAlive(hut));
+    expect([shares, ecs.isAlive(hut)]).toEqual([[0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 1], false]);
+  });
+
+  it('a second in flames gives the same dose', async () => {
+    const { stack, ecs, fire, creatures, run } = start({}, rates);
+    const victim = ecs.createEntity({ exposure: {}, position: transform.centerOf(cell) });
+    const dose = () => stack.stateOf(creatures).creatures[victim]?.burn ?? 0;
+    fire.registerChange({ cell, material: 'tree', fuel: 15, heat: 15 });
+    await run(10 * stack.info.tickRate, () => dose() > 0);
+    const first = dose();
+    await run(stack.info.tickRate);
+    // In each quarter of a second, heat gives 1 and flames give 3.
+    expect([first, dose() - first]).toEqual([4 / fireRate, 12]);
+    expect(ecs.get(victim, exposure).burns).toBe('burned');
+  });
 });

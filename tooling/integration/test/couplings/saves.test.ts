@@ -83,14 +83,40 @@ describe('a save', () => {
   });
 });
 
+it('a save from before the ECS leaves each entity its own body, or none', () => {
+  const createBalls = (keys) => {
+    const physics = new PhysicsContext();
+    const ids = keys.map((key) => physics.createBody({ shape: { type: 'sphere', radius: 1 }, key }).id);
+    return { physics, ids, member: { name: 'physics', simulation: physics } };
+  };
+  const old = new Stack({ members: [createBalls(['b', 'a', 'rock', 'same']).member] });
+  const { physics, ids, member } = createBalls(['a', 'b', 'new', 'same']);
+  const registry = defineRegistry({ body: bodyField() });
+  const ecs = new Context({ registry });
+  const ownership = createBodyOwnership({ ecs, physics, body: registry.body });
+  const entities = ids.map((body) => ecs.createEntity({ body }));
+  const stack = new Stack({ members: [member, { name: 'ecs', simulation: ecs }, ownership] });
+  restoreSave(stack, { checkpoint: old.captureCheckpoint() });
+  stack.tick();
+  expect(entities.map((entity) => ecs.tryGet(entity, registry.body))).toEqual(
+    ['a', 'b', 'new', 'same'].map((key) => physics.findId(key)),
+  );
+  for (const entity of entities) ecs.destroyEntity(entity);
+  expect(physics.getColliderIds().map((id) => physics.getBody(id).key)).toEqual(['rock']);
+});
+
 describe('the options that peers and replays compare', () => {
   const registry = defineRegistry({
     body: bodyField(),
     position: field('vec3'),
     target: fireTargetComponent(),
     exposure: exposureComponent(),
+    hull: bodyField(),
+    home: field('vec3'),
+    ruin: fireTargetComponent(),
+    pet: exposureComponent(),
   });
-  const { body, position, target, exposure } = registry;
+  const { body, position, target, exposure, hull, home, ruin, pet } = registry;
   const damage = defineBurnDamage({ catalog: new ResourceCatalog({}), descriptors: {} });
   const moved = { transform: defineGridTransform({ origin: { x: 1, y: 0, z: 0 } }) };
   const engines = { ecs: new Context({ registry }), physics: new PhysicsContext() };
@@ -100,13 +126,17 @@ describe('the options that peers and replays compare', () => {
     [defineWindDrag, {}, [moved, { suction: 2 }, { layerMask: 1 }, { members: { atmos: 'air' } }]],
     [defineFireAir, { transforms: { fire: transform } }, [{ heat: 1 }, { ignitionTemperature: 900 }]],
     [defineSandTerrain, { transform, area }, [moved, { splash: 1 }, { area: { ...area, x: 1 } }]],
-    [defineFireTargets, { target, damage }, [{ whenBurnt: 'keep' }]],
+    [defineFireTargets, { target, damage }, [{ whenBurnt: 'keep' }, { target: ruin }]],
     [
       defineEntityExposure,
       { transform, exposure, position },
-      [moved, { members: { ecs: 'crew' } }, { severity: 'death' }],
+      [moved, { members: { ecs: 'crew' } }, { severity: 'death' }, { position: home }, { exposure: pet }],
     ],
-    [createBodyOwnership, { ...engines, body }, [{ whenBodyIsGone: 'destroy' }, { position }]],
+    [
+      createBodyOwnership,
+      { ...engines, body, position },
+      [{ whenBodyIsGone: 'destroy' }, { position: undefined }, { position: home }, { body: hull }],
+    ],
   ])('cover those of %o', (define, usual, changes) => {
     const { options } = define(usual);
     expect(define(usual).options).toEqual(options);

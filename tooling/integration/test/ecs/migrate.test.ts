@@ -1,4 +1,12 @@
-import { Context, defineRegistry, field, primaryKey, reactiveField, transientField } from '@orrery/ecs';
+import {
+  Context,
+  component,
+  defineRegistry,
+  field,
+  primaryKey,
+  reactiveField,
+  transientField,
+} from '@orrery/ecs';
 import { defineMember, Stack } from '@orrery/runtime';
 import { restoreSave } from '@orrery/serialization';
 import { expectError } from '@orrery/vitest';
@@ -69,4 +77,24 @@ it('a ref does not pass to a saved entity of another name', () => {
   const { stack, ref } = startPatchedGame(addStamina, { health: 1, name: 'Loki' });
   restoreSave(stack, saveShippedGame({ health: 1, name: 'Thor' }));
   expectError(() => ref.value, 'stale-handle');
+});
+
+it('a migrate that throws gives back the transient values of entities that the save lacks', () => {
+  const registry = defineRegistry({
+    ...shipped,
+    look: component({ tint: field('u8'), mesh: transientField() }),
+  });
+  const context = new Context({ registry });
+  const migrate = () => {
+    for (const entity of context.createGroup()) context.set(entity, registry.sprite, 'migrated');
+    throw new Error('botched');
+  };
+  const stack = new Stack({ members: [ecs.use(context)], version: 2, migrate });
+  const hero = context.createEntity({ look: { mesh: 'cape' } });
+  stack.tick();
+  const elf = context.createEntity({ sprite: 'elf', look: { mesh: 'bow' } });
+  const drawn = context.createGroup({ include: [registry.sprite] });
+  expect(() => restoreSave(stack, saveShippedGame())).toThrow('botched');
+  expect([hero, elf].map((entity) => context.get(entity, registry.look.mesh))).toEqual(['cape', 'bow']);
+  expect([drawn.toArray(), context.get(elf, registry.sprite)]).toEqual([[elf], 'elf']);
 });
