@@ -91,6 +91,37 @@ describe('a change of configuration', () => {
     ]);
   });
 
+  it('lets nothing make a gas that a solver has dropped in this tick', () => {
+    const rate = { type: 'linear', temperature: { from: [0, 1], to: [1, 1] } };
+    const world = createWorld({
+      reactions: [{ name: 'fuse', inputs: { oxygen: 1 }, outputs: { plasma: 1 }, rate }],
+    });
+    const room = addRoom(world, { fill: { oxygen: 5 } });
+    const tank = world.createContainer({ volume: 1 });
+    const { config } = world;
+    const drop = () => {
+      world.setConfig({ gases: gases.slice(0, 2) });
+      const plasma = { gas: 'plasma', moles: 1 };
+      const box = { min: at(0), gases: [plasma] };
+      for (const add of [
+        () => room.addGas(at(0), plasma),
+        () => tank.addGas(plasma),
+        () => room.editBox(box),
+      ])
+        expectError(add, 'unknown-gas', 'dropped "plasma"');
+    };
+    world.solvers.register('drop', drop, { before: 'advection' });
+    const start = world.captureCheckpoint();
+    world.tick();
+    expect([world.config.gases.count, room.sampleMoles(at(0), 'oxygen')]).toEqual([2, 5]);
+
+    // Taking the change back in the same tick leaves the reaction running.
+    world.restoreCheckpoint(start);
+    world.solvers.register('keep', () => world.setConfig(config), { after: 'drop' });
+    world.tick();
+    expect(room.sampleMoles(at(0), 'plasma')).toBeCloseTo(0.05);
+  });
+
   it('cannot drop a gas that the world holds', () => {
     const world = createWorld();
     const room = addRoom(world, { fill: { plasma: 5 } });

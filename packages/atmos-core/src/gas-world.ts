@@ -121,6 +121,17 @@ export class GasWorld {
     return this.store.reserveGases('setConfig', rules);
   }
 
+  /** For rules that will come when this tick ends. Until then, no edit or reaction makes a gas that they lack. */
+  expectRules(next: GasRules): void {
+    const { rules } = this.store;
+    const leaving = rules.gases.map(({ name }) => name).filter((name) => gasIdOf(next, name) < 0);
+    const reactions = rules.reactions.filter(
+      ({ outputs }) => !leaving.some((name) => Object.hasOwn(outputs, name)),
+    );
+    this.store.leavingGases = leaving;
+    this.chemistry = new Chemistry({ ...rules, reactions }, this.deltaSeconds);
+  }
+
   setRules(rules: GasRules): void {
     this.adoptRules(rules, this.checkRules(rules));
     this.wakeAll();

@@ -1,4 +1,5 @@
-export { applyDeckPlan, createDeckPlanScene, type DeckPlanOptions } from './levels/deck-plan.js';
+export { applyDeckPlan, createDeckPlanScene } from './levels/deck-plan.js';
+export type { DeckPlanOptions } from './levels/gas-volume.js';
 export { type AtmosOperations, atmosPlugin } from './plugin.js';
 export type { GasFrame, LinkSetFrame } from './readings/frames.js';
 export { atmosMember, createDeck, createGasWorld } from './scenes/gas-scene.js';

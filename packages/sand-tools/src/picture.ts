@@ -1,5 +1,6 @@
 import type { SandRect, SandWorld } from '@orrery/sand';
 import { type SandPicture, SandRenderer, type SandView } from '@orrery/sand/render';
+import { remembered } from '@orrery/toolkit';
 import { encode } from 'fast-png';
 
 /** What is shown of a world that is endless, or too large to show whole. */
@@ -27,8 +28,7 @@ const renderers = /* @__PURE__ */ new WeakMap<SandWorld, SandRenderer>();
 
 /** Lets a world's later pictures show the waves of what falls from now on. */
 export function watchSand(world: SandWorld): SandRenderer {
-  if (!renderers.has(world)) renderers.set(world, new SandRenderer(world));
-  return renderers.get(world)!;
+  return remembered(renderers, world, () => new SandRenderer(world));
 }
 
 /** A host's world outlives its project, and must not go on reporting splashes. */

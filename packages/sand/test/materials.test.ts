@@ -189,6 +189,10 @@ describe('the default reactions', () => {
   it.each([
     ['with a material added', [...standardMaterials, bedrock]],
     ['copied and tuned', standardMaterials.map((material) => ({ ...material, hardness: 9 }))],
+    [
+      'recoloured',
+      standardMaterials.map((each) => ({ ...each, palette: each.palette.map(() => '#123456') })),
+    ],
     ['in part', standardMaterials.filter(({ name }) => /lava|water|stone|gravel|steam/.test(name))],
   ])('come with the standard materials %s', (_, materials) => {
     const bounds = { x: 0, y: 0, width: 2, height: 1 };

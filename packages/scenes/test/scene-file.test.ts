@@ -259,3 +259,17 @@ it("gives gas couplings the cell size of the world's voxels", () => {
   expect(run(start(), 3).tickCount).toBe(3);
   expect(() => start({ cellSize: 1 })).toThrow('cubes of 2 m');
 });
+
+it('fills a region with air of a given pressure and temperature', () => {
+  const atmos = { kind: 'atmos', level: { file: 'levels/Kajüte.TXT' }, config: { voxelVolume: 8 } };
+  const fill = (air) =>
+    startScene(read({ members: [atmos], setup: [{ op: 'editRegion', min: { x: 1, y: 1 }, air }] }))
+      .get(atmosMember)
+      .simulations[0].sample({ x: 1, y: 1 });
+  expect(fill(true).pressure).toBeCloseTo(101_325);
+  expect(fill({ pressure: 70_000, temperature: 250 })).toMatchObject({
+    pressure: expect.closeTo(70_000),
+    temperature: expect.closeTo(250),
+  });
+  expect(() => fill({ presure: 1 })).toThrow('presure');
+});

@@ -8,6 +8,7 @@ export { Revisions } from './plugins/frames.js';
 export { joinPlugins, kindOf, type Tools } from './plugins/plugin.js';
 export {
   baseName,
+  parseSceneText,
   pathBeside,
   type ReadSceneOptions,
   readLevelBeside,

@@ -76,6 +76,7 @@ export class AtmosRules implements EngineRules {
       state.gas.abandonTick();
       throw error;
     } finally {
+      if (state.nextConfig) state.gas.expectRules(state.gas.store.rules);
       state.nextConfig = undefined;
     }
   }

@@ -96,7 +96,9 @@ export class WorldState {
 
   setConfig(config: AtmosConfig): void {
     if (this.core.isTicking) {
-      this.gas.checkRules(rulesOf(config));
+      const rules = rulesOf(config);
+      this.gas.checkRules(rules);
+      this.gas.expectRules(rules);
       this.nextConfig = config;
       return;
     }

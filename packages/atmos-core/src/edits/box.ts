@@ -76,6 +76,7 @@ function close(grid: Grid, chunks: readonly Chunk[], edit: BoxEdit): void {
 
 function fill({ store }: Grid, chunks: readonly Chunk[], edit: BoxEdit): void {
   const { gases } = store.rules;
+  store.requireStaying('editBox', edit.injection);
   const [before, after] = [new Parcel(gases), new Parcel(gases)];
   const edited = (chunk: Chunk, slot: number): boolean => {
     if (edit.classification === undefined && !chunk.holdsGasAt(slot)) return false;

@@ -18,6 +18,7 @@ export function exchange<T>(
   const after = before.clone();
   const result = change(after);
   if (after.equals(before)) return result;
+  store.requireStaying(operation, after);
   prepare(operation, vessel, before, after);
   store.ledger.bookEdit(before, after);
   vessel.write(after);

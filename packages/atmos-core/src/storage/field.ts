@@ -53,7 +53,12 @@ export function describeConflict(a: FieldSpec, b: FieldSpec): string | undefined
 
 export function requireSameField(operation: string, known: FieldSpec, given: FieldSpec): void {
   const conflict = describeConflict(known, given);
-  if (conflict) throw new OrreryError('duplicate', operation, `${conflict}. Give one another key.`);
+  if (conflict)
+    throw new OrreryError(
+      'duplicate',
+      operation,
+      `${conflict}, here or in a loaded save. Give one another key.`,
+    );
 }
 
 /** Reads a field's block. Its header repeats the definition, so that clearing works before any solver has asked. */

@@ -1,5 +1,14 @@
-import { BlockCache, defineKernel, type Heap, type KernelInstance, WorkerPool } from '@orrery/runtime/engine';
+import {
+  BlockCache,
+  defineKernel,
+  type Heap,
+  type KernelInstance,
+  OrreryError,
+  show,
+  WorkerPool,
+} from '@orrery/runtime/engine';
 import { Ledger } from '../gas/ledger.js';
+import type { Parcel } from '../gas/parcel.js';
 import { type GasRules, withProducts } from '../gas/rules.js';
 import { kernelBase64 } from '../generated/kernel.js';
 import { Batch } from './batch.js';
@@ -35,6 +44,8 @@ export class Store {
    * has memory for each, so that a tick never allocates, wherever they spread.
    */
   gasesInPlay: ReadonlySet<string> = new Set();
+  /** The gases that the rules of the next tick lack. */
+  leavingGases: readonly string[] = [];
   readonly #ledger = new Ledger();
   readonly #instance: KernelInstance<GasKernel>;
   #revision = 0;
@@ -74,6 +85,13 @@ export class Store {
       this.batch.fitWorkspaces(operation, layout, gases.size, rules.gases.length);
     this.heap.reserve(bytes, operation);
     return gases;
+  }
+
+  requireStaying(operation: string, { gases, amounts }: Parcel): void {
+    const leaving = this.leavingGases.find((name) => amounts[gases.findIndex((gas) => gas.name === name)]);
+    if (leaving === undefined) return;
+    const problem = `setConfig has dropped ${show(leaving)} in this tick. Keep it in the registry, or add none.`;
+    throw new OrreryError('unknown-gas', operation, problem);
   }
 
   /** How many of some gases are not in play yet. */

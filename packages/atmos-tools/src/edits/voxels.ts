@@ -6,7 +6,7 @@ import {
   type VoxelPosition,
 } from '@orrery/api';
 import { type Box, box, cornersOf, type OperationTable, type Shape, type World } from '@orrery/toolkit';
-import { amount, flag, name, voxel, whole } from '@orrery/toolkit/shapes';
+import { amount, flag, name, passedOn, voxel, whole } from '@orrery/toolkit/shapes';
 import * as z from 'zod/mini';
 import { type GasTarget, gasTarget, simulationOf } from '../targets.js';
 
@@ -16,6 +16,8 @@ export interface Contents {
   readonly clearGas?: boolean | undefined;
   /** K, for the gas that is there. */
   readonly temperature?: number | undefined;
+  /** Replaces the gas of each open voxel. */
+  readonly air?: BoxEdit['air'];
   /** Moles to add to each open voxel, by name; or `'air'` for one atmosphere of it. */
   readonly gases?: Readonly<Record<string, number>> | 'air' | undefined;
   /** K, for the added gas. */
@@ -41,6 +43,12 @@ export const contents = (): Shape<Contents> => ({
   classification: z.optional(classification()),
   clearGas: flag(),
   temperature: z.optional(amount()),
+  air: z.optional(
+    z.union(
+      [z.boolean(), passedOn('Its pressure and temperature.')],
+      'expected true, or { pressure, temperature }',
+    ),
+  ),
   gases: z.optional(
     z.union([z.literal('air'), z.record(z.string(), amount())], 'expected "air", or moles by gas'),
   ),
@@ -48,19 +56,13 @@ export const contents = (): Shape<Contents> => ({
 });
 
 export function toBoxEdit({ config }: AtmosSimulation, edit: Box & Contents): BoxEdit {
-  const { classification, clearGas, temperature, gasTemperature } = edit;
-  const air = { volume: config.voxelVolume, temperature: gasTemperature ?? temperature };
-  const gases = edit.gases === 'air' ? airMoles(air) : edit.gases;
-  return { ...cornersOf(edit), classification, clearGas, temperature, gases, gasTemperature };
+  const { classification, clearGas, temperature, air, gasTemperature } = edit;
+  const added = { volume: config.voxelVolume, temperature: gasTemperature ?? temperature };
+  const gases = edit.gases === 'air' ? airMoles(added) : edit.gases;
+  return { ...cornersOf(edit), classification, clearGas, temperature, air, gases, gasTemperature };
 }
 
 const voxelTarget = (): Shape<VoxelTarget> => ({ ...gasTarget(), position: voxel() });
-
-/** Unlike a box, one voxel that no chunk holds is a mistake. */
-function editVoxel(world: World, target: VoxelTarget, edit: Contents): void {
-  const simulation = simulationOf(world, target);
-  simulation.editBox(toBoxEdit(simulation, { min: simulation.getCell(target.position), ...edit }));
-}
 
 export const voxelEdits: OperationTable<VoxelEdits, World> = {
   editRegion: {
@@ -74,7 +76,7 @@ export const voxelEdits: OperationTable<VoxelEdits, World> = {
   setVoxelClassification: {
     description: 'Makes a voxel open, solid, void or part of a room.',
     input: () => ({ ...voxelTarget(), classification: classification() }),
-    run: (args, world) => editVoxel(world, args, { classification: args.classification }),
+    run: (args, world) => simulationOf(world, args).setClassification(args.position, args.classification),
   },
   setVoxelTemperature: {
     description: "Sets the temperature of a voxel's gas, in K.",
@@ -91,6 +93,10 @@ export const voxelEdits: OperationTable<VoxelEdits, World> = {
   clearVoxelGas: {
     description: 'Empties a voxel.',
     input: voxelTarget,
-    run: (target, world) => editVoxel(world, target, { clearGas: true }),
+    run(target, world) {
+      const simulation = simulationOf(world, target);
+      // Unlike a box, one voxel that no chunk holds is a mistake.
+      simulation.editBox({ min: simulation.getCell(target.position), clearGas: true });
+    },
   },
 };

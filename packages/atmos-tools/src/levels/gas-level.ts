@@ -3,7 +3,7 @@ import { deckTiles, type Level } from '@orrery/levels';
 import type { Int3 } from '@orrery/maths';
 import { type Mapping, mapLevel, type Scene, type SceneOptions, type Vocabulary } from '@orrery/toolkit';
 import { atmosMember, createDeck, createGasWorld, gasOptions } from '../scenes/gas-scene.js';
-import { applyDeckPlan, createDeckPlanScene } from './deck-plan.js';
+import { createDeckPlanScene } from './deck-plan.js';
 import { applyVolume, requireFewVoxels } from './gas-volume.js';
 
 const gasVocabulary: Vocabulary<keyof typeof deckTiles> = {
@@ -66,12 +66,9 @@ export function prepareGasLevel(
       ? level.tiles
       : mapTiles(level, mapping);
   return (world, options) => {
-    const isFlat = size.z === 1;
-    const simulation = isFlat
-      ? createDeck(world, options)
-      : world.createSimulation({ chunkSize: options.chunkSize });
-    if (isFlat) applyDeckPlan(simulation, { format: 'deck-plan', size, tiles }, options);
-    else applyVolume(simulation, { size, tiles }, options);
+    const simulation =
+      size.z === 1 ? createDeck(world, options) : world.createSimulation({ chunkSize: options.chunkSize });
+    applyVolume(simulation, { size, tiles }, options);
     return simulation;
   };
 }

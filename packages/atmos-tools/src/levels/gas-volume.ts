@@ -1,8 +1,8 @@
-import { type AtmosSimulation, airMoles } from '@orrery/api';
+import type { AtmosSimulation, VoxelPosition } from '@orrery/api';
 import { deckTiles } from '@orrery/levels';
 import { Int3 } from '@orrery/maths';
-import { OrreryError } from '@orrery/runtime/engine';
-import { refuse, type SceneOptions } from '@orrery/toolkit';
+import { invalidArgument } from '@orrery/runtime/engine';
+import { refuse } from '@orrery/toolkit';
 
 const MAX_VOXELS = 2 ** 24;
 const ONE = { x: 1, y: 1, z: 1 };
@@ -11,6 +11,13 @@ const ONE = { x: 1, y: 1, z: 1 };
 interface Volume {
   readonly size: Int3;
   readonly tiles: Uint8Array;
+}
+
+export interface DeckPlanOptions {
+  /** Walls or doors to leave open. They start empty. */
+  readonly breaches?: readonly VoxelPosition[] | undefined;
+  /** Doorways start open and empty, so the plan holds the same air either way. */
+  readonly openDoors?: boolean | undefined;
 }
 
 export function requireFewVoxels(count: number): void {
@@ -47,20 +54,37 @@ function chunksNeeded(volume: Volume, chunkSize: Int3): Int3[] {
   return [...chunks.values()].sort(Int3.compare);
 }
 
-function requireWall({ size, tiles }: Volume, { x, y, z = 0 }: Int3): void {
-  const isInside = Math.min(x, y, z) >= 0 && x < size.x && y < size.y && z < size.z;
-  const tile = tiles[Int3.toIndex({ x, y, z }, size)];
-  if (isInside && (tile === deckTiles.wall || tile === deckTiles.door)) return;
-  const found = isInside ? 'empty' : `outside the ${size.x}x${size.y}x${size.z} level`;
-  const problem = `${x},${y},${z} is ${found}, not a wall. Voxels count from 0 at the level's lowest corner, with z up.`;
-  throw new OrreryError('invalid-argument', 'breach', problem);
+/** The chunks of a flat plan and a ring of void around it, so that a gap at its edge leaks. */
+function chunksAround(size: Int3, chunkSize: Int3): Int3[] {
+  const last = Int3.floorDiv(size, chunkSize);
+  const span = { x: last.x + 2, y: last.y + 2, z: 1 };
+  return Array.from({ length: span.x * span.y }, (_, index) =>
+    Int3.sub(Int3.fromIndex(index, span), { x: 1, y: 1, z: 0 }),
+  );
 }
 
-export function applyVolume(simulation: AtmosSimulation, volume: Volume, options: SceneOptions): void {
+function requireWall({ size, tiles }: Volume, { x, y, z = 0 }: VoxelPosition): void {
+  const isInside = Math.min(x, y, z) >= 0 && x < size.x && y < size.y && z < size.z;
+  const tile = isInside ? tiles[Int3.toIndex({ x, y, z }, size)] : undefined;
+  if (tile === deckTiles.wall || tile === deckTiles.door) return;
+  const [noun, axes] =
+    size.z === 1
+      ? ['plan', 'x is the column and y the row, from 0']
+      : ['level', "Voxels count from 0 at the level's lowest corner, with z up"];
+  const outside = `outside the ${size.x}x${size.y}x${size.z} ${noun}`;
+  const found = tile === undefined ? outside : tile === deckTiles.floor ? 'floor' : 'void';
+  throw invalidArgument(
+    'breach',
+    `${x},${y}${z || size.z > 1 ? `,${z}` : ''} is ${found}, not a wall. ${axes}.`,
+  );
+}
+
+/** Builds the tiles in a simulation that has no chunks yet. */
+export function applyVolume(simulation: AtmosSimulation, volume: Volume, options: DeckPlanOptions): void {
   const { breaches = [], openDoors } = options;
-  const { chunkSize, config } = simulation;
+  const { chunkSize, isFlat } = simulation;
   for (const breach of breaches) requireWall(volume, breach);
-  for (const position of chunksNeeded(volume, chunkSize)) {
+  for (const position of isFlat ? chunksAround(volume.size, chunkSize) : chunksNeeded(volume, chunkSize)) {
     const { origin } = simulation.createChunk(position);
     simulation.editBox({
       min: origin,
@@ -68,10 +92,10 @@ export function applyVolume(simulation: AtmosSimulation, volume: Volume, options
       classification: 'void',
     });
   }
-  const air = { classification: 'open', gases: airMoles({ volume: config.voxelVolume }) } as const;
   forEachRun(volume, (min, max, tile) => {
-    const classification = tile === deckTiles.door && openDoors ? 'open' : 'solid';
-    simulation.editBox(tile === deckTiles.floor ? { min, max, ...air } : { min, max, classification });
+    const air = tile === deckTiles.floor;
+    const isOpen = air || (tile === deckTiles.door && openDoors);
+    simulation.editBox({ min, max, classification: isOpen ? 'open' : 'solid', air });
   });
   for (const breach of breaches) simulation.setClassification(breach, 'open');
 }

@@ -1,9 +1,10 @@
-import type { AtmosLink, AtmosWorld, ChunkSnapshot } from '@orrery/api';
+import type { AtmosWorld, ChunkSnapshot } from '@orrery/api';
 import type { Member } from '@orrery/runtime';
 import type { GasChunk } from '@orrery/sim-drawer';
 import type { EngineKind, FrameReader, FrameRequest, GridFrame } from '@orrery/toolkit';
 import { flag } from '@orrery/toolkit/shapes';
 import * as z from 'zod/mini';
+import { type LinkSetSummary, summarizeLinkSet } from './readings.js';
 
 export interface GasFrame extends GridFrame<GasChunk> {
   readonly kind: 'gas';
@@ -13,12 +14,8 @@ export interface GasFrame extends GridFrame<GasChunk> {
   readonly voxelSide: number;
 }
 
-export interface LinkSetFrame {
+export interface LinkSetFrame extends LinkSetSummary {
   readonly member: string;
-  readonly id: number;
-  readonly status: 'pending' | 'active' | 'closing';
-  readonly openFraction: number;
-  readonly links: readonly AtmosLink[];
 }
 
 /** Single precision is plenty for a colour, and halves what crosses to the page. */
@@ -59,13 +56,7 @@ const readGrids: FrameReader<AtmosWorld> = ({ name, simulation: world }, request
 };
 
 function readLinkSets({ name, simulation }: Member<AtmosWorld>): LinkSetFrame[] {
-  return simulation.linkSets.map(({ id, status, openFraction, links }) => ({
-    member: name,
-    id,
-    status,
-    openFraction,
-    links,
-  }));
+  return simulation.linkSets.map((set) => ({ member: name, ...summarizeLinkSet(set) }));
 }
 
 export const gasFrames: EngineKind<AtmosWorld>['frames'] = {

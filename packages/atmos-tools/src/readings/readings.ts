@@ -3,6 +3,7 @@ import type {
   AtmosLink,
   AtmosSimulation,
   Gas,
+  GasContainer,
   LinkSet,
   StageInfo,
   VoxelSnapshot,
@@ -34,12 +35,9 @@ export interface LinkSetSummary extends Pick<LinkSet, 'status' | 'openFraction'>
   readonly links: readonly AtmosLink[];
 }
 
-export interface ContainerSummary {
+export interface ContainerSummary
+  extends Pick<GasContainer, 'volume' | 'pressure' | 'temperature' | 'totalMoles'> {
   readonly id: number;
-  readonly volume: number;
-  readonly pressure: number;
-  readonly temperature: number;
-  readonly totalMoles: number;
 }
 
 export interface GasSelection {
@@ -69,6 +67,10 @@ function summarize(simulation: AtmosSimulation, selected: AtmosSimulation): Simu
     chunkCount: chunks.length,
     awakeChunkCount,
   };
+}
+
+export function summarizeLinkSet({ id, status, openFraction, links }: LinkSet): LinkSetSummary {
+  return { id, status, openFraction, links };
 }
 
 export const gasSelection: OperationTable<GasSelection, Workspace> = {
@@ -140,14 +142,7 @@ export const gasReading: OperationTable<GasReading, Workspace> = {
   listLinkSets: {
     description: 'Lists the portals and docks.',
     input: memberTarget,
-    run: (target, { project }) => ({
-      linkSets: atmosOf(project, target).linkSets.map(({ id, status, openFraction, links }) => ({
-        id,
-        status,
-        openFraction,
-        links,
-      })),
-    }),
+    run: (target, { project }) => ({ linkSets: atmosOf(project, target).linkSets.map(summarizeLinkSet) }),
   },
   listContainers: {
     description: 'Lists the canisters.',

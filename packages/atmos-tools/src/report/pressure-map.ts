@@ -2,7 +2,7 @@ import { type AtmosSimulation, type AtmosWorld, classificationCodes } from '@orr
 import { Int3 } from '@orrery/maths';
 import { createGasPainter, gasColors } from '@orrery/sim-drawer';
 import { type Color, rampColor } from '@orrery/sim-drawer/core';
-import { type Figure, refuse } from '@orrery/toolkit';
+import { type Figure, refuse, remembered } from '@orrery/toolkit';
 import { roomiestPlane } from '../readings/plane.js';
 
 /** Marks in `PressureMap.cells`, which are otherwise pascals. */
@@ -35,13 +35,10 @@ const defaultLayers = new WeakMap<AtmosSimulation, number>();
 function defaultLayerOf(simulation: AtmosSimulation): number {
   const { chunks } = simulation;
   if (chunks.length === 0) return 0;
-  if (!defaultLayers.has(simulation)) {
-    const snapshots = (function* () {
-      for (const chunk of chunks) yield simulation.getChunkSnapshot(chunk);
-    })();
-    defaultLayers.set(simulation, roomiestPlane(snapshots, 'z'));
+  function* snapshots() {
+    for (const chunk of chunks) yield simulation.getChunkSnapshot(chunk);
   }
-  return defaultLayers.get(simulation)!;
+  return remembered(defaultLayers, simulation, () => roomiestPlane(snapshots(), 'z'));
 }
 
 /** Everything but void. */

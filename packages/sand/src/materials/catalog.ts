@@ -118,10 +118,15 @@ export class Catalog {
     return mask;
   }
 
-  /** A standard material is known by its name and colours, so a copy counts and a game's own `smoke` does not. */
+  /** A standard material is known by its name with its colours or tags, so a recoloured one counts and a game's own `smoke` does not. */
   #findStandardReactions(): SandReaction[] {
-    if (!standardMaterials.some(({ name, palette }) => this.find(name)?.palette.join() === palette.join()))
-      return [];
+    const isPresent = ({ name, palette, tags }: SandMaterialOptions): boolean => {
+      const own = this.find(name);
+      return (
+        own?.palette.join() === palette.join() || (tags?.every((tag) => own?.tags.includes(tag)) ?? false)
+      );
+    };
+    if (!standardMaterials.some(isPresent)) return [];
     return standardReactions.filter(({ material, touching, becomes, partnerBecomes }) =>
       [material, touching, becomes, partnerBecomes].every((name) => name === undefined || this.has(name)),
     );

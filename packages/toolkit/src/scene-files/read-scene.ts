@@ -49,7 +49,7 @@ export function sceneTextOf(contents: FileContents, name: string): string | unde
 }
 
 /** People write comments and trailing commas, so the reader takes them. */
-function parseSceneText(text: string): unknown {
+export function parseSceneText(text: string): unknown {
   if (text.length > MAX_SCENE_LENGTH) refuse('the file is longer than 16 MiB, the limit', 'limit-exceeded');
   if (text.trim() === '') refuse('the file is empty', 'invalid-scene');
   const reader = { operation: OPERATION, subject: 'the file', code: 'invalid-scene', limits };

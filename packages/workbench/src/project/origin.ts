@@ -10,7 +10,7 @@ import {
   type Tools,
 } from '@orrery/toolkit/host';
 import type { Means } from './means.js';
-import { upgradeFile } from './upgrade-source.js';
+import { upgradeFile, upgradeScene } from './upgrade-source.js';
 
 export type LevelOptions = LevelSceneOptions & Pick<ReadSceneOptions, 'frame'>;
 
@@ -58,19 +58,20 @@ function isSource(value: Partial<Source> | null): value is Source {
   );
 }
 
-const upgradeSource = ({ bytes, files, options }: Source): Source => ({
-  bytes: upgradeFile(bytes),
+const upgradeSource = ({ bytes, files, options }: Source, name: string): Source => ({
+  bytes: upgradeScene(upgradeFile(bytes), name),
   files: files.map((entry) => [entry?.[0], upgradeFile(entry?.[1])]),
   options,
 });
 
 /** Undefined for a file that a game wrote itself. The scene checks the options. */
-export function originOf({ formatVersion, metadata }: SaveInfo): Origin | undefined {
+export function originOf({ metadata }: SaveInfo): Origin | undefined {
   const origin = (metadata as { orreryRun?: Partial<Origin> } | null | undefined)?.orreryRun;
   if (typeof origin?.scene !== 'string' || !(origin.source === undefined || isSource(origin.source)))
     return undefined;
   const { scene, version, options } = origin;
-  const source = origin.source && formatVersion === 1 ? upgradeSource(origin.source) : origin.source;
+  // Only the first release wrote no version.
+  const source = origin.source && version === undefined ? upgradeSource(origin.source, scene) : origin.source;
   return { scene, version: typeof version === 'number' ? version : 1, source, options: { ...options } };
 }
 
