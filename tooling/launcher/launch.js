@@ -6,6 +6,7 @@ import { installDependencies } from './set-up.js';
 import { packageFolders, root, testReportOf } from './workspace.js';
 
 const biome = 'node_modules/@biomejs/biome/bin/biome';
+const knip = 'node_modules/knip/bin/knip.js';
 const vitest = 'tooling/vitest/src/run-tests.js';
 const cli = 'apps/cli/dist/bin.js';
 
@@ -55,6 +56,7 @@ const tasks = {
   check() {
     run(biome, ['ci', '--error-on-warnings', '.']);
     run(turbo, ['run', 'typecheck', '--continue=dependencies-successful', '--output-logs=errors-only']);
+    run(knip, ['--no-progress', '--no-config-hints']);
     run('tooling/checks/src/main.js', []);
     run('tooling/engines/src/check.js', []);
     run('tooling/api/src/main.js', ['check']);

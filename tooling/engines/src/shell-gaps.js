@@ -34,3 +34,18 @@ for (const prototype of [Array.prototype, Object.getPrototypeOf(Uint8Array.proto
       Object.defineProperty(prototype, name, { value, writable: true, configurable: true });
   }
 }
+
+// Nor has the shell these two, which the PNG library makes as it loads. They know only UTF-8.
+const shell = /** @type {any} */ (globalThis);
+shell.TextEncoder ??= class {
+  /** @param {string} text */
+  encode(text) {
+    return Uint8Array.from(unescape(encodeURIComponent(text)), (char) => char.charCodeAt(0));
+  }
+};
+shell.TextDecoder ??= class {
+  /** @param {Uint8Array} bytes */
+  decode(bytes) {
+    return decodeURIComponent(Array.from(bytes, (byte) => `%${byte.toString(16).padStart(2, '0')}`).join(''));
+  }
+};
