@@ -7,29 +7,33 @@ import { packageFolders, readJson, root } from './tooling/launcher/workspace.js'
 const started = {
   'apps/breach': ['build.js', 'src/page/main.ts', 'src/server/serve.ts'],
   'apps/studio': ['src/main.ts'],
-  'packages/viewer': ['src/worker/main.ts', 'scripts/*.js'],
+  'packages/physics': ['src/kernel-records.ts'],
+  'packages/viewer': ['src/worker/main.ts', 'scripts/*.js', 'test/*-page.ts'],
   'tooling/api': ['src/main.js'],
   'tooling/benchmarks': ['src/main.ts', 'src/suites/lockstep/relay-process.ts', 'src/suites/viewer/page.ts'],
   'tooling/checks': ['src/main.js'],
   'tooling/engines': ['src/{check,print,shell-gaps,update}.js'],
+  'tooling/examples': ['src/heat-plate/view.ts'],
   'tooling/integration': ['test/lockstep/{node-player,player}.js'],
   'tooling/launcher': ['total-tests.js'],
   'tooling/release': ['src/{set-up,update-sizes,verdaccio}.js'],
 };
 
-/** Dependencies that are reached by path, or only by the manual's samples. */
+/** Dependencies that are reached by path, by generated code or only by the manual's samples. */
 const usedUnseen = {
   '.': ['@biomejs/biome', 'knip'],
-  'apps/cli': ['@orrery/studio'],
+  'apps/cli': ['@orrery/studio', 'preact'],
+  'apps/studio': ['@orrery/toolkit', /preact/, 'three'],
+  'packages/viewer': [/-tools$/],
   'tooling/integration': [/^@orrery\//],
   'tooling/release': ['typescript-5'],
 };
 
 const workspaces = { '.': { ignoreDependencies: usedUnseen['.'] } };
 for (const folder of packageFolders()) {
-  const { exports = {}, bin = {} } = readJson(join(folder, 'package.json'));
+  const { exports = {}, imports = {}, bin = {} } = readJson(join(folder, 'package.json'));
   const key = relative(root, folder).replaceAll('\\', '/');
-  const offered = JSON.stringify([exports, bin]).matchAll(/"\.\/dist\/([^"]+)\.js"/g);
+  const offered = JSON.stringify([exports, imports, bin]).matchAll(/"\.\/dist\/([^"]+)\.js"/g);
   const sources = [...offered].map(([, name]) => `src/${name}.{ts,tsx}`);
   workspaces[key] = {
     entry: [...sources, ...(started[key] ?? []), 'test/**/*.test.{js,ts,tsx}', 'kernel/index.ts'],

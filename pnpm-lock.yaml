@@ -262,9 +262,6 @@ importers:
       '@orrery/vitest':
         specifier: workspace:*
         version: link:../../tooling/vitest
-      fast-check:
-        specifier: 'catalog:'
-        version: 4.11.1
       vitest:
         specifier: 'catalog:'
         version: 4.1.12(@types/node@20.19.43)(vite@8.4.5(@types/node@20.19.43)(esbuild@0.28.2)(jiti@2.7.0)(yaml@2.9.1))
@@ -290,9 +287,6 @@ importers:
       '@orrery/vitest':
         specifier: workspace:*
         version: link:../../tooling/vitest
-      fast-check:
-        specifier: 'catalog:'
-        version: 4.11.1
       vitest:
         specifier: 'catalog:'
         version: 4.1.12(@types/node@20.19.43)(vite@8.4.5(@types/node@20.19.43)(esbuild@0.28.2)(jiti@2.7.0)(yaml@2.9.1))
@@ -315,9 +309,6 @@ importers:
       '@orrery/vitest':
         specifier: workspace:*
         version: link:../../tooling/vitest
-      fast-check:
-        specifier: 'catalog:'
-        version: 4.11.1
       vitest:
         specifier: 'catalog:'
         version: 4.1.12(@types/node@20.19.43)(vite@8.4.5(@types/node@20.19.43)(esbuild@0.28.2)(jiti@2.7.0)(yaml@2.9.1))
@@ -901,9 +892,6 @@ importers:
 
   packages/sand-tools:
     dependencies:
-      '@orrery/maths':
-        specifier: workspace:^
-        version: link:../maths
       '@orrery/runtime':
         specifier: workspace:^
         version: link:../runtime
@@ -1002,9 +990,6 @@ importers:
       '@exodus/bytes':
         specifier: 'catalog:'
         version: 1.16.0
-      '@orrery/maths':
-        specifier: workspace:^
-        version: link:../maths
       '@orrery/runtime':
         specifier: workspace:^
         version: link:../runtime
@@ -1325,9 +1310,6 @@ importers:
       '@orrery/chromium':
         specifier: workspace:*
         version: link:../chromium
-      '@orrery/couplings':
-        specifier: workspace:*
-        version: link:../../packages/couplings
       '@orrery/ecs':
         specifier: workspace:*
         version: link:../../packages/ecs
@@ -1337,9 +1319,6 @@ importers:
       '@orrery/fire-gpu':
         specifier: workspace:*
         version: link:../../packages/fire-gpu
-      '@orrery/fixed-point':
-        specifier: workspace:*
-        version: link:../../packages/fixed-point
       '@orrery/lockstep':
         specifier: workspace:*
         version: link:../../packages/lockstep
@@ -1367,9 +1346,6 @@ importers:
       '@orrery/viewer':
         specifier: workspace:*
         version: link:../../packages/viewer
-      '@orrery/workbench':
-        specifier: workspace:*
-        version: link:../../packages/workbench
       bitecs:
         specifier: ^0.4.0
         version: 0.4.0
@@ -1660,9 +1636,6 @@ importers:
       '@types/node':
         specifier: 'catalog:'
         version: 20.19.43
-      fast-check:
-        specifier: 'catalog:'
-        version: 4.11.1
       vitest:
         specifier: 'catalog:'
         version: 4.1.12(@types/node@20.19.43)(vite@8.4.5(@types/node@20.19.43)(esbuild@0.28.2)(jiti@2.7.0)(yaml@2.9.1))

@@ -2,7 +2,7 @@ import { ensureChromium } from '@orrery/chromium';
 import { FireField, FireGrid, FireSimulation } from '../src/index.js';
 import { requestNodeDevice } from '../src/node.js';
 
-export const driver = process.env.ORRERY_VULKAN_DRIVER || (await ensureChromium()).driver;
+const driver = process.env.ORRERY_VULKAN_DRIVER || (await ensureChromium()).driver;
 export const newDevice = () => requestNodeDevice({ driver });
 export const device = await newDevice();
 

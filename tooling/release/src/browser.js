@@ -3,6 +3,8 @@ import { createServer } from 'node:http';
 import { launchChromium } from '@orrery/chromium';
 import sirv from 'sirv';
 
+/** @typedef {Awaited<ReturnType<Awaited<ReturnType<typeof launchChromium>>['newPage']>>} Page */
+
 /** @type {ReturnType<typeof launchChromium> | undefined} */
 let browser;
 
@@ -40,9 +42,10 @@ export async function serveFolder(folder, headers) {
  * content-security policy, even one that the page has caught.
  * @param {string} url
  * @param {string} selector
+ * @param {(page: Page) => Promise<void>} [use] What the user then does in the page.
  * @returns {Promise<{ text: string, logs: string[] }>} The element's text, and what went to `console.log`.
  */
-export async function visit(url, selector) {
+export async function visit(url, selector, use) {
   browser ??= launchChromium();
   const page = await (await browser).newPage();
   try {
@@ -62,7 +65,9 @@ export async function visit(url, selector) {
     );
     const read = async () => {
       await page.goto(url, { timeout: 0 });
-      return (await page.locator(selector).first().textContent({ timeout: 300_000 })) ?? '';
+      const text = await page.locator(selector).first().textContent({ timeout: 300_000 });
+      await use?.(page);
+      return text ?? '';
     };
     return { text: /** @type {string} */ (await Promise.race([read(), trouble])), logs };
   } finally {

@@ -28,7 +28,7 @@ export function createProject(onFinished, env) {
 }
 
 /** Starts a command that prints its address, and reads an element of that page. */
-export async function visitServer(place, line, selector) {
+export async function visitServer(place, line, selector, use) {
   const { output, ended, stop } = start(place, line);
   try {
     const printed = () => output.stdout + output.stderr;
@@ -38,7 +38,7 @@ export async function visitServer(place, line, selector) {
     );
     const url = await Promise.race([address, ended.then(() => undefined)]);
     expect(url, printed()).toBeDefined();
-    return await visit(url, selector);
+    return await visit(url, selector, use);
   } finally {
     await stop();
   }

@@ -1,3 +1,4 @@
+import { requireFunction } from '@orrery/runtime/engine';
 import type { ColumnsOf, Field } from '../definitions/types.js';
 import type { Entity } from '../entity.js';
 import { GroupIterator } from '../groups/group-iterator.js';

@@ -129,7 +129,7 @@ export function vecAt(pointer: usize, index: i32): Vec {
 }
 
 // @inline
-export function square(value: f64): f64 {
+function square(value: f64): f64 {
   return value * value;
 }
 

@@ -37,7 +37,7 @@ const axesB = staticFrame();
 /** From each centre to its anchor, and from A's anchor to B's. */
 export const leverA = staticVec();
 export const leverB = staticVec();
-export const gap = staticVec();
+const gap = staticVec();
 /** The direction of `reading.position`. */
 export const freeAxis = staticVec();
 const axis = staticVec();

@@ -21,7 +21,7 @@ export interface Slice extends Plane {
 }
 
 /** The most cells that a slice may be wide or high. */
-export const maxSliceSide = 16_384;
+const maxSliceSide = 16_384;
 
 /** The axes that run across and along a slice's columns, and whether the second one rises downwards (1) or upwards. */
 export function sliceAxesOf(axis: Axis): readonly [across: Axis, along: Axis, direction: 1 | -1] {

@@ -45,8 +45,8 @@ export const fireState: ChunkField<'u8'> = defineChunkField({
   key: 'fire-mod/state',
   type: 'u8',
 });
-export const BURNING = 1;
-export const BURNT = 2;
+const BURNING = 1;
+const BURNT = 2;
 
 /** Seconds spent hot. */
 const exposure = defineChunkField({

@@ -30,7 +30,7 @@ export const things: readonly Thing[] = [
 ];
 
 export const tanneryYard: Footprint = area(0, 6, 3, 2);
-export const pond: Footprint = area(0, 8, 5, 1);
+const pond: Footprint = area(0, 8, 5, 1);
 
 const KINDS = {
   cottage: { kind: 'building', material: 'building' },

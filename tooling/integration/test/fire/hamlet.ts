@@ -14,7 +14,7 @@ import {
 import { Stack } from '@orrery/runtime';
 
 export const at = (x, y = 0, z = 0) => ({ x, y, z });
-export const barn = { origin: at(1, 1), size: at(2, 2, 2) };
+const barn = { origin: at(1, 1), size: at(2, 2, 2) };
 
 /** The game whose saves the first release wrote to `fixtures`. It has every service. */
 export function createHamlet(device) {

@@ -9,9 +9,10 @@ import { SandWorld, standardMaterials } from '@orrery/sand';
 // A small game in which gas pushes bodies, which belong to entities and drop sand. It is plain JavaScript, so
 // that other processes can load it.
 
-export const TICK_RATE = 20;
+const TICK_RATE = 20;
 export const registry = defineRegistry({ player: primaryKey('u8'), body: field('f64'), score: field('i32') });
-export const [atmos, physics, sand, ecs] = ['atmos', 'physics', 'sand', 'ecs'].map(defineMember);
+const [atmos, physics, sand] = ['atmos', 'physics', 'sand'].map(defineMember);
+export const ecs = defineMember('ecs');
 
 function whole(given, min, max) {
   if (Number.isInteger(given) && given >= min && given <= max) return given;
@@ -34,7 +35,7 @@ export const sticks = defineSystem({
   },
 });
 
-export const push = defineInput({
+const push = defineInput({
   key: 'push',
   parse: (given) => whole(given, -1, 1),
   apply(direction, { stateOf }, player) {
@@ -43,7 +44,7 @@ export const push = defineInput({
 });
 
 /** It is refused when the player is too far left, and by then it has changed engines. */
-export const blast = defineAction({
+const blast = defineAction({
   key: 'blast',
   parse: (given) => whole(given, 0, 3),
   apply(place, { get }, player) {
@@ -60,7 +61,7 @@ export const blast = defineAction({
   },
 });
 
-export const presence = definePresence({
+const presence = definePresence({
   key: 'presence',
   apply(event, { get, stateOf }, player) {
     stateOf(sticks).pushes[player] = 0;

@@ -7,7 +7,7 @@ export const CHUNK_VOXELS: number = 16 * 16 * 16;
 const BLOCK = { x: 4, y: 4, z: 4 };
 const CORNER = { x: 1, y: 1, z: 1 };
 
-export function createChunks(counts: Int3, workers: number = 1): AtmosSimulation {
+function createChunks(counts: Int3, workers: number = 1): AtmosSimulation {
   const gases = [
     { name: 'oxygen', molarHeatCapacity: 21.1 },
     { name: 'carbon-dioxide', molarHeatCapacity: 28.8 },
@@ -20,7 +20,7 @@ export function createChunks(counts: Int3, workers: number = 1): AtmosSimulation
 }
 
 /** Fills a box with blocks of unlike mixture, pressure and temperature, so that every rule has work on every face. */
-export function stir(simulation: AtmosSimulation, origin: Int3, size: Int3): void {
+function stir(simulation: AtmosSimulation, origin: Int3, size: Int3): void {
   const random = Random.create(1);
   const counts = Int3.floorDiv(size, BLOCK);
   for (let index = 0; index < counts.x * counts.y * counts.z; index++) {
