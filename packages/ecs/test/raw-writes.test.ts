@@ -260,7 +260,7 @@ describe('a kept column that the context has outgrown', () => {
   it.each([
     ['a hash', (stack) => stack.computeStateHash()],
     ['a checkpoint', (stack) => stack.captureCheckpoint()],
-    ['a tick', (stack) => stack.tick()],
+    ['one of the next ticks', (stack) => [stack.tick(), stack.tick()]],
   ])('has its write refused by %s, once, and the game goes on', (_, use) => {
     const { stack, context, a, x } = outgrow();
     use(stack);

@@ -1,4 +1,4 @@
-import './webgpu-names.js';
+export type * from './webgpu-names.js';
 
 export type {
   CellAddress,

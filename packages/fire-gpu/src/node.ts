@@ -3,7 +3,7 @@ import { dirname, resolve } from 'node:path';
 import { OrreryError, requireName, requireOptions, show } from '@orrery/runtime/engine';
 import { browserFolders, softwareDrivers, systemDrivers } from './node/drivers.js';
 import { provideVulkanLoader } from './node/loader.js';
-import './webgpu-names.js';
+
 
 export interface NodeDeviceOptions {
   /** The manifest of the one Vulkan driver to use, such as `vk_swiftshader_icd.json`. Default: `ORRERY_VULKAN_DRIVER`. */
@@ -95,3 +95,5 @@ export async function requestNodeDevice(options: NodeDeviceOptions = {}): Promis
   lastRequest = Promise.allSettled([request]).then(() => {});
   return request;
 }
+
+export type * from './webgpu-names.js';

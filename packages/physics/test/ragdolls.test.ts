@@ -83,7 +83,7 @@ describe.each(dimensions)('ragdolls in $name', (space) => {
     expect(physics.computeStateHash()).toBe(hash);
     links[2].destroy();
     physics.simulate();
-    expect(() => ragdoll.deactivateToKinematic()).toThrow(/between ticks/);
+    expect(() => ragdoll.deactivateToKinematic()).toThrow(/a step is open/);
     physics.lateSimulate();
     ragdoll.deactivateToKinematic();
     expect([ragdoll.linkIds.length, ragdoll.jointIds.length, links[1].motionType]).toEqual([

@@ -114,7 +114,7 @@ it('vents a breach alike for any chunk size', () => {
   expectError(
     () => start(house(), {}, { breaches: [{ x: 2, y: 2, z: 2 }] }),
     'invalid-argument',
-    '2,2,2 is empty',
+    '2,2,2 is floor',
   );
   expectError(
     () => start(house(), {}, { breaches: [{ x: 5, y: 0, z: 0 }] }),

@@ -1,6 +1,6 @@
 #!/usr/bin/env node
 import { existsSync } from 'node:fs';
-import { readFile, rm } from 'node:fs/promises';
+import { readdir, readFile, rm, writeFile } from 'node:fs/promises';
 import { build } from 'esbuild';
 import { compileKernel } from './compile-kernel.js';
 import { emitDeclarations } from './declarations.js';
@@ -34,4 +34,12 @@ await build({
   sourcemap: true,
   logLevel: 'warning',
 });
+// esbuild keeps the order of chunks with bare imports. Free of side effects, they only make users' bundlers warn.
+if (manifest.sideEffects === false) {
+  for (const name of await readdir('dist', { recursive: true })) {
+    if (!name.endsWith('.js')) continue;
+    const code = await readFile(`dist/${name}`, 'utf8');
+    await writeFile(`dist/${name}`, code.replace(/^import "[./]+chunk-\w+\.js";$/gm, ''));
+  }
+}
 if (manifest.exports) await emitDeclarations();

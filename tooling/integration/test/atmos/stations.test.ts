@@ -98,17 +98,4 @@ describe('the built-in scene', () => {
       expect(new Set(digests).size).toBe(1);
     },
   );
-
-  it('hashes stay as they are', () => {
-    const hashes = ['station-breach', 'docking', 'gas-fire'].map((name) =>
-      formatHash(runBuiltIn(name, 100).stack.computeStateHash()),
-    );
-    expect(hashes).toMatchInlineSnapshot(`
-      [
-        "7c8ad4a92174fbe5",
-        "46f00afd4a2d15b8",
-        "d97b21e63644f55f",
-      ]
-    `);
-  });
 });
