@@ -1,5 +1,3 @@
-export type * from './webgpu-names.js';
-
 export type {
   CellAddress,
   FireCell,
@@ -22,3 +20,4 @@ export { createDeviceProvider, type DeviceProviderOptions } from './device-provi
 export { FireSimulation, type FireSimulationOptions, type FireStats } from './fire-simulation.js';
 export { type ProbeCheck, type ProbeOptions, probeFire } from './probe.js';
 export type { FireProbe, ProbeReason, ProbeStatus } from './requirements.js';
+export type * from './webgpu-names.js';

@@ -4,7 +4,6 @@ import { OrreryError, requireName, requireOptions, show } from '@orrery/runtime/
 import { browserFolders, softwareDrivers, systemDrivers } from './node/drivers.js';
 import { provideVulkanLoader } from './node/loader.js';
 
-
 export interface NodeDeviceOptions {
   /** The manifest of the one Vulkan driver to use, such as `vk_swiftshader_icd.json`. Default: `ORRERY_VULKAN_DRIVER`. */
   readonly driver?: string | undefined;

@@ -39,7 +39,7 @@ export function readReadme(readme) {
 export function importedPackages(code) {
   const uncommented = code.replace(/^\s*(\/\/|\/?\*).*$/gm, '');
   const found = uncommented.matchAll(
-    /(?:^(?:import|export|\}).* from |^import |\bimport\()["']((?:@[\w-]+\/)?\w[\w.:-]*)/gm,
+    /(?:^(?:import|export|\}).* from |^import |\bimport\()["']((?:@[\w-]+\/)?\w[\w.:-]*)["'/]/gm,
   );
   return [...new Set([...found].map(([, name = '']) => name))].filter((name) => !name.startsWith('node:'));
 }

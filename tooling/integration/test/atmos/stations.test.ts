@@ -1,6 +1,5 @@
 import { readFileSync } from 'node:fs';
 import { deckTiles, readDeckPlan } from '@orrery/levels';
-import { formatHash } from '@orrery/maths';
 import { atmosMember, builtInScenes, createDeckPlanScene, startScene } from '@orrery/scenes';
 import { externalData } from '@orrery/vitest';
 import { describe, expect, it } from 'vitest';

@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { publishedPackages } from '@orrery/launcher/workspace';
+import { publishedPackages, root } from '@orrery/launcher/workspace';
 import { build } from 'esbuild';
 import { describe, expect, it } from 'vitest';
 import { policyWith, serveFolder, visit } from '../../src/browser.js';
@@ -26,6 +26,8 @@ async function runUnder(headers, { folder, code, worker = '' }, onFinished) {
       stdin: { contents, loader: 'ts', resolveDir: folder },
       bundle: true,
       format: 'esm',
+      // A plug-in's example also imports the tool that takes it.
+      nodePaths: [join(root, 'tooling/integration/node_modules')],
       outfile: join(site.cwd, name),
     });
   await bundle(`${code};\ndocument.body.append(document.createElement('hr'));`, 'page.js');
