@@ -9,6 +9,7 @@ import {
 } from '@orrery/atmos-core/internal';
 import { Int3 } from '@orrery/maths';
 import { OrreryError, show } from '@orrery/runtime/engine';
+import { type Barrier, listBarriers } from './barriers/barrier.js';
 import { type GasKey, requireGas } from './config/gas-registry.js';
 import type { ChunkField, FieldArray, FieldType } from './engine/chunk-field.js';
 import { cellOf, foreignHandle, staleHandle } from './engine/lookup.js';
@@ -104,6 +105,16 @@ export class AtmosChunk {
   /** The revision that a snapshot taken now would have. */
   get revision(): number {
     return this.#live('revision').revision;
+  }
+
+  /** Rises when one of its voxels changes classification, or a barrier on their faces changes, restores included. */
+  get wallRevision(): number {
+    return this.#live('wallRevision').wallRevision;
+  }
+
+  /** The barriers on the positive faces of its voxels, in order of index. */
+  getBarriers(): Barrier[] {
+    return listBarriers(this.#state.sampler, this.#live('getBarriers'));
   }
 
   /** The index of a voxel, from its coordinates within the chunk. */

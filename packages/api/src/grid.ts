@@ -7,9 +7,17 @@ import {
   planGridRestore,
   type VoxelVessel,
 } from '@orrery/atmos-core/internal';
-import type { Int3 } from '@orrery/maths';
+import { Int3 } from '@orrery/maths';
 import type { Checkpoint } from '@orrery/runtime';
 import { OrreryError, wrongValue } from '@orrery/runtime/engine';
+import {
+  type Barrier,
+  type BarrierOptions,
+  type Face,
+  listBarriers,
+  locateFace,
+  readBarrier,
+} from './barriers/barrier.js';
 import { type AtmosChunk, type ChunkHandles, mixtureOf } from './chunk.js';
 import { type GasKey, requireGas } from './config/gas-registry.js';
 import type { BoxEdit } from './engine/box-edit.js';
@@ -124,6 +132,37 @@ export abstract class AtmosGrid {
     return { voxelCount: this.#state.core.run(operation, { simulation, edit: { ...edit, min, max } }) };
   }
 
+  /**
+   * Puts a thin wall, such as a door or a window, on one face of a voxel, or changes the one that is there. It takes
+   * no room, so it displaces no gas. It belongs to the chunk on its negative side, which must exist.
+   */
+  setBarrier(position: VoxelPosition, face: Face, options: BarrierOptions = {}): void {
+    this.#state.core.run('setBarrier', { cell: this.#cell('setBarrier', position), face, options });
+  }
+
+  /** Returns whether there was one. */
+  removeBarrier(position: VoxelPosition, face: Face): boolean {
+    return this.#state.core.run('removeBarrier', { cell: this.#cell('removeBarrier', position), face });
+  }
+
+  /** A barrier can be read from the voxel on either side. */
+  getBarrier(position: VoxelPosition, face: Face): Barrier | undefined {
+    const operation = 'getBarrier';
+    const { x, y, z } = this.#cell(operation, position);
+    const { lower, axis, isPositive } = locateFace(operation, this.#grid, { x, y, z }, face);
+    if (!this.#grid.chunkOf(lower)) return undefined;
+    const barrier = readBarrier(this.#state.sampler, requireVoxelIn(operation, this.#grid, lower), axis);
+    if (!barrier || isPositive) return barrier;
+    return { ...barrier, position: { x, y, z }, face, pressureDifference: 0 - barrier.pressureDifference };
+  }
+
+  /** Each barrier once, by its positive face, in order of z, y and x. */
+  getBarriers(): Barrier[] {
+    return this.live('getBarriers')
+      .chunks.flatMap((chunk) => listBarriers(this.#state.sampler, chunk))
+      .sort((a, b) => Int3.compare(a.position, b.position));
+  }
+
   /** Reads a voxel, or gives undefined where there is no chunk. With `out`, it allocates nothing. */
   sample(position: VoxelPosition, out: GasSample = createGasSample()): GasSample | undefined {
     if (!out?.wind) throw wrongValue('sample', 'out', 'from createGasSample or an earlier call', out);
@@ -223,6 +262,11 @@ export abstract class AtmosGrid {
   #requireOwnCell(operation: string, position: VoxelPosition | undefined): void {
     const owner = (position as Partial<CellRef> | undefined)?.simulation ?? this.id;
     if (owner !== this.id) throw foreignHandle(operation, 'cell', 'simulation');
+  }
+
+  #cell(operation: string, position: VoxelPosition): CellRef {
+    this.#chunkHolding(operation, position);
+    return { simulation: this.id, ...requirePosition(operation, 'position', position) };
   }
 
   #voxel(operation: string, position: VoxelPosition): VoxelVessel {

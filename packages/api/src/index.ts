@@ -13,6 +13,7 @@ export type {
   Timeline,
   TimelineOptions,
 } from '@orrery/runtime';
+export type { Barrier, BarrierOptions, Face } from './barriers/barrier.js';
 export type { AtmosChunk } from './chunk.js';
 export { AtmosConfig } from './config/config.js';
 export type { Gas, GasKey, GasOptions, GasRegistry } from './config/gas-registry.js';

@@ -2,6 +2,8 @@
 // the voxel at the same offset of set `b`, and is stored at `a`'s slot. Positive is from `a` to `b`.
 // Each gas moves m = trunc(q·x upwind) + its diffusion, and energy moves Σ m·Cv·T, with T of the side that m left.
 import {
+  CHUNK_BARRIERS,
+  CHUNK_FLOW,
   CHUNK_GASES,
   CHUNK_GRID,
   COMMON_SHEET_BYTES,
@@ -14,6 +16,7 @@ import {
   GRID_SHEET_BYTES,
   GRID_WIDTH,
 } from '../src/storage/records';
+import { capacityAcrossBarrier } from './barriers';
 import { FOR_CONDUCTION, FOR_REQUESTS, FOR_TRANSPORT } from './derive';
 import { gasesEnd, pointerAt } from './records';
 import { anyNonZero, conducted, diffused, diffusionWanted, pairDiffuses, requestedFlow, zero } from './rules';
@@ -25,6 +28,12 @@ function lesser(a: v128, b: v128, isHalf: bool): v128 {
   return f64x2.pmin(isHalf ? f64x2.replace_lane(a, 1, 0) : a, b);
 }
 
+/** `toBarriers` leads from a face's flow to its open fraction, and is 0 in a chunk without barriers. */
+// @inline
+function opened(value: v128, flow: usize, toBarriers: usize): v128 {
+  return toBarriers ? f64x2.mul(value, v128.load(flow + toBarriers)) : value;
+}
+
 // @inline
 function requestFaces(
   a: usize,
@@ -32,12 +41,16 @@ function requestFaces(
   flow: usize,
   sheet: usize,
   gain: v128,
+  toBarriers: usize,
   isCommon: bool,
   isHalf: bool,
 ): v128 {
   const previous = v128.load(flow);
   const perPascal = lesser(loadSheet(a, 1, sheet, isCommon), loadSheet(b, 1, sheet, isCommon), isHalf);
-  v128.store(flow, requestedFlow(previous, perPascal, f64x2.sub(v128.load(a), v128.load(b)), gain));
+  v128.store(
+    flow,
+    requestedFlow(previous, opened(perPascal, flow, toBarriers), f64x2.sub(v128.load(a), v128.load(b)), gain),
+  );
   return previous;
 }
 
@@ -55,11 +68,12 @@ function transportFaces(
   out: usize,
   sheet: usize,
   chunk: usize,
+  toBarriers: usize,
   isHalf: bool,
 ): v128 {
   const firstGas = pointerAt(chunk, CHUNK_GASES);
   const lastGas = gasesEnd(chunk);
-  const smallerAmount = lesser(v128.load(a), v128.load(b), isHalf);
+  const smallerAmount = opened(lesser(v128.load(a), v128.load(b), isHalf), flow, toBarriers);
   let most = zero();
   let least = zero();
   for (let gas = firstGas, field = sheet; gas < lastGas; gas += GAS_BYTES, field += sheet) {
@@ -92,8 +106,16 @@ function transportFaces(
 
 /** `transportFaces` for the common case. It must give the same bits. */
 // @inline
-function transportPairFaces(a: usize, b: usize, flow: usize, out: usize, gases: usize, isHalf: bool): v128 {
-  const smallerAmount = lesser(v128.load(a), v128.load(b), isHalf);
+function transportPairFaces(
+  a: usize,
+  b: usize,
+  flow: usize,
+  out: usize,
+  gases: usize,
+  toBarriers: usize,
+  isHalf: bool,
+): v128 {
+  const smallerAmount = opened(lesser(v128.load(a), v128.load(b), isHalf), flow, toBarriers);
   const requested = v128.load(flow);
   const forward = f64x2.pmax(requested, zero());
   const backward = f64x2.sub(requested, forward);
@@ -132,9 +154,20 @@ function transportPairFaces(a: usize, b: usize, flow: usize, out: usize, gases: 
 }
 
 // @inline
-function conductFaces(a: usize, b: usize, out: usize, sheet: usize, isHalf: bool): v128 {
+function conductFaces(
+  a: usize,
+  b: usize,
+  flow: usize,
+  out: usize,
+  sheet: usize,
+  chunk: usize,
+  toBarriers: usize,
+  isHalf: bool,
+): v128 {
   const drop = f64x2.sub(v128.load(a + sheet), v128.load(b + sheet));
-  const moved = conducted(lesser(v128.load(a), v128.load(b), isHalf), drop);
+  let capacity = lesser(v128.load(a), v128.load(b), isHalf);
+  if (toBarriers) capacity = capacityAcrossBarrier(pointerAt(chunk, CHUNK_GRID), flow + toBarriers, capacity);
+  const moved = conducted(capacity, drop);
   v128.store(out, moved);
   return moved;
 }
@@ -155,6 +188,8 @@ function sweepFaces(
   const rowBytes = pointerAt(grid, GRID_ROW_BYTES);
   const gain = v128.load64_splat(grid, GRID_FLOW_GAIN);
   const gases = pointerAt(chunk, CHUNK_GASES);
+  const barriers = pointerAt(chunk, CHUNK_BARRIERS);
+  const toBarriers = barriers ? barriers - pointerAt(chunk, CHUNK_FLOW) : 0;
   // Along its own axis, a sweep starts in the halo to take in the seam.
   const firstColumn: usize = axis === 0 ? 0 : 8;
   const lastColumn = pointerAt(grid, GRID_WIDTH) * 8;
@@ -170,13 +205,13 @@ function sweepFaces(
     for (; face < last; from += 16, to += 16, face += 16, result += 16) {
       activity = v128.or(
         activity,
-        stepFaces(purpose, isCommon, false, chunk, gases, from, to, face, result, sheet, gain),
+        stepFaces(purpose, isCommon, false, chunk, gases, from, to, face, result, sheet, gain, toBarriers),
       );
     }
     if (face === last) {
       activity = v128.or(
         activity,
-        stepFaces(purpose, isCommon, true, chunk, gases, from, to, face, result, sheet, gain),
+        stepFaces(purpose, isCommon, true, chunk, gases, from, to, face, result, sheet, gain, toBarriers),
       );
     }
   }
@@ -196,11 +231,12 @@ function stepFaces(
   out: usize,
   sheet: usize,
   gain: v128,
+  toBarriers: usize,
 ): v128 {
-  if (purpose === FOR_REQUESTS) return requestFaces(a, b, flow, sheet, gain, isCommon, isHalf);
-  if (purpose === FOR_CONDUCTION) return conductFaces(a, b, out, sheet, isHalf);
-  if (isCommon) return transportPairFaces(a, b, flow, out, gases, isHalf);
-  return transportFaces(a, b, flow, out, sheet, chunk, isHalf);
+  if (purpose === FOR_REQUESTS) return requestFaces(a, b, flow, sheet, gain, toBarriers, isCommon, isHalf);
+  if (purpose === FOR_CONDUCTION) return conductFaces(a, b, flow, out, sheet, chunk, toBarriers, isHalf);
+  if (isCommon) return transportPairFaces(a, b, flow, out, gases, toBarriers, isHalf);
+  return transportFaces(a, b, flow, out, sheet, chunk, toBarriers, isHalf);
 }
 
 /** Writes what crosses each face to the set `out` (energy, then each gas), and returns whether anything changed. */

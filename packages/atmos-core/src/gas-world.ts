@@ -8,6 +8,7 @@ import { type GasRules, gasIdOf } from './gas/rules.js';
 import { LinkSets } from './links/link-sets.js';
 import { bookChunks } from './state/totals.js';
 import { AwakeChunks, Chunk } from './storage/chunk.js';
+import { ChunkBarriers } from './storage/chunk-barriers.js';
 import { Grid } from './storage/grid.js';
 import {
   isChunkPosition,
@@ -16,6 +17,7 @@ import {
   MAX_CHUNK_SIDE,
   MAX_CHUNK_VOXELS,
   MAX_COORDINATE,
+  type Side,
   showPosition,
 } from './storage/layout.js';
 import { CHUNK_FLAGS } from './storage/records.js';
@@ -37,7 +39,7 @@ export class GasWorld {
   grids: readonly Grid[] = [];
 
   constructor(rules: GasRules, tickRate: number, threads: number) {
-    this.store = new Store(rules, threads);
+    this.store = new Store(rules, 1 / tickRate, threads);
     this.containers = new Containers(this.store.cache);
     this.links = new LinkSets(this.store.cache, (id) => this.gridWithId(id));
     this.deltaSeconds = 1 / tickRate;
@@ -93,6 +95,10 @@ export class GasWorld {
     if (heap.usedBytes + bytes > Heap.MAX_BYTES) heap.reserve(bytes, operation);
     batch.fitList(operation, chunks.size + 1);
     batch.fitWorkspaces(operation, grid.layout, gasesInPlay.size, rules.gases.length);
+    const hasBarriers = ({ step }: Side): boolean =>
+      Boolean(grid.chunkAt(position.x + step.x, position.y + step.y, position.z + step.z)?.barriers.count);
+    if (grid.layout.sides.some(hasBarriers))
+      heap.reserve(bytes + ChunkBarriers.bytesFor(grid.layout), operation);
     const chunk = grid.addChunk(position, identity);
     chunk.keepAwake();
     return chunk;

@@ -1,5 +1,6 @@
 // For Orrery's own packages. Nothing here is promised to users.
 
+export { setBarrier } from './edits/barriers.js';
 export { type BoxEdit, editBox } from './edits/box.js';
 export { exchange, transfer } from './edits/exchange.js';
 export { type Container, MAX_VOLUME, MIN_VOLUME } from './gas/containers.js';
@@ -19,6 +20,7 @@ export { captureGrid, planGridRestore, planWorldRestore } from './state/restore.
 export { measureTotals } from './state/totals.js';
 export { renameGasesIn, renameGasesInLedger, wakeBlock } from './state/upgrade.js';
 export type { Chunk } from './storage/chunk.js';
+export { MAX_CONDUCTANCE } from './storage/chunk-barriers.js';
 export { packClassification } from './storage/chunk-blocks.js';
 export {
   describeConflict,

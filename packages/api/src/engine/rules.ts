@@ -12,6 +12,7 @@ import {
   restating,
   wrongValue,
 } from '@orrery/runtime/engine';
+import { barrierCommands } from '../barriers/commands.js';
 import { AtmosConfig, rulesOf } from '../config/config.js';
 import type { AtmosConfigOptions } from '../config/options.js';
 import { linkCommands } from '../links/commands.js';
@@ -41,6 +42,7 @@ export class AtmosRules implements EngineRules {
       ...gridCommands(state),
       ...mixtureCommands(state),
       ...linkCommands(state),
+      ...barrierCommands(state),
       setConfig: (options: AtmosConfigOptions) => state.setConfig(new AtmosConfig(options)),
       setSolverEnabled: (args: { name: string; isEnabled: boolean }) =>
         state.stages.setEnabled(args.name, args.isEnabled),

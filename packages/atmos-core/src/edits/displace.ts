@@ -10,7 +10,9 @@ interface Closing {
 }
 
 function neighborsOf(voxel: VoxelVessel): VoxelVessel[] {
-  return voxel.chunk.layout.sides.flatMap((side) => voxel.across(side) ?? []);
+  return voxel.chunk.layout.sides.flatMap(
+    (side) => (voxel.openFractionOn(side) > 0 && voxel.across(side)) || [],
+  );
 }
 
 /**

@@ -3,6 +3,7 @@ import type { Block, Data } from '@orrery/runtime';
 import { type BlockContents, badCheckpoint, requireField } from '@orrery/runtime/engine';
 import { amountField, checkQuanta } from '../gas/gas-blocks.js';
 import type { GasSpec } from '../gas/rules.js';
+import { checkSavedBarriers } from './chunk-barriers.js';
 import type { ChunkMemory } from './chunk-memory.js';
 import type { Layout } from './layout.js';
 import { VOID } from './records.js';
@@ -29,7 +30,10 @@ export function packClassification({ store, layout, cells }: ChunkMemory): Int32
 }
 
 export function readCellsBlock(chunk: ChunkMemory, header: Data): BlockContents {
-  return markValid({ header, fields: { classification: packClassification(chunk) } });
+  return markValid({
+    header,
+    fields: { classification: packClassification(chunk), ...chunk.barriers.save() },
+  });
 }
 
 /** The names of a registry's fields. A name that is built afresh costs a search each time it becomes a key. */
@@ -70,13 +74,19 @@ export function readGasBlock(chunk: ChunkMemory): BlockContents | undefined {
 }
 
 /** Whether a block's values are known to be valid for chunks of this layout. */
-export function isKnownValid({ key, fields }: Block, { voxelCount }: Layout): boolean {
+export function isKnownValid(block: Block, layout: Layout): boolean {
+  const { key, fields } = block;
+  // Only a barrier along z could tell two layouts of one size apart.
+  if (layout.isFlat && 'barriers' in fields) checkSavedBarriers(block, layout);
   if (!validFields.has(fields) || 'classification' in fields !== key.endsWith('/cells')) return false;
-  return Object.values(fields).every((values) => values?.length === voxelCount);
+  return Object.entries(fields).every(
+    ([name, values]) => name === 'barriers' || values?.length === layout.voxelCount,
+  );
 }
 
-export function checkCellsBlock(block: Block, { voxelCount }: Layout): void {
-  if (requireField(block, 'classification', Int32Array, voxelCount).some((value) => value < VOID))
+export function checkCellsBlock(block: Block, layout: Layout): void {
+  checkSavedBarriers(block, layout);
+  if (requireField(block, 'classification', Int32Array, layout.voxelCount).some((value) => value < VOID))
     throw badCheckpoint(`${block.key} has an unknown classification`);
 }
 
@@ -84,11 +94,17 @@ export function checkGasBlock(block: Block, { voxelCount, strides }: Layout): vo
   checkQuanta(block, voxelCount, FLOW_FIELDS.slice(0, strides.length));
 }
 
-export function loadCellsBlock({ store, layout, cells }: ChunkMemory, block: Block): void {
+export function loadCellsBlock(chunk: ChunkMemory, block: Block): void {
+  const { store, layout, cells } = chunk;
+  let hasChanged = chunk.barriers.load(block);
   const { i32 } = store.heap;
   const values = block.fields.classification as Int32Array;
-  for (let index = 0; index < values.length; index++)
-    i32[(cells >> 2) + layout.slots[index]!] = values[index]!;
+  for (let index = 0; index < values.length; index++) {
+    const at = (cells >> 2) + layout.slots[index]!;
+    hasChanged ||= i32[at] !== values[index];
+    i32[at] = values[index]!;
+  }
+  if (hasChanged) chunk.wallRevision = store.nextRevision();
 }
 
 export function loadGasBlock(chunk: ChunkMemory, block: Block | undefined, gasIds: readonly number[]): void {

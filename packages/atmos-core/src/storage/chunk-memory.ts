@@ -1,6 +1,7 @@
 import { Int3 } from '@orrery/maths';
 import { Heap } from '@orrery/runtime/engine';
 import type { Parcel } from '../gas/parcel.js';
+import { ChunkBarriers } from './chunk-barriers.js';
 import type { GridMemory } from './grid-memory.js';
 import type { Coordinates, Layout } from './layout.js';
 import {
@@ -41,10 +42,13 @@ export class ChunkMemory {
   readonly flow: number;
   readonly cells: number;
   readonly emptiedMap: number;
+  readonly barriers: ChunkBarriers = new ChunkBarriers(this);
   /** By gas id, and 0 until that gas arrives, so that the kernel skips it. */
   amounts: number[] = [];
   /** The gases that have arrived, in ascending order. */
   gasIds: number[] = [];
+  /** Rises when a voxel's classification changes, or a barrier on one of its voxels' faces. */
+  wallRevision: number;
   /** The array for each gas in play, by name. */
   readonly #arrays = new Map<string, number>();
   #gasList = { pointer: 0, bytes: 0 };
@@ -64,6 +68,7 @@ export class ChunkMemory {
     this.grid = grid;
     this.store = store;
     this.layout = layout;
+    this.wallRevision = store.nextRevision();
     this.position = Object.freeze({ x: position.x, y: position.y, z: position.z });
     this.origin = Object.freeze(Int3.mul(position, layout.size));
     this.blockPrefix = `${grid.blockPrefix}${position.x},${position.y},${position.z}/`;
@@ -185,6 +190,7 @@ export class ChunkMemory {
     const { heap, chunks } = this.store;
     chunks.delete(this);
     heap.free(this.record);
+    this.barriers.free();
     for (const array of this.#arrays.values()) heap.free(array - FIELD_OFFSET);
     if (this.#gasList.pointer) heap.free(this.#gasList.pointer);
   }

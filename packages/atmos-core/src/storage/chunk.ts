@@ -91,6 +91,7 @@ export class Chunk extends ChunkMemory {
 
   markCellsChanged(): void {
     this.cellsSlot.markChanged();
+    this.wallRevision = this.store.nextRevision();
     this.markGasChanged();
   }
 

@@ -1,9 +1,12 @@
+import { pow } from '@orrery/maths';
 import { Heap, IdPool } from '@orrery/runtime/engine';
 import { FLAT_FLOW_GAIN, SPACE_FLOW_GAIN, VACUUM_PRESSURE } from '../gas/model.js';
 import { capacityScaleOf, pressureScaleOf } from '../gas/parcel.js';
+import { quantaPerJoule } from '../gas/units.js';
 import type { Layout } from './layout.js';
 import {
   GRID_ARRAY_BYTES,
+  GRID_BARRIER_SCALE,
   GRID_BYTES,
   GRID_CAPACITY_SCALE,
   GRID_DEPTH,
@@ -80,6 +83,8 @@ export class GridMemory {
     heap.f64[(this.record + GRID_FLOW_GAIN) >> 3] = this.layout.isFlat ? FLAT_FLOW_GAIN : SPACE_FLOW_GAIN;
     heap.f64[(this.record + GRID_PRESSURE_SCALE) >> 3] = pressureScale;
     heap.f64[(this.record + GRID_CAPACITY_SCALE) >> 3] = capacityScaleOf(rules.voxelVolume);
+    heap.f64[(this.record + GRID_BARRIER_SCALE) >> 3] =
+      pow(rules.voxelVolume, 2 / 3) * this.store.deltaSeconds * quantaPerJoule;
     // The extra percent covers rounding.
     heap.f64[(this.record + GRID_SAFE_ENERGY) >> 3] = (1.01 * VACUUM_PRESSURE * heaviest) / pressureScale;
   }

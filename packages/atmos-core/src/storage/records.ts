@@ -20,7 +20,9 @@ export const GRID_CAPACITY_SCALE = 48;
 export const GRID_SAFE_ENERGY = 56;
 /** Six SIDE records: -x, +x, -y, +y, -z, +z. */
 export const GRID_SIDES = 64;
-export const GRID_BYTES = 160;
+/** Energy quanta a tick and kelvin, for each W/(m²·K) of a barrier. */
+export const GRID_BARRIER_SCALE = 160;
+export const GRID_BYTES = 176;
 
 /** A list of the slots along one side of a chunk, as byte offsets into a field. */
 export const SIDE_LIST = 0;
@@ -42,7 +44,9 @@ export const CHUNK_GAS_COUNT = 24;
 /** GAS records, in order of id. */
 export const CHUNK_GASES = 28;
 export const CHUNK_NEIGHBORS = 32;
-export const CHUNK_BYTES = 56;
+/** The open fraction of each face, laid out like the flows, and then its conductance. 0 if there are no barriers. */
+export const CHUNK_BARRIERS = 56;
+export const CHUNK_BYTES = 60;
 
 export const GAS_AMOUNTS = 0;
 export const GAS_ID = 4;

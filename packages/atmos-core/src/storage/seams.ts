@@ -11,8 +11,21 @@ function faceIndex(chunk: Chunk, slot: number, side: Side): number {
 
 const opposite = (chunk: Chunk, side: Side): Side => chunk.layout.sides[side.index ^ 1]!;
 
-/** Refreshes one side's halo classification and its copy of the seam's flow, which the lower chunk owns. */
+function mirrorBarriers(chunk: Chunk, side: Side): void {
+  const theirs = chunk.neighbors[side.index]?.barriers;
+  if (!theirs?.count && !chunk.barriers.isAllocated) return;
+  const axis = side.index >> 1;
+  for (const slot of side.slots) {
+    const barrier = theirs?.get(slot + side.toNeighbor, axis);
+    if ((barrier?.open ?? 1) !== chunk.barriers.openFractionAt(slot + side.toHalo, axis))
+      chunk.wallRevision = chunk.store.nextRevision();
+    chunk.barriers.mirror(slot + side.toHalo, axis, barrier);
+  }
+}
+
+/** Refreshes one side's halo classification and its copy of the seam's flow and barriers, which the lower chunk owns. */
 export function mirrorSide(chunk: Chunk, side: Side): void {
+  if ((side.index & 1) === 0) mirrorBarriers(chunk, side);
   const { i32, f64 } = chunk.store.heap;
   const neighbor = chunk.neighbors[side.index];
   const halo = (chunk.cells >> 2) + side.toHalo;

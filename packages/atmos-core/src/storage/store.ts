@@ -37,6 +37,8 @@ export class Store {
   readonly pool: WorkerPool;
   readonly batch: Batch;
   readonly cache: BlockCache = new BlockCache();
+  /** Seconds a tick. */
+  readonly deltaSeconds: number;
   rules: GasRules;
   readonly chunks: Set<GasHolder> = new Set();
   /**
@@ -50,7 +52,8 @@ export class Store {
   readonly #instance: KernelInstance<GasKernel>;
   #revision = 0;
 
-  constructor(rules: GasRules, threads: number) {
+  constructor(rules: GasRules, deltaSeconds: number, threads: number) {
+    this.deltaSeconds = deltaSeconds;
     const instance = gasKernel.instantiate({
       shared: threads > 1 && WorkerPool.isSupported(),
     });

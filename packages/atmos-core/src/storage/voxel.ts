@@ -33,6 +33,11 @@ export class VoxelVessel implements Vessel {
     return beyond && new VoxelVessel(beyond, slot + side.toNeighbor);
   }
 
+  /** The share of its face on one side that no barrier covers. */
+  openFractionOn({ index, toHalo }: Side): number {
+    return this.chunk.barriers.openFractionAt(index & 1 ? this.slot : this.slot + toHalo, index >> 1);
+  }
+
   read(out: Parcel): Parcel {
     return this.chunk.read(this.slot, out);
   }
