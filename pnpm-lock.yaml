@@ -330,6 +330,9 @@ importers:
       '@orrery/sim-drawer':
         specifier: workspace:^
         version: link:../sim-drawer
+      '@orrery/three':
+        specifier: workspace:^
+        version: link:../three
       '@orrery/toolkit':
         specifier: workspace:^
         version: link:../toolkit
@@ -342,6 +345,9 @@ importers:
       preact:
         specifier: 'catalog:'
         version: 11.3.0
+      three:
+        specifier: 'catalog:'
+        version: 0.188.0
       zod:
         specifier: 'catalog:'
         version: 4.6.7
@@ -617,6 +623,9 @@ importers:
       '@orrery/sim-drawer':
         specifier: workspace:^
         version: link:../sim-drawer
+      '@orrery/three':
+        specifier: workspace:^
+        version: link:../three
       '@orrery/toolkit':
         specifier: workspace:^
         version: link:../toolkit
@@ -808,6 +817,9 @@ importers:
       '@orrery/sim-drawer':
         specifier: workspace:^
         version: link:../sim-drawer
+      '@orrery/three':
+        specifier: workspace:^
+        version: link:../three
       '@orrery/toolkit':
         specifier: workspace:^
         version: link:../toolkit
@@ -1065,6 +1077,31 @@ importers:
         specifier: 'catalog:'
         version: 4.1.12(@types/node@20.19.43)(vite@8.4.5(@types/node@20.19.43)(esbuild@0.28.2)(jiti@2.7.0)(yaml@2.9.1))
 
+  packages/three:
+    dependencies:
+      '@orrery/maths':
+        specifier: workspace:^
+        version: link:../maths
+      '@orrery/sim-drawer':
+        specifier: workspace:^
+        version: link:../sim-drawer
+    devDependencies:
+      '@orrery/build':
+        specifier: workspace:*
+        version: link:../../tooling/build
+      '@orrery/physics':
+        specifier: workspace:^
+        version: link:../physics
+      '@orrery/tsconfig':
+        specifier: workspace:*
+        version: link:../../tooling/tsconfig
+      '@types/three':
+        specifier: 'catalog:'
+        version: 0.188.0
+      three:
+        specifier: 'catalog:'
+        version: 0.188.0
+
   packages/toolkit:
     dependencies:
       '@orrery/levels':
@@ -1140,6 +1177,9 @@ importers:
       '@orrery/sim-drawer':
         specifier: workspace:^
         version: link:../sim-drawer
+      '@orrery/three':
+        specifier: workspace:^
+        version: link:../three
       '@orrery/toolkit':
         specifier: workspace:^
         version: link:../toolkit

@@ -1,5 +1,6 @@
 // The drawing that knows no engine, for tools and plug-ins that must not bundle gas or fire.
 
+export { joinArrays } from './arrays.js';
 export { type Color, categoryColors } from './colors/color.js';
 export {
   describeScale,

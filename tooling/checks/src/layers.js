@@ -8,7 +8,7 @@ const families = {
 };
 const engines = Object.values(families).flat();
 const integration = [['serialization', 'lockstep'], ['levels']];
-const bridges = ['couplings', 'sim-drawer'];
+const bridges = ['couplings', 'sim-drawer', 'three'];
 const plugins = [...Object.keys(families), 'couplings'].map((family) => `${family}-tools`);
 /** Each knows plug-ins only through the contract, and engines not at all. */
 const tools = ['scenes', 'workbench', 'viewer', 'studio', 'cli'];
@@ -20,7 +20,7 @@ const STANDARD_LISTS = ['packages/scenes/src/standard.ts', 'packages/viewer/src/
  * The packages that show and edit worlds. Nothing that simulates depends on them.
  * @type {string[]}
  */
-export const viewerFamily = ['sim-drawer', 'toolkit', ...plugins, 'scenes', 'workbench', 'viewer'];
+export const viewerFamily = ['sim-drawer', 'three', 'toolkit', ...plugins, 'scenes', 'workbench', 'viewer'];
 
 /** @type {string[]} */
 export const withoutZod = ['maths', 'fixed-point', 'runtime', 'ecs', 'physics'];
@@ -33,6 +33,7 @@ export const presentation = [
   'lockstep',
   'sand/src/render',
   'sim-drawer',
+  'three',
   'toolkit/src/reports',
   ...['toolkit', ...plugins].map((name) => `${name}/src/view`),
   ...plugins.map((name) => `${name}/src/report`),
@@ -55,11 +56,12 @@ const chains = [
     ...family,
     'levels',
     'sim-drawer',
+    'three',
     'toolkit',
     `${name}-tools`,
   ]),
   [...foundation, ...engines, 'levels', ...bridges, 'toolkit', ...plugins],
-  [...foundation, ...integration.flat(), 'sim-drawer', 'toolkit', ...plugins, ...tools],
+  [...foundation, ...integration.flat(), 'sim-drawer', 'three', 'toolkit', ...plugins, ...tools],
   [...foundation, ...engines, ...integration.flat(), ...bridges, 'breach'],
 ];
 
@@ -82,6 +84,6 @@ export function allowedImports(name) {
 export function reachesAnEngine(file, specifier) {
   if (!['toolkit', ...tools].includes(file.split('/')[1] ?? '') || STANDARD_LISTS.includes(file))
     return false;
-  // Only `sim-drawer/core` is free of engines.
-  return specifier === '@orrery/sim-drawer' || plugins.includes(specifier.split('/')[1] ?? '');
+  // Only `sim-drawer/core` and the main entry point of `three` are free of engines.
+  return /^@orrery\/(sim-drawer$|three\/)/.test(specifier) || plugins.includes(specifier.split('/')[1] ?? '');
 }

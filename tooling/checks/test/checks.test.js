@@ -65,6 +65,7 @@ describe('the layering rule', () => {
     ['workbench', '@orrery/fire-gpu'],
     ['workbench', '@orrery/sim-drawer'],
     ['viewer', '@orrery/atmos-tools/view'],
+    ['viewer', '@orrery/three/physics'],
     ['cli', '@orrery/ecs'],
     ['runtime', 'zod'],
     ['api', 'node:fs'],

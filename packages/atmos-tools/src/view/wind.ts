@@ -1,12 +1,11 @@
 import { Int3 } from '@orrery/maths';
 import { drawWindArrows, type GasChunk, windArrowLength } from '@orrery/sim-drawer';
-import { sliceAxesOf, type VoxelMesh, voxelOfPixel } from '@orrery/sim-drawer/core';
+import { joinArrays, sliceAxesOf, type VoxelMesh, voxelOfPixel } from '@orrery/sim-drawer/core';
+import { Lines } from '@orrery/three';
 import {
   type Grid,
   type GridOverlay,
   isInBox,
-  joinArrays,
-  Lines,
   rectangleOf,
   type Sheet,
   visibleCells,
@@ -24,10 +23,10 @@ export function createWindOverlay({ fullWind }: GasDisplay): GridOverlay<GasFram
   const lines = new Lines({ color: 0xffffff, opacity: 0.9 });
   const arrows = new WeakMap<VoxelMesh, { chunk: GasChunk; fullSpeed: number; ends: Float32Array }>();
   return {
-    object: lines.object,
+    object: lines,
     update({ chunks, bounds }, _, meshOf) {
       const fullSpeed = fullWind.value;
-      lines.object.visible = false;
+      lines.visible = false;
       if (fullSpeed === undefined || !bounds) return;
       const spacing = Math.ceil(
         (Math.max(...Object.values(Int3.sub(bounds.max, bounds.min))) + 1) / ARROWS_ACROSS,
@@ -40,7 +39,7 @@ export function createWindOverlay({ fullWind }: GasDisplay): GridOverlay<GasFram
           arrows.set(mesh, { chunk, fullSpeed, ends: drawWindArrows(chunk, mesh, { fullSpeed, spacing }) });
         return arrows.get(mesh)!.ends;
       });
-      lines.set(joinArrays(parts));
+      lines.setSegments(joinArrays(parts));
     },
     dispose: () => lines.dispose(),
   };

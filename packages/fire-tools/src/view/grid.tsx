@@ -11,7 +11,7 @@ import {
 } from '@orrery/toolkit/view';
 import { computed, type Signal, signal } from '@preact/signals';
 import type { FireFrame } from '../frames.js';
-import { FireFields, type FireLayers } from './fire-fields.js';
+import { createFireOverlay, type FireLayers } from './fire-fields.js';
 
 type FireCell = NonNullable<OperationResult<'sampleFire'>['cells'][number]>;
 
@@ -61,7 +61,7 @@ export function createFireGrid(layers: Signal<FireLayers>): GridView<FireFrame> 
       const cell = useReading({ op: 'sampleFire', ...grid.target, positions: [voxel] })?.cells[0];
       return cell ? describeFireCell(cell).slice(0, isBrief ? BRIEF_FACTS : undefined) : undefined;
     },
-    createOverlay: (pixelsPerUnit) => new FireFields(pixelsPerUnit, layers),
+    createOverlay: () => createFireOverlay(layers),
     Settings: ({ isSlice }) => (
       <>
         <Select

@@ -1,4 +1,6 @@
-import { cornersOf, type Drawing, edgesOf, Lines, type ViewSession } from '@orrery/toolkit/view';
+import { Lines } from '@orrery/three';
+import { createShapeGeometry } from '@orrery/three/physics';
+import { cornersOf, type Drawing, edgesOf, type ViewSession } from '@orrery/toolkit/view';
 import {
   Box3,
   type BufferGeometry,
@@ -18,7 +20,6 @@ import { bodyStates } from './body-colors.js';
 import { ContactDots } from './contact-dots.js';
 import { addCreases, type Creases, createCreaseMaterial } from './creases.js';
 import type { BodyDisplay, BodySet } from './display.js';
-import { createShapeGeometry } from './shape-geometry.js';
 
 interface Batch {
   readonly object: InstancedMesh;
@@ -69,7 +70,7 @@ export class BodyLayer implements Drawing {
     this.#session = session;
     this.#display = display;
     this.#member = member;
-    this.object.add(this.#solids, this.#lines.object, this.#contacts.object, this.#selection.object);
+    this.object.add(this.#solids, this.#lines, this.#contacts.object, this.#selection);
   }
 
   update(): number {
@@ -83,7 +84,7 @@ export class BodyLayer implements Drawing {
     const selectedId =
       selected?.type === 'object' && selected.member === set.member ? selected.id : undefined;
     if (set.lines && set.lines !== this.#set?.lines) {
-      this.#lines.set(set.lines.positions, set.lines.colors.map(toLinear));
+      this.#lines.setSegments(set.lines.positions, set.lines.colors.map(toLinear));
       this.#contacts.set(set.lines.contacts);
     }
     this.#set = set;
@@ -92,7 +93,7 @@ export class BodyLayer implements Drawing {
     if (shown.every((part, at) => part === this.#shown[at])) return 0;
     this.#shown = shown;
     this.#sortIntoBatches(set);
-    this.#selection.object.visible = false;
+    this.#selection.visible = false;
     const { ids, poses } = set.bodies;
     const [matrix, position, rotation, color] = [new Matrix4(), new Vector3(), new Quaternion(), new Color()];
     for (const { object, creases, frame, rows } of this.#batches.values()) {
@@ -188,7 +189,7 @@ export class BodyLayer implements Drawing {
     const ends = edgesOf(
       box.expandByScalar(Math.min(0.15, 0.05 * box.getSize(new Vector3()).length())),
     ).flat();
-    this.#selection.set(ends.flatMap((end) => end.clone().applyMatrix4(matrix).toArray()));
+    this.#selection.setSegments(ends.flatMap((end) => end.clone().applyMatrix4(matrix).toArray()));
   }
 
   #sortIntoBatches({ bodies, shapes }: BodySet): void {

@@ -83,8 +83,7 @@ export interface GridView<Changes extends GridFrame = GridFrame> extends Subject
   /** The z that the slice starts at. Default: the middle one. */
   firstPlane?(grid: Grid<Changes>): number;
   listLinks?(): readonly LinkMark[];
-  /** `pixelsPerUnit` is a uniform: the pixels that one unit covers at a distance of one. */
-  createOverlay?(pixelsPerUnit: { readonly value: number }): GridOverlay<Changes>;
+  createOverlay?(): GridOverlay<Changes>;
   drawOnSlice?(sheet: Sheet, grid: Grid<Changes>): void;
   /** Further sections of the Inspector panel. */
   readonly GridInspector?: ComponentType<{ readonly grid: Grid<Changes> }>;

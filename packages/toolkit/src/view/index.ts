@@ -25,7 +25,6 @@ export {
 export { formatCount, formatMilliseconds, formatNumber, formatVector } from './format.js';
 export type { Cell, Grid, GridOverlay, GridView, LinkMark, Sheet, StoredCell } from './grids.js';
 export type { Drawing, Layer, ObjectRef, Subject } from './layers.js';
-export { joinArrays, Lines } from './lines.js';
 export { keepIfSame } from './lists.js';
 export type { EngineView, ObjectList, OfMember, Shortcut, View, ViewParts, ViewPlugin } from './plugin.js';
 export type { OperationRequest, OperationResult, Selection, ViewSession } from './session.js';

@@ -1,27 +1,9 @@
 import { Int3 } from '@orrery/maths';
-import { type VoxelBox, type VoxelChunk, type VoxelMesh, VoxelMesher } from '@orrery/sim-drawer/core';
+import type { VoxelBox } from '@orrery/sim-drawer/core';
+import { type MaterialOfChunk, VoxelMeshes } from '@orrery/three';
 import { cornersOf, type Grid, type GridOverlay } from '@orrery/toolkit/view';
-import {
-  Box3,
-  BufferAttribute,
-  BufferGeometry,
-  Group,
-  type IUniform,
-  Matrix4,
-  Mesh,
-  Plane,
-  type Raycaster,
-  type ShaderMaterial,
-  Sphere,
-  Vector3,
-} from 'three';
+import { Box3, Matrix4, Plane, type Raycaster, Vector3 } from 'three';
 import type { Display } from '../world/display.js';
-
-interface Drawn {
-  readonly object: Mesh<BufferGeometry, ShaderMaterial>;
-  readonly mesh: VoxelMesh;
-  readonly position: Int3;
-}
 
 /** A face of a voxel, and the plane that it lies in. */
 export interface VoxelHit {
@@ -46,75 +28,35 @@ export function boxOnStage(grid: Grid, { min, max }: VoxelBox): Box3 {
   );
 }
 
-function createGeometry({ positions, normals, colors, indices }: VoxelMesh, size: Int3): BufferGeometry {
-  const geometry = new BufferGeometry()
-    .setAttribute('position', new BufferAttribute(positions, 3))
-    .setAttribute('side', new BufferAttribute(normals, 4))
-    .setAttribute('tint', new BufferAttribute(colors, 4, true))
-    .setIndex(new BufferAttribute(indices, 1));
-  geometry.boundingBox = new Box3(new Vector3(), new Vector3().copy(size));
-  geometry.boundingSphere = geometry.boundingBox.getBoundingSphere(new Sphere());
-  return geometry;
-}
-
 /** One grid on the stage: a mesh for each chunk, and its overlay. */
 export class GridLayer {
-  readonly object: Group = new Group();
+  readonly object: VoxelMeshes;
   grid: Grid;
-  readonly #mesher: VoxelMesher<VoxelChunk>;
-  readonly #drawn = new Map<string, Drawn>();
   readonly #overlay: GridOverlay | undefined;
   #cut: VoxelBox | undefined;
-  #materialOf: (position: Int3) => ShaderMaterial;
 
-  constructor(grid: Grid, materialOf: (position: Int3) => ShaderMaterial, pixelsPerUnit: IUniform<number>) {
+  constructor(grid: Grid, materialOf: MaterialOfChunk) {
     this.grid = grid;
-    this.#materialOf = materialOf;
-    this.#mesher = new VoxelMesher({ painter: grid.view.painter(), isRelief: grid.isFlat });
-    this.#overlay = grid.view.createOverlay?.(pixelsPerUnit);
+    this.object = new VoxelMeshes({ painter: grid.view.painter(), isRelief: grid.isFlat }, materialOf);
+    this.#overlay = grid.view.createOverlay?.();
     this.object.matrixAutoUpdate = false;
     if (this.#overlay) this.object.add(this.#overlay.object);
   }
 
   get pendingCount(): number {
-    return this.object.visible ? this.#mesher.pendingCount : 0;
+    return this.object.visible ? this.object.mesher.pendingCount : 0;
   }
 
-  update(grid: Grid, display: Display, materialOf: (position: Int3) => ShaderMaterial): void {
+  update(grid: Grid, display: Display, materialOf: MaterialOfChunk): void {
     this.#cut = display.cutOf(grid);
     this.grid = grid;
-    this.#materialOf = materialOf;
     this.object.visible = display.isShown(grid.kind);
     this.object.matrix.copy(gridToStage(grid));
     this.object.updateMatrixWorld(true);
-    this.#mesher.setChunks(grid.chunks);
-    this.#mesher.setPainter(grid.view.painter());
-    this.#mesher.setCut(this.#cut);
-    for (const { object, position } of this.#drawn.values()) object.material = materialOf(position);
-  }
-
-  /** Does one chunk's work, and returns the bytes that it hands to the GPU. */
-  uploadNext(): number {
-    const update = this.#mesher.takeUpdate();
-    if (!update) return 0;
-    const old = this.#drawn.get(update.key);
-    if (update.type === 'colors') {
-      old!.object.geometry.getAttribute('tint').needsUpdate = true;
-      return update.mesh.colors.byteLength;
-    }
-    old?.object.removeFromParent().geometry.dispose();
-    this.#drawn.delete(update.key);
-    if (update.type === 'removed' || update.mesh.faceCount === 0) return 0;
-    const { mesh, chunk } = update;
-    const object = new Mesh(createGeometry(mesh, chunk.size), this.#materialOf(chunk.position));
-    object.position.copy(chunk.origin);
-    this.object.add(object);
-    object.updateMatrixWorld();
-    object.matrixAutoUpdate = false;
-    this.#drawn.set(update.key, { object, mesh, position: chunk.position });
-    return (
-      mesh.positions.byteLength + mesh.normals.byteLength + mesh.colors.byteLength + mesh.indices.byteLength
-    );
+    this.object.mesher.setChunks(grid.chunks);
+    this.object.mesher.setPainter(grid.view.painter());
+    this.object.mesher.setCut(this.#cut);
+    this.object.setMaterials(materialOf);
   }
 
   /** Call it after the uploads of a frame, since an overlay may lie on the meshes. */
@@ -122,23 +64,18 @@ export class GridLayer {
     const shown = this.#cut ?? this.grid.bounds;
     if (!this.#overlay) return;
     this.#overlay.object.visible = shown !== undefined;
-    if (shown)
-      this.#overlay.update(
-        this.grid,
-        shown,
-        ({ position: { x, y, z } }) => this.#drawn.get(`${x},${y},${z}`)?.mesh,
-      );
+    if (shown) this.#overlay.update(this.grid, shown, ({ position }) => this.object.meshAt(position));
   }
 
   /** Points on the stage that surround the faces which are drawn. */
   measure(): Vector3[] {
-    return [...this.#drawn.values()].flatMap(({ object, mesh }) =>
+    return this.object.drawn.flatMap(({ object, mesh }) =>
       cornersOf(new Box3().setFromArray(mesh.positions).applyMatrix4(object.matrixWorld)),
     );
   }
 
   pickFace(raycaster: Raycaster): VoxelHit | undefined {
-    const drawn = [...this.#drawn.values()];
+    const { drawn } = this.object;
     const [hit] = raycaster.intersectObjects(
       drawn.map(({ object }) => object),
       false,
@@ -172,7 +109,7 @@ export class GridLayer {
   }
 
   dispose(): void {
-    for (const { object } of this.#drawn.values()) object.geometry.dispose();
+    this.object.dispose();
     this.#overlay?.dispose();
   }
 }

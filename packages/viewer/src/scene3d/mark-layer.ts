@@ -1,5 +1,6 @@
 import type { Color } from '@orrery/sim-drawer/core';
-import { type Cell, edgesOf, Lines, type LinkMark } from '@orrery/toolkit/view';
+import { Lines } from '@orrery/three';
+import { type Cell, edgesOf, type LinkMark } from '@orrery/toolkit/view';
 import { Group, SRGBColorSpace, Color as ThreeColor, Vector3 } from 'three';
 import type { Mark } from '../world/marks.js';
 import { boxOnStage, gridToStage } from './grid-layer.js';
@@ -45,7 +46,7 @@ export class MarkLayer {
   #drawn = '';
 
   constructor() {
-    this.object.add(this.#lines.object, this.#pins.object);
+    this.object.add(this.#lines, this.#pins.object);
   }
 
   /** The size of a pixel at a distance of one. */
@@ -68,7 +69,7 @@ export class MarkLayer {
     if (drawn === this.#drawn) return false;
     this.#drawn = drawn;
     this.#pins.set(pins);
-    this.#lines.set(positions, Float32Array.from(colors));
+    this.#lines.setSegments(positions, Float32Array.from(colors));
     return true;
   }
 

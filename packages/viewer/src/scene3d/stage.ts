@@ -1,3 +1,4 @@
+import type { MaterialOfChunk } from '@orrery/three';
 import { cornersOf, type Drawing, Surface } from '@orrery/toolkit/view';
 import { Box3, DirectionalLight, Group, HemisphereLight, Scene, Vector3, WebGLRenderer } from 'three';
 import type { Session } from '../session/session.js';
@@ -44,7 +45,6 @@ export class Stage {
   readonly #drawings = new Map<string, Drawing>();
   readonly #marks = new MarkLayer();
   readonly #materials = { filled: createVoxelMaterials(true), sparse: createVoxelMaterials(false) };
-  readonly #pixelsPerUnit = { value: 1 };
   #needsRender = true;
   #isStale = true;
   #engines: unknown;
@@ -122,7 +122,6 @@ export class Stage {
     this.#renderer.setDrawingBufferSize(width, height, ratio);
     this.#rig.setAspect(width / height);
     this.#marks.setPixelSize(1 / this.#rig.pixelsPerUnit(height));
-    this.#pixelsPerUnit.value = this.#rig.pixelsPerUnit(height * ratio);
     this.#needsFit ||= this.#isFitted;
     this.#needsRender = true;
   }
@@ -150,9 +149,9 @@ export class Stage {
       kept.map(({ key }) => key),
     );
     for (const grid of grids) {
-      const materialOf: Parameters<GridLayer['update']>[2] = (position) =>
+      const materialOf: MaterialOfChunk = (position) =>
         this.#materials[grid.view.isSparse ? 'sparse' : 'filled'][finishOf(grid.key, position)];
-      const layer = this.#grids.get(grid.key) ?? new GridLayer(grid, materialOf, this.#pixelsPerUnit);
+      const layer = this.#grids.get(grid.key) ?? new GridLayer(grid, materialOf);
       this.#grids.set(grid.key, layer);
       this.#scene.add(layer.object);
       layer.update(grid, display, materialOf);
@@ -181,7 +180,7 @@ export class Stage {
       // At least one, so that a slow machine still gets on.
       for (let isFirst = true; layer.pendingCount > 0; isFirst = false) {
         if (!isFirst && (performance.now() > deadline || stats.uploadedBytes > limit)) break;
-        const bytes = layer.uploadNext();
+        const bytes = layer.object.uploadNext();
         stats.uploadedBytes += bytes;
         if (bytes > 0) stats.chunkUploads++;
       }

@@ -1,49 +1,12 @@
-import { ShaderMaterial } from 'three';
-
-// Upward faces keep their colour exactly, so that they can be read against the legend.
-const vertexShader = /* glsl */ `
-attribute vec4 side;
-attribute vec4 tint;
-uniform float dimming;
-varying vec3 shaded;
-varying vec3 across;
-void main() {
-  float light = side.z > 0.5 ? 1.0 : side.z < -0.5 ? 0.5 : side.x != 0.0 ? 0.62 : 0.78;
-  shaded = mix(tint.rgb * light, vec3(0.07, 0.08, 0.11), dimming);
-  // Half-way between grid lines along the normal, so that a face does not lie on one.
-  across = mix(position, vec3(0.5), abs(side.xyz));
-  gl_Position = projectionMatrix * modelViewMatrix * vec4(position, 1.0);
-}`;
-
-const fragmentShader = /* glsl */ `
-varying vec3 shaded;
-varying vec3 across;
-void main() {
-  vec3 color = shaded;
-#ifdef OUTLINED
-  vec3 pixel = max(fwidth(across), 1e-5);
-  vec3 away = abs(fract(across + 0.5) - 0.5) / pixel;
-  float line = 1.0 - clamp(min(min(away.x, away.y), away.z), 0.0, 1.0);
-  // Lines fade before they are dense enough to shimmer.
-  float fade = 1.0 - smoothstep(0.12, 0.35, max(max(pixel.x, pixel.y), pixel.z));
-  color *= 1.0 - 0.3 * line * fade;
-#endif
-  gl_FragColor = vec4(color, 1.0);
-}`;
+import { createVoxelMaterial } from '@orrery/three';
+import type { ShaderMaterial } from 'three';
 
 export type VoxelFinish = 'plain' | 'outlined' | 'dimmed';
 
-/** Outlines are drawn by the shader, so they cost no draw call. With `givesWay`, other faces in the same place win. */
 export function createVoxelMaterials(givesWay: boolean): Record<VoxelFinish, ShaderMaterial> {
-  const create = (dimming: number, defines = {}): ShaderMaterial =>
-    new ShaderMaterial({
-      vertexShader,
-      fragmentShader,
-      defines,
-      uniforms: { dimming: { value: dimming } },
-      polygonOffset: givesWay,
-      polygonOffsetFactor: 1,
-      polygonOffsetUnits: 2,
-    });
-  return { plain: create(0), outlined: create(0, { OUTLINED: 1 }), dimmed: create(0.68) };
+  return {
+    plain: createVoxelMaterial({ givesWay }),
+    outlined: createVoxelMaterial({ givesWay, isOutlined: true }),
+    dimmed: createVoxelMaterial({ givesWay, dimming: 0.68 }),
+  };
 }

@@ -1,4 +1,5 @@
-import type { Quat, Vec2, Vec3 } from '@orrery/maths';
+import type { Int3, Quat, Vec2, Vec3 } from '@orrery/maths';
+import type { Shape } from '@orrery/physics';
 import { meshCells } from '@orrery/sim-drawer/core';
 import {
   BoxGeometry,
@@ -13,12 +14,24 @@ import {
 } from 'three';
 import { ConvexGeometry } from 'three/addons/geometries/ConvexGeometry.js';
 import { mergeGeometries } from 'three/addons/utils/BufferGeometryUtils.js';
-import type { ShapeFrame } from '../frames/frame.js';
 
-type Shape3D = (ShapeFrame & { dimension: '3d' })['shape'];
-type Shape2D = (ShapeFrame & { dimension: '2d' })['shape'];
-type Grid = NonNullable<ShapeFrame['grid']>;
+type Shape3D = Shape;
+type Shape2D = Shape<'2d'>;
 
+/** The cells of the grid that a voxel or tile shape names. */
+interface Grid {
+  readonly size: Int3;
+  readonly cellSize: Vec3;
+  readonly cells: Uint8Array;
+}
+
+/** A shape as one collider has it. */
+export type ScaledShape = { readonly grid?: Grid | undefined } & (
+  | { readonly dimension?: '3d'; readonly shape: Shape3D; readonly scale?: Vec3 }
+  | { readonly dimension: '2d'; readonly shape: Shape2D; readonly scale?: Vec2; readonly thickness: number }
+);
+
+const UNSCALED: Vec3 = { x: 1, y: 1, z: 1 };
 const SEGMENTS = 16;
 
 function coordinatesOf(points: readonly (Vec2 | Vec3)[] | ArrayLike<number>): Float32Array {
@@ -153,7 +166,7 @@ function build2D(shape: Shape2D, { x, y }: Vec2, thickness: number, grid?: Grid)
 }
 
 /** In the collider's own axes, where a 2D shape lies in X/Z. */
-export function createShapeGeometry(frame: ShapeFrame): BufferGeometry {
-  if (frame.dimension === '3d') return build3D(frame.shape, frame.scale, frame.grid);
-  return build2D(frame.shape, frame.scale, frame.thickness, frame.grid).rotateX(Math.PI / 2);
+export function createShapeGeometry(scaled: ScaledShape): BufferGeometry {
+  if (scaled.dimension !== '2d') return build3D(scaled.shape, scaled.scale ?? UNSCALED, scaled.grid);
+  return build2D(scaled.shape, scaled.scale ?? UNSCALED, scaled.thickness, scaled.grid).rotateX(Math.PI / 2);
 }

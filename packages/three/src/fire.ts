@@ -1,0 +1,1 @@
+export { FireSprites } from './fire/sprites.js';

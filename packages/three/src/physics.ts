@@ -1,0 +1,1 @@
+export { createShapeGeometry, type ScaledShape } from './physics/shape-geometry.js';
