@@ -7,6 +7,7 @@ import {
   type RestorePlan,
   requireCheckpointFor,
 } from '@orrery/runtime/engine';
+import { migrateState } from './checkpoints/migrate.js';
 import { renameParts } from './checkpoints/rename.js';
 import { planRestore } from './checkpoints/restore.js';
 import { decoders } from './commands/decoders.js';
@@ -27,7 +28,7 @@ export class ContextRules implements EngineRules {
   readonly gate: CommandGate;
 
   constructor(registry: RegistrySchema, tickRate: number, options: WorldOptions) {
-    this.info = Object.freeze({ kind: 'ecs', stateVersion: 1, rulesVersion: 2, tickRate });
+    this.info = Object.freeze({ kind: 'ecs', stateVersion: 2, rulesVersion: 2, tickRate });
     this.onError = options.onError;
     this.world = new World(new EngineCore(this), registry, options);
     this.gate = new CommandGate(this.world);
@@ -59,6 +60,10 @@ export class ContextRules implements EngineRules {
 
   planRestore(checkpoint: Checkpoint, isUndo: boolean): RestorePlan {
     return planRestore(this.world, checkpoint, isUndo);
+  }
+
+  migrateState(checkpoint: Checkpoint): Checkpoint {
+    return migrateState(checkpoint);
   }
 
   upgrade(checkpoint: Checkpoint, renames: Renames): Checkpoint {

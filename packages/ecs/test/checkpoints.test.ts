@@ -193,8 +193,8 @@ describe('a damaged checkpoint is refused, and changes nothing', () => {
     'a NaN': edit('component:position:0', ({ fields }) => (fields['value.x'][0] = Number.NaN)),
     'a number for a string': edit('component:name:0', ({ header }) => (header.value[0] = 5)),
     'a duplicate key': edit('component:name:0', ({ header }) => header.value.fill('a')),
-    'a dead target': edit('relation:likes', ({ fields }) => (fields.targets[0] = 77)),
-    'a repeated pair': edit('relation:likes', ({ fields }) => fields.targets.fill(0)),
+    'a dead target': edit('relation:likes:0', ({ fields }) => (fields.targets[0] = 77)),
+    'a repeated pair': edit('relation:likes:0', ({ fields }) => fields.targets.fill(0)),
     'a collected non-entity': edit('collector:cold', ({ fields }) => (fields.entities[0] = 0.5)),
   };
 

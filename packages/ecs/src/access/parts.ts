@@ -1,13 +1,43 @@
 import { invalidArgument, type OrreryError, requireBoolean, show, wrongValue } from '@orrery/runtime/engine';
 import type { CommandGate } from '../commands/gate.js';
-import { componentOf, type FieldSchema } from '../definitions/schema.js';
+import { componentOf, type FieldSchema, floatFieldOf } from '../definitions/schema.js';
 import { isTag } from '../edits/draft.js';
+import { slotOf } from '../entity.js';
 import type { ComponentStore } from '../storage/component-store.js';
+import { PAGE_MASK } from '../storage/slot-set.js';
+import { readFloats } from '../values/floats.js';
 import { blankRow, fillPart, fillRow, type Struct } from '../values/rows.js';
 import { toStored } from '../values/stored.js';
 import type { World } from '../world.js';
 
+/** The store of a plain field of floats that this living entity has, or else undefined. */
+function floatStoreOf(
+  { stores, entities }: World,
+  entity: unknown,
+  field: FieldSchema,
+): ComponentStore | undefined {
+  const { component } = field;
+  const store = stores[component.index];
+  return store?.schema === component && entities.has(entity) && store.has(slotOf(entity)) ? store : undefined;
+}
+
 export function readPart(
+  operation: string,
+  world: World,
+  entity: unknown,
+  token: unknown,
+  out: unknown,
+): unknown {
+  const field = floatFieldOf(token);
+  if (field !== undefined && (out === undefined || (typeof out === 'object' && out !== null))) {
+    const store = floatStoreOf(world, entity, field);
+    const slot = slotOf(entity as number);
+    if (store !== undefined) return readFloats(field, store.columnsAt(slot), slot & PAGE_MASK, out);
+  }
+  return readAnyPart(operation, world, entity, token, out);
+}
+
+function readAnyPart(
   operation: string,
   world: World,
   entity: unknown,
@@ -43,6 +73,21 @@ function overwrite(
 }
 
 export function writePart(
+  operation: string,
+  world: World,
+  gate: CommandGate,
+  entity: unknown,
+  token: unknown,
+  value: unknown,
+): void {
+  const field = floatFieldOf(token);
+  if (field !== undefined && !world.core.isObserved) {
+    if (floatStoreOf(world, entity, field)?.writeFloats(slotOf(entity as number), field, value)) return;
+  }
+  writeAnyPart(operation, world, gate, entity, token, value);
+}
+
+function writeAnyPart(
   operation: string,
   world: World,
   gate: CommandGate,

@@ -8,7 +8,7 @@ import {
   requireDistinct,
 } from '@orrery/runtime/engine';
 
-const NAMED_KEY = /^(?:(component:)([^:]+)(:\d+)|(relation:|collector:)(.+))$/s;
+const NAMED_KEY = /^(?:(component:|relation:)([^:]+)(:\d+)|(collector:)(.+))$/s;
 
 /** A leaf's key is its field's name, then the path inside a struct. */
 function renameLeaves<T>(leaves: Readonly<Record<string, T>>, renames: Renames): Record<string, T> {
@@ -22,14 +22,14 @@ function renameLeaves<T>(leaves: Readonly<Record<string, T>>, renames: Renames):
 }
 
 function renameBlock(block: Block, renames: Renames): Block[] {
-  const [, component, componentName, page = '', other, otherName] = NAMED_KEY.exec(block.key) ?? [];
-  const old = componentName ?? otherName;
+  const [, paged, pagedName, page = '', collector, collectorKey] = NAMED_KEY.exec(block.key) ?? [];
+  const old = pagedName ?? collectorKey;
   if (old === undefined) return [block];
   const name = renamed(renames, old);
   if (name === null) return [];
-  const key = `${component ?? other}${name}${page}`;
+  const key = `${paged ?? collector}${name}${page}`;
   const fields = renamesUnder(renames, `${name}.`);
-  if (!component || fields.size === 0) return [key === block.key ? block : { ...block, key }];
+  if (paged !== 'component:' || fields.size === 0) return [key === block.key ? block : { ...block, key }];
   const header = isRecord(block.header) ? renameLeaves(block.header, fields) : {};
   const rest = Object.keys(header).length > 0 ? { header: header as Block['header'] } : {};
   return [{ key, ...rest, fields: renameLeaves(block.fields, fields) }];

@@ -66,9 +66,11 @@ export function planComponent(
   noticeColumnWrites(store);
   const changes: Changes = new Map();
   for (const [index, block] of blocks) {
+    const isInPlace = store.pages[index]?.block?.holds(block);
+    if (isInPlace && !entities.changesPage(index)) continue;
     const read = readPage(store, block);
     requireAlive(block, read.packed.present, entities.aliveInPage(index));
-    if (!store.pages[index]?.block?.holds(block)) changes.set(index, { ...read, block });
+    if (!isInPlace) changes.set(index, { ...read, block });
   }
   for (let index = 0; index < store.pages.length; index++) {
     if (!blocks.has(index) && store.presence.slots.sizeOfPage(index) > 0) changes.set(index, undefined);

@@ -2,7 +2,15 @@ import type { Block } from '@orrery/runtime';
 import { badCheckpoint, incompatibleCheckpoint, requireField } from '@orrery/runtime/engine';
 import { GENERATION_LIMIT } from '../entity.js';
 import { classifySlots, type EntityPage, MAX_FINGERPRINT } from '../storage/entity-table.js';
-import { EMPTY_PAGE, PAGE_MASK, PAGE_SHIFT, PAGE_SIZE, pageCountFor } from '../storage/slot-set.js';
+import {
+  EMPTY_PAGE,
+  lowestBit,
+  PAGE_MASK,
+  PAGE_SHIFT,
+  PAGE_SIZE,
+  PAGE_WORDS,
+  pageCountFor,
+} from '../storage/slot-set.js';
 import type { World } from '../world.js';
 
 function readGenerations(block: Block, isLast: boolean): Int32Array {
@@ -55,8 +63,19 @@ export class EntityRestore {
     }
   }
 
-  get hasChanges(): boolean {
-    return this.#changedPages.size > 0;
+  changesPage(page: number): boolean {
+    return this.#changedPages.has(page);
+  }
+
+  /** Visits the slots that are in use now, and will not be. */
+  forEachEmptiedSlot(visit: (slot: number) => void): void {
+    for (const [page, { slots }] of this.#changedPages) {
+      const now = this.#world.entities.alive.slots.wordsOfPage(page);
+      for (let i = 0; i < PAGE_WORDS; i++) {
+        for (let lost = now[i]! & ~slots.alive[i]!; lost !== 0; lost &= lost - 1)
+          visit(page * PAGE_SIZE + i * 32 + lowestBit(lost));
+      }
+    }
   }
 
   /** The bits of the slots that will be in use. */

@@ -1,56 +1,17 @@
 import type { Block, Checkpoint } from '@orrery/runtime';
-import {
-  badCheckpoint,
-  incompatibleCheckpoint,
-  isRecord,
-  type RestorePlan,
-  requireField,
-} from '@orrery/runtime/engine';
+import { badCheckpoint, isRecord, type RestorePlan, requireField } from '@orrery/runtime/engine';
 import { keepAllTransientValues } from '../edits/transient-undo.js';
-import { type Entity, isEntity, SLOT_LIMIT } from '../entity.js';
+import { type Entity, isEntity } from '../entity.js';
 import type { CollectorState } from '../storage/collector-state.js';
 import type { ComponentStore } from '../storage/component-store.js';
 import { noticeValueChanges } from '../storage/notice-writes.js';
-import type { PairList } from '../storage/pairs.js';
-import type { RelationStore } from '../storage/relation-store.js';
 import type { World } from '../world.js';
 import { planComponent } from './restore-component.js';
 import { EntityRestore } from './restore-entities.js';
+import { planRelation } from './restore-relation.js';
 import { sortBlocks } from './sort-blocks.js';
 
 type Commit = (() => void) | undefined;
-
-function readPairs({ schema, checkedLists }: RelationStore, block: Block): PairList {
-  const sources = requireField(block, 'sources', Int32Array);
-  const targets = requireField(block, 'targets', Int32Array, sources.length);
-  if (checkedLists.has(block.fields)) return { sources, targets };
-  const pairs = new Set(Array.from(sources, (source, i) => source * SLOT_LIMIT + targets[i]!));
-  if (pairs.size === 0 || pairs.size < sources.length) throw badCheckpoint(`${block.key} is malformed`);
-  if (schema.isExclusive && new Set(sources).size < sources.length) {
-    throw incompatibleCheckpoint(
-      `the checkpoint gives an entity several targets of ${schema.name}, which is now exclusive. Migrate the save.`,
-    );
-  }
-  checkedLists.add(block.fields);
-  return { sources, targets };
-}
-
-function planRelation(relation: RelationStore, block: Block | undefined, entities: EntityRestore): Commit {
-  const isInPlace = block ? relation.block.holds(block) : relation.pairs.size === 0;
-  if (isInPlace && !entities.hasChanges) return undefined;
-  const list = block
-    ? readPairs(relation, block)
-    : { sources: new Int32Array(0), targets: new Int32Array(0) };
-  for (let i = 0; i < list.sources.length; i++) {
-    if (entities.willBeAlive(list.sources[i]!) && entities.willBeAlive(list.targets[i]!)) continue;
-    throw badCheckpoint(`${block!.key} links an entity that is not alive`);
-  }
-  if (isInPlace) return undefined;
-  return () => {
-    relation.load(list);
-    relation.block.adopt(block);
-  };
-}
 
 function planCollector(collector: CollectorState, block: Block | undefined): Commit {
   if (collector.block!.holds(block)) return undefined;
@@ -75,6 +36,20 @@ function endLoans(store: ComponentStore, isUndo: boolean, slotCount: number): vo
   if (store.shadows) store.acceptWrites(slotCount);
 }
 
+/** Runs a change that tells no group, and then works out again the pages of groups that it may have touched. */
+function keepingGroups({ entities, stores, relations }: World, change: () => void): void {
+  const terms = [entities.alive, ...[...stores, ...relations].map((part) => part.presence)];
+  const watched = terms.filter(({ groups }) => groups.length > 0);
+  const before = watched.map(({ slots }) => slots.copyRevisions());
+  change();
+  watched.forEach(({ slots, groups }, i) => {
+    for (let page = 0; page < slots.pageCount; page++) {
+      if (slots.revisionOfPage(page) === (before[i]![page] ?? 0)) continue;
+      for (const group of groups) group.rebuildPage(page);
+    }
+  });
+}
+
 /** Matches everything by name, and replaces only the pages that differ. */
 export function planRestore(world: World, checkpoint: Checkpoint, isUndo: boolean): RestorePlan {
   if (!isRecord(checkpoint.header)) throw badCheckpoint('the context has no header');
@@ -88,7 +63,7 @@ export function planRestore(world: World, checkpoint: Checkpoint, isUndo: boolea
     commits.push(() => endLoans(store, isUndo, world.entities.slotCount));
   }
   for (const relation of world.relations) {
-    commits.push(planRelation(relation, blocks.relations.get(relation.schema.index), entities));
+    commits.push(planRelation(relation, blocks.relations[relation.schema.index]!, entities));
   }
   for (const [key, state] of world.collectors) commits.push(planCollector(state, blocks.collectors.get(key)));
 
@@ -97,14 +72,9 @@ export function planRestore(world: World, checkpoint: Checkpoint, isUndo: boolea
       // A loop survives the undoing of a command that failed inside it.
       if (!isUndo) world.loops.cancel();
       keepAllTransientValues(world);
-      const terms = [
-        world.entities.alive,
-        ...[...world.stores, ...world.relations].map((part) => part.presence),
-      ];
-      const revisions = terms.map(({ slots }) => slots.revision);
-      for (const commit of commits) commit?.();
-      const changed = terms.filter(({ slots }, i) => slots.revision !== revisions[i]);
-      for (const group of new Set(changed.flatMap(({ groups }) => groups))) group.rebuild();
+      keepingGroups(world, () => {
+        for (const commit of commits) commit?.();
+      });
     },
   };
 }

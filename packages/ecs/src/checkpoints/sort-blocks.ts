@@ -9,12 +9,13 @@ interface SortedBlocks {
   readonly entities: Map<number, Block>;
   /** By component, then by page. */
   readonly components: Map<number, Block>[];
-  readonly relations: Map<number, Block>;
+  /** By relation, then by page. */
+  readonly relations: Map<number, Block>[];
   readonly collectors: Map<string, Block>;
 }
 
 const KEY =
-  /^(?:entities:(0|[1-9]\d{0,3})|component:([^:]+):(0|[1-9]\d{0,3})|relation:(.+)|collector:(.+))$/s;
+  /^(?:entities:(0|[1-9]\d{0,3})|(?:component:([^:]+)|relation:([^:]+)):(0|[1-9]\d{0,5})|collector:(.+))$/s;
 
 function unknown(kind: string, name: string, remedy: string): Error {
   return incompatibleCheckpoint(
@@ -26,11 +27,11 @@ export function sortBlocks(world: World, blocks: readonly Block[]): SortedBlocks
   const sorted: SortedBlocks = {
     entities: new Map(),
     components: world.stores.map(() => new Map()),
-    relations: new Map(),
+    relations: world.relations.map(() => new Map()),
     collectors: new Map(),
   };
   for (const block of blocks) {
-    const [, entityPage, component, page, relation, collector] = KEY.exec(block.key) ?? [];
+    const [, entityPage, component, relation, page, collector] = KEY.exec(block.key) ?? [];
     if (entityPage !== undefined) {
       sorted.entities.set(Number(entityPage), block);
     } else if (component !== undefined) {
@@ -42,7 +43,7 @@ export function sortBlocks(world: World, blocks: readonly Block[]): SortedBlocks
     } else if (relation !== undefined) {
       const schema = world.registry.byName.get(relation);
       if (schema?.is !== 'relation') throw unknown('relation', relation, 'Add it to the registry');
-      sorted.relations.set(schema.index, block);
+      sorted.relations[schema.index]!.set(Number(page), block);
     } else if (collector !== undefined) {
       if (!world.collectors.has(collector))
         throw unknown('collector', collector, 'Create it before restoring');

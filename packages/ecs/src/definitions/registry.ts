@@ -1,10 +1,12 @@
 import { show } from '@orrery/runtime/engine';
+import { isFloatField } from '../values/floats.js';
 import type { Leaf } from '../values/leaf.js';
 import { fillRow } from '../values/rows.js';
 import type { FieldSpec, Spec } from './define.js';
 import {
   type ComponentSchema,
   type FieldSchema,
+  FLOAT_FIELD,
   type PartSchema,
   type RegistrySchema,
   type RelationSchema,
@@ -14,7 +16,10 @@ import { badDefinition, shapeOfField, sortedNames } from './shapes.js';
 import type { Definition, Part, Registry, Relation, TokensOf } from './types.js';
 
 function seal(token: object, schema: PartSchema | RelationSchema | RegistrySchema): object {
-  return Object.freeze(Object.defineProperty(token, SCHEMA, { value: schema }));
+  const floatField = schema.is === 'field' && isFloatField(schema) ? schema : undefined;
+  return Object.freeze(
+    Object.defineProperties(token, { [SCHEMA]: { value: schema }, [FLOAT_FIELD]: { value: floatField } }),
+  );
 }
 
 function adoptDefault(field: FieldSchema, spec: FieldSpec): void {

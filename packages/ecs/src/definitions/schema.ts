@@ -7,6 +7,9 @@ import type { FieldKind, Part, Relation } from './types.js';
 /** A registered symbol, so that a registry also works with another installed copy of this package. */
 export const SCHEMA: unique symbol = /* @__PURE__ */ Symbol.for('orrery.ecs-schema.1');
 
+/** On the token of a plain field that is a float or a vector of floats, which `get` and `set` reach by a short path. */
+export const FLOAT_FIELD: unique symbol = /* @__PURE__ */ Symbol.for('orrery.ecs-float-field.1');
+
 /** How a value maps to columns: one leaf, or a struct of further shapes. */
 export interface Shape {
   /** Its path in messages, such as `body.velocity`. */
@@ -69,6 +72,10 @@ type AnySchema = PartSchema | RelationSchema | RegistrySchema;
 
 export function schemaOf(token: unknown): AnySchema | undefined {
   return (token as { [SCHEMA]?: AnySchema } | undefined)?.[SCHEMA];
+}
+
+export function floatFieldOf(token: unknown): FieldSchema | undefined {
+  return (token as { [FLOAT_FIELD]?: FieldSchema } | undefined)?.[FLOAT_FIELD];
 }
 
 /** The name that saves and messages use, such as `body.mass`. Put it in a system's `options` to have peers compare it. */

@@ -17,6 +17,7 @@ export interface GroupHost {
 }
 
 const NOBODY = -1;
+const scratchWords = /* @__PURE__ */ new Int32Array(PAGE_WORDS);
 
 /** The entities that match one filter. It follows from the components alone, so it is never saved. */
 export class GroupState implements DependentGroup {
@@ -45,7 +46,7 @@ export class GroupState implements DependentGroup {
     this.include = include;
     this.#exclude = exclude;
     this.isTransient = [...include, ...exclude].some((term) => term.isTransient);
-    this.rebuild();
+    for (let page = 0; page < pageCountFor(host.entities.slotCount); page++) this.rebuildPage(page);
   }
 
   get isSettled(): boolean {
@@ -89,15 +90,11 @@ export class GroupState implements DependentGroup {
     if (this.matching.has(slot)) this.#change(slot, false);
   }
 
-  rebuild(): void {
-    const words = new Int32Array(PAGE_WORDS);
-    const pageCount = Math.max(this.matching.pageCount, pageCountFor(this.#host.entities.slotCount));
-    for (let page = 0; page < pageCount; page++) {
-      words.fill(-1);
-      for (const term of this.include) intersect(words, term.slots.wordsOfPage(page), 0);
-      for (const term of this.#exclude) intersect(words, term.slots.wordsOfPage(page), -1);
-      this.matching.loadPage(page, words);
-    }
+  rebuildPage(page: number): void {
+    const words = scratchWords.fill(-1);
+    for (const term of this.include) intersect(words, term.slots.wordsOfPage(page), 0);
+    for (const term of this.#exclude) intersect(words, term.slots.wordsOfPage(page), -1);
+    this.matching.loadPage(page, words);
   }
 
   /** When the outermost loop ends. An entity that left and came back meanwhile has not changed. */

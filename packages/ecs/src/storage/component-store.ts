@@ -1,10 +1,11 @@
-import type { NumericArray } from '@orrery/maths';
 import type { BlockCache, BlockContents, BlockSlot, Listeners } from '@orrery/runtime/engine';
 import type { ComponentSchema, FieldSchema, PartSchema } from '../definitions/schema.js';
 import type { Cell } from '../values/cells.js';
+import { writeFloats } from '../values/floats.js';
 import { type Column, type Leaf, load, store } from '../values/leaf.js';
 import { mixText } from '../values/mix.js';
 import { type Row, readComponent, readValue, type Struct } from '../values/rows.js';
+import { type ColumnCell, createColumnCell } from './column-cell.js';
 import type { ComponentMasks } from './component-masks.js';
 import { KeyIndex } from './key-index.js';
 import { LentValues } from './lent-values.js';
@@ -67,8 +68,10 @@ export class ComponentStore {
     new WeakMap();
   /** By field: the callbacks in progress that hold its columns. */
   readonly borrowers: number[];
+  /** By field: what `columnsOf` lends for a struct. */
+  readonly columnViews: (object | undefined)[] = [];
   readonly #objectLeaves: readonly Leaf[];
-  readonly #wholeColumns: (NumericArray | undefined)[];
+  readonly #wholeColumns: (ColumnCell | undefined)[];
   readonly #cache: BlockCache;
   readonly #masks: ComponentMasks;
   readonly #save: PageSaver;
@@ -170,6 +173,15 @@ export class ComponentStore {
     if (field.kind !== 'transient') block!.markChanged();
   }
 
+  /** For a present slot and a plain field of floats. Returns false, and writes nothing, unless the value fits. */
+  writeFloats(slot: number, field: FieldSchema, value: unknown): boolean {
+    const { columns, block } = this.pages[slot >> PAGE_SHIFT]!;
+    if (!writeFloats(field, columns, slot & PAGE_MASK, value)) return false;
+    if (this.shadows) this.#acceptInShadows(slot, field.leaves);
+    block!.markChanged();
+    return true;
+  }
+
   /** Bypasses indexes and lent values. */
   writeLeaf(slot: number, leaf: Leaf, stored: unknown): void {
     const { columns, block } = this.pages[slot >> PAGE_SHIFT]!;
@@ -201,15 +213,21 @@ export class ComponentStore {
     return (index < this.pages.length ? this.pages[index] : undefined) ?? this.#createPage(index);
   }
 
-  /** A number leaf's column for at least `slotCount` slots. It is a new array only if the last was too short. */
-  wholeColumn(leaf: Leaf, slotCount: number): NumericArray {
-    const current = this.#wholeColumns[leaf.column];
-    if (current && current.length >= slotCount) return current;
+  columnCellOf(leaf: Leaf): ColumnCell {
+    this.#wholeColumns[leaf.column] ??= createColumnCell();
+    return this.#wholeColumns[leaf.column]!;
+  }
+
+  /** Gives a number leaf a whole column of at least `slotCount` slots, unless it has one. */
+  growWholeColumn(leaf: Leaf, slotCount: number): void {
+    const cell = this.columnCellOf(leaf);
+    const current = cell.get();
+    if (current && current.length >= slotCount) return;
     const length = Math.max(slotCount, (current?.length ?? 0) * 2, 1);
     const whole = new leaf.arrayType!(pageCountFor(length) * PAGE_SIZE);
     if (current) this.retiredColumns.push(new RetiredColumn(leaf, current));
     else this.lentLeaves.push(leaf);
-    this.#wholeColumns[leaf.column] = whole;
+    cell.replace(whole);
     for (const page of this.pages) {
       if (!page) continue;
       const view = this.#createColumn(leaf, page.index) as Uint8Array;
@@ -217,7 +235,6 @@ export class ComponentStore {
       page.columns[leaf.column] = view;
     }
     this.shadows?.follow(leaf, whole);
-    return whole;
   }
 
   /** Takes the lent columns and values, as they are now, for what a replay would have. */
@@ -228,7 +245,7 @@ export class ComponentStore {
       return;
     }
     this.shadows = new ShadowColumns();
-    for (const leaf of this.lentLeaves) this.shadows.follow(leaf, this.#wholeColumns[leaf.column]!);
+    for (const leaf of this.lentLeaves) this.shadows.follow(leaf, this.columnCellOf(leaf).get()!);
   }
 
   #acceptInShadows(slot: number, leaves: readonly Leaf[]): void {
@@ -250,7 +267,7 @@ export class ComponentStore {
 
   #createColumn(leaf: Leaf, pageIndex: number): Column {
     if (!leaf.arrayType) return new Array<unknown>(PAGE_SIZE).fill(undefined);
-    const whole = this.#wholeColumns[leaf.column];
+    const whole = this.#wholeColumns[leaf.column]?.get();
     const start = pageIndex * PAGE_SIZE;
     return whole && start < whole.length
       ? whole.subarray(start, start + PAGE_SIZE)

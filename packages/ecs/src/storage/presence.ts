@@ -11,8 +11,8 @@ export interface DependentGroup {
   updateQuietly(slot: number): void;
   /** Before an entity's slot is released. */
   drop(slot: number): void;
-  /** Recomputes the members without telling anyone. */
-  rebuild(): void;
+  /** Recomputes one page's members without telling anyone. */
+  rebuildPage(page: number): void;
 }
 
 /** Something that groups filter on: being alive, having a component, or being a relation's source. */

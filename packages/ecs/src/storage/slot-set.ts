@@ -109,6 +109,13 @@ export class SlotSet {
     return this.#counters[page * 2 + 1]!;
   }
 
+  /** By page. */
+  copyRevisions(): number[] {
+    const revisions: number[] = [];
+    for (let page = 0; page < this.pageCount; page++) revisions.push(this.revisionOfPage(page));
+    return revisions;
+  }
+
   /** A view of one page's bits, to read before the set next changes. */
   wordsOfPage(page: number): Int32Array {
     if (this.sizeOfPage(page) === 0) return EMPTY_PAGE;

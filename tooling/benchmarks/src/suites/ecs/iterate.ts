@@ -5,21 +5,18 @@ import { type Row, race } from '../../measure.js';
 import {
   addRivalPair,
   BITECS,
-  createRivalPair,
   ENTITY_COUNT,
-  move,
   nanosecondsEach,
   position,
   registry,
   requireEqual,
   velocity,
 } from './game.js';
+import { moveRivalByBuffer, moveRivalByForOf, rivalPosition, rivalVelocity } from './rival-loops.js';
 
 const game = new Context({ registry, maxEntities: ENTITY_COUNT });
 const empty = game.captureCheckpoint();
 const moving = game.createGroup({ include: [position, velocity] });
-const rivalPosition = createRivalPair();
-const rivalVelocity = createRivalPair();
 
 // V8 compiles a loop over typed arrays that it knows to be constant to about half the instructions. Both sides
 // get that from a function that runs once, because the bundler turns top-level constants into variables.
@@ -46,39 +43,6 @@ const { moveByRuns, moveBySlots } = (() => {
   };
 })();
 
-const { moveRivalByBuffer, moveRivalByForOf } = (() => {
-  const { x, y } = rivalPosition;
-  const { x: vx, y: vy } = rivalVelocity;
-  return {
-    moveRivalByBuffer(world: World): void {
-      const entities = query(world, [rivalPosition, rivalVelocity], asBuffer);
-      for (let i = 0; i < entities.length; i++) {
-        const entity = entities[i]!;
-        x[entity]! += vx[entity]!;
-        y[entity]! += vy[entity]!;
-      }
-    },
-    moveRivalByForOf(world: World): void {
-      for (const entity of query(world, [rivalPosition, rivalVelocity])) {
-        x[entity]! += vx[entity]!;
-        y[entity]! += vy[entity]!;
-      }
-    },
-  };
-})();
-
-function moveChecked(): void {
-  const at = { x: 0, y: 0 };
-  const speed = { x: 0, y: 0 };
-  for (const entity of moving) {
-    game.get(entity, position, at);
-    game.get(entity, velocity, speed);
-    at.x += speed.x;
-    at.y += speed.y;
-    game.set(entity, position, at);
-  }
-}
-
 /** Fills both sides alike. `movers` lists the entities that get a velocity, in the order they get it. */
 function populate(movers: readonly number[], tagsOf: (i: number) => number): World {
   game.restoreCheckpoint(empty);
@@ -103,22 +67,20 @@ function populate(movers: readonly number[], tagsOf: (i: number) => number): Wor
 }
 
 /** Nanoseconds for each member. bitECS is credited with the better of its two documented loops. */
-function compare(world: World, moveOurs: () => void): { ours: number; baseline: number; lent: number } {
+function compare(world: World, moveOurs: () => void): { ours: number; baseline: number } {
   const times = race(
     {
       ours: moveOurs,
       buffer: () => moveRivalByBuffer(world),
-      lent: () => move(game),
       forOf: () => moveRivalByForOf(world),
     },
     { warmUps: 100, rounds: 400 },
   );
   const sum = (column: Float32Array): number => column.reduce((total, value) => total + value, 0);
-  requireEqual('the distance moved', sum(game.getFixedColumns(position).y), sum(rivalPosition.y));
+  requireEqual('the distance moved', 2 * sum(game.getFixedColumns(position).y), sum(rivalPosition.y));
   return {
     ours: nanosecondsEach(times.ours, moving.size),
     baseline: nanosecondsEach(Math.min(times.buffer, times.forOf), moving.size),
-    lent: nanosecondsEach(times.lent, moving.size),
   };
 }
 
@@ -126,16 +88,13 @@ const everyone = (): number[] => Array.from({ length: ENTITY_COUNT }, (_, i) => 
 const shared = { unit: 'ns a member', baselineName: BITECS, target: 1 };
 
 export function iterate(): Omit<Row, 'name'> {
-  const { ours, baseline, lent } = compare(
+  const { ours, baseline } = compare(
     populate(everyone(), () => 0),
     moveByRuns,
   );
   const bySlots = race({ moveBySlots }, { warmUps: 100, rounds: 400 }).moveBySlots;
-  const checked = race({ moveChecked }, { warmUps: 10, rounds: 30 }).moveChecked;
   const details = {
     'by slots instead of runs, ns': nanosecondsEach(bySlots),
-    'by slots, with columns lent to the callback, ns': lent,
-    'checked: for…of with two gets and a set, ns': nanosecondsEach(checked),
   };
   return { ...shared, ours, baseline, details };
 }
@@ -149,10 +108,9 @@ export function iterateFragmented(): Omit<Row, 'name'> {
     .map((i) => ({ i, time: Random.int(random, 0, 2 ** 30) }))
     .sort((a, b) => a.time - b.time)
     .map(({ i }) => i);
-  const { ours, baseline, lent } = compare(populate(shuffled, tagsOf), moveBySlots);
+  const { ours, baseline } = compare(populate(shuffled, tagsOf), moveBySlots);
   const ordered = compare(populate(inOrder, tagsOf), moveBySlots);
   const details = {
-    'with columns lent to the callback, ns': lent,
     'if they joined in order of id, ns': ordered.ours,
     'bitECS if they joined in order of id, ns': ordered.baseline,
   };
