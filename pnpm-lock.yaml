@@ -1145,6 +1145,22 @@ importers:
         specifier: workspace:*
         version: link:../../tooling/tsconfig
 
+  packages/view:
+    dependencies:
+      '@orrery/maths':
+        specifier: workspace:^
+        version: link:../maths
+      '@orrery/runtime':
+        specifier: workspace:^
+        version: link:../runtime
+    devDependencies:
+      '@orrery/build':
+        specifier: workspace:*
+        version: link:../../tooling/build
+      '@orrery/tsconfig':
+        specifier: workspace:*
+        version: link:../../tooling/tsconfig
+
   packages/viewer:
     dependencies:
       '@orrery/atmos-tools':
@@ -1661,12 +1677,18 @@ importers:
       '@orrery/sim-drawer':
         specifier: workspace:*
         version: link:../../packages/sim-drawer
+      '@orrery/three':
+        specifier: workspace:*
+        version: link:../../packages/three
       '@orrery/toolkit':
         specifier: workspace:*
         version: link:../../packages/toolkit
       '@orrery/tsconfig':
         specifier: workspace:*
         version: link:../tsconfig
+      '@orrery/view':
+        specifier: workspace:*
+        version: link:../../packages/view
       '@orrery/viewer':
         specifier: workspace:*
         version: link:../../packages/viewer
@@ -1679,6 +1701,9 @@ importers:
       '@types/node':
         specifier: 'catalog:'
         version: 20.19.43
+      three:
+        specifier: 'catalog:'
+        version: 0.188.0
       vitest:
         specifier: 'catalog:'
         version: 4.1.12(@types/node@20.19.43)(vite@8.4.5(@types/node@20.19.43)(esbuild@0.28.2)(jiti@2.7.0)(yaml@2.9.1))

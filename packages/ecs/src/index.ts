@@ -5,6 +5,7 @@ export type { Collector, CollectorOptions } from './access/collector.js';
 export type { Members } from './access/column-loop.js';
 export type { Group } from './access/group.js';
 export type { GroupFilter } from './access/group-table.js';
+export type { PoseFields } from './access/pose-source.js';
 export { Context, type ContextOptions } from './context.js';
 export {
   component,

@@ -27,6 +27,7 @@ export { type GridOptions, GridWorld } from './grids/grid-world.js';
 export type { Ground, GroundingMode, GroundingOptions } from './grounding/grounding.js';
 export type { Agent } from './hosting/agents.js';
 export type { CoroutineId, Wait } from './hosting/coroutines.js';
+export type { PoseSourceOptions } from './hosting/pose-source.js';
 export type {
   JointChanges,
   JointFrame,

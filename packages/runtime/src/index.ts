@@ -4,6 +4,7 @@ export { type Difference, diffCheckpoints } from './checkpoints/diff.js';
 export { hashCheckpoint } from './checkpoints/hash.js';
 export { FixedStepClock, type FixedStepClockOptions } from './clock.js';
 export type { Data } from './data/plain-data.js';
+export type { BannedCall } from './divergence/banned-calls.js';
 export { checkDeterminism, type DeterminismCheckOptions } from './divergence/check-determinism.js';
 export { diffRecordings } from './divergence/diff-recordings.js';
 export type { Divergence } from './divergence/divergence.js';

@@ -1,5 +1,6 @@
 import {
   type EngineRules,
+  IdPool,
   OrreryError,
   requireBoolean,
   requireName,
@@ -90,6 +91,7 @@ function bodyCommands(parts: Parts): Commands {
       // A game may repeat the same input in every tick, which must not keep the body awake.
       if ((Object.keys(body) as (keyof typeof body)[]).every((key) => body[key] === changed[key])) return;
       const isMoved = changed.x !== body.x || changed.y !== body.y;
+      if (isMoved) parts.bodyTeleports.note(IdPool.slotOf(body.id));
       bodies.set(body.id, {
         ...changed,
         isSleeping: false,

@@ -1,6 +1,7 @@
-import { Engine, EngineCore, requireFunction, requireInteger } from '@orrery/runtime/engine';
+import { Engine, EngineCore, type PoseSource, requireFunction, requireInteger } from '@orrery/runtime/engine';
 import type { SandBody } from './bodies/body.js';
 import type { SandBodyId, SandBodyOptions } from './bodies/body-state.js';
+import { createBodyPoses } from './bodies/pose-source.js';
 import { CHUNK_BYTES } from './cells/bits.js';
 import type { SandLayer, SandPoint, SandRect } from './cells/rect.js';
 import { createCommands } from './commands.js';
@@ -285,6 +286,11 @@ export class SandWorld extends Engine implements SandReader, SandPainter {
 
   getBody(id: SandBodyId): SandBody | undefined {
     return this.#parts.bodyHandles.get(this.#core, id);
+  }
+
+  /** Its bodies, for `@orrery/view` to track. A position is a body's `x` and `smoothY`. */
+  poseSource(): PoseSource<SandBodyId> {
+    return createBodyPoses(this.#core, this.#parts.bodies, this.#parts.bodyTeleports);
   }
 
   /** Of the body that was created with this `key`. */

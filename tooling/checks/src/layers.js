@@ -7,7 +7,7 @@ const families = {
   sand: ['sand'],
 };
 const engines = Object.values(families).flat();
-const integration = [['serialization', 'lockstep'], ['levels']];
+const integration = [['serialization', 'lockstep'], ['levels'], ['view']];
 const bridges = ['couplings', 'sim-drawer', 'three'];
 const plugins = [...Object.keys(families), 'couplings'].map((family) => `${family}-tools`);
 /** Each knows plug-ins only through the contract, and engines not at all. */
@@ -31,6 +31,7 @@ export const withoutZod = ['maths', 'fixed-point', 'runtime', 'ecs', 'physics'];
  */
 export const presentation = [
   'lockstep',
+  'view',
   'sand/src/render',
   'sim-drawer',
   'three',

@@ -1,10 +1,12 @@
-import { requireFunction } from '@orrery/runtime/engine';
+import type { Quat, Vec2 } from '@orrery/maths';
+import { type PoseSource, requireFunction } from '@orrery/runtime/engine';
 import type { ColumnsOf, Field } from '../definitions/types.js';
 import type { Entity } from '../entity.js';
 import { GroupIterator } from '../groups/group-iterator.js';
 import type { GroupState } from '../groups/group-state.js';
 import type { World } from '../world.js';
 import { type Members, runColumnLoop } from './column-loop.js';
+import { EntityPoses, type PoseFields } from './pose-source.js';
 
 type ColumnVisitor<Fields extends readonly unknown[]> = (
   members: Members,
@@ -46,6 +48,10 @@ export interface Group extends Iterable<Entity> {
     fields: Fields,
     visit: ColumnReader<Fields>,
   ): void;
+  /** Its entities, for `@orrery/view` to track, with poses from these fields. */
+  poseSource<Position extends Vec2, Rotation extends Quat | number>(
+    fields?: PoseFields<Position, Rotation>,
+  ): PoseSource<Entity>;
 }
 
 export class GroupHandle implements Group {
@@ -98,6 +104,10 @@ export class GroupHandle implements Group {
 
   readColumns(fields: readonly unknown[], visit: (members: Members, ...columns: never) => void): void {
     runColumnLoop('readColumns', this.#world, this.#use('readColumns'), fields, visit);
+  }
+
+  poseSource(fields: object = {}): PoseSource<Entity> {
+    return new EntityPoses(this.#world, this.#use('poseSource'), fields);
   }
 
   *#loopOverCopy(): Generator<Entity> {

@@ -49,6 +49,15 @@ export const Vec3 = {
     const length = Vec3.length(a) || 1;
     return writeVec3(out, a.x / length, a.y / length, a.z / length);
   },
+  /** Goes from `a` towards `b` by at most `maxStep`, and never past it. */
+  moveTowards(a: Readonly<Vec3>, b: Readonly<Vec3>, maxStep: number, out?: Vec3): Vec3 {
+    const distance = Vec3.distance(a, b);
+    return distance <= maxStep ? Vec3.copy(b, out) : Vec3.lerp(a, b, maxStep / distance, out);
+  },
+  /** Bounces off a surface, whose normal has length 1. */
+  reflect(a: Readonly<Vec3>, normal: Readonly<Vec3>, out?: Vec3): Vec3 {
+    return Vec3.sub(a, Vec3.scale(normal, 2 * Vec3.dot(a, normal)), out);
+  },
   equals(a: Readonly<Vec3>, b: Readonly<Vec3>): boolean {
     return a.x === b.x && a.y === b.y && a.z === b.z;
   },

@@ -2,6 +2,7 @@ import {
   Engine,
   invalidArgument,
   OrreryError,
+  type PoseSource,
   requireBoolean,
   requireInteger,
   requireNumber,
@@ -15,6 +16,7 @@ import { CHARACTER_OPTIONS } from '../characters/store.js';
 import { Diagnostics } from '../diagnostics/diagnostics.js';
 import { GridWorld, storeOf } from '../grids/grid-world.js';
 import type { CoroutineId, Script } from '../hosting/coroutines.js';
+import { ColliderPoses, type PoseSourceOptions } from '../hosting/pose-source.js';
 import type { JointId } from '../joints/store.js';
 import { Queries } from '../queries/queries.js';
 import type { RagdollId } from '../ragdolls/store.js';
@@ -391,6 +393,11 @@ export class PhysicsContext extends Engine {
   /** The same with x, y and the angle. */
   readPoses2D(ids: ArrayLike<number>, out: PoseArray, alpha: number = this.#alpha): void {
     this.#alive('readPoses2D').interpolation.read('readPoses2D', true, ids, out, alpha);
+  }
+
+  /** Its active colliders, for `@orrery/view` to track. */
+  poseSource(options: PoseSourceOptions = {}): PoseSource<ColliderId> {
+    return new ColliderPoses(this.#alive('poseSource'), options);
   }
 
   /** Like every subscription, it returns the function that ends it. */

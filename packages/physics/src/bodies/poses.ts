@@ -97,6 +97,8 @@ export function planPose(operation: string, store: ColliderStore, slot: number, 
       setMass();
     }
     if (position || turn) clearTarget(store, slot);
+    if (position && !Vec3.equals(position, store.table.getVec(slot, BODY.position)))
+      store.teleports.note(slot);
     writePose(store, slot, position, turn);
     store.kernel.calls.place(slot);
   };

@@ -1,5 +1,5 @@
 import type { Vec3 } from '@orrery/maths';
-import { type BlockCache, type Id, invalidArgument } from '@orrery/runtime/engine';
+import { type BlockCache, type Id, invalidArgument, TeleportCounts } from '@orrery/runtime/engine';
 import type { GridStore } from '../grids/store.js';
 import { BODY } from '../kernel-records.js';
 import { decodeMaterial, type Material } from '../materials.js';
@@ -59,6 +59,7 @@ export class ColliderStore {
   readonly loads: Timetable<ColliderId, Load>;
   readonly moves: Timetable<ColliderId, Move>;
   readonly prisms: Prisms = new Prisms(this);
+  readonly teleports: TeleportCounts = new TeleportCounts();
   /** By the slot of their parent. */
   readonly children: Map<number, Set<number>> = new Map();
   /** The slots whose shape is a grid. */

@@ -20,11 +20,17 @@ import {
   transactCommand,
 } from './scope.js';
 
+const call = (listener: () => void): void => listener();
+
 /** The part of the `Simulation` contract that is the same for every engine. */
 export class EngineCore {
   tickCount: number = 0;
   isTicking: boolean = false;
   isDisposed: boolean = false;
+  /** Whether its clock asked for the last tick. If not, the clock's `alpha` says nothing of what to draw. */
+  isPaced: boolean = false;
+  /** Called after each tick of the outermost simulation, also one that runs again. They only watch, and never throw. */
+  readonly tickListeners: Listeners<() => void> = new Listeners();
   scope: Scope = createScope(this);
   /** Its name as seen from the outermost stack, or empty if it is outermost. */
   path: string = '';
@@ -204,6 +210,8 @@ export class EngineCore {
       throw cause;
     }
     acceptLentWrites(scope);
+    this.isPaced = false;
+    this.tickListeners.forEach(call);
     finishOutermost(scope);
   }
 
@@ -213,6 +221,7 @@ export class EngineCore {
     this.requireIdle('update');
     const due = this.clock.advance(deltaSeconds);
     for (let i = 0; i < due; i++) this.tick();
+    if (due > 0) this.isPaced = true;
     return due;
   }
 

@@ -73,6 +73,7 @@ export abstract class Engine implements Simulation {
         const ready = (this as Simulation).whenReady?.();
         if (ready) await ready;
         this.tick();
+        core.isPaced = true;
       }
     } finally {
       this.#isUpdating = false;

@@ -1,5 +1,5 @@
 import type { Data } from '@orrery/runtime';
-import { type BlockSlot, type EngineState, IdPool, Listeners } from '@orrery/runtime/engine';
+import { type BlockSlot, type EngineState, IdPool, Listeners, TeleportCounts } from '@orrery/runtime/engine';
 import { SandBody } from '../bodies/body.js';
 import type { BodyState, SandBodyId } from '../bodies/body-state.js';
 import { Walker } from '../bodies/walker.js';
@@ -46,6 +46,7 @@ export class Parts {
   /** Both in the order in which they were made. */
   readonly bodies: Map<number, BodyState> = new Map();
   readonly regions: Map<number, ProtectedRegion> = new Map();
+  readonly bodyTeleports: TeleportCounts = new TeleportCounts();
   bodyIds: IdPool<SandBodyId> = new IdPool();
   regionIds: IdPool<SandRegionId> = new IdPool();
   readonly bodyHandles: Handles<BodyState, SandBody>;
