@@ -231,7 +231,7 @@ export abstract class AtmosGrid {
     const load = planGridRestore(state.gas, grid, checkpoint);
     state.fields.requireCompatible(checkpoint.blocks);
     load();
-    state.dropTransientState([grid]);
+    state.dropTransientState(grid);
     state.stages.notifyRestored();
   }
 

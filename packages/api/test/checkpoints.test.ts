@@ -90,7 +90,7 @@ describe("a world's checkpoint", () => {
     ],
     ['an unknown classification', (c) => blockOf(c, '/cells').fields.classification.fill(-9)],
     ['gas without a chunk', (c) => c.blocks.splice(c.blocks.indexOf(blockOf(c, '/cells')), 1)],
-    ['a link to nowhere', (c) => Object.assign(blockOf(c, 'links').header.sets[0].links[0].first, { x: 99 })],
+    ['a link to nowhere', (c) => Object.assign(blockOf(c, 'link/0').header.links[0].first, { x: 99 })],
     ['a bad configuration', (c) => Object.assign(blockOf(c, 'config').header, { substeps: 0 })],
     ['no ledger', (c) => Object.assign(c.header, { ledger: null })],
     ['a stray block', (c) => c.blocks.push({ key: 'zzz', fields: {} })],

@@ -1,6 +1,6 @@
 import type { Int3 } from '@orrery/maths';
 import type { Data } from '@orrery/runtime';
-import { Heap, IdPool, invalidArgument, OrreryError, show } from '@orrery/runtime/engine';
+import { type BlockSlot, Heap, IdPool, invalidArgument, OrreryError, show } from '@orrery/runtime/engine';
 import { Chemistry } from './chemistry/chemistry.js';
 import { type Container, Containers } from './gas/containers.js';
 import type { Identity } from './gas/identity.js';
@@ -10,6 +10,7 @@ import { bookChunks } from './state/totals.js';
 import { AwakeChunks, Chunk } from './storage/chunk.js';
 import { ChunkBarriers } from './storage/chunk-barriers.js';
 import { Grid } from './storage/grid.js';
+import { GRID_PREFIX } from './storage/grid-memory.js';
 import {
   isChunkPosition,
   isChunkSize,
@@ -31,24 +32,34 @@ export class GasWorld {
   readonly links: LinkSets;
   /** Seconds a tick. */
   readonly deltaSeconds: number;
-  /** Tells this world's own checkpoints from others. */
-  readonly capturedShapes: WeakSet<object> = new WeakSet();
+  /** The grids' ids, shapes and identities. */
+  readonly gridListSlot: BlockSlot;
   chemistry: Chemistry;
   gridIds: IdPool = new IdPool();
   /** In order of slot. Replaced, never changed, so that loops over it are safe. */
   grids: readonly Grid[] = [];
+  readonly #gridsBySlot: (Grid | undefined)[] = [];
 
   constructor(rules: GasRules, tickRate: number, threads: number) {
     this.store = new Store(rules, 1 / tickRate, threads);
     this.containers = new Containers(this.store.cache);
     this.links = new LinkSets(this.store.cache, (id) => this.gridWithId(id));
+    this.gridListSlot = this.store.cache.add('simulations', () => {
+      const shapes = this.grids.map((grid) => ({ ...grid.layout.shape, identity: grid.identity }));
+      return { header: { shapes }, fields: this.gridIds.save() };
+    });
     this.deltaSeconds = 1 / tickRate;
     this.chemistry = new Chemistry(rules, this.deltaSeconds);
   }
 
   gridWithId(id: unknown): Grid | undefined {
-    for (const grid of this.grids) if (grid.id === id) return grid;
-    return undefined;
+    const grid = typeof id === 'number' ? this.#gridsBySlot[IdPool.slotOf(id)] : undefined;
+    return grid?.id === id ? grid : undefined;
+  }
+
+  /** The grid whose blocks' keys begin so. */
+  gridWithPrefix(prefix: string): Grid | undefined {
+    return this.#gridsBySlot[Number.parseInt(prefix.slice(GRID_PREFIX.length), 10)];
   }
 
   createGrid(size: Int3, isFlat: boolean, identity: Identity): Grid {
@@ -62,6 +73,8 @@ export class GasWorld {
   addGrid(layout: Layout, id?: number): Grid {
     const grid = new Grid(this.store, this.awake, layout, () => id ?? this.gridIds.allocate());
     this.grids = [...this.grids, grid].sort((a, b) => IdPool.slotOf(a.id) - IdPool.slotOf(b.id));
+    this.#gridsBySlot[IdPool.slotOf(grid.id)] = grid;
+    this.gridListSlot.markChanged();
     return grid;
   }
 
@@ -74,6 +87,8 @@ export class GasWorld {
 
   dropGrid(grid: Grid): void {
     this.grids = this.grids.filter((other) => other !== grid);
+    this.#gridsBySlot[IdPool.slotOf(grid.id)] = undefined;
+    this.gridListSlot.markChanged();
     grid.release();
   }
 
@@ -215,13 +230,6 @@ export class GasWorld {
 
   /** Everything that is not in the store's blocks. */
   captureHeader(): Record<string, Data> {
-    const simulations = this.grids.map((grid) => ({ ...grid.layout.shape, identity: grid.identity }));
-    this.capturedShapes.add(simulations);
-    return {
-      ledger: this.store.ledger.save(),
-      simulationIds: this.gridIds.save(),
-      simulations,
-      containerIds: this.containers.ids.save(),
-    };
+    return { ledger: this.store.ledger.save() };
   }
 }

@@ -16,6 +16,7 @@ export {
 } from './links/link.js';
 export { builtInStages } from './stages/built-in.js';
 export { computeDigest } from './state/digest.js';
+export { migrateGasWorld } from './state/migrate.js';
 export { captureGrid, planGridRestore, planWorldRestore } from './state/restore.js';
 export { measureTotals } from './state/totals.js';
 export { renameGasesIn, renameGasesInLedger, wakeBlock } from './state/upgrade.js';

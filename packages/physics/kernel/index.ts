@@ -13,7 +13,7 @@ import { manifolds, pairs } from './state/pair';
 import { settings } from './state/settings';
 import { Table } from './state/table';
 
-export { relinkPairs } from './broad-phase/pairs';
+export { linkPairs, relinkPairs, unlinkPairs } from './broad-phase/pairs';
 export { syncLeaves } from './broad-phase/world-bvh';
 export {
   applyImpulse,
@@ -48,7 +48,14 @@ export function resizeTable(kind: i32, count: i32): void {
   const table = tableAddress(kind);
   if (count < table.count) memory.fill(table.at(count), 0, (table.count - count) * table.stride);
   table.count = count;
-  table.firstFree = 0;
+  table.firstFree = min(table.firstFree, count);
+}
+
+/** After these records have been loaded. */
+export function findFreeSlots(kind: i32, start: i32, end: i32): void {
+  const table = tableAddress(kind);
+  for (let slot = start; slot < min(end, table.firstFree); slot++)
+    if (load<i32>(table.at(slot)) === 0) table.firstFree = slot;
 }
 
 export function changesAddress(kind: i32): List {

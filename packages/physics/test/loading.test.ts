@@ -75,7 +75,7 @@ it('two bodies can swap ids, and one that was destroyed and made again finds its
 it('a refused save leaves every handle as it was, and keys are unique', () => {
   const [{ checkpoint }, { physics, hero }] = [save(true), build(['dog', 'hero'], true)];
   const [{ id }, hash] = [hero.body, physics.computeStateHash()];
-  checkpoint.blocks.find(({ key }) => key === 'collider-keys').header[1][0] = 'hero';
+  checkpoint.blocks.find(({ key }) => key === 'collider-identities/0').header[1][0] = 'hero';
   expect(() => physics.restoreCheckpoint(checkpoint)).toThrow(/keys are malformed/);
   expect(() => physics.createBody({ shape: sphere(), key: 'hero' })).toThrow(
     /another collider has the key "hero"/,

@@ -1,6 +1,8 @@
 // What Orrery's own engines and tools are built from. docs/writing-an-engine.md shows how the parts fit.
 
 export { BlockCache, type BlockContents, type BlockSlot } from './checkpoints/block-cache.js';
+export type { BlockList } from './checkpoints/block-list.js';
+export { BlockPages, type SavedPages } from './checkpoints/block-pages.js';
 export { optionsOf } from './checkpoints/options.js';
 export {
   type Renames,
@@ -9,6 +11,7 @@ export {
   reorderBlocks,
   requireDistinct,
 } from './checkpoints/renames.js';
+export type { BlockChange, SavedBlocks } from './checkpoints/saved-blocks.js';
 export {
   badCheckpoint,
   incompatibleCheckpoint,
@@ -52,6 +55,7 @@ export {
   show,
   showChoices,
 } from './errors.js';
+export { IdTable, type LiveIds, type SavedIdTable } from './id-table.js';
 export { type Id, IdPool, type SavedIds } from './ids.js';
 export { callIsolated, type ErrorHandler, Listeners } from './listeners.js';
 export { requireRecording } from './recording/recording.js';

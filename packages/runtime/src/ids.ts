@@ -11,11 +11,15 @@ const SLOT_LIMIT = 2 ** 24;
 // Keeps ids below 2^53. A slot that reaches it is retired, so an old id never comes back to life.
 const GENERATION_LIMIT = 2 ** 29 - 2;
 
+export function idOf<T extends number>(slot: number, generation: number = 0): T | undefined {
+  return generation & 1 ? ((generation * SLOT_LIMIT + slot) as T) : undefined;
+}
+
 /** Issues ids that rewind: after a restore, the same calls give the same ids. */
 export class IdPool<T extends number = number> {
   /** Odd while the slot is in use. */
-  #generations: number[] = [];
-  #freeSlots: number[] = [];
+  protected generations: number[] = [];
+  protected freeSlots: number[] = [];
 
   static slotOf(id: number): number {
     return id & (SLOT_LIMIT - 1);
@@ -30,13 +34,13 @@ export class IdPool<T extends number = number> {
       throw badCheckpoint('an id table is missing');
     }
     const pool = new IdPool<T>();
-    pool.#generations = Array.from(saved!.generations!);
-    pool.#freeSlots = Array.from(saved!.freeSlots!);
-    if (pool.slotCount > SLOT_LIMIT || pool.#generations.some((generation) => generation > GENERATION_LIMIT))
+    pool.generations = Array.from(saved!.generations!);
+    pool.freeSlots = Array.from(saved!.freeSlots!);
+    if (pool.slotCount > SLOT_LIMIT || pool.generations.some((generation) => generation > GENERATION_LIMIT))
       throw badCheckpoint('an id table holds an id that is too large');
     const isFree = (slot: number): boolean =>
-      pool.#generations[slot]! % 2 === 0 && pool.#generations[slot]! < GENERATION_LIMIT;
-    if (!pool.#freeSlots.every(isFree) || new Set(pool.#freeSlots).size !== pool.#freeSlots.length) {
+      pool.generations[slot]! % 2 === 0 && pool.generations[slot]! < GENERATION_LIMIT;
+    if (!pool.freeSlots.every(isFree) || new Set(pool.freeSlots).size !== pool.freeSlots.length) {
       throw badCheckpoint('an id table lists a slot as free that is not');
     }
     return pool;
@@ -44,11 +48,11 @@ export class IdPool<T extends number = number> {
 
   /** One more than the highest slot ever used. */
   get slotCount(): number {
-    return this.#generations.length;
+    return this.generations.length;
   }
 
   allocate(): T {
-    const slot = this.#freeSlots.pop() ?? this.#generations.length;
+    const slot = this.freeSlots.pop() ?? this.generations.length;
     if (slot >= SLOT_LIMIT) {
       throw new OrreryError(
         'limit-exceeded',
@@ -56,14 +60,14 @@ export class IdPool<T extends number = number> {
         `all ${SLOT_LIMIT} ids are in use. Destroy something first.`,
       );
     }
-    this.#generations[slot] = (this.#generations[slot] ?? 0) + 1;
+    this.generations[slot] = (this.generations[slot] ?? 0) + 1;
     return this.idAt(slot)!;
   }
 
   /** `id` must be live. */
   free(id: T): void {
     const slot = IdPool.slotOf(id);
-    if (++this.#generations[slot]! < GENERATION_LIMIT) this.#freeSlots.push(slot);
+    if (++this.generations[slot]! < GENERATION_LIMIT) this.freeSlots.push(slot);
   }
 
   has(id: unknown): id is T {
@@ -72,11 +76,10 @@ export class IdPool<T extends number = number> {
 
   /** The live id in a slot, if there is one. */
   idAt(slot: number): T | undefined {
-    const generation = this.#generations[slot] ?? 0;
-    return generation & 1 ? ((generation * SLOT_LIMIT + slot) as T) : undefined;
+    return idOf(slot, this.generations[slot]);
   }
 
   save(): SavedIds {
-    return { generations: new Uint32Array(this.#generations), freeSlots: new Uint32Array(this.#freeSlots) };
+    return { generations: new Uint32Array(this.generations), freeSlots: new Uint32Array(this.freeSlots) };
   }
 }

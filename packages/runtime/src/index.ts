@@ -31,4 +31,5 @@ export {
 export type { Effect, EffectListener } from './stacks/effects.js';
 export { defineGame, type Game, type GameOptions, type GameSetup } from './stacks/game.js';
 export { Stack, type StackOptions } from './stacks/stack.js';
+export { type Frozen, Table } from './tables/table.js';
 export { Timeline, type TimelineBranch, type TimelineOptions } from './timelines/timeline.js';

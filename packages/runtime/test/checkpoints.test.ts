@@ -79,7 +79,7 @@ it('the block cache lists what a full copy would, whatever was done to it', () =
       const key = `k${number}`;
       if (action === 'capture') {
         const expected = [...values].filter(([, v]) => v).sort();
-        expect(cache.capture()).toEqual(expected.map(([k, v]) => ({ key: k, ...contents(v) })));
+        expect([...cache.capture()]).toEqual(expected.map(([k, v]) => ({ key: k, ...contents(v) })));
       } else if (action === 'remove') {
         slots.get(key)?.remove();
         slots.delete(key);

@@ -95,6 +95,11 @@ export class FieldAccess implements Lender {
     }
   }
 
+  /** Before a restore, which visits only what is known to have changed. */
+  markKeptWrites(): void {
+    for (const field of this.#lent.keys()) field.markForRestore();
+  }
+
   acceptWrites(isRecording: boolean): void {
     this.#isRecording = isRecording;
     for (const field of isRecording ? this.#lent.keys() : []) {

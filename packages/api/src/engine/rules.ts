@@ -1,4 +1,4 @@
-import { planWorldRestore } from '@orrery/atmos-core/internal';
+import { migrateGasWorld, planWorldRestore } from '@orrery/atmos-core/internal';
 import type { Block, Checkpoint, SimulationInfo } from '@orrery/runtime';
 import {
   badCheckpoint,
@@ -22,8 +22,7 @@ import type { SavedStage } from './stages.js';
 import { upgradeWorld } from './upgrade.js';
 import { WorldState } from './world-state.js';
 
-function configBlockOf({ blocks }: Checkpoint): Block {
-  const block = blocks.find(({ key }) => key === 'config');
+function requireConfig(block: Block | undefined): Block {
   if (block) return block;
   throw badCheckpoint('it has no configuration');
 }
@@ -35,7 +34,7 @@ export class AtmosRules implements EngineRules {
   readonly state: WorldState;
 
   constructor(config: AtmosConfig, tickRate: number, workers: number) {
-    this.info = Object.freeze({ kind: 'atmos', stateVersion: 1, rulesVersion: 2, tickRate });
+    this.info = Object.freeze({ kind: 'atmos', stateVersion: 2, rulesVersion: 2, tickRate });
     const state = new WorldState(new EngineCore(this), config, workers);
     this.state = state;
     const commands: EngineRules['commands'] = {
@@ -91,18 +90,20 @@ export class AtmosRules implements EngineRules {
 
   planRestore(checkpoint: Checkpoint, isUndo: boolean): RestorePlan {
     const { state } = this;
-    const { header, blocks } = checkpoint;
+    const { header } = checkpoint;
     state.requireWritable('restoreCheckpoint');
     state.requireBetweenTicks('restoreCheckpoint');
     if (!isRecord(header)) throw badCheckpoint('it has no header');
-    const configBlock = configBlockOf(checkpoint);
+    state.fields.markKeptWrites();
+    const blocks = state.gas.store.cache.compare(checkpoint);
+    const configBlock = requireConfig(blocks.take('config'));
     const config = state.configIn(configBlock);
-    state.fields.requireCompatible(blocks);
+    state.fields.requireCompatible(blocks.changed);
     const loadStages = state.stages.planRestore(header.solvers);
     const loadGas = planWorldRestore(
       state.gas,
       header,
-      blocks.filter((block) => block !== configBlock),
+      blocks,
       config === state.config ? state.gas.store.rules : rulesOf(config),
       (header.solvers as SavedStage[]).some(({ name, isEnabled }) => name === 'advection' && isEnabled),
     );
@@ -110,7 +111,7 @@ export class AtmosRules implements EngineRules {
       commit() {
         loadStages();
         loadGas();
-        if (!isUndo) state.dropTransientState(state.gas.grids);
+        if (!isUndo) state.dropTransientState();
         state.adoptConfig(config);
         state.configSlot.adopt(configBlock);
       },
@@ -118,10 +119,15 @@ export class AtmosRules implements EngineRules {
     };
   }
 
+  migrateState(checkpoint: Checkpoint): Checkpoint {
+    return migrateGasWorld(checkpoint);
+  }
+
   upgrade(checkpoint: Checkpoint, renames: Renames): Checkpoint {
     const { state } = this;
     requireCheckpointFor(this.info, checkpoint, true);
-    const saved = restating({ code: 'invalid-checkpoint' }, () => state.configIn(configBlockOf(checkpoint)));
+    const configBlock = requireConfig(checkpoint.blocks.find(({ key }) => key === 'config'));
+    const saved = restating({ code: 'invalid-checkpoint' }, () => state.configIn(configBlock));
     return upgradeWorld(checkpoint, renames, saved, { config: state.config, stages: state.stages.save() });
   }
 

@@ -79,11 +79,14 @@ export class WorldState {
     return this.#solverData.get(grid)!;
   }
 
-  /** After a restore: solver data and scratch fields may describe a future that has gone. */
-  dropTransientState(grids: readonly Grid[]): void {
-    for (const grid of grids) {
+  /** After a restore, of one grid or by default of all: solver data and scratch fields may describe a future that has gone. */
+  dropTransientState(grid?: Grid): void {
+    if (grid) {
       for (const chunk of grid.chunks) chunk.fields.clearScratch();
       this.#solverData.delete(grid);
+    } else {
+      for (const field of this.gas.store.scratchFields) field.fill(0);
+      this.#solverData = new WeakMap();
     }
   }
 

@@ -1,12 +1,13 @@
-import type { Block } from '@orrery/runtime';
 import {
   type BlockCache,
   type BlockSlot,
   badCheckpoint,
   IdPool,
+  IdTable,
   isRecord,
   requireField,
   requireNumber,
+  type SavedBlocks,
 } from '@orrery/runtime/engine';
 import { amountField, checkQuanta, gasIdsIn } from './gas-blocks.js';
 import { type Identity, isSameObject, readIdentity } from './identity.js';
@@ -17,7 +18,8 @@ import type { GasSpec } from './rules.js';
 export const MIN_VOLUME = 1e-6;
 export const MAX_VOLUME = 1e9;
 
-const keyOf = (id: number): string => `container/${IdPool.slotOf(id)}`;
+const PREFIX = 'container/';
+const keyOf = (id: number): string => PREFIX + IdPool.slotOf(id);
 
 /** Gas outside the grid, such as a canister's. */
 export class Container implements Vessel {
@@ -56,12 +58,13 @@ export class Container implements Vessel {
 
 /** A world's containers. */
 export class Containers {
-  ids: IdPool = new IdPool();
+  readonly #ids: IdTable;
   readonly #byId = new Map<number, Container>();
   readonly #cache: BlockCache;
 
   constructor(cache: BlockCache) {
     this.#cache = cache;
+    this.#ids = new IdTable(cache, 'container-ids');
   }
 
   /** In an order that depends on history, so only for work in which order does not matter. */
@@ -73,14 +76,14 @@ export class Containers {
     return this.#byId.get(id);
   }
 
-  create(volume: number, gases: readonly GasSpec[], id: number = this.ids.allocate()): Container {
+  create(volume: number, gases: readonly GasSpec[], id: number = this.#ids.allocate()): Container {
     const container = new Container(id, volume, gases, this.#cache);
     this.#byId.set(id, container);
     return container;
   }
 
   destroy(container: Container): void {
-    this.ids.free(container.id);
+    this.#ids.free(container.id);
     this.#drop(container);
   }
 
@@ -95,11 +98,13 @@ export class Containers {
     }
   }
 
-  /** Checks a checkpoint's containers, and returns the function that loads them. */
-  planRestore(ids: IdPool, blocks: readonly Block[], gases: readonly GasSpec[]): () => void {
-    const saved = blocks.map((block) => {
-      const id = ids.idAt(Number(block.key.slice('container/'.length)));
-      if (id === undefined || block.key !== keyOf(id)) throw badCheckpoint(`${block.key} has no id`);
+  /** Takes its changes out of `blocks`, checks them, and returns the function that loads them. */
+  planRestore(blocks: SavedBlocks, gases: readonly GasSpec[]): () => void {
+    const ids = this.#ids.plan(blocks);
+    const saved = blocks.takeChanges(PREFIX).flatMap(([key, block]) => {
+      if (!block) return [];
+      const id = ids.idAt(Number(key.slice(PREFIX.length)));
+      if (id === undefined || key !== keyOf(id)) throw badCheckpoint(`${key} has no id`);
       const header = isRecord(block.header) ? block.header : {};
       const volume = requireNumber(
         'restoreCheckpoint',
@@ -115,15 +120,16 @@ export class Containers {
         contents.amounts[gas] = block.fields[amountField(gases[gas]!.name)]![0] as number;
       return { id, identity: readIdentity(block.key, block.header), volume, contents, block };
     });
+    if (!blocks.isOwn && saved.length !== ids.countLive()) throw badCheckpoint('a container is missing');
     return () => {
-      this.ids = ids;
-      const kept = new Set(
-        saved
-          .filter(({ id, identity }) => isSameObject(this.get(id)?.identity, identity))
-          .map(({ id }) => id),
-      );
-      for (const container of this.values()) if (!kept.has(container.id)) this.#drop(container);
+      for (const slot of ids.changedSlots) {
+        const held = this.get(this.#ids.idAt(slot)!);
+        if (held) this.#drop(held);
+      }
+      ids.load();
       for (const { id, identity, volume, contents, block } of saved) {
+        const held = this.get(id);
+        if (held && !isSameObject(held.identity, identity)) this.#drop(held);
         const container = this.get(id) ?? this.create(volume, gases, id);
         Object.assign(container, { identity, volume, contents });
         container.slot.adopt(block);

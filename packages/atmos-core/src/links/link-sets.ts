@@ -1,22 +1,22 @@
 import { Int3 } from '@orrery/maths';
-import type { Block, Data } from '@orrery/runtime';
+import type { Data } from '@orrery/runtime';
 import {
   type BlockCache,
+  BlockPages,
   type BlockSlot,
   badCheckpoint,
   cloneData,
   IdPool,
+  IdTable,
   invalidArgument,
   isRecord,
   OrreryError,
-  type SavedIds,
+  type SavedBlocks,
 } from '@orrery/runtime/engine';
 import { type Identity, isSameObject, readIdentity } from '../gas/identity.js';
 import type { Grid } from '../storage/grid.js';
 import { type CellRef, compareCells, compareLinks, describeCell, type Link, type LinkSet } from './link.js';
 import { LinkNetwork } from './network.js';
-
-type SavedLinks = { ids: SavedIds; sets: LinkSet[]; version: number; hasQueued: boolean };
 
 const describeEdge = ({ first, second }: Link): string =>
   `${describeCell(first)} and ${describeCell(second)}`;
@@ -45,24 +45,26 @@ export class LinkSets {
   /** Rises at each tick boundary at which the links have changed. */
   version: number = 0;
   #hasQueued = false;
-  #ids = new IdPool();
-  #sets = new Map<number, LinkSet>();
+  readonly #ids: IdTable;
+  readonly #sets = new Map<number, LinkSet>();
   /** The edges of the sets that are staying, to refuse duplicates. */
-  #edges = new Set<string>();
+  readonly #edges = new Set<string>();
   #network: LinkNetwork | undefined;
   readonly #slot: BlockSlot;
+  /** One for each set, by the slot of its id. */
+  readonly #blocks: BlockPages;
   readonly #gridWithId: (id: number) => Grid | undefined;
 
   constructor(cache: BlockCache, gridWithId: (id: number) => Grid | undefined) {
     this.#gridWithId = gridWithId;
-    this.#slot = cache.add('links', () => {
-      const saved: SavedLinks = {
-        ids: this.#ids.save(),
-        sets: this.sets,
-        version: this.version,
-        hasQueued: this.#hasQueued,
-      };
-      return { header: cloneData('captureCheckpoint', 'links', saved) as unknown as Data, fields: {} };
+    this.#ids = new IdTable(cache, 'link-ids');
+    this.#slot = cache.add('links', () => ({
+      header: { version: this.version, hasQueued: this.#hasQueued },
+      fields: {},
+    }));
+    this.#blocks = new BlockPages(cache, 'link', (slot) => {
+      const set = this.#setAt(slot);
+      return set && { header: cloneData('captureCheckpoint', 'links', set) as unknown as Data, fields: {} };
     });
   }
 
@@ -112,7 +114,7 @@ export class LinkSets {
     };
     this.#sets.set(set.id, set);
     for (const edge of edges) this.#edges.add(edge);
-    this.#queueChange();
+    this.#queueChange(set);
     return set;
   }
 
@@ -120,12 +122,12 @@ export class LinkSets {
     if (isLeaving(set)) return;
     set.status = set.status === 'active' ? 'closing' : 'cancelled';
     for (const link of set.links) this.#edges.delete(describeEdge(link));
-    this.#queueChange();
+    this.#queueChange(set);
   }
 
   setOpenFraction(set: LinkSet, openFraction: number): void {
     set.openFraction = openFraction;
-    this.#slot.markChanged();
+    this.#markChanged(set);
     if (isInForce(set)) this.#wakeEndpoints(set);
   }
 
@@ -133,7 +135,9 @@ export class LinkSets {
     if (!this.#hasQueued) return;
     for (const set of this.#sets.values()) {
       if (set.status !== 'active' && set.status !== 'cancelled') this.#wakeEndpoints(set);
-      if (set.status === 'pending') set.status = 'active';
+      if (set.status !== 'pending') continue;
+      set.status = 'active';
+      this.#markChanged(set);
     }
     for (const set of this.sets.filter(isLeaving)) this.#remove(set);
     this.version++;
@@ -150,17 +154,20 @@ export class LinkSets {
       this.destroy(set);
       this.#wakeEndpoints(set);
       this.#remove(set);
-      this.#slot.markChanged();
     }
     // Also if no set went: a restore of one grid may have put another chunk in the place of a linked one.
     this.#network = undefined;
   }
 
-  /** Checks a checkpoint's links, and returns the function that loads them. */
-  planRestore(block: Block | undefined, exists: (cell: CellRef) => boolean): () => void {
-    const saved = (isRecord(block?.header) ? block.header : {}) as Partial<SavedLinks>;
-    const ids = IdPool.load(saved.ids);
-    const { version, hasQueued } = saved;
+  /**
+   * Takes its changes out of `blocks`, checks them, and returns the function that loads them. That needs to know
+   * whether the restore has dropped any chunk.
+   */
+  planRestore(blocks: SavedBlocks, exists: (cell: CellRef) => boolean): (hasDroppedChunks: boolean) => void {
+    const block = blocks.take('links');
+    const { version, hasQueued } = isRecord(block?.header) ? block.header : ({} as Record<string, unknown>);
+    const ids = this.#ids.plan(blocks);
+    const pages = this.#blocks.plan(blocks);
     const isCell = (cell: CellRef): boolean =>
       [cell?.x, cell?.y, cell?.z].every(Number.isInteger) && exists(cell);
     const isLink = (link: Link): boolean =>
@@ -169,47 +176,73 @@ export class LinkSets {
       compareCells(link.first, link.second) < 0 &&
       link.flags === (link.flags | 0) &&
       link.flags > 0;
-    const isSet = (set: LinkSet, index: number): boolean =>
-      ids.has(set?.id) &&
-      set.id > (saved.sets![index - 1]?.id ?? 0) &&
+    const isSet = (set: LinkSet, slot: number): boolean =>
+      isRecord(set) &&
+      ids.has(set.id) &&
+      IdPool.slotOf(set.id) === slot &&
       (set.status === 'active' || (hasQueued === true && statuses.includes(set.status))) &&
       typeof set.openFraction === 'number' &&
       set.openFraction >= 0 &&
       set.openFraction <= 1 &&
       Array.isArray(set.links) &&
       set.links.every(isLink);
-    if (!Array.isArray(saved.sets) || !Number.isSafeInteger(version) || !saved.sets.every(isSet)) {
-      throw badCheckpoint('its links are malformed');
+    const saved = new Map<number, LinkSet>();
+    for (const [slot, page] of pages.changed) {
+      if (!page) continue;
+      const set = page.header as unknown as LinkSet;
+      if (!blocks.isOwn && !isSet(set, slot)) throw badCheckpoint('its links are malformed');
+      const identity = readIdentity(page.key, set);
+      saved.set(slot, { ...cloneData('restoreCheckpoint', 'links', set), identity });
     }
-    const sets = cloneData('restoreCheckpoint', 'links', saved.sets).map((set) => ({
-      ...set,
-      identity: readIdentity(`link set ${set.id}`, set),
-    }));
-    return () => {
-      const old = this.#sets;
-      this.#ids = ids;
-      this.#sets = new Map();
-      for (const set of sets) {
-        const live = old.get(set.id);
-        // Reusing the object keeps its handles valid.
-        this.#sets.set(set.id, live && isSameSet(live, set) ? Object.assign(live, set) : set);
+    if (!Number.isSafeInteger(version) || (!blocks.isOwn && saved.size !== ids.countLive()))
+      throw badCheckpoint('its links are malformed');
+    return (hasDroppedChunks) => {
+      if (hasDroppedChunks) this.#network = undefined;
+      // All leave before any comes, since an edge may have moved between sets.
+      const coming = [...pages.changed.keys()].flatMap((slot) => this.#giveWay(slot, saved.get(slot)) ?? []);
+      for (const set of coming) {
+        this.#sets.set(set.id, set);
+        if (!isLeaving(set)) for (const link of set.links) this.#edges.add(describeEdge(link));
       }
-      this.#edges = new Set(sets.flatMap((set) => (isLeaving(set) ? [] : set.links.map(describeEdge))));
-      this.version = version!;
+      ids.load();
+      pages.adopt();
+      this.version = version as number;
       this.#hasQueued = hasQueued === true;
-      this.#network = undefined;
       this.#slot.adopt(block);
     };
+  }
+
+  /** Makes room for a saved set, and returns the set that must be entered. A moved valve needs none. */
+  #giveWay(slot: number, saved: LinkSet | undefined): LinkSet | undefined {
+    const live = this.#setAt(slot);
+    const goesOn = live && saved && live.id === saved.id && isSameSet(live, saved);
+    if (goesOn && live.status === saved.status) return void Object.assign(live, saved, { links: live.links });
+    if (live || saved) this.#network = undefined;
+    if (!live) return saved;
+    this.#sets.delete(live.id);
+    if (!isLeaving(live)) for (const link of live.links) this.#edges.delete(describeEdge(link));
+    // Reusing the object keeps its handles valid.
+    return goesOn ? Object.assign(live, saved) : saved;
+  }
+
+  #setAt(slot: number): LinkSet | undefined {
+    return this.#sets.get(this.#ids.idAt(slot)!);
   }
 
   #remove(set: LinkSet): void {
     this.#sets.delete(set.id);
     this.#ids.free(set.id);
+    this.#markChanged(set);
   }
 
-  #queueChange(): void {
+  #markChanged({ id }: LinkSet): void {
+    this.#blocks.markChanged(IdPool.slotOf(id));
+  }
+
+  #queueChange(set: LinkSet): void {
     this.#hasQueued = true;
     this.#slot.markChanged();
+    this.#markChanged(set);
   }
 
   #wakeEndpoints({ links }: LinkSet): void {

@@ -1,12 +1,12 @@
 import { Int3 } from '@orrery/maths';
-import type { Block, Checkpoint } from '@orrery/runtime';
+import type { Checkpoint } from '@orrery/runtime';
 import {
   badCheckpoint,
   IdPool,
   incompatibleCheckpoint,
   isRecord,
   requireCheckpointFor,
-  type SavedIds,
+  type SavedBlocks,
 } from '@orrery/runtime/engine';
 import { type Identity, isSameObject, readIdentity } from '../gas/identity.js';
 import { Ledger } from '../gas/ledger.js';
@@ -16,6 +16,7 @@ import { Grid } from '../storage/grid.js';
 import { blockPrefixOf } from '../storage/grid-memory.js';
 import { type GridShape, isChunkSize, Layout } from '../storage/layout.js';
 import type { Store } from '../storage/store.js';
+import { changedChunksOf, groupByGrid } from './changed-chunks.js';
 import { SavedGrid } from './saved-grid.js';
 import { bookChunks } from './totals.js';
 
@@ -78,60 +79,111 @@ function reserveMemory(
   return gases;
 }
 
-/** Checks what `GasWorld.captureHeader` and the world's blocks saved, and returns the function that loads it. */
-export function planWorldRestore(
+/** A grid of the checkpoint, and the live one that it will be loaded into, if that is kept. */
+interface ListedGrid {
+  readonly id: number;
+  readonly identity: Identity;
+  readonly layout: Layout;
+  readonly kept: Grid | undefined;
+}
+
+/** The checkpoint's grids, unless the world has the very same. */
+function readGridList(
   world: GasWorld,
-  header: Record<string, unknown>,
-  blocks: readonly Block[],
-  rules: GasRules,
-  isFlowEnabled: boolean,
-): () => void {
-  let rest = blocks;
-  const take = (prefix: string): Block[] => {
-    const taken = rest.filter(({ key }) => key.startsWith(prefix));
-    rest = rest.filter(({ key }) => !key.startsWith(prefix));
-    return taken;
-  };
-  const balances = Ledger.load(header.ledger);
-  const gridIds = IdPool.load(header.simulationIds as SavedIds);
-  const shapes = Array.isArray(header.simulations) ? header.simulations : [];
-  const grids = new Map<number, GridPair & { readonly identity: Identity }>();
-  for (let slot = 0; slot < gridIds.slotCount; slot++) {
-    const id = gridIds.idAt(slot);
+  blocks: SavedBlocks,
+): { ids: IdPool; grids: ListedGrid[] } | undefined {
+  const block = blocks.take('simulations');
+  if (blocks.isOwn && world.gridListSlot.holds(block)) return undefined;
+  const ids = IdPool.load(block?.fields);
+  const shapes = isRecord(block?.header) && Array.isArray(block.header.shapes) ? block.header.shapes : [];
+  const grids: ListedGrid[] = [];
+  for (let slot = 0; slot < ids.slotCount; slot++) {
+    const id = ids.idAt(slot);
     if (id === undefined) continue;
-    const shape = shapes[grids.size];
+    const shape = shapes[grids.length];
     const identity = readIdentity(`simulation ${id}`, shape);
     let kept = world.gridWithId(id);
     // In the world's own history, other chunks mean another simulation, which got this id on another branch.
-    if (kept && world.capturedShapes.has(shapes) && !hasShape(kept.layout, shape)) kept = undefined;
+    if (kept && blocks.isOwn && !hasShape(kept.layout, shape)) kept = undefined;
     if (kept && !isSameObject(kept.identity, identity)) kept = undefined;
-    const prefix = blockPrefixOf(id);
-    const saved = new SavedGrid(layoutFor(shape, kept), prefix, take(prefix), rules.gases, !isFlowEnabled);
-    grids.set(id, { saved, kept, identity });
+    grids.push({ id, identity, layout: layoutFor(shape, kept), kept });
   }
-  if (grids.size !== shapes.length) throw badCheckpoint('a simulation has no id');
-  const containerIds = IdPool.load(header.containerIds as SavedIds);
-  const loadContainers = world.containers.planRestore(containerIds, take('container/'), rules.gases);
-  const loadLinks = world.links.planRestore(take('links')[0], (cell) => {
-    const saved = grids.get(cell.simulation)?.saved;
+  if (grids.length !== shapes.length) throw badCheckpoint('a simulation has no id');
+  return { ids, grids };
+}
+
+function listed(grid: Grid): ListedGrid {
+  return { id: grid.id, identity: grid.identity, layout: grid.layout, kept: grid };
+}
+
+/** Whether these can be loaded without giving or taking the memory of a gas in every other chunk. */
+function fitAmongOthers({ gasesInPlay, heap }: Store, pairs: readonly GridPair[]): boolean {
+  let bytes = 0;
+  for (const { saved, kept } of pairs) {
+    for (const gas of saved.gases) if (!gasesInPlay.has(gas)) return false;
+    bytes += saved.bytesToLoadInto(kept, 0, gasesInPlay.size) + (kept ? 0 : Grid.bytesFor(saved.layout));
+  }
+  return bytes <= heap.headroomBytes;
+}
+
+/**
+ * Checks what `GasWorld.captureHeader` and the world's blocks saved, and returns the function that loads it. It takes
+ * its changes out of `blocks`. Of the world's own checkpoint, it reads only the chunks that differ.
+ */
+export function planWorldRestore(
+  world: GasWorld,
+  header: Record<string, unknown>,
+  blocks: SavedBlocks,
+  rules: GasRules,
+  isFlowEnabled: boolean,
+): () => void {
+  const balances = Ledger.load(header.ledger);
+  const list = readGridList(world, blocks);
+  const changes = groupByGrid(blocks);
+  const read = (grid: ListedGrid, isPartial: boolean): ListedGrid & GridPair => {
+    const prefix = blockPrefixOf(grid.id);
+    const part =
+      isPartial && grid.kept ? changedChunksOf(grid.kept, changes.get(prefix) ?? [], blocks) : undefined;
+    const own = part?.blocks ?? blocks.under(prefix);
+    return {
+      ...grid,
+      saved: new SavedGrid(grid.layout, prefix, own, rules.gases, !isFlowEnabled, part?.chunks),
+    };
+  };
+  const readChanged = (): (ListedGrid & GridPair)[] | undefined => {
+    if (!blocks.isOwn || rules !== world.store.rules) return undefined;
+    const grids =
+      list?.grids ?? [...changes.keys()].flatMap((prefix) => world.gridWithPrefix(prefix) ?? []).map(listed);
+    const pairs = grids.map((grid) => read(grid, true));
+    return fitAmongOthers(world.store, pairs) ? pairs : undefined;
+  };
+  const pairs = readChanged() ?? (list?.grids ?? world.grids.map(listed)).map((grid) => read(grid, false));
+  const byId = new Map(pairs.map((pair) => [pair.id, pair]));
+  if (!blocks.isOwn) {
+    for (const { id } of pairs) changes.delete(blockPrefixOf(id));
+    const stray = [...changes.values()].flat().find(([, block]) => block);
+    if (stray) throw badCheckpoint(`the block ${stray[0]} belongs to nothing`);
+  }
+  const loadContainers = world.containers.planRestore(blocks, rules.gases);
+  const loadLinks = world.links.planRestore(blocks, (cell) => {
+    const saved = byId.get(cell.simulation)?.saved;
     return saved?.chunkAt(Int3.floorDiv(cell, saved.layout.size)) !== undefined;
   });
-  if (rest[0]) throw badCheckpoint(`the block ${rest[0].key} belongs to nothing`);
-  const gasesInPlay = reserveMemory(world.store, rules, [...grids.values()], []);
+  blocks.requireAllTaken();
+  const gasesInPlay = reserveMemory(world.store, rules, pairs, []);
 
   return () => {
-    for (const grid of world.grids) {
-      const pair = grids.get(grid.id);
-      if (pair?.kept) pair.saved.dropOthers(grid);
-      else world.dropGrid(grid);
-    }
-    world.gridIds = gridIds;
+    const gone = list ? world.grids.filter(({ id }) => !byId.get(id)?.kept) : [];
+    for (const grid of gone) world.dropGrid(grid);
+    const thinned = pairs.filter(({ saved, kept }) => kept && saved.dropOthers(kept));
+    world.gridIds = list?.ids ?? world.gridIds;
     world.adoptRules(rules, gasesInPlay);
     world.store.ledger.balances = balances;
-    for (const [id, { saved, kept, identity }] of grids)
+    for (const { id, saved, kept, identity } of pairs)
       saved.load(Object.assign(kept ?? world.addGrid(saved.layout, id), { identity }));
+    world.gridListSlot.adopt(blocks.get('simulations'));
     loadContainers();
-    loadLinks();
+    loadLinks(gone.length + thinned.length > 0);
     world.awake.compact();
   };
 }
@@ -144,7 +196,7 @@ export function captureGrid(grid: Grid, tickRate: number): Checkpoint {
     info: { ...GRID_INFO, tickRate },
     tickCount: 0,
     header: { ...grid.layout.shape, prefix: grid.blockPrefix },
-    blocks: grid.store.cache.capture().filter(({ key }) => key.startsWith(grid.blockPrefix)),
+    blocks: grid.store.cache.capture().under(grid.blockPrefix),
     members: [],
   };
 }

@@ -40,10 +40,12 @@ export class SavedGrid {
   /** The names of the gases that its chunks hold. */
   readonly gases: Set<string> = new Set();
   readonly #chunks = new Map<string, SavedChunk>();
+  readonly #covered: readonly Chunk[] | undefined;
 
   /**
    * `blocks` are in order of key, which puts each chunk's `cells` first. `mayFlowAsleep` is for a checkpoint whose
-   * chunks will all be woken before gas flows again.
+   * chunks will all be woken before gas flows again. With `covered`, the blocks are the world's own, which need no
+   * checking, and only those of the chunks that differ: these live ones, and any that the grid lacks.
    */
   constructor(
     layout: Layout,
@@ -51,11 +53,13 @@ export class SavedGrid {
     blocks: readonly Block[],
     gases: readonly GasSpec[],
     mayFlowAsleep: boolean,
+    covered?: readonly Chunk[],
   ) {
+    this.#covered = covered;
     this.layout = layout;
     const scanned: Block[] = [];
     const scan = (block: Block, check: typeof checkGasBlock): void => {
-      if (isKnownValid(block, layout)) return;
+      if (covered || isKnownValid(block, layout)) return;
       check(block, layout);
       scanned.push(block);
     };
@@ -118,12 +122,14 @@ export class SavedGrid {
     return bytes;
   }
 
-  /** Drops the chunks that the checkpoint lacks. Call it before `load`. */
-  dropOthers(grid: Grid): void {
-    for (const chunk of grid.chunks) {
+  /** Drops the chunks that the checkpoint lacks, and says whether there were any. Call it before `load`. */
+  dropOthers(grid: Grid): boolean {
+    const others = (this.#covered ?? grid.chunks).filter((chunk) => {
       const saved = this.chunkAt(chunk.position);
-      if (!saved || !isSameObject(chunk.identity, saved.identity)) grid.dropChunk(chunk);
-    }
+      return !saved || !isSameObject(chunk.identity, saved.identity);
+    });
+    for (const chunk of others) grid.dropChunk(chunk);
+    return others.length > 0;
   }
 
   /** Copies only the blocks that differ from what the grid holds. */

@@ -65,6 +65,7 @@ export class ChunkFields {
     const { store, layout, blockPrefix, record, emptiedMap } = this.#chunk;
     const field = new Field(spec, layout.voxelCount, store.cache, blockPrefix);
     this.#fields.set(spec.key, field);
+    if (!spec.rollback) store.scratchFields.add(field);
     if (spec.clearOnVacuum) {
       this.watchesVacuum = true;
       store.heap.i32[(record + CHUNK_EMPTIED_MAP) >> 2] = emptiedMap;
@@ -74,6 +75,7 @@ export class ChunkFields {
 
   #remove(field: Field): void {
     field.release();
+    this.#chunk.store.scratchFields.delete(field);
     this.#fields.delete(field.spec.key);
   }
 }

@@ -178,6 +178,11 @@ export class Field {
     this.#slot?.markChanged();
   }
 
+  /** Lets a restore see that the host's writes must be undone. */
+  markForRestore(): void {
+    if (this.#isBlockAhead || this.hasHostWrites) this.#slot?.markChanged();
+  }
+
   /** Loads a saved field, or zeros. */
   load(saved: SavedField | undefined): void {
     if (this.#slot?.holds(saved?.block) && !this.#isBlockAhead && !this.hasHostWrites) return;

@@ -28,8 +28,10 @@ import {
 } from './records.js';
 import type { Store } from './store.js';
 
+export const GRID_PREFIX = 'simulation/';
+
 export function blockPrefixOf(gridId: number): string {
-  return `simulation/${IdPool.slotOf(gridId)}/`;
+  return `${GRID_PREFIX}${IdPool.slotOf(gridId)}/`;
 }
 
 /** What the chunks of one simulation share in the kernel's memory: their layout, the rules and a staging array. */

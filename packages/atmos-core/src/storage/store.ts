@@ -12,6 +12,7 @@ import type { Parcel } from '../gas/parcel.js';
 import { type GasRules, withProducts } from '../gas/rules.js';
 import { kernelBase64 } from '../generated/kernel.js';
 import { Batch } from './batch.js';
+import type { Field } from './field.js';
 import type { Layout } from './layout.js';
 
 interface GasKernel {
@@ -41,6 +42,8 @@ export class Store {
   readonly deltaSeconds: number;
   rules: GasRules;
   readonly chunks: Set<GasHolder> = new Set();
+  /** The solvers' fields that are not saved, and that a restore clears. */
+  readonly scratchFields: Set<Field> = new Set();
   /**
    * The names of the gases that have entered a chunk, and of those that reactions could make from them. Every chunk
    * has memory for each, so that a tick never allocates, wherever they spread.

@@ -43,10 +43,24 @@ function linkPair(slot: i32): void {
   attach(bodyAt(pairAt(slot).b), 2 * slot + 2);
 }
 
-/** After a restore. */
+/** Before a restore loads these records. */
+export function unlinkPairs(start: i32, end: i32): void {
+  for (let slot = start; slot < end; slot++) {
+    if (pairAt(slot).flags === 0) continue;
+    detach(bodyAt(pairAt(slot).a), 2 * slot + 1);
+    detach(bodyAt(pairAt(slot).b), 2 * slot + 2);
+  }
+}
+
+/** After a restore has loaded these records. */
+export function linkPairs(start: i32, end: i32): void {
+  for (let slot = start; slot < end; slot++) if (pairAt(slot).flags !== 0) linkPair(slot);
+}
+
+/** After a restore that has loaded every record. */
 export function relinkPairs(): void {
   for (let slot = 0; slot < bodies.count; slot++) bodyAt(slot).firstLink = 0;
-  for (let slot = 0; slot < pairs.count; slot++) if (pairAt(slot).flags !== 0) linkPair(slot);
+  linkPairs(0, pairs.count);
 }
 
 export function reportPair(phase: i32, pair: Pair): Event {

@@ -1,8 +1,7 @@
 // Forces and kinematic targets. One that a system gives acts for that system's interval, and any other for one tick.
 
 import { Quat, Vec3 } from '@orrery/maths';
-import type { Block } from '@orrery/runtime';
-import { invalidArgument, requireNumber } from '@orrery/runtime/engine';
+import { invalidArgument, requireNumber, type SavedBlocks } from '@orrery/runtime/engine';
 import { BODY } from '../kernel-records.js';
 import { clampVector, isWithin, snapVector, space3D, type Turn, wrapAngle } from '../space.js';
 import { ACTIVE, DYNAMIC, HAS_TARGET, KINEMATIC, MAX_LOAD, PLANAR } from '../state/codes.js';
@@ -139,7 +138,7 @@ export function feedInputs(world: World): void {
 }
 
 /** Takes its blocks out of `blocks`. */
-export function planInputs({ loads, moves }: ColliderStore, blocks: Map<string, Block>): () => void {
+export function planInputs({ loads, moves }: ColliderStore, blocks: SavedBlocks): () => void {
   const operation = 'input';
   const loadLoads = loads.planRestore(blocks, ({ force, torque }) => ({
     force: space3D.parseVector(operation, 'force', force, MAX_LOAD),

@@ -207,12 +207,16 @@ export class ColliderStore {
 
   /** -1 for none. */
   setParent(slot: number, parent: number): void {
-    const former = this.parentOf(slot);
-    const siblings = this.children.get(former);
-    if (siblings?.delete(slot) && siblings.size === 0) this.children.delete(former);
+    this.forgetParent(slot);
     this.table.setInt(slot, BODY.parent, parent + 1);
     this.properties.markChanged(slot);
     this.noteParent(slot);
+  }
+
+  forgetParent(slot: number): void {
+    const former = this.parentOf(slot);
+    const siblings = this.children.get(former);
+    if (siblings?.delete(slot) && siblings.size === 0) this.children.delete(former);
   }
 
   noteParent(slot: number): void {

@@ -1,6 +1,5 @@
 import { Vec3 } from '@orrery/maths';
-import type { Block } from '@orrery/runtime';
-import { invalidArgument, requireOptions } from '@orrery/runtime/engine';
+import { invalidArgument, requireOptions, type SavedBlocks } from '@orrery/runtime/engine';
 import { addCollider, type CreateArgs, slotFor, type Target } from '../bodies/life-commands.js';
 import { ORIGIN } from '../bodies/poses.js';
 import { COLLIDER_PROPERTIES } from '../bodies/properties.js';
@@ -126,7 +125,7 @@ export class CharacterStore implements Extension {
     }
   }
 
-  planRestore(blocks: Map<string, Block>): () => void {
+  planRestore(blocks: SavedBlocks): () => void {
     const load = this.#states.planRestore(blocks, parseState);
     return () => {
       this.#footings.clear();

@@ -10,6 +10,7 @@ import {
   requireField,
   requireInteger,
   requireOptions,
+  type SavedBlocks,
   show,
 } from '@orrery/runtime/engine';
 import { parseSize } from '../shapes/definition.js';
@@ -114,8 +115,9 @@ export class GridStore {
   owner: GridOwner | undefined;
   isDisposed: boolean = false;
   #grids = new Map<number, GridState>();
-  readonly #cache = new BlockCache();
-  readonly roster: Roster<GridId> = new Roster(this.#cache, 'grid');
+  /** Its context saves into it too. Only the store's own keys begin with `grid`. */
+  readonly cache: BlockCache = new BlockCache();
+  readonly roster: Roster<GridId> = new Roster(this.cache, 'grid');
   #lastRevision = 0;
 
   readonly commands: Readonly<Record<string, (args: never) => unknown>> = {
@@ -194,12 +196,18 @@ export class GridStore {
     return this.owner ? this.owner.run(type, args) : this.commands[type]!(args as never);
   }
 
+  /** When its context is disposed. */
+  leaveOwner(): void {
+    this.owner = undefined;
+    this.cache.retain((key) => key.startsWith('grid'));
+  }
+
   dispose(): void {
     for (const grid of this.#grids.values()) this.#expel(grid);
     this.isDisposed = true;
   }
 
-  capture(): { header: Data; blocks: readonly Block[] } {
+  captureHeader(): Data {
     const forms = [...this.#grids.values()]
       .sort((a, b) => a.id - b.id)
       .map(({ id, space, size, cellSize }) => ({
@@ -208,16 +216,21 @@ export class GridStore {
         size: { ...present(space, size) },
         cellSize: { ...present(space, cellSize) },
       }));
-    return { header: { forms }, blocks: this.#cache.capture() };
+    return { forms };
   }
 
   /** Takes its blocks out of `blocks`. A chunk without a block is empty. */
-  planRestore(header: unknown, blocks: Map<string, Block>): GridRestore {
+  planRestore(header: unknown, blocks: SavedBlocks): GridRestore {
     const { forms } = (header ?? {}) as { forms?: (FormOptions & { id: GridId })[] };
     const { ids, load } = this.roster.plan(blocks);
     if (!Array.isArray(forms)) throw badCheckpoint('the list of grids is missing');
     const grids = new Map<number, GridState>();
     const loads: [GridState, number, Block | undefined][] = [];
+    const planChunk = (grid: GridState, chunk: number, block: Block | undefined): void => {
+      if (grid.slots[chunk]?.holds(block)) return;
+      if (block) requireField(block, 'cells', Uint8Array, rangeOf(grid, chunk).length);
+      loads.push([grid, chunk, block]);
+    };
     let totalCells = 0;
     for (const saved of forms) {
       if (!ids.has(saved?.id) || grids.has(saved.id)) throw badCheckpoint("a grid's id is not in its table");
@@ -230,13 +243,15 @@ export class GridStore {
         Int3.equals(held.cellSize, form.cellSize);
       const grid = isSame ? held : { ...form, id: saved.id, cells: new Uint8Array(countOf(form)), slots: [] };
       grids.set(grid.id, grid);
-      for (let chunk = 0; chunk * CHUNK_CELLS < grid.cells.length; chunk++) {
-        const block = blocks.get(keyOf(grid.id, chunk));
-        if (block) blocks.delete(block.key);
-        if (grid.slots[chunk]?.holds(block)) continue;
-        if (block) requireField(block, 'cells', Uint8Array, rangeOf(grid, chunk).length);
-        loads.push([grid, chunk, block]);
-      }
+      // A new grid's slots start out stale, so each of its chunks is loaded.
+      for (let chunk = 0; !isSame && chunk * CHUNK_CELLS < grid.cells.length; chunk++)
+        planChunk(grid, chunk, blocks.take(keyOf(grid.id, chunk)));
+    }
+    for (const [key, block] of blocks.takeChanges('grids/')) {
+      const [, slot, chunk] = key.split('/').map(Number) as [number, number, number];
+      const grid = grids.get(ids.idAt(slot)!);
+      if (grid && grid === this.get(grid.id) && grid.slots[chunk]?.key === key) planChunk(grid, chunk, block);
+      else if (block) throw badCheckpoint(`${key} belongs to no grid`);
     }
     for (let slot = 0; slot < ids.slotCount; slot++)
       if (ids.idAt(slot) && !grids.has(ids.idAt(slot)!)) throw badCheckpoint(`grid ${slot} has no size`);
@@ -266,7 +281,7 @@ export class GridStore {
       const cells = rangeOf(grid, chunk);
       const read = () =>
         cells.some((cell) => cell !== 0) ? { fields: { cells: cells.slice() } } : undefined;
-      grid.slots.push(this.#cache.add(keyOf(grid.id, chunk), read));
+      grid.slots.push(this.cache.add(keyOf(grid.id, chunk), read));
     }
   }
 

@@ -1,11 +1,11 @@
 import { cos, Vec3 } from '@orrery/maths';
-import type { Block } from '@orrery/runtime';
 import {
   invalidArgument,
   requireBoolean,
   requireChoice,
   requireInteger,
   requireOptions,
+  type SavedBlocks,
 } from '@orrery/runtime/engine';
 import { worldCenterOf } from '../bodies/frames.js';
 import { requireRole, slotFor, type Target } from '../bodies/life-commands.js';
@@ -168,7 +168,7 @@ export class Grounding implements Extension {
     }
   }
 
-  planRestore(blocks: Map<string, Block>): () => void {
+  planRestore(blocks: SavedBlocks): () => void {
     return this.#watches.planRestore(blocks, parseWatch);
   }
 

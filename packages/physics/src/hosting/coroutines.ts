@@ -1,4 +1,3 @@
-import type { Block } from '@orrery/runtime';
 import {
   badCheckpoint,
   cloneData,
@@ -13,6 +12,7 @@ import {
   requireName,
   requireNumber,
   requireOptions,
+  type SavedBlocks,
   show,
   showChoices,
   wrongValue,
@@ -107,7 +107,7 @@ export class Coroutines implements Extension {
     }
   }
 
-  planRestore(blocks: Map<string, Block>): () => void {
+  planRestore(blocks: SavedBlocks): () => void {
     let lastId = 0;
     return this.#runs.planRestore(blocks, ({ key, state, frame, seconds }, id) => {
       if (id === COUNTER) lastId = frame;

@@ -1,6 +1,11 @@
 import { Fixed64 } from '@orrery/fixed-point';
-import type { Block } from '@orrery/runtime';
-import { type BlockCache, badCheckpoint, type Id, type IdPool } from '@orrery/runtime/engine';
+import {
+  type BlockCache,
+  badCheckpoint,
+  type Id,
+  type LiveIds,
+  type SavedBlocks,
+} from '@orrery/runtime/engine';
 import type { ColliderStore } from '../bodies/store.js';
 import { BODY, JOINT, JOINT_FRAME, READING } from '../kernel-records.js';
 import { isUnit, spaceOf } from '../space.js';
@@ -36,7 +41,7 @@ const createdAs = (): Field[] =>
   ].flat();
 
 /** The kernel trusts its records. */
-function checkJoints(joints: SavedChunks, ids: IdPool, colliders: SavedChunks): void {
+function checkJoints(joints: SavedChunks, ids: LiveIds, colliders: SavedChunks): void {
   for (let slot = 0; slot < joints.count; slot++) {
     const check = (isValid: boolean, problem: string): void => {
       if (!isValid) throw badCheckpoint(`joint ${slot} ${problem}`);
@@ -179,20 +184,28 @@ export class JointStore {
   }
 
   /** Takes its blocks out of `blocks`, and checks them against `colliders` if that is given. */
-  planRestore(blocks: Map<string, Block>, colliders?: SavedChunks): (hasNewColliders: boolean) => void {
+  planRestore(blocks: SavedBlocks, colliders?: SavedChunks): (relinksAll: boolean) => void {
     const roster = this.roster.plan(blocks);
     const [properties, loads] = [this.#properties.plan(blocks), this.#loads.plan(blocks)];
     if (properties.count !== roster.ids.slotCount || loads.count !== properties.count)
       throw badCheckpoint('its joints disagree with their table of ids');
     if (colliders) checkJoints(properties, roster.ids, colliders);
-    return (hasNewColliders) => {
+    const { table } = this;
+    const { calls } = table.kernel;
+    const forEachChanged = (visit: (slot: number) => void): void =>
+      properties.forEachChange(table.count, (start, end) => {
+        for (let slot = start; slot < end; slot++) if (table.getInt(slot, JOINT.flags) !== 0) visit(slot);
+      });
+    return (relinksAll) => {
+      if (!relinksAll) forEachChanged(calls.unlinkJoint);
       this.#loads.load(loads);
-      const isChanged = this.#properties.load(properties).length > 0 || !roster.isSame;
+      this.#properties.load(properties);
       roster.load((slot) => ({
         space: spaceOf((properties.read(slot, 'flags') & PLANAR) !== 0),
         kind: properties.read(slot, 'kind'),
       }));
-      if (isChanged || hasNewColliders) this.table.kernel.calls.relinkJoints();
+      if (relinksAll) calls.relinkJoints();
+      else forEachChanged(calls.linkJoint);
     };
   }
 }

@@ -1,5 +1,12 @@
-import type { Block, Data } from '@orrery/runtime';
-import { type BlockCache, type BlockSlot, badCheckpoint, type Id, type IdPool } from '@orrery/runtime/engine';
+import type { Data } from '@orrery/runtime';
+import {
+  type BlockCache,
+  type BlockSlot,
+  badCheckpoint,
+  type Id,
+  type LiveIds,
+  type SavedBlocks,
+} from '@orrery/runtime/engine';
 import type { ColliderId } from '../bodies/store.js';
 import type { JointId } from '../joints/store.js';
 import { type Dimension, spaceOf } from '../space.js';
@@ -25,7 +32,7 @@ type Records = readonly (RagdollRecord | null)[];
 
 const formOf = ({ dimension }: RagdollRecord): Form => ({ space: spaceOf(dimension === '2d') });
 
-function checkRagdolls(records: Records, ids: IdPool, colliders: SavedChunks): void {
+function checkRagdolls(records: Records, ids: LiveIds, colliders: SavedChunks): void {
   const isIds = (list: unknown): boolean => Array.isArray(list) && list.every(Number.isSafeInteger);
   const isValid = (record: RagdollRecord | null, slot: number): boolean =>
     ids.idAt(slot) === undefined
@@ -76,10 +83,9 @@ export class RagdollStore {
   }
 
   /** Takes its blocks out of `blocks`, and checks them against `colliders` if that is given. */
-  planRestore(blocks: Map<string, Block>, colliders?: SavedChunks): () => void {
+  planRestore(blocks: SavedBlocks, colliders?: SavedChunks): () => void {
     const roster = this.roster.plan(blocks);
-    const block = blocks.get(this.#slot.key);
-    blocks.delete(this.#slot.key);
+    const block = blocks.take(this.#slot.key);
     const records = (block ? block.header : []) as unknown as Records;
     if (colliders) checkRagdolls(records, roster.ids, colliders);
     return () => {

@@ -1,21 +1,31 @@
 import type { Block, Data } from '@orrery/runtime';
-import { type BlockCache, type BlockSlot, badCheckpoint, isRecord } from '@orrery/runtime/engine';
+import {
+  type BlockCache,
+  BlockPages,
+  badCheckpoint,
+  isRecord,
+  type SavedBlocks,
+} from '@orrery/runtime/engine';
 import { parseSpace } from '../space.js';
 import { type Definition, parseShape } from './definition.js';
 
 interface Entry {
   readonly definition: Definition;
   readonly index: number;
-  readonly slot: BlockSlot;
   users: number;
 }
 
-export type SavedDefinitions = ReadonlyMap<
-  number,
-  { readonly definition: Definition; readonly block: Block }
->;
+export interface SavedDefinitions {
+  at(index: number): Definition | undefined;
+  /** How many colliders now have a shape whose index the checkpoint frees, or gives to another shape. */
+  readonly displacedUsers: number;
+  isDisplaced(index: number): boolean;
+  /** The indices whose shapes the checkpoint brings. */
+  readonly loaded: readonly number[];
+  /** Takes the shape indices of the colliders that the restore replaces, and of those that replace them. */
+  load(leaving: readonly number[], coming: readonly number[]): void;
+}
 
-const PREFIX = 'geometry/';
 /** So that a restore parses no mesh that this process has seen. */
 const parsedBlocks = /* @__PURE__ */ new WeakMap<object, Definition>();
 
@@ -40,14 +50,17 @@ function definitionIn({ key, header, fields }: Block): Definition {
 
 /** The distinct shapes in use. Each is one block, which every checkpoint shares for as long as it is in use. */
 export class DefinitionTable {
-  readonly #cache: BlockCache;
+  readonly #pages: BlockPages;
   readonly #entries: (Entry | undefined)[] = [];
   readonly #byKey = new Map<string, Entry>();
   /** No index below this is free. */
   #firstFree = 0;
 
   constructor(cache: BlockCache) {
-    this.#cache = cache;
+    this.#pages = new BlockPages(cache, 'geometry', (index) => {
+      const entry = this.#entries[index];
+      return entry && contentsOf(entry.definition);
+    });
   }
 
   at(index: number): Definition {
@@ -70,54 +83,46 @@ export class DefinitionTable {
     if (--entry.users === 0) this.#remove(entry);
   }
 
-  /** Takes its blocks out of `blocks`. */
-  plan(blocks: Map<string, Block>): SavedDefinitions {
-    const saved = new Map<number, { definition: Definition; block: Block }>();
+  /** Takes its changes out of `blocks`. */
+  plan(blocks: SavedBlocks): SavedDefinitions {
+    const pages = this.#pages.plan(blocks);
+    const saved = new Map<number, Definition>();
     const keys = new Set<string>();
-    for (const block of blocks.values()) {
-      const { key } = block;
-      if (!/^geometry\/(0|[1-9]\d{0,7})$/.test(key)) continue;
-      const definition = definitionIn(block);
-      if (keys.has(definition.key)) throw badCheckpoint(`${key} repeats another shape`);
+    const displaced = new Map<number, Entry>();
+    for (const [index, block] of pages.changed) {
+      const definition = block && definitionIn(block);
+      const held = this.#entries[index];
+      if (held && held.definition.key !== definition?.key) displaced.set(index, held);
+      if (!definition) continue;
+      if (keys.has(definition.key)) throw badCheckpoint(`${block.key} repeats another shape`);
       keys.add(definition.key);
-      saved.set(Number(key.slice(PREFIX.length)), { definition, block });
-      blocks.delete(key);
+      saved.set(index, definition);
     }
-    return saved;
-  }
-
-  holds(saved: SavedDefinitions): boolean {
-    return (
-      saved.size === this.#byKey.size &&
-      [...saved].every(([index, { block }]) => this.#entries[index]?.slot.holds(block))
-    );
-  }
-
-  /** `indices` has the index of each collider's shape. */
-  load(saved: SavedDefinitions, indices: Iterable<number>): void {
-    for (const entry of this.#byKey.values()) {
-      entry.users = 0;
-      if (saved.get(entry.index)?.definition.key !== entry.definition.key) this.#remove(entry);
-    }
-    for (const [index, { definition, block }] of saved)
-      (this.#entries[index] ?? this.#add(definition, index)).slot.adopt(block);
-    for (const index of indices) this.#entries[index]!.users++;
+    return {
+      at: (index) => (pages.changed.has(index) ? saved.get(index) : this.#entries[index]?.definition),
+      displacedUsers: [...displaced.values()].reduce((sum, { users }) => sum + users, 0),
+      isDisplaced: (index) => displaced.has(index),
+      loaded: [...saved.keys()],
+      load: (leaving, coming) => {
+        for (const index of leaving) this.#entries[index]!.users--;
+        for (const entry of displaced.values()) this.#remove(entry);
+        for (const [index, definition] of saved) if (!this.#entries[index]) this.#add(definition, index);
+        for (const index of coming) this.#entries[index]!.users++;
+        pages.adopt();
+      },
+    };
   }
 
   #add(definition: Definition, index: number): Entry {
-    const entry = {
-      definition,
-      index,
-      users: 0,
-      slot: this.#cache.add(PREFIX + index, () => contentsOf(definition)),
-    };
+    const entry = { definition, index, users: 0 };
     this.#entries[index] = entry;
     this.#byKey.set(definition.key, entry);
+    this.#pages.markChanged(index);
     return entry;
   }
 
   #remove(entry: Entry): void {
-    entry.slot.remove();
+    this.#pages.markChanged(entry.index);
     this.#entries[entry.index] = undefined;
     this.#byKey.delete(entry.definition.key);
     this.#firstFree = Math.min(this.#firstFree, entry.index);

@@ -58,8 +58,11 @@ interface KernelCalls {
   ): number;
   syncLeaves(start: number, end: number): void;
   relinkPairs(): void;
+  unlinkPairs(start: number, end: number): void;
+  linkPairs(start: number, end: number): void;
 
   resizeTable(table: number, count: number): void;
+  findFreeSlots(table: number, start: number, end: number): void;
 
   tableAddress(table: number): number;
   changesAddress(table: number): number;

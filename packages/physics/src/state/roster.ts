@@ -2,16 +2,22 @@ import { Hasher } from '@orrery/maths';
 import type { Block } from '@orrery/runtime';
 import {
   type BlockCache,
-  type BlockSlot,
+  type BlockContents,
+  BlockPages,
   badCheckpoint,
   hashData,
   IdPool,
+  IdTable,
+  type LiveIds,
   OrreryError,
   requireField,
   requireName,
+  type SavedBlocks,
+  type SavedPages,
   show,
 } from '@orrery/runtime/engine';
 import type { Space } from '../space.js';
+import { CHUNK } from './saved-table.js';
 
 /** What no change or patch can alter about an object. A handle never passes to an object of another form. */
 export interface Form {
@@ -32,7 +38,7 @@ export interface Entry<T extends number> extends Form {
 }
 
 interface SavedRoster<T extends number> {
-  readonly ids: IdPool<T>;
+  readonly ids: LiveIds<T>;
   /** Whether the very same objects go on. */
   readonly isSame: boolean;
   load(formAt: (slot: number) => Form): void;
@@ -48,36 +54,47 @@ export function fingerprintOf(description: unknown): number {
   return Number(hashData(hasher.reset(), description).digest() >> 12n) || 1;
 }
 
-function parseKeys(block: Block | undefined, ids: IdPool): Map<number, string> {
-  const rows = (block ? block.header : []) as [string, number][];
-  const isRow = (row: unknown): boolean =>
-    Array.isArray(row) && typeof row[0] === 'string' && ids.has(row[1]);
-  const keys = Array.isArray(rows) && rows.every(isRow) && new Map(rows.map(([key, id]) => [id, key]));
-  if (!keys || new Set(keys.values()).size !== rows.length) throw badCheckpoint('its keys are malformed');
-  return keys;
+type KeyRow = readonly [key: string, id: number];
+
+const keysIn = (block: Block | undefined): readonly KeyRow[] => (block?.header ?? []) as unknown as KeyRow[];
+
+function checkIdentities(noun: string, pages: SavedPages, presentCount: number, ids: LiveIds): void {
+  const lengthOf = (block: Block): number => requireField(block, 'identities', Float64Array).length;
+  if (pages.lengthFrom(presentCount, CHUNK, lengthOf) !== ids.slotCount)
+    throw badCheckpoint(`the identities of its ${noun}s disagree with their table of ids`);
+  const [keys, keyed] = [new Set<string>(), new Set<number>()];
+  for (const [page, block] of pages.changed) {
+    for (const [at, identity] of ((block?.fields.identities ?? []) as Float64Array).entries()) {
+      const slot = page * CHUNK + at;
+      const isValid = ids.idAt(slot) ? Number.isSafeInteger(identity) && identity > 0 : identity === 0;
+      if (!isValid) throw badCheckpoint(`${noun} ${slot} has no valid identity`);
+    }
+    const isRow = (row: KeyRow): boolean =>
+      Array.isArray(row) &&
+      typeof row[0] === 'string' &&
+      ids.has(row[1]) &&
+      Math.floor(IdPool.slotOf(row[1]) / CHUNK) === page &&
+      keys.size < keys.add(row[0]).size &&
+      keyed.size < keyed.add(row[1]).size;
+    const rows = keysIn(block);
+    if (!Array.isArray(rows) || !rows.every(isRow)) throw badCheckpoint('its keys are malformed');
+  }
 }
 
 /** The ids, identities and keys of one kind of object. Until the first is added, it adds nothing to a checkpoint. */
 export class Roster<T extends number> {
   readonly noun: string;
   count: number = 0;
-  readonly #idsSlot: BlockSlot;
-  readonly #keysSlot: BlockSlot;
-  #ids = new IdPool<T>();
-  #entries: (Entry<T> | undefined)[] = [];
+  readonly #ids: IdTable<T>;
+  /** A page has the identities of a chunk of slots, and in its header their keys. */
+  readonly #pages: BlockPages;
+  readonly #entries: (Entry<T> | undefined)[] = [];
   readonly #byKey = new Map<string, Entry<T>>();
 
   constructor(cache: BlockCache, noun: string) {
     this.noun = noun;
-    this.#idsSlot = cache.add(`${noun}-ids`, () => {
-      const identities = new Float64Array(this.slotCount);
-      for (const entry of this.#entries) if (entry) identities[entry.slot] = entry.identity;
-      return this.slotCount > 0 ? { fields: { ...this.#ids.save(), identities } } : undefined;
-    });
-    this.#keysSlot = cache.add(`${noun}-keys`, () => {
-      const header = [...this.#byKey].sort(([, a], [, b]) => a.id - b.id).map(([key, { id }]) => [key, id]);
-      return header.length > 0 ? { header, fields: {} } : undefined;
-    });
+    this.#ids = new IdTable(cache, `${noun}-ids`);
+    this.#pages = new BlockPages(cache, `${noun}-identities`, (page) => this.#read(page));
   }
 
   get slotCount(): number {
@@ -128,7 +145,7 @@ export class Roster<T extends number> {
     const source = frame === 0 ? 'set-up' : 'play';
     const entry = { id, slot, identity, key, space: form.space, kind: form.kind ?? 0, source } as const;
     this.#enter(entry);
-    this.#markChanged(entry);
+    this.#markChanged(slot);
     return entry;
   }
 
@@ -136,43 +153,65 @@ export class Roster<T extends number> {
     const entry = this.#entries[slot]!;
     entry.isDestroyed = true;
     this.#ids.free(entry.id);
-    this.#entries[slot] = undefined;
-    this.count--;
-    if (entry.key !== undefined) this.#byKey.delete(entry.key);
-    this.#markChanged(entry);
+    this.#leave(entry);
+    this.#markChanged(slot);
   }
 
-  /** Takes its blocks out of `blocks`. */
-  plan(blocks: Map<string, Block>): SavedRoster<T> {
-    const [idsBlock, keysBlock] = [this.#idsSlot, this.#keysSlot].map(({ key }) => blocks.get(key));
-    for (const { key } of [this.#idsSlot, this.#keysSlot]) blocks.delete(key);
-    if (this.#idsSlot.holds(idsBlock) && this.#keysSlot.holds(keysBlock))
-      return { ids: this.#ids, isSame: true, load() {} };
-    const ids = idsBlock ? IdPool.load<T>(idsBlock.fields) : new IdPool<T>();
-    const identities = idsBlock ? requireField(idsBlock, 'identities', Float64Array, ids.slotCount) : [];
-    for (const [slot, identity] of identities.entries()) {
-      const isValid = ids.idAt(slot) ? Number.isSafeInteger(identity) && identity > 0 : identity === 0;
-      if (!isValid) throw badCheckpoint(`${this.noun} ${slot} has no valid identity`);
-    }
-    const keys = parseKeys(keysBlock, ids);
+  /** Takes its changes out of `blocks`. */
+  plan(blocks: SavedBlocks): SavedRoster<T> {
+    const ids = this.#ids.plan(blocks);
+    const pages = this.#pages.plan(blocks);
+    if (!blocks.isOwn) checkIdentities(this.noun, pages, this.slotCount, ids);
     const load = (formAt: (slot: number) => Form): void => {
-      const former = this.#entries;
-      this.#ids = ids;
-      this.#entries = Array(ids.slotCount).fill(undefined);
-      this.#byKey.clear();
-      this.count = 0;
-      for (const [slot, identity] of identities.entries()) {
-        const [id, held] = [ids.idAt(slot), former[slot]];
-        if (id === undefined) continue;
-        const [key, { space, kind = 0 }] = [keys.get(id), formAt(slot)];
-        const isHeld = held?.identity === identity && held.id === id && held.key === key;
-        const goesOn = isHeld && held.space === space && held.kind === kind;
-        this.#enter(goesOn ? held : { id, slot, identity, key, space, kind, source: 'restore' });
-      }
-      this.#idsSlot.adopt(idsBlock);
-      this.#keysSlot.adopt(keysBlock);
+      const end = Math.max(this.slotCount, ids.slotCount);
+      ids.load();
+      const changed = new Set(pages.changed.keys());
+      for (const slot of ids.changedSlots) changed.add(Math.floor(slot / CHUNK));
+      // All leave before any enters, since a key may have moved between slots.
+      const entering = [...changed].flatMap((page) => this.#expelChanged(page, end, pages.at(page), formAt));
+      for (const entry of entering) this.#enter(entry);
+      this.#entries.length = ids.slotCount;
+      pages.adopt();
     };
-    return { ids, isSame: false, load };
+    return { ids, isSame: pages.changed.size === 0 && ids.changedSlots.length === 0, load };
+  }
+
+  /** Drops the entries of a page that do not go on in `block`, and returns those that are to replace them. */
+  #expelChanged(
+    page: number,
+    end: number,
+    block: Block | undefined,
+    formAt: (slot: number) => Form,
+  ): Entry<T>[] {
+    const keys = new Map(keysIn(block).map(([key, id]) => [id, key]));
+    const entering: Entry<T>[] = [];
+    for (let slot = page * CHUNK; slot < Math.min(end, (page + 1) * CHUNK); slot++) {
+      const id = this.#ids.idAt(slot);
+      const held = this.#entries[slot];
+      if (id !== undefined) {
+        const identity = block!.fields.identities![slot % CHUNK] as number;
+        const key = keys.get(id);
+        const { space, kind = 0 } = formAt(slot);
+        const isHeld = held?.identity === identity && held.id === id && held.key === key;
+        if (isHeld && held.space === space && held.kind === kind) continue;
+        entering.push({ id, slot, identity, key, space, kind, source: 'restore' });
+      }
+      if (held) this.#leave(held);
+    }
+    return entering;
+  }
+
+  #read(page: number): BlockContents | undefined {
+    const count = Math.min(CHUNK, this.slotCount - page * CHUNK);
+    if (count <= 0) return undefined;
+    const identities = new Float64Array(count);
+    const header: KeyRow[] = [];
+    for (let at = 0; at < count; at++) {
+      const entry = this.#entries[page * CHUNK + at];
+      if (entry) identities[at] = entry.identity;
+      if (entry?.key !== undefined) header.push([entry.key, entry.id]);
+    }
+    return { header, fields: { identities } };
   }
 
   #enter(entry: Entry<T>): void {
@@ -181,8 +220,13 @@ export class Roster<T extends number> {
     if (entry.key !== undefined) this.#byKey.set(entry.key, entry);
   }
 
-  #markChanged({ key }: Entry<T>): void {
-    this.#idsSlot.markChanged();
-    if (key !== undefined) this.#keysSlot.markChanged();
+  #leave({ slot, key }: Entry<T>): void {
+    this.#entries[slot] = undefined;
+    this.count--;
+    if (key !== undefined) this.#byKey.delete(key);
+  }
+
+  #markChanged(slot: number): void {
+    this.#pages.markChanged(Math.floor(slot / CHUNK));
   }
 }

@@ -1,5 +1,5 @@
-import type { Block, Data } from '@orrery/runtime';
-import { type BlockCache, type BlockSlot, badCheckpoint } from '@orrery/runtime/engine';
+import type { Data } from '@orrery/runtime';
+import { type BlockCache, type BlockSlot, badCheckpoint, type SavedBlocks } from '@orrery/runtime/engine';
 
 /** A few records of plain data by id, saved as one block. A record is replaced, never changed. */
 export class SavedMap<Id extends number, Entry> {
@@ -38,10 +38,9 @@ export class SavedMap<Id extends number, Entry> {
   }
 
   /** Takes its block out of `blocks`. `parse` checks a record, and returns it as it is to be kept. */
-  planRestore(blocks: Map<string, Block>, parse: (entry: Entry, id: Id) => Entry): () => void {
+  planRestore(blocks: SavedBlocks, parse: (entry: Entry, id: Id) => Entry): () => void {
     const { key } = this.#slot;
-    const block = blocks.get(key);
-    blocks.delete(key);
+    const block = blocks.take(key);
     if (this.#slot.holds(block)) return () => {};
     const rows = (block ? block.header : []) as unknown as readonly (readonly [Id, Entry])[];
     const isRow = (row: (typeof rows)[number], at: number): boolean =>

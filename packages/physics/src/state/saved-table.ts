@@ -1,5 +1,12 @@
 import type { Block } from '@orrery/runtime';
-import { type BlockCache, type BlockSlot, badCheckpoint, requireField } from '@orrery/runtime/engine';
+import {
+  type BlockCache,
+  BlockPages,
+  badCheckpoint,
+  requireField,
+  type SavedBlocks,
+  type SavedPages,
+} from '@orrery/runtime/engine';
 import { COLUMN } from '../kernel-records.js';
 import { CHANGED, CHUNK_BITS } from './codes.js';
 import { bytesOf, type Field, type Layout, sizeOf, writeRecord } from './layout.js';
@@ -24,36 +31,61 @@ const paddedSize = (column: Field, count: number): number => (count * bytesOf(co
 
 /** A table's chunks in a checkpoint. */
 export class SavedChunks {
-  readonly blocks: Block[] = [];
-  count: number = 0;
+  readonly pages: SavedPages;
+  readonly count: number;
+  /** The chunks in which the table differs, including any that the checkpoint lacks. */
+  readonly changed: readonly number[];
+  #chunk = -1;
+  #fields: Block['fields'] = {};
+
+  constructor(pages: SavedPages, count: number) {
+    this.pages = pages;
+    this.count = count;
+    this.changed = [...pages.changed.keys()];
+  }
 
   /** Of a field that has one number. */
   read(slot: number, name: string): number {
-    return this.blocks[slot >> CHUNK_BITS]!.fields[name]![slot % CHUNK] as number;
+    return this.columnOf(slot, name)[slot % CHUNK]!;
   }
 
   readAll<Names>(slot: number, layout: Layout<Names>, name: keyof Names & string): number[] {
-    const column = this.blocks[slot >> CHUNK_BITS]!.fields[name] as Column;
     const { length } = layout[name];
-    return Array.from(column.subarray((slot % CHUNK) * length, ((slot % CHUNK) + 1) * length));
+    return Array.from(
+      this.columnOf(slot, name).subarray((slot % CHUNK) * length, ((slot % CHUNK) + 1) * length),
+    );
+  }
+
+  /** A field's values for the whole chunk that holds this slot. */
+  columnOf(slot: number, name: string): Column {
+    if (slot >> CHUNK_BITS !== this.#chunk) {
+      this.#chunk = slot >> CHUNK_BITS;
+      this.#fields = this.pages.at(this.#chunk)!.fields;
+    }
+    return this.#fields[name] as Column;
+  }
+
+  /** Visits the changed chunks as ranges of slots below `count`. */
+  forEachChange(count: number, visit: (start: number, end: number) => void): void {
+    for (const chunk of this.changed)
+      if (chunk * CHUNK < count) visit(chunk * CHUNK, Math.min(count, (chunk + 1) * CHUNK));
   }
 }
 
 /** Saves the fields of a table that name it as blocks of named columns, so that a diff names the field that differs. */
 export class SavedTable {
   readonly #table: Table;
-  readonly #cache: BlockCache;
   readonly #name: string;
   readonly #columns: readonly (Field & { readonly name: string })[];
   /** The same for the kernel. */
   readonly #columnList: number;
   readonly #mark: number;
-  readonly #slots: BlockSlot[] = [];
+  readonly #pages: BlockPages;
 
   constructor(table: Table, cache: BlockCache, name: string, layout: Layout, mark: number = CHANGED) {
     this.#mark = mark;
     this.#table = table;
-    this.#cache = cache;
+    this.#pages = new BlockPages(cache, name, (chunk) => this.#read(chunk));
     this.#name = name;
     this.#columns = Object.entries(layout).flatMap(([key, field]) =>
       field.block === name ? { ...field, name: key } : [],
@@ -77,51 +109,22 @@ export class SavedTable {
     for (let chunk = 0; chunk < changes.length; chunk++) {
       if ((changes[chunk]! & this.#mark) === 0) continue;
       changes[chunk]! &= ~this.#mark;
-      this.#slotOf(chunk).markChanged();
+      this.#pages.markChanged(chunk);
     }
   }
 
-  /** Takes its blocks out of `blocks`, checks their form, and makes room for them. */
-  plan(blocks: Map<string, Block>): SavedChunks {
-    const saved = new SavedChunks();
-    for (let chunk = 0; saved.count === chunk * CHUNK; chunk++) {
-      const block = blocks.get(`${this.#name}/${chunk}`);
-      if (!block) break;
-      blocks.delete(block.key);
-      saved.blocks.push(block);
-      saved.count += this.#packingOf(block).count;
-    }
-    this.#table.reserve(saved.count);
-    return saved;
+  /** Takes its changes out of `blocks`, checks their form, and makes room for them. */
+  plan(blocks: SavedBlocks): SavedChunks {
+    const pages = this.#pages.plan(blocks);
+    const count = pages.lengthFrom(this.#table.count, CHUNK, (block) => this.#packingOf(block).count);
+    this.#table.reserve(count);
+    return new SavedChunks(pages, count);
   }
 
-  /** The chunks in which the table differs from `saved`, including any that `saved` lacks. */
-  staleChunks(saved: SavedChunks): number[] {
-    const stale: number[] = [];
-    for (let chunk = Math.max(saved.blocks.length, this.#slots.length) - 1; chunk >= 0; chunk--) {
-      if (!this.#slotOf(chunk).holds(saved.blocks[chunk])) stale.push(chunk);
-    }
-    return stale;
-  }
-
-  /** Returns the chunks that it had to load or clear. */
-  load(saved: SavedChunks): number[] {
-    const stale = this.staleChunks(saved);
-    this.#table.resize(saved.count);
-    for (const chunk of stale) {
-      const block = saved.blocks[chunk];
-      if (block) this.#write(chunk, block);
-      this.#slots[chunk]!.adopt(block);
-    }
-    return stale;
-  }
-
-  #slotOf(chunk: number): BlockSlot {
-    while (this.#slots.length <= chunk) {
-      const index = this.#slots.length;
-      this.#slots.push(this.#cache.add(`${this.#name}/${index}`, () => this.#read(index)));
-    }
-    return this.#slots[chunk]!;
+  load({ pages, count }: SavedChunks): void {
+    this.#table.resize(count);
+    for (const [chunk, block] of pages.changed) if (block) this.#write(chunk, block);
+    pages.adopt();
   }
 
   #copy(chunk: number, count: number, isPacking: boolean): number {
@@ -181,5 +184,6 @@ export class SavedTable {
     const { bytes, count } = this.#packingOf(block);
     heap.u8.set(bytes, staging);
     this.#copy(chunk, count, false);
+    this.#table.findFreeSlots(chunk * CHUNK, chunk * CHUNK + count);
   }
 }

@@ -65,6 +65,11 @@ export class Table extends List {
     this.kernel.calls.resizeTable(this.#kind, count);
   }
 
+  /** After these records have been loaded. */
+  findFreeSlots(start: number, end: number): void {
+    this.kernel.calls.findFreeSlots(this.#kind, start, end);
+  }
+
   clear(slot: number): void {
     this.kernel.heap.u8.fill(0, this.addressOf(slot), this.addressOf(slot + 1));
   }

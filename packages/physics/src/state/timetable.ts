@@ -1,5 +1,10 @@
-import type { Block } from '@orrery/runtime';
-import { type BlockCache, badCheckpoint, requireInteger, requireNumber } from '@orrery/runtime/engine';
+import {
+  type BlockCache,
+  badCheckpoint,
+  requireInteger,
+  requireNumber,
+  type SavedBlocks,
+} from '@orrery/runtime/engine';
 import { SavedMap } from './saved-map.js';
 
 /** One tick of a member of the stack, which is `ticks` of this engine's long. */
@@ -62,7 +67,7 @@ export class Timetable<Id extends number, Value> {
   }
 
   /** Takes its block out of `blocks`. */
-  planRestore(blocks: Map<string, Block>, parse: (value: Value) => Value): () => void {
+  planRestore(blocks: SavedBlocks, parse: (value: Value) => Value): () => void {
     return this.#spans.planRestore(blocks, (spans, id) => {
       if (!Array.isArray(spans) || !spans.every((span) => typeof span?.caller === 'string' && span.value))
         throw badCheckpoint(`what systems have asked of body ${id} is malformed`);

@@ -1,7 +1,7 @@
 // The kernel trusts its records, so a checkpoint from elsewhere must not be able to send it out of them or in circles.
 
 import { Quat } from '@orrery/maths';
-import { badCheckpoint, type IdPool } from '@orrery/runtime/engine';
+import { badCheckpoint, type LiveIds } from '@orrery/runtime/engine';
 import { MIN_MASS } from '../bodies/properties.js';
 import { BODY } from '../kernel-records.js';
 import { decodeMaterial, parseMaterial } from '../materials.js';
@@ -57,7 +57,7 @@ function checkCollider({ motions, inputs, properties }: SavedRecords, slot: numb
   parseMaterial(`collider ${slot}`, material);
 }
 
-function checkParents({ properties }: SavedRecords, ids: IdPool): void {
+function checkParents({ properties }: SavedRecords, ids: LiveIds): void {
   // 1 while on the path being followed, and 2 once known to lead to a top.
   const marks = new Uint8Array(properties.count);
   for (let slot = 0; slot < properties.count; slot++) {
@@ -103,7 +103,7 @@ function checkPairs({ properties, pairs, manifolds }: SavedRecords): void {
   }
 }
 
-export function checkRecords(records: SavedRecords, ids: IdPool): void {
+export function checkRecords(records: SavedRecords, ids: LiveIds): void {
   const { motions, properties } = records;
   for (let slot = 0; slot < properties.count; slot++) {
     const id = ids.idAt(slot) ?? 0;

@@ -1,11 +1,12 @@
 import type { Block, Checkpoint } from '@orrery/runtime';
-import { compareText, IdPool, isRecord } from '@orrery/runtime/engine';
+import { badCheckpoint, compareText, IdPool, IdTable, isRecord } from '@orrery/runtime/engine';
 import { ANY_MOTION, PLANAR } from '../state/codes.js';
 import { fingerprintOf } from '../state/roster.js';
 import { CHUNK } from '../state/saved-table.js';
 
 /**
- * From state version 1, which had no identities, and kept the grids' ids in its header. Each identity is made up
+ * From state version 1, which had no identities, kept all the ids or keys of a kind in one block, and the grids' ids in
+ * its header. Each identity is made up
  * from what seldom changes, so an object has the same one in most checkpoints of an old replay.
  */
 export function migrateState(checkpoint: Checkpoint): Checkpoint {
@@ -37,8 +38,19 @@ export function migrateState(checkpoint: Checkpoint): Checkpoint {
       const id = ids.idAt(slot);
       return id === undefined ? 0 : fingerprintOf([noun, id, describe(slot, id)]);
     });
-    if (ids.slotCount === 0) blocks.delete(block.key);
-    else blocks.set(block.key, { key: block.key, fields: { ...block.fields, identities } });
+    const keys = blocks.get(`${noun}-keys`)?.header ?? [];
+    if (!Array.isArray(keys) || !keys.every((row) => ids.has(row?.[1])))
+      throw badCheckpoint('its keys are malformed');
+    for (const key of [block.key, `${noun}-keys`]) blocks.delete(key);
+    for (const page of IdTable.blocksOf(block.key, block.fields)) blocks.set(page.key, page);
+    const keysBySlot = new Map(keys.map((row) => [IdPool.slotOf(row[1]), row]));
+    if (keysBySlot.size < keys.length) throw badCheckpoint('its keys are malformed');
+    for (let start = 0; start < ids.slotCount; start += CHUNK) {
+      const key = `${noun}-identities/${start / CHUNK}`;
+      const fields = { identities: identities.slice(start, start + CHUNK) };
+      const header = [...fields.identities.keys()].map((at) => keysBySlot.get(start + at)).filter(Boolean);
+      blocks.set(key, { key, header, fields });
+    }
   }
   return {
     ...checkpoint,

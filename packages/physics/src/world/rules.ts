@@ -47,7 +47,7 @@ function rulesOf(world: World, ownsGrids: boolean): EngineRules {
     capture: () => checkpoints.capture(),
     planRestore: (checkpoint) => checkpoints.planRestore(checkpoint),
     dispose() {
-      world.grids.owner = undefined;
+      world.grids.leaveOwner();
       if (ownsGrids) world.grids.dispose();
       world.kernel.dispose();
     },

@@ -1,6 +1,12 @@
 import { Int3 } from '@orrery/maths';
-import type { Block, SimulationInfo } from '@orrery/runtime';
-import { BlockCache, EngineCore, type EngineRules, OrreryError } from '@orrery/runtime/engine';
+import type { SimulationInfo } from '@orrery/runtime';
+import {
+  type BlockCache,
+  EngineCore,
+  type EngineRules,
+  OrreryError,
+  type SavedBlocks,
+} from '@orrery/runtime/engine';
 import { Interpolation } from '../bodies/interpolation.js';
 import { ColliderStore } from '../bodies/store.js';
 import { EventLog } from '../diagnostics/log.js';
@@ -39,7 +45,7 @@ export interface Extension {
   /** Its id is still alive. */
   destroyed?(slot: number): void;
   /** Takes its blocks out of `blocks`, checks them, and returns the function that loads them after the core's. */
-  planRestore?(blocks: Map<string, Block>): () => void;
+  planRestore?(blocks: SavedBlocks): () => void;
   /** Once every member of the stack has been restored. Host code may run here. */
   restored?(): void;
 }
@@ -47,13 +53,13 @@ export interface Extension {
 /** The core's state: colliders, joints, ragdolls, grids and the clock. */
 export class World {
   readonly kernel: Kernel = createKernel();
-  readonly cache: BlockCache = new BlockCache();
+  readonly cache: BlockCache;
   readonly log: EventLog = new EventLog(() => this.frameCount);
   readonly events: Events = new Events(this.kernel, this.log);
   readonly grids: GridStore;
   readonly colliders: ColliderStore;
   readonly joints: JointStore;
-  readonly ragdolls: RagdollStore = new RagdollStore(this.cache);
+  readonly ragdolls: RagdollStore;
   readonly interpolation: Interpolation;
   readonly extensions: Extension[] = [];
   readonly commands: Record<string, (args: never) => unknown> = {};
@@ -67,6 +73,8 @@ export class World {
   constructor(configuration: Configuration, grids: GridStore, rulesOf: (world: World) => EngineRules) {
     this.configuration = configuration;
     this.grids = grids;
+    this.cache = grids.cache;
+    this.ragdolls = new RagdollStore(this.cache);
     this.colliders = new ColliderStore(this.kernel, this.cache, grids);
     this.joints = new JointStore(this.colliders, this.cache);
     this.interpolation = new Interpolation(this.colliders);

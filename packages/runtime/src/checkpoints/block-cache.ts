@@ -1,11 +1,15 @@
-import { compareText } from '../data/plain-data.js';
-import type { Block } from './checkpoint.js';
+import { BlockList } from './block-list.js';
+import { blockListOf } from './captured.js';
+import type { Block, Checkpoint } from './checkpoint.js';
+import { SavedBlocks } from './saved-blocks.js';
 
 export type BlockContents = Omit<Block, 'key'>;
 
 /** One block's link between live storage and checkpoints. */
 export interface BlockSlot {
   readonly key: string;
+  /** The block as last captured or adopted. */
+  readonly block: Block | undefined;
   /** Call on every change to the storage. It is cheap. */
   markChanged(): void;
   /** Whether the storage still equals this very block, so that a restore can skip it. */
@@ -15,79 +19,115 @@ export interface BlockSlot {
   remove(): void;
 }
 
-interface Entry {
-  readonly key: string;
-  readonly read: () => BlockContents | undefined;
-  block: Block | undefined;
-  /** The storage may differ from `block`. */
-  isStale: boolean;
-  isQueued: boolean;
-  /** Its place in the last list, or -1. */
-  position: number;
+/** What a cache and its slots share. */
+interface Registry {
+  readonly slots: Map<string, Slot>;
+  /** The keys under which the last list may be out of date. */
+  readonly queue: Set<string>;
+  list: BlockList;
 }
 
-/** Builds an engine's block list, copying only what has changed since the last capture. */
+class Slot implements BlockSlot {
+  readonly key: string;
+  block: Block | undefined;
+  /** The storage may differ from `block`. */
+  isStale: boolean = true;
+  isQueued: boolean = false;
+  readonly #read: () => BlockContents | undefined;
+  readonly #registry: Registry;
+
+  constructor(registry: Registry, key: string, read: () => BlockContents | undefined) {
+    this.key = key;
+    this.#read = read;
+    this.#registry = registry;
+  }
+
+  markChanged(): void {
+    this.isStale = true;
+    if (!this.isQueued) this.#enqueue();
+  }
+
+  holds(block: Block | undefined): boolean {
+    return !this.isStale && this.block === block;
+  }
+
+  adopt(block: Block | undefined): void {
+    if (block !== this.block && !this.isQueued) this.#enqueue();
+    this.block = block;
+    this.isStale = false;
+  }
+
+  remove(): void {
+    const { slots, queue, list } = this.#registry;
+    if (slots.get(this.key) !== this) return;
+    slots.delete(this.key);
+    // What comes and goes between two captures leaves no trace, so a world that never captures does not grow.
+    if (list.get(this.key)) queue.add(this.key);
+    else queue.delete(this.key);
+  }
+
+  refresh(): void {
+    if (!this.isStale) return;
+    const contents = this.#read();
+    this.block = contents && { key: this.key, ...contents };
+    this.isStale = false;
+  }
+
+  #enqueue(): void {
+    this.isQueued = true;
+    this.#registry.queue.add(this.key);
+  }
+}
+
+/** Links an engine's storage to its checkpoints, so that capturing and restoring visit only what has changed. */
 export class BlockCache {
-  readonly #entries = new Set<Entry>();
-  readonly #queue = new Set<Entry>();
-  #blocks: readonly Block[] | undefined = [];
+  readonly #registry: Registry = { slots: new Map(), queue: new Set(), list: new BlockList([], {}) };
 
   /** `read` copies the storage, or returns undefined while there is nothing to save. Keys are unique. */
   add(key: string, read: () => BlockContents | undefined): BlockSlot {
-    const entry: Entry = { key, read, block: undefined, isStale: true, isQueued: false, position: -1 };
-    this.#entries.add(entry);
-    this.#enqueue(entry);
-    return {
-      key,
-      markChanged: () => {
-        entry.isStale = true;
-        if (!entry.isQueued) this.#enqueue(entry);
-      },
-      holds: (block) => !entry.isStale && entry.block === block,
-      adopt: (block) => {
-        entry.block = block;
-        entry.isStale = false;
-        this.#enqueue(entry);
-      },
-      remove: () => {
-        this.#entries.delete(entry);
-        this.#queue.delete(entry);
-        entry.isQueued = true;
-        if (entry.position >= 0) this.#blocks = undefined;
-      },
-    };
+    const slot = new Slot(this.#registry, key, read);
+    this.#registry.slots.set(key, slot);
+    slot.markChanged();
+    return slot;
   }
 
-  /** Every block, in order of key. */
-  capture(): readonly Block[] {
-    if (this.#blocks && this.#queue.size === 0) return this.#blocks;
-    for (const entry of this.#queue) {
-      if (!entry.isStale) continue;
-      const contents = entry.read();
-      entry.block = contents && { key: entry.key, ...contents };
-      entry.isStale = false;
-    }
-    let blocks = this.#blocks?.slice();
-    for (const entry of this.#queue) {
-      entry.isQueued = false;
-      if (entry.position >= 0 !== (entry.block !== undefined)) blocks = undefined;
-      else if (blocks && entry.block) blocks[entry.position] = entry.block;
-    }
-    this.#queue.clear();
-    this.#blocks = blocks ?? this.#sortBlocks();
-    return this.#blocks;
+  /** Removes the slots whose keys fail the test. */
+  retain(test: (key: string) => boolean): void {
+    for (const slot of this.#registry.slots.values()) if (!test(slot.key)) slot.remove();
+    this.#updateList();
   }
 
-  #enqueue(entry: Entry): void {
-    entry.isQueued = true;
-    this.#queue.add(entry);
+  /** Every block, for the `blocks` of an engine's state. */
+  capture(): BlockList {
+    const { slots, queue } = this.#registry;
+    for (const key of queue) slots.get(key)?.refresh();
+    return this.#updateList();
   }
 
-  #sortBlocks(): Block[] {
-    const blocks: Block[] = [];
-    for (const entry of [...this.#entries].sort((a, b) => compareText(a.key, b.key))) {
-      entry.position = entry.block ? blocks.push(entry.block) - 1 : -1;
+  /** For `planRestore`: what restoring this checkpoint would change. Every change so far must have been marked. */
+  compare(checkpoint: Checkpoint): SavedBlocks {
+    const { slots, queue } = this.#registry;
+    const [present, saved] = [this.#updateList(), blockListOf(checkpoint)];
+    const isOwn = saved.source === present.source;
+    const changes = new Map<string, Block | undefined>();
+    present.compare(saved, (held, block) => void changes.set((held ?? block)!.key, block));
+    for (const key of queue) if (slots.has(key)) changes.set(key, saved.get(key));
+    if (!isOwn) for (const block of saved) changes.set(block.key, block);
+    return new SavedBlocks(saved, changes, isOwn);
+  }
+
+  /** Afterwards only stale slots are queued. */
+  #updateList(): BlockList {
+    const registry = this.#registry;
+    const updates: [string, Block | undefined][] = [];
+    for (const key of registry.queue) {
+      const slot = registry.slots.get(key);
+      if (slot?.isStale) continue;
+      updates.push([key, slot?.block]);
+      registry.queue.delete(key);
+      if (slot) slot.isQueued = false;
     }
-    return blocks;
+    if (updates.length > 0) registry.list = registry.list.with(updates);
+    return registry.list;
   }
 }

@@ -1,5 +1,7 @@
 import { Hasher } from '@orrery/maths';
 import { hashData } from '../data/hash-data.js';
+import { BlockList } from './block-list.js';
+import { blockListOf } from './captured.js';
 import type { Block, Checkpoint } from './checkpoint.js';
 
 // Kept beside the blocks, not in them: capturing then hashes nothing, and a copy cannot carry a stale hash.
@@ -14,21 +16,19 @@ export function hashBlock(block: Block): bigint {
   return hash;
 }
 
-/** The sum of a list's block hashes. It revisits only the places that differ from the previous list. */
-export class BlockSum {
-  #blocks: readonly Block[] = [];
-  #sum = 0n;
+/** The last list of each `BlockCache` that was hashed, from which the next differs little. */
+const lastSums = /* @__PURE__ */ new WeakMap<object, { list: BlockList; sum: bigint }>();
 
-  of(blocks: readonly Block[]): bigint {
-    const previous = this.#blocks;
-    for (let i = Math.max(previous.length, blocks.length) - 1; i >= 0; i--) {
-      const gone = previous[i];
-      const come = blocks[i];
-      if (gone !== come) this.#sum += (come ? hashBlock(come) : 0n) - (gone ? hashBlock(gone) : 0n);
-    }
-    this.#blocks = blocks;
-    return this.#sum;
-  }
+/** The sum of a list's block hashes. */
+export function sumBlocks(list: BlockList): bigint {
+  if (list.segments.length === 0) return 0n;
+  const last = (list.source && lastSums.get(list.source)) ?? { list: new BlockList(), sum: 0n };
+  let { sum } = last;
+  last.list.compare(list, (gone, come) => {
+    sum += (come ? hashBlock(come) : 0n) - (gone ? hashBlock(gone) : 0n);
+  });
+  if (list.source) lastSums.set(list.source, { list, sum });
+  return sum;
 }
 
 export function combineHashes(
@@ -43,7 +43,7 @@ export function combineHashes(
 export function hashCheckpoint(checkpoint: Checkpoint): bigint {
   return combineHashes(
     checkpoint,
-    new BlockSum().of(checkpoint.blocks),
+    sumBlocks(blockListOf(checkpoint)),
     checkpoint.members.map((member) => [member.name, hashCheckpoint(member.checkpoint)]),
   );
 }

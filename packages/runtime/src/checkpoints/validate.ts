@@ -1,6 +1,7 @@
 import type { NumericArray } from '@orrery/maths';
 import { arrayKindOf, isRecord } from '../data/plain-data.js';
 import { isOrreryError, OrreryError, restate, show } from '../errors.js';
+import { isCaptured } from './captured.js';
 import type { Block, Checkpoint, SimulationInfo } from './checkpoint.js';
 
 const ARGUMENT_CODES = ['invalid-argument', 'invalid-config', 'out-of-range'];
@@ -28,11 +29,8 @@ export function reportingDamage<T>(read: () => T): T {
 
 /** Checks everything that does not depend on the engine. */
 export function requireCheckpointFor(info: SimulationInfo, checkpoint: Checkpoint, checkRate: boolean): void {
-  if (
-    !isRecord(checkpoint?.info) ||
-    !Array.isArray(checkpoint.blocks) ||
-    !Array.isArray(checkpoint.members)
-  ) {
+  const unchecked = isCaptured(checkpoint) ? [] : checkpoint?.blocks;
+  if (!isRecord(checkpoint?.info) || !Array.isArray(unchecked) || !Array.isArray(checkpoint.members)) {
     const problem = `${show(checkpoint)} is not a checkpoint. Pass what captureCheckpoint returned.`;
     throw new OrreryError('invalid-checkpoint', 'restoreCheckpoint', problem);
   }
@@ -53,7 +51,7 @@ export function requireCheckpointFor(info: SimulationInfo, checkpoint: Checkpoin
   )
     throw badCheckpoint('one of its members is malformed');
   let previousKey = '';
-  for (const block of checkpoint.blocks) {
+  for (const block of unchecked) {
     if (typeof block?.key !== 'string' || block.key <= previousKey || !isRecord(block.fields)) {
       throw badCheckpoint(`the block after ${show(previousKey)} is malformed or out of order`);
     }

@@ -12,7 +12,13 @@ export type Data =
   | readonly Data[]
   | { readonly [key: string]: Data | undefined };
 
+/** Marks a `Table`. It is registered, so that a stack knows those made by another installed copy of this package. */
+export const TABLE: symbol = /* @__PURE__ */ Symbol.for('orrery.table.1');
+
 const MAX_DEPTH = 64;
+const USE_PLAIN_DATA =
+  'Use plain data: finite numbers, strings, booleans, null, bigints, arrays, typed arrays and plain objects.';
+const TABLE_REMEDY = "A table must be a property of a system's starting state, and can be nowhere else.";
 
 /** The name of a typed array's type, also for one from another realm. */
 export function arrayKindOf(value: unknown): string | undefined {
@@ -32,7 +38,7 @@ export function compareText(a: string, b: string): number {
   return a < b ? -1 : a > b ? 1 : 0;
 }
 
-type Mode = 'in-place' | 'copy' | 'frozen-copy';
+type Mode = 'in-place' | 'copy' | 'frozen-copy' | 'immutable-copy';
 
 /** Remembers which objects belong to one tree of state, and when each was last met. */
 export class Ownership {
@@ -79,9 +85,10 @@ class DataWalk {
     }
     if (this.#path.length > MAX_DEPTH) this.#refuse(`nested more than ${MAX_DEPTH} deep, or contains itself`);
     if (arrayKindOf(value)) return this.#visitNumbers(value as NumericArray);
-    if (!Array.isArray(value) && !isRecord(value)) this.#refuse(show(value));
+    if (!Array.isArray(value) && !isRecord(value))
+      this.#refuse(show(value), TABLE in Object(value) ? TABLE_REMEDY : USE_PLAIN_DATA);
     const result = Array.isArray(value) ? this.#visitArray(value) : this.#visitRecord(value);
-    return this.#mode === 'frozen-copy' ? Object.freeze(result) : result;
+    return this.#mode === 'in-place' || this.#mode === 'copy' ? result : Object.freeze(result);
   }
 
   #targetFor<T extends object>(source: T, create: (source: T) => T): T {
@@ -121,6 +128,8 @@ class DataWalk {
   }
 
   #visitNumbers(values: NumericArray): NumericArray {
+    if (this.#mode === 'immutable-copy')
+      this.#refuse(show(values), 'A typed array cannot be frozen, so use an ordinary array here.');
     // Not `values.slice()`, which on a Node Buffer shares memory.
     const result = this.#targetFor(
       values,
@@ -134,14 +143,11 @@ class DataWalk {
     return result;
   }
 
-  #refuse(found: string): never {
+  #refuse(found: string, remedy: string = USE_PLAIN_DATA): never {
     const [name, ...steps] = this.#path.slice(0, 10);
-    throw new OrreryError(
-      'invalid-argument',
-      this.#operation,
-      `is ${found}. Use plain data: finite numbers, strings, booleans, null, bigints, arrays, typed arrays and plain objects.`,
-      { path: formatPath(String(name), steps) },
-    );
+    throw new OrreryError('invalid-argument', this.#operation, `is ${found}. ${remedy}`, {
+      path: formatPath(String(name), steps),
+    });
   }
 }
 
@@ -153,6 +159,11 @@ export function cloneData<T>(operation: string, name: string, value: T): T {
 /** Like `cloneData`, with every object and array frozen. */
 export function frozenCopy<T>(operation: string, name: string, value: T): T {
   return new DataWalk(operation, name, 'frozen-copy').visit(value) as T;
+}
+
+/** Like `frozenCopy`, but refuses typed arrays, so that nothing in the copy can ever change. */
+export function immutableCopy<T>(operation: string, name: string, value: T): T {
+  return new DataWalk(operation, name, 'immutable-copy').visit(value) as T;
 }
 
 /**

@@ -1,5 +1,7 @@
+import { BlockList } from '../checkpoints/block-list.js';
+import { assembleCheckpoint } from '../checkpoints/captured.js';
 import type { Checkpoint, SimulationInfo } from '../checkpoints/checkpoint.js';
-import { BlockSum, combineHashes, hashCheckpoint } from '../checkpoints/hash.js';
+import { combineHashes, hashCheckpoint, sumBlocks } from '../checkpoints/hash.js';
 import type { Renames } from '../checkpoints/renames.js';
 import { reportingDamage, requireCheckpointFor } from '../checkpoints/validate.js';
 import { invalidArgument } from '../checks/arguments.js';
@@ -36,7 +38,6 @@ export class EngineCore {
   path: string = '';
   readonly members: Map<string, EngineCore> = new Map();
   readonly #rules: EngineRules;
-  readonly #blockSum = new BlockSum();
   readonly #restoreListeners = new Listeners<() => void>();
   readonly #announceRestore = (): void =>
     void this.#restoreListeners.notify((listener) => listener(), this.#rules.onError);
@@ -255,7 +256,7 @@ export class EngineCore {
     for (const [name, member] of this.members) members.push([name, member.computeStateHash()]);
     return combineHashes(
       { info: this.info, tickCount: this.tickCount, header },
-      this.#blockSum.of(blocks),
+      sumBlocks(BlockList.from(blocks)),
       members,
     );
   }
@@ -407,7 +408,7 @@ export class EngineCore {
     const { header, blocks, members: own = [] } = this.#rules.capture();
     const members = [...own];
     for (const [name, member] of this.members) members.push({ name, checkpoint: member.captureCheckpoint() });
-    return { info: { ...this.info }, tickCount: this.tickCount, header, blocks, members };
+    return assembleCheckpoint({ info: { ...this.info }, tickCount: this.tickCount, header, members }, blocks);
   }
 
   // Saving on first touch means that a command pays only for the engines that it changes.

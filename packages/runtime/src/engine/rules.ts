@@ -1,3 +1,4 @@
+import type { BlockList } from '../checkpoints/block-list.js';
 import type { Block, Checkpoint, SimulationInfo } from '../checkpoints/checkpoint.js';
 import type { Renames } from '../checkpoints/renames.js';
 import type { Data } from '../data/plain-data.js';
@@ -7,7 +8,8 @@ import type { Command } from '../simulation.js';
 export interface EngineState {
   /** Must share nothing mutable with the engine. */
   readonly header: Data;
-  readonly blocks: readonly Block[];
+  /** What a `BlockCache` has captured, or any blocks in order of key. */
+  readonly blocks: BlockList | readonly Block[];
   /** Checkpoints of simulations that the engine runs inside itself. */
   readonly members?: Checkpoint['members'];
 }

@@ -1,3 +1,5 @@
+import type { Segment } from '../checkpoints/block-list.js';
+import { blockListOf } from '../checkpoints/captured.js';
 import type { Block, Checkpoint } from '../checkpoints/checkpoint.js';
 
 /** A waypoint, which may lose its checkpoint and keeps its hash. */
@@ -25,7 +27,7 @@ export class CheckpointBudget {
   bytes: number = 0;
   readonly #limit: number;
   readonly #interval: number;
-  readonly #uses = new Map<Block, number>();
+  readonly #uses = new Map<Block | Segment, number>();
   /** Oldest first within each rank. */
   readonly #byRank: Set<Holder>[] = [];
 
@@ -63,16 +65,23 @@ export class CheckpointBudget {
   }
 
   /** Returns the bytes that no other checkpoint shares. */
-  #count({ header, blocks, members }: Checkpoint, change: 1 | -1): number {
-    let bytes = bytesOf(header) + WORD_BYTES * blocks.length;
-    for (const block of blocks) {
-      const before = this.#uses.get(block) ?? 0;
-      const after = before + change;
-      if (after === 0) this.#uses.delete(block);
-      else this.#uses.set(block, after);
-      if (before === 0 || after === 0) bytes += bytesOf(block);
+  #count(checkpoint: Checkpoint, change: 1 | -1): number {
+    const { segments } = blockListOf(checkpoint);
+    let bytes = bytesOf(checkpoint.header) + WORD_BYTES * segments.length;
+    for (const segment of segments) {
+      if (!this.#isOnlyUse(segment, change)) continue;
+      bytes += WORD_BYTES * segment.length;
+      for (const block of segment) if (this.#isOnlyUse(block, change)) bytes += bytesOf(block);
     }
-    for (const { checkpoint } of members) bytes += this.#count(checkpoint, change);
+    for (const member of checkpoint.members) bytes += this.#count(member.checkpoint, change);
     return bytes;
+  }
+
+  /** Counts a use, and says whether it is the first to come or the last to go. */
+  #isOnlyUse(part: Block | Segment, change: 1 | -1): boolean {
+    const before = this.#uses.get(part) ?? 0;
+    if (before + change === 0) this.#uses.delete(part);
+    else this.#uses.set(part, before + change);
+    return before === 0 || before + change === 0;
   }
 }

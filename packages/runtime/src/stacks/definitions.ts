@@ -10,6 +10,7 @@ import {
 import { frozenCopy, isRecord } from '../data/plain-data.js';
 import { show } from '../errors.js';
 import type { Command, Simulation } from '../simulation.js';
+import { frozenTables, splitState } from '../tables/table-set.js';
 
 /** What systems and commands can do with their stack. */
 export interface StackAccess {
@@ -56,7 +57,10 @@ export interface SystemDefinition<State extends object = object> {
   readonly key: string;
   /** Raise it when the shape of `state` changes. */
   readonly version: number;
-  /** The starting state: an object of plain data, copied for each stack. */
+  /**
+   * The starting state: an object of plain data, copied for each stack. Every tick checks all of it, so keep what is
+   * large in properties that are a `Table`.
+   */
   readonly state: State;
   /**
    * The settings that change its results, as plain data. They are hashed and saved, so a peer, a checkpoint or a
@@ -146,12 +150,17 @@ export function defineSystem<State extends object>(system: SystemDefinition<Stat
   requireFunction(operation, 'tick', system.tick);
   for (const name of ['check', 'migrate', 'planLoad'] as const)
     if (system[name] !== undefined) requireFunction(operation, name, system[name]);
-  const copy = <T>(name: string, value: T): T => {
-    if (isRecord(value)) return frozenCopy(operation, name, value);
+  const requireRecord = (name: string, value: object): object => {
+    if (isRecord(value)) return value;
     throw wrongValue(operation, name, 'a plain object', value);
   };
-  const options = system.options === undefined ? {} : { options: copy('options', system.options) };
-  return Object.freeze({ ...system, ...options, state: copy('state', system.state) });
+  const options =
+    system.options === undefined
+      ? {}
+      : { options: frozenCopy(operation, 'options', requireRecord('options', system.options)) };
+  const { plain, tables } = splitState(requireRecord('state', system.state));
+  const state = { ...frozenCopy(operation, 'state', plain), ...frozenTables(operation, tables) };
+  return Object.freeze({ ...system, ...options, state: Object.freeze(state) as State });
 }
 
 /** A change of the game's own, which is recorded, replayed and sent like an engine's. */

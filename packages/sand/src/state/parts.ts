@@ -82,7 +82,7 @@ export class Parts {
       awake: grid.cache.add('awake', () => saveAwake(grid)),
       bodies: grid.cache.add('bodies', () => saveBodies(this.bodies, this.bodyIds)),
     };
-    grid.onWake = this.slots.awake.markChanged;
+    grid.onWake = () => this.slots.awake.markChanged();
   }
 
   step(): void {

@@ -6,6 +6,7 @@ import {
   IdPool,
   incompatibleCheckpoint,
   type RestorePlan,
+  type SavedBlocks,
   show,
 } from '@orrery/runtime/engine';
 import type { SandPoint } from '../cells/rect.js';
@@ -48,25 +49,28 @@ function configOf({ grid, slots }: Parts, block: Block | undefined): Config {
   return JSON.stringify(config.toData()) === JSON.stringify(grid.config.toData()) ? grid.config : config;
 }
 
-/** Takes the chunk blocks out of `blocks`, and lists what has to change. */
+/** Takes the chunks' changes out of `blocks`, and lists what has to change. */
 function planChunks(
   grid: Grid,
   config: Config,
-  blocks: Map<string, Block>,
+  blocks: SavedBlocks,
 ): { incoming: [SandPoint, Block][]; outgoing: Chunk[] } {
   const isSameConfig = config === grid.config;
-  const outgoing: Chunk[] = [];
-  for (const chunk of grid.chunks.values()) {
-    if (isSameConfig && chunk.slot?.holds(blocks.get(chunk.slot.key))) blocks.delete(chunk.slot.key);
-    else if (chunk.slot || !isSameConfig) outgoing.push(chunk);
-  }
+  const changes = blocks.takeChanges('chunk ');
+  const outgoing: Chunk[] = isSameConfig ? [] : [...grid.chunks.values()];
   const incoming: [SandPoint, Block][] = [];
-  for (const block of blocks.values()) {
-    const place = chunkOfKey(block.key);
-    if (!place) throw badCheckpoint(`it has a block ${show(block.key)}, which no sand world has`);
-    if (!isSameConfig || !grid.checkedBlocks.has(block)) checkChunk(block, place, config);
+  const wanted = isSameConfig ? changes : blocks.under('chunk ').map((block) => [block.key, block] as const);
+  for (const [key, block] of wanted) {
+    const place = chunkOfKey(key);
+    if (!place) throw badCheckpoint(`it has a block ${show(key)}, which no sand world has`);
+    const held = isSameConfig ? grid.find(place.x, place.y) : undefined;
+    if (held?.slot?.holds(block)) continue;
+    if (held?.slot) outgoing.push(held);
+    if (!block) continue;
+    if (!blocks.isOwn && !(isSameConfig && grid.checkedBlocks.has(block))) checkChunk(block, place, config);
     incoming.push([place, block]);
   }
+  blocks.requireAllTaken();
   // Other checkpoints may still need what is about to leave the store.
   for (const chunk of outgoing) chunk.stored?.pin();
   return { incoming, outgoing };
@@ -84,12 +88,8 @@ function restoreAwake(grid: Grid, awake: readonly AwakeChunk[]): void {
 export function planRestore(parts: Parts, checkpoint: Checkpoint, isLoad: boolean): RestorePlan {
   const { grid, slots, schedule, edits } = parts;
   const header = loadHeader(checkpoint.header);
-  const blocks = new Map(checkpoint.blocks.map((block) => [block.key, block]));
-  const take = (key: string): Block | undefined => {
-    const block = blocks.get(key);
-    blocks.delete(key);
-    return block;
-  };
+  const blocks = grid.cache.compare(checkpoint);
+  const take = (key: string): Block | undefined => blocks.take(key);
   const saved = {
     config: take('config'),
     awake: take('awake'),
@@ -108,7 +108,10 @@ export function planRestore(parts: Parts, checkpoint: Checkpoint, isLoad: boolea
   );
   const awake = loadAwake(saved.awake, config);
   const particles = loadParticles(saved.particles, config);
-  const { bodies, ids: bodyIds } = loadBodies(saved.bodies, config);
+  const { bodies, ids: bodyIds } =
+    config === grid.config && slots.bodies.holds(saved.bodies)
+      ? { bodies: [...parts.bodies.values()], ids: parts.bodyIds }
+      : loadBodies(saved.bodies, config);
   const regionIds = IdPool.load<SandRegionId>(header.regionIds);
   const regions = header.regions.map((state) => {
     const block = take(`region ${state?.id}`);
