@@ -7,10 +7,12 @@ import { greatest, least, staticVec, Vec } from './algebra/vec';
 import { rimSpeed } from './broad-phase/aabbs';
 import { areSolidGrids, passesFilters } from './broad-phase/filter';
 import { removePair, reportPair } from './broad-phase/pairs';
+import { applyContactRules, hasContactRules } from './contact-rules';
 import { Pair } from './generated/records';
 import { wake } from './islands';
 import { collide, collidersOverlap } from './narrow-phase/collide';
 import { loadFrameAhead, rockingLead } from './narrow-phase/lead';
+import { surrounds } from './shapes/inside';
 import { areMixed, fatAabbsMeet, sweptAabbsMeet } from './shapes/prisms';
 import { Body, bodyAt } from './state/body';
 import { clock } from './state/clock';
@@ -51,6 +53,7 @@ function measure(pair: Pair, a: Body, b: Body, lead: f32, margin: f64): void {
   }
   (lead > 0 ? aheadA : frameA).unrotate(velocity, velocity);
   collide(pair, a, b, lead > 0 ? relativeAhead : relative, velocity, margin);
+  if (hasContactRules(a, b)) applyContactRules(pair, a, b, lead > 0 ? relativeAhead : relative);
   pair.lead = lead;
   pair.flags |= MEASURED;
 }
@@ -67,7 +70,7 @@ function refresh(slot: i32, a: Body, b: Body, isTouched: bool): void {
   const travel = (velocity.length() + rimSpeed(a) + rimSpeed(b)) * deltaSeconds;
   const rotation = f32x4.replace_lane(relativeRotation.vector.toLanes(), 3, f32(relativeRotation.w));
   const isCurved = a.geometry.mayBeCurved || b.geometry.mayBeCurved;
-  if (!isTouched && (pair.flags & MEASURED) !== 0) {
+  if (!isTouched && (pair.flags & MEASURED) !== 0 && !hasContactRules(a, b)) {
     const change = f32x4.sub(rotation, pair.measuredRotation);
     const squares = f32x4.mul(change, change);
     const halves = f32x4.add(squares, f32x4.shuffle(squares, squares, 2, 3, 0, 1));
@@ -231,7 +234,7 @@ export function updateContacts(isBeforeSolver: bool): void {
     } else if (((a.flags | b.flags) & TRIGGER) !== 0) {
       if (isBeforeSolver) continue;
       loadRelativePose(a, b);
-      setTouching(slot, collidersOverlap(a, b, relative));
+      setTouching(slot, collidersOverlap(a, b, relative) || surrounds(a, b) || surrounds(b, a));
     } else {
       loadRelativePose(a, b);
       refresh(slot, a, b, isBeforeSolver);

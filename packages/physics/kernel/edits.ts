@@ -1,6 +1,6 @@
 // What the host calls after it has written to a body's record.
 
-import { ACTIVE, AWAKE, DYNAMIC, FROZEN_POSITION, FROZEN_ROTATION, TOUCHED } from '../src/state/codes';
+import { ACTIVE, AWAKE, DYNAMIC, FROZEN_POSITION, FROZEN_ROTATION, GRID, TOUCHED } from '../src/state/codes';
 import { staticAabb, staticFrame } from './algebra/frame';
 import { greatest, staticVec } from './algebra/vec';
 import { updateAabbs } from './broad-phase/aabbs';
@@ -105,6 +105,8 @@ export function applyImpulse(slot: i32, x: f64, y: f64, z: f64, turnX: f64, turn
 export function disturbCells(slot: i32, x: f64, y: f64, z: f64, halfX: f64, halfY: f64, halfZ: f64): void {
   const grid = bodyAt(slot);
   const half = grid.geometry.half;
+  // A height field's cells reach from its lowest point to its highest.
+  if (grid.geometry.kind !== GRID) halfY = grid.geometry.reach / half.y;
   // One cell more, because an edit also hides or bares the faces of its neighbours.
   aabb.centre.set(2 * half.x * x, 2 * half.y * y, 2 * half.z * z);
   aabb.half.set(2 * half.x * (halfX + 1), 2 * half.y * (halfY + 1), 2 * half.z * (halfZ + 1));

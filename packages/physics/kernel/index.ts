@@ -3,6 +3,7 @@
 import { BODY_TABLE, JOINT_TABLE, PAIR_TABLE } from '../src/state/codes';
 import { passesFilters } from './broad-phase/filter';
 import { reservePlaces } from './broad-phase/world-bvh';
+import { preSolve } from './contact-rules';
 import { hits, query } from './queries/query';
 import { bodies, bodyAt } from './state/body';
 import { clock } from './state/clock';
@@ -13,8 +14,10 @@ import { manifolds, pairs } from './state/pair';
 import { settings } from './state/settings';
 import { Table } from './state/table';
 
+export { clearAttachments, listAttachment, placeAttachment } from './attachments';
 export { linkPairs, relinkPairs, unlinkPairs } from './broad-phase/pairs';
 export { syncLeaves } from './broad-phase/world-bvh';
+export { dropThrough } from './contact-rules';
 export {
   applyImpulse,
   disturb,
@@ -76,6 +79,10 @@ export function eventsAddress(): usize {
 
 export function queryAddress(): usize {
   return changetype<usize>(query);
+}
+
+export function preSolveAddress(): usize {
+  return changetype<usize>(preSolve);
 }
 
 export function hitsAddress(): usize {

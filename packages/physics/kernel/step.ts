@@ -11,11 +11,13 @@ import {
 import { clamp } from './algebra/frame';
 import { staticQuat, wrapAngle } from './algebra/quat';
 import { Vec } from './algebra/vec';
+import { lendSolverIndices, moveAttachments, startAttachments, wakeAttachments } from './attachments';
 import { updateAabbs } from './broad-phase/aabbs';
 import { findNewPairs } from './broad-phase/pairs';
 import { addSpeculativeContacts, clampMotion } from './ccd/ccd';
 import { reportStays, updateContacts } from './contacts';
 import { wakeCarried } from './joints/edits';
+import { reportSleep } from './sleep-events';
 import { addMover, clearMovers, moverAt, movers } from './solver/movers';
 import { solveMovers } from './solver/solve';
 import { Body, bodies, bodyAt } from './state/body';
@@ -74,6 +76,7 @@ function absorbHostChanges(): bool {
   if (searchers.count === 0) return false;
   findNewPairs(searchers);
   updateContacts(true);
+  for (let i = 0; i < searchers.count; i++) reportSleep(searchers.intAt(i));
   return true;
 }
 
@@ -102,20 +105,26 @@ function addWokenMovers(): void {
 export function step(): void {
   clock.step++;
   clock.sweepCount = 0;
+  startAttachments();
   const wasTouched = absorbHostChanges();
   wakeCarried();
+  wakeAttachments();
   const maySweep = listMovers();
   if (movers.count > 1) {
     if (maySweep) {
       addSpeculativeContacts();
+      wakeAttachments();
       addWokenMovers();
     }
+    lendSolverIndices();
     solveMovers();
     if (maySweep) clampMotion();
   }
   searchers.count = 0;
+  moveAttachments(searchers);
   for (let index = 1; index < movers.count; index++) {
     const slot = moverAt(index).slot;
+    reportSleep(slot);
     if (updateAabbs(slot, false)) searchers.pushInt(slot);
   }
   findNewPairs(searchers);

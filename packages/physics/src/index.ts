@@ -7,7 +7,9 @@ export type { Joint } from './api/joint.js';
 export type { BodyOptions, ColliderOptions, JointOptions, RagdollOptions } from './api/options.js';
 export { PhysicsContext, type PhysicsContextOptions } from './api/physics-context.js';
 export type { Ragdoll } from './api/ragdoll.js';
+export type { Vehicle, WheelState } from './api/vehicle.js';
 export type {
+  AttachmentOptions,
   BodyProperties,
   ColliderProperties,
   ContinuousCollision,
@@ -24,10 +26,13 @@ export type { DiagnosticEvent } from './diagnostics/log.js';
 export { type DebugLines, tessellate } from './diagnostics/tessellate.js';
 export type { Grid } from './grids/grid.js';
 export { type GridOptions, GridWorld } from './grids/grid-world.js';
+export type { HeightFieldOptions, HeightRegion } from './grids/height-commands.js';
+export type { HeightField } from './grids/height-field.js';
 export type { Ground, GroundingMode, GroundingOptions } from './grounding/grounding.js';
 export type { Agent } from './hosting/agents.js';
 export type { CoroutineId, Wait } from './hosting/coroutines.js';
 export type { PoseSourceOptions } from './hosting/pose-source.js';
+export type { PreSolveContact } from './hosting/pre-solve.js';
 export type {
   JointChanges,
   JointFrame,
@@ -45,12 +50,17 @@ export type { RagdollId, SelfCollision } from './ragdolls/store.js';
 export { defineShape, defineShape2D } from './shapes/define.js';
 export type { CompoundPart, ConvexShape, GridId, Shape } from './shapes/types.js';
 export type { Angular, Dimension, Rotation, Vector } from './space.js';
+export type { VehicleControls, VehicleProperties, WheelOptions } from './vehicles/options.js';
+export type { VehicleOptions } from './vehicles/store.js';
 export type {
   BlockedEvent,
   ContactEvent,
   ContactPhase,
+  CrushEvent,
   JointBreakEvent,
   LimitEvent,
+  SleepEvent,
+  TickEvents,
   TriggerEvent,
 } from './world/event-types.js';
 export type { Environment, Settings } from './world/settings.js';

@@ -90,6 +90,8 @@ const body = {
   halfThickness: ['f64', 'colliders', 'amount'],
   /** Square metres: its drag coefficient times its area. */
   dragArea: ['f64', 'colliders', 'amount'],
+  /** Along its own axes. */
+  surfaceVelocity: ['Vec', 'colliders', 'domain'],
 } as const;
 /**
  * A collider and, unless it is bodyless, its body. A 2D one is the same record, held in the X/Z plane.
@@ -253,6 +255,9 @@ const geometry = {
   nodes: ['List'],
   /** The radius of a ball that fits inside it, or inside its thinnest piece. */
   innerRadius: ['f64'],
+  /** For a piece of a chain or a concave polygon: its `OutlineCorner`s. */
+  outline: ['usize'],
+  outlineCount: ['i32'],
 } as const;
 /** A shape at its final size. */
 export const GEOMETRY: Layout<typeof geometry> = /* @__PURE__ */ layOut(geometry, { List: LIST });
@@ -265,6 +270,16 @@ const face = {
 } as const;
 /** A face of a hull, or an edge of a polygon. */
 export const FACE: Layout<typeof face> = /* @__PURE__ */ layOut(face);
+
+const outlineCorner = {
+  point: ['Vec'],
+  /** Unit vectors to its two neighbours on the whole outline, or zero at the end of a chain. */
+  backward: ['Vec'],
+  forward: ['Vec'],
+  /** Of the piece's edge that starts here, or zero if another piece hides that. */
+  normal: ['Vec'],
+} as const;
+export const OUTLINE_CORNER: Layout<typeof outlineCorner> = /* @__PURE__ */ layOut(outlineCorner);
 
 const part = {
   geometryAddress: ['usize'],
@@ -318,6 +333,19 @@ const event = {
   normal: ['Vec'],
 } as const;
 export const EVENT: Layout<typeof event> = /* @__PURE__ */ layOut(event);
+
+const preSolve = {
+  idA: ['f64'],
+  idB: ['f64'],
+  gap: ['f64'],
+  staticFriction: ['f64'],
+  dynamicFriction: ['f64'],
+  restitution: ['f64'],
+  point: ['Vec'],
+  normal: ['Vec'],
+} as const;
+/** A contact, as the host's hooks see it. */
+export const PRE_SOLVE: Layout<typeof preSolve> = /* @__PURE__ */ layOut(preSolve);
 
 const query = {
   kind: ['i32'],

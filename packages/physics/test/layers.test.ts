@@ -14,10 +14,10 @@ const importersOf = (folders) =>
     });
 
 it('the core imports nothing that is built on it', () => {
-  expect(['api', 'hosting', 'characters|grounding'].map(importersOf)).toEqual([
+  expect(['api', 'hosting', 'characters|grounding|vehicles'].map(importersOf)).toEqual([
     [],
     ['api'],
-    ['api', 'characters'],
+    ['api', 'characters', 'vehicles'],
   ]);
 });
 

@@ -127,7 +127,7 @@ export const physicsChanges = (): Shape<PhysicsChanges> => ({
   environment: z.optional(passedOn('Its environment, such as gravity and gravity2D.')),
 });
 
-const PLANAR_SHAPES = ['circle', 'box', 'convex-polygon', 'tile-grid'];
+const PLANAR_SHAPES = ['circle', 'box', 'convex-polygon', 'polygon', 'chain', 'tile-grid'];
 
 function place(world: World, args: Placement, create: 'createBody' | 'createCollider'): { id: number } {
   const { member, dimension = PLANAR_SHAPES.includes(args.shape.type) ? '2d' : '3d', ...options } = args;
@@ -189,7 +189,8 @@ export const bodyEdits: OperationTable<BodyEdits, World> = {
     input: () => ({ ...bodyTarget(), ...box(), value: z.int() }),
     run(args, world) {
       const { shape, dimension } = colliderOf(world, args);
-      if (!('grid' in shape)) refuse(`${show(args.body)} is a ${shape.type}, not a grid`);
+      if (!('grid' in shape) || shape.type === 'height-field')
+        refuse(`${show(args.body)} is a ${shape.type}, not a grid`);
       const { gridWorld } = physicsOf(world, args);
       const { min, max } = cornersOf(args);
       if (dimension === '3d') return gridWorld.getVoxelGrid(shape.grid)!.fillCells(min, max, args.value);

@@ -9,8 +9,15 @@ export type ShapeFrame = {
   readonly key: number;
   readonly isTrigger: boolean;
   readonly isStatic: boolean;
-  /** For a voxel or tile grid. */
-  readonly grid?: { readonly size: Int3; readonly cellSize: Vec3; readonly cells: Uint8Array } | undefined;
+  /** For a voxel or tile grid, or a height field, whose `cells` are its holes. */
+  readonly grid?:
+    | {
+        readonly size: Int3;
+        readonly cellSize: Vec3;
+        readonly cells: Uint8Array;
+        readonly heights?: Float64Array;
+      }
+    | undefined;
 } & (
   | { readonly dimension: '3d'; readonly shape: Shape; readonly scale: Vec3 }
   | {

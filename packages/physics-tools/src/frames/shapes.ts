@@ -1,12 +1,25 @@
 import type { Collider, GridId, PhysicsContext } from '@orrery/physics';
-import { isSameArray, type Revisions } from '@orrery/toolkit';
+import type { Revisions } from '@orrery/toolkit';
 import type { ShapeFrame } from './frame.js';
 
 export type AnyCollider = Collider | Collider<'2d'>;
 
 export const isPlanar = (collider: AnyCollider): collider is Collider<'2d'> => collider.dimension === '2d';
 
+const revisionOf = ({ gridWorld }: PhysicsContext, id: GridId): number =>
+  (gridWorld.getHeightField(id) ?? gridWorld.getVoxelGrid(id) ?? gridWorld.getTileGrid(id))!.revision;
+
 function readGrid({ gridWorld }: PhysicsContext, collider: AnyCollider, id: GridId): ShapeFrame['grid'] {
+  const field = gridWorld.getHeightField(id);
+  if (field) {
+    const size = { x: field.columns, y: 1, z: field.rows };
+    return {
+      size,
+      cellSize: { ...field.spacing, y: 1 },
+      cells: field.getHoles(),
+      heights: field.getHeights(),
+    };
+  }
   const grid = isPlanar(collider) ? gridWorld.getTileGrid(id)! : gridWorld.getVoxelGrid(id)!;
   return { size: { z: 1, ...grid.size }, cellSize: { z: 1, ...grid.cellSize }, cells: grid.getCells() };
 }
@@ -37,15 +50,22 @@ export class ShapeCatalog {
   keyOf(collider: AnyCollider): number {
     const { shape, scale, isTrigger, isStatic, dimension } = collider;
     const thickness = 2 * collider.halfThickness;
-    const variant = `${Object.values(scale)} ${isTrigger} ${isStatic} ${thickness}`;
+    const revision = 'grid' in shape ? revisionOf(this.#physics, shape.grid) : 0;
+    const variant = `${Object.values(scale)} ${isTrigger} ${isStatic} ${thickness} ${revision}`;
     const variants = this.#current.get(shape) ?? new Map<string, ShapeFrame>();
     if (!variants.has(variant)) {
-      const grid = 'grid' in shape ? readGrid(this.#physics, collider, shape.grid) : undefined;
       const old = this.#previous.get(shape)?.get(variant);
-      const isSame = old && (!grid || isSameArray(grid.cells, old.grid!.cells));
-      const frame = isSame
-        ? old
-        : { key: this.#revisions.next(), dimension, shape, scale, isTrigger, isStatic, thickness, grid };
+      const grid = !old && 'grid' in shape ? readGrid(this.#physics, collider, shape.grid) : undefined;
+      const frame = old ?? {
+        key: this.#revisions.next(),
+        dimension,
+        shape,
+        scale,
+        isTrigger,
+        isStatic,
+        thickness,
+        grid,
+      };
       this.#current.set(shape, variants.set(variant, frame as ShapeFrame));
     }
     return variants.get(variant)!.key;

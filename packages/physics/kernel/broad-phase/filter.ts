@@ -1,5 +1,6 @@
 import {
   ANY_MOTION,
+  ATTACHED,
   COLLIDES,
   DYNAMIC,
   GRID,
@@ -33,6 +34,14 @@ function areLinked(body: Body, other: Body): bool {
 export function passesFilters(a: Body, b: Body): bool {
   if (((a.ignoredLayerMask | settings.separatedFrom(a.layer)) & (1 << b.layer)) !== 0) return false;
   if ((b.ignoredLayerMask & (1 << a.layer)) !== 0) return false;
+  if (((a.flags | b.flags) & ATTACHED) === 0) return areUnrelated(a, b);
+  // An attachment passes through what its carrier is joined or related to, and no trigger sees another.
+  const carrierA = a.is(ATTACHED) ? bodyAt(a.parent - 1) : a;
+  const carrierB = b.is(ATTACHED) ? bodyAt(b.parent - 1) : b;
+  return carrierA !== carrierB && (a.flags & b.flags & TRIGGER) === 0 && areUnrelated(carrierA, carrierB);
+}
+
+function areUnrelated(a: Body, b: Body): bool {
   if (a.is(SHUNS_RAGDOLL) && a.ragdoll === b.ragdoll) return false;
   // Scenery may have any number of joints, so a dynamic body's list is the one to search.
   if (a.firstJoint !== 0 && b.firstJoint !== 0 && (a.is(DYNAMIC) ? areLinked(a, b) : areLinked(b, a)))
@@ -45,7 +54,7 @@ export function passesFilters(a: Body, b: Body): bool {
 
 // @inline
 export function areSolidGrids(a: Body, b: Body): bool {
-  return a.geometry.kind === GRID && b.geometry.kind === GRID && ((a.flags | b.flags) & TRIGGER) === 0;
+  return a.geometry.kind >= GRID && b.geometry.kind >= GRID && ((a.flags | b.flags) & TRIGGER) === 0;
 }
 
 /** Whether their roles call for a new pair. One that exists outlives a change of role. */

@@ -1,6 +1,6 @@
 // Which bodies sweep, and what each may meet on its way.
 
-import { ANY_SWEEP, SWEEPS_ALWAYS, SWEEPS_IF_FAST } from '../../src/state/codes';
+import { ANY_SWEEP, ATTACHED, KINEMATIC, SWEEPS_ALWAYS, SWEEPS_IF_FAST } from '../../src/state/codes';
 import { staticAabb } from '../algebra/frame';
 import { addLeaf, Bvh, buildBvh, findOverlaps, overlaps } from '../broad-phase/bvh';
 import { passesFilters } from '../broad-phase/filter';
@@ -28,7 +28,8 @@ const sweep = staticSweep();
 /** A body's own mode, or its nearest ancestor's, or the context's. Only what moves ever sweeps. */
 export function needsCcd(sweep: Sweep): bool {
   let holder = sweep.body;
-  if (holder.isStatic) return false;
+  // An attachment goes where its carrier does, so a kinematic one cannot be stopped short.
+  if (holder.isStatic || (holder.is(ATTACHED) && holder.is(KINEMATIC))) return false;
   while (!holder.is(ANY_SWEEP) && holder.parent !== 0) holder = bodyAt(holder.parent - 1);
   const mode = holder.is(ANY_SWEEP) ? holder.flags & ANY_SWEEP : i32(settings.sweepMode);
   return (

@@ -8,6 +8,7 @@
 import { BOX, TRIANGLE } from '../../src/state/codes';
 import { clamp, Frame, staticAabb, staticFrame } from '../algebra/frame';
 import { greatest, least, staticVec, Vec } from '../algebra/vec';
+import { blocksSweep, hasContactRules } from '../contact-rules';
 import { MESH_SKIN } from '../narrow-phase/collide';
 import { guessDirection } from '../narrow-phase/distance';
 import { separate, separation } from '../narrow-phase/separation';
@@ -131,6 +132,12 @@ function meetPiece(index: i32, smallLever: f64, mostDepth: f64): void {
     gap = gapAt(index, time);
   }
   if (least(touchedAt, time) >= impact.time) return;
+  if (hasContactRules(large.body, small.body)) {
+    largeFrame.rotate(normal, separation.normal);
+    moving.support(vector, separation.normal, -1);
+    largeFrame.transform(vector, vector);
+    if (!blocksSweep(large.body, small.body, vector, normal, wasTouching)) return;
+  }
   impact.time = least(touchedAt, time);
   impact.wasTouching = wasTouching;
 }

@@ -3,6 +3,8 @@
 import { TRIANGLE } from '../../src/state/codes';
 import { greatest, staticVec, Vec } from '../algebra/vec';
 import { Convex } from '../shapes/convex';
+import { smoothOutline } from '../shapes/outline';
+import { loadFarCorner } from '../shapes/pieces';
 import { SLOP, settings } from '../state/settings';
 import { gapAlong } from './distance';
 import { separation } from './separation';
@@ -48,12 +50,10 @@ function smoothTriangle(triangle: Convex, other: Convex, sense: f64): bool {
     const start = triangle.corner(edge);
     const end = triangle.corner(edge === 2 ? 0 : edge + 1);
     if (greatest(start.dot(outward), end.dot(outward)) < top - 1e-9) continue;
-    const beyond = 6 * triangle.index + 3 + edge;
-    if (mesh.indexAt(beyond) < 0) {
+    if (!loadFarCorner(offset, triangle, edge)) {
       isRidge = true;
       continue;
     }
-    triangle.frame.transform(offset, mesh.vertexAt(beyond));
     const rise = offset.dot(outward) - top;
     offset.setDifference(offset, start);
     const tolerance = 1e-3 * offset.length();
@@ -102,6 +102,7 @@ function smoothCell(cell: Convex, other: Convex, sense: f64): bool {
 
 /** Drops or redirects a contact on an edge that a mesh or grid shares with its next piece. Returns whether it stands. */
 export function smoothSeams(owner: Convex, other: Convex, sense: f64): bool {
+  if (owner.isPlanar && owner.geometry.outlineCount !== 0) return smoothOutline(owner, other, sense);
   if (owner.kind !== TRIANGLE && owner.hiddenFaces === 0) return true;
   outward.setScaled(separation.normal, sense);
   return owner.kind === TRIANGLE ? smoothTriangle(owner, other, sense) : smoothCell(owner, other, sense);

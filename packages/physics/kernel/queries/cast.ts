@@ -58,7 +58,7 @@ function rayAtBox(box: Convex, origin: Vec, direction: Vec): f64 {
   return entry;
 }
 
-function rayAtTriangle(triangle: Convex, origin: Vec, direction: Vec): f64 {
+export function rayAtTriangle(triangle: Convex, origin: Vec, direction: Vec): f64 {
   u.setDifference(triangle.corner(1), triangle.corner(0));
   v.setDifference(triangle.corner(2), triangle.corner(0));
   castNormal.setCross(u, v);

@@ -91,7 +91,9 @@ function castThroughGrid(grid: Geometry): void {
     }
     entry = greatest(entry, offset / speed - half / abs(speed));
     exit = least(exit, offset / speed + half / abs(speed));
-    stride = least(stride, (2 * (grid.half.at(axis) + aabb.half.at(axis))) / abs(speed));
+    // A height field has no cells above one another.
+    if (axis === 1 && grid.kind !== GRID) stride = least(stride, exit - entry + 1);
+    else stride = least(stride, (2 * (grid.half.at(axis) + aabb.half.at(axis))) / abs(speed));
   }
   for (let from = entry; from <= least(exit, localPath.length); from += stride) {
     stretch.centre.setSum(aabb.centre, direction, from + 0.5 * stride);
@@ -106,7 +108,7 @@ function castThroughGrid(grid: Geometry): void {
 function castAtTarget(): void {
   aabb.grow(1e-6);
   if (isConvex(targetGeometry)) castAtPiece(0);
-  else if (targetGeometry.kind === GRID) castThroughGrid(targetGeometry);
+  else if (targetGeometry.kind >= GRID) castThroughGrid(targetGeometry);
   else {
     localPath.set(aabb, direction, localPath.length);
     followPath(targetGeometry.bvh, 0, localPath, castAtPiece);

@@ -1,13 +1,14 @@
 // Every shape is a set of convex pieces: itself, its parts, its triangles or its cells.
 
-import { BOX, COMPOUND, GRID, MESH, TRIANGLE } from '../../src/state/codes';
+import { BOX, COMPOUND, GRID, HEIGHT_FIELD, MESH, TRIANGLE } from '../../src/state/codes';
 import { Aabb, clamp, Frame, staticAabb, staticFrame } from '../algebra/frame';
-import { staticVec } from '../algebra/vec';
+import { staticVec, Vec } from '../algebra/vec';
 import { addLeaf, buildBvh, findOverlaps } from '../broad-phase/bvh';
 import { Material } from '../generated/records';
 import { List } from '../state/list';
 import { Convex, staticConvex } from './convex';
 import { Geometry } from './geometry';
+import { findTriangles, loadFarSample, loadTriangle } from './height-field';
 
 const centre = staticVec();
 const piece = staticConvex();
@@ -31,6 +32,8 @@ export function findPieces(geometry: Geometry, aabb: Aabb, out: List): void {
   out.count = 0;
   if (isConvex(geometry)) {
     out.pushInt(0);
+  } else if (geometry.kind === HEIGHT_FIELD) {
+    findTriangles(geometry, aabb, out);
   } else if (geometry.kind !== GRID) {
     findOverlaps(geometry.bvh, aabb.lowerLanes(), aabb.upperLanes(), out);
   } else {
@@ -78,6 +81,9 @@ export function loadPiece(
   if (geometry.kind === MESH) {
     out.kind = TRIANGLE;
     for (let i = 0; i < 3; i++) frame.transform(out.corner(i), geometry.vertexAt(6 * index + i));
+  } else if (geometry.kind === HEIGHT_FIELD) {
+    out.kind = TRIANGLE;
+    loadTriangle(out, geometry, frame);
   } else if (geometry.kind === GRID) {
     const row = index / geometry.sizeX;
     const x = index - row * geometry.sizeX;
@@ -95,6 +101,16 @@ export function loadPiece(
       (i32(geometry.isSolid(x, y, z - 1)) << 4) |
       (i32(geometry.isSolid(x, y, z + 1)) << 5);
   }
+}
+
+/** Places the far corner of the triangle beyond the edge that starts at a corner. Returns false if there is none. */
+export function loadFarCorner(out: Vec, triangle: Convex, edge: i32): bool {
+  const mesh = triangle.geometry;
+  if (mesh.kind === HEIGHT_FIELD) return loadFarSample(out, triangle, edge);
+  const beyond = 6 * triangle.index + 3 + edge;
+  if (mesh.indexAt(beyond) < 0) return false;
+  triangle.frame.transform(out, mesh.vertexAt(beyond));
+  return true;
 }
 
 /** Builds the BVH of a mesh or compound. Triangles without area, which the host marks with -1, stay out. */

@@ -16,8 +16,9 @@ export class Row {
   armBY: v128;
   spinAY: v128;
   spinBY: v128;
-  // For contact points only.
+  /** For a tangent, the speed at which a conveyor's surface slides along it. */
   gap: v128;
+  // For contact points only.
   startGap: v128;
   /** Over all substeps. */
   total: v128;

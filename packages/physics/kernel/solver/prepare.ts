@@ -115,6 +115,7 @@ function clear(batch: Batch): void {
   batch.friction = zeros();
   batch.normal.set(zeros(), zeros(), zeros());
   for (let i = 0; i < 2; i++) batch.tangent(i).set(zeros(), zeros(), zeros());
+  for (let i = 0; i < tangentCount(isPlanar); i++) batch.frictionRow(i, isPlanar).gap = zeros();
   for (let i = 0; i <= MIDDLE; i++) {
     wideAt(offsetsA, i).set(zeros(), zeros(), zeros());
     wideAt(offsetsB, i).set(zeros(), zeros(), zeros());

@@ -157,11 +157,17 @@ function resist(row: Row, speed: v128, limit: v128): v128 {
 }
 
 // @inline
+function slidingSpeed(batch: Batch, tangent: i32, isPlanar: bool): v128 {
+  const row = batch.frictionRow(tangent, isPlanar);
+  return add(add(linearSpeed(batch.tangent(tangent), isPlanar), angularSpeed(row, isPlanar)), row.gap);
+}
+
+// @inline
 function solveFriction(batch: Batch, load: v128, twistLoad: v128, isPlanar: bool): void {
   const limit = mul(batch.friction, load);
   const first = batch.frictionRow(0, isPlanar);
   if (isPlanar) {
-    const speed = add(linearSpeed(batch.tangent(0), true), angularSpeed(first, true));
+    const speed = slidingSpeed(batch, 0, true);
     applyFriction(batch, resist(first, speed, limit), zeros(), true);
     return;
   }
@@ -170,11 +176,8 @@ function solveFriction(batch: Batch, load: v128, twistLoad: v128, isPlanar: bool
   const second = batch.frictionRow(1, false);
   const oldU = first.impulse;
   const oldV = second.impulse;
-  const u = sub(oldU, mul(first.mass, add(linearSpeed(batch.tangent(0), false), angularSpeed(first, false))));
-  const v = sub(
-    oldV,
-    mul(second.mass, add(linearSpeed(batch.tangent(1), false), angularSpeed(second, false))),
-  );
+  const u = sub(oldU, mul(first.mass, slidingSpeed(batch, 0, false)));
+  const v = sub(oldV, mul(second.mass, slidingSpeed(batch, 1, false)));
   const size = f32x4.sqrt(add(addProduct(mul(u, u), v, v), f32x4.splat(1e-36)));
   const scale = f32x4.pmin(f32x4.splat(1), f32x4.div(limit, size));
   first.impulse = mul(u, scale);

@@ -1,8 +1,10 @@
 // Puts one manifold into one lane of a batch. A point that approaches at u, with a gap s left and an acceleration a
 // along the normal, is to leave at restitution·√(u² + 2as): Newton's law, at the speed with which it will land.
 
+import { HAS_SURFACE_VELOCITY } from '../../src/state/codes';
 import { Frame, staticFrame } from '../algebra/frame';
 import { greatest, least, staticVec, Vec, vecAt } from '../algebra/vec';
+import { loadSurfaceVelocity } from '../contact-rules';
 import { loadFrameAhead } from '../narrow-phase/lead';
 import { Body, bodyAt } from '../state/body';
 import { clock } from '../state/clock';
@@ -35,6 +37,8 @@ const middle = staticVec();
 const offsetA = staticVec();
 const velocity = staticVec();
 const scratch = staticVec();
+/** B's surface velocity relative to A's. */
+const belt = staticVec();
 const points = memory.data(4 * 24, 8);
 const gaps = memory.data(4 * 8, 8);
 
@@ -84,6 +88,7 @@ function stageRebounds(batch: Batch, lane: i32, manifold: Manifold, a: Body, b: 
 }
 
 function stageFriction(batch: Batch, lane: i32, manifold: Manifold, isPlanar: bool): void {
+  velocity.add(belt, 1);
   velocity.add(normal, -velocity.dot(normal));
   const isSliding = velocity.dot(velocity) > SLIDING_SPEED * SLIDING_SPEED;
   const friction = isSliding ? manifold.dynamicFriction : manifold.staticFriction;
@@ -97,6 +102,7 @@ function stageFriction(batch: Batch, lane: i32, manifold: Manifold, isPlanar: bo
     if (i === 1) tangent.setCross(normal, tangent);
     batch.tangent(i).setLane(lane, tangent.x, tangent.y, tangent.z);
     setLane(address(batch.frictionRow(i, isPlanar), offsetof<Row>('impulse')), lane, scratch.dot(tangent));
+    setLane(address(batch.frictionRow(i, isPlanar), offsetof<Row>('gap')), lane, belt.dot(tangent));
   }
   if (!isPlanar)
     setLane(address(batch.frictionRow(2, false), offsetof<Row>('impulse')), lane, manifold.twistImpulse);
@@ -165,5 +171,7 @@ export function stage(batch: Batch, lane: i32, contact: Contact): void {
     pair.approachSpeed = 0;
   }
   pair.approachSpeed = f32(greatest(pair.approachSpeed, -velocity.dot(normal)));
+  if (((a.flags | b.flags) & HAS_SURFACE_VELOCITY) !== 0) loadSurfaceVelocity(belt, a, b);
+  else belt.set(0, 0, 0);
   stageFriction(batch, lane, manifold, isPlanar);
 }

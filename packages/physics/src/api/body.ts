@@ -173,6 +173,11 @@ export class Body<D extends Dimension = '3d'> extends Collider<D> {
     this.#ref.run('applyImpulse', { angular: impulse ?? null });
   }
 
+  /** Lets it fall through the one-way platforms that it rests on. */
+  dropThrough(): void {
+    this.#ref.run('dropThrough');
+  }
+
   /** Wakes its island. Every push and change does so too. */
   wake(): void {
     this.#ref.run('wake');

@@ -1,16 +1,32 @@
-import { invalidArgument, OrreryError, requireOptions, wrongValue } from '@orrery/runtime/engine';
+import {
+  invalidArgument,
+  OrreryError,
+  requireObject,
+  requireOptions,
+  wrongValue,
+} from '@orrery/runtime/engine';
 import { toLocal, toWorld } from '../bodies/frames.js';
-import type { ColliderProperties, Pose } from '../bodies/options.js';
+import type { AttachmentOptions, ColliderProperties, Pose } from '../bodies/options.js';
 import type { ColliderId } from '../bodies/store.js';
 import type { Agent } from '../hosting/agents.js';
 import { BODY } from '../kernel-records.js';
 import type { Material } from '../materials.js';
 import type { Shape } from '../shapes/types.js';
 import { type Dimension, isWithin, present, type Rotation, snapVector, type Vector } from '../space.js';
-import { ACTIVE, DOMAIN, DYNAMIC, KINEMATIC, TOP_PARENT, TRIGGER } from '../state/codes.js';
+import {
+  ACTIVE,
+  ATTACHED,
+  DOMAIN,
+  DYNAMIC,
+  KINEMATIC,
+  ONE_WAY,
+  PRE_SOLVE,
+  TOP_PARENT,
+  TRIGGER,
+} from '../state/codes.js';
 import { Handle } from '../state/reference.js';
 import type { World } from '../world/world.js';
-import type { ColliderReference } from './collider-reference.js';
+import { ColliderReference } from './collider-reference.js';
 
 /** A shape in the world. On its own it never moves by itself; a `Body` is a collider that can. */
 export class Collider<D extends Dimension = '3d'> extends Handle<ColliderId> {
@@ -49,7 +65,8 @@ export class Collider<D extends Dimension = '3d'> extends Handle<ColliderId> {
 
   /** True if it is bodyless or its motion type is `'static'`, whatever axes are frozen. */
   get isStatic(): boolean {
-    return !this.#ref.is('isStatic', DYNAMIC | KINEMATIC);
+    const { colliders } = this.#ref.world;
+    return !colliders.is(colliders.attachments.carrierOf(this.#ref.slot('isStatic')), DYNAMIC | KINEMATIC);
   }
 
   get isTrigger(): boolean {
@@ -108,6 +125,28 @@ export class Collider<D extends Dimension = '3d'> extends Handle<ColliderId> {
     return this.#ref.world.colliders.roster.at(this.#ref.int('parentId', BODY.parent) - 1)?.id;
   }
 
+  get isOneWay(): boolean {
+    return this.#ref.is('isOneWay', ONE_WAY);
+  }
+
+  get surfaceVelocity(): Vector<D> {
+    return this.#ref.vector('surfaceVelocity', BODY.surfaceVelocity);
+  }
+
+  get preSolve(): boolean {
+    return this.#ref.is('preSolve', PRE_SOLVE);
+  }
+
+  /** What carries it, if it is an attachment. */
+  get carrierId(): ColliderId | undefined {
+    return this.#ref.is('carrierId', ATTACHED) ? this.parentId : undefined;
+  }
+
+  get attachmentIds(): ColliderId[] {
+    const { colliders } = this.#ref.world;
+    return colliders.attachments.of(this.#ref.slot('attachmentIds')).map((slot) => colliders.idAt(slot));
+  }
+
   get agent(): Agent | undefined {
     return this.#ref.layers.agents.agentAt(this.#ref.slot('agent'));
   }
@@ -151,7 +190,7 @@ export class Collider<D extends Dimension = '3d'> extends Handle<ColliderId> {
   }
 
   /** Changes the properties that are given. */
-  configure(properties: ColliderProperties): void {
+  configure(properties: ColliderProperties<D>): void {
     if (typeof properties !== 'object' || properties === null) requireOptions('configure', properties, []);
     if (properties.elevation !== undefined && this.agent)
       throw invalidArgument(
@@ -159,6 +198,19 @@ export class Collider<D extends Dimension = '3d'> extends Handle<ColliderId> {
         "this collider takes its elevation from its agent. Set the transform's Y.",
       );
     this.#ref.run('configure', properties);
+  }
+
+  /**
+   * Adds a collider or a trigger that rides on this one, with its own id, layer and events. It adds no mass, and it is
+   * deactivated, activated and destroyed with its carrier. Its pose is always the carrier's, so its `shape` includes the
+   * offset. An attached trigger reports scenery too, but not other triggers.
+   */
+  attach(options: AttachmentOptions<D>): Collider<D> {
+    const { world, layers } = this.#ref;
+    const carrier = this.#ref.require('attach').id;
+    requireObject('attach', 'the options', options, 'an object with a shape');
+    const id = world.core.run('attach', { ...options, id: carrier });
+    return new Collider(new ColliderReference<D>(layers, world.colliders.find(id)!));
   }
 
   /** Members of one family pass through each other. Poses are not affected. */

@@ -3,6 +3,8 @@ import { Grounding } from '../grounding/grounding.js';
 import { Agents } from '../hosting/agents.js';
 import { Coroutines } from '../hosting/coroutines.js';
 import { Phases } from '../hosting/phases.js';
+import { PreSolveHooks } from '../hosting/pre-solve.js';
+import { VehicleStore } from '../vehicles/store.js';
 import type { World } from '../world/world.js';
 
 /** The core, and everything that a `PhysicsContext` builds on it. */
@@ -10,16 +12,20 @@ export interface Layers {
   readonly world: World;
   readonly grounding: Grounding;
   readonly characters: CharacterStore;
+  readonly vehicles: VehicleStore;
   readonly agents: Agents;
   readonly coroutines: Coroutines;
   readonly phases: Phases;
+  readonly preSolve: PreSolveHooks;
 }
 
 export function addLayers(world: World): Layers {
   const grounding = new Grounding(world);
   const characters = new CharacterStore(world, grounding);
   const [agents, coroutines, phases] = [new Agents(world), new Coroutines(world), new Phases(world)];
+  const [vehicles, preSolve] = [new VehicleStore(world), new PreSolveHooks(world)];
   // Characters move before a suspension of their ground runs out, and coroutines run before the hooks.
-  for (const extension of [characters, grounding, agents, coroutines, phases]) world.extend(extension);
-  return { world, grounding, characters, agents, coroutines, phases };
+  for (const extension of [characters, vehicles, grounding, agents, coroutines, phases, preSolve])
+    world.extend(extension);
+  return { world, grounding, characters, vehicles, agents, coroutines, phases, preSolve };
 }

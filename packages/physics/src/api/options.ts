@@ -1,6 +1,6 @@
 // Options that name handles or agents, and the plain data that commands take in their place.
 
-import { requireArray, requireOptions } from '@orrery/runtime/engine';
+import { requireArray, requireObject, requireOptions } from '@orrery/runtime/engine';
 import type { BodyDescription, ColliderDescription } from '../bodies/options.js';
 import type { Agent } from '../hosting/agents.js';
 import { JOINT_OPTIONS } from '../joints/commands.js';
@@ -34,6 +34,10 @@ export interface RagdollOptions<D extends Dimension = '3d'> extends RagdollDescr
   readonly links: readonly Body<D>[];
   /** Each between two links. A joint's own `collision` overrides the policy, unless that is `'suppress-all'`. */
   readonly joints: readonly JointOptions<D>[];
+}
+
+export function plainArgsOf(operation: string, _: World, options: object): object {
+  return requireObject(operation, 'the options', options, 'an object');
 }
 
 export function jointArgsOf(

@@ -17,21 +17,24 @@ import { Diagnostics } from '../diagnostics/diagnostics.js';
 import { GridWorld, storeOf } from '../grids/grid-world.js';
 import type { CoroutineId, Script } from '../hosting/coroutines.js';
 import { ColliderPoses, type PoseSourceOptions } from '../hosting/pose-source.js';
+import type { PreSolveContact } from '../hosting/pre-solve.js';
 import type { JointId } from '../joints/store.js';
 import { Queries } from '../queries/queries.js';
 import type { RagdollId } from '../ragdolls/store.js';
 import { type Dimension, parseSpace, space2D, space3D, spaceOf } from '../space.js';
 import {
-  ANY_MOTION,
   BLOCKED,
   JOINT_BREAK,
   MIXED_EVENT,
   MIXED_TRIGGER_EVENT,
   PLANAR_EVENT,
+  SLEPT,
   TRIGGER_EVENT,
+  WOKE,
 } from '../state/codes.js';
 import { Reference } from '../state/reference.js';
 import type { Roster } from '../state/roster.js';
+import type { VehicleOptions } from '../vehicles/store.js';
 import { captureEmpty } from '../world/checkpoints.js';
 import type {
   BlockedEvent,
@@ -39,6 +42,8 @@ import type {
   ContactPhase,
   JointBreakEvent,
   LimitEvent,
+  SleepEvent,
+  TickEvents,
   TriggerEvent,
 } from '../world/event-types.js';
 import { createWorld } from '../world/rules.js';
@@ -62,10 +67,12 @@ import {
   type ColliderOptions,
   type JointOptions,
   jointArgsOf,
+  plainArgsOf,
   type RagdollOptions,
   ragdollArgsOf,
 } from './options.js';
 import { Ragdoll } from './ragdoll.js';
+import { Vehicle } from './vehicle.js';
 
 export interface PhysicsContextOptions {
   /** Ticks a second, from 1 to 10,000. Default 60. */
@@ -156,6 +163,11 @@ export class PhysicsContext extends Engine {
   /** Bytes of its WebAssembly memory that are in use. */
   get memoryBytes(): number {
     return this.isDisposed ? 0 : this.#world.kernel.heap.usedBytes;
+  }
+
+  /** What happened in the last tick. It is state, so a system can read it anywhere in a stack, and after a restore. */
+  get events(): TickEvents {
+    return this.#alive('events').events.last.events;
   }
 
   /** Changes the settings that are given, and wakes every body. */
@@ -309,6 +321,31 @@ export class PhysicsContext extends Engine {
     return this.getColliderIds(dimension).filter((id) => this.#layers.characters.has(id));
   }
 
+  /** A car: a body on ray-cast wheels, with suspension, steering, an engine and brakes. */
+  createVehicle(options: VehicleOptions = {}): Vehicle {
+    return this.getVehicle(this.#add('createVehicle', '3d', plainArgsOf, options))!;
+  }
+
+  /** The same, seen from the side. */
+  createVehicle2D(options: VehicleOptions<'2d'> = {}): Vehicle<'2d'> {
+    return this.getVehicle2D(this.#add('createVehicle', '2d', plainArgsOf, options))!;
+  }
+
+  /** A fresh handle, if the id names the body of a live 3D vehicle. */
+  getVehicle(id: ColliderId): Vehicle | undefined {
+    const reference = this.#referenceTo('getVehicle', '3d', id);
+    return reference && this.#layers.vehicles.builds.get(id) && new Vehicle(reference);
+  }
+
+  getVehicle2D(id: ColliderId): Vehicle<'2d'> | undefined {
+    const reference = this.#referenceTo('getVehicle2D', '2d', id);
+    return reference && this.#layers.vehicles.builds.get(id) && new Vehicle(reference);
+  }
+
+  getVehicleIds(dimension?: Dimension): ColliderId[] {
+    return this.getColliderIds(dimension).filter((id) => this.#layers.vehicles.builds.get(id));
+  }
+
   /** Coroutines are code, so they cannot be registered while recording. */
   registerCoroutine(coroutine: Script<object, PhysicsContext>): void {
     this.#layers.coroutines.register(coroutine, this);
@@ -457,6 +494,23 @@ export class PhysicsContext extends Engine {
     return this.#alive('onLimit').events.onLimit(listener);
   }
 
+  onSleep(listener: (event: SleepEvent) => void): () => void {
+    return this.#alive('onSleep').events.on('onSleep', SLEPT, listener);
+  }
+
+  onWake(listener: (event: SleepEvent) => void): () => void {
+    return this.#alive('onWake').events.on('onWake', WOKE, listener);
+  }
+
+  /**
+   * Filters or changes the contacts of colliders that have `preSolve`, whenever one of the two has moved or changed.
+   * It may run several times in a tick, so it must change nothing but the contact, and depend only on saved state.
+   */
+  onPreSolve(hook: (contact: PreSolveContact) => void): () => void {
+    this.#alive('onPreSolve');
+    return this.#layers.preSolve.add(hook);
+  }
+
   /** For joints of both dimensions. */
   onJointBreak(listener: (event: JointBreakEvent) => void): () => void {
     return this.#alive('onJointBreak').events.on('onJointBreak', JOINT_BREAK, listener);
@@ -540,7 +594,7 @@ export class PhysicsContext extends Engine {
     needsBody: boolean,
   ): Collider<D> | undefined {
     const reference = this.#referenceTo(operation, dimension, id);
-    if (reference?.is(operation, ANY_MOTION)) return new Body(reference);
+    if (reference && this.#world.colliders.hasBody(reference.entry.slot)) return new Body(reference);
     return needsBody || !reference ? undefined : new Collider(reference);
   }
 

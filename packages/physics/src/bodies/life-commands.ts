@@ -10,11 +10,13 @@ import {
 import { BODY } from '../kernel-records.js';
 import { materials, parseMaterial } from '../materials.js';
 import { type Definition, parseScale, parseShape } from '../shapes/definition.js';
+import { offsetShape } from '../shapes/offset.js';
 import { UNIT_SCALE } from '../shapes/scaler.js';
 import { type Dimension, parseSpace } from '../space.js';
 import {
   ACTIVE,
   ANY_MOTION,
+  ATTACHED,
   CAN_SLEEP,
   DYNAMIC,
   KINEMATIC,
@@ -23,8 +25,17 @@ import {
   TRIGGER,
 } from '../state/codes.js';
 import type { Commands, World } from '../world/world.js';
-import type { BodyDescription, BodyProperties, MotionType } from './options.js';
-import { clearTarget, ORIGIN, POSE_KEYS, type PoseArgs, planMass, planPose, writePose } from './poses.js';
+import type { AttachmentOptions, BodyDescription, BodyProperties, MotionType } from './options.js';
+import {
+  clearTarget,
+  ORIGIN,
+  POSE_KEYS,
+  type PoseArgs,
+  parsePose,
+  planMass,
+  planPose,
+  writePose,
+} from './poses.js';
 import { BODY_PROPERTIES, COLLIDER_PROPERTIES, planProperties } from './properties.js';
 import type { ColliderId, ColliderStore } from './store.js';
 
@@ -72,6 +83,7 @@ export function requireRole(
   flags: number,
   wanted: string,
 ): void {
+  store.attachments.refuse(operation, slot);
   if (store.is(slot, flags)) return;
   throw new OrreryError(
     'wrong-motion-type',
@@ -85,8 +97,8 @@ function parseMotionType(operation: string, value: unknown): number {
 }
 
 function requireMovable(operation: string, { shape }: Definition, flags: number): void {
-  if (!(flags & DYNAMIC) || !('grid' in shape)) return;
-  const problem = `a ${shape.type} cannot be dynamic. Make it bodyless, static or kinematic, or use a compound.`;
+  if (!(flags & DYNAMIC) || !('grid' in shape || shape.type === 'chain')) return;
+  const problem = `a ${shape.type} cannot be dynamic. Make it bodyless, static or kinematic, or use a ${shape.type === 'chain' ? 'polygon' : 'compound'}.`;
   throw new OrreryError('unsupported-shape', operation, problem);
 }
 
@@ -97,6 +109,7 @@ export function addCollider(
   args: CreateArgs,
   hasBody: boolean,
   more?: unknown,
+  role: number = 0,
 ): ColliderId {
   const { colliders } = world;
   requireOptions(operation, args, ['dimension', ...(hasBody ? BODY_OPTIONS : COLLIDER_OPTIONS)] as 'shape'[]);
@@ -134,11 +147,11 @@ export function addCollider(
   const writeProperties = planProperties(operation, space, geometry, { ...args, material });
 
   const { table, kernel } = colliders;
-  const flags = ACTIVE | CAN_SLEEP | motion | trigger | (space.isPlanar ? PLANAR : 0);
+  const flags = ACTIVE | CAN_SLEEP | role | motion | trigger | (space.isPlanar ? PLANAR : 0);
   const birth = { flags, key: args.key, frame: world.frameCount };
   const { id, slot } = colliders.add(birth, definition, geometry, (slot) => {
     table.setNumber(slot, BODY.mass, 1);
-    table.setNumber(slot, BODY.gravityScale, 1);
+    table.setNumber(slot, BODY.gravityScale, role === ATTACHED ? 0 : 1);
     writeProperties(table, slot);
     writePose(colliders, slot, position, turn);
     table.setVec(slot, BODY.linearVelocity, linear);
@@ -147,7 +160,27 @@ export function addCollider(
     return more;
   });
   kernel.calls.enforceFrozenAxes(slot);
-  kernel.calls.place(slot);
+  colliders.place(slot);
+  return id;
+}
+
+const ATTACHMENT_OPTIONS = /* @__PURE__ */ COLLIDER_OPTIONS.filter(
+  (name) => !['scale', 'parent', 'isTopParent'].includes(name),
+);
+
+function attach(world: World, args: Target & AttachmentOptions): ColliderId {
+  const operation = 'attach';
+  const { colliders } = world;
+  const slot = slotFor(world, operation, args, ATTACHMENT_OPTIONS);
+  colliders.attachments.refuse(operation, slot);
+  const space = colliders.spaceAt(slot);
+  const { position = ORIGIN, turn = space.noTurn } = parsePose(operation, colliders, slot, args);
+  const { id: parent, position: _, rotation: __, ...rest } = args;
+  const shape = offsetShape(operation, parseShape(operation, space, args.shape), position, turn);
+  const height = space.isPlanar && { elevation: colliders.table.getNumber(slot, BODY.elevation) };
+  const options = { ...height, ...rest, dimension: space.dimension, shape, parent } as CreateArgs;
+  const id = addCollider(world, operation, options, false, undefined, ATTACHED);
+  colliders.attachments.isStale = true;
   return id;
 }
 
@@ -167,11 +200,15 @@ export function deactivate(world: World, slot: number): void {
   const { colliders } = world;
   if (!colliders.is(slot, ACTIVE)) return;
   world.announce('interrupted', slot);
-  for (const child of [...(colliders.children.get(slot) ?? [])]) {
-    colliders.setParent(child, -1);
-    colliders.disturbFamily(child);
+  for (const child of [...(colliders.children.get(slot) ?? [])].sort((a, b) => a - b)) {
+    if (colliders.is(child, ATTACHED)) deactivate(world, child);
+    else {
+      colliders.setParent(child, -1);
+      colliders.disturbFamily(child);
+    }
   }
-  colliders.setParent(slot, -1);
+  if (colliders.is(slot, ATTACHED)) colliders.properties.markChanged(slot);
+  else colliders.setParent(slot, -1);
   world.kernel.calls.withdraw(slot);
   clearMotion(colliders, slot);
   world.announce('deactivated', slot);
@@ -179,14 +216,21 @@ export function deactivate(world: World, slot: number): void {
 }
 
 export function destroy(world: World, slot: number): void {
+  const { colliders } = world;
   deactivate(world, slot);
+  for (const attachment of colliders.attachments.of(slot)) destroy(world, attachment);
+  if (colliders.is(slot, ATTACHED)) {
+    colliders.setParent(slot, -1);
+    colliders.attachments.isStale = true;
+  }
   world.announce('destroyed', slot);
   world.joints.removeAllOf(slot);
-  world.colliders.remove(slot);
+  colliders.remove(slot);
 }
 
 function setParent(store: ColliderStore, slot: number, parent: ColliderId | null): void {
   const operation = 'setParent';
+  store.attachments.refuse(operation, slot);
   const parentSlot = parent === null ? -1 : store.slotOf(operation, parent);
   for (let ancestor = parentSlot; ancestor >= 0; ancestor = store.parentOf(ancestor)) {
     if (ancestor === slot)
@@ -224,6 +268,8 @@ function setMotionType(world: World, slot: number, motion: number): void {
   kernel.calls.enforceFrozenAxes(slot);
   kernel.calls.forgetImpulses(slot);
   kernel.calls.touch(slot);
+  for (const attachment of colliders.attachments.of(slot)) kernel.calls.forgetImpulses(attachment);
+  colliders.attachments.align(slot);
 }
 
 export function lifeCommands(world: World): Commands {
@@ -231,6 +277,7 @@ export function lifeCommands(world: World): Commands {
   return {
     createBody: (args: CreateArgs) => addCollider(world, 'createBody', args, true),
     createCollider: (args: CreateArgs) => addCollider(world, 'createCollider', args, false),
+    attach: (args: Target & AttachmentOptions) => attach(world, args),
     destroy(args: Target) {
       const slot = slotFor(world, 'destroy', args);
       if (!world.events.defer(args.id, 'destroy')) destroy(world, slot);
@@ -242,13 +289,16 @@ export function lifeCommands(world: World): Commands {
     activate(args: Target & PoseArgs) {
       const slot = slotFor(world, 'activate', args, POSE_KEYS);
       const commitPose = planPose('activate', colliders, slot, args);
+      if (colliders.is(slot, ATTACHED)) requireActive('activate', colliders, colliders.parentOf(slot));
       world.events.cancelDeactivation(args.id);
-      colliders.table.setBits(slot, BODY.flags, ACTIVE, true);
-      colliders.properties.markChanged(slot);
+      for (const member of colliders.is(slot, ACTIVE) ? [] : [slot, ...colliders.attachments.of(slot)]) {
+        colliders.table.setBits(member, BODY.flags, ACTIVE, true);
+        colliders.properties.markChanged(member);
+      }
       commitPose();
     },
     configure(args: Target & BodyProperties) {
-      const hasBody = colliders.is(colliders.slotOf('configure', args?.id), ANY_MOTION);
+      const hasBody = colliders.hasBody(colliders.slotOf('configure', args?.id));
       const slot = slotFor(world, 'configure', args, [
         ...COLLIDER_PROPERTIES,
         ...(hasBody ? BODY_PROPERTIES : []),
@@ -263,6 +313,7 @@ export function lifeCommands(world: World): Commands {
       kernel.calls.enforceFrozenAxes(slot);
       if (args.isTopParent === undefined) kernel.calls.disturb(slot);
       else colliders.disturbFamily(slot);
+      if (args.centerOfMassOffset !== undefined) colliders.attachments.align(slot);
     },
     setShape(args: Target & { readonly shape: unknown }) {
       const operation = 'setShape';
@@ -272,7 +323,7 @@ export function lifeCommands(world: World): Commands {
       const geometry = colliders.prepareGeometry(operation, definition, colliders.geometryAt(slot).scale);
       planMass(operation, colliders, slot, geometry)();
       colliders.setShape(slot, definition, geometry);
-      kernel.calls.place(slot);
+      colliders.place(slot);
     },
     setParent: (args: Target & { readonly parent: ColliderId | null }) =>
       setParent(colliders, slotFor(world, 'setParent', args, ['parent']), args.parent),

@@ -90,9 +90,15 @@ export function motionCommands(world: World): Commands {
         );
       }
     },
+    dropThrough(args: Target) {
+      const dropper = activeBody('dropThrough', args);
+      for (const slot of [dropper, ...colliders.attachments.of(dropper)]) calls.dropThrough(slot);
+      calls.touch(dropper);
+    },
     wake: (args: Target) => calls.wake(activeBody('wake', args)),
     sleep(args: Target) {
-      calls.putToSleep(activeBody('sleep', args));
+      const sleeper = activeBody('sleep', args);
+      for (const slot of [sleeper, ...colliders.attachments.of(sleeper)]) calls.putToSleep(slot);
       for (const id of colliders.loads.ids) {
         const slot = colliders.find(id)?.slot;
         if (slot !== undefined && !(table.getInt(slot, BODY.status) & AWAKE)) colliders.loads.cancel(id);

@@ -23,7 +23,7 @@ export interface Pose<D extends Dimension = '3d'> {
 /** `'auto'` sweeps in any tick in which it travels farther than its inner radius. */
 export type ContinuousCollision = 'discrete' | 'continuous' | 'auto';
 
-export interface ColliderProperties {
+export interface ColliderProperties<D extends Dimension = Dimension> {
   /** Default: the shape's, or `materials.default`. In `configure`, the fields that it leaves out stay as they are. */
   readonly material?: MaterialOptions | undefined;
   /** From 0 to 31. Default 0. */
@@ -36,9 +36,15 @@ export interface ColliderProperties {
   readonly elevation?: number | undefined;
   /** Likewise: how far it reaches above and below that, or null for the context's, which is the default. */
   readonly halfThickness?: number | null | undefined;
+  /** Makes it a one-way platform, which stops only what comes from the side that its own `y` points to. Default false. */
+  readonly isOneWay?: boolean | undefined;
+  /** Makes it a conveyor: metres a second, along its own axes, at which its surface slides. Default: none. */
+  readonly surfaceVelocity?: Vector<D> | undefined;
+  /** Shows its contacts to the context's `onPreSolve` hooks. Default false. */
+  readonly preSolve?: boolean | undefined;
 }
 
-export interface BodyProperties<D extends Dimension = '3d'> extends ColliderProperties {
+export interface BodyProperties<D extends Dimension = '3d'> extends ColliderProperties<D> {
   /** Kilograms. Default 1. */
   readonly mass?: number | undefined;
   /** Instead of `mass`: kilograms a cubic metre, or a square metre in 2D and for a shell. The mass then follows the size. */
@@ -70,10 +76,14 @@ interface Placement<D extends Dimension> extends Pose<D> {
   readonly scale?: Vector<D> | undefined;
 }
 
-export interface ColliderDescription<D extends Dimension = '3d'> extends Placement<D>, ColliderProperties {
+export interface ColliderDescription<D extends Dimension = '3d'> extends Placement<D>, ColliderProperties<D> {
   /** A trigger (sensor) stops nothing, and reports the bodies that overlap it. Default false. */
   readonly isTrigger?: boolean | undefined;
 }
+
+/** `position` and `rotation` place its shape along the axes of what carries it. */
+export interface AttachmentOptions<D extends Dimension = '3d'>
+  extends Omit<ColliderDescription<D>, 'scale' | 'isTopParent'> {}
 
 export interface BodyDescription<D extends Dimension = '3d'> extends Placement<D>, BodyProperties<D> {
   /** Default `'dynamic'`. */

@@ -18,7 +18,7 @@ export const POSE_KEYS: readonly string[] = ['position', 'rotation', 'scale', 'e
 
 export const ORIGIN: Readonly<Vec3> = { x: 0, y: 0, z: 0 };
 
-/** The kernel's `place` must follow. */
+/** The store's `place` must follow. */
 export function writePose(store: ColliderStore, slot: number, position?: Vec3, turn?: Turn): void {
   if (position) store.table.setVec(slot, BODY.position, position);
   if (!turn) return;
@@ -82,6 +82,7 @@ export function planElevation(
 /** Prepares the whole candidate, with its geometry and mass, and returns the function that commits it. */
 export function planPose(operation: string, store: ColliderStore, slot: number, args: PoseArgs): () => void {
   const { position, turn } = parsePose(operation, store, slot, args);
+  if (position || turn) store.attachments.refuse(operation, slot);
   const held = store.geometryAt(slot);
   const scale =
     args.scale === undefined ? held.scale : parseScale(operation, store.spaceAt(slot), args.scale);
@@ -100,6 +101,6 @@ export function planPose(operation: string, store: ColliderStore, slot: number, 
     if (position && !Vec3.equals(position, store.table.getVec(slot, BODY.position)))
       store.teleports.note(slot);
     writePose(store, slot, position, turn);
-    store.kernel.calls.place(slot);
+    store.place(slot);
   };
 }

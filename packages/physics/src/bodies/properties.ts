@@ -19,8 +19,11 @@ import {
   CAN_SLEEP,
   FROZEN_POSITION,
   FROZEN_ROTATION,
+  HAS_SURFACE_VELOCITY,
   MAX_LOAD,
+  ONE_WAY,
   OWN_GRAVITY,
+  PRE_SOLVE,
   SWEEPS_ALWAYS,
   SWEEPS_IF_FAST,
   SWEEPS_NEVER,
@@ -36,6 +39,9 @@ export const COLLIDER_PROPERTIES = [
   'isTopParent',
   'elevation',
   'halfThickness',
+  'isOneWay',
+  'surfaceVelocity',
+  'preSolve',
 ] as const;
 export const BODY_PROPERTIES = [
   'mass',
@@ -126,6 +132,16 @@ function planProperty(
     case 'isTopParent':
     case 'canSleep':
       return flag(name === 'canSleep' ? CAN_SLEEP : TOP_PARENT, requireBoolean(operation, name, value));
+    case 'isOneWay':
+    case 'preSolve':
+      return flag(name === 'isOneWay' ? ONE_WAY : PRE_SOLVE, requireBoolean(operation, name, value));
+    case 'surfaceVelocity': {
+      const velocity = space.parseVector(operation, name, value);
+      return (table, slot) => {
+        table.setVec(slot, BODY.surfaceVelocity, velocity);
+        flag(HAS_SURFACE_VELOCITY, Boolean(velocity.x || velocity.y || velocity.z))(table, slot);
+      };
+    }
     case 'mass':
     case 'density': {
       const amount = parseScalar(operation, name, value, MIN_MASS, MAX_LOAD);

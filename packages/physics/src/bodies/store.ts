@@ -1,6 +1,6 @@
 import type { Vec3 } from '@orrery/maths';
 import { type BlockCache, type Id, invalidArgument, TeleportCounts } from '@orrery/runtime/engine';
-import type { GridStore } from '../grids/store.js';
+import { type GridStore, shapeTypeOf } from '../grids/store.js';
 import { BODY } from '../kernel-records.js';
 import { decodeMaterial, type Material } from '../materials.js';
 import { Prisms } from '../mixed/prisms.js';
@@ -8,13 +8,21 @@ import type { Definition } from '../shapes/definition.js';
 import { DefinitionTable } from '../shapes/definition-table.js';
 import { type Geometry, GeometryCache } from '../shapes/geometry-cache.js';
 import { type Space, spaceOf, type Turn } from '../space.js';
-import { ANY_MOTION, BODY_TABLE, INPUTS_CHANGED, PLANAR, PROPERTIES_CHANGED } from '../state/codes.js';
+import {
+  ANY_MOTION,
+  ATTACHED,
+  BODY_TABLE,
+  INPUTS_CHANGED,
+  PLANAR,
+  PROPERTIES_CHANGED,
+} from '../state/codes.js';
 import type { Kernel } from '../state/kernel.js';
 import type { Field } from '../state/layout.js';
 import { type Entry, type Form, Roster } from '../state/roster.js';
 import { SavedTable } from '../state/saved-table.js';
 import { Table } from '../state/table.js';
 import { Timetable } from '../state/timetable.js';
+import { Attachments } from './attachments.js';
 
 /** Names a collider, and its body if it has one. */
 export type ColliderId = Id<'ColliderId'>;
@@ -42,7 +50,7 @@ const createdAs = (): Field[] =>
   ].flat();
 
 export function formOf(flags: number): Form {
-  return { space: spaceOf((flags & PLANAR) !== 0), kind: flags & ANY_MOTION ? 1 : 0 };
+  return { space: spaceOf((flags & PLANAR) !== 0), kind: flags & ATTACHED ? 2 : flags & ANY_MOTION ? 1 : 0 };
 }
 
 /** The colliders: their ids, their records and their shapes. */
@@ -60,6 +68,7 @@ export class ColliderStore {
   readonly moves: Timetable<ColliderId, Move>;
   readonly prisms: Prisms = new Prisms(this);
   readonly teleports: TeleportCounts = new TeleportCounts();
+  readonly attachments: Attachments = new Attachments(this);
   /** By the slot of their parent. */
   readonly children: Map<number, Set<number>> = new Map();
   /** The slots whose shape is a grid. */
@@ -109,6 +118,17 @@ export class ColliderStore {
     return (this.table.getInt(slot, BODY.flags) & flags) !== 0;
   }
 
+  /** An attachment has a role for the kernel's sake, but no body of its own. */
+  hasBody(slot: number): boolean {
+    return this.is(slot, ANY_MOTION) && !this.is(slot, ATTACHED);
+  }
+
+  /** After a new pose or shape. */
+  place(slot: number): void {
+    this.kernel.calls.place(slot);
+    this.attachments.align(slot);
+  }
+
   spaceAt(slot: number): Space {
     return spaceOf(this.is(slot, PLANAR));
   }
@@ -133,9 +153,9 @@ export class ColliderStore {
 
   /** Checks and builds a shape at a scale, and changes no state. */
   prepareGeometry(operation: string, definition: Definition, scale: Vec3): Geometry {
-    const { shape, space } = definition;
+    const { shape } = definition;
     const grid = 'grid' in shape ? this.grids.require(operation, shape.grid) : undefined;
-    if (grid && grid.space !== space)
+    if (grid && shapeTypeOf(grid) !== shape.type)
       throw invalidArgument(operation, `grid ${grid.id} is not a ${shape.type}.`);
     return this.geometries.find(operation, definition, scale, grid);
   }

@@ -1,28 +1,18 @@
 // One tick of a character. It moves after the solver, against the poses in which everything else has ended.
 
-import { Quat, Vec3 } from '@orrery/maths';
-import { toLocal, toWorld, worldCenterOf } from '../bodies/frames.js';
+import { Vec3 } from '@orrery/maths';
+import { unit, velocityAt, without } from '../bodies/dynamics.js';
+import { toLocal, toWorld } from '../bodies/frames.js';
 import { ORIGIN, writePose } from '../bodies/poses.js';
 import type { ColliderId } from '../bodies/store.js';
 import type { Ground } from '../grounding/grounding.js';
 import type { Touch } from '../grounding/surroundings.js';
 import { BODY } from '../kernel-records.js';
-import { quatOfAngle } from '../shapes/solid.js';
 import { clampVector, isWithin, present, snapVector } from '../space.js';
-import {
-  ACTIVE,
-  ANY_SWEEP,
-  DOMAIN,
-  DYNAMIC,
-  FOLLOWED_TARGET,
-  HAS_TARGET,
-  KINEMATIC,
-  PLANAR,
-  SWEEPS_NEVER,
-} from '../state/codes.js';
+import { ACTIVE, ANY_SWEEP, DOMAIN, DYNAMIC, KINEMATIC, SWEEPS_NEVER } from '../state/codes.js';
 import type { World } from '../world/world.js';
 import type { Traits } from './options.js';
-import { type Capsule, type Landing, unit, Walker, without } from './walker.js';
+import { type Capsule, type Landing, Walker } from './walker.js';
 
 /** All in the engine's own axes, and in metres a second. */
 export interface CharacterState {
@@ -53,25 +43,6 @@ function maySweep({ colliders, configuration }: World, slot: number): boolean {
   for (let holder = slot; holder >= 0; holder = colliders.parentOf(holder))
     if (colliders.is(holder, ANY_SWEEP)) return !colliders.is(holder, SWEEPS_NEVER);
   return configuration.settings.continuousCollision !== 'discrete';
-}
-
-/** Of a point of a dynamic or kinematic body, as the coming tick begins. */
-function velocityAt({ colliders, configuration }: World, slot: number, point: Vec3): Vec3 {
-  const { table } = colliders;
-  const status = table.getInt(slot, BODY.status);
-  const origin = table.getVec(slot, BODY.position);
-  if (status & HAS_TARGET) {
-    const [from, to] = [colliders.turnAt(slot), table.getQuat(slot, BODY.targetRotation)].map((turn) =>
-      colliders.is(slot, PLANAR) ? quatOfAngle(turn.x) : turn,
-    );
-    const arm = Quat.rotate(Quat.mul(to!, Quat.conjugate(from!)), Vec3.sub(point, origin));
-    const end = Vec3.add(table.getVec(slot, BODY.targetPosition), arm);
-    return Vec3.scale(Vec3.sub(end, point), configuration.tickRate);
-  }
-  if (status & FOLLOWED_TARGET) return ORIGIN;
-  const arm = Vec3.sub(point, colliders.is(slot, DYNAMIC) ? worldCenterOf(colliders, slot) : origin);
-  const spin = Vec3.cross(table.getVec(slot, BODY.angularVelocity), arm);
-  return Vec3.add(table.getVec(slot, BODY.linearVelocity), spin);
 }
 
 /** Before the solver: weighs on its ground, and notes where on that it is. */
@@ -189,7 +160,7 @@ export function advance(
   footing: Footing | undefined,
   imposed: Ground | null | undefined,
 ): CharacterState {
-  const { colliders, kernel, interpolation } = world;
+  const { colliders, interpolation } = world;
   const walker = new Walker(world, slot, capsule, state.traits);
   const outcome = travel(world, walker, state, footing, imposed);
   const position = isWithin(outcome.position, DOMAIN) ? snapVector(outcome.position) : state.position;
@@ -198,8 +169,9 @@ export function advance(
   if (hasVelocity || !Vec3.equals(position, colliders.table.getVec(slot, BODY.position))) {
     colliders.table.setVec(slot, BODY.linearVelocity, ORIGIN);
     writePose(colliders, slot, position);
-    kernel.calls.place(slot);
-    interpolation.noteMove(slot, state.position);
+    colliders.place(slot);
+    for (const moved of [slot, ...colliders.attachments.of(slot)])
+      interpolation.noteMove(moved, state.position);
   }
   const { ground } = outcome;
   return {

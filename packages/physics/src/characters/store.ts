@@ -1,5 +1,6 @@
 import { Vec3 } from '@orrery/maths';
 import { invalidArgument, requireOptions, type SavedBlocks } from '@orrery/runtime/engine';
+import { without } from '../bodies/dynamics.js';
 import { addCollider, type CreateArgs, slotFor, type Target } from '../bodies/life-commands.js';
 import { ORIGIN } from '../bodies/poses.js';
 import { COLLIDER_PROPERTIES } from '../bodies/properties.js';
@@ -14,7 +15,7 @@ import { SavedMap } from '../state/saved-map.js';
 import type { Commands, Extension, World } from '../world/world.js';
 import { advance, type CharacterState, type Footing, takeFooting } from './motion.js';
 import { type CharacterOptions, type CharacterProperties, parseTraits, TRAIT_NAMES } from './options.js';
-import { type Capsule, without } from './walker.js';
+import type { Capsule } from './walker.js';
 
 export const CHARACTER_OPTIONS: readonly (keyof CharacterOptions)[] = [
   'key',
@@ -66,6 +67,10 @@ export class CharacterStore implements Extension {
 
   has(id: ColliderId): boolean {
     return this.#states.get(id) !== undefined;
+  }
+
+  walks(id: ColliderId): boolean {
+    return this.has(id);
   }
 
   /** A teleport leaves it at rest, in the air. */

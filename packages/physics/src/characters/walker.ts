@@ -1,6 +1,7 @@
 // The character controller's collide-and-slide, by shape casts: sliding, stepping, snapping and getting clear. It changes no state.
 
 import { cos, Vec3 } from '@orrery/maths';
+import { along, unit, without } from '../bodies/dynamics.js';
 import { toWorld } from '../bodies/frames.js';
 import { Surroundings, type Touch } from '../grounding/surroundings.js';
 import { BODY } from '../kernel-records.js';
@@ -42,15 +43,6 @@ const NEGLIGIBLE = 1e-6;
 const LEAST_STEP = 0.01;
 const EDGE_PROBE = 0.01;
 const MAX_SLIDES = 4;
-
-const along = (from: Vec3, direction: Vec3, distance: number): Vec3 =>
-  Vec3.add(from, Vec3.scale(direction, distance));
-export const without = (vector: Vec3, unit: Vec3): Vec3 => along(vector, unit, -Vec3.dot(vector, unit));
-
-export function unit(vector: Vec3): Vec3 | undefined {
-  const length = Vec3.length(vector);
-  return length > NEGLIGIBLE ? Vec3.scale(vector, 1 / length) : undefined;
-}
 
 export class Walker {
   readonly around: Surroundings;

@@ -1,5 +1,5 @@
 import { BODY, MANIFOLD, PAIR } from '../kernel-records.js';
-import { ACTIVE, ANY_MOTION, AWAKE, DYNAMIC, MANIFOLD_TABLE, PAIR_TABLE, TOUCHING } from '../state/codes.js';
+import { ACTIVE, AWAKE, DYNAMIC, MANIFOLD_TABLE, PAIR_TABLE, TOUCHING } from '../state/codes.js';
 import { Table } from '../state/table.js';
 import type { World } from '../world/world.js';
 import type { Tally } from './log.js';
@@ -40,7 +40,7 @@ export function takeCensus({ colliders, joints, kernel }: World): Census {
   }
   return {
     colliders: colliders.roster.count,
-    bodies: sum(table, (slot) => colliders.is(slot, ANY_MOTION)),
+    bodies: sum(table, (slot) => colliders.hasBody(slot)),
     awakeBodies,
     sleepingBodies:
       sum(table, (slot) => colliders.is(slot, DYNAMIC) && colliders.is(slot, ACTIVE)) - awakeBodies,

@@ -22,7 +22,7 @@ import {
 } from '../state/codes.js';
 import { Table } from '../state/table.js';
 import type { World } from '../world/world.js';
-import { outlineGrid } from './grid-outline.js';
+import { outlineGrid, outlineHeights } from './grid-outline.js';
 import type { QueryReport } from './log.js';
 
 export interface DrawOptions {
@@ -130,7 +130,7 @@ class Painter {
         const offset = { x: x * grid.cellSize.x * scale.x, y: height, z: z * grid.cellSize.z * scale.z };
         return Vec3.add(position, Quat.rotate(rotation, offset));
       };
-      outlineGrid(grid, (from, to) => {
+      (grid.heightRange ? outlineHeights : outlineGrid)(grid, (from, to) => {
         if (space.isPlanar && !isPrism && to.y > 0) return;
         this.commands.push({ type: 'line', category, from: place(from), to: place(to) });
       });
@@ -225,7 +225,7 @@ class Painter {
   centers(): void {
     const { colliders } = this.#world;
     for (const slot of this.#slots)
-      if (colliders.is(slot, DYNAMIC))
+      if (colliders.is(slot, DYNAMIC) && colliders.hasBody(slot))
         this.#mark('center', this.#raise(slot, worldCenterOf(colliders, slot)));
   }
 

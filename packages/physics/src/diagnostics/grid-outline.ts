@@ -1,4 +1,5 @@
 import type { Vec3 } from '@orrery/maths';
+import { heightOf, samplesOf } from '../grids/heights.js';
 import type { GridState } from '../grids/store.js';
 
 /** A larger grid is drawn as its bounds. */
@@ -36,6 +37,26 @@ export function outlineGrid({ size, cells }: GridState, addLine: (from: Vec3, to
           start = isFlat ? -1 : start < 0 ? t : start;
         }
       }
+    }
+  }
+}
+
+/** A height field is drawn with at most about so many lines each way. */
+const MAX_LINES = 64;
+
+/** Reports lines along a height field's rows and columns, in cells across and in metres up. */
+export function outlineHeights({ size, cells }: GridState, addLine: (from: Vec3, to: Vec3) => void): void {
+  const samples = samplesOf(cells);
+  const at = (x: number, z: number): Vec3 => ({ x, y: heightOf(samples[x + z * size.x]!), z });
+  const hasCell = (x: number, z: number): boolean =>
+    x >= 0 && z >= 0 && x < size.x - 1 && z < size.z - 1 && (samples[x + z * size.x]! & 1) === 0;
+  const isDrawn = (line: number, count: number): boolean => line % Math.ceil((count - 1) / MAX_LINES) === 0;
+  for (let z = 0; z < size.z; z++) {
+    for (let x = 0; x < size.x; x++) {
+      const [here, before, beside] = [hasCell(x, z), hasCell(x, z - 1), hasCell(x - 1, z)];
+      // The rims of holes and of the field are always drawn.
+      if (here !== before || (here && isDrawn(z, size.z))) addLine(at(x, z), at(x + 1, z));
+      if (here !== beside || (here && isDrawn(x, size.x))) addLine(at(x, z), at(x, z + 1));
     }
   }
 }

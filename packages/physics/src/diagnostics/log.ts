@@ -8,8 +8,10 @@ import type {
   BlockedEvent,
   ContactEvent,
   ContactPhase,
+  CrushEvent,
   JointBreakEvent,
   LimitEvent,
+  SleepEvent,
   TriggerEvent,
 } from '../world/event-types.js';
 
@@ -32,6 +34,8 @@ export type DiagnosticDetail =
   | ({ readonly type: 'limit' } & LimitEvent)
   | ({ readonly type: 'joint-break' } & JointBreakEvent)
   | ({ readonly type: 'blocked' } & BlockedEvent)
+  | ({ readonly type: 'sleep' | 'wake' } & SleepEvent)
+  | ({ readonly type: 'crush' } & CrushEvent)
   /** Continuous collision has found an impact, `time` of the way through the tick. */
   | {
       readonly type: 'sweep-hit';

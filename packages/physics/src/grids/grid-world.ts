@@ -3,6 +3,8 @@ import type { GridId } from '../shapes/types.js';
 import type { Dimension, Vector } from '../space.js';
 import { Reference } from '../state/reference.js';
 import { Grid } from './grid.js';
+import { type HeightFieldOptions, heightCommands } from './height-commands.js';
+import { HeightField } from './height-field.js';
 import { GridStore } from './store.js';
 
 export interface GridOptions<D extends Dimension = '3d'> {
@@ -26,7 +28,7 @@ export function storeOf(operation: string, gridWorld: GridWorld): GridStore {
 }
 
 /**
- * Holds voxel and tile grids. It belongs to one context at a time, and while it does, its grids are part of that
+ * Holds voxel grids, tile grids and height fields. It belongs to one context at a time, and while it does, its grids are part of that
  * context's state and its edits are that context's commands.
  */
 export class GridWorld {
@@ -34,6 +36,7 @@ export class GridWorld {
 
   constructor() {
     stores.set(this, this.#store);
+    Object.assign(this.#store.commands, heightCommands(this.#store));
   }
 
   get isDisposed(): boolean {
@@ -46,6 +49,18 @@ export class GridWorld {
 
   createTileGrid(options: GridOptions<'2d'>): Grid<'2d'> {
     return this.#create('createTileGrid', '2d', options);
+  }
+
+  createHeightField(options: HeightFieldOptions): HeightField {
+    return this.getHeightField(this.#store.run('createHeightField', options) as GridId)!;
+  }
+
+  getHeightField(id: GridId): HeightField | undefined {
+    this.#store.requireAlive('getHeightField');
+    const entry = this.#store.roster.find(id);
+    return entry?.kind
+      ? new HeightField(this.#store, new Reference(this.#store, this.#store.roster, entry))
+      : undefined;
   }
 
   getVoxelGrid(id: GridId): Grid | undefined {
@@ -86,7 +101,7 @@ export class GridWorld {
   #get<D extends Dimension>(operation: string, dimension: D, id: GridId): Grid<D> | undefined {
     this.#store.requireAlive(operation);
     const entry = this.#store.roster.find(id);
-    return entry?.space.dimension === dimension
+    return entry?.space.dimension === dimension && !entry.kind
       ? new Grid(this.#store, new Reference(this.#store, this.#store.roster, entry))
       : undefined;
   }

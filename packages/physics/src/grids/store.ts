@@ -17,13 +17,18 @@ import { parseSize } from '../shapes/definition.js';
 import type { GridId } from '../shapes/types.js';
 import { type Dimension, parseSpace, present, type Space } from '../space.js';
 import { Roster } from '../state/roster.js';
+import { type HeightRange, parseRange, samplesOf } from './heights.js';
 
-/** A tile grid is a voxel grid one cell high. */
+/** A tile grid is a voxel grid one cell high. So is a height field, whose cells are samples of four bytes. */
 interface GridForm {
   readonly space: Space;
   readonly size: Int3;
   readonly cellSize: Vec3;
+  /** For a height field only. */
+  heightRange?: HeightRange;
 }
+
+export type GridCommands = Readonly<Record<string, (args: never) => unknown>>;
 
 export interface GridState extends GridForm {
   readonly id: GridId;
@@ -40,6 +45,10 @@ export interface GridOwner {
   isInUse(id: GridId): boolean;
   /** `first` and `last` are corners of a box that holds every cell that has changed. */
   cellsChanged(grid: GridState, first: Int3, last: Int3): void;
+  /** A height field is about to get this range. It may refuse. */
+  rangeChanging(grid: GridState, range: HeightRange): void;
+  /** Some of its heights have risen by up to so many metres. */
+  groundRose(grid: GridState, first: Int3, last: Int3, rise: number): void;
 }
 
 export interface GridRestore {
@@ -54,6 +63,7 @@ interface FormOptions {
   readonly dimension: Dimension;
   readonly size: unknown;
   readonly cellSize?: unknown;
+  readonly heightRange?: unknown;
 }
 
 const MAX_CELLS = 2 ** 26;
@@ -77,18 +87,26 @@ function parseCell(
 
 function parseForm(
   operation: string,
-  { dimension, size, cellSize = 1 }: FormOptions,
+  { dimension, size, cellSize = 1, heightRange }: FormOptions,
   otherCells: number,
 ): GridForm {
   const space = parseSpace(operation, dimension);
   const cells = parseCell(operation, 'size', space, size, 1, Int3.create(MAX_CELLS, MAX_CELLS, MAX_CELLS));
-  const count = cells.x * cells.y * cells.z;
+  const count = cells.x * cells.y * cells.z * (heightRange ? 4 : 1);
   if (count > MAX_CELLS || count + otherCells > MAX_TOTAL_CELLS) {
-    const problem = `${count} cells are too many: a grid may have ${MAX_CELLS}, and all together ${MAX_TOTAL_CELLS}.`;
+    const problem = `${count} bytes of cells are too many: a grid may have ${MAX_CELLS}, and all together ${MAX_TOTAL_CELLS}.`;
     throw new OrreryError('limit-exceeded', operation, problem);
   }
   const extent = typeof cellSize === 'number' ? space.toVector(cellSize, cellSize, cellSize) : cellSize;
-  return { space, size: cells, cellSize: parseSize(operation, 'cellSize', space, extent) };
+  const form = {
+    space,
+    size: cells,
+    cellSize: parseSize(operation, heightRange ? 'spacing' : 'cellSize', space, extent),
+  };
+  if (!heightRange) return form;
+  if (space.isPlanar || cells.y !== 1)
+    throw invalidArgument(operation, 'a height field is 3D, and one sample high.');
+  return { ...form, heightRange: parseRange(operation, heightRange) };
 }
 
 function parseCells(operation: string, value: unknown, count: number): Uint8Array {
@@ -105,7 +123,11 @@ function parseCells(operation: string, value: unknown, count: number): Uint8Arra
   return cells;
 }
 
-const countOf = ({ size }: GridForm): number => size.x * size.y * size.z;
+export const bytesPerCell = ({ heightRange }: GridForm): number => (heightRange ? 4 : 1);
+const countOf = (form: GridForm): number => form.size.x * form.size.y * form.size.z * bytesPerCell(form);
+const formOf = ({ space, heightRange }: GridForm) => ({ space, kind: heightRange ? 1 : 0 });
+export const shapeTypeOf = ({ space, heightRange }: GridForm): string =>
+  heightRange ? 'height-field' : space.isPlanar ? 'tile-grid' : 'voxel-grid';
 const keyOf = (id: GridId, chunk: number): string => `grids/${IdPool.slotOf(id)}/${chunk}`;
 const rangeOf = (grid: GridState, chunk: number): Uint8Array =>
   grid.cells.subarray(chunk * CHUNK_CELLS, (chunk + 1) * CHUNK_CELLS);
@@ -120,28 +142,17 @@ export class GridStore {
   readonly roster: Roster<GridId> = new Roster(this.cache, 'grid');
   #lastRevision = 0;
 
-  readonly commands: Readonly<Record<string, (args: never) => unknown>> = {
+  readonly commands: Record<string, (args: never) => unknown> = {
     createGrid: (args: FormOptions & { readonly cells?: unknown; readonly key?: string }): GridId => {
       const operation = 'createGrid';
       requireOptions(operation, args, ['dimension', 'size', 'cellSize', 'cells', 'key']);
-      this.roster.requireFreeKey(operation, args.key);
-      const form = parseForm(
-        operation,
-        args,
-        [...this.#grids.values()].reduce((sum, grid) => sum + countOf(grid), 0),
+      return this.create(operation, args, args.key, (form) =>
+        args.cells === undefined ? undefined : parseCells(operation, args.cells, countOf(form)),
       );
-      const cells =
-        args.cells === undefined
-          ? new Uint8Array(countOf(form))
-          : parseCells(operation, args.cells, countOf(form));
-      return this.roster.add(form, args.key, this.owner?.frameCount() ?? 0, (_, id) => {
-        this.#admit({ ...form, id, cells, slots: [] });
-        return [form.space.dimension, form.size, form.cellSize, args.cells && cells];
-      }).id;
     },
     fillCells: (args: { grid: GridId; first: unknown; last: unknown; value: number }): void => {
       const operation = 'fillCells';
-      const grid = this.require(
+      const grid = this.#requireCells(
         operation,
         requireOptions(operation, args, ['grid', 'first', 'last', 'value']).grid,
       );
@@ -150,12 +161,12 @@ export class GridStore {
         Int3,
       ];
       const value = requireInteger(operation, 'value', args.value, 0, 255);
-      this.#edit(grid, Int3.min(a, b), Int3.max(a, b), () => value);
+      this.edit(grid, Int3.min(a, b), Int3.max(a, b), () => value);
     },
     setCells: (args: { grid: GridId; cells: unknown }): void => {
-      const grid = this.require('setCells', requireOptions('setCells', args, ['grid', 'cells']).grid);
+      const grid = this.#requireCells('setCells', requireOptions('setCells', args, ['grid', 'cells']).grid);
       const cells = parseCells('setCells', args.cells, countOf(grid));
-      this.#edit(grid, Int3.create(), Int3.sub(grid.size, Int3.create(1, 1, 1)), (index) => cells[index]!);
+      this.edit(grid, Int3.create(), Int3.sub(grid.size, Int3.create(1, 1, 1)), (index) => cells[index]!);
     },
     destroyGrid: (args: { grid: GridId }): void => {
       const grid = this.require('destroyGrid', requireOptions('destroyGrid', args, ['grid']).grid);
@@ -170,6 +181,26 @@ export class GridStore {
       this.roster.remove(IdPool.slotOf(grid.id));
     },
   };
+
+  /** `cellsOf` gives undefined for all zeros. */
+  create(
+    operation: string,
+    options: FormOptions,
+    key: string | undefined,
+    cellsOf: (form: GridForm) => Uint8Array | undefined,
+  ): GridId {
+    this.roster.requireFreeKey(operation, key);
+    const form = parseForm(
+      operation,
+      options,
+      [...this.#grids.values()].reduce((sum, grid) => sum + countOf(grid), 0),
+    );
+    const cells = cellsOf(form);
+    return this.roster.add(formOf(form), key, this.owner?.frameCount() ?? 0, (_, id) => {
+      this.#admit({ ...form, id, cells: cells ?? new Uint8Array(countOf(form)), slots: [] });
+      return [form.space.dimension, form.size, form.cellSize, cells];
+    }).id;
+  }
 
   get(id: unknown): GridState | undefined {
     return this.#grids.get(id as number);
@@ -210,11 +241,12 @@ export class GridStore {
   captureHeader(): Data {
     const forms = [...this.#grids.values()]
       .sort((a, b) => a.id - b.id)
-      .map(({ id, space, size, cellSize }) => ({
+      .map(({ id, space, size, cellSize, heightRange }) => ({
         id,
         dimension: space.dimension,
         size: { ...present(space, size) },
         cellSize: { ...present(space, cellSize) },
+        ...(heightRange && { heightRange: [...heightRange] }),
       }));
     return { forms };
   }
@@ -239,6 +271,7 @@ export class GridStore {
       const held = this.#grids.get(saved.id);
       const isSame =
         held?.space === form.space &&
+        String(held.heightRange) === String(form.heightRange) &&
         Int3.equals(held.size, form.size) &&
         Int3.equals(held.cellSize, form.cellSize);
       const grid = isSame ? held : { ...form, id: saved.id, cells: new Uint8Array(countOf(form)), slots: [] };
@@ -262,7 +295,7 @@ export class GridStore {
       commit: () => {
         for (const grid of this.#grids.values()) if (grids.get(grid.id) !== grid) this.#expel(grid);
         for (const grid of grids.values()) if (!this.#grids.has(grid.id)) this.#admit(grid);
-        load((slot) => ({ space: grids.get(ids.idAt(slot)!)!.space }));
+        load((slot) => formOf(grids.get(ids.idAt(slot)!)!));
         return loads.map(([grid, chunk, block]) => {
           if (block) rangeOf(grid, chunk).set(block.fields.cells as Uint8Array);
           else rangeOf(grid, chunk).fill(0);
@@ -272,6 +305,13 @@ export class GridStore {
         });
       },
     };
+  }
+
+  #requireCells(operation: string, id: unknown): GridState {
+    const grid = this.require(operation, id);
+    if (grid.heightRange)
+      throw invalidArgument(operation, `grid ${grid.id} is a height field. Use setHeights.`);
+    return grid;
   }
 
   #admit(grid: GridState): void {
@@ -290,8 +330,9 @@ export class GridStore {
     this.#grids.delete(grid.id);
   }
 
-  #edit(grid: GridState, first: Int3, last: Int3, valueAt: (index: number) => number): void {
-    const { cells, size, slots } = grid;
+  edit(grid: GridState, first: Int3, last: Int3, valueAt: (index: number) => number): void {
+    const { size, slots } = grid;
+    const cells = grid.heightRange ? samplesOf(grid.cells) : grid.cells;
     let changed: [Int3, Int3] | undefined;
     for (let z = first.z; z <= last.z; z++) {
       for (let y = first.y; y <= last.y; y++) {
@@ -301,7 +342,7 @@ export class GridStore {
           const value = valueAt(row + x);
           if (cells[row + x] === value) continue;
           cells[row + x] = value;
-          slots[Math.floor((row + x) / CHUNK_CELLS)]!.markChanged();
+          slots[Math.floor(((row + x) * cells.BYTES_PER_ELEMENT) / CHUNK_CELLS)]!.markChanged();
           [left, right] = [Math.min(left, x), x];
         }
         if (right < 0) continue;

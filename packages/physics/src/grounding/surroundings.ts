@@ -1,11 +1,12 @@
 import { Vec3 } from '@orrery/maths';
+import { gravityOf } from '../bodies/dynamics.js';
 import type { ColliderId } from '../bodies/store.js';
 import { BODY } from '../kernel-records.js';
 import { HitList } from '../queries/hits.js';
 import { Queries } from '../queries/queries.js';
 import type { Shape } from '../shapes/types.js';
-import { type Dimension, isWithin, present, type Space, space2D, type Vector } from '../space.js';
-import { DOMAIN, OWN_GRAVITY } from '../state/codes.js';
+import { type Dimension, isWithin, present, type Space, type Vector } from '../space.js';
+import { DOMAIN } from '../state/codes.js';
 import type { World } from '../world/world.js';
 
 /** A hit in the engine's own axes. */
@@ -37,10 +38,7 @@ export class Surroundings {
 
   /** The acceleration that the body would fall with, before its `gravityScale`. */
   get gravity(): Vec3 {
-    const { colliders, configuration } = this.#world;
-    if (colliders.is(this.#slot, OWN_GRAVITY)) return colliders.table.getVec(this.#slot, BODY.gravity);
-    const { gravity, gravity2D } = configuration.environment;
-    return this.space.isPlanar ? space2D.parseVector('gravity', 'gravity2D', gravity2D) : gravity;
+    return gravityOf(this.#world, this.#slot);
   }
 
   /** Against gravity, or without any, along `y`. */

@@ -151,6 +151,7 @@ export class Agents implements Extension {
 
   rebind(reference: Reference<ColliderId>, agent: Agent | undefined): void {
     const entry = reference.require('setAgent');
+    this.#world.colliders.attachments.refuse('setAgent', entry.slot);
     if (agent !== undefined)
       this.#write('setAgent', entry, requireAgent('setAgent', this.#world, agent), 1, true);
     this.#unbind(entry.slot);

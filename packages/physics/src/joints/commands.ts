@@ -35,6 +35,7 @@ export function planJoint(operation: string, world: World, space: Space, args: J
   joints.roster.requireFreeKey(operation, args.key);
   const slots = [args.bodyA, args.bodyB].map((id) => {
     const slot = id === undefined ? -1 : colliders.slotOf(operation, id);
+    if (slot >= 0) colliders.attachments.refuse(operation, slot);
     if (slot < 0 || colliders.spaceAt(slot) === space) return slot;
     throw invalidArgument(
       operation,

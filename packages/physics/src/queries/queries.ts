@@ -227,9 +227,9 @@ export class Queries<D extends Dimension = '3d'> {
 
   /** Writes the kernel's `Query`, and returns how many hits it has. */
   #run(operation: string, kind: number, request: Request, wantsAll: boolean): number {
-    const { core, kernel } = this.#world;
+    const { kernel } = this.#world;
     const space = this.#space;
-    core.requireAlive(operation);
+    this.#world.guardQuery(operation);
     const { layerMask, exclude, includeTriggers, maxDistance } = requireOptions(
       operation,
       request,

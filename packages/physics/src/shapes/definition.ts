@@ -3,6 +3,7 @@ import {
   hashData,
   invalidArgument,
   OrreryError,
+  requireBoolean,
   requireChoice,
   requireInteger,
   requireObject,
@@ -21,6 +22,7 @@ const LIMITS = {
   meshPoints: 2 ** 22,
   meshIndices: 3 * 2 ** 21,
   parts: 2 ** 14,
+  polygonPoints: 2 ** 12,
 } as const;
 
 const CONVEX_3D = ['sphere', 'capsule', 'cuboid', 'cylinder', 'cone', 'convex-hull'] as const;
@@ -39,6 +41,9 @@ const KEYS: Readonly<Record<AnyShape['type'], readonly string[]>> = {
   compound: ['parts'],
   'voxel-grid': ['grid'],
   'tile-grid': ['grid'],
+  'height-field': ['grid'],
+  polygon: ['points'],
+  chain: ['points', 'isLoop'],
 };
 
 /** A checked shape. Its numbers are on the grid, its points are flat arrays, and all of it is frozen. */
@@ -70,14 +75,21 @@ function requireList(
   );
 }
 
-function parsePoints(operation: string, space: Space, value: unknown, maxPoints: number): readonly number[] {
+function parsePoints(operation: string, space: Space, value: unknown, type: unknown): readonly number[] {
+  const fewest = type === 'chain' ? 2 : 3;
+  const maxPoints =
+    type === 'triangle-mesh'
+      ? LIMITS.meshPoints
+      : type === 'polygon'
+        ? LIMITS.polygonPoints
+        : LIMITS.hullPoints;
   const width = space.isPlanar ? 2 : 3;
   const isFlat = typeof (value as ArrayLike<unknown>)?.[0] === 'number';
   const list = requireList(
     operation,
     'points',
     value,
-    isFlat ? 3 * width : 3,
+    isFlat ? fewest * width : fewest,
     maxPoints * (isFlat ? width : 1),
   );
   if (isFlat && list.length % width !== 0) {
@@ -165,14 +177,11 @@ function parseValue(
     case 'size':
       return Object.freeze(present(space, parseSize(operation, key, space, value)));
     case 'points':
-      return parsePoints(
-        operation,
-        space,
-        value,
-        soFar.type === 'triangle-mesh' ? LIMITS.meshPoints : LIMITS.hullPoints,
-      );
+      return parsePoints(operation, space, value, soFar.type);
     case 'indices':
       return parseIndices(operation, value, (soFar.points as number[]).length / 3);
+    case 'isLoop':
+      return (value !== undefined && requireBoolean(operation, key, value)) || undefined;
     case 'inertia':
       return value === undefined ? undefined : requireChoice(operation, key, value, ['solid', 'shell']);
     case 'parts': {
@@ -199,8 +208,8 @@ export function parseShape(operation: string, space: Space, value: unknown): Def
   if (known?.space === space) return known;
   const given = requireObject(operation, 'shape', value, 'an object with a type');
   const types = space.isPlanar
-    ? ([...CONVEX_2D, 'compound', 'tile-grid'] as const)
-    : ([...CONVEX_3D, 'triangle-mesh', 'compound', 'voxel-grid'] as const);
+    ? ([...CONVEX_2D, 'polygon', 'chain', 'compound', 'tile-grid'] as const)
+    : ([...CONVEX_3D, 'triangle-mesh', 'compound', 'voxel-grid', 'height-field'] as const);
   const type = requireChoice<AnyShape['type']>(
     operation,
     `a ${space.dimension.toUpperCase()} shape's type`,

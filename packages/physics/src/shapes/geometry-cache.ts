@@ -4,7 +4,7 @@ import { extrude } from '../mixed/extrude.js';
 import type { Kernel } from '../state/kernel.js';
 import type { Definition } from './definition.js';
 import type { Moments } from './moments.js';
-import { buildGrid, buildSolid } from './solid.js';
+import { boundsOf, buildGrid, buildHeightField, buildSolid } from './solid.js';
 import type { GridId } from './types.js';
 import { type Written, writeGeometry } from './write-geometry.js';
 
@@ -16,6 +16,8 @@ export interface Geometry extends Written {
   readonly moments: Moments;
   /** Metres from its origin to its farthest point. */
   readonly reach: number;
+  /** Its AABB in its own frame. */
+  readonly bounds: { readonly centre: Vec3; readonly half: Vec3 };
   readonly gridId: GridId | undefined;
   readonly bytes: number;
   users: number;
@@ -46,13 +48,15 @@ export class GeometryCache {
     height: number = 0,
   ): Geometry {
     const { space, shape } = definition;
-    const form = grid ? JSON.stringify([grid.size, grid.cellSize]) : '';
+    const form = grid ? JSON.stringify([grid.size, grid.cellSize, grid.heightRange]) : '';
     const key = `${definition.key} ${scale.x} ${scale.y} ${scale.z} ${form} ${height}`;
     const known = this.#byKey.get(key);
     if (known) return known;
-    const plain = grid
-      ? buildGrid(operation, space, grid.size, grid.cellSize, scale)
-      : buildSolid(operation, space, shape, scale);
+    const plain = grid?.heightRange
+      ? buildHeightField(operation, space, grid.size, grid.cellSize, grid.heightRange, scale)
+      : grid
+        ? buildGrid(operation, space, grid.size, grid.cellSize, scale)
+        : buildSolid(operation, space, shape, scale);
     const solid = height > 0 ? extrude(plain, height) : plain;
     const { heap } = this.#kernel;
     const before = heap.usedBytes;
@@ -66,6 +70,7 @@ export class GeometryCache {
       scale,
       moments,
       reach,
+      bounds: boundsOf(solid),
       gridId: grid?.id,
       bytes,
       users: 0,

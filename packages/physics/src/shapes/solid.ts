@@ -3,11 +3,24 @@
 import { Quat, Vec3 } from '@orrery/maths';
 import type { Material } from '../materials.js';
 import type { Space } from '../space.js';
-import { BOX, CAPSULE, COMPOUND, CONE, CYLINDER, DOMAIN, GRID, HULL, MESH, SPHERE } from '../state/codes.js';
+import {
+  BOX,
+  CAPSULE,
+  COMPOUND,
+  CONE,
+  CYLINDER,
+  DOMAIN,
+  GRID,
+  HEIGHT_FIELD,
+  HULL,
+  MESH,
+  SPHERE,
+} from '../state/codes.js';
 import { parseScale } from './definition.js';
 import { buildHull, buildPolygon, type Hull } from './hull.js';
 import { buildMesh, type Mesh } from './mesh.js';
 import { alignedMoments, axesOf, MomentSum, type Moments } from './moments.js';
+import { chainParts, polygonParts } from './outline.js';
 import { Scaler, UNIT_SCALE } from './scaler.js';
 import type { AnyShape, CompoundPart } from './types.js';
 
@@ -17,6 +30,8 @@ export interface PlacedPart {
   readonly rotation: Quat;
   readonly material: Material | undefined;
 }
+
+export type OutlineCorner = Readonly<Record<'point' | 'backward' | 'forward' | 'normal', Vec3>>;
 
 /** What the kernel's `Geometry` holds. */
 export interface Solid {
@@ -32,6 +47,8 @@ export interface Solid {
   readonly mesh?: Mesh;
   readonly parts?: readonly PlacedPart[];
   readonly gridSize?: Vec3;
+  /** For a piece of a chain or a concave polygon. */
+  readonly outline?: readonly OutlineCorner[];
 }
 
 const AXES = ['x', 'y', 'z'] as const;
@@ -182,6 +199,10 @@ function build(scaler: Scaler, shape: AnyShape): Solid {
       const mesh = buildMesh(operation, points, shape.indices!, shape.inertia);
       return { ...fromPoints(MESH, points, mesh.moments), mesh };
     }
+    case 'polygon':
+      return compound(polygonParts(operation, scaler.points(shape.points as number[])));
+    case 'chain':
+      return compound(chainParts(operation, scaler.points(shape.points as number[]), shape.isLoop === true));
     case 'compound':
       return compound(shape.parts.map((part) => placePart(scaler, part as CompoundPart)));
     default:
@@ -219,6 +240,31 @@ export function buildGrid(operation: string, space: Space, size: Vec3, cellSize:
     reach: Vec3.length(far),
     extremes: [ZERO, far],
     gridSize: size,
+  };
+}
+
+/** Its `half` holds half of a cell's width and depth, and the scale of its heights. */
+export function buildHeightField(
+  operation: string,
+  space: Space,
+  samples: Vec3,
+  spacing: Vec3,
+  range: readonly number[],
+  scale: Vec3,
+): Solid {
+  const cells = buildGrid(operation, space, { x: samples.x - 1, y: 1, z: samples.z - 1 }, spacing, scale);
+  const { x, z } = cells.extremes[1]!;
+  const [low, high] = range.map((height) => new Scaler(operation, space, scale).coordinate(height, 'y'));
+  return {
+    ...cells,
+    kind: HEIGHT_FIELD,
+    half: { ...cells.half, y: scale.y },
+    reach: Vec3.length({ x, y: Math.max(-low!, high!), z }),
+    extremes: [
+      { x: 0, y: low!, z: 0 },
+      { x, y: high!, z },
+    ],
+    gridSize: samples,
   };
 }
 

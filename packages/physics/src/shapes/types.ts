@@ -49,6 +49,13 @@ interface TriangleMesh {
   readonly inertia?: 'solid' | 'shell' | undefined;
 }
 
+/** Nothing catches on the corners between their edges. */
+type Outline =
+  /** A solid that may be concave. It may run either way round, but not cross itself. At most 4,096 points. */
+  | { readonly type: 'polygon'; readonly points: Points<'2d'> }
+  /** A line that stops things on both sides, and cannot be dynamic. `isLoop` joins its ends. */
+  | { readonly type: 'chain'; readonly points: Points<'2d'>; readonly isLoop?: boolean | undefined };
+
 /** Plain data. A grid's origin is the outer corner of its first cell. */
 export type Shape<D extends Dimension = '3d'> =
   | ConvexShape<D>
@@ -56,8 +63,11 @@ export type Shape<D extends Dimension = '3d'> =
       (
         | { readonly type: 'compound'; readonly parts: readonly CompoundPart<D>[] }
         | (D extends '2d'
-            ? { readonly type: 'tile-grid'; readonly grid: GridId }
-            : { readonly type: 'voxel-grid'; readonly grid: GridId } | TriangleMesh)
+            ? { readonly type: 'tile-grid'; readonly grid: GridId } | Outline
+            :
+                | { readonly type: 'voxel-grid'; readonly grid: GridId }
+                | { readonly type: 'height-field'; readonly grid: GridId }
+                | TriangleMesh)
       ));
 
 export type AnyShape = Shape<'2d'> | Shape<'3d'>;

@@ -1,5 +1,6 @@
-import { FACE, GEOMETRY, PART } from '../kernel-records.js';
+import { FACE, GEOMETRY, OUTLINE_CORNER, PART } from '../kernel-records.js';
 import { encodeMaterial } from '../materials.js';
+import { HEIGHT_FIELD } from '../state/codes.js';
 import type { Kernel } from '../state/kernel.js';
 import { numbersOf, sizeOf, writeRecord } from '../state/layout.js';
 import { List, writeVec } from '../state/table.js';
@@ -22,14 +23,24 @@ function write(
   allocations: number[],
 ): Omit<Written, 'allocations'> {
   const { heap } = kernel;
-  const { vertices = [], faces = [], parts = [], mesh, gridSize = { x: 0, y: 0, z: 0 }, moments } = solid;
+  const {
+    vertices = [],
+    faces = [],
+    parts = [],
+    outline = [],
+    mesh,
+    gridSize = { x: 0, y: 0, z: 0 },
+    moments,
+  } = solid;
   const partAddresses = parts.map((part) => write(operation, kernel, part.solid, allocations).address);
   const indices = mesh?.indices ?? faces.flatMap((face) => face.corners);
-  const [header, faceBytes, partBytes] = [sizeOf(GEOMETRY), sizeOf(FACE), sizeOf(PART)];
-  const verticesAt = header + faceBytes * faces.length + partBytes * parts.length;
+  const [header, faceBytes, partBytes] = [(sizeOf(GEOMETRY) + 7) & ~7, sizeOf(FACE), sizeOf(PART)];
+  const outlineAt = header + faceBytes * faces.length + partBytes * parts.length;
+  const verticesAt = outlineAt + sizeOf(OUTLINE_CORNER) * outline.length;
   const indicesAt = verticesAt + 24 * vertices.length;
   const cellsAt = indicesAt + 4 * indices.length;
-  const address = heap.allocate(cellsAt + gridSize.x * gridSize.y * gridSize.z, operation);
+  const cellBytes = solid.kind === HEIGHT_FIELD ? 4 : 1;
+  const address = heap.allocate(cellsAt + cellBytes * gridSize.x * gridSize.y * gridSize.z, operation);
   allocations.push(address);
 
   const itemsAddress = address + (solid.gridSize ? cellsAt : header);
@@ -52,7 +63,11 @@ function write(
     center: moments.center,
     inertia: inertiaOf(moments),
     innerRadius: innerRadiusOf(solid),
+    outline: address + outlineAt,
+    outlineCount: outline.length,
   });
+  for (const [i, corner] of outline.entries())
+    writeRecord(heap, address + outlineAt + i * sizeOf(OUTLINE_CORNER), OUTLINE_CORNER, corner);
   for (const [i, vertex] of vertices.entries())
     writeVec(heap.f64, ((address + verticesAt) >> 3) + 3 * i, vertex);
   heap.i32.set(indices, (address + indicesAt) >> 2);

@@ -31,6 +31,13 @@ export const SWEEPS_NEVER = 0x10000;
 export const SWEEPS_ALWAYS = 0x20000;
 export const SWEEPS_IF_FAST = 0x40000;
 export const ANY_SWEEP = 0x70000;
+/** Its parent carries it. */
+export const ATTACHED = 0x1000000;
+export const HAS_SURFACE_VELOCITY = 0x2000000;
+export const ONE_WAY = 0x4000000;
+/** The host's hooks see its contacts. */
+export const PRE_SOLVE = 0x8000000;
+export const CONTACT_RULES = 0xc000000;
 
 // A body's `status`: what ticks change.
 export const AWAKE = 0x1;
@@ -39,12 +46,16 @@ export const TOUCHED = 0x2;
 export const HAS_TARGET = 0x4;
 /** Its velocity came from a target, and lapses with the next tick. */
 export const FOLLOWED_TARGET = 0x8;
+/** Its sleep has been reported. */
+export const KNOWN_ASLEEP = 0x10;
 
 // A pair's `flags`.
 export const LIVE = 0x1;
 export const TOUCHING = 0x2;
 /** Its manifolds were computed at the relative pose that it stores. */
 export const MEASURED = 0x4;
+/** A body is dropping through a one-way collider. */
+export const DROPPING = 0x10;
 
 // A joint's `flags`, beside `LIVE` and `PLANAR`.
 export const ENABLED = 0x2;
@@ -79,6 +90,9 @@ export const TRIANGLE = 6;
 export const COMPOUND = 7;
 export const MESH = 8;
 export const GRID = 9;
+export const HEIGHT_FIELD = 10;
+/** Steps of height to a metre. */
+export const HEIGHT_STEPS = 65536;
 
 export const BODY_TABLE = 0;
 export const PAIR_TABLE = 1;
@@ -111,6 +125,11 @@ export const JOINT_BREAK = 18;
 export const BLOCKED = 19;
 /** For diagnostics. Its impulse holds the share of the tick that had passed. */
 export const SWEEP_HIT = 20;
+export const SLEPT = 21;
+export const WOKE = 22;
+/** A character, and what presses on it. */
+export const CRUSHED = 23;
+export const EVENT_KINDS = 24;
 
 export const RAY_QUERY = 0;
 export const SWEEP_QUERY = 1;

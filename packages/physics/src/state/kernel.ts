@@ -38,6 +38,11 @@ interface KernelCalls {
     halfZ: number,
   ): void;
 
+  dropThrough(slot: number): void;
+  clearAttachments(): void;
+  listAttachment(slot: number): void;
+  placeAttachment(slot: number): void;
+
   linkJoint(slot: number): void;
   unlinkJoint(slot: number): void;
   touchJoint(slot: number): void;
@@ -71,6 +76,7 @@ interface KernelCalls {
   eventsAddress(): number;
   queryAddress(): number;
   hitsAddress(): number;
+  preSolveAddress(): number;
 }
 
 export interface Kernel {
@@ -78,6 +84,8 @@ export interface Kernel {
   readonly heap: Heap;
   /** Room for the columns of one chunk, on their way to or from a checkpoint. */
   readonly staging: number;
+  /** What the kernel calls back. */
+  readonly hooks: { preSolve(): boolean };
   dispose(): void;
 }
 
@@ -86,6 +94,8 @@ const kernel = /* @__PURE__ */ defineKernel<KernelCalls>(kernelBase64);
 export function createKernel(): Kernel {
   const reallocate = (pointer: number, bytes: number): number =>
     heap.reallocate(pointer, bytes, 'PhysicsContext');
-  const { exports, heap, dispose } = kernel.instantiate({ imports: { host: { reallocate } } });
-  return { calls: exports, heap, staging: heap.allocate(sizeOf(BODY) << CHUNK_BITS), dispose };
+  const hooks = { preSolve: () => true };
+  const askHost = (): number => Number(hooks.preSolve());
+  const { exports, heap, dispose } = kernel.instantiate({ imports: { host: { reallocate, askHost } } });
+  return { calls: exports, heap, staging: heap.allocate(sizeOf(BODY) << CHUNK_BITS), hooks, dispose };
 }

@@ -10,6 +10,7 @@ import {
   ACTIVE,
   ANY_MOTION,
   ANY_SWEEP,
+  ATTACHED,
   AWAKE,
   DYNAMIC,
   HAS_TARGET,
@@ -37,7 +38,11 @@ function checkCollider({ motions, inputs, properties }: SavedRecords, slot: numb
   const motion = flags & ANY_MOTION;
   const mass = properties.read(slot, 'mass');
   const check = (isValid: boolean, problem: string): void => require(isValid, 'collider', slot, problem);
-  check((motion & (motion - 1)) === 0 && !(motion && flags & TRIGGER), 'has two roles');
+  check(
+    (motion & (motion - 1)) === 0 && !(motion && flags & TRIGGER && !(flags & ATTACHED)),
+    'has two roles',
+  );
+  check(!(flags & ATTACHED) || properties.read(slot, 'parent') !== 0, 'is attached to nothing');
   check(
     (!(status & AWAKE) || motion === DYNAMIC) && (!(status & HAS_TARGET) || motion === KINEMATIC),
     'moves against its role',

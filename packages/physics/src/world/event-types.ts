@@ -45,3 +45,29 @@ export interface BlockedEvent {
   readonly collider: ColliderId;
   readonly blocker: ColliderId;
 }
+
+export interface SleepEvent {
+  readonly collider: ColliderId;
+}
+
+export interface CrushEvent {
+  readonly character: ColliderId;
+  /** What presses on it while it has no way out. */
+  readonly other: ColliderId;
+}
+
+type Phased<Event> = Event & { readonly phase: 'enter' | 'exit' };
+
+/** What happened in the last tick, in the order in which listeners heard it. Any collider that it names may be gone. */
+export interface TickEvents {
+  /** Of all dimensions, with vectors as `onContact` gives them. */
+  readonly contacts: readonly Phased<ContactEvent>[];
+  readonly triggers: readonly Phased<TriggerEvent>[];
+  readonly breaks: readonly JointBreakEvent[];
+  readonly sleeps: readonly SleepEvent[];
+  /** A body is listed in the first tick in which it can move again. */
+  readonly wakes: readonly SleepEvent[];
+  readonly limits: readonly LimitEvent[];
+  readonly blocks: readonly BlockedEvent[];
+  readonly crushes: readonly CrushEvent[];
+}

@@ -1,82 +1,33 @@
-import { Fixed64 } from '@orrery/fixed-point';
-import { Listeners, requireChoice, requireFunction } from '@orrery/runtime/engine';
+import { type BlockCache, Listeners, requireChoice, requireFunction } from '@orrery/runtime/engine';
 import type { ColliderId } from '../bodies/store.js';
 import type { DiagnosticDetail, EventLog } from '../diagnostics/log.js';
-import { EVENT, SETTINGS } from '../kernel-records.js';
-import { spaceOf } from '../space.js';
-import {
-  BLOCKED,
-  DOMAIN_LIMIT,
-  EXIT,
-  JOINT_BREAK,
-  MIXED_EVENT,
-  MIXED_TRIGGER_EVENT,
-  PLANAR_EVENT,
-  SPEED_LIMIT,
-  STAY,
-  SWEEP_HIT,
-  TRIGGER_EVENT,
-} from '../state/codes.js';
+import { SETTINGS } from '../kernel-records.js';
+import { BLOCKED, DOMAIN_LIMIT, EVENT_KINDS, PLANAR_EVENT, SPEED_LIMIT } from '../state/codes.js';
 import type { Kernel } from '../state/kernel.js';
-import { type Field, numberIn } from '../state/layout.js';
 import { List } from '../state/table.js';
+import {
+  compareRows,
+  eventOf,
+  isStayKind,
+  LIMITS,
+  PHASES,
+  phaseOf,
+  type Row,
+  typeOf,
+  withDepth,
+} from './event-rows.js';
 import type { ContactEvent, ContactPhase, LimitEvent } from './event-types.js';
+import { LastEvents } from './last-events.js';
 
-/** In the order of the kernel's codes. */
-const PHASES: readonly ContactPhase[] = ['exit', 'enter', 'stay'];
-const LIMITS: readonly LimitEvent['limit'][] = ['speed', 'angular-speed', 'domain'];
-const STAY_KINDS = /* @__PURE__ */ [0, TRIGGER_EVENT, PLANAR_EVENT, MIXED_EVENT, MIXED_TRIGGER_EVENT].map(
-  (family) => family + STAY,
-);
-
-/** The numbers of an `EVENT`. One that is held over has only its kind and its two ids. */
-export type Row = readonly number[];
-
-/** By lower id, higher id and phase. A limit or a break has one id, and so comes before any pair. */
-function compareRows(a: Row, b: Row): number {
-  const byLower = Math.min(a[1]!, a[2]!) - Math.min(b[1]!, b[2]!);
-  return byLower || Math.max(a[1]!, a[2]!) - Math.max(b[1]!, b[2]!) || a[0]! - b[0]!;
-}
-
-const familyOf = (kind: number): number => kind - (kind % PHASES.length);
-const isTrigger = (kind: number): boolean => [TRIGGER_EVENT, MIXED_TRIGGER_EVENT].includes(familyOf(kind));
-
-export const isExitKind = (kind: number): boolean =>
-  kind >= 0 && kind < SPEED_LIMIT && kind - familyOf(kind) === EXIT;
+export { isExitKind, type Row } from './event-rows.js';
 
 function detailOf(row: Row): DiagnosticDetail {
   const kind = row[0]!;
-  const single =
-    { [JOINT_BREAK]: 'joint-break', [BLOCKED]: 'blocked', [SWEEP_HIT]: 'sweep-hit' }[kind] ?? 'limit';
-  const pair = { type: isTrigger(kind) ? 'trigger' : 'contact', phase: PHASES[kind % PHASES.length] };
-  return { ...(kind >= SPEED_LIMIT ? { type: single } : pair), ...eventOf(row) } as DiagnosticDetail;
-}
-
-function eventOf(row: Row): object {
-  const [kind, a, b] = row as [number, number, number];
-  const at = (field: Field, index?: number): number => {
-    const value = numberIn(row, field, index);
-    return Fixed64.snap(Number.isFinite(value) ? value : 0);
-  };
-  if (kind === JOINT_BREAK) return { joint: a, force: at(EVENT.point), torque: at(EVENT.point, 1) };
-  if (kind === BLOCKED) return { collider: a, blocker: b };
-  if (kind === SWEEP_HIT) return { collider: a, other: b, time: at(EVENT.impulse) };
-  if (kind >= SPEED_LIMIT) return { collider: a, limit: LIMITS[kind - SPEED_LIMIT] };
-  if (isTrigger(kind)) return { trigger: a, other: b };
-  const space = spaceOf(familyOf(kind) === PLANAR_EVENT);
-  const [point, normal] = [EVENT.point, EVENT.normal].map((field) =>
-    space.toVector(at(field), at(field, 1), at(field, 2)),
-  );
-  const dimension = familyOf(kind) === MIXED_EVENT ? 'mixed' : space.dimension;
   return {
-    dimension,
-    colliderA: a,
-    colliderB: b,
-    point,
-    normal,
-    impulse: at(EVENT.impulse),
-    approachSpeed: at(EVENT.approachSpeed),
-  };
+    type: typeOf(kind),
+    ...(kind < SPEED_LIMIT && { phase: phaseOf(kind) }),
+    ...eventOf(row),
+  } as DiagnosticDetail;
 }
 
 type Removal = 'destroy' | 'deactivate';
@@ -85,13 +36,15 @@ type Removal = 'destroy' | 'deactivate';
 export class Events {
   /** Contacts that ended when a collider was removed. They are state until the next tick reports them. */
   heldExits: Row[] = [];
+  readonly last: LastEvents;
   readonly #log: EventLog;
   readonly #list: List;
-  readonly #listeners = Array.from({ length: SWEEP_HIT + 1 }, () => new Listeners<(event: never) => void>());
+  readonly #listeners = Array.from({ length: EVENT_KINDS }, () => new Listeners<(event: never) => void>());
   /** Exists only during dispatch. */
   #removals: Map<ColliderId, Removal> | undefined;
 
-  constructor(kernel: Kernel, log: EventLog) {
+  constructor(kernel: Kernel, log: EventLog, cache: BlockCache) {
+    this.last = new LastEvents(cache);
     this.#log = log;
     this.#list = new List(kernel, kernel.calls.eventsAddress());
   }
@@ -114,7 +67,7 @@ export class Events {
   onContact(phase: ContactPhase, listener: (event: ContactEvent) => void): () => void {
     const stopSolid = this.onPair('onContact', 0, phase, listener);
     const stopFlat = this.onPair('onContact', PLANAR_EVENT, phase, (event: ContactEvent<'2d'>) =>
-      listener({ ...event, point: { ...event.point, z: 0 }, normal: { ...event.normal, z: 0 } }),
+      listener(withDepth(event)),
     );
     return () => {
       stopSolid();
@@ -145,13 +98,20 @@ export class Events {
 
   beginStep(): void {
     const { heap, calls } = this.#list.kernel;
-    const wantsStays = this.#log.wantsStays || STAY_KINDS.some((kind) => !this.#listeners[kind]!.isEmpty);
+    const wantsStays =
+      this.#log.wantsStays ||
+      this.#listeners.some((listeners, kind) => isStayKind(kind) && !listeners.isEmpty);
     heap.f64[(calls.settingsAddress() + SETTINGS.reportsStays.offset) >> 3] = Number(wantsStays);
     this.#list.empty();
   }
 
   /** Returns the events that the kernel's step has found. */
   endStep(): Row[] {
+    const list = this.#list;
+    this.last.replace(
+      list.kernel.heap.f64.subarray(list.addressOf(0) >> 3, list.addressOf(list.count) >> 3),
+      this.heldExits,
+    );
     return this.#drain(false);
   }
 
@@ -180,7 +140,7 @@ export class Events {
   }
 
   #isWatched(kind: number): boolean {
-    return this.#log.isEnabled && (this.#log.wantsStays || !STAY_KINDS.includes(kind));
+    return this.#log.isEnabled && (this.#log.wantsStays || !isStayKind(kind));
   }
 
   on(operation: string, kind: number, listener: (event: never) => void): () => void {

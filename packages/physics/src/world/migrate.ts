@@ -1,8 +1,24 @@
 import type { Block, Checkpoint } from '@orrery/runtime';
 import { badCheckpoint, compareText, IdPool, IdTable, isRecord } from '@orrery/runtime/engine';
+import { BODY, JOINT, MANIFOLD, PAIR } from '../kernel-records.js';
 import { ANY_MOTION, PLANAR } from '../state/codes.js';
+import type { Field } from '../state/layout.js';
 import { fingerprintOf } from '../state/roster.js';
 import { CHUNK } from '../state/saved-table.js';
+
+/** Gives a table's block zeros for the columns that its records have gained. */
+function addColumns(block: Block): Block {
+  const columns = [BODY, PAIR, MANIFOLD, JOINT]
+    .flatMap((layout) => Object.entries<Field>(layout))
+    .filter(([, field]) => block.key.startsWith(`${field.block}/`));
+  const [name, first] = columns[0] ?? [];
+  const count = Math.floor((block.fields[name!]?.length ?? 0) / (first?.length ?? 1));
+  const types = { i32: Int32Array, f32: Float32Array, f64: Float64Array };
+  const added = columns
+    .filter(([key]) => !block.fields[key])
+    .map(([key, { number, length }]) => [key, new types[number](count * length)]);
+  return added.length > 0 ? { ...block, fields: { ...block.fields, ...Object.fromEntries(added) } } : block;
+}
 
 /**
  * From state version 1, which had no identities, kept all the ids or keys of a kind in one block, and the grids' ids in
@@ -14,7 +30,7 @@ export function migrateState(checkpoint: Checkpoint): Checkpoint {
   // The restore says what is wrong with it.
   if (!isRecord(header) || !isRecord(header.grids)) return checkpoint;
   const { ids: gridIds, forms } = header.grids;
-  const blocks = new Map(checkpoint.blocks.map((block) => [block.key, block]));
+  const blocks = new Map(checkpoint.blocks.map((block) => [block.key, addColumns(block)]));
   blocks.set('grid-ids', { key: 'grid-ids', fields: gridIds as Block['fields'] });
 
   const read = (table: string, slot: number, field: string): number =>

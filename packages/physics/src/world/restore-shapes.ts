@@ -3,7 +3,7 @@ import { Vec3 } from '@orrery/maths';
 import { isOrreryError } from '@orrery/runtime';
 import { badCheckpoint, type LiveIds, restate } from '@orrery/runtime/engine';
 import type { ColliderStore } from '../bodies/store.js';
-import type { GridRestore } from '../grids/store.js';
+import { type GridRestore, shapeTypeOf } from '../grids/store.js';
 import { BODY } from '../kernel-records.js';
 import { parseScale } from '../shapes/definition.js';
 import type { SavedDefinitions } from '../shapes/definition-table.js';
@@ -85,7 +85,8 @@ function geometryFor(colliders: ColliderStore, saved: SavedColliders, slot: numb
   if (held?.definition.key === key && held.gridId === undefined && Vec3.equals(held.scale, scale))
     return held;
   const grid = 'grid' in shape ? saved.grids.grids.get(shape.grid) : undefined;
-  if ('grid' in shape && grid?.space !== space) throw badCheckpoint(`the grid of ${operation} is missing`);
+  if ('grid' in shape && (!grid || shapeTypeOf(grid) !== shape.type))
+    throw badCheckpoint(`the grid of ${operation} is missing`);
   try {
     const checked = parseScale(operation, space, present(space, scale));
     return colliders.geometries.find(operation, definition, checked, grid);

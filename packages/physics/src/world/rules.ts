@@ -8,6 +8,7 @@ import { ragdollCommands } from '../ragdolls/commands.js';
 import { BLOCKED } from '../state/codes.js';
 import { Checkpoints } from './checkpoints.js';
 import { settingsCommands } from './commands.js';
+import { gridOwnerOf } from './grid-owner.js';
 import { migrateState } from './migrate.js';
 import type { Configuration } from './settings.js';
 import { World } from './world.js';
@@ -18,14 +19,18 @@ function step(world: World): void {
   world.announce('beforeSolver');
   events.beginStep();
   colliders.prisms.build(world.configuration.settings);
+  colliders.attachments.list();
   kernel.calls.step();
   log.endStep(kernel);
-  const fresh = events.endStep();
   world.announce('afterSolver');
+  const fresh = events.endStep();
   for (const [kind, id] of fresh)
     if (kind === BLOCKED) world.announce('interrupted', colliders.find(id)!.slot);
-  for (const [id, removal] of events.dispatch(fresh) ?? [])
-    (removal === 'destroy' ? destroy : deactivate)(world, colliders.find(id)!.slot);
+  for (const [id, removal] of events.dispatch(fresh) ?? []) {
+    // An attachment may have gone with its body.
+    const slot = colliders.find(id)?.slot;
+    if (slot !== undefined) (removal === 'destroy' ? destroy : deactivate)(world, slot);
+  }
   world.announce('closeStep');
   world.isStepOpen = false;
 }
@@ -65,5 +70,15 @@ export function createWorld(configuration: Configuration, grids: GridStore, owns
     beforeSolver: () => feedInputs(world),
     planRestore: (blocks) => planInputs(world.colliders, blocks),
   });
+  world.extend({
+    planRestore(blocks) {
+      const loadEvents = world.events.last.planRestore(blocks);
+      return () => {
+        loadEvents();
+        world.colliders.attachments.isStale = true;
+      };
+    },
+  });
+  grids.owner = gridOwnerOf(world);
   return world;
 }

@@ -1,4 +1,3 @@
-import { Int3 } from '@orrery/maths';
 import type { SimulationInfo } from '@orrery/runtime';
 import {
   type BlockCache,
@@ -8,9 +7,9 @@ import {
   type SavedBlocks,
 } from '@orrery/runtime/engine';
 import { Interpolation } from '../bodies/interpolation.js';
-import { ColliderStore } from '../bodies/store.js';
+import { type ColliderId, ColliderStore } from '../bodies/store.js';
 import { EventLog } from '../diagnostics/log.js';
-import type { GridOwner, GridStore } from '../grids/store.js';
+import type { GridStore } from '../grids/store.js';
 import { JointStore } from '../joints/store.js';
 import { RagdollStore } from '../ragdolls/store.js';
 import type { Space } from '../space.js';
@@ -31,6 +30,9 @@ export interface Extension {
   readonly commands?: Commands;
   /** May refuse a command, a tick or a restore. */
   guard?(operation: string): void;
+  guardQuery?(operation: string): void;
+  /** Whether it moves this kinematic body as if that had weight. */
+  walks?(id: ColliderId): boolean;
   /** Before a tick, and if the tick was asked for from outside, outside it. */
   prepareTick?(): void;
   /** The clock has advanced. */
@@ -55,7 +57,7 @@ export class World {
   readonly kernel: Kernel = createKernel();
   readonly cache: BlockCache;
   readonly log: EventLog = new EventLog(() => this.frameCount);
-  readonly events: Events = new Events(this.kernel, this.log);
+  readonly events: Events;
   readonly grids: GridStore;
   readonly colliders: ColliderStore;
   readonly joints: JointStore;
@@ -69,17 +71,18 @@ export class World {
   /** True from when the clock advances until the tick ends. */
   isStepOpen: boolean = false;
   #configuration!: Configuration;
+  #queryGuard: Extension | undefined;
 
   constructor(configuration: Configuration, grids: GridStore, rulesOf: (world: World) => EngineRules) {
     this.configuration = configuration;
     this.grids = grids;
     this.cache = grids.cache;
+    this.events = new Events(this.kernel, this.log, this.cache);
     this.ragdolls = new RagdollStore(this.cache);
     this.colliders = new ColliderStore(this.kernel, this.cache, grids);
     this.joints = new JointStore(this.colliders, this.cache);
     this.interpolation = new Interpolation(this.colliders);
     this.core = new EngineCore(rulesOf(this));
-    grids.owner = this.#gridOwner();
   }
 
   get configuration(): Configuration {
@@ -113,6 +116,7 @@ export class World {
 
   extend(extension: Extension): void {
     this.extensions.push(extension);
+    if (extension.guardQuery) this.#queryGuard = extension;
     for (const [type, command] of Object.entries(extension.commands ?? {})) {
       this.commands[type] = (args) => {
         this.guard(type);
@@ -128,8 +132,20 @@ export class World {
     for (const extension of this.extensions) extension.guard?.(operation);
   }
 
+  guardQuery(operation: string): void {
+    this.core.requireAlive(operation);
+    this.#queryGuard?.guardQuery?.(operation);
+  }
+
+  walks(id: ColliderId): boolean {
+    return this.extensions.some((extension) => extension.walks?.(id));
+  }
+
   /** Tells the extensions of a moment of the tick, or of what has happened to the collider in `slot`. */
-  announce(moment: Exclude<keyof Extension, 'commands' | 'guard' | 'planRestore'>, slot: number = -1): void {
+  announce(
+    moment: Exclude<keyof Extension, 'commands' | 'guard' | 'guardQuery' | 'walks' | 'planRestore'>,
+    slot: number = -1,
+  ): void {
     for (const extension of this.extensions) extension[moment]?.(slot);
   }
 
@@ -146,29 +162,5 @@ export class World {
     this.isStepOpen = true;
     this.log.beginTick();
     this.announce('openStep');
-  }
-
-  #gridOwner(): GridOwner {
-    const { colliders, kernel } = this;
-    const usersOf = (id: number): number[] =>
-      [...colliders.gridUsers].filter((slot) => colliders.geometryAt(slot).gridId === id);
-    return {
-      frameCount: () => this.frameCount,
-      run: (type, args) => this.core.run(type, args),
-      isInUse: (id) => usersOf(id).length > 0,
-      cellsChanged(grid, first, last) {
-        for (let z = first.z; z <= last.z; z++) {
-          const [start, end] = [first, last].map((cell) => Int3.toIndex({ ...cell, z }, grid.size));
-          colliders.geometries.mirrorCells(grid, start!, end! + 1);
-        }
-        const half = {
-          x: (last.x - first.x + 1) / 2,
-          y: (last.y - first.y + 1) / 2,
-          z: (last.z - first.z + 1) / 2,
-        };
-        const { x, y, z } = Int3.add(first, half);
-        for (const slot of usersOf(grid.id)) kernel.calls.disturbCells(slot, x, y, z, half.x, half.y, half.z);
-      },
-    };
   }
 }

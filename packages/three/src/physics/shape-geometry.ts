@@ -8,8 +8,11 @@ import {
   CapsuleGeometry,
   ConeGeometry,
   CylinderGeometry,
+  ExtrudeGeometry,
+  Shape as Outline,
   Quaternion,
   SphereGeometry,
+  Vector2,
   Vector3,
 } from 'three';
 import { ConvexGeometry } from 'three/addons/geometries/ConvexGeometry.js';
@@ -22,7 +25,9 @@ type Shape2D = Shape<'2d'>;
 interface Grid {
   readonly size: Int3;
   readonly cellSize: Vec3;
+  /** For a height field, whose `size` counts samples along X and Z: its holes. */
   readonly cells: Uint8Array;
+  readonly heights?: ArrayLike<number> | undefined;
 }
 
 /** A shape as one collider has it. */
@@ -33,6 +38,8 @@ export type ScaledShape = { readonly grid?: Grid | undefined } & (
 
 const UNSCALED: Vec3 = { x: 1, y: 1, z: 1 };
 const SEGMENTS = 16;
+/** Metres. A chain has no width, but must show from the front. */
+const CHAIN_WIDTH = 0.04;
 
 function coordinatesOf(points: readonly (Vec2 | Vec3)[] | ArrayLike<number>): Float32Array {
   if (typeof points[0] === 'number') return new Float32Array(points as ArrayLike<number>);
@@ -58,6 +65,20 @@ function fromTriangles(positions: Float32Array, indices: ArrayLike<number> | und
 function fromCells({ size, cells, cellSize }: Grid): BufferGeometry {
   const { positions, indices } = meshCells(size, cells);
   return fromTriangles(positions, indices).scale(cellSize.x, cellSize.y, cellSize.z);
+}
+
+function fromHeights({ size, cells: holes, cellSize, heights }: Grid): BufferGeometry {
+  const positions = new Float32Array(3 * holes.length);
+  const indices: number[] = [];
+  for (let at = 0; at < holes.length; at++) {
+    const [column, row] = [at % size.x, Math.floor(at / size.x)];
+    positions.set([column * cellSize.x, heights![at]!, row * cellSize.z], 3 * at);
+    if (holes[at] || column === size.x - 1 || row === size.z - 1) continue;
+    indices.push(at, at + size.x, at + 1, at + size.x + 1, at + 1, at + size.x);
+  }
+  const geometry = new BufferGeometry().setAttribute('position', new BufferAttribute(positions, 3));
+  geometry.setIndex(indices).computeVertexNormals();
+  return geometry;
 }
 
 function merge(parts: BufferGeometry[]): BufferGeometry {
@@ -93,6 +114,8 @@ function build3D(shape: Shape3D, scale: Vec3, grid?: Grid): BufferGeometry {
       ).scale(x, y, z);
     case 'triangle-mesh':
       return fromTriangles(coordinatesOf(shape.points), shape.indices).scale(x, y, z);
+    case 'height-field':
+      return fromHeights(grid!).scale(x, y, z);
     case 'voxel-grid':
       return fromCells(grid!).scale(x, y, z);
     case 'compound':
@@ -145,6 +168,23 @@ function build2D(shape: Shape2D, { x, y }: Vec2, thickness: number, grid?: Grid)
       return new BoxGeometry(shape.size.x * x, shape.size.y * y, thickness);
     case 'convex-polygon':
       return prism(groupsOf(coordinatesOf(shape.points), 2)).scale(x, y, 1);
+    case 'polygon': {
+      const outline = groupsOf(coordinatesOf(shape.points), 2).map(([u, v]) => new Vector2(u! * x, v! * y));
+      const solid = new ExtrudeGeometry(new Outline(outline), { depth: thickness, bevelEnabled: false });
+      return solid.translate(0, 0, -thickness / 2);
+    }
+    case 'chain': {
+      const points = groupsOf(coordinatesOf(shape.points), 2).map(([u, v]) => new Vector2(u! * x, v! * y));
+      const ends = shape.isLoop ? [...points.slice(1), points[0]!] : points.slice(1);
+      return merge(
+        ends.map((to, at) => {
+          const [way, middle] = [to.clone().sub(points[at]!), to.clone().lerp(points[at]!, 0.5)];
+          return new BoxGeometry(way.length(), CHAIN_WIDTH, thickness)
+            .rotateZ(way.angle())
+            .translate(middle.x, middle.y, 0);
+        }),
+      );
+    }
     case 'tile-grid':
       return fromCells(grid!).translate(0, 0, -0.5).scale(x, y, thickness);
     case 'compound':
