@@ -43,6 +43,7 @@ export {
 } from './data/plain-data.js';
 export { EngineCore } from './engine/core.js';
 export { coreOf, Engine } from './engine/engine.js';
+export { WorldLock } from './engine/lock.js';
 export { POSE_WIDTH, PoseSample, type PoseSource, TeleportCounts } from './engine/pose-source.js';
 export type { EngineRules, EngineState, RestorePlan } from './engine/rules.js';
 export type { Lender } from './engine/scope.js';

@@ -45,7 +45,7 @@ it('reports an effect once, however often its tick runs', () => {
 });
 
 it('cancels a mispredicted effect once its tick has run without it', () => {
-  const { stack, log, start } = listen();
+  const { stack, log, start } = listen({ effectToleranceTicks: 0 });
   runTicks(stack, 3);
   stack.restoreCheckpoint(start);
   stack.apply(delay.create());
@@ -56,14 +56,14 @@ it('cancels a mispredicted effect once its tick has run without it', () => {
 });
 
 it('counts equal effects, and tells those before a checkpoint from those after it', () => {
-  const { stack, log } = listen();
+  const { stack, log } = listen({ effectToleranceTicks: 0 });
   stack.apply(shoot.create('pistol'));
   const checkpoint = stack.captureCheckpoint();
   stack.apply(shoot.create('rifle'));
   stack.apply(shoot.create('rifle'));
   stack.restoreCheckpoint(checkpoint);
   stack.apply(shoot.create('rifle'));
-  stack.tick();
+  runTicks(stack, 1);
   expect(log).toEqual(['pistol@1', 'rifle@1', 'rifle@1', 'cancel rifle@1']);
 });
 
@@ -96,4 +96,44 @@ it('keeps going when a listener throws', () => {
   runTicks(stack, 3);
   expect([play.mock.calls.length, logged.mock.calls]).toEqual([1, [[expect.any(SyntaxError)]]]);
   logged.mockRestore();
+});
+
+it.each([
+  { moves: 1, expected: ['fuse@2'] },
+  { moves: 3, expected: ['fuse@2'] },
+  { moves: 4, expected: ['fuse@2', 'cancel fuse@2', 'fuse@6'] },
+])('takes an effect that a rollback moves by $moves for the same, within 3 ticks', ({ moves, expected }) => {
+  const { stack, log, start } = listen({ effectToleranceTicks: 3 });
+  runTicks(stack, 3);
+  stack.restoreCheckpoint(start);
+  for (let move = 0; move < moves; move++) stack.apply(delay.create());
+  // A rollback after each tick, as a predicting client has, must not settle the doubt either way.
+  for (let tick = 0; tick < 9; tick++) {
+    stack.tick();
+    stack.restoreCheckpoint(stack.captureCheckpoint());
+  }
+  expect(log).toEqual(expected);
+});
+
+it('plays a series of equal effects once each when the whole series moves', () => {
+  const { stack, log, start } = listen({ effectToleranceTicks: 3 });
+  for (const offset of [0, 2, 1]) {
+    stack.restoreCheckpoint(start);
+    for (let tick = 0; tick < 30; tick++) {
+      if (tick < 15 && tick % 3 === offset) stack.apply(shoot.create('step'));
+      stack.tick();
+    }
+  }
+  expect(log).toEqual(['step@1', 'fuse@2', 'step@4', 'step@7', 'step@10', 'step@13']);
+});
+
+it('gives a listener for confirmed effects each one once, where no room confirms them', () => {
+  const { stack, start } = listen();
+  const play = vi.fn();
+  stack.onEffect(bang, { play, confirmedOnly: true });
+  for (const _ of [1, 2]) {
+    stack.restoreCheckpoint(start);
+    runTicks(stack, 3);
+  }
+  expect(play.mock.calls).toEqual([[{ tick: 2, payload: 'fuse' }]]);
 });

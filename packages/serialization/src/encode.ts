@@ -60,7 +60,8 @@ export function encodeAs(
     );
   const sections = [summary, body].flatMap((document) => [document.text, document.packArrays()]);
   // The oldest format that can hold it, which the most releases read.
-  const formatVersion = lines.length === 1 ? 1 : 2;
+  const hasRepeats = lines[0].replay?.commands.some(({ command }) => typeof command === 'number');
+  const formatVersion = lines.length === 1 && !hasRepeats ? 1 : 2;
   return packSections(sections, formatVersion, needed > DEFAULT_MAX_BYTES ? needed / MAX_GROWTH : 0);
 }
 

@@ -15,6 +15,20 @@ it('brings back a replay, which then runs', () => {
   expect(stack.stateOf(counter).total).toBe(3n * 2n ** 70n);
 });
 
+it('stores a command that a replay repeats once, as format 2', () => {
+  const command = add.create({
+    amount: 1n,
+    noise: Float32Array.from({ length: 5000 }, (_, i) => Math.sin(i)),
+  });
+  const commands = Array.from({ length: 1000 }, (_, tickCount) => ({ tickCount, command }));
+  const start = createStack().captureCheckpoint();
+  const bytes = encodeSave({ start, commands, waypoints: [], endTickCount: 1000 });
+  const { info, recording } = decodeSave(bytes, { maxBytes: 2 ** 20 });
+  const stack = createStack();
+  replay(stack, recording);
+  expect([info.formatVersion, stack.stateOf(counter).total]).toEqual([2, 1000n]);
+});
+
 it('writes a long replay on further lines, as format 2', () => {
   const stack = createStack();
   const recorder = startRecording(stack, { hashInterval: 1, checkpointInterval: 3000 });
@@ -31,7 +45,7 @@ it('writes a long replay on further lines, as format 2', () => {
 it('reads back a replay that needs more than 512 MiB, however well it packs', () => {
   // Brackets in strings count as objects, which makes a large need cheap to test.
   const command = { type: 'say', args: '['.repeat(1000) };
-  const commands = Array.from({ length: 5000 }, () => ({ tickCount: 5, command }));
+  const commands = Array.from({ length: 5000 }, () => ({ tickCount: 5, command: { ...command } }));
   const file = encodeSave({ start: checkpointOf({}), commands, waypoints: [], endTickCount: 5 });
   expect(decodeSave(file).recording.commands).toEqual(commands);
   expect(file.length).toBeLessThan(11e6);

@@ -80,7 +80,8 @@ export class EngineCore {
   /** While this is false, a hot mutator may skip `run` and the argument object that it needs. */
   get isObserved(): boolean {
     const { scope } = this;
-    return scope.depth === 0 ? scope.journal !== undefined : scope.transaction?.saved.has(this) === false;
+    if (scope.depth > 0) return scope.transaction?.saved.has(this) === false;
+    return scope.journal !== undefined || scope.lock !== undefined;
   }
 
   /** The clock behind `update`. */
@@ -102,6 +103,7 @@ export class EngineCore {
   /** Guards a change that no command can express, such as registering code. */
   requireSetUp(operation: string): void {
     this.requireIdle(operation);
+    this.scope.lock?.requireOpen(operation);
     if (this.scope.journal || this.isReplaying) {
       throw new OrreryError(
         'recording',
@@ -139,6 +141,7 @@ export class EngineCore {
   /** Call before handing out writable storage. Outside ticks and commands, a recording refuses it. */
   beforeRawWrite(operation: string): void {
     this.requireAlive(operation);
+    if (!this.isInside) this.scope.lock?.requireOpen(operation);
     if (!this.isInside && this.scope.journal) {
       const problem =
         'a replay would miss this write. While recording, make it inside a system or a command.';
@@ -158,6 +161,7 @@ export class EngineCore {
     const execute = this.#handlerOf(type, inner);
     const { scope } = this;
     const isOutermost = scope.depth === 0;
+    if (isOutermost) scope.lock?.requireOpen(type);
     if (isOutermost) this.requireNotFaulted(type);
     const isGameCommand = isOutermost && this.#rules.undoesCommands;
     if (isGameCommand) recordLentWrites(scope);
@@ -200,6 +204,7 @@ export class EngineCore {
     const { scope } = this;
     this.requireOutermost('tick');
     this.requireIdle('tick');
+    scope.lock?.requireOpen('tick');
     this.requireNotFaulted('tick');
     recordLentWrites(scope);
     scope.journal?.before('tick');
@@ -220,6 +225,7 @@ export class EngineCore {
   update(deltaSeconds: number): number {
     this.requireOutermost('update');
     this.requireIdle('update');
+    this.scope.lock?.requireOpen('update');
     const due = this.clock.advance(deltaSeconds);
     for (let i = 0; i < due; i++) this.tick();
     if (due > 0) this.isPaced = true;
@@ -345,6 +351,7 @@ export class EngineCore {
   #requireFreeToJump(operation: string): void {
     this.requireOutermost(operation);
     this.requireIdle(operation);
+    this.scope.lock?.requireOpen(operation);
     if (!this.scope.journal) return;
     throw new OrreryError(
       'recording',

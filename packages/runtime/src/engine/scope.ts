@@ -1,5 +1,6 @@
 import type { SimulationInfo } from '../checkpoints/checkpoint.js';
 import type { Command } from '../simulation.js';
+import type { WorldLock } from './lock.js';
 
 /** A recorder, as the engines see it. */
 export interface Journal {
@@ -45,6 +46,7 @@ export interface Scope {
   replayDepth: number;
   isLoadingSave: boolean;
   journal: Journal | undefined;
+  lock: WorldLock | undefined;
   transaction: Transaction | undefined;
   readonly lenders: Set<Lender>;
   fault: { readonly cause: unknown } | undefined;
@@ -59,6 +61,7 @@ export function createScope(outermost: Caller): Scope {
     replayDepth: 0,
     isLoadingSave: false,
     journal: undefined,
+    lock: undefined,
     transaction: undefined,
     lenders: new Set(),
     fault: undefined,
@@ -120,8 +123,11 @@ export function finishOutermost(scope: Scope, command?: Command): void {
 
 export function runWhenIdle(scope: Scope): void {
   if (scope.whenIdle.size === 0) return;
+  const openLock = scope.lock?.isOpen ? scope.lock : undefined;
+  if (openLock) openLock.isOpen = false;
   for (const callback of scope.whenIdle) {
     scope.whenIdle.delete(callback);
     callback();
   }
+  if (openLock) openLock.isOpen = true;
 }

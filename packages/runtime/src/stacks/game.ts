@@ -5,6 +5,7 @@ import {
   requireName,
   requireOptions,
 } from '../checks/arguments.js';
+import { type Data, frozenCopy } from '../data/plain-data.js';
 import { OrreryError, show, showChoices } from '../errors.js';
 import type { Simulation } from '../simulation.js';
 import {
@@ -20,6 +21,8 @@ import { Stack, type StackOptions } from './stack.js';
 
 export interface GameSetup {
   readonly seed: number;
+  /** What this run was started with, such as the name of a map. In multiplayer, the room's `gameOptions`. */
+  readonly options?: Data | undefined;
   /** One of the engines that the game was started with, such as a scene's. */
   get<T extends Simulation>(member: MemberKey<T>): T;
 }
@@ -28,8 +31,10 @@ export interface GameOptions {
   readonly id: string;
   /** Raise it when replays or peers of the old version no longer fit. `restoreSave` still opens older saves. */
   readonly version: number;
-  /** Builds fresh members. The same seed must give the same state on every peer. */
-  create(setup: GameSetup): Pick<StackOptions, 'members' | 'tickRate' | 'effectMemoryTicks'>;
+  /** Builds fresh members. The same seed and options must give the same state on every peer. */
+  create(
+    setup: GameSetup,
+  ): Pick<StackOptions, 'members' | 'tickRate' | 'effectMemoryTicks' | 'effectToleranceTicks'>;
   readonly commands?: readonly CommandDefinition[];
   /**
    * Patches a save of an earlier `version` once `restoreSave` has loaded it, and may change any member, as a command
@@ -40,7 +45,11 @@ export interface GameOptions {
 
 export interface Game extends GameOptions {
   /** A new stack of `members`, if any are given, followed by the game's own. The seed defaults to 0. */
-  start(options?: { readonly seed?: number; readonly members?: readonly StackEntry[] }): Stack;
+  start(options?: {
+    readonly seed?: number;
+    readonly options?: Data | undefined;
+    readonly members?: readonly StackEntry[];
+  }): Stack;
 }
 
 function engineIn<T extends Simulation>(
@@ -66,10 +75,15 @@ export function defineGame(game: GameOptions): Game {
   requireFunction('defineGame', 'create', game.create);
   if (game.migrate !== undefined) requireFunction('defineGame', 'migrate', game.migrate);
   const start: Game['start'] = (options = {}) => {
-    const { seed = 0, members: given = [] } = requireOptions('start', options, ['seed', 'members']);
+    const { seed = 0, members: given = [] } = requireOptions('start', options, [
+      'seed',
+      'options',
+      'members',
+    ]);
     const members = resolveMembers('start', given);
     const own = game.create({
       seed: requireInteger('start', 'seed', seed),
+      ...frozenCopy('start', 'start', { options: options.options }),
       get: (key) => engineIn(members, key),
     });
     if (!Array.isArray(own?.members)) {

@@ -29,6 +29,7 @@ type GameIdentity = { readonly id: string; readonly version: number };
 interface StackSettings {
   readonly tickRate: number;
   readonly effectMemoryTicks: number;
+  readonly effectToleranceTicks: number;
   readonly game: GameIdentity | undefined;
   /** 0 in a game's stack. */
   readonly version: number;
@@ -52,12 +53,12 @@ export class StackRules implements EngineRules {
   readonly #systems = new Map<string, SystemMember>();
   readonly #settings: StackSettings;
   #runningCommands = 0;
-  readonly #reportEffects = (): void => this.effects.report(this.core.tickCount);
+  readonly #reportEffects = (): void => this.effects.report(this.core.tickCount, this.core.scope.lock);
 
   constructor(settings: StackSettings) {
-    const { tickRate, effectMemoryTicks } = settings;
+    const { tickRate, effectMemoryTicks, effectToleranceTicks } = settings;
     this.info = Object.freeze({ kind: 'stack', stateVersion: 1, rulesVersion: 1, tickRate });
-    this.effects = new EffectLog(effectMemoryTicks);
+    this.effects = new EffectLog(effectMemoryTicks, effectToleranceTicks);
     this.#settings = settings;
   }
 

@@ -29,6 +29,8 @@ export interface StackOptions {
   readonly tickRate?: number | undefined;
   /** How far back a restore may go without effects being reported again. Default: ten seconds' worth. */
   readonly effectMemoryTicks?: number | undefined;
+  /** How far a rollback may move an effect for it still to be the same one. Default: 0.2 seconds' worth, or 2. */
+  readonly effectToleranceTicks?: number | undefined;
   /** Stamped into checkpoints, so that another game's are refused. `Game.start` sets it. */
   readonly game?: { readonly id: string; readonly version: number } | undefined;
   /** For a stack with no game: the version that its saves carry for `migrate`. Default 0. */
@@ -43,6 +45,7 @@ function createRules(options: StackOptions): StackRules {
     'commands',
     'tickRate',
     'effectMemoryTicks',
+    'effectToleranceTicks',
     'game',
     'version',
     'migrate',
@@ -73,7 +76,20 @@ function createRules(options: StackOptions): StackRules {
     options.effectMemoryTicks ?? Math.ceil(tickRate * 10),
     0,
   );
-  const rules = new StackRules({ tickRate, effectMemoryTicks: memory, game, version, migrate });
+  const effectToleranceTicks = requireInteger(
+    'Stack',
+    'effectToleranceTicks',
+    options.effectToleranceTicks ?? Math.max(2, Math.ceil(tickRate / 5)),
+    0,
+  );
+  const rules = new StackRules({
+    tickRate,
+    effectMemoryTicks: memory,
+    effectToleranceTicks,
+    game,
+    version,
+    migrate,
+  });
   for (const command of commands) rules.addCommand(command);
   rules.addMembers(members);
   return rules;

@@ -36,7 +36,7 @@ function createShapes(): Shapes {
   });
   const command = z.object({ type: text, member: z.optional(text), args: z.optional(data) });
   const lists = {
-    commands: z.array(z.object({ tickCount: count, command })),
+    commands: z.array(z.object({ tickCount: count, command: z.union([count, command]) })),
     waypoints: z.array(
       z.object({ tickCount: count, sequence: count, hash, checkpoint: z.optional(checkpoint) }),
     ),

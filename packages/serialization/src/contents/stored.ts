@@ -1,4 +1,11 @@
-import { type Block, type Checkpoint, isOrreryError, type Recording, type Waypoint } from '@orrery/runtime';
+import {
+  type Block,
+  type Checkpoint,
+  type Command,
+  isOrreryError,
+  type Recording,
+  type Waypoint,
+} from '@orrery/runtime';
 import { requireRecording } from '@orrery/runtime/engine';
 import { damaged } from '../problems.js';
 
@@ -10,7 +17,8 @@ export interface StoredCheckpoint extends Omit<Checkpoint, 'blocks' | 'members'>
 
 /** Entries of a replay. A long one has them on further lines, since no string could hold them all. */
 export interface Continuation {
-  readonly commands: Recording['commands'][number][];
+  /** A number in place of a command is the place of an earlier entry with the same one, such as a held input. */
+  readonly commands: { readonly tickCount: number; readonly command: Command | number }[];
   readonly waypoints: (Omit<Waypoint, 'checkpoint'> & { checkpoint?: StoredCheckpoint | undefined })[];
 }
 
@@ -37,7 +45,13 @@ export function toStored(contents: Checkpoint | Recording): [StoredContents, ...
   });
   const checkpoint = store('start' in contents ? contents.start : contents);
   if (!('start' in contents)) return [{ blocks: [...places.keys()], checkpoint }];
-  const { commands, waypoints, endTickCount, endHash } = contents;
+  const { waypoints, endTickCount, endHash } = contents;
+  const firstUses = new Map<Command, number>();
+  const commands = contents.commands.map(({ tickCount, command }, index) => {
+    const first = firstUses.get(command);
+    if (first === undefined) firstUses.set(command, index);
+    return { tickCount, command: first ?? command };
+  });
   const lines: Continuation[] = [];
   for (let at = 0; at < Math.max(1, commands.length, waypoints.length); at += ENTRIES_PER_LINE) {
     lines.push({
@@ -70,7 +84,13 @@ export function fromStored(stored: StoredContents): Checkpoint | Recording {
   const waypoints = stored.replay.waypoints.map((each) =>
     each.checkpoint ? { ...each, checkpoint: load(each.checkpoint) } : (each as Waypoint),
   );
-  const recording = { start, ...stored.replay, waypoints };
+  const commands: Recording['commands'][number][] = [];
+  for (const { tickCount, command } of stored.replay.commands) {
+    const whole = typeof command === 'number' ? commands[command]?.command : command;
+    if (!whole) throw damaged(`entry ${commands.length} of its replay repeats one that is not before it.`);
+    commands.push({ tickCount, command: whole });
+  }
+  const recording = { start, ...stored.replay, commands, waypoints };
   try {
     requireRecording('replay', recording);
   } catch (error) {
