@@ -25,6 +25,7 @@ import { cellOf, foreignHandle, requireVoxelIn } from './engine/lookup.js';
 import type { WorldState } from './engine/world-state.js';
 import type { GasMixture } from './mixtures/mixture.js';
 import type { GasAddition } from './mixtures/quantities.js';
+import { AtmosOutside } from './outside/outside.js';
 import {
   type AtmosSimulationId,
   type CellRef,
@@ -37,12 +38,17 @@ import {
 import { createGasSample, type GasSample } from './reading/sampler.js';
 import { type ChunkSnapshot, snapshotChunk, snapshotVoxel, type VoxelSnapshot } from './reading/snapshots.js';
 import { type GasTotals, readTotals } from './reading/totals.js';
+import { AtmosRooms } from './rooms/rooms.js';
+import { AtmosSolids } from './solids/solids.js';
 
 /** The voxels of one simulation: what an `AtmosSimulation` does without its world. A missing chunk is a wall. */
 export abstract class AtmosGrid {
   readonly id: AtmosSimulationId;
   readonly chunkSize: Int3;
   readonly isFlat: boolean;
+  readonly rooms: AtmosRooms;
+  readonly solids: AtmosSolids;
+  readonly outside: AtmosOutside;
   readonly #state: WorldState;
   readonly #grid: Grid;
   readonly #handles: ChunkHandles;
@@ -56,6 +62,10 @@ export abstract class AtmosGrid {
     this.#state = state;
     this.#grid = grid;
     this.#handles = handles;
+    const live = (operation: string): Grid => this.live(operation);
+    this.rooms = new AtmosRooms(state, live);
+    this.solids = new AtmosSolids(state, live);
+    this.outside = new AtmosOutside(state, live);
   }
 
   /** True after `dispose`, and after a restore to a checkpoint that lacks this simulation. */

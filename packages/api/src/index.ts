@@ -30,6 +30,7 @@ export {
   type SolverSettingsEntry,
 } from './config/solver-settings.js';
 export type { AirOptions, BoxEdit } from './engine/box-edit.js';
+export type { VoxelBox } from './engine/boxes.js';
 export {
   type ChunkField,
   type ChunkFieldOptions,
@@ -45,6 +46,7 @@ export { type AtmosLink, type LinkOptions, linkFlags } from './links/link.js';
 export type { LinkSet, LinkSetId } from './links/link-set.js';
 export type { ContainerId, GasContainer, GasMixture } from './mixtures/mixture.js';
 export type { GasAddition, GasParcel, GasPortion } from './mixtures/quantities.js';
+export type { AtmosOutside, OutsideFill } from './outside/outside.js';
 export {
   type AtmosSimulationId,
   type CellRef,
@@ -55,6 +57,10 @@ export {
 export { createGasSample, type GasSample } from './reading/sampler.js';
 export type { ChunkSnapshot, VoxelSnapshot } from './reading/snapshots.js';
 export type { GasLedger, GasTotals } from './reading/totals.js';
+export type { Room, RoomGas, RoomOpening } from './rooms/room.js';
+export type { AtmosRooms, RoomEvent, RoomSummary } from './rooms/rooms.js';
+export { type SolidMaterial, solidMaterials } from './solids/materials.js';
+export type { AtmosSolids, SolidFill } from './solids/solids.js';
 export {
   builtInSolvers,
   type SolverPipeline,
@@ -70,4 +76,6 @@ export type {
   NeighborSelection,
   Topology,
 } from './solvers/topology.js';
+export { type GasFlow, type GasPort, GasTransfers, type HeatFlow } from './transfers/gas-transfers.js';
+export { type GasChanges, GasWatcher } from './transfers/gas-watcher.js';
 export { AtmosSimulation, AtmosWorld, type AtmosWorldOptions, type ConfigChange } from './world.js';

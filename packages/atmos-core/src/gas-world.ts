@@ -6,6 +6,7 @@ import { type Container, Containers } from './gas/containers.js';
 import type { Identity } from './gas/identity.js';
 import { type GasRules, gasIdOf } from './gas/rules.js';
 import { LinkSets } from './links/link-sets.js';
+import { holdOutside } from './outside/outside-fields.js';
 import { bookChunks } from './state/totals.js';
 import { AwakeChunks, Chunk } from './storage/chunk.js';
 import { ChunkBarriers } from './storage/chunk-barriers.js';
@@ -42,7 +43,7 @@ export class GasWorld {
 
   constructor(rules: GasRules, tickRate: number, threads: number) {
     this.store = new Store(rules, 1 / tickRate, threads);
-    this.containers = new Containers(this.store.cache);
+    this.containers = new Containers(this.store);
     this.links = new LinkSets(this.store.cache, (id) => this.gridWithId(id));
     this.gridListSlot = this.store.cache.add('simulations', () => {
       const shapes = this.grids.map((grid) => ({ ...grid.layout.shape, identity: grid.identity }));
@@ -212,6 +213,7 @@ export class GasWorld {
 
   /** A chunk that a whole tick has left unchanged is at a fixed point, so it sleeps. */
   endTick(): void {
+    holdOutside(this.store, this.awake.list);
     for (const chunk of this.awake.list) {
       if (this.store.rules.sleep && !chunk.hasChangedThisTick) {
         chunk.setSleepState(chunk.wasLimited ? 'lightlyAsleep' : 'asleep');

@@ -8,3 +8,4 @@ export { Vec3 } from './geometry/vec3.js';
 export { formatHash, Hasher, type NumericArray } from './hasher.js';
 export { Random } from './random.js';
 export { clamp, damp, hypot, lerp, lerpAngle, moveTowards, wrapAngle } from './scalars.js';
+export { splitOff } from './split-off.js';

@@ -25,7 +25,7 @@ export interface Barrier {
   readonly pressureDifference: number;
 }
 
-const faces: readonly Face[] = ['-x', '+x', '-y', '+y', '-z', '+z'];
+export const faces: readonly Face[] = ['-x', '+x', '-y', '+y', '-z', '+z'];
 
 /** A face as the engine keeps it: the positive one of the voxel at `lower`, along an axis. */
 export function locateFace(

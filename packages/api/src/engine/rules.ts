@@ -17,6 +17,8 @@ import { AtmosConfig, rulesOf } from '../config/config.js';
 import type { AtmosConfigOptions } from '../config/options.js';
 import { linkCommands } from '../links/commands.js';
 import { mixtureCommands } from '../mixtures/commands.js';
+import { outsideCommands } from '../outside/outside.js';
+import { solidCommands } from '../solids/solids.js';
 import { gridCommands } from './grid-commands.js';
 import type { SavedStage } from './stages.js';
 import { upgradeWorld } from './upgrade.js';
@@ -42,6 +44,8 @@ export class AtmosRules implements EngineRules {
       ...mixtureCommands(state),
       ...linkCommands(state),
       ...barrierCommands(state),
+      ...solidCommands(state),
+      ...outsideCommands(state),
       setConfig: (options: AtmosConfigOptions) => state.setConfig(new AtmosConfig(options)),
       setSolverEnabled: (args: { name: string; isEnabled: boolean }) =>
         state.stages.setEnabled(args.name, args.isEnabled),
@@ -73,6 +77,7 @@ export class AtmosRules implements EngineRules {
       state.gas.endTick();
       state.config.requireSettingsUnchanged('tick');
       if (state.nextConfig) state.applyConfig(state.nextConfig);
+      state.gas.store.watchers.tickEnded();
     } catch (error) {
       state.gas.abandonTick();
       throw error;

@@ -1,4 +1,9 @@
-import { renameGasesIn, renameGasesInLedger, wakeBlock } from '@orrery/atmos-core/internal';
+import {
+  renameGasesIn,
+  renameGasesInLedger,
+  renameOutsideGases,
+  wakeBlock,
+} from '@orrery/atmos-core/internal';
 import { Hasher } from '@orrery/maths';
 import type { Checkpoint, Data } from '@orrery/runtime';
 import {
@@ -66,7 +71,7 @@ export function upgradeWorld(
   const known = Array.from(config.gases, ({ name }) => name);
   // Gas that is held cannot be dropped, because its heat would stay behind.
   const nameOf = (gas: string): string => renamed(renames, gas) ?? gas;
-  const blocks = checkpoint.blocks.map((block) =>
+  const blocks = renameOutsideGases(checkpoint.blocks, nameOf).map((block) =>
     block.key === 'config'
       ? { ...block, header: config.toJSON() as Data }
       : wakeBlock(renameGasesIn(block, nameOf, known)),

@@ -80,7 +80,7 @@ export function mixtureCommands(state: WorldState): EngineRules['commands'] {
     setVolume({ place, volume }: { place: number; volume: number }) {
       const container = containerWith('setVolume', place);
       container.volume = requireVolume('setVolume', volume);
-      container.slot.markChanged();
+      container.markChanged();
     },
     addGas({ place, ...addition }: At<GasAddition>) {
       const { gas, moles, temperature } = requireOptions('addGas', addition, ['gas', 'moles', 'temperature']);

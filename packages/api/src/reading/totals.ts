@@ -31,6 +31,10 @@ export interface GasLedger {
   readonly condensed: GasTotals;
   /** Used by reactions. What they made, heat included, is negative. */
   readonly reacted: GasTotals;
+  /** Heat that solids and radiators have sent into void. */
+  readonly radiated: GasTotals;
+  /** What the outside has taken. What it has given is negative. */
+  readonly outside: GasTotals;
 }
 
 function describe(

@@ -1,5 +1,7 @@
 import { Int3 } from '@orrery/maths';
 import { Parcel } from '../gas/parcel.js';
+import { setOutside } from '../outside/outside-fields.js';
+import { removeMaterial } from '../solids/solid-fields.js';
 import type { Chunk } from '../storage/chunk.js';
 import type { Grid } from '../storage/grid.js';
 import { SOLID, VOID } from '../storage/records.js';
@@ -7,10 +9,14 @@ import { setClassification } from '../storage/seams.js';
 import { VoxelVessel } from '../storage/voxel.js';
 import { displaceGas } from './displace.js';
 
-/** The parts apply in this order. Both corners are inside the box. */
-export interface BoxEdit {
+/** Both corners are inside the box. */
+export interface Box {
   readonly min: Int3;
   readonly max: Int3;
+}
+
+/** The parts apply in this order. */
+export interface BoxEdit extends Box {
   readonly classification: number | undefined;
   readonly clearGas: boolean;
   readonly temperature: number | undefined;
@@ -18,7 +24,7 @@ export interface BoxEdit {
   readonly injection: Parcel;
 }
 
-function chunksTouching(grid: Grid, { min, max }: BoxEdit): Chunk[] {
+function chunksTouching(grid: Grid, { min, max }: Box): Chunk[] {
   const low = Int3.floorDiv(min, grid.layout.size);
   const high = Int3.floorDiv(max, grid.layout.size);
   const span = Int3.add(Int3.sub(high, low), { x: 1, y: 1, z: 1 });
@@ -34,11 +40,7 @@ function chunksTouching(grid: Grid, { min, max }: BoxEdit): Chunk[] {
   );
 }
 
-function forEachVoxel(
-  chunks: readonly Chunk[],
-  box: BoxEdit,
-  visit: (chunk: Chunk, slot: number) => void,
-): void {
+function forEachVoxel(chunks: readonly Chunk[], box: Box, visit: (chunk: Chunk, slot: number) => void): void {
   for (const chunk of chunks) {
     const { layout, origin } = chunk;
     const low = Int3.max(Int3.sub(box.min, origin), Int3.create());
@@ -49,6 +51,10 @@ function forEachVoxel(
       }
     }
   }
+}
+
+export function forEachVoxelIn(grid: Grid, box: Box, visit: (chunk: Chunk, slot: number) => void): void {
+  forEachVoxel(chunksTouching(grid, box), box, visit);
 }
 
 function close(grid: Grid, chunks: readonly Chunk[], edit: BoxEdit): void {
@@ -112,6 +118,8 @@ export function editBox(grid: Grid, edit: BoxEdit): number {
   forEachVoxel(chunks, edit, (chunk, slot) => {
     if (classification !== undefined && classification !== chunk.classificationAt(slot)) {
       setClassification(chunk, slot, classification);
+      removeMaterial(chunk, slot);
+      if (!chunk.holdsGasAt(slot)) setOutside(chunk, slot);
     }
     count++;
   });

@@ -9,6 +9,7 @@ import {
   requireNumber,
   type SavedBlocks,
 } from '@orrery/runtime/engine';
+import type { Watchers } from '../storage/watchers.js';
 import { amountField, checkQuanta, gasIdsIn } from './gas-blocks.js';
 import { type Identity, isSameObject, readIdentity } from './identity.js';
 import { Parcel, type Vessel } from './parcel.js';
@@ -21,6 +22,8 @@ export const MAX_VOLUME = 1e9;
 const PREFIX = 'container/';
 const keyOf = (id: number): string => PREFIX + IdPool.slotOf(id);
 
+type Home = { readonly cache: BlockCache; readonly watchers: Watchers };
+
 /** Gas outside the grid, such as a canister's. */
 export class Container implements Vessel {
   readonly id: number;
@@ -29,8 +32,10 @@ export class Container implements Vessel {
   volume: number;
   contents: Parcel;
   isAlive: boolean = true;
+  readonly #watchers: Watchers;
 
-  constructor(id: number, volume: number, gases: readonly GasSpec[], cache: BlockCache) {
+  constructor(id: number, volume: number, gases: readonly GasSpec[], { cache, watchers }: Home) {
+    this.#watchers = watchers;
     this.id = id;
     this.volume = volume;
     this.contents = new Parcel(gases);
@@ -52,7 +57,12 @@ export class Container implements Vessel {
 
   write(contents: Parcel): void {
     this.contents.copyFrom(contents);
+    this.markChanged();
+  }
+
+  markChanged(): void {
     this.slot.markChanged();
+    this.#watchers.containerChanged(this.id);
   }
 }
 
@@ -60,11 +70,11 @@ export class Container implements Vessel {
 export class Containers {
   readonly #ids: IdTable;
   readonly #byId = new Map<number, Container>();
-  readonly #cache: BlockCache;
+  readonly #home: Home;
 
-  constructor(cache: BlockCache) {
-    this.#cache = cache;
-    this.#ids = new IdTable(cache, 'container-ids');
+  constructor(home: Home) {
+    this.#home = home;
+    this.#ids = new IdTable(home.cache, 'container-ids');
   }
 
   /** In an order that depends on history, so only for work in which order does not matter. */
@@ -77,7 +87,8 @@ export class Containers {
   }
 
   create(volume: number, gases: readonly GasSpec[], id: number = this.#ids.allocate()): Container {
-    const container = new Container(id, volume, gases, this.#cache);
+    const container = new Container(id, volume, gases, this.#home);
+    container.markChanged();
     this.#byId.set(id, container);
     return container;
   }
@@ -132,6 +143,7 @@ export class Containers {
         if (held && !isSameObject(held.identity, identity)) this.#drop(held);
         const container = this.get(id) ?? this.create(volume, gases, id);
         Object.assign(container, { identity, volume, contents });
+        container.markChanged();
         container.slot.adopt(block);
       }
     };
@@ -139,6 +151,7 @@ export class Containers {
 
   #drop(container: Container): void {
     container.isAlive = false;
+    container.markChanged();
     container.slot.remove();
     this.#byId.delete(container.id);
   }

@@ -3,7 +3,17 @@ import { badCheckpoint, isRecord } from '@orrery/runtime/engine';
 import type { Parcel } from './parcel.js';
 import type { GasSpec } from './rules.js';
 
-const accounts = ['added', 'removed', 'vented', 'cleanedUp', 'walledIn', 'condensed', 'reacted'] as const;
+const accounts = [
+  'added',
+  'removed',
+  'vented',
+  'cleanedUp',
+  'walledIn',
+  'condensed',
+  'reacted',
+  'radiated',
+  'outside',
+] as const;
 
 export type Account = (typeof accounts)[number];
 
@@ -14,6 +24,9 @@ interface Balance {
 }
 
 type Balances = Record<Account, Balance>;
+
+/** These are saved only once they are used, and the first release had neither. */
+const isRare = (account: Account): boolean => account === 'radiated' || account === 'outside';
 
 function byAccount<T>(make: (account: Account) => T): Record<Account, T> {
   const result = {} as Record<Account, T>;
@@ -37,6 +50,7 @@ export class Ledger {
   static load(saved: unknown): Balances {
     return byAccount((account) => {
       const entry = isRecord(saved) ? saved[account] : undefined;
+      if (entry === undefined && isRare(account)) return { amounts: new Map(), energy: 0n };
       const amounts = isRecord(entry) && isRecord(entry.amounts) ? Object.entries(entry.amounts) : undefined;
       const energy = isRecord(entry) ? entry.energy : undefined;
       if (typeof energy !== 'bigint' || !amounts?.every(([, quanta]) => typeof quanta === 'bigint')) {
@@ -66,6 +80,10 @@ export class Ledger {
   book(account: Account, parcel: Parcel): void {
     this.#addRecent(account, 0, parcel.energy);
     for (let id = 0; id < parcel.amounts.length; id++) this.#addRecent(account, 1 + id, parcel.amounts[id]!);
+  }
+
+  bookHeat(account: Account, quanta: number): void {
+    this.#addRecent(account, 0, quanta);
   }
 
   /** Books what a place has lost, or as a negative amount what it has gained. */
@@ -99,12 +117,15 @@ export class Ledger {
 
   save(): Data {
     const { balances } = this;
-    return byAccount((account) => {
+    const saved: Record<string, Data> = {};
+    for (const account of accounts) {
       const { amounts, energy } = balances[account];
+      if (isRare(account) && energy === 0n && amounts.size === 0) continue;
       if (!this.#saved.has(account))
         this.#saved.set(account, { amounts: Object.fromEntries(amounts), energy });
-      return this.#saved.get(account)!;
-    });
+      saved[account] = this.#saved.get(account)!;
+    }
+    return saved;
   }
 
   #addRecent(account: Account, row: number, quanta: number): void {

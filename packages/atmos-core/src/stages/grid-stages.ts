@@ -4,6 +4,8 @@
 import { OrreryError } from '@orrery/runtime/engine';
 import { OVERFLOW_QUANTA } from '../gas/model.js';
 import { quantaPerJoule, quantaPerMole } from '../gas/units.js';
+import { holdOutside } from '../outside/outside-fields.js';
+import { conductThroughSolids } from '../solids/solid-heat.js';
 import type { Chunk } from '../storage/chunk.js';
 import {
   CHUNK_FLAGS,
@@ -79,6 +81,7 @@ function runPhase(store: Store, awake: readonly Chunk[], phase: number): void {
 /** Flow, diffusion and vacuum clean-up, in substeps. */
 export function runAdvection(store: Store, awake: readonly Chunk[]): void {
   for (let substep = 0; substep < store.rules.substeps && awake.length > 0; substep++) {
+    holdOutside(store, awake);
     prepareSeams(store, awake, false);
     runPhase(store, awake, PHASE_REQUEST);
     runPhase(store, awake, PHASE_TRANSPORT);
@@ -90,4 +93,5 @@ export function runConduction(store: Store, awake: readonly Chunk[]): void {
   prepareSeams(store, awake, true);
   store.batch.run(PHASE_PULL_HALO);
   runPhase(store, awake, PHASE_CONDUCT);
+  conductThroughSolids(store, awake);
 }

@@ -185,6 +185,7 @@ export function planWorldRestore(
     loadContainers();
     loadLinks(gone.length + thinned.length > 0);
     world.awake.compact();
+    world.store.watchers.restored();
   };
 }
 
@@ -224,5 +225,6 @@ export function planGridRestore(world: GasWorld, grid: Grid, checkpoint: Checkpo
     world.links.dropOrphans();
     // The rules or the linked simulations may have changed since, so what slept then need not be at rest now.
     for (const chunk of grid.chunks) chunk.keepAwake();
+    world.store.watchers.restored();
   };
 }

@@ -4,6 +4,7 @@ import { badCheckpoint, requireChoice } from '@orrery/runtime/engine';
 import { gasIdsIn } from '../gas/gas-blocks.js';
 import { type Identity, isSameObject, readIdentity } from '../gas/identity.js';
 import type { GasSpec } from '../gas/rules.js';
+import { checkBuiltInField } from '../storage/built-in-fields.js';
 import { Chunk, type SleepState } from '../storage/chunk.js';
 import {
   checkCellsBlock,
@@ -91,7 +92,7 @@ export class SavedGrid {
       const chunk = this.#chunks.get(place);
       if (!chunk) throw badCheckpoint(`${block.key} belongs to no chunk`);
       if (!isGas) {
-        chunk.fields.push(readFieldBlock(block, field, layout.voxelCount));
+        chunk.fields.push(checkBuiltInField(readFieldBlock(block, field, layout.voxelCount)));
         continue;
       }
       scan(block, checkGasBlock);
@@ -144,10 +145,12 @@ export class SavedGrid {
         chunk.identity = identity;
         chunk.setSleepState(sleep);
         chunk.cellsSlot.adopt(cells);
+        grid.store.watchers.wallsChanged(chunk);
       }
       if (!holdsGas) {
         loadGasBlock(chunk, gas, gasIds);
         chunk.gasSlot.adopt(gas);
+        grid.store.watchers.chunkChanged(chunk);
       }
       if (!holdsCells || !holdsGas) loaded.push(chunk);
     }

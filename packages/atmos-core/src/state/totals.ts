@@ -1,5 +1,6 @@
 import type { Account } from '../gas/ledger.js';
 import type { Parcel } from '../gas/parcel.js';
+import { solidEnergyOf } from '../solids/solid-fields.js';
 import type { Chunk } from '../storage/chunk.js';
 import type { Store } from '../storage/store.js';
 
@@ -26,7 +27,7 @@ export function measureTotals(
 ): Totals {
   const totals = [0n, ...store.rules.gases.map(() => 0n)];
   for (const chunk of chunks) {
-    totals[0]! += exactSum(chunk.grid.pack(chunk.energy));
+    totals[0]! += exactSum(chunk.grid.pack(chunk.energy)) + exactSum(solidEnergyOf(chunk));
     for (const id of chunk.gasIds) totals[1 + id]! += exactSum(chunk.grid.pack(chunk.amounts[id]!));
   }
   for (const { energy, amounts } of parcels) {

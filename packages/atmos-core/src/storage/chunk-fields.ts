@@ -1,3 +1,4 @@
+import { isBuiltInField } from './built-in-fields.js';
 import type { ChunkMemory } from './chunk-memory.js';
 import { describeConflict, Field, type FieldSpec, requireSameField, type SavedField } from './field.js';
 import { CHUNK_EMPTIED_MAP } from './records.js';
@@ -66,6 +67,7 @@ export class ChunkFields {
     const field = new Field(spec, layout.voxelCount, store.cache, blockPrefix);
     this.#fields.set(spec.key, field);
     if (!spec.rollback) store.scratchFields.add(field);
+    store.hasBuiltInFields ||= isBuiltInField(spec);
     if (spec.clearOnVacuum) {
       this.watchesVacuum = true;
       store.heap.i32[(record + CHUNK_EMPTIED_MAP) >> 2] = emptiedMap;

@@ -85,6 +85,7 @@ export class Chunk extends ChunkMemory {
 
   markGasChanged(): void {
     this.gasSlot.markChanged();
+    this.store.watchers.chunkChanged(this);
     this.revision = this.store.nextRevision();
     this.keepAwake();
   }
@@ -92,6 +93,7 @@ export class Chunk extends ChunkMemory {
   markCellsChanged(): void {
     this.cellsSlot.markChanged();
     this.wallRevision = this.store.nextRevision();
+    this.store.watchers.wallsChanged(this);
     this.markGasChanged();
   }
 
@@ -115,5 +117,6 @@ export class Chunk extends ChunkMemory {
     this.cellsSlot.remove();
     this.gasSlot.remove();
     this.isAlive = false;
+    this.store.watchers.wallsChanged(this);
   }
 }

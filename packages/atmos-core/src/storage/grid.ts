@@ -61,6 +61,7 @@ export class Grid extends GridMemory {
       if (neighbor) setNeighbor(neighbor, this.layout.sides[side.index ^ 1]!, chunk);
     }
     mirrorSeams(chunk);
+    this.store.watchers.wallsChanged(chunk);
     this.#listChanged();
     return chunk;
   }

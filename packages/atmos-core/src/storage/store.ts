@@ -14,6 +14,7 @@ import { kernelBase64 } from '../generated/kernel.js';
 import { Batch } from './batch.js';
 import type { Field } from './field.js';
 import type { Layout } from './layout.js';
+import { Watchers } from './watchers.js';
 
 interface GasKernel {
   runJob(phase: number, batch: number, job: number, thread: number): void;
@@ -51,6 +52,9 @@ export class Store {
   gasesInPlay: ReadonlySet<string> = new Set();
   /** The gases that the rules of the next tick lack. */
   leavingGases: readonly string[] = [];
+  readonly watchers: Watchers = new Watchers();
+  /** Set once any chunk has had solids or an outside. Until then, their stages are skipped. */
+  hasBuiltInFields: boolean = false;
   readonly #ledger = new Ledger();
   readonly #instance: KernelInstance<GasKernel>;
   #revision = 0;

@@ -1,4 +1,4 @@
-import { AtmosWorld, defineChunkField, methaneCombustion, realGases } from '@orrery/api';
+import { AtmosWorld, defineChunkField, methaneCombustion, realGases, solidMaterials } from '@orrery/api';
 import { Random } from '@orrery/maths';
 import { defineCommand, defineEffect, defineGame, defineSystem } from '@orrery/runtime';
 import { atmosMember, builtInScenes, startScene } from '@orrery/scenes';
@@ -54,6 +54,12 @@ describeConformance('an atmosphere world', {
     setField: (world) => station(world).chunks[1].setField(soot, 0, 2),
     setEnabled: (world) => world.solvers.setEnabled('explicit-thermal-transport', false),
     editBox: (world) => station(world).editBox({ min: at(2), max: at(3, 1), classification: 'solid' }),
+    fillSolids: (world) =>
+      station(world).solids.fill({ min: at(2), max: at(9, 1), material: solidMaterials.glass }),
+    heatSolid: (world) => station(world).solids.addHeat(at(2), 1e9),
+    clearSolids: (world) => station(world).solids.clear({ min: at(3) }),
+    fillOutside: (world) => station(world).outside.fill({ min: at(13), max: at(14), air: true }),
+    clearOutside: (world) => station(world).outside.clear({ min: at(13) }),
     destroyLinks: (world) => world.linkSets[0].destroy(),
     destroyContainer: (world) => tank(world).destroy(),
     destroyChunk: (world) => station(world).chunks[2].destroy(),
@@ -74,6 +80,7 @@ describeConformance('an atmosphere world', {
       station(world).getChunkSnapshot(chunk);
       chunk.readField(soot);
     }
+    station(world).rooms.list()[0].measure();
     world.getLedger();
     world.getTotals();
     station(world).computeDigest();
