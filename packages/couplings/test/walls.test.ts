@@ -162,3 +162,36 @@ it.each([
   const options = { voxelVolume: 8, transform: defineGridTransform({ cellSize: 2 }), [name]: { transform } };
   expectError(() => createCabin(options), 'invalid-argument', 'cubes of 2 m');
 });
+
+it.each([
+  ['2d', ['+x', '+z', '+y']],
+  ['3d', ['-z', '+x', '+y']],
+])(
+  'a %s barrier stops bodies at its face while it is less than half open, also after a rewind',
+  (dimension, axes) => {
+    const transform = defineGridTransform({ axes, origin: { x: 3, y: 0, z: -7 } });
+    const { stack, deck, physics, addCrate, run } = createCabin({ dimension, transform, wind: null });
+    const cell = { x: 6, y: 5, z: dimension === '2d' ? 0 : 5 };
+    const along = transform.turnToWorld({ x: 2, y: 0 });
+    const velocity = dimension === '2d' ? { x: along.x, y: along.z } : along;
+    const crate = addCrate({ ...cell, x: 4 }, { linearVelocity: velocity });
+    const reached = () =>
+      transform.toGrid(
+        dimension === '2d' ? { x: crate.position.x, y: 0, z: crate.position.y } : crate.position,
+      ).x;
+    deck.setBarrier(cell, '+x', { open: 0.4 });
+    run(120);
+    // The face is at 7, the barrier reaches 0.05 from it, and the crate 0.25 from its centre.
+    expect(reached()).toBeCloseTo(6.7, 1);
+    const shut = stack.captureCheckpoint();
+
+    deck.setBarrier(cell, '+x', { open: 0.6 });
+    crate.setLinearVelocity(velocity);
+    run(60);
+    expect([reached() > 8, physics.getColliderIds(dimension).length]).toEqual([true, 2]);
+    stack.restoreCheckpoint(shut);
+    crate.setLinearVelocity(velocity);
+    run(60);
+    expect(reached()).toBeCloseTo(6.7, 1);
+  },
+);

@@ -1,6 +1,6 @@
 const foundation = ['maths', 'fixed-point', 'runtime'];
 const families = {
-  atmos: ['atmos-core', 'api', 'api-dangerous'],
+  atmos: ['atmos-core', 'api', 'api-dangerous', 'station'],
   physics: ['physics'],
   ecs: ['ecs'],
   fire: ['fire-core', 'fire-gpu', 'fire-host'],

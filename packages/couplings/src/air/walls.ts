@@ -15,6 +15,7 @@ import {
 import { parseSpace } from '../bodies/space.js';
 import { type BuildableCoupling, parseCoupling, withBuild } from '../coupling.js';
 import { type CellPosition, defineGridTransform, type GridTransform } from '../grid-transform.js';
+import { BarrierColliders, type BarrierCollidersState, checkBarrierColliders } from './barrier-colliders.js';
 import { type AirCouplingOptions, type GasTransform, parseGasPlacement, simulationOf } from './gas-grid.js';
 
 export interface WallsOptions extends AirCouplingOptions<'physics'> {
@@ -29,7 +30,7 @@ export interface WallsOptions extends AirCouplingOptions<'physics'> {
   readonly collider?: ColliderProperties | undefined;
 }
 
-export interface WallsState extends SolidCellsState {}
+export interface WallsState extends SolidCellsState, BarrierCollidersState {}
 
 export type Walls = BuildableCoupling<
   WallsState,
@@ -39,6 +40,7 @@ export type Walls = BuildableCoupling<
 /** What one world's coupling has copied already. It only saves work. */
 interface Cache {
   readonly cells: SolidCells;
+  readonly barriers: BarrierColliders;
   /** For each place that a chunk could take in the box: who was there, at which revision. */
   readonly seen: ({ chunk: AtmosChunk | undefined; revision: number } | undefined)[];
 }
@@ -68,7 +70,7 @@ function copyChangedChunks(deck: AtmosSimulation, box: CellBox, { cells, seen }:
     for (let y = first.y; y <= last.y; y++) {
       for (let x = first.x; x <= last.x; x++, place++) {
         const chunk = deck.getChunk({ x, y, z });
-        const revision = chunk?.revision ?? 0;
+        const revision = chunk?.wallRevision ?? 0;
         if (seen[place]?.revision === revision && seen[place]?.chunk === chunk) continue;
         seen[place] = { chunk, revision };
         copyChunk(cells, box, { x: x * size.x, y: y * size.y, z: z * size.z }, size, chunk);
@@ -78,8 +80,8 @@ function copyChangedChunks(deck: AtmosSimulation, box: CellBox, { cells, seen }:
 }
 
 /**
- * Makes whatever stops gas stop bodies: solid voxels and missing chunks. Any edit of the gas grid, such as a door's,
- * reaches a physics grid when this next runs, so put it before the physics.
+ * Makes whatever stops gas stop bodies: solid voxels, missing chunks, and barriers that are less than half open. Any
+ * edit of the gas grid reaches the physics when this next runs, so put it before the physics.
  */
 export function defineWalls(options: WallsOptions): Walls {
   const operation = 'defineWalls';
@@ -104,12 +106,15 @@ export function defineWalls(options: WallsOptions): Walls {
     const deck = simulationOf(engines.atmos, options.simulation);
     if (!deck) return;
     let cache = caches.get(deck);
-    if (cache?.cells.layout.options.transform !== transform)
-      cache = { cells: new SolidCells(layOut(transform)), seen: [] };
+    if (cache?.cells.layout.options.transform !== transform) {
+      const layout = layOut(transform);
+      cache = { cells: new SolidCells(layout), barriers: new BarrierColliders(layout), seen: [] };
+    }
     caches.set(deck, cache);
     if (!cache.cells.open(engines.physics, state)) cache.seen.length = 0;
     copyChangedChunks(deck, box, cache);
     cache.cells.commit();
+    cache.barriers.update(deck, engines.physics, state);
   }
 
   const system = defineSystem<WallsState>({
@@ -121,6 +126,7 @@ export function defineWalls(options: WallsOptions): Walls {
     migrate: migrateSolidCells,
     check(state, { get }) {
       checkSolidCells(operation, state);
+      checkBarrierColliders(operation, state);
       placement.transformIn(get(atmos));
       get(physics);
     },

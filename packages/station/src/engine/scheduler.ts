@@ -1,0 +1,41 @@
+/** Names something that an actor reads: a chunk, a piece of pipe, another device or, as a number, a container. */
+export type InputKey = string | number;
+
+/**
+ * Decides which actors run. An actor's tick depends on its inputs alone, so one that did nothing would do nothing again
+ * until an input changes. Skipping it therefore changes no result, and who sleeps is never saved.
+ */
+export class Scheduler<Actor> {
+  #awake = new Set<Actor>();
+  readonly #waiting = new Map<InputKey, Set<Actor>>();
+
+  get awakeCount(): number {
+    return this.#awake.size;
+  }
+
+  /** The actors that are awake, in no particular order. Each must be woken again, or told what to wait for. */
+  take(): ReadonlySet<Actor> {
+    const awake = this.#awake;
+    this.#awake = new Set();
+    return awake;
+  }
+
+  wake(actor: Actor): void {
+    this.#awake.add(actor);
+  }
+
+  waitFor(actor: Actor, inputs: readonly InputKey[]): void {
+    for (const key of inputs) {
+      const actors = this.#waiting.get(key);
+      if (actors) actors.add(actor);
+      else this.#waiting.set(key, new Set<Actor>().add(actor));
+    }
+  }
+
+  changed(key: InputKey): void {
+    const actors = this.#waiting.get(key);
+    if (!actors) return;
+    for (const actor of actors) this.#awake.add(actor);
+    this.#waiting.delete(key);
+  }
+}

@@ -1,0 +1,16 @@
+export type { Connection, SavedConnection } from './devices/connections.js';
+export { type DeviceBarrier, type DeviceKind, type DeviceTick, defineDevice } from './devices/definition.js';
+export type { Device } from './devices/device.js';
+export type { Accepted, Setting } from './devices/settings.js';
+export type { PipePath } from './engine/commands.js';
+export type { StationEvent } from './engine/station-state.js';
+export { type AirLimits, type AirProblem, airAlarm, breather } from './kinds/air-quality.js';
+export { type AirlockSide, airlock } from './kinds/airlock.js';
+export { door, firelock } from './kinds/doors.js';
+export type { Doorway } from './kinds/doorway.js';
+export { cooler, heater, radiator } from './kinds/heat.js';
+export { filter, mixer, pressurePump, volumePump } from './kinds/pumps.js';
+export { canisterPort, leak, valve } from './kinds/valves.js';
+export { scrubber, vent } from './kinds/vents.js';
+export type { PipeOptions } from './pipes/piece.js';
+export { type DeviceOptions, type Pipe, Station, type StationOptions } from './station.js';
