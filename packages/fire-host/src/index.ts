@@ -10,7 +10,13 @@ export type {
   Wind,
 } from '@orrery/fire-core';
 export type { Vec3 } from '@orrery/maths';
-export type { CommandDefinition, EffectDefinition, StackAccess, SystemDefinition } from '@orrery/runtime';
+export type {
+  CommandDefinition,
+  EffectDefinition,
+  StackAccess,
+  SystemDefinition,
+  Table,
+} from '@orrery/runtime';
 export {
   type Ash,
   type AshOptions,

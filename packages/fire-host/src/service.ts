@@ -10,8 +10,10 @@ import {
   type StackAccess,
   type SystemContext,
   type SystemDefinition,
+  Table,
 } from '@orrery/runtime';
 import {
+  badCheckpoint,
   callIsolated,
   hashData,
   invalidArgument,
@@ -27,7 +29,7 @@ export interface FireServiceOptions {
   readonly key?: string | undefined;
   /** The name of the fire in the stack. Default `fire`. */
   readonly member?: string | undefined;
-  /** Default: the stack's. In a faster stack, the fire's rate saves work. It must not be lower than that. */
+  /** Default: the stack's. It must not be lower than the fire's. */
   readonly tickRate?: number | undefined;
   /** Gets whatever one of the game's callbacks throws. Default: `console.error`. */
   readonly onError?: ((error: unknown) => void) | undefined;
@@ -82,8 +84,15 @@ interface ServiceParts<State> {
   readonly state: Omit<State, keyof FireServiceState>;
   /** Its options that change results, after defaults. Callbacks are the game's code, which its version stands for. */
   readonly options?: object;
-  /** The shapes of the parts of the state that are not plain counters, given the shape of a cell's index. */
+  /**
+   * The shapes of the parts of the state that are not plain counters, given the shape of a cell's index.
+   * A table is checked as an object of its records.
+   */
   stateShapes?(cellIndex: z.ZodMiniType<number>): { readonly [Name in keyof State]?: z.ZodMiniType };
+  /** Refuses a state that has the right shapes and still does not hold together. */
+  check?(state: State, key: string): void;
+  /** The tables for a state of version 1, which had plain objects in their place. */
+  tablesOf?(saved: never): Partial<State>;
   onStep?(session: Session<State>): void;
 }
 
@@ -101,11 +110,26 @@ export function ticksIn(fire: FireSimulator, seconds: number): number {
   return Math.max(1, Math.round(seconds * fire.info.tickRate));
 }
 
+function isTable(value: unknown): value is Table<unknown> {
+  return typeof (value as Table<unknown> | undefined)?.update === 'function';
+}
+
 /** The shape of counters that start like this. An empty object is a tally by name. */
 function shapeLike(start: unknown): z.ZodMiniType {
+  if (isTable(start)) return z.unknown();
   if (!isRecord(start)) return typeof start === 'boolean' ? z.boolean() : z.number();
   const fields = Object.entries(start).map(([name, value]) => [name, shapeLike(value)]);
   return fields.length > 0 ? z.object(Object.fromEntries(fields)) : z.record(z.string(), z.number());
+}
+
+function withPlainTables(state: object): object {
+  const plain = (value: unknown): unknown => (isTable(value) ? Object.fromEntries(value) : value);
+  return Object.fromEntries(Object.entries(state).map(([name, value]) => [name, plain(value)]));
+}
+
+/** For migrations: the table for an object whose keys are numbers. */
+export function numberedTable<Value>(records: Readonly<Record<number, Value>> | undefined): Table<Value> {
+  return new Table(Object.entries(records ?? {}).map(([key, record]) => [Number(key), record]));
 }
 
 /** Assembles a service from its reaction to each tick of the fire and its commands. */
@@ -126,11 +150,19 @@ export class ServiceBuilder<State extends FireServiceState> {
       tickRate,
       options: { member, ...parts.options },
       state: start,
-      migrate: (saved) => ({ ...start, ...saved }),
+      migrate(saved) {
+        try {
+          return { ...start, ...saved, ...parts.tablesOf?.(saved as never) };
+        } catch (cause) {
+          throw Object.assign(badCheckpoint(`the state of ${key} is malformed`), { cause });
+        }
+      },
       check: (state, context) => {
         const fire = this.#requireFire(context);
         const own = parts.stateShapes?.(wholeNumber(0, fire.grid.cellCount - 1));
-        requireSchema(key, 'state', state, z.extend(shapeLike(start) as z.ZodMiniObject, { ...own }));
+        const shape = z.extend(shapeLike(start) as z.ZodMiniObject, { ...own });
+        requireSchema(key, 'state', withPlainTables(state), shape);
+        parts.check?.(state, key);
       },
       tick: (state, context) => {
         const { tick } = this.fireIn(context).lastStep;

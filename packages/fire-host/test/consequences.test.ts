@@ -25,7 +25,7 @@ describe('burn damage', () => {
     });
     const world = createWorld([damage], { changes, ...options.world });
     damage.register(world.stack, targets);
-    return { ...world, damage, events, targetOf: (id) => world.stack.stateOf(damage).targets[id] };
+    return { ...world, damage, events, targetOf: (id) => world.stack.stateOf(damage).targets.get(id) };
   }
 
   it('binds a footprint to one target, whose capacity comes from its known resources', async () => {
@@ -159,7 +159,10 @@ describe('burn damage', () => {
       onDamage({ isDestroyed }, stack) {
         const taken =
           cells.reduce((sum, cell) => sum + fire.getCell(cell).burnHistory, 0) / (15 * cells.length);
-        expect(stack.stateOf(damage).targets[1].damage / 700).toBeCloseTo(Math.min(1, taken / share), 1.7);
+        expect(stack.stateOf(damage).targets.get(1).damage / 700).toBeCloseTo(
+          Math.min(1, taken / share),
+          1.7,
+        );
         if (isDestroyed) burnt = taken;
       },
     });

@@ -83,7 +83,7 @@ it('goes from singed to burned, which prevents work until it is healed', async (
     [4, 'clear burned'],
     [35, 'clear none'],
   ]);
-  expect(stack.stateOf(exposure).creatures).toEqual({});
+  expect(stack.stateOf(exposure).creatures.size).toBe(0);
 });
 
 it.each([

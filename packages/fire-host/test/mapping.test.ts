@@ -241,7 +241,7 @@ describe('the mapper service', () => {
     const mapper = defineCellMapper({ size, sources: [] });
     const { stack, countersOf } = createWorld([mapper], { size });
     mapper.place(stack, [{ ...tree, footprint: box(at(-5)) }]);
-    expect([Object.keys(stack.stateOf(mapper).sources), countersOf(mapper).cells]).toEqual([['oak'], 0]);
+    expect([[...stack.stateOf(mapper).sources.keys()], countersOf(mapper).cells]).toEqual([['oak'], 0]);
     expectError(() => mapper.place(createWorld([mapper]).stack, [tree]), 'invalid-argument', '4×3×3');
   });
 

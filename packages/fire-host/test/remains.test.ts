@@ -14,7 +14,7 @@ function withSources(sources) {
     ...world,
     place: (...placed) => mapper.place(world.stack, placed),
     remove: (...keys) => mapper.remove(world.stack, keys),
-    remains: () => world.stack.stateOf(mapper).remains,
+    remains: () => world.stack.stateOf(mapper).remains.size,
     /** A flame takes a unit of fuel in each tick, and the tick that puts it out takes one more. */
     async burn(units) {
       world.fire.registerChange({ cell: 0, heat: 15 });
@@ -43,7 +43,7 @@ it.each([
     await run();
     expect(fire.getCell(0)).toMatchObject({ fuel, burnHistory, flammability, terrain });
   }
-  expect([fire.burntCount, remains()]).toEqual([1, {}]);
+  expect([fire.burntCount, remains()]).toEqual([1, 0]);
 });
 
 it.each([

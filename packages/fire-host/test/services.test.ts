@@ -111,7 +111,7 @@ describe('tick rates', () => {
         ],
       });
       await run(3 * fireRate);
-      expect(stack.stateOf(exposure).creatures[1].respiratory).toBe(12);
+      expect(stack.stateOf(exposure).creatures.get(1).respiratory).toBe(12);
       expect(countersOf(ignition).ignitions / 1200).toBeCloseTo(1 - 0.95 ** 12, 1);
       // 3 s of the 600 s in which every cell loses a level.
       expect(countersOf(ash).faded / 18_000).toBeCloseTo(3 / 600, 2.7);
@@ -175,10 +175,14 @@ it('refuses a damaged checkpoint, or else can tick from it', async () => {
   const wrongs = [Number.NaN, 1e30, -1, 0.5, 'x', null, 9999];
   let [tried, refused] = [0, 0];
   for (const [index, { checkpoint }] of good.members.entries()) {
-    for (const path of pathsIn(
-      checkpoint.header.state ?? checkpoint.header,
-      checkpoint.header.state ? ['header', 'state'] : ['header'],
-    )) {
+    const { state } = checkpoint.header;
+    const records = state
+      ? checkpoint.blocks.flatMap(({ header }, at) => pathsIn(header, ['blocks', at, 'header']))
+      : [];
+    for (const path of [
+      ...pathsIn(state ?? checkpoint.header, state ? ['header', 'state'] : ['header']),
+      ...records,
+    ]) {
       // Two of the wrong values for each place, in turn, keep this quick.
       for (const wrong of [0, 1].map(() => wrongs[tried++ % wrongs.length])) {
         const damaged = structuredClone(good);

@@ -70,9 +70,7 @@ export function defineEntityExposure(options: EntityExposureOptions): Exposure {
     member: member('fire').name,
     creatures(stack) {
       const ecs = stack.get(ecsMember);
-      for (const id of Object.keys(stack.stateOf(service).creatures)
-        .map(Number)
-        .sort((a, b) => a - b)) {
+      for (const id of stack.stateOf(service).creatures.keys()) {
         if (!ecs.has(id as Entity, exposure)) service.heal(withCommandsOf(stack, [service]), id);
       }
       return ecs

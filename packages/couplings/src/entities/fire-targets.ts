@@ -99,7 +99,7 @@ export function defineFireTargets(options: FireTargetsOptions): SystemDefinition
     const { targets } = stack.stateOf(damage);
     for (const entity of ecs.createGroup({ include: [target] })) {
       const targetId = ecs.get(entity, target.targetId);
-      const record = owners[targetId] === entity ? targets[targetId] : undefined;
+      const record = owners[targetId] === entity ? targets.get(targetId) : undefined;
       if (!record?.damage) continue;
       const share = record.damage / record.capacity;
       if (share !== ecs.get(entity, target.damage)) ecs.set(entity, target.damage, share);
@@ -117,7 +117,7 @@ export function defineFireTargets(options: FireTargetsOptions): SystemDefinition
     const { targets } = stack.stateOf(damage);
     damage.unregister(
       stack,
-      lost.filter((targetId) => targets[targetId]),
+      lost.filter((targetId) => targets.has(targetId)),
     );
     fuel?.mapper.remove(stack, lost.map(sourceKey));
   }

@@ -86,7 +86,8 @@ export class FireState {
   }
 
   /** Checks a checkpoint. The function that it returns restores it, and gives the blocks of cells that it loaded. */
-  planRestore({ header, blocks }: Checkpoint): () => number[] {
+  planRestore(checkpoint: Checkpoint): () => number[] {
+    const { header } = checkpoint;
     if (!isRecord(header) || !isRecord(header.size) || !Number.isSafeInteger(header.seed)) {
       throw badCheckpoint('the fire has no size or seed');
     }
@@ -100,23 +101,21 @@ export class FireState {
     const settings = readSettings(header.settings, this.settings);
     const queuedSettings = readSettings(header.queuedSettings, settings);
 
-    const unread = new Map(blocks.map((block) => [block.key, block]));
-    const take = ({ key }: BlockSlot): Block | undefined => {
-      const block = unread.get(key);
-      unread.delete(key);
-      return block;
-    };
+    const blocks = this.#cache.compare(checkpoint);
+    const take = ({ key }: BlockSlot): Block | undefined => blocks.take(key);
     const queue = readQueue(take(this.#queueSlot), this.grid.cellCount, translate);
     const step = readStep(take(this.#stepSlot), this.grid.cellCount, translate);
     const loads = new Map<number, Block | undefined>();
-    this.mirror.slots.forEach((slot, index) => {
-      const block = take(slot);
-      if (!translate && slot.holds(block)) return;
+    for (const [key, block] of blocks.takeChanges('cells:')) {
+      const index = Number(key.slice('cells:'.length));
+      const slot = this.mirror.slots[index];
+      if (slot?.key !== key) throw badCheckpoint(`a fire of this size has no block ${show(key)}`);
+      if (!translate && slot.holds(block)) continue;
       const [start, end] = this.mirror.rangeOf(index);
       const columns = block && readColumns(block, '', end - start, translate);
       loads.set(index, block && translate ? { key: block.key, fields: { ...columns } } : block);
-    });
-    for (const key of unread.keys()) throw badCheckpoint(`a fire of this size has no block ${show(key)}`);
+    }
+    blocks.requireAllTaken();
 
     return () => {
       for (const [index, block] of loads) this.mirror.load(index, block);
@@ -127,7 +126,7 @@ export class FireState {
       this.lastDeltas = createDeltas(step);
       this.#queueSlot.markChanged();
       this.#stepSlot.markChanged();
-      return [...loads.keys()];
+      return [...loads.keys()].sort((a, b) => a - b);
     };
   }
 }

@@ -1,8 +1,16 @@
 import { type Footprint, MaterialSchema, type TargetKind } from '@orrery/fire-core';
 import { targetKinds, wholeNumber } from '@orrery/fire-core/internal';
-import type { StackAccess } from '@orrery/runtime';
+import { type StackAccess, Table } from '@orrery/runtime';
 import { OrreryError, show, showChoices } from '@orrery/runtime/engine';
 import * as z from 'zod/mini';
+import {
+  addToIndex,
+  type CellIndex,
+  checkIndex,
+  createIndex,
+  keysNear,
+  removeFromIndex,
+} from '../cell-index.js';
 import { catalogShape, type ResourceAmounts, type ResourceCatalog } from '../mapping/catalog.js';
 import { materialsShape } from '../mapping/map-cells.js';
 import {
@@ -11,6 +19,7 @@ import {
   type FireService,
   type FireServiceOptions,
   type FireServiceState,
+  numberedTable,
   requireServiceOptions,
   ServiceBuilder,
   type Session,
@@ -75,7 +84,9 @@ export interface BurnDamageOptions extends FireServiceOptions {
 }
 
 export interface BurnDamageState extends FireServiceState {
-  targets: Record<number, BurnTarget>;
+  /** By target id. */
+  targets: Table<BurnTarget>;
+  index: CellIndex<number>;
   counters: {
     registered: number;
     /** Cells of a footprint that another target owned already. */
@@ -138,7 +149,7 @@ function applyHits(
 ): BurnEvent[] {
   const events: BurnEvent[] = [];
   for (const [targetId, cells] of hitsIn(fire.lastStep.deltas)) {
-    const target = targets[targetId];
+    const target = targets.get(targetId);
     if (!target) {
       counters.unownedHits += cells.length;
       continue;
@@ -152,9 +163,9 @@ function applyHits(
       capacity - target.damage,
     );
     if (amount === 0) continue;
-    target.damage += amount;
-    target.lastDamagedTick = fire.lastStep.tick;
-    const isDestroyed = target.damage === capacity;
+    const damage = target.damage + amount;
+    targets.update(targetId, { damage, lastDamagedTick: fire.lastStep.tick });
+    const isDestroyed = damage === capacity;
     counters.hits++;
     addTo(counters.damageByKind, targetKind, amount);
     if (isDestroyed) addTo(counters.destroyedByKind, targetKind, 1);
@@ -163,14 +174,19 @@ function applyHits(
   return events;
 }
 
+function coverings(targets: Table<BurnTarget>, ids: Iterable<number>): [number, readonly number[]][] {
+  return Array.from(ids, (id) => [id, targets.get(id)!.cellIndices]);
+}
+
 function register(
-  { fire, state: { targets, counters } }: Session<BurnDamageState>,
+  { fire, state: { targets, index, counters } }: Session<BurnDamageState>,
   specs: ReadonlyMap<string, Spec>,
   added: readonly BurnRegistration[],
 ): void {
-  const ids = new Set(Object.keys(targets).map(Number));
+  const ids = new Set<number>();
+  const isRegistered = (targetId: number): boolean => ids.has(targetId) || targets.has(targetId);
   for (const { targetId, specId } of added) {
-    if (ids.has(targetId))
+    if (isRegistered(targetId))
       throw new OrreryError(
         'duplicate',
         'register',
@@ -186,37 +202,37 @@ function register(
     ids.add(targetId);
   }
   // The registry comes first, since the cells' own ids lag a tick behind it.
-  const owned = new Set(Object.values(targets).flatMap(({ cellIndices }) => cellIndices));
-  for (const { targetId, specId, footprint } of added) {
+  const footprints = added.map(({ footprint }) => fire.grid.cellsIn(footprint));
+  const owned = new Set(coverings(targets, keysNear(index, footprints.flat())).flatMap(([, cells]) => cells));
+  for (const [at, { targetId, specId }] of added.entries()) {
     const spec = specs.get(specId)!;
-    const covered = fire.grid.cellsIn(footprint);
+    const covered = footprints[at]!;
     const cellIndices = covered.filter((cell) => {
       const mappedOwner = fire.getCell(cell).targetId;
-      return !owned.has(cell) && (mappedOwner === targetId || !ids.has(mappedOwner));
+      return !owned.has(cell) && (mappedOwner === targetId || !isRegistered(mappedOwner));
     });
     for (const cell of cellIndices) owned.add(cell);
     fire.registerChanges(cellIndices.map((cell) => ({ cell, targetId })));
-    const lists = {
-      accountedResources: [...spec.accountedResources],
-      unknownResources: [...spec.unknownResources],
-    };
-    targets[targetId] = { targetId, ...spec, ...lists, damage: 0, lastDamagedTick: null, cellIndices };
+    targets.set(targetId, { targetId, ...spec, damage: 0, lastDamagedTick: null, cellIndices });
     counters.registered++;
     counters.contestedCells += covered.length - cellIndices.length;
     for (const id of spec.unknownResources) addTo(counters.unknownResources, id, 1);
   }
+  addToIndex(index, coverings(targets, ids));
 }
 
 function unregister(
-  { fire, state: { targets } }: Session<BurnDamageState>,
+  { fire, state: { targets, index } }: Session<BurnDamageState>,
   targetIds: readonly number[],
 ): void {
-  const missing = targetIds.find((targetId) => !targets[targetId]);
+  const missing = targetIds.find((targetId) => !targets.has(targetId));
   if (missing) throw new OrreryError('unknown-target', 'unregister', `target ${missing} is not registered.`);
-  for (const targetId of new Set(targetIds)) {
-    fire.registerChanges(targets[targetId]!.cellIndices.map((cell) => ({ cell, releaseTargetId: targetId })));
-    delete targets[targetId];
+  const leaving = coverings(targets, new Set(targetIds));
+  for (const [targetId, cells] of leaving) {
+    fire.registerChanges(cells.map((cell) => ({ cell, releaseTargetId: targetId })));
+    targets.delete(targetId);
   }
+  removeFromIndex(index, leaving);
 }
 
 /** Rolls burning cells up into bounded damage for each building, tree or crop. */
@@ -255,7 +271,7 @@ export function defineBurnDamage(options: BurnDamageOptions): BurnDamage {
   const targetId = wholeNumber(1, 0xffffffff);
   const service = new ServiceBuilder<BurnDamageState>(common, {
     defaultKey: 'fire-damage',
-    state: { targets: {}, counters },
+    state: { targets: new Table(), index: new Table(), counters },
     options: {
       catalog: digestOf(catalog.resources),
       descriptors: digestOf(descriptors),
@@ -270,6 +286,11 @@ export function defineBurnDamage(options: BurnDamageOptions): BurnDamage {
         damage: amount,
       };
       return { targets: z.record(z.string(), z.object({ ...fields, cellIndices: z.array(cellIndex) })) };
+    },
+    check: ({ targets, index }, key) => checkIndex(key, index, coverings(targets, targets.keys())),
+    tablesOf(saved: { targets: Record<number, BurnTarget> }) {
+      const targets = numberedTable(saved.targets);
+      return { targets, index: createIndex(coverings(targets, targets.keys())) };
     },
     onStep(session) {
       for (const event of applyHits(session, descriptors))

@@ -1,12 +1,13 @@
 import type { Int3 } from '@orrery/fire-core';
 import { wholeNumber } from '@orrery/fire-core/internal';
-import type { StackAccess } from '@orrery/runtime';
+import { type StackAccess, Table } from '@orrery/runtime';
 import { requireSchema } from '@orrery/runtime/engine';
 import * as z from 'zod/mini';
 import {
   type FireService,
   type FireServiceOptions,
   type FireServiceState,
+  numberedTable,
   quarterSecondsOf,
   requireServiceOptions,
   ServiceBuilder,
@@ -49,7 +50,7 @@ export interface ExposureOptions extends FireServiceOptions {
 
 export interface ExposureState extends FireServiceState {
   /** Only those that are not wholly well. */
-  creatures: Record<number, Doses & { isInterrupted: boolean }>;
+  creatures: Table<Doses & { isInterrupted: boolean }>;
   counters: {
     /** Living creatures in smoke or heat now. */
     inDanger: number;
@@ -123,7 +124,7 @@ export function defineExposure(options: ExposureOptions): Exposure {
       fire,
       state: { creatures, counters },
     } = session;
-    const was = creatures[id] ?? WELL;
+    const was = creatures.get(id) ?? WELL;
     if (conditionFor(was, settings).isDead) return;
     const hazard = hazardAt(fire, position);
     const doses = accumulate(was, hazard, quarterSecondsOf(fire), settings);
@@ -133,8 +134,8 @@ export function defineExposure(options: ExposureOptions): Exposure {
       settings.severity !== 'telemetry' &&
       (workSpeed === 0 || isDangerous(hazard) || isDangerous(hazardAt(fire, workplace)));
     if (isInterrupted || doses.respiratory + doses.burn + doses.contamination > 0)
-      creatures[id] = { ...doses, isInterrupted };
-    else delete creatures[id];
+      creatures.set(id, { ...doses, isInterrupted });
+    else creatures.delete(id);
 
     counters.samples++;
     counters.respiratorySamples += Math.sign(hazard.respiratory);
@@ -159,7 +160,7 @@ export function defineExposure(options: ExposureOptions): Exposure {
   };
   const service = new ServiceBuilder<ExposureState>(settings, {
     defaultKey: 'fire-exposure',
-    state: { creatures: {}, counters },
+    state: { creatures: new Table(), counters },
     options: { severity: settings.severity, limits: settings.limits },
     stateShapes() {
       const dose = z.number().check(z.gte(0));
@@ -171,6 +172,9 @@ export function defineExposure(options: ExposureOptions): Exposure {
       });
       return { creatures: z.record(z.string(), creature) };
     },
+    tablesOf: (saved: { creatures: Record<number, typeof WELL> }) => ({
+      creatures: numberedTable(saved.creatures),
+    }),
     onStep(session) {
       session.state.counters.inDanger = 0;
       for (const creature of session.attempt(() => [...settings.creatures(session.stack)]) ?? []) {
@@ -181,12 +185,12 @@ export function defineExposure(options: ExposureOptions): Exposure {
     },
   });
   return service.build<Exposure>({
-    conditionOf: (stack, id) => conditionFor(service.stateIn(stack).creatures[id] ?? WELL, settings),
+    conditionOf: (stack, id) => conditionFor(service.stateIn(stack).creatures.get(id) ?? WELL, settings),
     hazardAt: (stack, position) => hazardAt(service.fireIn(stack), position),
     pathCostAt: (stack, position) => pathCostOf(hazardAt(service.fireIn(stack), position)),
     heal: service.command('heal', z.int(), (session, id) => {
-      const was = session.state.creatures[id] ?? WELL;
-      delete session.state.creatures[id];
+      const was = session.state.creatures.get(id) ?? WELL;
+      session.state.creatures.delete(id);
       announce(session, id, was, WELL);
     }),
   });

@@ -1,8 +1,9 @@
 import type { CellAddress, FireChange, Footprint, Wind } from '@orrery/fire-core';
 import { wholeNumber } from '@orrery/fire-core/internal';
-import type { StackAccess } from '@orrery/runtime';
+import { type StackAccess, Table } from '@orrery/runtime';
 import { OrreryError, show } from '@orrery/runtime/engine';
 import * as z from 'zod/mini';
+import { overlapOf } from '../mapping/map-cells.js';
 import {
   type FireService,
   type FireServiceOptions,
@@ -35,7 +36,9 @@ export type Defense = { readonly key: string; readonly footprint: Footprint } & 
 );
 
 export interface SuppressionState extends FireServiceState {
-  defenses: Record<string, Defense>;
+  /** Fans and berms, which work without being visited. */
+  defenses: Table<Defense, string>;
+  sprayers: Table<Defense, string>;
   counters: {
     sprayedCells: number;
     buckets: number;
@@ -84,8 +87,8 @@ function refresh({ fire, state }: Session<SuppressionState>, changed: Defense): 
   const sums = new Map(
     fire.grid.cellsIn(changed.footprint).map((cell) => [cell, { x: 0, y: 0, resistance: 0 }]),
   );
-  for (const defense of Object.values(state.defenses)) {
-    if (defense.kind !== changed.kind) continue;
+  for (const defense of state.defenses.values()) {
+    if (defense.kind !== changed.kind || !overlapOf(defense.footprint, changed.footprint)) continue;
     for (const sum of fire.grid.cellsIn(defense.footprint).flatMap((cell) => sums.get(cell) ?? [])) {
       if (defense.kind === 'berm') sum.resistance = Math.max(sum.resistance, defense.resistance ?? 15);
       else Object.assign(sum, { x: sum.x + defense.wind.x, y: sum.y + defense.wind.y });
@@ -102,19 +105,18 @@ function refresh({ fire, state }: Session<SuppressionState>, changed: Defense): 
 }
 
 function setDefense(session: Session<SuppressionState>, key: string, defense: Defense | undefined): void {
-  const { defenses } = session.state;
-  const old = Object.hasOwn(defenses, key) ? defenses[key] : undefined;
+  const { defenses, sprayers } = session.state;
+  const old = defenses.get(key) ?? sprayers.get(key);
   if (!old && !defense)
     throw new OrreryError('unknown-defense', 'remove', `no defence has the key ${show(key)}.`);
-  if (defense) defenses[key] = defense;
-  else delete defenses[key];
+  for (const table of [defenses, sprayers]) table.delete(key);
+  if (defense) (defense.kind === 'sprayer' ? sprayers : defenses).set(key, defense);
   for (const changed of [old, defense]) if (changed) refresh(session, changed);
 }
 
 function spray(session: Session<SuppressionState>): void {
-  const { defenses, counters } = session.state;
-  for (const key of Object.keys(defenses).sort()) {
-    const defense = defenses[key]!;
+  const { sprayers, counters } = session.state;
+  for (const defense of sprayers.values()) {
     if (defense.kind !== 'sprayer') continue;
     const cells = session.fire.grid.cellsIn(defense.footprint);
     counters.sprayedCells += wet(session, cells, defense.water ?? 1, defense.contamination ?? 0);
@@ -140,8 +142,15 @@ export function defineSuppression(options: FireServiceOptions = {}): Suppression
   ]);
   const service = new ServiceBuilder<SuppressionState>(common, {
     defaultKey: 'fire-suppression',
-    state: { defenses: {}, counters },
-    stateShapes: () => ({ defenses: z.record(z.string(), defense) }),
+    state: { defenses: new Table(), sprayers: new Table(), counters },
+    stateShapes: () => ({ defenses: z.record(z.string(), defense), sprayers: z.record(z.string(), defense) }),
+    tablesOf(saved: { defenses: Record<string, Defense> }) {
+      const those = (areSprayers: boolean): Table<Defense, string> =>
+        new Table(
+          Object.entries(saved.defenses).filter(([, { kind }]) => (kind === 'sprayer') === areSprayers),
+        );
+      return { defenses: those(false), sprayers: those(true) };
+    },
     onStep: spray,
   });
   const bucket = z.strictObject({ cell: cellShape(), contamination });

@@ -1,9 +1,17 @@
 import { type FireChange, type FireField, FireGrid, type Footprint } from '@orrery/fire-core';
 import { wholeNumber } from '@orrery/fire-core/internal';
 import { Int3 } from '@orrery/maths';
-import type { StackAccess } from '@orrery/runtime';
+import { type StackAccess, Table } from '@orrery/runtime';
 import { invalidArgument, OrreryError, show } from '@orrery/runtime/engine';
 import * as z from 'zod/mini';
+import {
+  addToIndex,
+  type CellIndex,
+  checkIndex,
+  createIndex,
+  keysNear,
+  removeFromIndex,
+} from '../cell-index.js';
 import {
   digestOf,
   type FireService,
@@ -16,7 +24,16 @@ import {
 import { keyShape } from '../shapes.js';
 import { admit, type MappingOptions, mappingShapes, overlapOf } from './map-cells.js';
 import { type CellPlan, identityOf, PlanGrid, withClaim } from './plans.js';
-import { disown, fuelFor, handOver, type RemainsState, settle } from './remains.js';
+import {
+  createRemains,
+  disown,
+  forgetRemains,
+  fuelFor,
+  handOver,
+  type PlainRemains,
+  type RemainsState,
+  settle,
+} from './remains.js';
 import {
   type CellSource,
   type Claim,
@@ -31,7 +48,8 @@ import {
 export interface CellMapperOptions extends FireServiceOptions, MappingOptions {}
 
 export interface CellMapperState extends FireServiceState, RemainsState {
-  sources: Record<string, CellSource>;
+  sources: Table<CellSource, string>;
+  index: CellIndex<string>;
   counters: MappingCounters;
 }
 
@@ -60,12 +78,12 @@ interface Layers {
 function planCells(
   cells: readonly number[],
   bounds: Footprint,
-  keyed: Readonly<Record<string, CellSource>>,
+  keyed: readonly CellSource[],
   { grid, scenery, vocabulary }: Landscape,
 ): Map<number, Layers> {
   const layersAt = (plan: CellPlan | undefined): Layers => ({ plan, claims: plan ? [plan.owner] : [] });
   const layers = new Map(cells.map((cell) => [cell, layersAt(scenery.planAt(cell))]));
-  for (const source of Object.values(keyed)) {
+  for (const source of keyed) {
     const overlap = overlapOf(bounds, source.footprint);
     if (!overlap) continue;
     const claim = claimOf(source, vocabulary, createMappingCounters());
@@ -103,18 +121,18 @@ function changeBetween(
   return [{ cell, water: water === before.water ? undefined : water, contaminate: contamination }];
 }
 
-function byKey(operation: string, sources: readonly CellSource[]): Record<string, CellSource> {
-  const keyed: Record<string, CellSource> = {};
+function byKey(operation: string, sources: readonly CellSource[]): Map<string, CellSource> {
+  const keyed = new Map<string, CellSource>();
   for (const source of sources) {
     if (source.key === undefined) continue;
-    if (Object.hasOwn(keyed, source.key)) {
+    if (keyed.has(source.key)) {
       throw new OrreryError(
         'duplicate',
         operation,
         `two sources have the key ${show(source.key)}. Rename one.`,
       );
     }
-    keyed[source.key] = source;
+    keyed.set(source.key, source);
   }
   return keyed;
 }
@@ -131,14 +149,17 @@ export function defineCellMapper(options: CellMapperOptions): CellMapper {
   counters.cells = start.coveredCount;
   const unkeyed = claims.filter(({ source }) => source.key === undefined);
   const scenery = unkeyed.length === claims.length ? start : new PlanGrid(grid, unkeyed);
+  const coverings = (keyed: Iterable<readonly [string, CellSource]>): [string, number[]][] =>
+    Array.from(keyed, ([key, { footprint }]) => [key, grid.cellsIn(footprint)]);
+  const tablesFor = (
+    keyed: Iterable<readonly [string, CellSource]>,
+  ): Pick<CellMapperState, 'sources' | 'index'> => ({
+    sources: new Table(keyed),
+    index: createIndex(coverings(keyed)),
+  });
   const service = new ServiceBuilder<CellMapperState>(settings, {
     defaultKey: 'fire-mapper',
-    state: {
-      sources: byKey('defineCellMapper', sources),
-      remains: {},
-      handovers: { fireTick: 0, cells: {} },
-      counters,
-    },
+    state: { ...tablesFor(byKey('defineCellMapper', sources)), ...createRemains(), counters },
     options: {
       size,
       scenery: digestOf(unkeyed.map(({ source }) => digestOf(source)).sort()),
@@ -151,16 +172,22 @@ export function defineCellMapper(options: CellMapperOptions): CellMapper {
       return {
         sources: byName(sourceShape()),
         remains: byName(byName(z.object({ fuel: level, burnHistory: level }))),
-        handovers: z.object({ fireTick: z.number(), cells: byName(z.object({ from: key, to: key })) }),
+        handovers: byName(z.object({ from: key, to: key })),
       };
     },
+    check: (state, key) => checkIndex(key, state.index, coverings(state.sources)),
+    tablesOf: (saved: PlainRemains & { sources: Record<string, CellSource> }) => ({
+      ...tablesFor(Object.entries(saved.sources)),
+      ...createRemains(saved),
+    }),
     onStep: ({ state, fire }) => settle(state, fire),
   });
 
+  /** Takes the sources of these keys away, if there are any, and puts `placed` in. */
   function replace(
     session: Session<CellMapperState>,
-    next: Record<string, CellSource>,
-    changed: readonly CellSource[],
+    keys: ReadonlySet<string>,
+    placed: ReadonlyMap<string, CellSource>,
   ): void {
     const { fire, state } = session;
     if (!Int3.equals(fire.grid.size, grid.size)) {
@@ -170,15 +197,21 @@ export function defineCellMapper(options: CellMapperOptions): CellMapper {
     }
     // This command may come between the fire's tick and the service's.
     settle(state, fire);
-    const keys = new Set(changed.map(({ key }) => key!));
-    for (const key of keys) delete state.remains[key];
-    const cells = [...new Set(changed.flatMap(({ footprint }) => grid.cellsIn(footprint)))].sort(
+    const { sources: present, index } = state;
+    const leaving = coverings(
+      [...keys].flatMap((key) => (present.has(key) ? [[key, present.get(key)!]] : [])),
+    );
+    const coming = coverings(placed);
+    const cells = [...new Set([...leaving, ...coming].flatMap(([, covered]) => covered))].sort(
       (a, b) => a - b,
     );
+    forgetRemains(state, keys, cells);
     if (cells.length > 0) {
       const bounds = boundsOf(cells, grid);
-      const [before, after] = [state.sources, next].map((keyed) =>
-        planCells(cells, bounds, keyed, { grid, scenery, vocabulary }),
+      const near = [...keysNear(index, cells)];
+      const staying = near.filter((key) => !keys.has(key)).map((key) => present.get(key)!);
+      const [before, after] = [near.map((key) => present.get(key)!), [...staying, ...placed.values()]].map(
+        (keyed) => planCells(cells, bounds, keyed, { grid, scenery, vocabulary }),
       );
       const changes = cells.flatMap((cell) =>
         changeBetween(session, cell, before!.get(cell)!, after!.get(cell)!),
@@ -186,8 +219,11 @@ export function defineCellMapper(options: CellMapperOptions): CellMapper {
       fire.registerChanges(changes);
       state.counters.cells += changes.length;
     }
-    disown(state, keys);
-    state.sources = next;
+    disown(state, keys, cells);
+    for (const [key] of leaving) present.delete(key);
+    for (const [key, source] of placed) present.set(key, source);
+    removeFromIndex(index, leaving);
+    addToIndex(index, coming);
   }
 
   const keyedShape = sourceShape().check(
@@ -196,23 +232,15 @@ export function defineCellMapper(options: CellMapperOptions): CellMapper {
   return service.build({
     createField: () => start.createField(materials),
     place: service.command('place', z.array(keyedShape), (session, placed) => {
-      const { sources: present } = session.state;
-      const replaced = placed.flatMap(({ key }) => (Object.hasOwn(present, key!) ? [present[key!]!] : []));
-      replace(session, { ...present, ...byKey('place', placed) }, [...replaced, ...placed]);
+      const keyed = byKey('place', placed);
+      replace(session, new Set(keyed.keys()), keyed);
       for (const source of placed) admit(source, grid, vocabulary, session.state.counters);
     }),
     remove: service.command('remove', z.array(keyShape()), (session, keys) => {
-      const { sources: present } = session.state;
-      const missing = keys.find((key) => !Object.hasOwn(present, key));
+      const missing = keys.find((key) => !session.state.sources.has(key));
       if (missing)
         throw new OrreryError('unknown-source', 'remove', `no source has the key ${show(missing)}.`);
-      const rest = { ...present };
-      for (const key of keys) delete rest[key];
-      replace(
-        session,
-        rest,
-        keys.map((key) => present[key]!),
-      );
+      replace(session, new Set(keys), new Map());
     }),
   });
 }

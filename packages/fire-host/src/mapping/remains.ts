@@ -1,4 +1,6 @@
 import type { FireChange, FireSimulator } from '@orrery/fire-core';
+import { Table } from '@orrery/runtime';
+import { numberedTable } from '../service.js';
 import type { Claim } from './sources.js';
 
 // A cell holds only its winner's fuel. This remembers what is left of the sources that it hides, so that none comes
@@ -9,24 +11,61 @@ interface Remains {
   burnHistory: number;
 }
 
+/** The keys of a cell's old and new winner. */
+interface Handover {
+  from: string | null;
+  to: string | null;
+}
+
 export interface RemainsState {
-  /** By source key, which is empty for scenery, and then by cell. Fuel that is still whole has no entry. */
-  remains: Record<string, Record<number, Remains>>;
-  /** The cells whose winner has changed since this tick of the fire, which shows the change only after its next. */
-  handovers: { fireTick: number; cells: Record<number, { from: string | null; to: string | null }> };
+  /** By cell, and then by source key, which is empty for scenery. Fuel that is still whole has no entry. */
+  remains: Table<Record<string, Remains>>;
+  /** The cells whose winner has changed since `handoverTick` of the fire, which shows that only after its next. */
+  handovers: Table<Handover>;
+  handoverTick: number;
+}
+
+/** The same in a state of version 1. */
+export interface PlainRemains {
+  remains?: Record<string, Record<number, Remains>>;
+  handovers?: { fireTick: number; cells: Record<number, Handover> };
+}
+
+export function createRemains({ remains = {}, handovers }: PlainRemains = {}): RemainsState {
+  const state: RemainsState = {
+    remains: new Table(),
+    handovers: numberedTable(handovers?.cells),
+    handoverTick: handovers?.fireTick ?? 0,
+  };
+  for (const [key, cells] of Object.entries(remains))
+    for (const [cell, left] of Object.entries(cells)) store(state, key, Number(cell), left);
+  return state;
 }
 
 const keyOf = (claim: Claim | undefined): string | null => (claim ? (claim.source.key ?? '') : null);
 
 function find({ remains }: RemainsState, key: string | null, cell: number): Remains | undefined {
-  return key !== null && Object.hasOwn(remains, key) ? remains[key]![cell] : undefined;
+  const byKey = remains.get(cell) ?? {};
+  return key !== null && Object.hasOwn(byKey, key) ? byKey[key] : undefined;
 }
 
 function store({ remains }: RemainsState, key: string, cell: number, left: Remains | undefined): void {
-  const cells = Object.hasOwn(remains, key) ? remains[key]! : {};
-  if (left) cells[cell] = left;
-  else delete cells[cell];
-  remains[key] = cells;
+  const byKey: Record<string, Remains> = { ...remains.get(cell) };
+  if (left) byKey[key] = left;
+  else delete byKey[key];
+  if (Object.keys(byKey).length > 0) remains.set(cell, byKey);
+  else remains.delete(cell);
+}
+
+/** For sources that are removed, or replaced by new ones of the same keys. `cells` has all of theirs. */
+export function forgetRemains(
+  state: RemainsState,
+  keys: ReadonlySet<string>,
+  cells: readonly number[],
+): void {
+  for (const cell of cells)
+    for (const key of Object.keys(state.remains.get(cell) ?? {}))
+      if (keys.has(key)) store(state, key, cell, undefined);
 }
 
 /** The parts of a change that give a claim's cell what is left of it. */
@@ -48,8 +87,8 @@ export function handOver(
   [from, to]: readonly [Claim | undefined, Claim | undefined],
   staying: readonly Claim[],
 ): void {
-  const earlier = state.handovers.cells[cell];
-  state.handovers.cells[cell] = { from: earlier ? earlier.from : keyOf(from), to: keyOf(to) };
+  const earlier = state.handovers.get(cell);
+  state.handovers.set(cell, { from: earlier ? earlier.from : keyOf(from), to: keyOf(to) });
   // The cell still shows the winner from before the earlier change, which has been noted.
   if (earlier) return;
   const { fuel, burnHistory } = fire.getCell(cell);
@@ -67,33 +106,37 @@ export function handOver(
   }
 }
 
-/** For sources that are removed, or replaced by new ones of the same keys: the running step burns nothing of theirs. */
-export function disown({ handovers }: RemainsState, keys: ReadonlySet<string | null>): void {
-  for (const handover of Object.values(handovers.cells)) if (keys.has(handover.from)) handover.from = null;
+/** For the same sources: the running step burns nothing of theirs. */
+export function disown(
+  { handovers }: RemainsState,
+  keys: ReadonlySet<string | null>,
+  cells: readonly number[],
+): void {
+  for (const cell of cells)
+    if (keys.has(handovers.get(cell)?.from ?? null)) handovers.update(cell, { from: null });
 }
 
 /** Once the fire has ticked: charges the old winners for the step that was running when they were covered. */
 export function settle(state: RemainsState, fire: FireSimulator): void {
   const { tick, deltas } = fire.lastStep;
-  const { fireTick, cells } = state.handovers;
-  if (fireTick === tick) return;
-  state.handovers = { fireTick: tick, cells: {} };
-  if (Object.keys(cells).length === 0) return;
+  if (state.handoverTick === tick) return;
+  state.handoverTick = tick;
+  if (state.handovers.size === 0) return;
+  const cells = new Map(state.handovers);
+  state.handovers.clear();
   deltas.cellIndices.forEach((cell, position) => {
-    const from = cells[cell]?.from ?? null;
+    const from = cells.get(cell)?.from ?? null;
     if (from === null || deltas.fuelBurnt[position] === 0) return;
     const { before, after, fuelBurnt } = deltas.get(position);
     const { fuel, burnHistory } = find(state, from, cell) ?? before;
     const left = { fuel: Math.max(0, fuel - fuelBurnt), burnHistory: Math.min(15, burnHistory + fuelBurnt) };
     store(state, from, cell, left);
-    if (from !== cells[cell]!.to || after.fuel <= left.fuel) return;
+    if (from !== cells.get(cell)!.to || after.fuel <= left.fuel) return;
     // It was covered and uncovered within the tick, so its cell has been given fuel that has burnt since.
     fire.registerChange({ cell, addFuel: -fuelBurnt });
-    state.handovers.cells[cell] = { from, to: from };
+    state.handovers.set(cell, { from, to: from });
   });
   // A winner's fuel is in its cell.
-  for (const [cell, { to }] of Object.entries(cells))
-    if (to !== null && !(cell in state.handovers.cells)) store(state, to, Number(cell), undefined);
-  for (const [key, left] of Object.entries(state.remains))
-    if (Object.keys(left).length === 0) delete state.remains[key];
+  for (const [cell, { to }] of cells)
+    if (to !== null && !state.handovers.has(cell)) store(state, to, cell, undefined);
 }

@@ -23,7 +23,7 @@ let givenRows: Rows | undefined;
 export class Table<Value, Key extends number | string = number> implements Iterable<[Key, Frozen<Value>]> {
   readonly #rows: Rows;
 
-  constructor(entries: Iterable<readonly [Key, Value | Frozen<Value>]> = []) {
+  constructor(entries: Iterable<readonly [Key, Value | NoInfer<Frozen<Value>>]> = []) {
     this.#rows = givenRows ?? new LiveRows('table');
     givenRows = undefined;
     Object.defineProperty(this, TABLE, { value: true });

@@ -32,7 +32,7 @@ async function burnOut(stack: Stack): Promise<void> {
   draw(stack);
   const { targets } = stack.stateOf(damage);
   const losses = things.map(
-    ({ id, name }) => `${name} ${Math.round((100 * targets[id]!.damage) / targets[id]!.capacity)}%`,
+    ({ id, name }) => `${name} ${Math.round((100 * targets.get(id)!.damage) / targets.get(id)!.capacity)}%`,
   );
   console.log(`  Damage: ${losses.join(', ')}. Goods left: ${JSON.stringify(stack.stateOf(village).goods)}.`);
 }

@@ -65,7 +65,7 @@ it('gives an entity fuel, reports its damage, and destroys it once it has burnt'
   expect(shares).toEqual([0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 1]);
   expect(ecs.isAlive(hut)).toBe(false);
   expect(ecs.get(farHut, target.damage)).toBe(0);
-  expect(Object.keys(stack.stateOf(damage).targets)).toEqual([String(ecs.get(farHut, target.targetId))]);
+  expect([...stack.stateOf(damage).targets.keys()]).toEqual([ecs.get(farHut, target.targetId)]);
 });
 
 it('keeps a ruin if asked to, and takes away the fuel of an entity that goes', async () => {
@@ -105,7 +105,7 @@ it('hurts the entity that stands in flames, by its place in the world, and forge
   ecs.destroyEntity(near);
   await run(1);
   expect(stack.stateOf(creatures)).toMatchObject({ creatures: {}, callbackFailures: 0 });
-  expect(Object.keys(stack.stateOf(creatures).creatures)).toEqual([]);
+  expect(stack.stateOf(creatures).creatures.size).toBe(0);
 });
 
 /** Of the fire, of the entities, and of the couplings, which by default have the stack's. */
@@ -133,7 +133,7 @@ describe.each([
   it('a second in flames gives the same dose', async () => {
     const { stack, ecs, fire, creatures, run } = start({}, rates);
     const victim = ecs.createEntity({ exposure: {}, position: transform.centerOf(cell) });
-    const dose = () => stack.stateOf(creatures).creatures[victim]?.burn ?? 0;
+    const dose = () => stack.stateOf(creatures).creatures.get(victim)?.burn ?? 0;
     fire.registerChange({ cell, material: 'tree', fuel: 15, heat: 15 });
     await run(10 * stack.info.tickRate, () => dose() > 0);
     const first = dose();

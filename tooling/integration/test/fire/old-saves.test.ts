@@ -1,4 +1,5 @@
 import { readFileSync } from 'node:fs';
+import { Table } from '@orrery/runtime';
 import { decodeSave, restoreSave } from '@orrery/serialization';
 import { expect, it } from 'vitest';
 import { device } from './device.js';
@@ -12,9 +13,12 @@ it("opens the first release's services whole, and burns on", async () => {
   restoreSave(stack, save);
   for (const service of services) {
     const { header } = save.checkpoint.members.find(({ name }) => name === service.key).checkpoint;
-    expect(stack.stateOf(service)).toMatchObject(header.state);
+    const entries = Object.entries(stack.stateOf(service));
+    const state = Object.fromEntries(entries.map(([name, it]) => [name, it instanceof Table ? Object.fromEntries(it) : it]));
+    if (state.sprayers) Object.assign(state.defenses, state.sprayers);
+    expect(state).toMatchObject(header.state);
   }
-  expect(stack.stateOf(damage).targets[1].damage).toBeGreaterThan(0);
+  expect(stack.stateOf(damage).targets.get(1).damage).toBeGreaterThan(0);
   while (!fire.isIdle) {
     await stack.whenReady();
     stack.tick();
