@@ -1400,6 +1400,9 @@ importers:
       '@orrery/fire-gpu':
         specifier: workspace:*
         version: link:../../packages/fire-gpu
+      '@orrery/fire-host':
+        specifier: workspace:*
+        version: link:../../packages/fire-host
       '@orrery/lockstep':
         specifier: workspace:*
         version: link:../../packages/lockstep

@@ -1,19 +1,13 @@
 import type { Grid } from '../storage/grid.js';
 import { VoxelVessel } from '../storage/voxel.js';
-import { type CellRef, compareLinks, describeCell, type Link, type LinkSet } from './link.js';
-
-export interface Edge {
-  readonly link: Link;
-  readonly set: LinkSet;
-  /** Indexes into the network's cells. */
-  readonly first: number;
-  readonly second: number;
-}
+import { type Edge, LinkGroups } from './groups.js';
+import { type CellRef, compareLinks, describeCell, type LinkSet } from './link.js';
 
 /** The links in force, resolved to storage, in an order that does not depend on how they were created. */
 export class LinkNetwork {
   readonly cells: VoxelVessel[] = [];
   readonly edges: readonly Edge[];
+  readonly groups: LinkGroups;
 
   constructor(sets: readonly LinkSet[], gridWithId: (id: number) => Grid | undefined) {
     const indexes = new Map<string, number>();
@@ -29,5 +23,6 @@ export class LinkNetwork {
       .flatMap((set) => set.links.map((link) => ({ link, set })))
       .sort((a, b) => compareLinks(a.link, b.link))
       .map(({ link, set }) => ({ link, set, first: indexOf(link.first), second: indexOf(link.second) }));
+    this.groups = new LinkGroups(this);
   }
 }

@@ -17,8 +17,8 @@ import {
 } from '../gas/model.js';
 import { capacityScaleOf, Parcel, Reading } from '../gas/parcel.js';
 import type { GasRules } from '../gas/rules.js';
+import type { Edge, LinkGroup } from './groups.js';
 import { GAS_TRANSPORT, THERMAL_TRANSPORT } from './link.js';
-import type { Edge, LinkNetwork } from './network.js';
 
 /** The share of a pressure difference that an open link closes in a tick, on each side. */
 const LINK_GAIN = 0.125;
@@ -37,10 +37,10 @@ class Exchange {
   /** By edge and gas, positive from first to second. */
   readonly requests: Float64Array;
   readonly degrees: Int32Array;
-  readonly network: LinkNetwork;
+  readonly network: LinkGroup;
   readonly rules: GasRules;
 
-  constructor(network: LinkNetwork, rules: GasRules) {
+  constructor(network: LinkGroup, rules: GasRules) {
     const parcels = (): Parcel[] => network.cells.map(() => new Parcel(rules.gases));
     this.before = parcels();
     this.readings = network.cells.map(() => new Reading());
@@ -87,10 +87,10 @@ class Exchange {
   }
 }
 
-const exchanges = /* @__PURE__ */ new WeakMap<LinkNetwork, Exchange>();
+const exchanges = /* @__PURE__ */ new WeakMap<LinkGroup, Exchange>();
 
 /** Undefined while every linked chunk sleeps, which they only do once the links have moved nothing. */
-function beginExchange(network: LinkNetwork, rules: GasRules, flag: number): Exchange | undefined {
+function beginExchange(network: LinkGroup, rules: GasRules, flag: number): Exchange | undefined {
   if (!network.cells.some(({ chunk }) => chunk.isAwake)) return undefined;
   let exchange = exchanges.get(network);
   if (exchange?.rules !== rules) {
@@ -155,7 +155,7 @@ function grantGas(
 }
 
 /** Pressure flow and diffusion, with the heat that the gas carries. */
-export function moveGasThroughLinks(network: LinkNetwork, rules: GasRules): void {
+export function moveGasThroughLinks(network: LinkGroup, rules: GasRules): void {
   const exchange = beginExchange(network, rules, GAS_TRANSPORT);
   if (!exchange) return;
   for (const step of [requestGas, grantGas]) {
@@ -168,7 +168,7 @@ export function moveGasThroughLinks(network: LinkNetwork, rules: GasRules): void
 }
 
 /** Conduction. A cell's links share a strength that closes under half of any gap, so no new extreme appears. */
-export function conductThroughLinks(network: LinkNetwork, rules: GasRules): void {
+export function conductThroughLinks(network: LinkGroup, rules: GasRules): void {
   const exchange = beginExchange(network, rules, THERMAL_TRANSPORT);
   if (!exchange) return;
   for (const edge of network.edges) {

@@ -25,6 +25,23 @@ interface Registry {
   /** The keys under which the last list may be out of date. */
   readonly queue: Set<string>;
   list: BlockList;
+  /** Slots removed since the list was brought up to date. */
+  removedCount: number;
+}
+
+/** Afterwards only stale slots are queued. */
+function updateList(registry: Registry): BlockList {
+  const updates: [string, Block | undefined][] = [];
+  for (const key of registry.queue) {
+    const slot = registry.slots.get(key);
+    if (slot?.isStale) continue;
+    updates.push([key, slot?.block]);
+    registry.queue.delete(key);
+    if (slot) slot.isQueued = false;
+  }
+  registry.removedCount = 0;
+  if (updates.length > 0) registry.list = registry.list.with(updates);
+  return registry.list;
 }
 
 class Slot implements BlockSlot {
@@ -64,6 +81,8 @@ class Slot implements BlockSlot {
     // What comes and goes between two captures leaves no trace, so a world that never captures does not grow.
     if (list.get(this.key)) queue.add(this.key);
     else queue.delete(this.key);
+    // The list must not keep the memory of a world that has been emptied or disposed.
+    if (++this.#registry.removedCount > slots.size) updateList(this.#registry);
   }
 
   refresh(): void {
@@ -81,7 +100,12 @@ class Slot implements BlockSlot {
 
 /** Links an engine's storage to its checkpoints, so that capturing and restoring visit only what has changed. */
 export class BlockCache {
-  readonly #registry: Registry = { slots: new Map(), queue: new Set(), list: new BlockList([], {}) };
+  readonly #registry: Registry = {
+    slots: new Map(),
+    queue: new Set(),
+    list: new BlockList([], {}),
+    removedCount: 0,
+  };
 
   /** `read` copies the storage, or returns undefined while there is nothing to save. Keys are unique. */
   add(key: string, read: () => BlockContents | undefined): BlockSlot {
@@ -94,40 +118,25 @@ export class BlockCache {
   /** Removes the slots whose keys fail the test. */
   retain(test: (key: string) => boolean): void {
     for (const slot of this.#registry.slots.values()) if (!test(slot.key)) slot.remove();
-    this.#updateList();
+    updateList(this.#registry);
   }
 
   /** Every block, for the `blocks` of an engine's state. */
   capture(): BlockList {
     const { slots, queue } = this.#registry;
     for (const key of queue) slots.get(key)?.refresh();
-    return this.#updateList();
+    return updateList(this.#registry);
   }
 
   /** For `planRestore`: what restoring this checkpoint would change. Every change so far must have been marked. */
   compare(checkpoint: Checkpoint): SavedBlocks {
     const { slots, queue } = this.#registry;
-    const [present, saved] = [this.#updateList(), blockListOf(checkpoint)];
+    const [present, saved] = [updateList(this.#registry), blockListOf(checkpoint)];
     const isOwn = saved.source === present.source;
     const changes = new Map<string, Block | undefined>();
     present.compare(saved, (held, block) => void changes.set((held ?? block)!.key, block));
     for (const key of queue) if (slots.has(key)) changes.set(key, saved.get(key));
     if (!isOwn) for (const block of saved) changes.set(block.key, block);
     return new SavedBlocks(saved, changes, isOwn);
-  }
-
-  /** Afterwards only stale slots are queued. */
-  #updateList(): BlockList {
-    const registry = this.#registry;
-    const updates: [string, Block | undefined][] = [];
-    for (const key of registry.queue) {
-      const slot = registry.slots.get(key);
-      if (slot?.isStale) continue;
-      updates.push([key, slot?.block]);
-      registry.queue.delete(key);
-      if (slot) slot.isQueued = false;
-    }
-    if (updates.length > 0) registry.list = registry.list.with(updates);
-    return registry.list;
   }
 }

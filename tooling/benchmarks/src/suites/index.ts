@@ -8,6 +8,7 @@ export const suites: Readonly<Record<string, () => Promise<{ suite: Suite }>>> =
   lockstep: () => import('./lockstep/index.js'),
   physics: () => import('./physics/index.js'),
   replay: () => import('./replay/index.js'),
+  rollback: () => import('./rollback/index.js'),
   sand: () => import('./sand/index.js'),
   viewer: () => import('./viewer/index.js'),
 };

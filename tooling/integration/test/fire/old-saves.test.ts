@@ -14,7 +14,9 @@ it("opens the first release's services whole, and burns on", async () => {
   for (const service of services) {
     const { header } = save.checkpoint.members.find(({ name }) => name === service.key).checkpoint;
     const entries = Object.entries(stack.stateOf(service));
-    const state = Object.fromEntries(entries.map(([name, it]) => [name, it instanceof Table ? Object.fromEntries(it) : it]));
+    const state = Object.fromEntries(
+      entries.map(([name, it]) => [name, it instanceof Table ? Object.fromEntries(it) : it]),
+    );
     if (state.sprayers) Object.assign(state.defenses, state.sprayers);
     expect(state).toMatchObject(header.state);
   }
