@@ -1,5 +1,6 @@
 // `src/state/kernel.ts` declares these for the host.
 
+import { touching } from './touches';
 import { BODY_TABLE, JOINT_TABLE, PAIR_TABLE } from '../src/state/codes';
 import { passesFilters } from './broad-phase/filter';
 import { reservePlaces } from './broad-phase/world-bvh';
@@ -34,6 +35,7 @@ export { runQuery } from './queries/query';
 export { indexPieces } from './shapes/pieces';
 export { copyColumns } from './state/columns';
 export { forgetJointLoads, linkJoint, relinkJoints, unlinkJoint } from './state/joint';
+export { enterTrigger, fastestSpeed, impulseBetween, listTouching, reportEvent } from './touches';
 export { step } from './step';
 
 export function tableAddress(kind: i32): Table {
@@ -83,6 +85,10 @@ export function queryAddress(): usize {
 
 export function preSolveAddress(): usize {
   return changetype<usize>(preSolve);
+}
+
+export function touchingAddress(): usize {
+  return changetype<usize>(touching);
 }
 
 export function hitsAddress(): usize {

@@ -34,6 +34,8 @@ export type { CoroutineId, Wait } from './hosting/coroutines.js';
 export type { PoseSourceOptions } from './hosting/pose-source.js';
 export type { PreSolveContact } from './hosting/pre-solve.js';
 export type {
+  AxisSetting,
+  JointAxis,
   JointChanges,
   JointFrame,
   JointLimits,
@@ -64,3 +66,7 @@ export type {
   TriggerEvent,
 } from './world/event-types.js';
 export type { Environment, Settings } from './world/settings.js';
+export type { Fluid } from './api/fluid.js';
+export type { CharacterContact } from './characters/state.js';
+export type { FluidOptions, FluidProperties } from './forces/fluids.js';
+export type { RadialHit, RadialImpulse } from './forces/radial-impulse.js';

@@ -172,6 +172,16 @@ const limits = {
 /** Of a joint's free axis; for a cone, of the twist, and then of the swing. */
 export const JOINT_LIMITS: Layout<typeof limits> = /* @__PURE__ */ layOut(limits);
 
+const jointAxis = {
+  state: ['f64'],
+  /** For a locked one, where it is held. */
+  min: ['f64'],
+  max: ['f64'],
+  drive: ['Drive'],
+} as const;
+/** One of a general joint's six. */
+export const JOINT_AXIS: Layout<typeof jointAxis> = /* @__PURE__ */ layOut(jointAxis, { Drive: DRIVE });
+
 const jointFrame = {
   anchor: ['Vec'],
   rotation: ['Quat'],
@@ -189,6 +199,8 @@ const joint = {
   nextOfA: ['i32'],
   nextOfB: ['i32'],
   status: ['i32', 'joint-loads', 'small'],
+  /** A general joint's six `JointAxis`es. */
+  axesAddress: ['usize'],
   id: ['f64', 'joints'],
   limits: ['...Limits', 'joints', 'domain'],
   length: ['f64', 'joints', 'length'],
@@ -199,6 +211,10 @@ const joint = {
   frameB: ['JointFrame', 'joints', 'span'],
   motor: ['Drive', 'joints'],
   spring: ['Drive', 'joints'],
+  /** Radians, for a wheel. */
+  steering: ['f64', 'joints', 'unit'],
+  /** About each axis, with whole turns, when it was last solved. A hinge's is the first. */
+  angles: ['Vec', 'joint-loads', 'effort'],
   /** What its rows last carried in a substep: six for locks, two for limits, and three each for motor and spring. */
   impulses: ['f32[14]', 'joint-loads', 'effort'],
   /** The mean load on B over the last tick in which it was awake, in world axes. */
@@ -219,6 +235,8 @@ const reading = {
   speed: ['f64'],
   positionError: ['f64'],
   angleError: ['f64'],
+  /** For a general or wheel joint: its three offsets and its three angles. */
+  axes: ['f64[6]'],
 } as const;
 /** A joint, as measured. */
 export const READING: Layout<typeof reading> = /* @__PURE__ */ layOut(reading);
@@ -355,6 +373,9 @@ const query = {
   includesTriggers: ['i32'],
   layerMask: ['i32'],
   geometryAddress: ['usize'],
+  /** The slot plus 1 of the body on whose behalf it looks, or 0. It then meets only what would stop that. */
+  prober: ['i32'],
+  ignoresLeaving: ['i32'],
   /** An id, or 0. */
   excluded: ['f64'],
   /** For a circle, its radius. */

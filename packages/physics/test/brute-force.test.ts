@@ -157,6 +157,9 @@ describe.each(dimensions)('in $name', (space) => {
         const origin = anyPoint(random, is3D, 4);
         const direction =
           round % 10 < 2 ? v(0, -1) : Vec3.normalize(Vec3.sub(anyPoint(random, is3D, 2), origin));
+        // A sweep is lifted off what it only touches.
+        const touches = ({ distance }) => Math.abs(distance(origin) - radius + 0.0025) <= 0.0025;
+        if (radius && [...all.values()].some(touches)) continue;
         const shared = { direction, maxDistance: 6, layerMask: round % 3 ? -1 : 0b101 };
         const [kind, request] = radius
           ? ['sweep', { ...shared, position: origin, shape: space.ball(radius) }]

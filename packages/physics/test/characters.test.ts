@@ -324,7 +324,7 @@ describe.each(dimensions)('in $name', (space) => {
     const hash = physics.computeStateHash();
     expectError(() => hero.configure({ stepHeight: 1, layer: 99 }), 'invalid-argument', 'layer');
     expectError(() => hero.configure({ stepHieght: 1 }), 'invalid-argument', 'stepHieght');
-    expectError(() => hero.setShape(space.block(1)), 'invalid-argument', 'capsule');
+    expectError(() => hero.setShape(space.ball(1)), 'invalid-argument', 'capsule');
     expectError(() => stand(space, physics, { height: 0.1 }), 'invalid-argument', 'height');
     expect([physics.computeStateHash(), physics.getCharacter(floor.id)]).toEqual([hash, undefined]);
     hero.destroy();

@@ -2,23 +2,20 @@
 // nor at its greatest force. It leaves when a motor has |λ| > maxForce·h or a limit pulls, and a limit joins when its
 // speed is outside what it allows.
 
-import { applyChanges, measureSpeeds, System } from './system';
+import { applyChanges, measureSpeeds, System, motorLoad } from './system';
 
 // @inline
 function span(start: i32, end: i32): i32 {
   return (1 << end) - (1 << start);
 }
 
-function motorLoad(system: System): f64 {
-  let squared: f64 = 0;
-  for (let i = system.motorStart; i < system.limitStart; i++)
-    squared += system.row(i).impulse * system.row(i).impulse;
-  return sqrt(squared);
-}
-
-/** A motor and a limit may ask for opposite things, and the limit must win. */
+/** A motor and a limit of one axis may ask for opposite things, and the limit must win. A ball has one of each. */
 function withoutConflict(system: System, rows: i32): i32 {
-  return rows >> system.limitStart !== 0 ? rows & ~span(system.motorStart, system.limitStart) : rows;
+  if (system.driveRows > 1) return rows >> system.limitStart !== 0 ? rows & ~span(system.motorStart, system.limitStart) : rows;
+  let kept = rows;
+  for (let i = system.motorStart; i < system.limitStart; i++)
+    if (system.row(i).limit >= 0 && (rows & (1 << i32(system.row(i).limit))) !== 0) kept &= ~(1 << i);
+  return kept;
 }
 
 // @inline
@@ -29,8 +26,11 @@ export function locksOf(system: System): i32 {
 /** A bit for each row, as the joint's own solution has left them. */
 export function pickRows(system: System): i32 {
   if (system.count === system.springStart) return locksOf(system);
-  const isStrained = motorLoad(system) > 0.9999 * system.maxImpulse;
-  let rows = span(0, isStrained || system.maxImpulse === 0 ? system.motorStart : system.limitStart);
+  let rows = span(0, system.motorStart);
+  for (let start = system.motorStart; start < system.limitStart; start += system.driveRows) {
+    const most = system.row(start).maxImpulse;
+    if (most > 0 && motorLoad(system, start) <= 0.9999 * most) rows |= span(start, start + system.driveRows);
+  }
   for (let i = system.limitStart; i < system.count; i++) if (system.row(i).impulse !== 0) rows |= 1 << i;
   system.tried = rows;
   return withoutConflict(system, rows);
@@ -40,11 +40,12 @@ export function pickRows(system: System): i32 {
 export function reviseRows(system: System): i32 {
   let rows = system.picked;
   for (let i = 0; i < system.count; i++) system.row(i).change = 0;
-  const load = (rows & span(system.motorStart, system.limitStart)) !== 0 ? motorLoad(system) : 0;
-  if (load > system.maxImpulse) {
-    rows &= ~span(system.motorStart, system.limitStart);
-    for (let i = system.motorStart; i < system.limitStart; i++)
-      system.row(i).change = system.row(i).impulse * (system.maxImpulse / load - 1);
+  for (let start = system.motorStart; start < system.limitStart; start += system.driveRows) {
+    const load = (rows & (1 << start)) !== 0 ? motorLoad(system, start) : 0;
+    const most = system.row(start).maxImpulse;
+    if (load <= most) continue;
+    rows &= ~span(start, start + system.driveRows);
+    for (let i = start; i < start + system.driveRows; i++) system.row(i).change = system.row(i).impulse * (most / load - 1);
   }
   if ((span(system.limitStart, system.count) & ~system.tried) !== 0) measureSpeeds(system);
   for (let i = system.limitStart; i < system.count; i++) {

@@ -6,7 +6,7 @@
 //
 // The last is a spring k and a damper c under Euler's method. `a` makes it as implicit as its stiffness needs.
 
-import { SERVO_DRIVE, SPEED_DRIVE } from '../../src/state/codes';
+import { SERVO_DRIVE, SPEED_DRIVE, SPRING_DRIVE } from '../../src/state/codes';
 import { clamp } from '../algebra/frame';
 import { greatest, least } from '../algebra/vec';
 import { Drive } from '../generated/records';
@@ -34,6 +34,12 @@ function servoRate(system: System, drive: Drive, start: i32, end: i32, seconds: 
   return least(least(SERVO_RATE, 0.5 / seconds), speed / way);
 }
 
+/** Whether it is a joint's `spring`, which has neither of a motor's caps. An axis's spring is among the motors' rows. */
+// @inline
+function isSpring(drive: Drive): bool {
+  return drive.mode === SPRING_DRIVE && drive.maxSpeed === 0;
+}
+
 function tune(system: System, drive: Drive, start: i32, end: i32, seconds: f64): void {
   const rate = drive.mode === SERVO_DRIVE ? servoRate(system, drive, start, end, seconds) : 0;
   // Outside a tree, or beside a limit that is pushing, its impulse lags. It must then forget some, or it would ring.
@@ -45,9 +51,9 @@ function tune(system: System, drive: Drive, start: i32, end: i32, seconds: f64):
     let loss: f64 = 0;
     if (drive.mode === SPEED_DRIVE || drive.mode === SERVO_DRIVE) {
       row.wanted = speed - rate * row.error;
-      if (end - start === 1 && system.limitStart < system.count) {
+      if (end - start === 1 && row.limit >= 0) {
         // It stops at a limit by itself, rather than strain against it.
-        const limit = system.row(system.limitStart);
+        const limit = system.row(row.limit);
         row.wanted = clamp(
           row.wanted,
           -greatest(0, limit.error) / seconds,
@@ -65,16 +71,14 @@ function tune(system: System, drive: Drive, start: i32, end: i32, seconds: f64):
       row.give = 1 / (seconds * resistance);
       loss = least(1, stiffness / resistance / (1 + row.give * row.mass));
     }
+    row.maxImpulse = isSpring(drive) ? Infinity : drive.maxForce * seconds;
     row.memory = isIterated ? 1 - loss : 1;
   }
 }
 
 export function tuneDrives(system: System, seconds: f64): void {
-  if (system.springStart === system.limitStart) return;
-  const joint = system.joint;
-  tune(system, joint.spring, system.springStart, system.motorStart, seconds);
-  tune(system, joint.motor, system.motorStart, system.limitStart, seconds);
-  system.maxImpulse = joint.motor.maxForce * seconds;
+  for (let start = system.springStart; start < system.limitStart; start += system.driveRows)
+    tune(system, system.row(start).drive, start, start + system.driveRows, seconds);
 }
 
 /** Whether its motor is getting somewhere, however slowly. One that has stalled may sleep. */
@@ -82,7 +86,7 @@ export function isDriving(system: System): bool {
   if (system.motorStart < system.limitStart) measureSpeeds(system);
   for (let i = system.motorStart; i < system.limitStart; i++) {
     const row = system.row(i);
-    if (abs(row.wanted) > CRAWL && row.speed / row.wanted > 0.5) return true;
+    if (!isSpring(row.drive) && abs(row.wanted) > CRAWL && row.speed / row.wanted > 0.5) return true;
   }
   return false;
 }

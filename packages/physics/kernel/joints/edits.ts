@@ -1,6 +1,7 @@
 // What the host calls for one joint, and how joints wake their bodies.
 
-import { DYNAMIC, FIXED_JOINT, KINEMATIC } from '../../src/state/codes';
+import { freeAxis, leverA, leverB, reading } from './rows';
+import { DYNAMIC, FIXED_JOINT, KINEMATIC, GENERAL_JOINT } from '../../src/state/codes';
 import { least, staticVec, Vec } from '../algebra/vec';
 import { touch } from '../edits';
 import { Reading } from '../generated/records';
@@ -8,7 +9,7 @@ import { wake } from '../islands';
 import { bodyAt } from '../state/body';
 import { jointAt, joints } from '../state/joint';
 import { settings } from '../state/settings';
-import { freeAxis, layOut, leverA, leverB, reading } from './jacobians';
+import { layOut } from './jacobians';
 import { Member } from './members';
 import { MAX_SYSTEM_BYTES, System } from './system';
 
@@ -68,7 +69,8 @@ export function readJoint(slot: i32): Reading {
   reading.swing = 0;
   const isLinear = layOut(scratch, true);
   reading.speed =
-    joint.kind === FIXED_JOINT ? 0 : speedOf(joint.b, leverB, isLinear) - speedOf(joint.a, leverA, isLinear);
+    joint.kind === FIXED_JOINT || joint.kind === GENERAL_JOINT ? 0 : speedOf(joint.b, leverB, isLinear) - speedOf(joint.a, leverA, isLinear);
+  if (joint.kind === GENERAL_JOINT) reading.position = 0;
   let linear: f64 = 0;
   let angular: f64 = 0;
   for (let i = 0; i < scratch.count; i++) {

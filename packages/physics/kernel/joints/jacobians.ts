@@ -4,20 +4,14 @@
 //   along n:   C' = n·(vB - vA) + (rB × n)·ωB - (rA × n)·ωA
 //   about n:   C' = n·(ωB - ωA)
 
-import {
-  BALL_JOINT,
-  CONE_JOINT,
-  DISTANCE_JOINT,
-  FIXED_JOINT,
-  HINGE_JOINT,
-  LIMITED,
-  SLIDER_JOINT,
-} from '../../src/state/codes';
-import { staticFrame } from '../algebra/frame';
+import { layOutAxes } from './axes';
+import { addRow, axesA, axesB, countTurns, driveError, freeAxis, gap, leverA, leverB, reading, wrap } from './rows';
+import { BALL_JOINT, CONE_JOINT, DISTANCE_JOINT, FIXED_JOINT, HINGE_JOINT, LIMITED, SLIDER_JOINT, WHEEL_JOINT } from '../../src/state/codes';
+
 import { angleOf, PI, staticQuat } from '../algebra/quat';
-import { greatest, staticVec, Vec } from '../algebra/vec';
-import { Drive, Reading } from '../generated/records';
-import { JointRow, System } from './system';
+import { greatest, staticVec } from '../algebra/vec';
+import { Drive } from '../generated/records';
+import { System } from './system';
 
 // Where each group starts among a joint's saved impulses.
 const ANGULAR_LOCKS = 3;
@@ -25,50 +19,12 @@ const LIMITS = 6;
 const MOTOR = 8;
 const SPRING = 11;
 
-/** What `layOut` last found, for the host. */
-export const reading = changetype<Reading>(memory.data(offsetof<Reading>(), 8));
-
 const rotationA = staticQuat();
 const rotationB = staticQuat();
 const relative = staticQuat();
 const excess = staticQuat();
-const axesA = staticFrame();
-const axesB = staticFrame();
-/** From each centre to its anchor, and from A's anchor to B's. */
-export const leverA = staticVec();
-export const leverB = staticVec();
-const gap = staticVec();
-/** The direction of `reading.position`. */
-export const freeAxis = staticVec();
 const axis = staticVec();
 const error = staticVec();
-
-// @inline
-function addRow(system: System, index: i32, direction: Vec, isLinear: bool, amount: f64): JointRow {
-  const row = system.row(system.count++);
-  row.index = index;
-  row.isLinear = isLinear;
-  row.error = amount;
-  const onA = row.on(true);
-  const onB = row.on(false);
-  if (isLinear) {
-    onA.linear.copy(direction);
-    onB.linear.copy(direction);
-    onA.angular.setCross(leverA, direction);
-    onB.angular.setCross(leverB, direction);
-  } else {
-    onA.linear.set(0, 0, 0);
-    onB.linear.set(0, 0, 0);
-    onA.angular.copy(direction);
-    onB.angular.copy(direction);
-  }
-  return row;
-}
-
-// @inline
-function wrap(angle: f64): f64 {
-  return angle - 2 * PI * nearest(angle / (2 * PI));
-}
 
 function loadRotations(system: System): void {
   rotationA.setProduct(system.a.rotation, 1, system.joint.frame(0).rotation);
@@ -137,12 +93,12 @@ function addDrive(system: System, index: i32, drive: Drive, isLinear: bool): voi
   if (joint.kind === BALL_JOINT || joint.kind === CONE_JOINT) {
     excess.setDifference(relative, drive.target);
     excess.toTurn(error);
-    for (let i = 0; i < 3; i++) addRow(system, index + i, axesA.axis(i), false, error.at(i));
+    for (let i = 0; i < 3; i++) addRow(system, index + i, axesA.axis(i), false, error.at(i)).drive = drive;
     return;
   }
-  const amount = reading.position - drive.target.x;
   // The short way round may lead through a limit.
-  addRow(system, index, freeAxis, isLinear, isLinear || joint.is(LIMITED) ? amount : wrap(amount));
+  const amount = driveError(drive, reading.position, !isLinear && !joint.is(LIMITED));
+  addRow(system, index, freeAxis, isLinear, amount).drive = drive;
 }
 
 /** Returns whether its free axis is a line. `wantsReading` has it measure even what no row needs. */
@@ -161,6 +117,12 @@ export function layOut(system: System, wantsReading: bool): bool {
   const isLinear = kind === SLIDER_JOINT || kind === DISTANCE_JOINT;
   const isRound = kind === BALL_JOINT || kind === CONE_JOINT;
   system.count = 0;
+  system.driveRows = isRound ? 3 : 1;
+  if (kind >= WHEEL_JOINT) {
+    loadRotations(system);
+    layOutAxes(system, !wantsReading);
+    return false;
+  }
   if (kind === DISTANCE_JOINT) layOutDistance(system, hasMore);
   else {
     if (!isRound || hasMore || wantsReading) loadRotations(system);
@@ -170,7 +132,9 @@ export function layOut(system: System, wantsReading: bool): bool {
     else if (kind === FIXED_JOINT) lockRotation(system);
     else if (isRound && (isLimited || wantsReading)) measureCone();
   }
-  if (isLimited && !isLinear) {
+  if (kind === HINGE_JOINT) {
+    reading.position = countTurns(joint, 0, reading.position, isLimited, joint.min, joint.max, !wantsReading);
+  } else if (isLimited && isRound) {
     // An angle outside its range belongs to the nearer end.
     const middle = 0.5 * (joint.min + joint.max);
     reading.position = middle + wrap(reading.position - middle);
@@ -180,10 +144,11 @@ export function layOut(system: System, wantsReading: bool): bool {
   system.motorStart = system.count;
   addDrive(system, MOTOR, joint.motor, isLinear);
   system.limitStart = system.count;
+  for (let i = system.springStart; i < system.count; i++) system.row(i).limit = i8(isLimited ? system.count : -1);
   if (!isLimited) return isLinear;
   const row = addRow(system, LIMITS, freeAxis, isLinear, reading.position - joint.min);
   row.room = joint.max - reading.position;
-  if (!isLinear && joint.max - joint.min > 2 * PI - 1e-6) {
+  if (isRound && joint.max - joint.min > 2 * PI - 1e-6) {
     row.error = PI;
     row.room = PI;
   }

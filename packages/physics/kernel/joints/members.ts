@@ -24,6 +24,8 @@ export class Member extends MemberRecord {
   isOutdated: bool;
   /** Another member of its tree, or itself if it stands for the tree. */
   tree: Member;
+  /** If it stands for a tree: how many joints hold that to what cannot be pushed, and two more for each loop. */
+  holdCount: i32;
   /** Its joints that are still to be eliminated: how many, and all their addresses joined by exclusive or. */
   branchCount: i32;
   branches: usize;

@@ -2,15 +2,8 @@
 // the solve asks for C' = -CORRECTION·C / h, and relaxing afterwards for C' = 0. Joints that form trees are solved
 // exactly (`trees.ts`), and those that close loops one at a time (`system.ts`).
 
-import {
-  BROKEN,
-  DYNAMIC,
-  FIXED_JOINT,
-  HINGE_JOINT,
-  JOINT_BREAK,
-  MAX_EFFORT,
-  SLIDER_JOINT,
-} from '../../src/state/codes';
+import { leverA, leverB } from './rows';
+import { BROKEN, DYNAMIC, FIXED_JOINT, HINGE_JOINT, JOINT_BREAK, MAX_EFFORT, SLIDER_JOINT, WHEEL_JOINT } from '../../src/state/codes';
 import { greatest, staticVec, Vec } from '../algebra/vec';
 import { islandOf } from '../solver/graph';
 import { moverAt } from '../solver/movers';
@@ -21,7 +14,7 @@ import { staticList } from '../state/list';
 import { settings } from '../state/settings';
 import { isDriving, tuneDrives } from './drives';
 import { touchJoint } from './edits';
-import { layOut, leverA, leverB } from './jacobians';
+import { layOut } from './jacobians';
 import { advanceMembers, Member, memberAt, members, settleTurns, weighMembers } from './members';
 import { applyChanges, factor, MAX_SYSTEM_BYTES, System, solveSystem } from './system';
 import { clearTrees, offerToTrees, orderTrees, outdateTrees, solveTrees } from './trees';
@@ -32,6 +25,8 @@ const CORRECTION: f64 = 0.2;
 const MEMORY: f64 = 0.88;
 /** A lock's give, as a share of its bodies' own. It keeps the load finite on a straight rope, or on twin hinges. */
 const GIVE: f64 = 2e-3;
+/** The share of that in a tree without loops that is held in one place at most, where no lock can fight another. */
+const OPEN_GIVE: f64 = 0.02;
 
 /** For each joint that acts: its slot, and the indices of its members. */
 const acting = staticList(12);
@@ -73,7 +68,7 @@ function enlist(joint: Joint, side: i32, seconds: f64): i32 {
   if (body.solverIndex === 0) return body.isMarked;
   const mover = moverAt(body.solverIndex);
   mover.isSolved = true;
-  if (joint.kind === HINGE_JOINT || joint.kind === FIXED_JOINT || joint.kind === SLIDER_JOINT)
+  if (joint.kind === HINGE_JOINT || joint.kind === FIXED_JOINT || joint.kind === SLIDER_JOINT || joint.kind === WHEEL_JOINT)
     mover.isSteadied = true;
   // A taut chain twangs a light link faster than substeps can follow, unless it has this much more inertia.
   force.loadFloats(joint.force);
@@ -124,7 +119,6 @@ export function prepareJoints(): void {
     system.joint = jointAt(system.slot);
     system.a = memberAt(load<i32>(acting.at(i), 4));
     system.b = memberAt(load<i32>(acting.at(i), 8));
-    system.maxImpulse = 0;
     if (system.joint.isBreakable) mayBreak = true;
     layOut(system, false);
     const linearGive = GIVE * (f64(system.a.linearTrace + system.b.linearTrace) / 3);
@@ -145,12 +139,16 @@ export function prepareJoints(): void {
     if (system.springStart > 0) offerToTrees(system);
   for (let system = firstSystem(), end = endOfSystems(); system !== end; system = system.next) {
     if (system.springStart === 0) offerToTrees(system);
+  }
+  orderTrees();
+  for (let system = firstSystem(), end = endOfSystems(); system !== end; system = system.next) {
+    if ((system.a.isPushed ? system.a : system.b).tree.holdCount <= 1)
+      for (let k = 0; k < system.springStart; k++) system.row(k).give *= OPEN_GIVE;
     for (let k = 0; k < system.count; k++) system.row(k).memory = system.isInTree ? 1 : MEMORY;
     if (!system.isIterated) continue;
     store<System>(iterated.push(), system);
     factor(system);
   }
-  orderTrees();
 }
 
 /** Fills `force` and `torque` with what the rows carry: in this substep, or in all of them. */

@@ -5,6 +5,7 @@
 // The rows that lock an axis are eliminated exactly, by LDLᵀ. Limits and drives are then iterated on what is left, so
 // they meet the true inertia of what swings from the anchor, however small the body itself is.
 
+import { Drive } from '../generated/records';
 import { BROKEN } from '../../src/state/codes';
 import { clamp } from '../algebra/frame';
 import { Six, sixAt, staticSix } from '../algebra/six';
@@ -12,7 +13,7 @@ import { greatest, least } from '../algebra/vec';
 import { Joint } from '../state/joint';
 import { Member } from './members';
 
-export const MAX_ROWS = 11;
+export const MAX_ROWS = 12;
 const ROW_BYTES = 272;
 /** Rounds over the limits and drives of a joint that has several. */
 const ROUNDS = 4;
@@ -21,8 +22,11 @@ const ROUNDS = 4;
 @unmanaged
 export class JointRow {
   /** Its place among the joint's saved impulses. */
-  index: i32;
+  index: u8;
   isLinear: bool;
+  /** For springs and motors: the row that limits the same axis, or -1; and which they are. */
+  limit: i8;
+  drive: Drive;
   /** What it carried in the latest substep, and in all those before. */
   impulse: f64;
   total: f64;
@@ -44,6 +48,8 @@ export class JointRow {
   treeMass: f64;
   /** The share of its impulse that the next substep starts from. */
   memory: f64;
+  /** The most that its motor may carry in a substep. */
+  maxImpulse: f64;
   // Scratch.
   speed: f64;
   change: f64;
@@ -72,8 +78,8 @@ export class System {
   springStart: i32;
   motorStart: i32;
   limitStart: i32;
-  /** The most that the motor may carry in a substep. */
-  maxImpulse: f64;
+  /** How many rows each of its drives has: three for a ball, and otherwise one. */
+  driveRows: i32;
   /** A bit for each row that its tree solves, and for each that it has solved in this pass. */
   picked: i32;
   tried: i32;
@@ -212,18 +218,25 @@ function setImpulse(system: System, i: i32, impulse: f64): void {
     system.row(j).speed += change * system.entry(max(i, j), min(i, j));
 }
 
-function solveDrives(system: System): void {
+/** The size of the impulse of the motor whose rows begin at `start`. */
+export function motorLoad(system: System, start: i32): f64 {
   let squared: f64 = 0;
-  for (let i = system.springStart; i < system.limitStart; i++) {
-    const row = system.row(i);
-    const lack = row.wanted - row.speed - row.give * row.impulse;
-    setImpulse(system, i, row.mass > 0 ? row.impulse + (lack * row.mass) / (1 + row.give * row.mass) : 0);
-    if (i >= system.motorStart) squared += row.impulse * row.impulse;
+  for (let i = start; i < start + system.driveRows; i++) squared += system.row(i).impulse * system.row(i).impulse;
+  return sqrt(squared);
+}
+
+function solveDrives(system: System): void {
+  for (let start = system.springStart; start < system.limitStart; start += system.driveRows) {
+    const end = start + system.driveRows;
+    for (let i = start; i < end; i++) {
+      const row = system.row(i);
+      const lack = row.wanted - row.speed - row.give * row.impulse;
+      setImpulse(system, i, row.mass > 0 ? row.impulse + (lack * row.mass) / (1 + row.give * row.mass) : 0);
+    }
+    const load = start < system.motorStart ? 0 : motorLoad(system, start);
+    if (load <= system.row(start).maxImpulse) continue;
+    for (let i = start; i < end; i++) setImpulse(system, i, (system.row(i).impulse * system.row(start).maxImpulse) / load);
   }
-  if (squared <= system.maxImpulse * system.maxImpulse) return;
-  const share = system.maxImpulse / sqrt(squared);
-  for (let i = system.motorStart; i < system.limitStart; i++)
-    setImpulse(system, i, system.row(i).impulse * share);
 }
 
 /** A limit's room may be used up within the substep, and no more. */

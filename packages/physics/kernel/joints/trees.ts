@@ -59,15 +59,20 @@ export function offerToTrees(system: System): void {
   const b = system.b;
   const isBranch = a.isPushed && b.isPushed;
   system.isInTree = !(isBranch && treeOf(a) === treeOf(b));
-  if (!system.isInTree) return;
+  if (!system.isInTree) {
+    treeOf(a).holdCount += 2;
+    return;
+  }
   system.picked = locksOf(system);
   if (system.count > system.springStart || system.joint.isBreakable) store<System>(changeable.push(), system);
   if (isBranch) {
+    treeOf(b).holdCount += treeOf(a).holdCount;
     treeOf(a).tree = treeOf(b);
     toggleBranch(a, system, 1);
     toggleBranch(b, system, 1);
   } else {
     system.isParentA = a.isPushed;
+    treeOf(system.parent).holdCount++;
     store<System>(order.push(), system);
   }
 }

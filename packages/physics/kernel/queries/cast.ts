@@ -8,6 +8,8 @@ import { Convex } from '../shapes/convex';
 export const MISS: f64 = Infinity;
 /** Metres. */
 const ARRIVED: f64 = 1e-7;
+/** Metres. A ray this near the seam between two cells is on it. */
+const SEAM: f64 = 1e-8;
 
 /** On the target's surface, and pointing out of it. For a cast that starts inside, against its direction. */
 export const castPoint = staticVec();
@@ -32,6 +34,22 @@ function rayAtSphere(sphere: Convex, origin: Vec, direction: Vec): f64 {
   return nearest - sqrt(squaredChord);
 }
 
+/** Whether the face of a grid's cell by which the ray enters along an axis lies against another cell. */
+// @inline
+function isHidden(cell: Convex, axis: i32): bool {
+  return (cell.hiddenFaces & (1 << (2 * axis + i32(heading.at(axis) < 0)))) !== 0;
+}
+
+/** The axis of a face that is not hidden and that the ray also enters at `distance`, as it does on a seam, or -1. */
+function bareFaceAt(cell: Convex, distance: f64): i32 {
+  for (let axis = 0; axis < 3; axis++) {
+    const speed = heading.at(axis);
+    const inside = cell.half.at(axis) + copysign(1.0, speed) * (start.at(axis) + speed * distance);
+    if (speed !== 0 && inside < SEAM && !isHidden(cell, axis)) return axis;
+  }
+  return -1;
+}
+
 function rayAtBox(box: Convex, origin: Vec, direction: Vec): f64 {
   box.frame.untransform(start, origin);
   box.frame.unrotate(heading, direction);
@@ -42,7 +60,7 @@ function rayAtBox(box: Convex, origin: Vec, direction: Vec): f64 {
     const speed = heading.at(axis);
     const half = box.half.at(axis);
     if (speed === 0) {
-      if (abs(start.at(axis)) > half) return MISS;
+      if (abs(start.at(axis)) > half + (box.hiddenFaces !== 0 ? SEAM : 0)) return MISS;
       continue;
     }
     const inverse = 1 / speed;
@@ -54,6 +72,12 @@ function rayAtBox(box: Convex, origin: Vec, direction: Vec): f64 {
     face = axis;
   }
   if (entry > exit + 1e-12) return MISS;
+  if (entry > 0 && isHidden(box, face)) {
+    const bare = bareFaceAt(box, entry);
+    // The ray has come out of the next cell, which must win.
+    if (bare < 0) entry += 10 * SEAM;
+    else face = bare;
+  }
   castNormal.setScaled(box.frame.axis(face), heading.at(face) > 0 ? -1 : 1);
   return entry;
 }

@@ -1,17 +1,11 @@
 // Rays, sweeps and overlaps. Each collider is tested in its own frame, and gives at most one hit.
 
-import {
-  CAPSULE,
-  CIRCLE_QUERY,
-  FLAT_SCOPE,
-  GRID,
-  OVERLAP_QUERY,
-  PRISM_SCOPE,
-  RAY_QUERY,
-  SOLID_SCOPE,
-  SPHERE,
-  TRIGGER,
-} from '../../src/state/codes';
+import { settings } from '../state/settings';
+import { lift, liftOut, measureStart, TOUCHING_DEPTH, clearLift } from './start';
+import { encloses } from '../shapes/inside';
+import { blocksSweep, hasContactRules, ONE_WAY_DEPTH } from '../contact-rules';
+import { passesFilters } from '../broad-phase/filter';
+import { CAPSULE, CIRCLE_QUERY, FLAT_SCOPE, GRID, OVERLAP_QUERY, PRISM_SCOPE, RAY_QUERY, SOLID_SCOPE, SPHERE, TRIGGER, ATTACHED, GAP_QUERY, ONLY_TRIGGERS, SWEEP_QUERY } from '../../src/state/codes';
 import { staticAabb, staticFrame } from '../algebra/frame';
 import { greatest, least, staticVec } from '../algebra/vec';
 import { findOverlaps } from '../broad-phase/bvh';
@@ -23,7 +17,7 @@ import { staticConvex } from '../shapes/convex';
 import { Geometry } from '../shapes/geometry';
 import { findPieces, isConvex, loadPiece } from '../shapes/pieces';
 import { liftOf, shapeOf } from '../shapes/prisms';
-import { bodyAt } from '../state/body';
+import { bodyAt, Body } from '../state/body';
 import { staticList } from '../state/list';
 import { sort } from '../state/sort';
 import { castNormal, castPiece, castPoint, castRay, MISS } from './cast';
@@ -56,6 +50,9 @@ const line = changetype<Geometry>(memory.data(offsetof<Geometry>('aabb0'), 8));
 const bvhAabb = staticAabb();
 const bvhDirection = staticVec();
 let targetGeometry = changetype<Geometry>(0);
+let targetBody = changetype<Body>(0);
+const worldPoint = staticVec();
+const worldNormal = staticVec();
 identity.setIdentity();
 point.kind = SPHERE;
 
@@ -69,11 +66,45 @@ function offer(distance: f64, part: i32): void {
   localPath.length = distance;
 }
 
+/** Whether the hit in hand would stop the prober, if there is one. `gap` is that at the start. */
+function stopsProber(gap: f64): bool {
+  if (query.prober === 0 || !hasContactRules(targetBody, bodyAt(query.prober - 1))) return true;
+  bodyFrame.transform(worldPoint, castPoint);
+  bodyFrame.rotate(worldNormal, castNormal);
+  // A one-way platform may have risen into what was about to land on it.
+  const depth = ONE_WAY_DEPTH + greatest(0, targetBody.linearVelocity.dot(worldNormal)) * settings.deltaSeconds;
+  return blocksSweep(targetBody, bodyAt(query.prober - 1), worldPoint, worldNormal, gap < -depth);
+}
+
+/** For a sweep that starts in contact with the piece in hand. */
+function offerStart(): void {
+  const gap = measureStart(target, probe, TOUCHING_DEPTH);
+  if (gap === Infinity || !stopsProber(gap)) return;
+  const isLeaving = castNormal.dot(direction) > -1e-6;
+  if (isLeaving && gap > -TOUCHING_DEPTH && !targetBody.is(TRIGGER)) {
+    bodyFrame.rotate(worldNormal, castNormal);
+    liftOut(worldNormal, gap);
+  } else if (!isLeaving || query.ignoresLeaving === 0) offer(0, target.index);
+}
+
 function castAtPiece(index: i32): void {
   loadPiece(target, targetGeometry, identity, index, NO_MATERIAL);
   const limit = localPath.length;
   const isRay = query.kind === RAY_QUERY;
-  offer(isRay ? castRay(point, target, direction, limit) : castPiece(probe, target, direction, limit), index);
+  const distance = isRay ? castRay(point, target, direction, limit) : castPiece(probe, target, direction, limit);
+  if (distance > limit) return;
+  if (distance < 1e-6 && !isRay && (distance === 0 || castNormal.dot(direction) > -1e-6)) offerStart();
+  else if (stopsProber(distance > 0 ? 0 : -Infinity)) offer(distance, index);
+}
+
+function measureGaps(): void {
+  aabb.grow(query.maxDistance);
+  findPieces(targetGeometry, aabb, targetPieces);
+  for (let i = 0; i < targetPieces.count; i++) {
+    loadPiece(target, targetGeometry, identity, targetPieces.intAt(i), NO_MATERIAL);
+    const gap = measureStart(target, probe, query.maxDistance);
+    if (gap <= query.maxDistance && stopsProber(gap)) offer(gap, target.index);
+  }
 }
 
 /** Takes the path in short stretches, so that a long one looks only at the cells beside it. */
@@ -129,6 +160,11 @@ function overlapTarget(): void {
     else castPoint.copy(point.frame.origin);
     offer(greatest(0, distance - target.radius), target.index);
   }
+  if (targetBody.is(TRIGGER) && encloses(targetGeometry, point.frame.origin)) {
+    castPoint.copy(point.frame.origin);
+    castNormal.set(0, 1, 0);
+    offer(0, 0);
+  }
 }
 
 function testShape(): void {
@@ -139,6 +175,7 @@ function testShape(): void {
     loadPiece(probe, geometry, relative, probePieces.intAt(i), NO_MATERIAL);
     probe.loadAabb(aabb);
     if (query.kind === OVERLAP_QUERY) overlapTarget();
+    else if (query.kind === GAP_QUERY) measureGaps();
     else castAtTarget();
   }
 }
@@ -195,7 +232,10 @@ function keep(id: f64): void {
 function testCollider(slot: i32): void {
   const body = bodyAt(slot);
   if ((query.layerMask & (1 << body.layer)) === 0 || body.id === query.excluded) return;
-  if (body.is(TRIGGER) && query.includesTriggers === 0) return;
+  if (query.includesTriggers === (body.is(TRIGGER) ? 0 : ONLY_TRIGGERS)) return;
+  if (body.is(ATTACHED) && bodyAt(body.parent - 1).id === query.excluded) return;
+  if (query.prober !== 0 && !passesFilters(bodyAt(query.prober - 1), body)) return;
+  targetBody = body;
   const isMixed = query.scope !== FLAT_SCOPE;
   targetGeometry = shapeOf(body, isMixed);
   body.loadFrame(bodyFrame);
@@ -236,6 +276,7 @@ function loadBvhAabb(): void {
     queryFrame.setRotation(query.rotation);
     queryFrame.origin.copy(query.origin);
     bvhAabb.setTransformed(queryFrame, changetype<Geometry>(query.geometryAddress).aabb);
+    if (query.kind === GAP_QUERY) bvhAabb.grow(query.maxDistance);
   }
 }
 
@@ -257,15 +298,24 @@ function searchBvh(isPlanar: bool): void {
   for (let i = 0; i < candidates.count; i++) testCollider(candidates.intAt(i));
 }
 
-/** Leaves the hits in `hits`, by distance and then by id, and returns how many there are. */
-export function runQuery(): i32 {
-  probe.isPlanar = query.scope === FLAT_SCOPE;
-  target.isPlanar = probe.isPlanar;
+function search(): void {
   hits.count = 0;
   worldPath.length = query.kind < OVERLAP_QUERY ? query.maxDistance : Infinity;
   loadBvhAabb();
   if ((query.scope & SOLID_SCOPE) !== 0) searchBvh(false);
   if ((query.scope & (FLAT_SCOPE | PRISM_SCOPE)) !== 0) searchBvh(true);
+}
+
+/** Leaves the hits in `hits`, by distance and then by id, and returns how many there are. */
+export function runQuery(): i32 {
+  probe.isPlanar = query.scope === FLAT_SCOPE;
+  target.isPlanar = probe.isPlanar;
+  clearLift();
+  search();
+  if (query.kind === SWEEP_QUERY && lift.dot(lift) > 0) {
+    query.origin.add(lift, 1);
+    search();
+  }
   sort(hits.count, isHitBefore, swapHits);
   return hits.count;
 }

@@ -1,6 +1,7 @@
 import { invalidArgument, OrreryError } from '@orrery/runtime/engine';
 import type { ColliderProperties } from '../bodies/options.js';
-import type { CharacterState } from '../characters/motion.js';
+import type { CharacterContact, CharacterState } from '../characters/state.js';
+import { CHARACTER_SHAPES } from '../characters/store.js';
 import type { CharacterProperties } from '../characters/options.js';
 import type { Ground } from '../grounding/grounding.js';
 import type { Shape } from '../shapes/types.js';
@@ -8,7 +9,7 @@ import { type Dimension, present, type Vector } from '../space.js';
 import { Collider } from './collider.js';
 import type { ColliderReference } from './collider-reference.js';
 
-/** An upright capsule that walks, climbs steps and slopes, rides platforms and pushes bodies. */
+/** An upright capsule or box that walks, climbs steps and slopes, rides platforms, and pushes and is pushed by bodies. */
 export class Character<D extends Dimension = '3d'> extends Collider<D> {
   readonly #ref: ColliderReference<D>;
 
@@ -46,6 +47,21 @@ export class Character<D extends Dimension = '3d'> extends Collider<D> {
     return present(this.#ref.space, this.#state('walkVelocity').walk);
   }
 
+  /** What it met in the last tick, scenery included. */
+  get contacts(): CharacterContact<D>[] {
+    const { space } = this.#ref;
+    return this.#state('contacts').contacts.map((contact) => ({
+      ...contact,
+      point: present(space, contact.point),
+      normal: present(space, contact.normal),
+    }));
+  }
+
+  /** Whether, in the last tick, a heavy or kinematic body pressed on it while it had no way out. */
+  get isCrushed(): boolean {
+    return this.#state('isCrushed').isCrushed;
+  }
+
   get properties(): Required<CharacterProperties> {
     return { ...this.#state('properties').traits };
   }
@@ -60,13 +76,23 @@ export class Character<D extends Dimension = '3d'> extends Collider<D> {
     this.#ref.run('jump', { speed });
   }
 
-  override configure(properties: CharacterProperties & ColliderProperties): void {
+  /** Newton seconds in any direction, on top of its walk. Upwards, it leaves the ground. */
+  applyImpulse(impulse: Vector<D>): void {
+    this.#ref.run('pushCharacter', { impulse });
+  }
+
+  /** Lets it fall through the one-way platform that it stands on. On other ground, it does nothing. */
+  dropThrough(): void {
+    this.#ref.run('dropCharacter');
+  }
+
+  override configure(properties: CharacterProperties & ColliderProperties<D>): void {
     this.#ref.run('configureCharacter', properties);
   }
 
-  /** Another capsule, as for crouching. */
+  /** Another capsule or box, as for crouching. */
   override setShape(shape: Shape<D>): void {
-    if (shape?.type !== 'capsule') throw invalidArgument('setShape', "a character's shape is a capsule.");
+    if (!CHARACTER_SHAPES.includes(shape?.type)) throw invalidArgument('setShape', "a character's shape is a capsule or a box.");
     super.setShape(shape);
   }
 

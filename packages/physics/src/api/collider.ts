@@ -142,6 +142,12 @@ export class Collider<D extends Dimension = '3d'> extends Handle<ColliderId> {
     return this.#ref.is('carrierId', ATTACHED) ? this.parentId : undefined;
   }
 
+  /** What it was in contact with, or what overlapped it if it is a trigger, as the last tick ended. */
+  get touchingIds(): ColliderId[] {
+    const { colliders } = this.#ref.world;
+    return colliders.touching(this.#ref.slot('touchingIds')).map((slot) => colliders.idAt(slot));
+  }
+
   get attachmentIds(): ColliderId[] {
     const { colliders } = this.#ref.world;
     return colliders.attachments.of(this.#ref.slot('attachmentIds')).map((slot) => colliders.idAt(slot));

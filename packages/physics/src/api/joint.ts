@@ -1,15 +1,9 @@
+import { axisNamesOf } from '../joints/axes.js';
 import { atan2, Vec3 } from '@orrery/maths';
-import { requireOptions } from '@orrery/runtime/engine';
+import { requireOptions, cloneData, invalidArgument, requireChoice } from '@orrery/runtime/engine';
 import type { ColliderId } from '../bodies/store.js';
 import type { Kind } from '../joints/kinds.js';
-import type {
-  JointChanges,
-  JointFrame,
-  JointLimits,
-  JointMotor,
-  JointSpring,
-  JointType,
-} from '../joints/options.js';
+import type { JointChanges, JointFrame, JointLimits, JointMotor, JointSpring, JointType, AxisSetting, JointAxis } from '../joints/options.js';
 import { frameInWorld } from '../joints/placement.js';
 import { JOINT_PROPERTIES } from '../joints/properties.js';
 import type { JointId, Reading } from '../joints/store.js';
@@ -23,7 +17,7 @@ import {
   type Vector,
   wrapAngle,
 } from '../space.js';
-import { BROKEN, COLLIDES } from '../state/codes.js';
+import { BROKEN, COLLIDES, WHEEL_JOINT } from '../state/codes.js';
 import type { Field } from '../state/layout.js';
 import { Handle, type Reference } from '../state/reference.js';
 import type { World } from '../world/world.js';
@@ -88,6 +82,16 @@ export class Joint<D extends Dimension = '3d'> extends Handle<JointId> {
     return this.#world.joints.springAt(this.#slot('spring')) as JointSpring<D> | null;
   }
 
+  /** Null unless it is a general joint. */
+  get axes(): Record<JointAxis<D>, AxisSetting> | null {
+    return cloneData('axes', 'axes', this.#world.joints.axes.at(this.#slot('axes')) ?? null) as never;
+  }
+
+  /** 0 unless it is a wheel joint. */
+  get steering(): number {
+    return this.#numbers('steering', JOINT.steering)[0]!;
+  }
+
   /** 0 unless it is a distance joint. */
   get length(): number {
     return this.#numbers('length', JOINT.length)[0]!;
@@ -114,7 +118,10 @@ export class Joint<D extends Dimension = '3d'> extends Handle<JointId> {
     return this.#has('isBroken', JOINT.status, BROKEN);
   }
 
-  /** Its angle, its offset along the axis, or the distance. For a ball-socket or cone-twist joint, the twist. */
+  /**
+   * Its angle with whole turns, its offset along the axis, or the distance. For a ball-socket or cone-twist joint, the
+   * twist; for a wheel, how far it has rolled; and for a general joint, 0.
+   */
   get position(): number {
     return this.#read('position');
   }
@@ -147,6 +154,15 @@ export class Joint<D extends Dimension = '3d'> extends Handle<JointId> {
   /** The same in newton metres, about the anchor. */
   get torque(): Angular<D> {
     return this.#space.toAngular(snapVector(Vec3.create(...this.#numbers('torque', JOINT.torque))));
+  }
+
+  /** Metres or radians along one axis of a general or wheel joint. A wheel's suspension is `'y'`. */
+  getPosition(axis: JointAxis<D>): number {
+    const [slot, { code, type }] = [this.#slot('getPosition'), this.#kind('getPosition')];
+    if (code < WHEEL_JOINT) throw invalidArgument('getPosition', `a ${type} joint has no named axes. Read its position.`);
+    const names = axisNamesOf(this.#space as Space);
+    requireChoice('getPosition', 'axis', axis, names.filter((name) => name !== undefined));
+    return this.#world.joints.read(slot, 'axes', names.indexOf(axis));
   }
 
   /** Changes the properties that are given, and of its limits, motor and spring the fields that are. It wakes its bodies. */

@@ -1,3 +1,5 @@
+import { radialCommands } from '../forces/radial-impulse.js';
+import { FluidStore } from '../forces/fluids.js';
 import { CharacterStore } from '../characters/store.js';
 import { Grounding } from '../grounding/grounding.js';
 import { Agents } from '../hosting/agents.js';
@@ -13,6 +15,7 @@ export interface Layers {
   readonly grounding: Grounding;
   readonly characters: CharacterStore;
   readonly vehicles: VehicleStore;
+  readonly fluids: FluidStore;
   readonly agents: Agents;
   readonly coroutines: Coroutines;
   readonly phases: Phases;
@@ -24,8 +27,10 @@ export function addLayers(world: World): Layers {
   const characters = new CharacterStore(world, grounding);
   const [agents, coroutines, phases] = [new Agents(world), new Coroutines(world), new Phases(world)];
   const [vehicles, preSolve] = [new VehicleStore(world), new PreSolveHooks(world)];
-  // Characters move before a suspension of their ground runs out, and coroutines run before the hooks.
-  for (const extension of [characters, vehicles, grounding, agents, coroutines, phases, preSolve])
+  const fluids = new FluidStore(world);
+  world.extend({ commands: radialCommands(world) });
+  // Tyres answer to the fluids' forces. Characters move before a suspension of their ground runs out, and coroutines run before the hooks.
+  for (const extension of [fluids, characters, vehicles, grounding, agents, coroutines, phases, preSolve])
     world.extend(extension);
-  return { world, grounding, characters, vehicles, agents, coroutines, phases, preSolve };
+  return { world, grounding, characters, vehicles, fluids, agents, coroutines, phases, preSolve };
 }

@@ -1,3 +1,6 @@
+import { type RadialHit, type RadialImpulse } from '../forces/radial-impulse.js';
+import { type FluidOptions } from '../forces/fluids.js';
+import { Fluid } from './fluid.js';
 import {
   Engine,
   invalidArgument,
@@ -22,30 +25,12 @@ import type { JointId } from '../joints/store.js';
 import { Queries } from '../queries/queries.js';
 import type { RagdollId } from '../ragdolls/store.js';
 import { type Dimension, parseSpace, space2D, space3D, spaceOf } from '../space.js';
-import {
-  BLOCKED,
-  JOINT_BREAK,
-  MIXED_EVENT,
-  MIXED_TRIGGER_EVENT,
-  PLANAR_EVENT,
-  SLEPT,
-  TRIGGER_EVENT,
-  WOKE,
-} from '../state/codes.js';
+import { BLOCKED, JOINT_BREAK, MIXED_EVENT, MIXED_TRIGGER_EVENT, PLANAR_EVENT, SLEPT, TRIGGER_EVENT, WOKE, CRUSHED } from '../state/codes.js';
 import { Reference } from '../state/reference.js';
 import type { Roster } from '../state/roster.js';
 import type { VehicleOptions } from '../vehicles/store.js';
 import { captureEmpty } from '../world/checkpoints.js';
-import type {
-  BlockedEvent,
-  ContactEvent,
-  ContactPhase,
-  JointBreakEvent,
-  LimitEvent,
-  SleepEvent,
-  TickEvents,
-  TriggerEvent,
-} from '../world/event-types.js';
+import type { BlockedEvent, ContactEvent, ContactPhase, JointBreakEvent, LimitEvent, SleepEvent, TickEvents, TriggerEvent, CrushEvent } from '../world/event-types.js';
 import { createWorld } from '../world/rules.js';
 import {
   type Changes,
@@ -346,6 +331,34 @@ export class PhysicsContext extends Engine {
     return this.getColliderIds(dimension).filter((id) => this.#layers.vehicles.builds.get(id));
   }
 
+  /** Water, or the like: a trigger that gives buoyancy and drag. */
+  createFluid(options: FluidOptions): Fluid {
+    return this.getFluid(this.#add('createFluid', '3d', plainArgsOf, options))!;
+  }
+
+  createFluid2D(options: FluidOptions<'2d'>): Fluid<'2d'> {
+    return this.getFluid2D(this.#add('createFluid', '2d', plainArgsOf, options))!;
+  }
+
+  getFluid(id: ColliderId): Fluid | undefined {
+    const reference = this.#referenceTo('getFluid', '3d', id);
+    return reference && this.#layers.fluids.states.get(id) && new Fluid(reference);
+  }
+
+  getFluid2D(id: ColliderId): Fluid<'2d'> | undefined {
+    const reference = this.#referenceTo('getFluid2D', '2d', id);
+    return reference && this.#layers.fluids.states.get(id) && new Fluid(reference);
+  }
+
+  /** Pushes dynamic bodies and characters away from a point, unless they are behind cover. Returns them, nearest first. */
+  applyRadialImpulse(blast: RadialImpulse): RadialHit[] {
+    return this.#add('applyRadialImpulse', '3d', plainArgsOf, blast);
+  }
+
+  applyRadialImpulse2D(blast: RadialImpulse<'2d'>): RadialHit[] {
+    return this.#add('applyRadialImpulse', '2d', plainArgsOf, blast);
+  }
+
   /** Coroutines are code, so they cannot be registered while recording. */
   registerCoroutine(coroutine: Script<object, PhysicsContext>): void {
     this.#layers.coroutines.register(coroutine, this);
@@ -492,6 +505,11 @@ export class PhysicsContext extends Engine {
   /** Reports each tick in which a body meets a speed cap or the edge of the domain. */
   onLimit(listener: (event: LimitEvent) => void): () => void {
     return this.#alive('onLimit').events.onLimit(listener);
+  }
+
+  /** Reports each tick in which a character is crushed. */
+  onCrush(listener: (event: CrushEvent) => void): () => void {
+    return this.#alive('onCrush').events.on('onCrush', CRUSHED, listener);
   }
 
   onSleep(listener: (event: SleepEvent) => void): () => void {

@@ -20,7 +20,7 @@ import type { Kernel } from '../state/kernel.js';
 import type { Field } from '../state/layout.js';
 import { type Entry, type Form, Roster } from '../state/roster.js';
 import { SavedTable } from '../state/saved-table.js';
-import { Table } from '../state/table.js';
+import { Table, List } from '../state/table.js';
 import { Timetable } from '../state/timetable.js';
 import { Attachments } from './attachments.js';
 
@@ -121,6 +121,14 @@ export class ColliderStore {
   /** An attachment has a role for the kernel's sake, but no body of its own. */
   hasBody(slot: number): boolean {
     return this.is(slot, ANY_MOTION) && !this.is(slot, ATTACHED);
+  }
+
+  /** The slots of those that it is in contact with, or for a trigger that overlap it, in order. */
+  touching(slot: number): number[] {
+    const { calls, heap } = this.kernel;
+    calls.listTouching(slot);
+    const list = new List(this.kernel, calls.touchingAddress());
+    return [...heap.i32.subarray(list.addressOf(0) >> 2, list.addressOf(list.count) >> 2)].sort((a, b) => a - b);
   }
 
   /** After a new pose or shape. */

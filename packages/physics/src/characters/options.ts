@@ -12,18 +12,24 @@ export interface CharacterProperties {
   readonly snapDistance?: number | undefined;
   /** Newtons with which it pushes dynamic bodies. Default 500. */
   readonly pushForce?: number | undefined;
-  /** Kilograms with which it weighs on them. Default 80. */
+  /** Kilograms. It weighs on them with this, and their impacts move it accordingly. At 0 they never do. Default 80. */
   readonly mass?: number | undefined;
+  /** Metres a second squared at which it stops after a push, unless it is in the air. Default 10. */
+  readonly traction?: number | undefined;
+  /** Newtons. A heavier body that presses harder while it has no way out crushes it. Default 5,000. */
+  readonly crushForce?: number | undefined;
   /** Multiplies its gravity. At 0 it floats, and walks in any direction. Default 1. */
   readonly gravityScale?: number | undefined;
 }
 
 export interface CharacterOptions<D extends Dimension = '3d'>
   extends CharacterProperties,
-    ColliderProperties {
+    ColliderProperties<D> {
+  /** A box has square feet, so it stands on the very edge of a ledge. Default `'capsule'`. */
+  readonly shape?: 'capsule' | 'box' | undefined;
   /** Of its middle. */
   readonly position?: Vector<D> | undefined;
-  /** Metres. Default 0.4. */
+  /** Metres: half its width. Default 0.4. */
   readonly radius?: number | undefined;
   /** Metres, with both caps. Default 1.8. */
   readonly height?: number | undefined;
@@ -40,6 +46,8 @@ export const TRAIT_NAMES = [
   'pushForce',
   'mass',
   'gravityScale',
+  'traction',
+  'crushForce',
 ] as const;
 
 export function parseTraits(operation: string, changes: CharacterProperties, base?: Traits): Traits {
@@ -52,5 +60,7 @@ export function parseTraits(operation: string, changes: CharacterProperties, bas
     pushForce: read('pushForce', 500, MAX_LOAD),
     mass: read('mass', 80),
     gravityScale: read('gravityScale', 1),
+    traction: read('traction', 10),
+    crushForce: read('crushForce', 5000, MAX_LOAD),
   };
 }

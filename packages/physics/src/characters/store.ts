@@ -1,62 +1,51 @@
+import { knock, takeImpacts, type Impacts } from './impacts.js';
+import { ADRIFT, type CharacterState, parseState } from './state.js';
 import { Vec3 } from '@orrery/maths';
-import { invalidArgument, requireOptions, type SavedBlocks } from '@orrery/runtime/engine';
+import { invalidArgument, requireOptions, type SavedBlocks, requireChoice } from '@orrery/runtime/engine';
 import { without } from '../bodies/dynamics.js';
 import { addCollider, type CreateArgs, slotFor, type Target } from '../bodies/life-commands.js';
-import { ORIGIN } from '../bodies/poses.js';
+import { ORIGIN, writePose } from '../bodies/poses.js';
 import { COLLIDER_PROPERTIES } from '../bodies/properties.js';
 import type { ColliderId } from '../bodies/store.js';
-import { type Ground, type Grounding, parseGround } from '../grounding/grounding.js';
+import { type Ground, type Grounding } from '../grounding/grounding.js';
 import { Surroundings } from '../grounding/surroundings.js';
 import { BODY } from '../kernel-records.js';
 import { UNIT_SCALE } from '../shapes/scaler.js';
-import { type Dimension, parseScalar, type Space, snapVector, space3D } from '../space.js';
-import { ACTIVE, KINEMATIC } from '../state/codes.js';
+import { type Dimension, parseScalar, snapVector } from '../space.js';
+import { ACTIVE, KINEMATIC, MAX_LOAD, ONE_WAY } from '../state/codes.js';
 import { SavedMap } from '../state/saved-map.js';
 import type { Commands, Extension, World } from '../world/world.js';
-import { advance, type CharacterState, type Footing, takeFooting } from './motion.js';
+import { advance, type Footing, takeFooting } from './motion.js';
 import { type CharacterOptions, type CharacterProperties, parseTraits, TRAIT_NAMES } from './options.js';
-import type { Capsule } from './walker.js';
+import { Walker } from './walker.js';
 
 export const CHARACTER_OPTIONS: readonly (keyof CharacterOptions)[] = [
   'key',
   'position',
+  'shape',
   'radius',
   'height',
   ...TRAIT_NAMES,
   ...COLLIDER_PROPERTIES,
 ];
 
-const ADRIFT = { flight: ORIGIN, velocity: ORIGIN, ground: undefined };
-
-function parseState(state: CharacterState): CharacterState {
-  const operation = 'character';
-  const vector = (name: 'walk' | 'flight' | 'velocity' | 'position'): Vec3 =>
-    space3D.parseVector(operation, name, state[name]);
-  return {
-    traits: parseTraits(operation, requireOptions(operation, state.traits, TRAIT_NAMES)),
-    walk: vector('walk'),
-    flight: vector('flight'),
-    velocity: vector('velocity'),
-    position: vector('position'),
-    ground: state.ground && parseGround(operation, space3D as Space, state.ground),
-  };
-}
+export const CHARACTER_SHAPES: readonly string[] = ['capsule', 'box', 'cuboid'];
 
 /** Splits options into a character's own and its collider's. */
 function split<Options extends CharacterProperties>(
   options: Options,
 ): [CharacterProperties, Omit<Options, keyof CharacterProperties>] {
-  const { maxSlope, stepHeight, snapDistance, pushForce, mass, gravityScale, ...rest } = options;
-  return [{ maxSlope, stepHeight, snapDistance, pushForce, mass, gravityScale }, rest];
+  const { maxSlope, stepHeight, snapDistance, pushForce, mass, gravityScale, traction, crushForce, ...rest } = options;
+  return [{ maxSlope, stepHeight, snapDistance, pushForce, mass, gravityScale, traction, crushForce }, rest];
 }
 
-/** The character controllers. Each is a kinematic capsule with a record here. */
+/** The character controllers. Each is a kinematic capsule or box with a record here. */
 export class CharacterStore implements Extension {
   readonly #grounding: Grounding;
   readonly #world: World;
   readonly #states: SavedMap<ColliderId, CharacterState>;
   /** From before the solver until after it. */
-  readonly #footings = new Map<ColliderId, Footing | undefined>();
+  readonly #footings = new Map<ColliderId, { walker: Walker; impacts: Impacts; footing: Footing | undefined }>();
 
   constructor(world: World, grounding: Grounding) {
     grounding.controllers = this;
@@ -96,16 +85,21 @@ export class CharacterStore implements Extension {
   }
 
   beforeSolver(): void {
+    const world = this.#world;
     const { ids } = this.#states;
+    const fastest = ids.length > 0 ? world.kernel.calls.fastestSpeed() : 0;
     for (let at = 0; at < ids.length; at++) {
       const id = ids[at]!;
-      const slot = this.#world.colliders.find(id)?.slot;
+      const slot = world.colliders.find(id)?.slot;
       if (slot === undefined) this.#states.delete(id);
-      else if (this.#capsuleAt(slot)) {
-        const state = this.stateAt(slot);
-        const gravity = Vec3.scale(new Surroundings(this.#world, slot).gravity, state.traits.gravityScale);
-        this.#states.set(id, state);
-        this.#footings.set(id, takeFooting(this.#world, slot, state, gravity));
+      else if (this.#isWalking(slot)) {
+        const former = this.stateAt(slot);
+        const walker = new Walker(world, slot, former.traits);
+        this.#states.set(id, former);
+        const impacts = takeImpacts(world, slot, walker, former, fastest, this.#isHeld(id, walker));
+        const { state } = impacts;
+        const gravity = Vec3.scale(walker.around.gravity, state.traits.gravityScale);
+        this.#footings.set(id, { walker, impacts, footing: takeFooting(world, slot, state, gravity) });
       }
     }
   }
@@ -114,19 +108,10 @@ export class CharacterStore implements Extension {
     if (this.#footings.size === 0) return;
     const footings = [...this.#footings];
     this.#footings.clear();
-    for (const [id, footing] of footings) {
+    for (const [id, { walker, impacts, footing }] of footings) {
       const { slot } = this.#world.colliders.find(id)!;
-      this.#states.set(
-        id,
-        advance(
-          this.#world,
-          slot,
-          this.#capsuleAt(slot)!,
-          this.#states.get(id)!,
-          footing,
-          this.#grounding.imposedOn(id),
-        ),
-      );
+      const imposed = this.#grounding.imposedOn(id);
+      this.#states.set(id, advance(this.#world, slot, walker, impacts, footing, imposed));
     }
   }
 
@@ -157,13 +142,16 @@ export class CharacterStore implements Extension {
       createCharacter: (args: CharacterOptions<Dimension> & { readonly dimension: Dimension }) => {
         const operation = 'createCharacter';
         requireOptions(operation, args, ['dimension', ...CHARACTER_OPTIONS]);
-        const [own, { radius = 0.4, height = 1.8, ...body }] = split(args);
+        const [own, { shape: form = 'capsule', radius = 0.4, height = 1.8, ...body }] = split(args);
         const traits = parseTraits(operation, own);
-        const shape = { type: 'capsule', radius, height };
+        const width = 2 * parseScalar(operation, 'radius', radius, 0);
+        const box = args.dimension === '2d' ? { type: 'box', size: { x: width, y: height } } : { type: 'cuboid', size: { x: width, y: height, z: width } };
+        const isBox = requireChoice(operation, 'shape', form, ['capsule', 'box']) === 'box';
+        const shape = isBox ? box : { type: 'capsule', radius, height };
         const capsule = { ...body, shape, motionType: 'kinematic', continuousCollision: 'discrete' };
         const id = addCollider(world, operation, capsule as CreateArgs, true, traits);
         const position = colliders.table.getVec(colliders.find(id)!.slot, BODY.position);
-        this.#states.set(id, { traits, position, walk: ORIGIN, flight: ORIGIN, velocity: ORIGIN });
+        this.#states.set(id, { traits, position, walk: ORIGIN, ...ADRIFT });
         this.#grounding.watch(id);
         return id;
       },
@@ -178,6 +166,22 @@ export class CharacterStore implements Extension {
         edit('setWalkVelocity', args, ['velocity'], (_, slot) => ({
           walk: colliders.spaceAt(slot).parseVector('setWalkVelocity', 'velocity', args.velocity),
         })),
+      pushCharacter: (args: Target & { readonly impulse: unknown }) =>
+        edit('applyImpulse', args, ['impulse'], (state, slot) => {
+          const impulse = colliders.spaceAt(slot).parseVector('applyImpulse', 'impulse', args.impulse, MAX_LOAD);
+          const walker = new Walker(world, slot, state.traits);
+          const up = this.#isHeld(args.id, walker) ? ORIGIN : walker.up;
+          return state.traits.mass > 0 ? knock(state, Vec3.scale(impulse, 1 / state.traits.mass), up) : {};
+        }),
+      dropCharacter: (args: Target) =>
+        edit('dropThrough', args, [], (state, slot) => {
+          const ground = colliders.find(state.ground?.collider);
+          if (!ground || !colliders.is(ground.slot, ONE_WAY) || !this.#isWalking(slot)) return {};
+          const position = snapVector(new Walker(world, slot, state.traits).drop(state.position));
+          writePose(colliders, slot, position);
+          colliders.place(slot);
+          return { position, ground: undefined };
+        }),
       jump: (args: Target & { readonly speed: number }) =>
         edit('jump', args, ['speed'], ({ flight, ground }, slot) => {
           const { up } = new Surroundings(world, slot);
@@ -190,13 +194,16 @@ export class CharacterStore implements Extension {
     };
   }
 
-  /** Undefined while it is deactivated, or the host has made it something else, such as a dynamic body. */
-  #capsuleAt(slot: number): Capsule | undefined {
+  #isHeld(id: ColliderId, walker: Walker): boolean {
+    return !walker.hasWeight || Boolean(this.#grounding.imposedOn(id));
+  }
+
+  /** False while it is deactivated, or the host has made it something else, such as a dynamic body. */
+  #isWalking(slot: number): boolean {
     const { colliders } = this.#world;
     const { shape, space } = colliders.definitionAt(slot);
     const isRunning = this.#world.runs(space) && colliders.is(slot, ACTIVE);
-    const isPlain =
-      colliders.is(slot, KINEMATIC) && Vec3.equals(colliders.geometryAt(slot).scale, UNIT_SCALE);
-    return isRunning && isPlain && shape.type === 'capsule' ? shape : undefined;
+    const isPlain = colliders.is(slot, KINEMATIC) && Vec3.equals(colliders.geometryAt(slot).scale, UNIT_SCALE);
+    return isRunning && isPlain && CHARACTER_SHAPES.includes(shape.type);
   }
 }

@@ -1,25 +1,15 @@
 // The character controller's collide-and-slide, by shape casts: sliding, stepping, snapping and getting clear. It changes no state.
 
-import { cos, Vec3 } from '@orrery/maths';
+import { type Traits } from './options.js';
+import { cos, Vec3, Quat } from '@orrery/maths';
 import { along, unit, without } from '../bodies/dynamics.js';
-import { toWorld } from '../bodies/frames.js';
+
 import { Surroundings, type Touch } from '../grounding/surroundings.js';
 import { BODY } from '../kernel-records.js';
-import type { Shape } from '../shapes/types.js';
-import type { Dimension } from '../space.js';
-import { DYNAMIC } from '../state/codes.js';
+
+
+import { DYNAMIC, ONE_WAY } from '../state/codes.js';
 import type { World } from '../world/world.js';
-
-export interface Limits {
-  readonly maxSlope: number;
-  readonly stepHeight: number;
-  readonly snapDistance: number;
-}
-
-export interface Capsule {
-  readonly radius: number;
-  readonly height: number;
-}
 
 interface Stride {
   readonly position: Vec3;
@@ -42,61 +32,88 @@ const NEGLIGIBLE = 1e-6;
 /** A step up must carry the capsule at least this far, or it would not catch the edge. */
 const LEAST_STEP = 0.01;
 const EDGE_PROBE = 0.01;
-const MAX_SLIDES = 4;
+/** Farther into a one-way platform than holds anything up. */
+const DROP = 0.03;
+const MAX_SLIDES = 6;
+
+/** The way along both a floor and a wall, with as much of a level move as goes that way. */
+function alongCrease(move: Vec3, floor: Vec3, wall: Vec3, up: Vec3): Vec3 {
+  const crease = Vec3.cross(floor, wall);
+  const level = without(crease, up);
+  const square = Vec3.dot(level, level);
+  return square > NEGLIGIBLE ? Vec3.scale(crease, Vec3.dot(move, level) / square) : Vec3.create();
+}
 
 export class Walker {
   readonly around: Surroundings;
   readonly up: Vec3;
+  readonly hasWeight: boolean;
   readonly #world: World;
-  readonly #limits: Limits;
-  readonly #capsule: Capsule;
+  readonly #limits: Traits;
+  /** Of its round ends, or 0 for a box. */
+  readonly #radius: number;
   /** The least upward part of a walkable normal. */
   readonly #flatness: number;
-  /** From its centre to the centre of one cap. */
-  readonly #spine: Vec3;
+  /** Metres from its middle down to its lowest point. */
+  readonly #sole: number;
 
-  constructor(world: World, slot: number, capsule: Capsule, limits: Limits) {
+  constructor(world: World, slot: number, traits: Traits) {
     const { colliders } = world;
     this.around = new Surroundings(world, slot);
     this.up = this.around.up;
+    this.hasWeight = Vec3.length(this.around.gravity) * traits.gravityScale > 0;
     this.#world = world;
-    this.#limits = limits;
-    this.#capsule = capsule;
-    this.#flatness = cos(limits.maxSlope);
-    const half = capsule.height / 2 - capsule.radius;
-    const cap = this.around.space.isPlanar ? { x: 0, y: 0, z: half } : { x: 0, y: half, z: 0 };
-    this.#spine = Vec3.sub(toWorld(colliders, slot, cap), colliders.table.getVec(slot, BODY.position));
+    this.#limits = traits;
+    this.#flatness = cos(traits.maxSlope);
+    const { definition, bounds } = colliders.geometryAt(slot);
+    this.#radius = 'radius' in definition.shape ? definition.shape.radius : 0;
+    const up = Quat.rotate(Quat.conjugate(colliders.table.getQuat(slot, BODY.rotation)), this.up);
+    const core = (axis: keyof Vec3): number => Math.abs(up[axis]) * Math.max(0, bounds.half[axis] - this.#radius);
+    this.#sole = core('x') + core('y') + core('z') + this.#radius;
   }
 
-  /** Moves out of whatever has come too near. */
-  getClear(from: Vec3): Vec3 {
+  /** Moves out of whatever has come too near. If it cannot, `stuck` has all that it is in, with depths for distances. */
+  getClear(from: Vec3): { position: Vec3; stuck: readonly Touch[] } {
     let position = from;
+    const stuck: Touch[] = [];
     for (let round = 0; round < MAX_SLIDES; round++) {
-      const deepest = this.#intrusions(position).find(
-        ({ slot, distance }) => distance > (this.#isDynamic(slot) ? GIVE : SKIN / 2),
-      );
-      if (!deepest) break;
-      position = along(position, deepest.normal, deepest.distance);
+      const deepest = this.around
+        .nearby(position, SKIN / 2)
+        .find(({ slot, distance }) => !this.#isDynamic(slot) || SKIN - distance > GIVE);
+      if (!deepest) return { position, stuck: [] };
+      // Between two faces it stays in the middle, and is not squeezed out through either.
+      const isPinched = stuck.some(({ normal }) => Vec3.dot(normal, deepest.normal) < -0.99);
+      position = along(position, deepest.normal, (SKIN - deepest.distance) * (isPinched ? 0.5 : 1));
+      stuck.push({ ...deepest, distance: -deepest.distance });
+      if (isPinched) break;
     }
-    return position;
+    return { position, stuck };
   }
 
   /** Slides along all that it meets. `ignored` is a slot to pass through. */
   slide(from: Vec3, move: Vec3, ignored?: number): Stride {
-    return this.#slide(from, move, (touch) => touch.normal, ignored);
+    return this.#slide(from, move, false, (slot) => slot === ignored);
   }
 
-  /** Moves level: it climbs walkable slopes, and takes the rest as upright walls. */
-  stride(from: Vec3, move: Vec3): Stride {
-    return this.#slide(from, move, (touch) =>
-      this.#isRamp(touch) ? undefined : (unit(without(touch.normal, this.up)) ?? touch.normal),
-    );
+  /** Is knocked along. Dynamic bodies are not in its way, since it has shared its momentum with them. */
+  retreat(from: Vec3, move: Vec3, isLevel: boolean, floor?: Vec3): Stride {
+    return this.#slide(from, move, isLevel, (slot) => this.#isDynamic(slot), floor);
+  }
+
+  /** Sinks into the one-way platforms under it, so that they let go. */
+  drop(from: Vec3): Vec3 {
+    return this.#cast(from, Vec3.scale(this.up, -1), DROP, (slot) => this.#world.colliders.is(slot, ONE_WAY)).position;
+  }
+
+  /** Moves level: it climbs walkable slopes, and follows the foot of any wall. `floor` is the normal of its ground. */
+  stride(from: Vec3, move: Vec3, floor?: Vec3): Stride {
+    return this.#slide(from, move, true, undefined, floor);
   }
 
   /** From standing at the height of `footing`, with steps and snapping. */
-  walk(from: Vec3, move: Vec3, footing: Vec3): Stride & Landing {
+  walk(from: Vec3, move: Vec3, footing: Vec3, floor: Vec3): Stride & Landing {
     const { stepHeight, snapDistance } = this.#limits;
-    const level = this.stride(from, move);
+    const level = this.stride(from, move, floor);
     const direction = unit(move);
     if (direction && level.walls.length > 0 && stepHeight > 0) {
       const raised = this.#cast(from, this.up, stepHeight + 2 * SKIN);
@@ -104,7 +121,7 @@ export class Walker {
         raised.position,
         Vec3.scale(direction, Math.max(Vec3.length(move), LEAST_STEP)),
       );
-      const { position, ground } = this.land(over.position, raised.travelled + snapDistance);
+      const { position, ground } = this.#land(over.position, raised.travelled + snapDistance, false);
       const rise = ground ? Vec3.dot(Vec3.sub(ground.point, footing), this.up) : Infinity;
       const gain = Vec3.dot(Vec3.sub(position, level.position), direction);
       if (rise <= stepHeight + SKIN / 2 && gain > NEGLIGIBLE) return { position, ground, walls: over.walls };
@@ -112,76 +129,52 @@ export class Walker {
     // Down the steepest walkable slope, the ground drops by more than the snap at speed.
     const drop =
       (Vec3.length(move) * Math.sqrt(1 - this.#flatness * this.#flatness)) / Math.max(this.#flatness, 0.5);
-    return { ...this.land(level.position, snapDistance + drop + SKIN), walls: level.walls };
+    return { ...this.#land(level.position, snapDistance + drop + SKIN, true), walls: level.walls };
   }
 
-  /** Comes down on ground within `distance`, or else stays. */
-  land(from: Vec3, distance: number): Landing {
-    const { position, touch } = this.#cast(from, Vec3.scale(this.up, -1), distance);
+  /** Comes down on ground within `distance`, or else stays. With `slips`, it may slide down a leaning wall to get there. */
+  #land(from: Vec3, distance: number, slips: boolean): Landing {
+    const { position, touch, travelled } = this.#cast(from, Vec3.scale(this.up, -1), distance);
     const ground = touch && this.#supportAt(touch, position);
-    return ground ? { position, ground } : { position: from };
+    if (ground) return { position, ground };
+    const isWall = slips && touch && Vec3.dot(this.#surfaceAt(touch) ?? touch.normal, this.up) < this.#flatness;
+    const below = isWall ? this.fall(position, distance - travelled) : undefined;
+    return below?.ground ? { position: below.position, ground: below.ground } : { position: from };
   }
 
   /** Falls, and slips down whatever is too steep to stand on. `isStopped` is for what holds it but is not ground. */
-  fall(from: Vec3, distance: number): Landing & { readonly isStopped?: boolean } {
+  fall(from: Vec3, distance: number): Landing & Stride & { readonly isStopped?: boolean } {
+    const walls: Touch[] = [];
     let position = from;
     let move = Vec3.scale(this.up, -distance);
-    let last: Touch | undefined;
     for (let round = 0; round < MAX_SLIDES; round++) {
       const direction = unit(move);
       if (!direction) break;
       const { touch, travelled, position: reached } = this.#cast(position, direction, Vec3.length(move));
       position = reached;
-      if (!touch) return { position };
+      if (!touch) return { position, walls };
       const ground = this.#supportAt(touch, position);
-      if (ground) return { position, ground };
-      if (Vec3.dot(touch.normal, this.up) >= this.#flatness) return { position, isStopped: true };
-      last = touch;
+      if (ground) return { position, ground, walls };
+      walls.push(touch);
+      if (Vec3.dot(touch.normal, this.up) >= this.#flatness) return { position, walls, isStopped: true };
       move = without(along(move, direction, -travelled), touch.normal);
     }
     // Wedged between steep faces, it must be able to jump out.
+    const last = walls.at(-1);
     const isWedged = last && Vec3.dot(Vec3.sub(from, position), this.up) < 0.1 * distance;
-    if (!isWedged) return { position };
-    return { position, isStopped: true, ground: this.around.isGroundLayer(last!) ? last : undefined };
+    if (!isWedged) return { position, walls };
+    return { position, walls, isStopped: true, ground: this.around.isGroundLayer(last!) ? last : undefined };
   }
 
   #isDynamic(slot: number): boolean {
     return this.#world.colliders.is(slot, DYNAMIC);
   }
 
-  /** What is within its skin, deepest first. `distance` is the depth, found with balls along its spine. */
-  #intrusions(position: Vec3): Touch[] {
-    const { radius, height } = this.#capsule;
-    const capsule = { type: 'capsule', radius: radius + SKIN / 2, height: height + SKIN } as const;
-    const near = this.around.overlap(capsule, position);
-    if (near.length === 0) return near;
-    const ball = {
-      type: this.around.space.isPlanar ? 'circle' : 'sphere',
-      radius: radius + SKIN,
-    } as Shape<Dimension>;
-    const square = Vec3.dot(this.#spine, this.#spine) || 1;
-    const places = near.map(({ point }) => Vec3.dot(Vec3.sub(point, position), this.#spine) / square);
-    return [-1, 1, ...places.filter((place) => Math.abs(place) < 1)]
-      .flatMap((place) => this.around.overlap(ball, along(position, this.#spine, place)))
-      .map((touch) => ({
-        ...touch,
-        // A ball whose centre is buried has no nearest way out, and comes up.
-        normal: touch.distance > 0 ? touch.normal : this.up,
-        distance: radius + SKIN - touch.distance,
-      }))
-      .sort((a, b) => b.distance - a.distance);
-  }
-
-  #cast(from: Vec3, direction: Vec3, length: number, ignored?: number) {
+  #cast(from: Vec3, direction: Vec3, length: number, isIgnored?: (slot: number) => boolean) {
     let touch: Touch | undefined;
     let travelled = length;
-    for (let found of this.around.sweep(from, direction, length + 10 * SKIN)) {
-      if (found.slot === ignored) continue;
-      // A sweep that starts inside has no normal of its own.
-      if (found.distance === 0) {
-        const { slot } = found;
-        found = { ...(this.#intrusions(from).find((each) => each.slot === slot) ?? found), distance: 0 };
-      }
+    for (const found of this.around.sweep(from, direction, length + 10 * SKIN)) {
+      if (isIgnored?.(found.slot)) continue;
       const closing = -Vec3.dot(found.normal, direction);
       const reach = closing > NEGLIGIBLE ? Math.max(0, found.distance - SKIN / closing) : Infinity;
       // Of two that both touch its skin, such as the floor and an edge, the nearer one is what stops it.
@@ -191,35 +184,34 @@ export class Walker {
     return { position: along(from, direction, travelled), travelled, touch };
   }
 
-  /** `wallOf` gives the normal to slide along, or undefined for a ramp to climb. */
-  #slide(from: Vec3, wanted: Vec3, wallOf: (touch: Touch) => Vec3 | undefined, ignored?: number): Stride {
+  #slide(from: Vec3, wanted: Vec3, isLevel: boolean, isIgnored?: (slot: number) => boolean, ground?: Vec3): Stride {
+    const { up } = this;
     const walls: Touch[] = [];
-    let [position, move] = [from, wanted];
-    let previous: Vec3 | undefined;
+    let [position, move, floor] = [from, wanted, ground];
+    /** The normal of the wall that it is following. */
+    let followed: Vec3 | undefined;
     for (let round = 0; round < MAX_SLIDES; round++) {
       const direction = unit(move);
       // Turning back would make it shake in a corner.
       if (!direction || Vec3.dot(direction, wanted) <= 0) break;
-      const {
-        touch,
-        travelled,
-        position: reached,
-      } = this.#cast(position, direction, Vec3.length(move), ignored);
+      const { touch, travelled, position: reached } = this.#cast(position, direction, Vec3.length(move), isIgnored);
       position = reached;
       if (!touch) break;
       move = along(move, direction, -travelled);
-      const wall = wallOf(touch);
-      if (!wall) {
-        move = along(move, this.up, -Vec3.dot(move, touch.normal) / Vec3.dot(this.up, touch.normal));
+      if (isLevel && this.#isRamp(touch)) {
+        floor = touch.normal;
+        const climbing = along(move, up, -Vec3.dot(move, floor) / Vec3.dot(up, floor));
+        move = followed && Vec3.dot(climbing, followed) < 0 ? alongCrease(move, floor, followed, up) : climbing;
         continue;
       }
       walls.push(touch);
-      move = without(move, wall);
+      const [wall, previous] = [touch.normal, followed];
+      move = isLevel ? alongCrease(move, floor ?? up, wall, up) : without(move, wall);
       if (previous && Vec3.dot(move, previous) < -NEGLIGIBLE) {
-        const crease = unit(Vec3.cross(previous, wall));
+        const crease = isLevel ? undefined : unit(Vec3.cross(previous, wall));
         move = crease ? Vec3.scale(crease, Vec3.dot(move, crease)) : Vec3.create();
       }
-      previous = wall;
+      followed = wall;
     }
     return { position, walls };
   }
@@ -238,7 +230,7 @@ export class Walker {
     const upward = Vec3.dot(touch.normal, this.up);
     if (upward < Math.max(this.#flatness, NEGLIGIBLE)) return false;
     // It rolls over edges no higher than its skin, whatever its step height.
-    const isTiny = this.#capsule.radius * (1 - upward) < 2 * SKIN;
+    const isTiny = this.#radius * (1 - upward) < 2 * SKIN;
     return isTiny || Vec3.dot(this.#surfaceAt(touch) ?? touch.normal, touch.normal) > 0.999;
   }
 
@@ -249,8 +241,7 @@ export class Walker {
     const isWalkable = Vec3.dot(normal, this.up) >= this.#flatness;
     if (upward >= this.#flatness) return isWalkable ? { ...touch, normal } : touch;
     // It may perch on an edge, but no higher up its side than a step.
-    const sole = Math.abs(Vec3.dot(this.#spine, this.up)) + this.#capsule.radius;
-    const height = Vec3.dot(Vec3.sub(touch.point, position), this.up) + sole;
+    const height = Vec3.dot(Vec3.sub(touch.point, position), this.up) + this.#sole;
     return isWalkable && height <= this.#limits.stepHeight + 2 * SKIN ? { ...touch, normal } : undefined;
   }
 }

@@ -71,19 +71,20 @@ export class Surroundings {
   }
 
   /** Moves the body's own shape, as it is turned and scaled. */
-  sweep(position: Vec3, direction: Vec3, maxDistance: number): Touch[] {
+  sweep(position: Vec3, direction: Vec3, maxDistance: number, findsTriggers: boolean = false): Touch[] {
     const { colliders } = this.#world;
     const { shape } = colliders.definitionAt(this.#slot);
     if ('grid' in shape || !isWithin(position, DOMAIN)) return [];
     const scale = this.#show(colliders.geometryAt(this.#slot).scale);
     const sweep = { ...this.#place(shape, position), scale, direction: this.#show(direction), maxDistance };
-    return this.#accept(this.#queries.sweepAll(sweep, this.#hits));
+    return this.#accept(this.#queries.sweepAll({ ...sweep, includeTriggers: findsTriggers }, this.#hits));
   }
 
-  /** Places another shape, turned as the body is. */
-  overlap(shape: Shape<Dimension>, position: Vec3): Touch[] {
+  /** What is within `margin` of the body's shape, nearest first. Each `distance` is a gap, and negative in an overlap. */
+  nearby(position: Vec3, margin: number): Touch[] {
     if (!isWithin(position, DOMAIN)) return [];
-    return this.#accept(this.#queries.overlapAll(this.#place(shape, position), this.#hits));
+    const place = this.#place(this.#world.colliders.definitionAt(this.#slot).shape, position);
+    return this.#accept(this.#queries.gaps({ ...place, maxDistance: margin }, this.#hits));
   }
 
   #place(shape: Shape<Dimension>, position: Vec3) {
@@ -100,11 +101,10 @@ export class Surroundings {
   }
 
   #accept(hits: HitList<Dimension>): Touch[] {
-    const { colliders, kernel } = this.#world;
+    const { colliders } = this.#world;
     const touches: Touch[] = [];
     for (const { collider, distance, point, normal } of hits) {
       const { slot } = colliders.find(collider)!;
-      if (kernel.calls.canMeet(this.#slot, slot))
         touches.push({ collider, slot, distance, point: this.#lift(point), normal: this.#lift(normal) });
     }
     return touches;

@@ -1,10 +1,11 @@
+import { type Axes, parseAxes } from './axes.js';
 import { Fixed64 } from '@orrery/fixed-point';
 import { Vec3 } from '@orrery/maths';
 import { invalidArgument, requireOptions } from '@orrery/runtime/engine';
 import type { ColliderId } from '../bodies/store.js';
 import { JOINT, JOINT_FRAME } from '../kernel-records.js';
 import { type Dimension, parseSpace, type Space } from '../space.js';
-import { ANY_MOTION, DISTANCE_JOINT, ENABLED, LIVE, PLANAR } from '../state/codes.js';
+import { ANY_MOTION, DISTANCE_JOINT, ENABLED, LIVE, PLANAR, GENERAL_JOINT } from '../state/codes.js';
 import { pack } from '../state/layout.js';
 import type { Commands, World } from '../world/world.js';
 import { completeChanges } from './changes.js';
@@ -50,6 +51,7 @@ export function planJoint(operation: string, world: World, space: Space, args: J
   const [from, to] = frames.map((frame, side) => frameInWorld(colliders, slots[side]!, frame).position);
   const length = kind.code === DISTANCE_JOINT ? Fixed64.snap(Vec3.distance(from!, to!)) : 0;
   const writeProperties = planJointProperties(operation, kind, args, length);
+  const axes = kind.code === GENERAL_JOINT ? parseAxes(operation, space, args.axes as Axes) : undefined;
   return () =>
     joints.add(kind, args.key, world.frameCount, (slot) => {
       const { table } = joints;
@@ -64,10 +66,14 @@ export function planJoint(operation: string, world: World, space: Space, args: J
         );
       }
       writeProperties(table, slot);
+      if (axes) joints.axes.set(slot, space, axes);
       kernel.calls.linkJoint(slot);
       kernel.calls.touchJoint(slot);
     });
 }
+
+const rowsOf = (axes: Axes = {}): string =>
+  Object.values(axes).map((axis) => (typeof axis === 'string' ? axis : Object.keys(axis).join('+'))).join();
 
 export function jointCommands(world: World): Commands {
   const { joints } = world;
@@ -83,7 +89,7 @@ export function jointCommands(world: World): Commands {
     },
     configureJoint(args: JointProperties & { readonly id: JointId }) {
       const operation = 'configureJoint';
-      const { slot } = roster.require(
+      const { slot, space } = roster.require(
         operation,
         requireOptions(operation, args, ['id', ...JOINT_PROPERTIES]).id,
       );
@@ -97,10 +103,13 @@ export function jointCommands(world: World): Commands {
         }),
         table.getNumber(slot, JOINT.length),
       );
+      const former = joints.axes.at(slot);
+      const axes = args.axes === undefined ? former : parseAxes(operation, space, args.axes as Axes, former);
       write(table, slot);
+      if (axes !== former) joints.axes.set(slot, space, axes!);
       joints.markChanged(slot);
       // An animation sets its motors on every tick, and must keep its warm starts.
-      const hasLostRows = [args.limits, args.motor, args.spring].includes(null) || args.isEnabled === false;
+      const hasLostRows = [args.limits, args.motor, args.spring].includes(null) || args.isEnabled === false || rowsOf(axes) !== rowsOf(former);
       if (hasLostRows) calls.forgetJointLoads(slot);
       if (args.collision === undefined && args.isEnabled === undefined) calls.wakeJoint(slot);
       else calls.touchJoint(slot);

@@ -2,8 +2,8 @@ import type { Pose } from '../bodies/options.js';
 import type { Angular, Dimension, Rotation, Vector } from '../space.js';
 
 export type JointType<D extends Dimension = '3d'> = D extends '2d'
-  ? 'distance' | 'pin' | 'weld' | 'prismatic'
-  : 'ball-socket' | 'hinge' | 'cone-twist' | 'fixed' | 'slider' | 'distance';
+  ? 'distance' | 'pin' | 'weld' | 'prismatic' | 'wheel' | 'general'
+  : 'ball-socket' | 'hinge' | 'cone-twist' | 'fixed' | 'slider' | 'distance' | 'wheel' | 'general';
 
 /** In metres along a body's axes. A hinge turns about its X, a slider runs along X, and a cone opens along Z. */
 export interface JointFrame<D extends Dimension = '3d'> {
@@ -16,7 +16,7 @@ interface Range {
   readonly max?: number | undefined;
 }
 
-/** Metres, or radians from -π to π. What is left out is not limited. */
+/** Metres, or radians, which may span several turns except in a cone. What is left out is not limited. */
 export interface JointLimits extends Range {
   /** For a cone-twist joint, instead of `min` and `max`: how far the axes may part. */
   readonly swing?: number | undefined;
@@ -26,7 +26,7 @@ export interface JointLimits extends Range {
 
 /** For a ball-socket or cone-twist joint, targets are rotations and speeds are vectors, both in A's frame. */
 export interface JointMotor<D extends Dimension = '3d'> {
-  /** Where it takes the joint. Without one, it keeps `speed`. */
+  /** Where it takes the joint: without limits, the short way round if this is within ±π. Without one, it keeps `speed`. */
   readonly target?: number | Rotation<D> | undefined;
   /** Metres or radians a second. Default 0, which with a `maxForce` is friction. */
   readonly speed?: number | Angular<D> | undefined;
@@ -49,13 +49,29 @@ export interface JointSpring<D extends Dimension = '3d'> {
   readonly rest?: number | Rotation<D> | undefined;
 }
 
-/** Null stands for none. */
+/** Of a general joint's frame on A. */
+export type JointAxis<D extends Dimension = '3d'> = 'x' | 'y' | (D extends '2d' ? 'rotation' : 'z' | 'rotation-x' | 'rotation-y' | 'rotation-z');
+
+/** An object leaves the axis free within its `limits`, with a motor or a spring. All its values are numbers. */
+export type AxisSetting =
+  | 'locked'
+  | 'free'
+  | { readonly limits?: Range | undefined; readonly motor?: JointMotor<'2d'> | undefined; readonly spring?: JointSpring<'2d'> | undefined };
+
+/** Null stands for none. For a wheel joint, `limits` and `spring` are the suspension's, and `motor` spins the wheel. */
 export interface JointProperties<D extends Dimension = '3d'> {
   readonly limits?: JointLimits | null | undefined;
   readonly motor?: JointMotor<D> | null | undefined;
   readonly spring?: JointSpring<D> | null | undefined;
   /** What a distance joint keeps unless it has limits, a motor or a spring. Default: how far apart its anchors start. */
   readonly length?: number | undefined;
+  /**
+   * For a general joint. An axis that is left out is locked, or in `configure` stays as it is. The rotation that can turn
+   * least must stay well within a quarter turn, unless all three are free.
+   */
+  readonly axes?: { readonly [Axis in JointAxis<D>]?: AxisSetting | undefined } | undefined;
+  /** For a 3D wheel joint: radians about its suspension, from -π/2 to π/2, and to the left above 0. Default 0. */
+  readonly steering?: number | undefined;
   /** Newtons. */
   readonly breakForce?: number | null | undefined;
   /** Newton metres. */
@@ -86,7 +102,10 @@ export interface JointDescription<D extends Dimension = '3d'> extends JointPrope
   /** The same for one body alone. */
   readonly anchorA?: Vector<D> | undefined;
   readonly anchorB?: Vector<D> | undefined;
-  /** The world direction of a hinge, a slider or a cone. Default X, and Z for a cone. */
+  /**
+   * The world direction of a hinge, a slider, a cone or a general joint's X. Default X, and Z for a cone. For a wheel, its
+   * axle, by default A's own X, and its suspension runs along A's own Y. In 2D, its suspension.
+   */
   readonly axis?: Vector<D> | undefined;
   /** If only one is given, the other is put where that one is now. */
   readonly frameA?: Pose<D> | undefined;

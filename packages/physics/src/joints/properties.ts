@@ -3,16 +3,7 @@
 import { invalidArgument, requireBoolean, requireChoice, requireOptions } from '@orrery/runtime/engine';
 import { DRIVE, JOINT, JOINT_LIMITS } from '../kernel-records.js';
 import { parseScalar } from '../space.js';
-import {
-  BALL_JOINT,
-  BROKEN,
-  COLLIDES,
-  CONE_JOINT,
-  DISTANCE_JOINT,
-  ENABLED,
-  LIMITED,
-  MAX_LOAD,
-} from '../state/codes.js';
+import { BALL_JOINT, BROKEN, COLLIDES, CONE_JOINT, DISTANCE_JOINT, ENABLED, LIMITED, MAX_LOAD, GENERAL_JOINT, WHEEL_JOINT } from '../state/codes.js';
 import { type Field, numberIn, pack } from '../state/layout.js';
 import type { Table } from '../state/table.js';
 import { encodeMotor, encodeSpring } from './drives.js';
@@ -24,13 +15,15 @@ export const JOINT_PROPERTIES = [
   'motor',
   'spring',
   'length',
+  'axes',
+  'steering',
   'breakForce',
   'breakTorque',
   'collision',
   'isEnabled',
 ] as const;
 
-function encodeRange(
+export function encodeRange(
   operation: string,
   name: string,
   { range }: Kind,
@@ -73,6 +66,12 @@ export function planJointProperties(
   length: number,
 ): (table: Table, slot: number) => void {
   const { limits, motor, spring, collision, isEnabled } = given;
+  if (kind.code === GENERAL_JOINT && (limits ?? motor ?? spring ?? null) !== null)
+    throw invalidArgument(operation, "a general joint's limits, motors and springs belong to its axes.");
+  if (kind.code !== GENERAL_JOINT && given.axes !== undefined)
+    throw invalidArgument(operation, `only a general joint has axes, and this is a ${kind.type} joint.`);
+  if (given.steering !== undefined && (kind.code !== WHEEL_JOINT || kind.space.isPlanar))
+    throw invalidArgument(operation, 'only a 3D wheel joint has steering.');
   if (kind.freedom === 'none' && (limits ?? motor ?? spring ?? null) !== null)
     throw invalidArgument(
       operation,
@@ -83,6 +82,8 @@ export function planJointProperties(
   const span = given.length === undefined ? length : parseScalar(operation, 'length', given.length, 0);
   const fields: [Field, readonly number[]][] = [[JOINT.length, [span]]];
   const flags: [number, boolean][] = [];
+  if (given.steering !== undefined)
+    fields.push([JOINT.steering, [parseScalar(operation, 'steering', given.steering, -Math.PI / 2, Math.PI / 2)]]);
   if (limits !== undefined) {
     fields.push([
       JOINT.limits,

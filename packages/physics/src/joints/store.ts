@@ -1,3 +1,4 @@
+import { AxesStore } from './axes.js';
 import { Fixed64 } from '@orrery/fixed-point';
 import {
   type BlockCache,
@@ -9,16 +10,7 @@ import {
 import type { ColliderStore } from '../bodies/store.js';
 import { BODY, JOINT, JOINT_FRAME, READING } from '../kernel-records.js';
 import { isUnit, spaceOf } from '../space.js';
-import {
-  BROKEN,
-  CHANGED,
-  ENABLED,
-  JOINT_TABLE,
-  LIMITED,
-  LIVE,
-  PLANAR,
-  PROPERTIES_CHANGED,
-} from '../state/codes.js';
+import { BROKEN, CHANGED, ENABLED, JOINT_TABLE, LIMITED, LIVE, PLANAR, PROPERTIES_CHANGED, GENERAL_JOINT } from '../state/codes.js';
 import { type Field, quatIn, vecIn } from '../state/layout.js';
 import { Roster } from '../state/roster.js';
 import { type SavedChunks, SavedTable } from '../state/saved-table.js';
@@ -82,6 +74,7 @@ function checkJoints(joints: SavedChunks, ids: LiveIds, colliders: SavedChunks):
 export class JointStore {
   readonly roster: Roster<JointId>;
   readonly table: Table;
+  readonly axes: AxesStore;
   readonly #colliders: ColliderStore;
   readonly #properties: SavedTable;
   readonly #loads: SavedTable;
@@ -90,6 +83,7 @@ export class JointStore {
     this.#colliders = colliders;
     this.roster = new Roster(cache, 'joint');
     this.table = new Table(colliders.kernel, JOINT_TABLE);
+    this.axes = new AxesStore(this.table, cache);
     this.#properties = new SavedTable(this.table, cache, 'joints', JOINT, PROPERTIES_CHANGED);
     this.#loads = new SavedTable(this.table, cache, 'joint-loads', JOINT);
   }
@@ -127,9 +121,9 @@ export class JointStore {
   }
 
   /** Measures it at the committed poses. */
-  read(slot: number, name: Reading): number {
+  read(slot: number, name: Reading, index: number = 0): number {
     const { calls, heap } = this.table.kernel;
-    return Fixed64.snap(heap.f64[(calls.readJoint(slot) + READING[name].offset) >> 3]!);
+    return Fixed64.snap(heap.f64[(calls.readJoint(slot) + READING[name].offset + 8 * index) >> 3]!);
   }
 
   /** The slots of a collider's joints, in order. */
@@ -157,7 +151,7 @@ export class JointStore {
       this.markChanged(slot);
       fill(slot);
       const ends = [0, 1].map((side) => this.#colliders.roster.at(this.endAt(slot, side))?.identity);
-      return [new Float64Array(table.getNumbers(slot, ...createdAs())), ends];
+      return [new Float64Array(table.getNumbers(slot, ...createdAs())), ends, ...(code === GENERAL_JOINT ? [this.axes.at(slot)] : [])];
     }).id;
   }
 
@@ -166,6 +160,7 @@ export class JointStore {
     calls.touchJoint(slot);
     calls.unlinkJoint(slot);
     this.roster.remove(slot);
+    this.axes.delete(slot);
     this.table.clear(slot);
     this.markChanged(slot);
   }
@@ -190,6 +185,7 @@ export class JointStore {
     if (properties.count !== roster.ids.slotCount || loads.count !== properties.count)
       throw badCheckpoint('its joints disagree with their table of ids');
     if (colliders) checkJoints(properties, roster.ids, colliders);
+    const loadAxes = this.axes.planRestore(blocks, colliders && properties);
     const { table } = this;
     const { calls } = table.kernel;
     const forEachChanged = (visit: (slot: number) => void): void =>
@@ -200,6 +196,7 @@ export class JointStore {
       if (!relinksAll) forEachChanged(calls.unlinkJoint);
       this.#loads.load(loads);
       this.#properties.load(properties);
+      loadAxes();
       roster.load((slot) => ({
         space: spaceOf((properties.read(slot, 'flags') & PLANAR) !== 0),
         kind: properties.read(slot, 'kind'),

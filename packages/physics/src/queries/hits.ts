@@ -13,12 +13,12 @@ export interface Hit<D extends Dimension = '3d'> {
   part: number;
   /** On the collider. For an overlap, its point nearest the query's position. */
   point: Vector<D>;
-  /** Out of the collider; against the direction for a start inside. */
+  /** Out of the collider. For a sweep that starts inside, the shortest way out; for such a ray, against its direction. */
   normal: Vector<D>;
 }
 
 /** In doubles. */
-const HIT_LENGTH = /* @__PURE__ */ (() => sizeOf(HIT) / 8)();
+export const HIT_LENGTH: number = /* @__PURE__ */ (() => sizeOf(HIT) / 8)();
 
 function readVector<D extends Dimension>(
   space: Space<D>,

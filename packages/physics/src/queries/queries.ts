@@ -1,14 +1,5 @@
 import type { Vec3 } from '@orrery/maths';
-import {
-  invalidArgument,
-  OrreryError,
-  requireArray,
-  requireBoolean,
-  requireInteger,
-  requireOptions,
-  show,
-  wrongValue,
-} from '@orrery/runtime/engine';
+import { invalidArgument, OrreryError, requireArray, requireBoolean, requireInteger, requireOptions, show, wrongValue, requireFunction } from '@orrery/runtime/engine';
 import type { ColliderId } from '../bodies/store.js';
 import { HIT, QUERY } from '../kernel-records.js';
 import { parseScale, parseShape } from '../shapes/definition.js';
@@ -24,25 +15,21 @@ import {
   type Space,
   type Vector,
 } from '../space.js';
-import {
-  CIRCLE_QUERY,
-  DOMAIN,
-  FLAT_SCOPE,
-  OVERLAP_QUERY,
-  PRISM_SCOPE,
-  RAY_QUERY,
-  SOLID_SCOPE,
-  SWEEP_QUERY,
-} from '../state/codes.js';
-import { type Field, numberIn, vecIn, writeRecord } from '../state/layout.js';
+import { CIRCLE_QUERY, DOMAIN, FLAT_SCOPE, OVERLAP_QUERY, PRISM_SCOPE, RAY_QUERY, SOLID_SCOPE, SWEEP_QUERY, GAP_QUERY, ONLY_TRIGGERS } from '../state/codes.js';
+import { type Field, numberIn, vecIn, writeRecord, sizeOf } from '../state/layout.js';
 import { List, writeVec } from '../state/table.js';
 import type { World } from '../world/world.js';
-import { type Hit, HitList, readHit } from './hits.js';
+import { type Hit, HitList, readHit, HIT_LENGTH } from './hits.js';
+
+type Excluded = ColliderId | { readonly id: ColliderId };
 
 interface Filter {
   /** Bit `1 << layer` includes that layer. Default: all. Colliders' own filters do not apply. */
   readonly layerMask?: number | undefined;
-  readonly exclude?: ColliderId | undefined;
+  /** Colliders to pass through, by id or by handle, with whatever is attached to them. */
+  readonly exclude?: Excluded | readonly Excluded[] | undefined;
+  /** Passes through the colliders for which it returns false. It is asked nearest first. */
+  readonly filter?: ((collider: ColliderId) => boolean) | undefined;
   /** Default false. */
   readonly includeTriggers?: boolean | undefined;
   /** For `queryMixed` only: meets the colliders of this dimension alone. Default: both. */
@@ -68,8 +55,14 @@ export interface Overlap<D extends Dimension = '3d'> extends Filter {
   readonly scale?: Vector<D> | undefined;
 }
 
-/** A shape cast. The shape moves without turning. */
-export interface Sweep<D extends Dimension = '3d'> extends Overlap<D>, Travel<D> {}
+/**
+ * A shape cast. The shape moves without turning. It does not hit what it starts within 5 mm of the surface of, as a body
+ * on its floor does, unless it moves into that.
+ */
+export interface Sweep<D extends Dimension = '3d'> extends Overlap<D>, Travel<D> {
+  /** The same however deep it starts, so that it can leave a wall. Default false. */
+  readonly ignoreLeaving?: boolean | undefined;
+}
 
 /** A circle in the X/Z plane, which meets colliders at any height. */
 export interface Circle<D extends Dimension = '3d'> extends Filter {
@@ -86,16 +79,22 @@ export interface BatchOptions {
 
 type Request = Partial<Ray & Sweep & Circle>;
 
-const FILTER_KEYS = ['layerMask', 'exclude', 'includeTriggers', 'dimension'] as const;
+const FILTER_KEYS = ['layerMask', 'exclude', 'filter', 'includeTriggers', 'dimension'] as const;
 /** By kind of query. */
 const KEYS: readonly (readonly (keyof Request)[])[] = [
   ['origin', 'direction', 'maxDistance', ...FILTER_KEYS],
-  ['shape', 'position', 'rotation', 'scale', 'direction', 'maxDistance', ...FILTER_KEYS],
+  ['shape', 'position', 'rotation', 'scale', 'direction', 'maxDistance', 'ignoreLeaving', ...FILTER_KEYS],
   ['shape', 'position', 'rotation', 'scale', ...FILTER_KEYS],
   ['position', 'radius', 'direction', ...FILTER_KEYS],
+  ['shape', 'position', 'rotation', 'maxDistance', ...FILTER_KEYS],
 ];
 /** Farther than any two points of the domain lie apart. */
 const NO_LIMIT = 8 * DOMAIN;
+
+function idOf(operation: string, excluded: unknown): number {
+  const id = typeof excluded === 'object' ? (excluded as { id?: unknown } | null)?.id : excluded;
+  return requireInteger(operation, "exclude, which is a collider's id or handle,", id ?? excluded, 1);
+}
 
 /** Brings a very short or long direction to a length that the grid can hold. Anything else is left for the parser. */
 function rescale(direction: unknown): unknown {
@@ -115,7 +114,8 @@ export class Queries<D extends Dimension = '3d'> {
   readonly #space: Space<D>;
   readonly #query: number;
   readonly #hits: List;
-  readonly #gathered = new HitList<D>();
+  /** Undefined while it is in use, since a filter may run queries of its own. */
+  #gathered: HitList<D> | undefined;
 
   readonly #isMixed: boolean;
   readonly #prober: ColliderId | undefined;
@@ -185,6 +185,14 @@ export class Queries<D extends Dimension = '3d'> {
     return this.#batch('overlapCircleBatch', CIRCLE_QUERY, circles, hits, options);
   }
 
+  /**
+   * The gap to each collider within `maxDistance` of a shape.
+   * @internal
+   */
+  gaps(request: Overlap<D> & { readonly maxDistance: number }, hits: HitList<D>): HitList<D> {
+    return this.#batch('overlapAll', GAP_QUERY, [request], hits, ALL);
+  }
+
   #nearest(operation: string, kind: number, request: object, out: Hit<D> | undefined): Hit<D> | undefined {
     if (out !== undefined && (typeof out !== 'object' || out === null || 'append' in out))
       throw invalidArgument(
@@ -211,13 +219,15 @@ export class Queries<D extends Dimension = '3d'> {
       requireOptions(operation, options, ['all']).all ?? false,
     );
     // A request that is refused must leave the caller's list as it was.
-    const gathered = this.#gathered;
+    const gathered = this.#gathered ?? new HitList<D>();
+    this.#gathered = undefined;
     gathered.begin(this.#space);
     for (const request of requests) {
       const count = this.#run(operation, kind, request, wantsAll);
       gathered.append(this.#world.kernel.heap.f64, this.#firstHit, count);
     }
     gathered.copyTo(hits);
+    this.#gathered = gathered;
     return hits;
   }
 
@@ -230,25 +240,31 @@ export class Queries<D extends Dimension = '3d'> {
     const { kernel } = this.#world;
     const space = this.#space;
     this.#world.guardQuery(operation);
-    const { layerMask, exclude, includeTriggers, maxDistance } = requireOptions(
+    const { layerMask, exclude, filter, includeTriggers, maxDistance, ignoreLeaving } = requireOptions(
       operation,
       request,
       KEYS[kind]!,
     );
+    const isSifted = filter !== undefined || Array.isArray(exclude);
+    if (filter !== undefined) requireFunction(operation, 'filter', filter);
     const scope = this.#scopeOf(operation, request.dimension);
     const geometry = kind === RAY_QUERY || kind === CIRCLE_QUERY ? 0 : this.#writeShape(operation, request);
     const { i32, f64 } = kernel.heap;
     const query = this.#query;
     i32[(query + QUERY.kind.offset) >> 2] = kind;
     i32[(query + QUERY.scope.offset) >> 2] = scope;
-    i32[(query + QUERY.wantsAll.offset) >> 2] = wantsAll ? 1 : 0;
+    i32[(query + QUERY.wantsAll.offset) >> 2] = wantsAll || isSifted ? 1 : 0;
+    const isProbe = this.#prober !== undefined && exclude === this.#prober;
+    i32[(query + QUERY.prober.offset) >> 2] = isProbe ? this.#world.colliders.find(exclude)!.slot + 1 : 0;
+    i32[(query + QUERY.ignoresLeaving.offset) >> 2] =
+      ignoreLeaving !== undefined && requireBoolean(operation, 'ignoreLeaving', ignoreLeaving) ? 1 : 0;
     i32[(query + QUERY.includesTriggers.offset) >> 2] =
-      includeTriggers !== undefined && requireBoolean(operation, 'includeTriggers', includeTriggers) ? 1 : 0;
+      includeTriggers !== undefined && requireBoolean(operation, 'includeTriggers', includeTriggers) ? (isProbe ? ONLY_TRIGGERS : 1) : 0;
     i32[(query + QUERY.layerMask.offset) >> 2] =
       layerMask === undefined ? -1 : parseLayerMask(operation, 'layerMask', layerMask);
     i32[(query + QUERY.geometryAddress.offset) >> 2] = geometry;
     f64[this.#indexOf(QUERY.excluded)] =
-      exclude === undefined ? 0 : requireInteger(operation, "exclude, which is a collider's id,", exclude, 1);
+      exclude === undefined || Array.isArray(exclude) ? 0 : idOf(operation, exclude);
     const isUnlimited =
       maxDistance === undefined || (typeof maxDistance === 'number' && maxDistance > NO_LIMIT);
     f64[this.#indexOf(QUERY.maxDistance)] = isUnlimited
@@ -274,9 +290,27 @@ export class Queries<D extends Dimension = '3d'> {
       f64[at + 1] = y / length;
       f64[at + 2] = z / length;
     }
-    const count = kernel.calls.runQuery();
+    const found = kernel.calls.runQuery();
+    const count = isSifted ? this.#sift(operation, request, found, wantsAll) : found;
     if (this.#world.log.isEnabled) this.#report(operation, count > 0);
     return count;
+  }
+
+  /** Leaves only the hits that pass the request's exclusions and filter, and returns how many those are. */
+  #sift(operation: string, { exclude, filter }: Request, count: number, wantsAll: boolean): number {
+    const { colliders, kernel } = this.#world;
+    const excluded = new Set(Array.isArray(exclude) ? exclude.map((each) => idOf(operation, each)) : []);
+    const query = kernel.heap.u8.slice(this.#query, this.#query + sizeOf(QUERY));
+    const hits = kernel.heap.f64.slice(this.#firstHit, this.#firstHit + count * HIT_LENGTH);
+    let kept = 0;
+    for (let at = 0; at < hits.length && (wantsAll || kept === 0); at += HIT_LENGTH) {
+      const { id, slot } = colliders.find(hits[at + HIT.id.offset / 8]) ?? {};
+      if (id === undefined || excluded.has(id) || excluded.has(colliders.idAt(colliders.attachments.carrierOf(slot!)))) continue;
+      if (!filter || filter(id)) hits.copyWithin(HIT_LENGTH * kept++, at, at + HIT_LENGTH);
+    }
+    kernel.heap.u8.set(query, this.#query);
+    kernel.heap.f64.set(hits, this.#firstHit);
+    return kept;
   }
 
   #scopeOf(operation: string, dimension: unknown): number {

@@ -71,6 +71,12 @@ export const CONE_JOINT = 2;
 export const FIXED_JOINT = 3;
 export const SLIDER_JOINT = 4;
 export const DISTANCE_JOINT = 5;
+export const WHEEL_JOINT = 6;
+export const GENERAL_JOINT = 7;
+// States of a general joint's axis.
+export const AXIS_LOCKED = 0;
+export const AXIS_LIMITED = 1;
+export const AXIS_FREE = 2;
 
 // Modes of a motor or a spring.
 export const SPEED_DRIVE = 1;
@@ -135,6 +141,10 @@ export const RAY_QUERY = 0;
 export const SWEEP_QUERY = 1;
 export const OVERLAP_QUERY = 2;
 export const CIRCLE_QUERY = 3;
+/** For characters: the gap to each collider that is near, which is negative where they overlap. */
+export const GAP_QUERY = 4;
+/** For `includesTriggers`. */
+export const ONLY_TRIGGERS = 2;
 // What a query meets: 3D colliders, 2D ones, or 2D ones as prisms.
 export const SOLID_SCOPE = 0x1;
 export const FLAT_SCOPE = 0x2;

@@ -38,6 +38,11 @@ interface KernelCalls {
     halfZ: number,
   ): void;
 
+  listTouching(slot: number): void;
+  impulseBetween(slot: number, other: number): number;
+  enterTrigger(slot: number, trigger: number): void;
+  reportEvent(kind: number, idA: number, idB: number): void;
+  fastestSpeed(): number;
   dropThrough(slot: number): void;
   clearAttachments(): void;
   listAttachment(slot: number): void;
@@ -76,6 +81,7 @@ interface KernelCalls {
   eventsAddress(): number;
   queryAddress(): number;
   hitsAddress(): number;
+  touchingAddress(): number;
   preSolveAddress(): number;
 }
 
