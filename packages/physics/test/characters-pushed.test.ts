@@ -16,7 +16,7 @@ describe.each(dimensions.flatMap((space) => ['capsule', 'box'].map((shape) => ({
       return { physics, floor, hero };
     }
     const truck = (physics, mass, speed) =>
-      space.body(physics, { shape: block(2, 1.6), position: at(-4, 0.8), mass, linearVelocity: at(speed, 0), material: { friction: 0 } });
+      space.body(physics, { shape: block(2, 1.6), position: at(-4, 0.8), mass, linearVelocity: at(speed, 0), frozenAxes: ['rotation'], material: { friction: 0 } });
 
     it.each([20, 90])('shares the momentum of a truck at %i m/s', (speed) => {
       const { physics, hero } = standing();

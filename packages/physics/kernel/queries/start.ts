@@ -1,6 +1,7 @@
 // Shapes that already touch where a query puts them. A body at rest is a hair inside its floor, so a sweep from its pose
 // is lifted out of whatever it touches and is not moving into, and then runs again.
 
+import { clamp } from '../algebra/frame';
 import { staticVec, Vec, greatest, least } from '../algebra/vec';
 import { gapAlong, guessDirection } from '../narrow-phase/distance';
 import { smoothSeams } from '../narrow-phase/seams';
@@ -16,6 +17,13 @@ const CLEARANCE: f64 = 2e-5;
 /** In world axes. */
 export const lift = staticVec();
 
+function loadNearestOnBox(box: Convex, to: Vec): void {
+  box.frame.untransform(castPoint, to);
+  for (let axis = 0; axis < 3; axis++)
+    castPoint.setAt(axis, clamp(castPoint.at(axis), -box.half.at(axis), box.half.at(axis)));
+  box.frame.transform(castPoint, castPoint);
+}
+
 /**
  * Returns the gap between two pieces, and sets `castNormal` and `castPoint`. Beyond `margin`, or at a seam that the next
  * piece answers for, the gap is infinite.
@@ -26,9 +34,8 @@ export function measureStart(target: Convex, probe: Convex, margin: f64): f64 {
   const gap = separation.gap;
   if (gap > margin) return Infinity;
   castNormal.copy(separation.normal);
-  if (separation.hasWitness) castPoint.copy(separation.witness);
-  else probe.support(castPoint, castNormal, -1);
-  castPoint.add(castNormal, -probe.radius - gap);
+  if (separation.hasWitness) castPoint.setSum(separation.witness, castNormal, -probe.radius - gap);
+  else loadNearestOnBox(target, probe.frame.origin);
   if (!smoothSeams(target, probe, 1)) return gap < -4 * TOUCHING_DEPTH ? gap : Infinity;
   if (castNormal.dot(separation.normal) > 0.9999) return gap;
   castNormal.copy(separation.normal);

@@ -64,7 +64,9 @@ function findHitters(world: World, walker: Walker, { position, ground }: Charact
       const direction = unit(move);
       const hit = direction && walker.around.sweep(position, direction, Vec3.length(move)).find((each) => each.slot === near.slot);
       if (!hit) return [];
-      touch = { ...hit, distance: -hit.distance * Vec3.dot(direction, hit.normal) };
+      // Between two flat faces, a sweep's point is any corner.
+      const { point } = Vec3.dot(hit.normal, near.normal) > 0.99 ? near : hit;
+      touch = { ...hit, point, distance: -hit.distance * Vec3.dot(direction, hit.normal) };
     }
     const upward = Vec3.dot(touch.normal, up);
     if (upward > UPRIGHT || (ground && upward < -UPRIGHT)) return [];
