@@ -1,6 +1,5 @@
 // `src/state/kernel.ts` declares these for the host.
 
-import { touching } from './touches';
 import { BODY_TABLE, JOINT_TABLE, PAIR_TABLE } from '../src/state/codes';
 import { passesFilters } from './broad-phase/filter';
 import { reservePlaces } from './broad-phase/world-bvh';
@@ -14,6 +13,7 @@ import { List } from './state/list';
 import { manifolds, pairs } from './state/pair';
 import { settings } from './state/settings';
 import { Table } from './state/table';
+import { touching } from './touches';
 
 export { clearAttachments, listAttachment, placeAttachment } from './attachments';
 export { linkPairs, relinkPairs, unlinkPairs } from './broad-phase/pairs';
@@ -35,8 +35,8 @@ export { runQuery } from './queries/query';
 export { indexPieces } from './shapes/pieces';
 export { copyColumns } from './state/columns';
 export { forgetJointLoads, linkJoint, relinkJoints, unlinkJoint } from './state/joint';
-export { enterTrigger, fastestSpeed, impulseBetween, listTouching, reportEvent } from './touches';
 export { step } from './step';
+export { enterTrigger, fastestSpeed, impulseBetween, listTouching, reportEvent } from './touches';
 
 export function tableAddress(kind: i32): Table {
   if (kind === JOINT_TABLE) return joints;

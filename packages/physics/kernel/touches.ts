@@ -40,7 +40,10 @@ export function fastestSpeed(): f64 {
   for (let slot = 0; slot < bodies.count; slot++) {
     const body = bodyAt(slot);
     if ((body.status & AWAKE) === 0 || !body.is(DYNAMIC) || !body.is(ACTIVE)) continue;
-    fastest = greatest(fastest, body.linearVelocity.length() + body.angularVelocity.length() * body.geometry.reach);
+    fastest = greatest(
+      fastest,
+      body.linearVelocity.length() + body.angularVelocity.length() * body.geometry.reach,
+    );
   }
   return fastest;
 }

@@ -3,6 +3,7 @@ export type { Body, MassProperties } from './api/body.js';
 export type { Character } from './api/character.js';
 export type { Collider } from './api/collider.js';
 export { type CoroutineDefinition, defineCoroutine } from './api/coroutine.js';
+export type { Fluid } from './api/fluid.js';
 export type { Joint } from './api/joint.js';
 export type { BodyOptions, ColliderOptions, JointOptions, RagdollOptions } from './api/options.js';
 export { PhysicsContext, type PhysicsContextOptions } from './api/physics-context.js';
@@ -19,11 +20,14 @@ export type {
 } from './bodies/options.js';
 export type { ColliderId } from './bodies/store.js';
 export type { CharacterOptions, CharacterProperties } from './characters/options.js';
+export type { CharacterContact } from './characters/state.js';
 export type { Counters } from './diagnostics/counters.js';
 export type { Diagnostics, DiagnosticsOptions } from './diagnostics/diagnostics.js';
 export type { DrawCategory, DrawCommand, DrawOptions } from './diagnostics/draw.js';
 export type { DiagnosticEvent } from './diagnostics/log.js';
 export { type DebugLines, tessellate } from './diagnostics/tessellate.js';
+export type { FluidOptions, FluidProperties } from './forces/fluids.js';
+export type { RadialHit, RadialImpulse } from './forces/radial-impulse.js';
 export type { Grid } from './grids/grid.js';
 export { type GridOptions, GridWorld } from './grids/grid-world.js';
 export type { HeightFieldOptions, HeightRegion } from './grids/height-commands.js';
@@ -66,7 +70,3 @@ export type {
   TriggerEvent,
 } from './world/event-types.js';
 export type { Environment, Settings } from './world/settings.js';
-export type { Fluid } from './api/fluid.js';
-export type { CharacterContact } from './characters/state.js';
-export type { FluidOptions, FluidProperties } from './forces/fluids.js';
-export type { RadialHit, RadialImpulse } from './forces/radial-impulse.js';

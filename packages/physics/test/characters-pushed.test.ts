@@ -7,7 +7,8 @@ describe.each(dimensions.flatMap((space) => ['capsule', 'box'].map((shape) => ({
   'a $shape character in $name',
   ({ space, shape }) => {
     const { at, block } = space;
-    const create = (physics, options) => physics[space === in3D ? 'createCharacter' : 'createCharacter2D']({ shape, ...options });
+    const create = (physics, options) =>
+      physics[space === in3D ? 'createCharacter' : 'createCharacter2D']({ shape, ...options });
 
     function standing(floorOptions = {}) {
       const { physics, floor } = withFloor(space, floorOptions);
@@ -16,7 +17,14 @@ describe.each(dimensions.flatMap((space) => ['capsule', 'box'].map((shape) => ({
       return { physics, floor, hero };
     }
     const truck = (physics, mass, speed) =>
-      space.body(physics, { shape: block(2, 1.6), position: at(-4, 0.8), mass, linearVelocity: at(speed, 0), frozenAxes: ['rotation'], material: { friction: 0 } });
+      space.body(physics, {
+        shape: block(2, 1.6),
+        position: at(-4, 0.8),
+        mass,
+        linearVelocity: at(speed, 0),
+        frozenAxes: ['rotation'],
+        material: { friction: 0 },
+      });
 
     it.each([20, 90])('shares the momentum of a truck at %i m/s', (speed) => {
       const { physics, hero } = standing();
@@ -64,7 +72,12 @@ describe.each(dimensions.flatMap((space) => ['capsule', 'box'].map((shape) => ({
 
     it('is crushed by a ceiling that comes down, and not before', () => {
       const { physics, hero } = standing();
-      const press = space.body(physics, { shape: block(6, 1), position: at(0, 2.8), motionType: 'kinematic', linearVelocity: at(0, -1) });
+      const press = space.body(physics, {
+        shape: block(6, 1),
+        position: at(0, 2.8),
+        motionType: 'kinematic',
+        linearVelocity: at(0, -1),
+      });
       run(physics, 28, () => expect(hero.isCrushed).toBe(false));
       run(physics, 12);
       expect(physics.events.crushes).toEqual([{ character: hero.id, other: press.id }]);
@@ -126,8 +139,16 @@ it.each([0.35, -0.35].flatMap((slope) => [0.4, 0, -0.4].map((lean) => [slope, le
     const physics = new PhysicsContext();
     const tilt = about(v(0, 0, 1), slope);
     const rotation = Quat.mul(tilt, about(v(1, 0, 0), lean));
-    physics.createCollider({ shape: cuboid(40, 1, 20), rotation: tilt, position: Quat.rotate(tilt, v(0, -0.5, 0)) });
-    physics.createCollider({ shape: cuboid(40, 10, 1), rotation, position: Quat.rotate(rotation, v(0, 0, 2)) });
+    physics.createCollider({
+      shape: cuboid(40, 1, 20),
+      rotation: tilt,
+      position: Quat.rotate(tilt, v(0, -0.5, 0)),
+    });
+    physics.createCollider({
+      shape: cuboid(40, 10, 1),
+      rotation,
+      position: Quat.rotate(rotation, v(0, 0, 2)),
+    });
     const hero = physics.createCharacter({ position: v(0, 1, 0) });
     run(physics, 20);
     hero.setWalkVelocity(v(3, 0, 2));

@@ -27,7 +27,11 @@ describe.each(dimensions)('in $name', (space) => {
     const physics = new PhysicsContext();
     let last: unknown;
     for (let i = 0; i < 4; i++) {
-      const link = space.body(physics, { shape: block(0.5), mass: i === 3 ? 100 : 1, position: at(i / 2, 0) });
+      const link = space.body(physics, {
+        shape: block(0.5),
+        mass: i === 3 ? 100 : 1,
+        position: at(i / 2, 0),
+      });
       const joint = kind === 'weld' ? space.weld : { ...space.hinge, motor: { speed: 0 } };
       space.joint(physics, { ...joint, bodyA: last, bodyB: link });
       last = link;
@@ -92,13 +96,26 @@ describe.each(dimensions)('in $name', (space) => {
   });
 });
 
-it.each(['x', 'y', 'z'])('a general joint turns freely about %s alone, and leaves a ball joint its spin', (axis) => {
-  const physics = new PhysicsContext(WEIGHTLESS);
-  const [hinged, loose] = [cuboid(), sphere()].map((shape, x) => physics.createBody({ shape, position: v(5 * x), angularVelocity: v(4, 4, 4) }));
-  const joint = physics.createJoint({ type: 'general', bodyB: hinged, axes: { [`rotation-${axis}`]: 'free' } });
-  physics.createJoint({ type: 'general', bodyB: loose, axes: { 'rotation-x': 'free', 'rotation-y': 'free', 'rotation-z': 'free' } });
-  run(physics, 120);
-  expectNear(hinged.angularVelocity, { ...v(), [axis]: 4 }, 0.01);
-  expectNear(joint.getPosition(`rotation-${axis}`), 8, 0.02);
-  expectNear(loose.angularVelocity, v(4, 4, 4), 0.01);
-});
+it.each(['x', 'y', 'z'])(
+  'a general joint turns freely about %s alone, and leaves a ball joint its spin',
+  (axis) => {
+    const physics = new PhysicsContext(WEIGHTLESS);
+    const [hinged, loose] = [cuboid(), sphere()].map((shape, x) =>
+      physics.createBody({ shape, position: v(5 * x), angularVelocity: v(4, 4, 4) }),
+    );
+    const joint = physics.createJoint({
+      type: 'general',
+      bodyB: hinged,
+      axes: { [`rotation-${axis}`]: 'free' },
+    });
+    physics.createJoint({
+      type: 'general',
+      bodyB: loose,
+      axes: { 'rotation-x': 'free', 'rotation-y': 'free', 'rotation-z': 'free' },
+    });
+    run(physics, 120);
+    expectNear(hinged.angularVelocity, { ...v(), [axis]: 4 }, 0.01);
+    expectNear(joint.getPosition(`rotation-${axis}`), 8, 0.02);
+    expectNear(loose.angularVelocity, v(4, 4, 4), 0.01);
+  },
+);

@@ -453,7 +453,7 @@ it('refuses a bad joint by name, and changes nothing', () => {
     [{ axis: v() }, /axis must not be zero/],
     [{ anchor: v(), frameA: {} }, /not both/],
     [{ limits: { min: 1, max: 0 } }, /above limits.max/],
-    [{ limits: { max: 90 } }, /limits.max must be a number from -3.14/],
+    [{ limits: { max: 9e6 } }, /limits.max must be a number from -1048576/],
     [{ limits: { swing: 1 } }, /no option "swing"/],
     [{ motor: { target: 1, speed: 1 } }, /maxSpeed/],
     [{ motor: { stiffness: 1 } }, /both a target and a stiffness/],

@@ -99,7 +99,7 @@ describe.each(dimensions)('ragdolls in $name', (space) => {
     const stray = body(physics, { shape: ball(), motionType: 'kinematic' });
     const hash = physics.computeStateHash();
     for (const [options, text] of [
-      [{ joints: [joints[0], { ...joints[1], limits: { min: 9 } }] }, /joints\[1\].*limits.min/],
+      [{ joints: [joints[0], { ...joints[1], limits: { min: 9e6 } }] }, /joints\[1\].*limits.min/],
       [{ joints: [{ ...joints[0], bodyB: stray }] }, /among the links/],
       [{ links: [...links, stray] }, /all dynamic or all kinematic/],
       [{ links: [...links, links[0]] }, /only once/],

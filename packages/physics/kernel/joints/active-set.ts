@@ -2,7 +2,7 @@
 // nor at its greatest force. It leaves when a motor has |λ| > maxForce·h or a limit pulls, and a limit joins when its
 // speed is outside what it allows.
 
-import { applyChanges, measureSpeeds, System, motorLoad } from './system';
+import { applyChanges, measureSpeeds, motorLoad, System } from './system';
 
 // @inline
 function span(start: i32, end: i32): i32 {
@@ -11,7 +11,8 @@ function span(start: i32, end: i32): i32 {
 
 /** A motor and a limit of one axis may ask for opposite things, and the limit must win. A ball has one of each. */
 function withoutConflict(system: System, rows: i32): i32 {
-  if (system.driveRows > 1) return rows >> system.limitStart !== 0 ? rows & ~span(system.motorStart, system.limitStart) : rows;
+  if (system.driveRows > 1)
+    return rows >> system.limitStart !== 0 ? rows & ~span(system.motorStart, system.limitStart) : rows;
   let kept = rows;
   for (let i = system.motorStart; i < system.limitStart; i++)
     if (system.row(i).limit >= 0 && (rows & (1 << i32(system.row(i).limit))) !== 0) kept &= ~(1 << i);
@@ -45,7 +46,8 @@ export function reviseRows(system: System): i32 {
     const most = system.row(start).maxImpulse;
     if (load <= most) continue;
     rows &= ~span(start, start + system.driveRows);
-    for (let i = start; i < start + system.driveRows; i++) system.row(i).change = system.row(i).impulse * (most / load - 1);
+    for (let i = start; i < start + system.driveRows; i++)
+      system.row(i).change = system.row(i).impulse * (most / load - 1);
   }
   if ((span(system.limitStart, system.count) & ~system.tried) !== 0) measureSpeeds(system);
   for (let i = system.limitStart; i < system.count; i++) {

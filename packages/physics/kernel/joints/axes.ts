@@ -66,7 +66,12 @@ function playOf(axis: JointAxis): f64 {
 
 function setAngle(joint: Joint, index: i32, sine: f64, cosine: f64, isKept: bool): void {
   const length = sqrt(sine * sine + cosine * cosine);
-  const angle = cosine < 0 && sine === 0 ? PI : cosine < 0 ? angleOf(length - cosine, sine) : angleOf(sine, length + cosine);
+  const angle =
+    cosine < 0 && sine === 0
+      ? PI
+      : cosine < 0
+        ? angleOf(length - cosine, sine)
+        : angleOf(sine, length + cosine);
   const axis = axisOf(joint, 3 + index);
   const isLimited = axis.state !== AXIS_FREE;
   const max = axis.state === AXIS_LOCKED ? axis.min : axis.max;

@@ -1,7 +1,6 @@
 // What the host calls for one joint, and how joints wake their bodies.
 
-import { freeAxis, leverA, leverB, reading } from './rows';
-import { DYNAMIC, FIXED_JOINT, KINEMATIC, GENERAL_JOINT } from '../../src/state/codes';
+import { DYNAMIC, FIXED_JOINT, GENERAL_JOINT, KINEMATIC } from '../../src/state/codes';
 import { least, staticVec, Vec } from '../algebra/vec';
 import { touch } from '../edits';
 import { Reading } from '../generated/records';
@@ -11,6 +10,7 @@ import { jointAt, joints } from '../state/joint';
 import { settings } from '../state/settings';
 import { layOut } from './jacobians';
 import { Member } from './members';
+import { freeAxis, leverA, leverB, reading } from './rows';
 import { MAX_SYSTEM_BYTES, System } from './system';
 
 const scratch = changetype<System>(memory.data(MAX_SYSTEM_BYTES, 8));
@@ -69,7 +69,9 @@ export function readJoint(slot: i32): Reading {
   reading.swing = 0;
   const isLinear = layOut(scratch, true);
   reading.speed =
-    joint.kind === FIXED_JOINT || joint.kind === GENERAL_JOINT ? 0 : speedOf(joint.b, leverB, isLinear) - speedOf(joint.a, leverA, isLinear);
+    joint.kind === FIXED_JOINT || joint.kind === GENERAL_JOINT
+      ? 0
+      : speedOf(joint.b, leverB, isLinear) - speedOf(joint.a, leverA, isLinear);
   if (joint.kind === GENERAL_JOINT) reading.position = 0;
   let linear: f64 = 0;
   let angular: f64 = 0;

@@ -4,13 +4,33 @@
 //   along n:   C' = n·(vB - vA) + (rB × n)·ωB - (rA × n)·ωA
 //   about n:   C' = n·(ωB - ωA)
 
-import { layOutAxes } from './axes';
-import { addRow, axesA, axesB, countTurns, driveError, freeAxis, gap, leverA, leverB, reading, wrap } from './rows';
-import { BALL_JOINT, CONE_JOINT, DISTANCE_JOINT, FIXED_JOINT, HINGE_JOINT, LIMITED, SLIDER_JOINT, WHEEL_JOINT } from '../../src/state/codes';
-
+import {
+  BALL_JOINT,
+  CONE_JOINT,
+  DISTANCE_JOINT,
+  FIXED_JOINT,
+  HINGE_JOINT,
+  LIMITED,
+  SLIDER_JOINT,
+  WHEEL_JOINT,
+} from '../../src/state/codes';
 import { angleOf, PI, staticQuat } from '../algebra/quat';
 import { greatest, staticVec } from '../algebra/vec';
 import { Drive } from '../generated/records';
+import { layOutAxes } from './axes';
+import {
+  addRow,
+  axesA,
+  axesB,
+  countTurns,
+  driveError,
+  freeAxis,
+  gap,
+  leverA,
+  leverB,
+  reading,
+  wrap,
+} from './rows';
 import { System } from './system';
 
 // Where each group starts among a joint's saved impulses.
@@ -144,7 +164,8 @@ export function layOut(system: System, wantsReading: bool): bool {
   system.motorStart = system.count;
   addDrive(system, MOTOR, joint.motor, isLinear);
   system.limitStart = system.count;
-  for (let i = system.springStart; i < system.count; i++) system.row(i).limit = i8(isLimited ? system.count : -1);
+  for (let i = system.springStart; i < system.count; i++)
+    system.row(i).limit = i8(isLimited ? system.count : -1);
   if (!isLimited) return isLinear;
   const row = addRow(system, LIMITS, freeAxis, isLinear, reading.position - joint.min);
   row.room = joint.max - reading.position;

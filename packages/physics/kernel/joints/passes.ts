@@ -2,8 +2,16 @@
 // the solve asks for C' = -CORRECTION·C / h, and relaxing afterwards for C' = 0. Joints that form trees are solved
 // exactly (`trees.ts`), and those that close loops one at a time (`system.ts`).
 
-import { leverA, leverB } from './rows';
-import { BROKEN, DYNAMIC, FIXED_JOINT, HINGE_JOINT, JOINT_BREAK, MAX_EFFORT, SLIDER_JOINT, WHEEL_JOINT } from '../../src/state/codes';
+import {
+  BROKEN,
+  DYNAMIC,
+  FIXED_JOINT,
+  HINGE_JOINT,
+  JOINT_BREAK,
+  MAX_EFFORT,
+  SLIDER_JOINT,
+  WHEEL_JOINT,
+} from '../../src/state/codes';
 import { greatest, staticVec, Vec } from '../algebra/vec';
 import { islandOf } from '../solver/graph';
 import { moverAt } from '../solver/movers';
@@ -16,6 +24,7 @@ import { isDriving, tuneDrives } from './drives';
 import { touchJoint } from './edits';
 import { layOut } from './jacobians';
 import { advanceMembers, Member, memberAt, members, settleTurns, weighMembers } from './members';
+import { leverA, leverB } from './rows';
 import { applyChanges, factor, MAX_SYSTEM_BYTES, System, solveSystem } from './system';
 import { clearTrees, offerToTrees, orderTrees, outdateTrees, solveTrees } from './trees';
 
@@ -68,7 +77,12 @@ function enlist(joint: Joint, side: i32, seconds: f64): i32 {
   if (body.solverIndex === 0) return body.isMarked;
   const mover = moverAt(body.solverIndex);
   mover.isSolved = true;
-  if (joint.kind === HINGE_JOINT || joint.kind === FIXED_JOINT || joint.kind === SLIDER_JOINT || joint.kind === WHEEL_JOINT)
+  if (
+    joint.kind === HINGE_JOINT ||
+    joint.kind === FIXED_JOINT ||
+    joint.kind === SLIDER_JOINT ||
+    joint.kind === WHEEL_JOINT
+  )
     mover.isSteadied = true;
   // A taut chain twangs a light link faster than substeps can follow, unless it has this much more inertia.
   force.loadFloats(joint.force);

@@ -51,15 +51,26 @@ export function wrap(angle: f64): f64 {
  * nearest to their middle, so an angle outside them belongs to the nearer end.
  */
 // @inline
-export function countTurns(joint: Joint, axis: i32, angle: f64, isLimited: bool, min: f64, max: f64, isKept: bool): f64 {
+export function countTurns(
+  joint: Joint,
+  axis: i32,
+  angle: f64,
+  isLimited: bool,
+  min: f64,
+  max: f64,
+  isKept: bool,
+): f64 {
   const near = isLimited && max - min < 1.9 * PI ? 0.5 * (min + max) : joint.angles.at(axis);
   const counted = angle + 2 * PI * nearest((near - angle) / (2 * PI));
-  if (isKept) joint.angles.setAt(axis, counted);
+  // An overflow must never reach the state.
+  if (isKept && abs(counted) < Infinity) joint.angles.setAt(axis, counted);
   return counted;
 }
 
 /** With `mayWrap`, a target within half a turn of 0 is a direction, and is reached the short way round. */
 // @inline
 export function driveError(drive: Drive, position: f64, mayWrap: bool): f64 {
-  return mayWrap && abs(drive.target.x) < PI + 1e-9 ? wrap(position - drive.target.x) : position - drive.target.x;
+  return mayWrap && abs(drive.target.x) < PI + 1e-9
+    ? wrap(position - drive.target.x)
+    : position - drive.target.x;
 }

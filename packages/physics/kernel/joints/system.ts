@@ -5,11 +5,11 @@
 // The rows that lock an axis are eliminated exactly, by LDLᵀ. Limits and drives are then iterated on what is left, so
 // they meet the true inertia of what swings from the anchor, however small the body itself is.
 
-import { Drive } from '../generated/records';
 import { BROKEN } from '../../src/state/codes';
 import { clamp } from '../algebra/frame';
 import { Six, sixAt, staticSix } from '../algebra/six';
 import { greatest, least } from '../algebra/vec';
+import { Drive } from '../generated/records';
 import { Joint } from '../state/joint';
 import { Member } from './members';
 
@@ -221,7 +221,8 @@ function setImpulse(system: System, i: i32, impulse: f64): void {
 /** The size of the impulse of the motor whose rows begin at `start`. */
 export function motorLoad(system: System, start: i32): f64 {
   let squared: f64 = 0;
-  for (let i = start; i < start + system.driveRows; i++) squared += system.row(i).impulse * system.row(i).impulse;
+  for (let i = start; i < start + system.driveRows; i++)
+    squared += system.row(i).impulse * system.row(i).impulse;
   return sqrt(squared);
 }
 
@@ -235,7 +236,8 @@ function solveDrives(system: System): void {
     }
     const load = start < system.motorStart ? 0 : motorLoad(system, start);
     if (load <= system.row(start).maxImpulse) continue;
-    for (let i = start; i < end; i++) setImpulse(system, i, (system.row(i).impulse * system.row(start).maxImpulse) / load);
+    for (let i = start; i < end; i++)
+      setImpulse(system, i, (system.row(i).impulse * system.row(start).maxImpulse) / load);
   }
 }
 

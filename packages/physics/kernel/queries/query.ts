@@ -1,27 +1,42 @@
 // Rays, sweeps and overlaps. Each collider is tested in its own frame, and gives at most one hit.
 
-import { settings } from '../state/settings';
-import { lift, liftOut, measureStart, TOUCHING_DEPTH, clearLift } from './start';
-import { encloses } from '../shapes/inside';
-import { blocksSweep, hasContactRules, ONE_WAY_DEPTH } from '../contact-rules';
-import { passesFilters } from '../broad-phase/filter';
-import { CAPSULE, CIRCLE_QUERY, FLAT_SCOPE, GRID, OVERLAP_QUERY, PRISM_SCOPE, RAY_QUERY, SOLID_SCOPE, SPHERE, TRIGGER, ATTACHED, GAP_QUERY, ONLY_TRIGGERS, SWEEP_QUERY } from '../../src/state/codes';
+import {
+  ATTACHED,
+  CAPSULE,
+  CIRCLE_QUERY,
+  FLAT_SCOPE,
+  GAP_QUERY,
+  GRID,
+  ONLY_TRIGGERS,
+  OVERLAP_QUERY,
+  PRISM_SCOPE,
+  RAY_QUERY,
+  SOLID_SCOPE,
+  SPHERE,
+  SWEEP_QUERY,
+  TRIGGER,
+} from '../../src/state/codes';
 import { staticAabb, staticFrame } from '../algebra/frame';
 import { greatest, least, staticVec } from '../algebra/vec';
 import { findOverlaps } from '../broad-phase/bvh';
+import { passesFilters } from '../broad-phase/filter';
 import { currentBvh } from '../broad-phase/world-bvh';
+import { blocksSweep, hasContactRules, ONE_WAY_DEPTH } from '../contact-rules';
 import { Hit, Material, Query } from '../generated/records';
 import { piecesOverlap } from '../narrow-phase/collide';
 import { coreDistance, guessDirection, nearestNormal, nearestOnA } from '../narrow-phase/distance';
 import { staticConvex } from '../shapes/convex';
 import { Geometry } from '../shapes/geometry';
+import { encloses } from '../shapes/inside';
 import { findPieces, isConvex, loadPiece } from '../shapes/pieces';
 import { liftOf, shapeOf } from '../shapes/prisms';
-import { bodyAt, Body } from '../state/body';
+import { Body, bodyAt } from '../state/body';
 import { staticList } from '../state/list';
+import { settings } from '../state/settings';
 import { sort } from '../state/sort';
 import { castNormal, castPiece, castPoint, castRay, MISS } from './cast';
 import { followPath, staticPath } from './path';
+import { clearLift, lift, liftOut, measureStart, TOUCHING_DEPTH } from './start';
 
 export const query = changetype<Query>(memory.data(offsetof<Query>(), 8));
 export const hits = staticList(offsetof<Hit>());
@@ -72,7 +87,8 @@ function stopsProber(gap: f64): bool {
   bodyFrame.transform(worldPoint, castPoint);
   bodyFrame.rotate(worldNormal, castNormal);
   // A one-way platform may have risen into what was about to land on it.
-  const depth = ONE_WAY_DEPTH + greatest(0, targetBody.linearVelocity.dot(worldNormal)) * settings.deltaSeconds;
+  const depth =
+    ONE_WAY_DEPTH + greatest(0, targetBody.linearVelocity.dot(worldNormal)) * settings.deltaSeconds;
   return blocksSweep(targetBody, bodyAt(query.prober - 1), worldPoint, worldNormal, gap < -depth);
 }
 
@@ -91,7 +107,9 @@ function castAtPiece(index: i32): void {
   loadPiece(target, targetGeometry, identity, index, NO_MATERIAL);
   const limit = localPath.length;
   const isRay = query.kind === RAY_QUERY;
-  const distance = isRay ? castRay(point, target, direction, limit) : castPiece(probe, target, direction, limit);
+  const distance = isRay
+    ? castRay(point, target, direction, limit)
+    : castPiece(probe, target, direction, limit);
   if (distance > limit) return;
   if (distance < 1e-6 && !isRay && (distance === 0 || castNormal.dot(direction) > -1e-6)) offerStart();
   else if (stopsProber(distance > 0 ? 0 : -Infinity)) offer(distance, index);

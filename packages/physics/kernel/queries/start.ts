@@ -2,7 +2,7 @@
 // is lifted out of whatever it touches and is not moving into, and then runs again.
 
 import { clamp } from '../algebra/frame';
-import { staticVec, Vec, greatest, least } from '../algebra/vec';
+import { greatest, least, staticVec, Vec } from '../algebra/vec';
 import { gapAlong, guessDirection } from '../narrow-phase/distance';
 import { smoothSeams } from '../narrow-phase/seams';
 import { separate, separation } from '../narrow-phase/separation';

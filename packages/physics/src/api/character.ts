@@ -1,8 +1,8 @@
 import { invalidArgument, OrreryError } from '@orrery/runtime/engine';
 import type { ColliderProperties } from '../bodies/options.js';
+import type { CharacterProperties } from '../characters/options.js';
 import type { CharacterContact, CharacterState } from '../characters/state.js';
 import { CHARACTER_SHAPES } from '../characters/store.js';
-import type { CharacterProperties } from '../characters/options.js';
 import type { Ground } from '../grounding/grounding.js';
 import type { Shape } from '../shapes/types.js';
 import { type Dimension, present, type Vector } from '../space.js';
@@ -92,7 +92,8 @@ export class Character<D extends Dimension = '3d'> extends Collider<D> {
 
   /** Another capsule or box, as for crouching. */
   override setShape(shape: Shape<D>): void {
-    if (!CHARACTER_SHAPES.includes(shape?.type)) throw invalidArgument('setShape', "a character's shape is a capsule or a box.");
+    if (!CHARACTER_SHAPES.includes(shape?.type))
+      throw invalidArgument('setShape', "a character's shape is a capsule or a box.");
     super.setShape(shape);
   }
 

@@ -1,9 +1,18 @@
-import { axisNamesOf } from '../joints/axes.js';
 import { atan2, Vec3 } from '@orrery/maths';
-import { requireOptions, cloneData, invalidArgument, requireChoice } from '@orrery/runtime/engine';
+import { cloneData, invalidArgument, requireChoice, requireOptions } from '@orrery/runtime/engine';
 import type { ColliderId } from '../bodies/store.js';
+import { axisNamesOf } from '../joints/axes.js';
 import type { Kind } from '../joints/kinds.js';
-import type { JointChanges, JointFrame, JointLimits, JointMotor, JointSpring, JointType, AxisSetting, JointAxis } from '../joints/options.js';
+import type {
+  AxisSetting,
+  JointAxis,
+  JointChanges,
+  JointFrame,
+  JointLimits,
+  JointMotor,
+  JointSpring,
+  JointType,
+} from '../joints/options.js';
 import { frameInWorld } from '../joints/placement.js';
 import { JOINT_PROPERTIES } from '../joints/properties.js';
 import type { JointId, Reading } from '../joints/store.js';
@@ -159,9 +168,15 @@ export class Joint<D extends Dimension = '3d'> extends Handle<JointId> {
   /** Metres or radians along one axis of a general or wheel joint. A wheel's suspension is `'y'`. */
   getPosition(axis: JointAxis<D>): number {
     const [slot, { code, type }] = [this.#slot('getPosition'), this.#kind('getPosition')];
-    if (code < WHEEL_JOINT) throw invalidArgument('getPosition', `a ${type} joint has no named axes. Read its position.`);
+    if (code < WHEEL_JOINT)
+      throw invalidArgument('getPosition', `a ${type} joint has no named axes. Read its position.`);
     const names = axisNamesOf(this.#space as Space);
-    requireChoice('getPosition', 'axis', axis, names.filter((name) => name !== undefined));
+    requireChoice(
+      'getPosition',
+      'axis',
+      axis,
+      names.filter((name) => name !== undefined),
+    );
     return this.#world.joints.read(slot, 'axes', names.indexOf(axis));
   }
 

@@ -1,6 +1,6 @@
-import { radialCommands } from '../forces/radial-impulse.js';
-import { FluidStore } from '../forces/fluids.js';
 import { CharacterStore } from '../characters/store.js';
+import { FluidStore } from '../forces/fluids.js';
+import { radialCommands } from '../forces/radial-impulse.js';
 import { Grounding } from '../grounding/grounding.js';
 import { Agents } from '../hosting/agents.js';
 import { Coroutines } from '../hosting/coroutines.js';

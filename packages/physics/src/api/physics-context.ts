@@ -1,6 +1,3 @@
-import { type RadialHit, type RadialImpulse } from '../forces/radial-impulse.js';
-import { type FluidOptions } from '../forces/fluids.js';
-import { Fluid } from './fluid.js';
 import {
   Engine,
   invalidArgument,
@@ -17,6 +14,8 @@ import type { ColliderId } from '../bodies/store.js';
 import type { CharacterOptions } from '../characters/options.js';
 import { CHARACTER_OPTIONS } from '../characters/store.js';
 import { Diagnostics } from '../diagnostics/diagnostics.js';
+import type { FluidOptions } from '../forces/fluids.js';
+import type { RadialHit, RadialImpulse } from '../forces/radial-impulse.js';
 import { GridWorld, storeOf } from '../grids/grid-world.js';
 import type { CoroutineId, Script } from '../hosting/coroutines.js';
 import { ColliderPoses, type PoseSourceOptions } from '../hosting/pose-source.js';
@@ -25,12 +24,32 @@ import type { JointId } from '../joints/store.js';
 import { Queries } from '../queries/queries.js';
 import type { RagdollId } from '../ragdolls/store.js';
 import { type Dimension, parseSpace, space2D, space3D, spaceOf } from '../space.js';
-import { BLOCKED, JOINT_BREAK, MIXED_EVENT, MIXED_TRIGGER_EVENT, PLANAR_EVENT, SLEPT, TRIGGER_EVENT, WOKE, CRUSHED } from '../state/codes.js';
+import {
+  BLOCKED,
+  CRUSHED,
+  JOINT_BREAK,
+  MIXED_EVENT,
+  MIXED_TRIGGER_EVENT,
+  PLANAR_EVENT,
+  SLEPT,
+  TRIGGER_EVENT,
+  WOKE,
+} from '../state/codes.js';
 import { Reference } from '../state/reference.js';
 import type { Roster } from '../state/roster.js';
 import type { VehicleOptions } from '../vehicles/store.js';
 import { captureEmpty } from '../world/checkpoints.js';
-import type { BlockedEvent, ContactEvent, ContactPhase, JointBreakEvent, LimitEvent, SleepEvent, TickEvents, TriggerEvent, CrushEvent } from '../world/event-types.js';
+import type {
+  BlockedEvent,
+  ContactEvent,
+  ContactPhase,
+  CrushEvent,
+  JointBreakEvent,
+  LimitEvent,
+  SleepEvent,
+  TickEvents,
+  TriggerEvent,
+} from '../world/event-types.js';
 import { createWorld } from '../world/rules.js';
 import {
   type Changes,
@@ -45,6 +64,7 @@ import { Body } from './body.js';
 import { Character } from './character.js';
 import { Collider } from './collider.js';
 import { ColliderReference } from './collider-reference.js';
+import { Fluid } from './fluid.js';
 import { Joint } from './joint.js';
 import { addLayers, type Layers } from './layers.js';
 import {

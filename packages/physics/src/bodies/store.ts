@@ -20,7 +20,7 @@ import type { Kernel } from '../state/kernel.js';
 import type { Field } from '../state/layout.js';
 import { type Entry, type Form, Roster } from '../state/roster.js';
 import { SavedTable } from '../state/saved-table.js';
-import { Table, List } from '../state/table.js';
+import { List, Table } from '../state/table.js';
 import { Timetable } from '../state/timetable.js';
 import { Attachments } from './attachments.js';
 
@@ -128,7 +128,9 @@ export class ColliderStore {
     const { calls, heap } = this.kernel;
     calls.listTouching(slot);
     const list = new List(this.kernel, calls.touchingAddress());
-    return [...heap.i32.subarray(list.addressOf(0) >> 2, list.addressOf(list.count) >> 2)].sort((a, b) => a - b);
+    return [...heap.i32.subarray(list.addressOf(0) >> 2, list.addressOf(list.count) >> 2)].sort(
+      (a, b) => a - b,
+    );
   }
 
   /** After a new pose or shape. */

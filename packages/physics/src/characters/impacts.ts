@@ -53,7 +53,14 @@ export interface Impacts {
 }
 
 /** The bodies that it will meet within the tick, if it goes on at `own`, and that it has room to give way to. */
-function findHitters(world: World, walker: Walker, { position, ground }: CharacterState, own: Vec3, up: Vec3, reach: number): Hitter[] {
+function findHitters(
+  world: World,
+  walker: Walker,
+  { position, ground }: CharacterState,
+  own: Vec3,
+  up: Vec3,
+  reach: number,
+): Hitter[] {
   const { colliders, configuration } = world;
   return walker.around.nearby(position, reach + TOUCHING).flatMap((near) => {
     const slot = colliders.attachments.carrierOf(near.slot);
@@ -62,7 +69,9 @@ function findHitters(world: World, walker: Walker, { position, ground }: Charact
     if (near.distance > TOUCHING) {
       const move = Vec3.scale(Vec3.sub(own, velocityAt(world, slot, near.point)), 1 / configuration.tickRate);
       const direction = unit(move);
-      const hit = direction && walker.around.sweep(position, direction, Vec3.length(move)).find((each) => each.slot === near.slot);
+      const hit =
+        direction &&
+        walker.around.sweep(position, direction, Vec3.length(move)).find((each) => each.slot === near.slot);
       if (!hit) return [];
       // Between two flat faces, a sweep's point is any corner.
       const { point } = Vec3.dot(hit.normal, near.normal) > 0.99 ? near : hit;
@@ -83,7 +92,8 @@ function exchange(world: World, hitter: Hitter, own: Vec3, mass: number, grip: n
   const mobility = mobilityOf(world.colliders, slot);
   const arm = Vec3.cross(Vec3.sub(point, mobility.center), normal);
   const share = Vec3.length(way);
-  const response = (share * share) / mass + Vec3.dot(normal, mobility.linear(normal)) + Vec3.dot(arm, mobility.angular(arm));
+  const response =
+    (share * share) / mass + Vec3.dot(normal, mobility.linear(normal)) + Vec3.dot(arm, mobility.angular(arm));
   const closing = Vec3.dot(Vec3.sub(velocityAt(world, slot, point), own), normal);
   const impulse = Math.min(MAX_LOAD, (closing + grip * share) / response);
   const speed = (impulse * share) / mass - grip;
@@ -95,7 +105,14 @@ function exchange(world: World, hitter: Hitter, own: Vec3, mass: number, grip: n
 }
 
 /** Before the solver. `fastest` is the top speed of any body, and `isHeld` whether it moves as if it had no weight. */
-export function takeImpacts(world: World, slot: number, walker: Walker, former: CharacterState, fastest: number, isHeld: boolean): Impacts {
+export function takeImpacts(
+  world: World,
+  slot: number,
+  walker: Walker,
+  former: CharacterState,
+  fastest: number,
+  isHeld: boolean,
+): Impacts {
   const { colliders, configuration, kernel } = world;
   const { tickRate } = configuration;
   const { traits, position, ground } = former;
@@ -122,7 +139,11 @@ export function takeImpacts(world: World, slot: number, walker: Walker, former: 
   const move = Vec3.scale(state.knockback, 1 / tickRate);
   if (unit(move)) {
     const moved = Vec3.sub(walker.retreat(position, move, !isHeld, ground?.normal).position, position);
-    colliders.table.setVec(slot, BODY.linearVelocity, clampVector(along(state.flight, moved, tickRate), DOMAIN));
+    colliders.table.setVec(
+      slot,
+      BODY.linearVelocity,
+      clampVector(along(state.flight, moved, tickRate), DOMAIN),
+    );
     kernel.calls.touch(slot);
   }
   const contacts = hits.map(({ touch: { collider, point, normal }, impulse }) => ({
@@ -137,7 +158,12 @@ export function takeImpacts(world: World, slot: number, walker: Walker, former: 
 }
 
 /** After the solver: the slot of what crushes it, if anything does. `stuck` is what it could not get clear of. */
-export function crusherOf(world: World, slot: number, { traits, ground }: CharacterState, stuck: readonly Touch[]): number | undefined {
+export function crusherOf(
+  world: World,
+  slot: number,
+  { traits, ground }: CharacterState,
+  stuck: readonly Touch[],
+): number | undefined {
   const { colliders, kernel, configuration } = world;
   const mover = stuck.find((touch) => colliders.is(touch.slot, KINEMATIC) && !world.walks(touch.collider));
   if (mover && stuck.some(({ distance }) => distance > CRUSH_DEPTH)) return mover.slot;

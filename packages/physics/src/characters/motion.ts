@@ -1,9 +1,7 @@
 // One tick of a character. It moves after the solver, against the poses in which everything else has ended.
 
-import { crusherOf, type Impacts } from './impacts.js';
-import { type CharacterContact, type CharacterState } from './state.js';
 import { Vec3 } from '@orrery/maths';
-import { unit, velocityAt, without, along, beltVelocity } from '../bodies/dynamics.js';
+import { along, beltVelocity, unit, velocityAt, without } from '../bodies/dynamics.js';
 import { toLocal, toWorld } from '../bodies/frames.js';
 import { ORIGIN, writePose } from '../bodies/poses.js';
 import type { ColliderId } from '../bodies/store.js';
@@ -11,10 +9,21 @@ import type { Ground } from '../grounding/grounding.js';
 import type { Touch } from '../grounding/surroundings.js';
 import { BODY } from '../kernel-records.js';
 import { clampVector, isWithin, present, snapVector } from '../space.js';
-import { ACTIVE, ANY_SWEEP, DOMAIN, DYNAMIC, KINEMATIC, SWEEPS_NEVER, CRUSHED, DOMAIN_LIMIT } from '../state/codes.js';
+import {
+  ACTIVE,
+  ANY_SWEEP,
+  CRUSHED,
+  DOMAIN,
+  DOMAIN_LIMIT,
+  DYNAMIC,
+  KINEMATIC,
+  SWEEPS_NEVER,
+} from '../state/codes.js';
 import type { World } from '../world/world.js';
+import { crusherOf, type Impacts } from './impacts.js';
+import type { CharacterContact, CharacterState } from './state.js';
 
-import { type Landing, type Walker } from './walker.js';
+import type { Landing, Walker } from './walker.js';
 
 /** What it stood on when the tick began. */
 export interface Footing {
@@ -64,7 +73,8 @@ export function takeFooting(
     const rise = Vec3.dot(velocityAt(world, entry.slot, ground.point), ground.normal);
     const backing = table.getVec(slot, BODY.linearVelocity);
     const lack = rise - Vec3.dot(backing, ground.normal);
-    if (rise > 0 && lack > 0) table.setVec(slot, BODY.linearVelocity, snapVector(along(backing, ground.normal, lack)));
+    if (rise > 0 && lack > 0)
+      table.setVec(slot, BODY.linearVelocity, snapVector(along(backing, ground.normal, lack)));
   }
   return {
     collider: entry.id,
@@ -110,7 +120,12 @@ function fly({ configuration }: World, walker: Walker, from: Vec3, before: numbe
 }
 
 /** Moves it with what it stood on. `standsAt` is where its footing now is. */
-function ride({ colliders, configuration }: World, walker: Walker, { position, flight }: CharacterState, footing?: Footing) {
+function ride(
+  { colliders, configuration }: World,
+  walker: Walker,
+  { position, flight }: CharacterState,
+  footing?: Footing,
+) {
   const slot = colliders.find(footing?.collider)?.slot;
   if (!footing || slot === undefined) return { position, flight, standsAt: undefined };
   const belt = Vec3.scale(beltVelocity(colliders, slot, footing.normal), 1 / configuration.tickRate);
@@ -123,7 +138,13 @@ function ride({ colliders, configuration }: World, walker: Walker, { position, f
 }
 
 /** Where it gets to by itself, and what it then keeps. */
-function travel(world: World, walker: Walker, state: CharacterState, stance: Ground | undefined, isHeld: boolean): Outcome {
+function travel(
+  world: World,
+  walker: Walker,
+  state: CharacterState,
+  stance: Ground | undefined,
+  isHeld: boolean,
+): Outcome {
   const seconds = 1 / world.configuration.tickRate;
   const { up } = walker;
   const { position, flight } = state;
@@ -157,7 +178,9 @@ function arrive(world: World, slot: number, walker: Walker, from: Vec3, position
   colliders.place(slot);
   for (const moved of [slot, ...colliders.attachments.of(slot)]) interpolation.noteMove(moved, from);
   const direction = unit(Vec3.sub(position, from));
-  for (const trigger of direction ? walker.around.sweep(from, direction, Vec3.distance(from, position), true) : [])
+  for (const trigger of direction
+    ? walker.around.sweep(from, direction, Vec3.distance(from, position), true)
+    : [])
     if (trigger.distance > 0) kernel.calls.enterTrigger(slot, trigger.slot);
 }
 
@@ -172,10 +195,18 @@ function contactsOf(impacts: readonly CharacterContact[], touches: readonly Touc
 }
 
 /** After the solver: moves its body, and returns its new state. `imposed` is any ground that the host has set. */
-export function advance(world: World, slot: number, walker: Walker, { state, lag }: Impacts, footing: Footing | undefined, imposed: Ground | null | undefined): CharacterState {
+export function advance(
+  world: World,
+  slot: number,
+  walker: Walker,
+  { state, lag }: Impacts,
+  footing: Footing | undefined,
+  imposed: Ground | null | undefined,
+): CharacterState {
   const { colliders, kernel } = world;
   const { standsAt, flight, position: carried } = ride(world, walker, state, footing);
-  const stance = footing && standsAt && imposed !== null ? { point: standsAt, normal: footing.normal } : undefined;
+  const stance =
+    footing && standsAt && imposed !== null ? { point: standsAt, normal: footing.normal } : undefined;
   // Ground that the host imposes, such as a ladder, holds it up as if it had no weight.
   const isHeld = !walker.hasWeight || Boolean(imposed);
   const thrown = Vec3.sub(Vec3.scale(state.knockback, 1 / world.configuration.tickRate), lag);
@@ -200,7 +231,10 @@ export function advance(world: World, slot: number, walker: Walker, { state, lag
     position,
     flight: clampVector(outcome.flight, DOMAIN),
     knockback: clampVector(knocked.walls.reduce(stop, state.knockback), DOMAIN),
-    velocity: clampVector(Vec3.scale(Vec3.sub(position, state.position), world.configuration.tickRate), DOMAIN),
+    velocity: clampVector(
+      Vec3.scale(Vec3.sub(position, state.position), world.configuration.tickRate),
+      DOMAIN,
+    ),
     ground: ground && { collider: ground.collider, point: ground.point, normal: ground.normal },
     contacts: contactsOf(state.contacts, [...(ground ? [ground] : []), ...knocked.walls, ...walls]),
     isCrushed: crusher !== undefined,

@@ -61,7 +61,9 @@ export function parseState(saved: CharacterState): CharacterState {
     velocity: vector('velocity'),
     position: vector('position'),
     ground: state.ground && parseGround(operation, space3D as Space, state.ground),
-    contacts: requireArray(operation, 'contacts', state.contacts).map((contact) => parseContact({ ...(contact as CharacterContact) })),
+    contacts: requireArray(operation, 'contacts', state.contacts).map((contact) =>
+      parseContact({ ...(contact as CharacterContact) }),
+    ),
     isCrushed: requireBoolean(operation, 'isCrushed', state.isCrushed),
   };
 }

@@ -1,13 +1,11 @@
-import { knock, takeImpacts, type Impacts } from './impacts.js';
-import { ADRIFT, type CharacterState, parseState } from './state.js';
 import { Vec3 } from '@orrery/maths';
-import { invalidArgument, requireOptions, type SavedBlocks, requireChoice } from '@orrery/runtime/engine';
+import { invalidArgument, requireChoice, requireOptions, type SavedBlocks } from '@orrery/runtime/engine';
 import { without } from '../bodies/dynamics.js';
 import { addCollider, type CreateArgs, slotFor, type Target } from '../bodies/life-commands.js';
 import { ORIGIN, writePose } from '../bodies/poses.js';
 import { COLLIDER_PROPERTIES } from '../bodies/properties.js';
 import type { ColliderId } from '../bodies/store.js';
-import { type Ground, type Grounding } from '../grounding/grounding.js';
+import type { Ground, Grounding } from '../grounding/grounding.js';
 import { Surroundings } from '../grounding/surroundings.js';
 import { BODY } from '../kernel-records.js';
 import { UNIT_SCALE } from '../shapes/scaler.js';
@@ -15,8 +13,10 @@ import { type Dimension, parseScalar, snapVector } from '../space.js';
 import { ACTIVE, KINEMATIC, MAX_LOAD, ONE_WAY } from '../state/codes.js';
 import { SavedMap } from '../state/saved-map.js';
 import type { Commands, Extension, World } from '../world/world.js';
+import { type Impacts, knock, takeImpacts } from './impacts.js';
 import { advance, type Footing, takeFooting } from './motion.js';
 import { type CharacterOptions, type CharacterProperties, parseTraits, TRAIT_NAMES } from './options.js';
+import { ADRIFT, type CharacterState, parseState } from './state.js';
 import { Walker } from './walker.js';
 
 export const CHARACTER_OPTIONS: readonly (keyof CharacterOptions)[] = [
@@ -35,7 +35,8 @@ export const CHARACTER_SHAPES: readonly string[] = ['capsule', 'box', 'cuboid'];
 function split<Options extends CharacterProperties>(
   options: Options,
 ): [CharacterProperties, Omit<Options, keyof CharacterProperties>] {
-  const { maxSlope, stepHeight, snapDistance, pushForce, mass, gravityScale, traction, crushForce, ...rest } = options;
+  const { maxSlope, stepHeight, snapDistance, pushForce, mass, gravityScale, traction, crushForce, ...rest } =
+    options;
   return [{ maxSlope, stepHeight, snapDistance, pushForce, mass, gravityScale, traction, crushForce }, rest];
 }
 
@@ -45,7 +46,10 @@ export class CharacterStore implements Extension {
   readonly #world: World;
   readonly #states: SavedMap<ColliderId, CharacterState>;
   /** From before the solver until after it. */
-  readonly #footings = new Map<ColliderId, { walker: Walker; impacts: Impacts; footing: Footing | undefined }>();
+  readonly #footings = new Map<
+    ColliderId,
+    { walker: Walker; impacts: Impacts; footing: Footing | undefined }
+  >();
 
   constructor(world: World, grounding: Grounding) {
     grounding.controllers = this;
@@ -145,11 +149,16 @@ export class CharacterStore implements Extension {
         const [own, { shape: form = 'capsule', radius = 0.4, height = 1.8, ...body }] = split(args);
         const traits = parseTraits(operation, own);
         const width = 2 * parseScalar(operation, 'radius', radius, 0);
-        const box = args.dimension === '2d' ? { type: 'box', size: { x: width, y: height } } : { type: 'cuboid', size: { x: width, y: height, z: width } };
+        const box =
+          args.dimension === '2d'
+            ? { type: 'box', size: { x: width, y: height } }
+            : { type: 'cuboid', size: { x: width, y: height, z: width } };
         const isBox = requireChoice(operation, 'shape', form, ['capsule', 'box']) === 'box';
         const shape = isBox ? box : { type: 'capsule', radius, height };
         const capsule = { ...body, shape, motionType: 'kinematic', continuousCollision: 'discrete' };
-        const id = addCollider(world, operation, capsule as CreateArgs, true, traits);
+        // Saves hold identities, so these follow from the traits that characters have always had.
+        const { traction: _, crushForce: __, ...lasting } = traits;
+        const id = addCollider(world, operation, capsule as CreateArgs, true, lasting);
         const position = colliders.table.getVec(colliders.find(id)!.slot, BODY.position);
         this.#states.set(id, { traits, position, walk: ORIGIN, ...ADRIFT });
         this.#grounding.watch(id);
@@ -168,7 +177,9 @@ export class CharacterStore implements Extension {
         })),
       pushCharacter: (args: Target & { readonly impulse: unknown }) =>
         edit('applyImpulse', args, ['impulse'], (state, slot) => {
-          const impulse = colliders.spaceAt(slot).parseVector('applyImpulse', 'impulse', args.impulse, MAX_LOAD);
+          const impulse = colliders
+            .spaceAt(slot)
+            .parseVector('applyImpulse', 'impulse', args.impulse, MAX_LOAD);
           const walker = new Walker(world, slot, state.traits);
           const up = this.#isHeld(args.id, walker) ? ORIGIN : walker.up;
           return state.traits.mass > 0 ? knock(state, Vec3.scale(impulse, 1 / state.traits.mass), up) : {};
@@ -203,7 +214,8 @@ export class CharacterStore implements Extension {
     const { colliders } = this.#world;
     const { shape, space } = colliders.definitionAt(slot);
     const isRunning = this.#world.runs(space) && colliders.is(slot, ACTIVE);
-    const isPlain = colliders.is(slot, KINEMATIC) && Vec3.equals(colliders.geometryAt(slot).scale, UNIT_SCALE);
+    const isPlain =
+      colliders.is(slot, KINEMATIC) && Vec3.equals(colliders.geometryAt(slot).scale, UNIT_SCALE);
     return isRunning && isPlain && CHARACTER_SHAPES.includes(shape.type);
   }
 }

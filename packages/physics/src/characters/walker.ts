@@ -1,15 +1,12 @@
 // The character controller's collide-and-slide, by shape casts: sliding, stepping, snapping and getting clear. It changes no state.
 
-import { type Traits } from './options.js';
-import { cos, Vec3, Quat } from '@orrery/maths';
+import { cos, Quat, Vec3 } from '@orrery/maths';
 import { along, unit, without } from '../bodies/dynamics.js';
-
 import { Surroundings, type Touch } from '../grounding/surroundings.js';
 import { BODY } from '../kernel-records.js';
-
-
 import { DYNAMIC, ONE_WAY } from '../state/codes.js';
 import type { World } from '../world/world.js';
+import type { Traits } from './options.js';
 
 interface Stride {
   readonly position: Vec3;
@@ -68,7 +65,8 @@ export class Walker {
     const { definition, bounds } = colliders.geometryAt(slot);
     this.#radius = 'radius' in definition.shape ? definition.shape.radius : 0;
     const up = Quat.rotate(Quat.conjugate(colliders.table.getQuat(slot, BODY.rotation)), this.up);
-    const core = (axis: keyof Vec3): number => Math.abs(up[axis]) * Math.max(0, bounds.half[axis] - this.#radius);
+    const core = (axis: keyof Vec3): number =>
+      Math.abs(up[axis]) * Math.max(0, bounds.half[axis] - this.#radius);
     this.#sole = core('x') + core('y') + core('z') + this.#radius;
   }
 
@@ -102,7 +100,8 @@ export class Walker {
 
   /** Sinks into the one-way platforms under it, so that they let go. */
   drop(from: Vec3): Vec3 {
-    return this.#cast(from, Vec3.scale(this.up, -1), DROP, (slot) => this.#world.colliders.is(slot, ONE_WAY)).position;
+    return this.#cast(from, Vec3.scale(this.up, -1), DROP, (slot) => this.#world.colliders.is(slot, ONE_WAY))
+      .position;
   }
 
   /** Moves level: it climbs walkable slopes, and follows the foot of any wall. `floor` is the normal of its ground. */
@@ -137,7 +136,8 @@ export class Walker {
     const { position, touch, travelled } = this.#cast(from, Vec3.scale(this.up, -1), distance);
     const ground = touch && this.#supportAt(touch, position);
     if (ground) return { position, ground };
-    const isWall = slips && touch && Vec3.dot(this.#surfaceAt(touch) ?? touch.normal, this.up) < this.#flatness;
+    const isWall =
+      slips && touch && Vec3.dot(this.#surfaceAt(touch) ?? touch.normal, this.up) < this.#flatness;
     const below = isWall ? this.fall(position, distance - travelled) : undefined;
     return below?.ground ? { position: below.position, ground: below.ground } : { position: from };
   }
@@ -184,7 +184,13 @@ export class Walker {
     return { position: along(from, direction, travelled), travelled, touch };
   }
 
-  #slide(from: Vec3, wanted: Vec3, isLevel: boolean, isIgnored?: (slot: number) => boolean, ground?: Vec3): Stride {
+  #slide(
+    from: Vec3,
+    wanted: Vec3,
+    isLevel: boolean,
+    isIgnored?: (slot: number) => boolean,
+    ground?: Vec3,
+  ): Stride {
     const { up } = this;
     const walls: Touch[] = [];
     let [position, move, floor] = [from, wanted, ground];
@@ -194,14 +200,19 @@ export class Walker {
       const direction = unit(move);
       // Turning back would make it shake in a corner.
       if (!direction || Vec3.dot(direction, wanted) <= 0) break;
-      const { touch, travelled, position: reached } = this.#cast(position, direction, Vec3.length(move), isIgnored);
+      const {
+        touch,
+        travelled,
+        position: reached,
+      } = this.#cast(position, direction, Vec3.length(move), isIgnored);
       position = reached;
       if (!touch) break;
       move = along(move, direction, -travelled);
       if (isLevel && this.#isRamp(touch)) {
         floor = touch.normal;
         const climbing = along(move, up, -Vec3.dot(move, floor) / Vec3.dot(up, floor));
-        move = followed && Vec3.dot(climbing, followed) < 0 ? alongCrease(move, floor, followed, up) : climbing;
+        move =
+          followed && Vec3.dot(climbing, followed) < 0 ? alongCrease(move, floor, followed, up) : climbing;
         continue;
       }
       walls.push(touch);

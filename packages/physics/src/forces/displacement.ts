@@ -25,7 +25,8 @@ const arc = (radius: number, from: number, to: number, lift: number, steps: numb
     return [radius * cos(angle), lift + radius * sin(angle)];
   });
 
-const fan = (corners: readonly Vec3[]): Triangle[] => corners.slice(2).map((corner, i) => [corners[0]!, corners[i + 1]!, corner]);
+const fan = (corners: readonly Vec3[]): Triangle[] =>
+  corners.slice(2).map((corner, i) => [corners[0]!, corners[i + 1]!, corner]);
 
 /** The sides between rings, and lids on the first and the last. */
 function skin(rings: readonly (readonly Vec3[])[]): Triangle[] {
@@ -38,18 +39,45 @@ function skin(rings: readonly (readonly Vec3[])[]): Triangle[] {
   return [...sides, ...fan(rings[0]!), ...fan(rings.at(-1)!)];
 }
 
-function convexSurface({ kind, radius, half, vertices = [], faces = [] }: Solid, isPlanar: boolean): Triangle[] {
+function convexSurface(
+  { kind, radius, half, vertices = [], faces = [] }: Solid,
+  isPlanar: boolean,
+): Triangle[] {
   const prism = (ring: readonly (readonly number[])[], height: number): Triangle[] =>
     skin([-height, height].map((y) => ring.map(([x, z]) => ({ x: x!, y, z: z! }))));
   const lathe = (profile: readonly (readonly number[])[]): Triangle[] =>
-    skin(profile.map(([r, y]) => arc(r!, 0, 2, 0, SEGMENTS).slice(1).map(([x, z]) => ({ x, y: y!, z }))));
+    skin(
+      profile.map(([r, y]) =>
+        arc(r!, 0, 2, 0, SEGMENTS)
+          .slice(1)
+          .map(([x, z]) => ({ x, y: y!, z })),
+      ),
+    );
   const { x, y, z } = half;
   const isRound = kind === SPHERE || kind === CAPSULE;
-  if (kind === BOX) return prism([[x, z], [-x, z], [-x, -z], [x, -z]], isPlanar ? 0.5 : y);
+  if (kind === BOX)
+    return prism(
+      [
+        [x, z],
+        [-x, z],
+        [-x, -z],
+        [x, -z],
+      ],
+      isPlanar ? 0.5 : y,
+    );
   if (isPlanar)
-    return prism(isRound ? [...arc(radius, 0, 1, z, SEGMENTS), ...arc(radius, 1, 2, -z, SEGMENTS)] : vertices.map((v) => [v.x, v.z]), 0.5);
+    return prism(
+      isRound
+        ? [...arc(radius, 0, 1, z, SEGMENTS), ...arc(radius, 1, 2, -z, SEGMENTS)]
+        : vertices.map((v) => [v.x, v.z]),
+      0.5,
+    );
   if (isRound) return lathe([...arc(radius, -0.5, 0, -y, 4), ...arc(radius, 0, 0.5, y, 4)]);
-  if (kind === CYLINDER || kind === CONE) return lathe([[x, -y], [kind === CONE ? 0 : x, y]]);
+  if (kind === CYLINDER || kind === CONE)
+    return lathe([
+      [x, -y],
+      [kind === CONE ? 0 : x, y],
+    ]);
   return faces.flatMap(({ corners }) => fan(corners.map((corner) => vertices[corner]!)));
 }
 
@@ -61,20 +89,27 @@ function surfaceOf(solid: Solid, isPlanar: boolean): Triangle[] {
   const { parts, mesh, vertices, moments } = solid;
   if (parts) {
     return parts.flatMap(({ solid: part, position, rotation }) =>
-      surfaceOf(part, isPlanar).map((corners) => corners.map((corner) => Vec3.add(position, Quat.rotate(rotation, corner))) as unknown as Triangle),
+      surfaceOf(part, isPlanar).map(
+        (corners) =>
+          corners.map((corner) => Vec3.add(position, Quat.rotate(rotation, corner))) as unknown as Triangle,
+      ),
     );
   }
   if (mesh) {
     const starts = Array.from({ length: mesh.isClosed ? mesh.indices.length / 6 : 0 }, (_, i) => 6 * i);
-    return starts.filter((at) => mesh.indices[at]! >= 0).flatMap((at) => fan([0, 1, 2].map((i) => vertices![mesh.indices[at + i]!]!)));
+    return starts
+      .filter((at) => mesh.indices[at]! >= 0)
+      .flatMap((at) => fan([0, 1, 2].map((i) => vertices![mesh.indices[at + i]!]!)));
   }
   const triangles = convexSurface(solid, isPlanar).flatMap(([a, b, c]): Triangle[] => {
     const volume = volumeUnder([a, b, c], moments.center);
     return volume === 0 ? [] : [volume > 0 ? [a, b, c] : [a, c, b]];
   });
   // Flat faces inside a round shape fall short of its volume, so they are moved out.
-  const excess = moments.measure / triangles.reduce((sum, triangle) => sum + volumeUnder(triangle, moments.center), 0);
-  const [across, tall] = isPlanar || solid.radius === 0 ? [Math.sqrt(excess), 1] : Array(2).fill(pow(excess, 1 / 3));
+  const excess =
+    moments.measure / triangles.reduce((sum, triangle) => sum + volumeUnder(triangle, moments.center), 0);
+  const [across, tall] =
+    isPlanar || solid.radius === 0 ? [Math.sqrt(excess), 1] : Array(2).fill(pow(excess, 1 / 3));
   const grow = ({ x, y, z }: Vec3): Vec3 => ({ x: x * across, y: y * tall, z: z * across });
   return triangles.map((corners) => corners.map(grow) as unknown as Triangle);
 }
@@ -95,7 +130,8 @@ function ballUnder(radius: number, up: Vec3, level: number): Displacement {
 export function displacementOf(geometry: Geometry, up: Vec3, level: number): Displacement {
   const { shape, space } = geometry.definition;
   if (shape.type === 'sphere') return ballUnder(geometry.reach, up, level);
-  if (!surfaces.has(geometry)) surfaces.set(geometry, surfaceOf(buildSolid('fluid', space, shape, geometry.scale), space.isPlanar));
+  if (!surfaces.has(geometry))
+    surfaces.set(geometry, surfaceOf(buildSolid('fluid', space, shape, geometry.scale), space.isPlanar));
   const apex = Vec3.scale(up, Math.min(level, geometry.reach));
   const moment = Vec3.create();
   let [volume, area] = [0, 0];

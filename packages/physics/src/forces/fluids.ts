@@ -3,10 +3,22 @@
 
 import { Fixed64 } from '@orrery/fixed-point';
 import { Quat, Vec3 } from '@orrery/maths';
-import { invalidArgument, requireArray, requireInteger, requireOptions, type SavedBlocks } from '@orrery/runtime/engine';
+import {
+  invalidArgument,
+  requireArray,
+  requireInteger,
+  requireOptions,
+  type SavedBlocks,
+} from '@orrery/runtime/engine';
 import { addSteadyLoad, along, gravityOf, unit, without } from '../bodies/dynamics.js';
 import { worldCenterOf } from '../bodies/frames.js';
-import { addCollider, COLLIDER_OPTIONS, type CreateArgs, slotFor, type Target } from '../bodies/life-commands.js';
+import {
+  addCollider,
+  COLLIDER_OPTIONS,
+  type CreateArgs,
+  slotFor,
+  type Target,
+} from '../bodies/life-commands.js';
 import type { ColliderDescription } from '../bodies/options.js';
 import { ORIGIN } from '../bodies/poses.js';
 import type { ColliderId } from '../bodies/store.js';
@@ -30,7 +42,9 @@ export interface FluidProperties<D extends Dimension = '3d'> {
 }
 
 /** Its surface is level, at the top of its shape. */
-export interface FluidOptions<D extends Dimension = '3d'> extends FluidProperties<D>, Omit<ColliderDescription<D>, 'isTrigger'> {}
+export interface FluidOptions<D extends Dimension = '3d'>
+  extends FluidProperties<D>,
+    Omit<ColliderDescription<D>, 'isTrigger'> {}
 
 /** In the engine's own axes. */
 interface Substance {
@@ -52,8 +66,14 @@ const WATER: Substance = { density: 1000, linearDrag: 2, angularDrag: 2, flow: O
 /** Metres: the surface of a fluid without gravity, which wets all that touches it. */
 const NO_SURFACE = MAX_LOAD;
 
-function parseSubstance(operation: string, space: Space, changes: FluidProperties<Dimension>, base: Substance): Substance {
-  const read = (name: Exclude<keyof Substance, 'flow'>): number => parseScalar(operation, name, changes?.[name] ?? base[name], 0);
+function parseSubstance(
+  operation: string,
+  space: Space,
+  changes: FluidProperties<Dimension>,
+  base: Substance,
+): Substance {
+  const read = (name: Exclude<keyof Substance, 'flow'>): number =>
+    parseScalar(operation, name, changes?.[name] ?? base[name], 0);
   const flow = changes?.flow === undefined ? base.flow : space.parseVector(operation, 'flow', changes.flow);
   return { density: read('density'), linearDrag: read('linearDrag'), angularDrag: read('angularDrag'), flow };
 }
@@ -83,12 +103,18 @@ function immerse(world: World, slot: number, fluid: Substance, up: Vec3, level: 
   const reached = along(drift, along(gravity, lift, 1 / mass), seconds);
   const fading = (fluid.linearDrag * displaced) / mass;
   const lost = (rate: number): number => (-mass * rate) / (1 + rate * seconds);
-  const force = along(along(lift, without(reached, up), lost(fading)), up, Vec3.dot(reached, up) * lost(fading + springing));
+  const force = along(
+    along(lift, without(reached, up), lost(fading)),
+    up,
+    Vec3.dot(reached, up) * lost(fading + springing),
+  );
 
   const arm = Vec3.sub(Vec3.add(position, Quat.rotate(rotation, center)), worldCenterOf(colliders, slot));
   const spin = toLocal(table.getVec(slot, BODY.angularVelocity));
   const tensor = inertiaOf(geometry.moments);
-  const momentum = Vec3.create(...[0, 3, 6].map((at) => mass * Vec3.dot(Vec3.create(...tensor.slice(at, at + 3)), spin)));
+  const momentum = Vec3.create(
+    ...[0, 3, 6].map((at) => mass * Vec3.dot(Vec3.create(...tensor.slice(at, at + 3)), spin)),
+  );
   const slowing = (fluid.angularDrag * displaced) / mass + 4 * springing;
   const torque = along(Vec3.cross(arm, lift), Quat.rotate(rotation, momentum), -slowing);
   addSteadyLoad(colliders, slot, force, Vec3.scale(torque, 1 / (1 + slowing * seconds)));
@@ -125,14 +151,21 @@ export class FluidStore implements Extension {
       const level = up ? this.#topOf(slot!, up) : NO_SURFACE;
       const slots = colliders
         .touching(slot!)
-        .filter((other) => colliders.hasBody(other) && colliders.is(other, DYNAMIC) && colliders.spaceAt(other) === space);
+        .filter(
+          (other) =>
+            colliders.hasBody(other) && colliders.is(other, DYNAMIC) && colliders.spaceAt(other) === space,
+        );
       const wet = slots.map((other) => colliders.idAt(other));
       if (level !== state.level) this.#wake([...state.wet, ...wet]);
       else if (String(wet) !== String(state.wet)) {
         const [before, now] = [new Set(state.wet), new Set(wet)];
-        this.#wake([...wet.filter((body) => !before.has(body)), ...state.wet.filter((body) => !now.has(body))]);
+        this.#wake([
+          ...wet.filter((body) => !before.has(body)),
+          ...state.wet.filter((body) => !now.has(body)),
+        ]);
       }
-      if (level !== state.level || String(wet) !== String(state.wet)) this.states.set(id, { ...state, level, wet });
+      if (level !== state.level || String(wet) !== String(state.wet))
+        this.states.set(id, { ...state, level, wet });
       for (const other of slots) {
         if (immersed!.has(other) || !(colliders.table.getInt(other, BODY.status) & AWAKE)) continue;
         immersed!.add(other);
@@ -146,7 +179,9 @@ export class FluidStore implements Extension {
     return this.states.planRestore(blocks, ({ substance, level, wet }) => ({
       substance: parseSubstance(operation, space3D as Space, substance, WATER),
       level: parseScalar(operation, 'level', level, -MAX_LOAD, MAX_LOAD),
-      wet: requireArray(operation, 'wet', wet).map((id) => requireInteger(operation, 'wet', id, 1) as ColliderId),
+      wet: requireArray(operation, 'wet', wet).map(
+        (id) => requireInteger(operation, 'wet', id, 1) as ColliderId,
+      ),
     }));
   }
 
@@ -158,7 +193,13 @@ export class FluidStore implements Extension {
         const keys = ['dimension', ...PROPERTIES, ...COLLIDER_OPTIONS.filter((name) => name !== 'isTrigger')];
         requireOptions(operation, args, keys as 'shape'[]);
         const substance = parseSubstance(operation, parseSpace(operation, args.dimension), args, WATER);
-        const id = addCollider(world, operation, { ...withoutSubstance(args), isTrigger: true } as CreateArgs, false, substance);
+        const id = addCollider(
+          world,
+          operation,
+          { ...withoutSubstance(args), isTrigger: true } as CreateArgs,
+          false,
+          substance,
+        );
         this.states.set(id, { substance, level: 0, wet: [] });
         return id;
       },
@@ -179,7 +220,8 @@ export class FluidStore implements Extension {
     const { centre, half } = colliders.geometryAt(slot).bounds;
     const [x, y, z] = axesOf(colliders.table.getQuat(slot, BODY.rotation)).map((axis) => Vec3.dot(axis, up));
     const extent = Math.abs(x!) * half.x + Math.abs(y!) * half.y + Math.abs(z!) * half.z;
-    const middle = Vec3.dot(colliders.table.getVec(slot, BODY.position), up) + Vec3.dot(Vec3.create(x, y, z), centre);
+    const middle =
+      Vec3.dot(colliders.table.getVec(slot, BODY.position), up) + Vec3.dot(Vec3.create(x, y, z), centre);
     return Fixed64.snap(middle + extent);
   }
 

@@ -34,11 +34,29 @@ export interface RadialHit {
   readonly share: number;
 }
 
-function applyRadialImpulse(world: World, args: RadialImpulse<Dimension> & { readonly dimension: Dimension }): RadialHit[] {
+function applyRadialImpulse(
+  world: World,
+  args: RadialImpulse<Dimension> & { readonly dimension: Dimension },
+): RadialHit[] {
   const operation = 'applyRadialImpulse';
   const { colliders, core, kernel } = world;
-  const keys = ['dimension', 'position', 'radius', 'impulse', 'falloff', 'cover', 'layerMask', 'exclude'] as const;
-  const { position, falloff = 'linear', cover = true, layerMask, exclude } = requireOptions(operation, args, keys);
+  const keys = [
+    'dimension',
+    'position',
+    'radius',
+    'impulse',
+    'falloff',
+    'cover',
+    'layerMask',
+    'exclude',
+  ] as const;
+  const {
+    position,
+    falloff = 'linear',
+    cover = true,
+    layerMask,
+    exclude,
+  } = requireOptions(operation, args, keys);
   const space = parseSpace(operation, args.dimension);
   const origin = space.parseVector(operation, 'position', position);
   const radius = parseScalar(operation, 'radius', args.radius, 2 ** -13);
@@ -51,9 +69,15 @@ function applyRadialImpulse(world: World, args: RadialImpulse<Dimension> & { rea
   function isExposed(slot: number, point: Vec3): boolean {
     const way = Vec3.sub(point, origin);
     if (!cover || !unit(way)) return true;
-    const ray = { origin: position, direction: present(space, way), maxDistance: Math.max(0, Vec3.length(way) - 1e-4) };
+    const ray = {
+      origin: position,
+      direction: present(space, way),
+      maxDistance: Math.max(0, Vec3.length(way) - 1e-4),
+    };
     // What the blast is inside of, such as the floor that it lies on, shelters nothing.
-    const first = [...queries.raycastAll({ ...ray, layerMask, exclude })].find(({ distance }) => distance > 0);
+    const first = [...queries.raycastAll({ ...ray, layerMask, exclude })].find(
+      ({ distance }) => distance > 0,
+    );
     return !first || carrierOf(first.collider) === slot;
   }
 
@@ -62,10 +86,14 @@ function applyRadialImpulse(world: World, args: RadialImpulse<Dimension> & { rea
   for (const hit of queries.overlapAll({ shape, position, layerMask, exclude })) {
     const slot = carrierOf(hit.collider);
     if (pushes.has(slot) || !(colliders.is(slot, DYNAMIC) || world.walks(colliders.idAt(slot)))) continue;
-    const [point, center] = [space.parseVector(operation, 'point', hit.point), worldCenterOf(colliders, slot)];
+    const [point, center] = [
+      space.parseVector(operation, 'point', hit.point),
+      worldCenterOf(colliders, slot),
+    ];
     const exposure = (Number(isExposed(slot, point)) + Number(isExposed(slot, center))) / 2;
     const share = Fixed64.snap(exposure * (fades ? 1 - hit.distance / radius : 1));
-    const direction = unit(Vec3.sub(center, origin)) ?? space.parseVector(operation, 'up', { x: 0, y: 1, z: 0 });
+    const direction =
+      unit(Vec3.sub(center, origin)) ?? space.parseVector(operation, 'up', { x: 0, y: 1, z: 0 });
     if (share > 0) pushes.set(slot, { share, point, impulse: Vec3.scale(direction, share * strength) });
   }
   return [...pushes].map(([slot, { share, point, impulse }]) => {
@@ -74,8 +102,13 @@ function applyRadialImpulse(world: World, args: RadialImpulse<Dimension> & { rea
       const { center, angular } = mobilityOf(colliders, slot);
       const turn = Vec3.cross(Vec3.sub(point, center), impulse);
       // A crumb beside a bomb leaves as fast as anything can, and is not refused.
-      const speed = Math.max(Vec3.length(impulse) / colliders.table.getNumber(slot, BODY.mass), Vec3.length(angular(turn)));
-      const [{ x, y, z }, twist] = [impulse, turn].map((vector) => Vec3.scale(vector, Math.min(1, DOMAIN / 2 / speed))) as [Vec3, Vec3];
+      const speed = Math.max(
+        Vec3.length(impulse) / colliders.table.getNumber(slot, BODY.mass),
+        Vec3.length(angular(turn)),
+      );
+      const [{ x, y, z }, twist] = [impulse, turn].map((vector) =>
+        Vec3.scale(vector, Math.min(1, DOMAIN / 2 / speed)),
+      ) as [Vec3, Vec3];
       kernel.calls.applyImpulse(slot, x, y, z, twist.x, twist.y, twist.z);
     } else core.run('pushCharacter', { id, impulse: present(space, impulse) });
     return { collider: id, share };
@@ -83,5 +116,7 @@ function applyRadialImpulse(world: World, args: RadialImpulse<Dimension> & { rea
 }
 
 export function radialCommands(world: World): Commands {
-  return { applyRadialImpulse: (args: Parameters<typeof applyRadialImpulse>[1]) => applyRadialImpulse(world, args) };
+  return {
+    applyRadialImpulse: (args: Parameters<typeof applyRadialImpulse>[1]) => applyRadialImpulse(world, args),
+  };
 }

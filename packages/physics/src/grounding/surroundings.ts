@@ -105,7 +105,7 @@ export class Surroundings {
     const touches: Touch[] = [];
     for (const { collider, distance, point, normal } of hits) {
       const { slot } = colliders.find(collider)!;
-        touches.push({ collider, slot, distance, point: this.#lift(point), normal: this.#lift(normal) });
+      touches.push({ collider, slot, distance, point: this.#lift(point), normal: this.#lift(normal) });
     }
     return touches;
   }

@@ -1,13 +1,13 @@
-import { type Axes, parseAxes } from './axes.js';
 import { Fixed64 } from '@orrery/fixed-point';
 import { Vec3 } from '@orrery/maths';
 import { invalidArgument, requireOptions } from '@orrery/runtime/engine';
 import type { ColliderId } from '../bodies/store.js';
 import { JOINT, JOINT_FRAME } from '../kernel-records.js';
 import { type Dimension, parseSpace, type Space } from '../space.js';
-import { ANY_MOTION, DISTANCE_JOINT, ENABLED, LIVE, PLANAR, GENERAL_JOINT } from '../state/codes.js';
+import { ANY_MOTION, DISTANCE_JOINT, ENABLED, GENERAL_JOINT, LIVE, PLANAR } from '../state/codes.js';
 import { pack } from '../state/layout.js';
 import type { Commands, World } from '../world/world.js';
+import { type Axes, parseAxes } from './axes.js';
 import { completeChanges } from './changes.js';
 import { parseKind } from './kinds.js';
 import type { JointDescription, JointProperties } from './options.js';
@@ -73,7 +73,9 @@ export function planJoint(operation: string, world: World, space: Space, args: J
 }
 
 const rowsOf = (axes: Axes = {}): string =>
-  Object.values(axes).map((axis) => (typeof axis === 'string' ? axis : Object.keys(axis).join('+'))).join();
+  Object.values(axes)
+    .map((axis) => (typeof axis === 'string' ? axis : Object.keys(axis).join('+')))
+    .join();
 
 export function jointCommands(world: World): Commands {
   const { joints } = world;
@@ -109,7 +111,10 @@ export function jointCommands(world: World): Commands {
       if (axes !== former) joints.axes.set(slot, space, axes!);
       joints.markChanged(slot);
       // An animation sets its motors on every tick, and must keep its warm starts.
-      const hasLostRows = [args.limits, args.motor, args.spring].includes(null) || args.isEnabled === false || rowsOf(axes) !== rowsOf(former);
+      const hasLostRows =
+        [args.limits, args.motor, args.spring].includes(null) ||
+        args.isEnabled === false ||
+        rowsOf(axes) !== rowsOf(former);
       if (hasLostRows) calls.forgetJointLoads(slot);
       if (args.collision === undefined && args.isEnabled === undefined) calls.wakeJoint(slot);
       else calls.touchJoint(slot);

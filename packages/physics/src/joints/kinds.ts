@@ -1,6 +1,16 @@
 import { requireChoice } from '@orrery/runtime/engine';
 import type { Space } from '../space.js';
-import { BALL_JOINT, CONE_JOINT, DISTANCE_JOINT, DOMAIN, FIXED_JOINT, HINGE_JOINT, SLIDER_JOINT, GENERAL_JOINT, WHEEL_JOINT } from '../state/codes.js';
+import {
+  BALL_JOINT,
+  CONE_JOINT,
+  DISTANCE_JOINT,
+  DOMAIN,
+  FIXED_JOINT,
+  GENERAL_JOINT,
+  HINGE_JOINT,
+  SLIDER_JOINT,
+  WHEEL_JOINT,
+} from '../state/codes.js';
 
 /** What a type of joint leaves free. */
 export interface Kind {
@@ -23,7 +33,14 @@ const TYPES: Readonly<Record<'2d' | '3d', Readonly<Record<string, number>>>> = {
     wheel: WHEEL_JOINT,
     general: GENERAL_JOINT,
   },
-  '2d': { distance: DISTANCE_JOINT, pin: HINGE_JOINT, weld: FIXED_JOINT, prismatic: SLIDER_JOINT, wheel: WHEEL_JOINT, general: GENERAL_JOINT },
+  '2d': {
+    distance: DISTANCE_JOINT,
+    pin: HINGE_JOINT,
+    weld: FIXED_JOINT,
+    prismatic: SLIDER_JOINT,
+    wheel: WHEEL_JOINT,
+    general: GENERAL_JOINT,
+  },
 };
 /** By code. */
 const FREEDOMS = ['rotation', 'angle', 'rotation', 'none', 'length', 'length', 'length', 'none'] as const;

@@ -50,13 +50,18 @@ export interface JointSpring<D extends Dimension = '3d'> {
 }
 
 /** Of a general joint's frame on A. */
-export type JointAxis<D extends Dimension = '3d'> = 'x' | 'y' | (D extends '2d' ? 'rotation' : 'z' | 'rotation-x' | 'rotation-y' | 'rotation-z');
+export type JointAxis<D extends Dimension = '3d'> =
+  'x' | 'y' | (D extends '2d' ? 'rotation' : 'z' | 'rotation-x' | 'rotation-y' | 'rotation-z');
 
 /** An object leaves the axis free within its `limits`, with a motor or a spring. All its values are numbers. */
 export type AxisSetting =
   | 'locked'
   | 'free'
-  | { readonly limits?: Range | undefined; readonly motor?: JointMotor<'2d'> | undefined; readonly spring?: JointSpring<'2d'> | undefined };
+  | {
+      readonly limits?: Range | undefined;
+      readonly motor?: JointMotor<'2d'> | undefined;
+      readonly spring?: JointSpring<'2d'> | undefined;
+    };
 
 /** Null stands for none. For a wheel joint, `limits` and `spring` are the suspension's, and `motor` spins the wheel. */
 export interface JointProperties<D extends Dimension = '3d'> {

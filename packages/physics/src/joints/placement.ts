@@ -7,7 +7,14 @@ import type { ColliderStore } from '../bodies/store.js';
 import { BODY } from '../kernel-records.js';
 import { quatOfAngle } from '../shapes/solid.js';
 import { type Space, snapVector, space3D } from '../space.js';
-import { CONE_JOINT, DISTANCE_JOINT, HINGE_JOINT, SLIDER_JOINT, GENERAL_JOINT, WHEEL_JOINT } from '../state/codes.js';
+import {
+  CONE_JOINT,
+  DISTANCE_JOINT,
+  GENERAL_JOINT,
+  HINGE_JOINT,
+  SLIDER_JOINT,
+  WHEEL_JOINT,
+} from '../state/codes.js';
 import type { Kind } from './kinds.js';
 
 export const PLACEMENT = ['anchor', 'anchorA', 'anchorB', 'axis', 'frameA', 'frameB'] as const;
@@ -57,14 +64,23 @@ function parseFrame(operation: string, space: Space, name: string, value: unknow
 /** The least turn that takes the joint's own axis from where `base` has it to the given one. */
 function parseAxis(operation: string, { code, space, type }: Kind, value: unknown, base: Quat): Quat {
   if (value === undefined) return base;
-  if (![SLIDER_JOINT, CONE_JOINT, WHEEL_JOINT, GENERAL_JOINT].includes(code) && (code !== HINGE_JOINT || space.isPlanar))
+  if (
+    ![SLIDER_JOINT, CONE_JOINT, WHEEL_JOINT, GENERAL_JOINT].includes(code) &&
+    (code !== HINGE_JOINT || space.isPlanar)
+  )
     throw invalidArgument(operation, `a ${type} joint has no axis. Leave it out.`);
   const given = space.parseVector(operation, 'axis', value);
   if (Vec3.length(given) === 0) throw invalidArgument(operation, 'axis must not be zero.');
   const axis = Quat.rotate(Quat.conjugate(base), Vec3.normalize(given));
-  const own = code === CONE_JOINT || (code === WHEEL_JOINT && space.isPlanar) ? Vec3.create(0, 0, 1) : Vec3.create(1, 0, 0);
+  const own =
+    code === CONE_JOINT || (code === WHEEL_JOINT && space.isPlanar)
+      ? Vec3.create(0, 0, 1)
+      : Vec3.create(1, 0, 0);
   const w = 1 + Vec3.dot(own, axis);
-  return Quat.mul(base, w < 1e-12 ? { x: 0, y: 1, z: 0, w: 0 } : Quat.normalize({ ...Vec3.cross(own, axis), w }));
+  return Quat.mul(
+    base,
+    w < 1e-12 ? { x: 0, y: 1, z: 0, w: 0 } : Quat.normalize({ ...Vec3.cross(own, axis), w }),
+  );
 }
 
 function fromAnchors(

@@ -3,7 +3,18 @@
 import { invalidArgument, requireBoolean, requireChoice, requireOptions } from '@orrery/runtime/engine';
 import { DRIVE, JOINT, JOINT_LIMITS } from '../kernel-records.js';
 import { parseScalar } from '../space.js';
-import { BALL_JOINT, BROKEN, COLLIDES, CONE_JOINT, DISTANCE_JOINT, ENABLED, LIMITED, MAX_LOAD, GENERAL_JOINT, WHEEL_JOINT } from '../state/codes.js';
+import {
+  BALL_JOINT,
+  BROKEN,
+  COLLIDES,
+  CONE_JOINT,
+  DISTANCE_JOINT,
+  ENABLED,
+  GENERAL_JOINT,
+  LIMITED,
+  MAX_LOAD,
+  WHEEL_JOINT,
+} from '../state/codes.js';
 import { type Field, numberIn, pack } from '../state/layout.js';
 import type { Table } from '../state/table.js';
 import { encodeMotor, encodeSpring } from './drives.js';
@@ -83,7 +94,10 @@ export function planJointProperties(
   const fields: [Field, readonly number[]][] = [[JOINT.length, [span]]];
   const flags: [number, boolean][] = [];
   if (given.steering !== undefined)
-    fields.push([JOINT.steering, [parseScalar(operation, 'steering', given.steering, -Math.PI / 2, Math.PI / 2)]]);
+    fields.push([
+      JOINT.steering,
+      [parseScalar(operation, 'steering', given.steering, -Math.PI / 2, Math.PI / 2)],
+    ]);
   if (limits !== undefined) {
     fields.push([
       JOINT.limits,

@@ -1,4 +1,3 @@
-import { AxesStore } from './axes.js';
 import { Fixed64 } from '@orrery/fixed-point';
 import {
   type BlockCache,
@@ -10,11 +9,22 @@ import {
 import type { ColliderStore } from '../bodies/store.js';
 import { BODY, JOINT, JOINT_FRAME, READING } from '../kernel-records.js';
 import { isUnit, spaceOf } from '../space.js';
-import { BROKEN, CHANGED, ENABLED, JOINT_TABLE, LIMITED, LIVE, PLANAR, PROPERTIES_CHANGED, GENERAL_JOINT } from '../state/codes.js';
+import {
+  BROKEN,
+  CHANGED,
+  ENABLED,
+  GENERAL_JOINT,
+  JOINT_TABLE,
+  LIMITED,
+  LIVE,
+  PLANAR,
+  PROPERTIES_CHANGED,
+} from '../state/codes.js';
 import { type Field, quatIn, vecIn } from '../state/layout.js';
 import { Roster } from '../state/roster.js';
 import { type SavedChunks, SavedTable } from '../state/saved-table.js';
 import { Table } from '../state/table.js';
+import { AxesStore } from './axes.js';
 import { decodeMotor, decodeSpring, isDrive } from './drives.js';
 import { type Kind, kindOf } from './kinds.js';
 import type { JointLimits, JointMotor, JointSpring } from './options.js';
@@ -151,7 +161,11 @@ export class JointStore {
       this.markChanged(slot);
       fill(slot);
       const ends = [0, 1].map((side) => this.#colliders.roster.at(this.endAt(slot, side))?.identity);
-      return [new Float64Array(table.getNumbers(slot, ...createdAs())), ends, ...(code === GENERAL_JOINT ? [this.axes.at(slot)] : [])];
+      return [
+        new Float64Array(table.getNumbers(slot, ...createdAs())),
+        ends,
+        ...(code === GENERAL_JOINT ? [this.axes.at(slot)] : []),
+      ];
     }).id;
   }
 

@@ -1,5 +1,15 @@
 import type { Vec3 } from '@orrery/maths';
-import { invalidArgument, OrreryError, requireArray, requireBoolean, requireInteger, requireOptions, show, wrongValue, requireFunction } from '@orrery/runtime/engine';
+import {
+  invalidArgument,
+  OrreryError,
+  requireArray,
+  requireBoolean,
+  requireFunction,
+  requireInteger,
+  requireOptions,
+  show,
+  wrongValue,
+} from '@orrery/runtime/engine';
 import type { ColliderId } from '../bodies/store.js';
 import { HIT, QUERY } from '../kernel-records.js';
 import { parseScale, parseShape } from '../shapes/definition.js';
@@ -15,11 +25,22 @@ import {
   type Space,
   type Vector,
 } from '../space.js';
-import { CIRCLE_QUERY, DOMAIN, FLAT_SCOPE, OVERLAP_QUERY, PRISM_SCOPE, RAY_QUERY, SOLID_SCOPE, SWEEP_QUERY, GAP_QUERY, ONLY_TRIGGERS } from '../state/codes.js';
-import { type Field, numberIn, vecIn, writeRecord, sizeOf } from '../state/layout.js';
+import {
+  CIRCLE_QUERY,
+  DOMAIN,
+  FLAT_SCOPE,
+  GAP_QUERY,
+  ONLY_TRIGGERS,
+  OVERLAP_QUERY,
+  PRISM_SCOPE,
+  RAY_QUERY,
+  SOLID_SCOPE,
+  SWEEP_QUERY,
+} from '../state/codes.js';
+import { type Field, numberIn, sizeOf, vecIn, writeRecord } from '../state/layout.js';
 import { List, writeVec } from '../state/table.js';
 import type { World } from '../world/world.js';
-import { type Hit, HitList, readHit, HIT_LENGTH } from './hits.js';
+import { HIT_LENGTH, type Hit, HitList, readHit } from './hits.js';
 
 type Excluded = ColliderId | { readonly id: ColliderId };
 
@@ -259,7 +280,11 @@ export class Queries<D extends Dimension = '3d'> {
     i32[(query + QUERY.ignoresLeaving.offset) >> 2] =
       ignoreLeaving !== undefined && requireBoolean(operation, 'ignoreLeaving', ignoreLeaving) ? 1 : 0;
     i32[(query + QUERY.includesTriggers.offset) >> 2] =
-      includeTriggers !== undefined && requireBoolean(operation, 'includeTriggers', includeTriggers) ? (isProbe ? ONLY_TRIGGERS : 1) : 0;
+      includeTriggers !== undefined && requireBoolean(operation, 'includeTriggers', includeTriggers)
+        ? isProbe
+          ? ONLY_TRIGGERS
+          : 1
+        : 0;
     i32[(query + QUERY.layerMask.offset) >> 2] =
       layerMask === undefined ? -1 : parseLayerMask(operation, 'layerMask', layerMask);
     i32[(query + QUERY.geometryAddress.offset) >> 2] = geometry;
@@ -305,7 +330,12 @@ export class Queries<D extends Dimension = '3d'> {
     let kept = 0;
     for (let at = 0; at < hits.length && (wantsAll || kept === 0); at += HIT_LENGTH) {
       const { id, slot } = colliders.find(hits[at + HIT.id.offset / 8]) ?? {};
-      if (id === undefined || excluded.has(id) || excluded.has(colliders.idAt(colliders.attachments.carrierOf(slot!)))) continue;
+      if (
+        id === undefined ||
+        excluded.has(id) ||
+        excluded.has(colliders.idAt(colliders.attachments.carrierOf(slot!)))
+      )
+        continue;
       if (!filter || filter(id)) hits.copyWithin(HIT_LENGTH * kept++, at, at + HIT_LENGTH);
     }
     kernel.heap.u8.set(query, this.#query);
