@@ -1388,9 +1388,6 @@ importers:
       '@orrery/breach':
         specifier: workspace:*
         version: link:../../apps/breach
-      '@orrery/chromium':
-        specifier: workspace:*
-        version: link:../chromium
       '@orrery/ecs':
         specifier: workspace:*
         version: link:../../packages/ecs
@@ -1427,9 +1424,6 @@ importers:
       '@orrery/sim-drawer':
         specifier: workspace:*
         version: link:../../packages/sim-drawer
-      '@orrery/viewer':
-        specifier: workspace:*
-        version: link:../../packages/viewer
       bitecs:
         specifier: ^0.4.0
         version: 0.4.0

@@ -14,7 +14,7 @@ import {
   spawnRival,
   velocity,
 } from './game.js';
-import { collectGarbage } from './garbage.js';
+import { collectGarbage } from '../../garbage.js';
 
 const rivalPosition = createRivalPair();
 const rivalVelocity = createRivalPair();

@@ -11,7 +11,7 @@ import {
   spawn,
   spawnRival,
 } from './game.js';
-import { collectGarbage } from './garbage.js';
+import { collectGarbage } from '../../garbage.js';
 
 function fillGame(count: number): Game {
   const game = createGame();

@@ -46,7 +46,7 @@ export function measureRollback(): Omit<Row, 'name'> {
     ours: rollback,
     baseline: plain,
     baselineName: 'eight plain ticks',
-    target: 1.5,
+    target: 1.2,
     details: {
       'the restore alone, ms': restore,
       'ratio with four held inputs applied in every tick on both sides': held.rollback / held.plain,

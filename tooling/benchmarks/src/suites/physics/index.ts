@@ -2,12 +2,12 @@ import { Random, Vec3 } from '@orrery/maths';
 import { type Body, defineShape, PhysicsContext } from '@orrery/physics';
 import { builtInScenes } from '@orrery/scenes';
 import { median, millisecondsOf, type Row, race, type Suite } from '../../measure.js';
-import { mirror2D, mirror3D, Ray, type Rival, World } from './rapier.js';
+import { mirror2D, mirror3D, Ray, type Rival } from './rapier.js';
+import { saveAndRestore } from './save-restore.js';
 
 const STEPS = 300;
 const STRETCH = 30;
 const WARM_UP_STEPS = 60;
-const SAVE_WARM_UP_PASSES = 8;
 const RAPIER = 'Rapier (deterministic build)';
 
 function open(name: string): PhysicsContext {
@@ -110,63 +110,6 @@ function rays(): Omit<Row, 'name'> {
   };
 }
 
-/** Each round saves, steps on untimed, and restores, so that both halves handle every moving body. */
-function saveAndRestore(): Omit<Row, 'name'> {
-  const { physics, rival } = run('pile-3d', mirror3D, 10);
-  const probe = { origin: Vec3.create(0.5, 20, 0.5), direction: Vec3.create(0, -1, 0) };
-  const times: [number[], number[]] = [[], []];
-  const start = { checkpoint: physics.captureCheckpoint(), snapshot: rival.world.takeSnapshot() };
-  let { checkpoint, snapshot } = start;
-  rival.free();
-  // The pile is landing from step 10 to step 40. The engines take turns at that stretch, not at each step, so that
-  // neither is timed collecting the other's garbage.
-  const steps = [...Array(STRETCH).keys()];
-  for (let pass = -SAVE_WARM_UP_PASSES; pass < 3; pass++) {
-    physics.restoreCheckpoint(start.checkpoint);
-    const ours = steps.map(() => {
-      physics.tick();
-      const save = millisecondsOf(() => {
-        checkpoint = physics.captureCheckpoint();
-      });
-      physics.tick();
-      // The ray makes sure that no work is put off until after the timing.
-      const restore = millisecondsOf(() => {
-        physics.restoreCheckpoint(checkpoint);
-        physics.query3D.raycast(probe);
-      });
-      return save + restore;
-    });
-    let world = World.restoreSnapshot(start.snapshot);
-    const theirs = steps.map(() => {
-      const former = world;
-      former.step();
-      const time = millisecondsOf(() => {
-        snapshot = former.takeSnapshot();
-        world = World.restoreSnapshot(snapshot);
-      });
-      former.free();
-      return time;
-    });
-    world.free();
-    if (pass < 0) continue;
-    times[0].push(...ours);
-    times[1].push(...theirs);
-  }
-  const bytes = checkpoint.blocks
-    .flatMap((block) => Object.values(block.fields))
-    .reduce((sum, field) => sum + field.byteLength, 0);
-  return {
-    unit: 'ms',
-    ours: median(times[0]),
-    baseline: median(times[1]),
-    baselineName: RAPIER,
-    target: 0.1,
-    details: {
-      'size for each body (bytes)': `${Math.round(bytes / 1000)} against ${Math.round(snapshot.length / 1000)}`,
-    },
-  };
-}
-
 /** The pile, ten high, on a larger plan. */
 function widePile(width: number, depth: number): PhysicsContext {
   const physics = new PhysicsContext({ settings: { sleep: false } });
@@ -257,6 +200,6 @@ export const suite: Suite = {
   'tumble-3d': () => stepRow('tumble-3d', mirror3D, 1.5),
   'joints-3d': joints,
   'rays-3d': rays,
-  'save-restore-3d': saveAndRestore,
+  'save-restore-3d': () => saveAndRestore(open('pile-3d'), RAPIER),
   'scaling-3d': scaling,
 };

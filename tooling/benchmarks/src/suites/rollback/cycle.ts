@@ -29,6 +29,8 @@ function cycleOf({ world, change, check }: Subject): () => Promise<Times> {
       change?.();
       world.tick();
     });
+    // A software GPU would otherwise compete for the processor with what follows.
+    await world.whenReady?.();
     const checkpoint = millisecondsOf(() => world.captureCheckpoint());
     const hashing = millisecondsOf(() => {
       hash = world.computeStateHash();
