@@ -13,6 +13,7 @@ const pickWith = (random) => (list) => list[Random.int(random, 0, Math.max(1, li
 function wander({ create, edits, observe }, seed) {
   const [world, random] = [create(true), Random.create(seed)];
   const saves = [world.captureCheckpoint()];
+  let refusals = 0;
   for (let jump = 0; jump < 14; jump++) {
     const target = pickWith(random)(saves);
     world.restoreCheckpoint(target);
@@ -29,6 +30,7 @@ function wander({ create, edits, observe }, seed) {
           pickWith(own)(edits(each, own))();
         } catch (error) {
           if (!isOrreryError(error)) throw error;
+          if (each === world) refusals++;
         }
         if (salt % 3 > 0) each.tick();
       }
@@ -40,6 +42,7 @@ function wander({ create, edits, observe }, seed) {
     twin.dispose();
   }
   world.dispose();
+  expect(refusals).toBeLessThan(8);
 }
 
 const box = (x) => ({ type: 'cuboid', size: v(x, 1, 1) });
@@ -53,7 +56,10 @@ const bodies = {
     physics.createCollider({ shape: grid.shape, position: v(-2, -1, -2) });
     // Just short of two whole blocks of records.
     for (let i = 0; i < 505; i++)
-      physics.createBody({ shape: box(1 + (i % 300) / 1000), position: v(2 * (i % 25), 0.5, 2 * Math.floor(i / 25)) });
+      physics.createBody({
+        shape: box(1 + (i % 300) / 1000),
+        position: v(2 * (i % 25), 0.5, 2 * Math.floor(i / 25)),
+      });
     for (let tick = 0; tick < 45; tick++) physics.tick();
     return physics;
   },
@@ -77,13 +83,23 @@ const bodies = {
       () => pick(all)?.setLinearVelocity(v(9, 0, 0)),
       () => all.length > 1 && physics.createJoint({ type: 'distance', bodyA: pick(all), bodyB: pick(all) }),
       () => physics.getJoint(pick(physics.getJointIds()))?.destroy(),
-      () => physics.gridWorld.getVoxelGrid(physics.gridWorld.findId('ground')).fillCells(v(), v(6, 0, 99), pick([0, 1])),
-      () => physics.createCollider({ shape: physics.gridWorld.createVoxelGrid({ size: v(2, 1, 1), cells: [1, 1] }).shape }),
+      () =>
+        physics.gridWorld
+          .getVoxelGrid(physics.gridWorld.findId('ground'))
+          .fillCells(v(), v(6, 0, 99), pick([0, 1])),
+      () =>
+        physics.createCollider({
+          shape: physics.gridWorld.createVoxelGrid({ size: v(2, 1, 1), cells: [1, 1] }).shape,
+        }),
     ];
   },
   observe(physics) {
     const colliders = physics.getColliderIds().map((id) => physics.getCollider(id));
-    const hits = colliders.map(({ position }) => physics.query3D.raycast({ origin: v(position.x + 0.7, 9, position.z), direction: v(0, -1, 0) })?.distance);
+    const hits = colliders.map(
+      ({ position }) =>
+        physics.query3D.raycast({ origin: v(position.x + 0.7, 9, position.z), direction: v(0, -1, 0) })
+          ?.distance,
+    );
     const shapes = colliders.map(({ id, shape, parentId }) => [id, shape, parentId, physics.identityOf(id)]);
     return JSON.stringify([physics.colliderCount, physics.findId('a'), physics.findId('b'), shapes, hits]);
   },
@@ -112,7 +128,7 @@ const gas = {
     return [
       () => pick(world.simulations).addGas({ x: 1, y: 1 }, addition),
       () => world.simulations[0].createChunk({ x: 12, y: Random.int(random, 0, 3) }),
-      () => pick(world.simulations[0].chunks).remove(),
+      () => pick(world.simulations[0].chunks).destroy(),
       () => chunk().setField(soot, 1, pick([0, 7])),
       () => addDeck(world, pick([1, 2])),
       () => pick(world.simulations.slice(1))?.dispose(),
@@ -132,7 +148,9 @@ const gas = {
     ]),
 };
 
-it.each(seeds)('rigid bodies jump between branches as a loaded copy does (seed %i)', (seed) => wander(bodies, seed));
+it.each(seeds)('rigid bodies jump between branches as a loaded copy does (seed %i)', (seed) =>
+  wander(bodies, seed),
+);
 it.each(seeds)('gas jumps between branches as a loaded copy does (seed %i)', (seed) => wander(gas, seed));
 
 /** The size of the blocks that a change makes anew. */
@@ -140,7 +158,9 @@ function costOf(world, change) {
   const before = new Set(world.captureCheckpoint().blocks);
   change();
   const fresh = world.captureCheckpoint().blocks.filter((block) => !before.has(block));
-  return JSON.stringify(fresh, (_, value) => (ArrayBuffer.isView(value) ? '.'.repeat(value.byteLength) : value)).length;
+  return JSON.stringify(fresh, (_, value) =>
+    ArrayBuffer.isView(value) ? '.'.repeat(value.byteLength) : value,
+  ).length;
 }
 
 it('a spawn and a valve cost a checkpoint as much in a large world as in a small one', () => {
@@ -151,7 +171,9 @@ it('a spawn and a valve cost a checkpoint as much in a large world as in a small
     const world = new AtmosWorld({ config: { gases: realGases } });
     addDeck(world, 12);
     const { chunks } = world.simulations[0];
-    const links = chunks.slice(0, 30 * pages).map((chunk) => world.createPortal(chunk.getCell(0), chunk.getCell(3)));
+    const links = chunks
+      .slice(0, 30 * pages)
+      .map((chunk) => world.createPortal(chunk.getCell(0), chunk.getCell(3)));
     return [costOf(physics, () => spawn(-1)), costOf(world, () => links[0].setOpenFraction(0.5))];
   });
   for (const kind of [0, 1]) expect(costs[1][kind]).toBeLessThan(1.05 * costs[0][kind]);

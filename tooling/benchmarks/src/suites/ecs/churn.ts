@@ -1,5 +1,6 @@
 import type { Entity, Group } from '@orrery/ecs';
 import { addEntity, createWorld, query, removeComponent, removeEntity, type World } from 'bitecs';
+import { collectGarbage } from '../../garbage.js';
 import { type Row, race } from '../../measure.js';
 import {
   addRivalPair,
@@ -14,7 +15,6 @@ import {
   spawnRival,
   velocity,
 } from './game.js';
-import { collectGarbage } from '../../garbage.js';
 
 const rivalPosition = createRivalPair();
 const rivalVelocity = createRivalPair();

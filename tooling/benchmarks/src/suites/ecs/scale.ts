@@ -1,4 +1,5 @@
 import { createWorld, query } from 'bitecs';
+import { collectGarbage } from '../../garbage.js';
 import { type Row, race } from '../../measure.js';
 import {
   BITECS,
@@ -11,7 +12,6 @@ import {
   spawn,
   spawnRival,
 } from './game.js';
-import { collectGarbage } from '../../garbage.js';
 
 function fillGame(count: number): Game {
   const game = createGame();
