@@ -8,3 +8,8 @@ export function joinArrays(parts: readonly Float32Array[]): Float32Array {
   }
   return joined;
 }
+
+export function isSameArray(a: ArrayLike<number>, b: ArrayLike<number>): boolean {
+  for (let index = 0; index < a.length; index++) if (a[index] !== b[index]) return false;
+  return a.length === b.length;
+}

@@ -1,5 +1,6 @@
 export type { Int3 } from '@orrery/maths';
 export * from './core.js';
+export { splitFireField } from './fire/chunks.js';
 export { type FireChunk, type FireLook, type FireWords, fireColors, fireLookAt } from './fire/looks.js';
 export { createFirePainter, type FireColoring, type FirePainterOptions } from './fire/painter.js';
 export { type FireParticles, listFireParticles } from './fire/particles.js';

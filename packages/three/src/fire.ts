@@ -1,1 +1,2 @@
+export { FireObject, type FireObjectOptions } from './fire/fire-object.js';
 export { FireSprites } from './fire/sprites.js';

@@ -1,5 +1,6 @@
-import { IdPool, POSE_WIDTH, PoseSample, type PoseSource } from '@orrery/runtime/engine';
+import { POSE_WIDTH, PoseSample, type PoseSource } from '@orrery/runtime/engine';
 import { withRoom } from './arrays.js';
+import { Records } from './records.js';
 
 /** How the objects came to be where a sample finds them. Only in a tick have they travelled there. */
 export type Cause = 'tick' | 'edit' | 'restore';
@@ -19,29 +20,20 @@ function expandAngles({ count, poses }: PoseSample): void {
   }
 }
 
-/**
- * The last two poses of each object of a source. A slot keeps its record for good, whichever object is in it, so
- * that an object which a rollback takes away and brings back is found where it was.
- */
+/** The last two poses of each object of a source. While no object comes or goes, a tick only swaps arrays. */
 export class PoseHistory {
+  /** Its poses are the latest. */
   readonly sample: PoseSample = new PoseSample();
-  /** Set when objects have come or gone. Its reader clears it. */
-  hasNewMembers: boolean = false;
-  recordCount: number = 0;
-  // By record.
-  ids: Float64Array = new Float64Array(0);
-  identities: Float64Array = new Float64Array(0);
-  /** The tick of the last teleport, in whichever history, and the square of its distance. */
+  readonly records: Records = new Records();
+  /** By record: the tick of its last teleport, in whichever history, and the square of the distance. */
   teleportTicks: Float64Array = new Float64Array(0);
   teleportSquares: Float64Array = new Float64Array(0);
+  /** By record. */
   #teleportCounts: Int32Array = new Int32Array(0);
-  /** The number of the last sample that had it. */
-  #seenIn: Int32Array = new Int32Array(0);
+  // By row: the poses that the last tick began with, those of the sample before, and room to reorder them.
   #previous: Float64Array = new Float64Array(0);
-  #latest: Float64Array = new Float64Array(0);
-  /** By slot: its record plus 1, or 0. */
-  #records: Int32Array = new Int32Array(0);
-  #sampleNumber = 1;
+  #former: Float64Array = new Float64Array(0);
+  #spare: Float64Array = new Float64Array(0);
   readonly #source: PoseSource;
   readonly #longestStepSquared: number;
   readonly #onTeleport: (record: number) => void;
@@ -52,48 +44,28 @@ export class PoseHistory {
     this.#onTeleport = onTeleport;
   }
 
-  /** For a row of `sample`. */
-  recordAt(row: number): number {
-    return this.#records[IdPool.slotOf(this.sample.ids[row]!)]! - 1;
-  }
-
-  isPresent(record: number): boolean {
-    return this.#seenIn[record] === this.#sampleNumber;
-  }
-
   read(cause: Cause, tickCount: number): void {
     const { sample } = this;
-    const countBefore = sample.count;
+    const former = sample.poses;
+    sample.poses = withRoom(this.#former, POSE_WIDTH * sample.ids.length);
+    this.#former = former;
     this.#source.read(sample);
     if (sample.holdsAngles) expandAngles(sample);
-    if (sample.count !== countBefore) this.hasNewMembers = true;
-    const last = this.#sampleNumber;
-    this.#sampleNumber = (last + 1) & 0xfffffff;
-    for (let row = 0; row < sample.count; row++) {
-      const slot = sample.ids[row]! & 0xffffff;
-      const known = slot < this.#records.length ? this.#records[slot]! : 0;
-      const record = known > 0 ? known - 1 : this.#addRecord(slot);
-      const goesOn =
-        this.#seenIn[record] === last &&
-        this.identities[record] === sample.identities[row] &&
-        this.ids[record] === sample.ids[row];
-      if (!goesOn) this.#admit(record, row);
-      else if (cause === 'tick') this.#advance(record, row, tickCount);
-      else if (cause === 'edit') this.#edit(record, row, tickCount);
-      else this.#place(record, row, 0, POSE_WIDTH);
-      this.#seenIn[record] = this.#sampleNumber;
-      this.#teleportCounts[record] = sample.teleports[row]!;
-    }
+    if (!sample.hasSameRows && !this.records.match(sample)) this.#reorder();
+    if (cause === 'tick') this.#advance(tickCount);
+    else if (cause === 'edit') this.#edit(tickCount);
+    else for (let row = 0; row < sample.count; row++) this.#settle(row, 0);
   }
 
   /** Writes the pose of each listed record at a moment between its last two. Rotations blend the short way. */
   blend(records: Int32Array, count: number, moment: Moment, out: Float64Array): void {
     const previous = this.#previous;
-    const latest = this.#latest;
+    const latest = this.sample.poses;
+    const { rows } = this.records;
     // Measured from the latest pose, so that a weight of 1 and an object at rest both give it exactly.
     const back = 1 - moment.weight;
     for (let i = 0, to = 0; i < count; i++, to += POSE_WIDTH) {
-      const at = POSE_WIDTH * records[i]!;
+      const at = POSE_WIDTH * rows[records[i]!]!;
       out[to] = latest[at]! + (previous[at]! - latest[at]!) * back;
       out[to + 1] = latest[at + 1]! + (previous[at + 1]! - latest[at + 1]!) * back;
       out[to + 2] = latest[at + 2]! + (previous[at + 2]! - latest[at + 2]!) * back;
@@ -116,74 +88,79 @@ export class PoseHistory {
     }
   }
 
-  #addRecord(slot: number): number {
-    const count = ++this.recordCount;
-    this.#records = withRoom(this.#records, slot + 1);
-    this.#records[slot] = count;
-    this.ids = withRoom(this.ids, count);
-    this.identities = withRoom(this.identities, count);
-    this.teleportTicks = withRoom(this.teleportTicks, count);
-    this.teleportSquares = withRoom(this.teleportSquares, count);
-    this.#teleportCounts = withRoom(this.#teleportCounts, count);
-    this.#seenIn = withRoom(this.#seenIn, count);
-    this.#previous = withRoom(this.#previous, POSE_WIDTH * count);
-    this.#latest = withRoom(this.#latest, POSE_WIDTH * count);
-    return count - 1;
+  /** Brings what is kept by row into the order of the new sample. A new object has always been where it is. */
+  #reorder(): void {
+    const { records, sample } = this;
+    this.teleportTicks = withRoom(this.teleportTicks, records.count);
+    this.teleportSquares = withRoom(this.teleportSquares, records.count);
+    this.#teleportCounts = withRoom(this.#teleportCounts, records.count);
+    for (let row = 0; row < sample.count; row++)
+      if (records.formerRows[row]! < 0) this.#teleportCounts[records.ofRow[row]!] = sample.teleports[row]!;
+    this.#previous = this.#reordered(this.#previous);
+    this.#former = this.#reordered(this.#former);
   }
 
-  #admit(record: number, row: number): void {
-    this.ids[record] = this.sample.ids[row]!;
-    this.identities[record] = this.sample.identities[row]!;
-    this.hasNewMembers = true;
-    this.#place(record, row, 0, POSE_WIDTH);
-  }
-
-  #advance(record: number, row: number, tickCount: number): void {
-    const { poses, teleports } = this.sample;
-    const previous = this.#previous;
-    const latest = this.#latest;
-    const at = POSE_WIDTH * record;
-    const from = POSE_WIDTH * row;
-    const x = poses[from]! - latest[at]!;
-    const y = poses[from + 1]! - latest[at + 1]!;
-    const z = poses[from + 2]! - latest[at + 2]!;
-    if (teleports[row] !== this.#teleportCounts[record] || x * x + y * y + z * z > this.#longestStepSquared) {
-      this.#teleport(record, row, tickCount);
-      return;
+  #reordered(poses: Float64Array): Float64Array {
+    const { sample } = this;
+    const out = withRoom(this.#spare, POSE_WIDTH * sample.count);
+    for (let row = 0; row < sample.count; row++) {
+      const formerRow = this.records.formerRows[row]!;
+      const from = formerRow < 0 ? sample.poses : poses;
+      const at = POSE_WIDTH * (formerRow < 0 ? row : formerRow);
+      for (let i = 0; i < POSE_WIDTH; i++) out[POSE_WIDTH * row + i] = from[at + i]!;
     }
-    for (let i = 0; i < POSE_WIDTH; i++) {
-      previous[at + i] = latest[at + i]!;
-      latest[at + i] = poses[from + i]!;
+    this.#spare = poses;
+    return out;
+  }
+
+  #advance(tickCount: number): void {
+    const { count, poses, teleports, hasSameRows } = this.sample;
+    const previous = this.#former;
+    this.#former = this.#previous;
+    this.#previous = previous;
+    const records = this.records.ofRow;
+    const counts = this.#teleportCounts;
+    for (let row = 0; row < count && !hasSameRows; row++)
+      if (teleports[row] !== counts[records[row]!]) this.#teleport(row, previous, tickCount);
+    if (this.#longestStepSquared === Infinity) return;
+    for (let row = 0, at = 0; row < count; row++, at += POSE_WIDTH) {
+      const x = poses[at]! - previous[at]!;
+      const y = poses[at + 1]! - previous[at + 1]!;
+      const z = poses[at + 2]! - previous[at + 2]!;
+      if (x * x + y * y + z * z > this.#longestStepSquared) this.#teleport(row, previous, tickCount);
     }
   }
 
   /** What has been changed between ticks shows at once. Turning an object does not disturb its travel. */
-  #edit(record: number, row: number, tickCount: number): void {
-    if (this.#differs(record, row, 0, 3)) this.#teleport(record, row, tickCount);
-    else if (this.#differs(record, row, 3, POSE_WIDTH)) this.#place(record, row, 3, POSE_WIDTH);
+  #edit(tickCount: number): void {
+    const { count, poses } = this.sample;
+    const former = this.#former;
+    for (let row = 0, at = 0; row < count; row++, at += POSE_WIDTH) {
+      let same = 0;
+      while (same < POSE_WIDTH && former[at + same] === poses[at + same]) same++;
+      if (same < 3) this.#teleport(row, former, tickCount);
+      else this.#settle(row, same < POSE_WIDTH ? 3 : POSE_WIDTH);
+    }
   }
 
-  #teleport(record: number, row: number, tickCount: number): void {
+  #teleport(row: number, before: Float64Array, tickCount: number): void {
+    const record = this.records.ofRow[row]!;
     let square = 0;
-    for (let i = 0; i < 3; i++) {
-      const step = this.sample.poses[POSE_WIDTH * row + i]! - this.#latest[POSE_WIDTH * record + i]!;
+    for (let at = POSE_WIDTH * row; at < POSE_WIDTH * row + 3; at++) {
+      const step = this.sample.poses[at]! - before[at]!;
       square += step * step;
     }
     this.teleportSquares[record] = square;
     this.teleportTicks[record] = tickCount;
-    this.#place(record, row, 0, POSE_WIDTH);
+    this.#settle(row, 0);
     this.#onTeleport(record);
   }
 
-  #differs(record: number, row: number, start: number, end: number): boolean {
-    for (let i = start; i < end; i++)
-      if (this.#latest[POSE_WIDTH * record + i] !== this.sample.poses[POSE_WIDTH * row + i]) return true;
-    return false;
-  }
-
-  #place(record: number, row: number, start: number, end: number): void {
-    const at = POSE_WIDTH * record;
-    for (let i = start; i < end; i++)
-      this.#previous[at + i] = this.#latest[at + i] = this.sample.poses[POSE_WIDTH * row + i]!;
+  /** Takes a row's pose, from its number `start` on, as if the object had not moved there. */
+  #settle(row: number, start: number): void {
+    const { poses, teleports } = this.sample;
+    for (let at = POSE_WIDTH * row + start; at < POSE_WIDTH * (row + 1); at++)
+      this.#previous[at] = poses[at]!;
+    this.#teleportCounts[this.records.ofRow[row]!] = teleports[row]!;
   }
 }

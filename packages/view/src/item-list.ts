@@ -26,9 +26,7 @@ export class ItemList<Id extends number, Value> {
   /** Whether an item's object is in the world now. */
   isPresent(index: number): boolean {
     const { id, identity } = this.items[index]!;
-    const history = this.#history;
-    const record = this.records[index]!;
-    return history.isPresent(record) && history.ids[record] === id && history.identities[record] === identity;
+    return this.#history.records.holds(this.records[index]!, id, identity);
   }
 
   removeGone(): void {
@@ -43,11 +41,10 @@ export class ItemList<Id extends number, Value> {
 
   /** Adds an item for each new object. They wait for their poses before `announceFrom` reports them. */
   addNew(): void {
-    const history = this.#history;
-    const { sample } = history;
-    this.#judged = withRoom(this.#judged, 2 * history.recordCount);
+    const { sample, records } = this.#history;
+    this.#judged = withRoom(this.#judged, 2 * records.count);
     for (let row = 0; row < sample.count; row++) {
-      const record = history.recordAt(row);
+      const record = records.ofRow[row]!;
       if (
         this.#judged[2 * record] === sample.ids[row] &&
         this.#judged[2 * record + 1] === sample.identities[row]

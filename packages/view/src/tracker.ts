@@ -101,11 +101,11 @@ export class Tracker<Id extends number, Value> implements Track<Id, Value> {
     const history = this.#history;
     const list = this.#list;
     this.#readEdits();
-    if (history.hasNewMembers) list.removeGone();
+    if (history.records.hasNewMembers) list.removeGone();
     if (this.isDisposed) return;
     const oldCount = list.items.length;
-    if (history.hasNewMembers) list.addNew();
-    history.hasNewMembers = false;
+    if (history.records.hasNewMembers) list.addNew();
+    history.records.hasNewMembers = false;
 
     const { tickCount, info } = this.#world;
     const stepsATick = this.#source.core.info.tickRate / info.tickRate;

@@ -82,6 +82,10 @@ export class WorldView<World extends Simulation = Simulation> {
     ];
   }
 
+  get isDisposed(): boolean {
+    return this.#isDisposed;
+  }
+
   /** Follows the objects of a source. Those that exist already appear in the next `update`. */
   track<Id extends number, Value = undefined>(
     source: Trackable<Id>,

@@ -8,7 +8,7 @@ const families = {
 };
 const engines = Object.values(families).flat();
 const integration = [['serialization', 'lockstep'], ['levels'], ['view']];
-const bridges = ['couplings', 'sim-drawer', 'three'];
+const bridges = ['couplings', 'sim-drawer', 'three', 'react'];
 const plugins = [...Object.keys(families), 'couplings'].map((family) => `${family}-tools`);
 /** Each knows plug-ins only through the contract, and engines not at all. */
 const tools = ['scenes', 'workbench', 'viewer', 'studio', 'cli'];
@@ -20,7 +20,16 @@ const STANDARD_LISTS = ['packages/scenes/src/standard.ts', 'packages/viewer/src/
  * The packages that show and edit worlds. Nothing that simulates depends on them.
  * @type {string[]}
  */
-export const viewerFamily = ['sim-drawer', 'three', 'toolkit', ...plugins, 'scenes', 'workbench', 'viewer'];
+export const viewerFamily = [
+  'sim-drawer',
+  'three',
+  'react',
+  'toolkit',
+  ...plugins,
+  'scenes',
+  'workbench',
+  'viewer',
+];
 
 /** @type {string[]} */
 export const withoutZod = ['maths', 'fixed-point', 'runtime', 'ecs', 'physics'];
@@ -35,6 +44,7 @@ export const presentation = [
   'sand/src/render',
   'sim-drawer',
   'three',
+  'react',
   'toolkit/src/reports',
   ...['toolkit', ...plugins].map((name) => `${name}/src/view`),
   ...plugins.map((name) => `${name}/src/report`),

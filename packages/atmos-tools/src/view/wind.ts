@@ -26,8 +26,7 @@ export function createWindOverlay({ fullWind }: GasDisplay): GridOverlay<GasFram
     object: lines,
     update({ chunks, bounds }, _, meshOf) {
       const fullSpeed = fullWind.value;
-      lines.visible = false;
-      if (fullSpeed === undefined || !bounds) return;
+      if (fullSpeed === undefined || !bounds) return lines.setSegments([]);
       const spacing = Math.ceil(
         (Math.max(...Object.values(Int3.sub(bounds.max, bounds.min))) + 1) / ARROWS_ACROSS,
       );

@@ -37,8 +37,6 @@ interface BodyHit {
 }
 
 const ONE = /* @__PURE__ */ new Vector3(1, 1, 1);
-/** The engine's colours are sRGB, and three.js wants those of vertices linear. */
-const toLinear = (channel: number): number => channel ** 2.2;
 const SAMPLED_BODIES = 8;
 const NEAR_METRES = 6;
 const MEASURED_VERTICES = 20_000;
@@ -84,7 +82,7 @@ export class BodyLayer implements Drawing {
     const selectedId =
       selected?.type === 'object' && selected.member === set.member ? selected.id : undefined;
     if (set.lines && set.lines !== this.#set?.lines) {
-      this.#lines.setSegments(set.lines.positions, set.lines.colors.map(toLinear));
+      this.#lines.setSegments(set.lines.positions, set.lines.colors);
       this.#contacts.set(set.lines.contacts);
     }
     this.#set = set;
@@ -93,7 +91,7 @@ export class BodyLayer implements Drawing {
     if (shown.every((part, at) => part === this.#shown[at])) return 0;
     this.#shown = shown;
     this.#sortIntoBatches(set);
-    this.#selection.visible = false;
+    this.#selection.setSegments([]);
     const { ids, poses } = set.bodies;
     const [matrix, position, rotation, color] = [new Matrix4(), new Vector3(), new Quaternion(), new Color()];
     for (const { object, creases, frame, rows } of this.#batches.values()) {

@@ -9,7 +9,7 @@ import {
 import type { ColliderId } from '../bodies/store.js';
 import { BODY } from '../kernel-records.js';
 import { type Dimension, parseSpace } from '../space.js';
-import { ACTIVE, PLANAR } from '../state/codes.js';
+import { ACTIVE, ATTACHED, PLANAR } from '../state/codes.js';
 import type { Extension, World } from '../world/world.js';
 
 export interface PoseSourceOptions {
@@ -22,30 +22,63 @@ export interface PoseSourceOptions {
   readonly layerMask?: number | undefined;
 }
 
-/** Counts the commands, ticks and restores of a world. */
-class ChangeCount implements Extension {
-  count = 0;
+/** What runs in most ticks, and neither adds, removes nor teleports a collider, nor changes its layer. */
+const ONLY_MOVING = [
+  'tick',
+  'update',
+  'simulate',
+  'moveTo',
+  'setVelocity',
+  'applyForce',
+  'applyImpulse',
+  'setWalkVelocity',
+  'setControls',
+];
 
-  guard(): void {
-    this.count = (this.count + 1) & 0xffffff;
+/** Counts what happens to a world, for all its sources. */
+class Watcher implements Extension {
+  changes = 0;
+  rowChanges = 0;
+
+  guard(operation: string): void {
+    this.changes++;
+    if (!ONLY_MOVING.includes(operation)) this.rowChanges++;
+  }
+
+  // These may come later than their commands, or with none.
+  deactivated(): void {
+    this.guard('deactivate');
+  }
+
+  destroyed(): void {
+    this.guard('destroy');
+  }
+
+  restored(): void {
+    this.guard('restore');
   }
 }
 
-function changeCountOf(world: World): ChangeCount {
-  const changes = world.extensions.find((extension) => extension instanceof ChangeCount) ?? new ChangeCount();
-  if (!world.extensions.includes(changes)) world.extend(changes);
-  return changes;
+function watcherOf(world: World): Watcher {
+  const watcher = world.extensions.find((extension) => extension instanceof Watcher) ?? new Watcher();
+  if (!world.extensions.includes(watcher)) world.extend(watcher);
+  return watcher;
 }
 
 /** The active colliders, read straight from the kernel's records. */
 export class ColliderPoses implements PoseSource<ColliderId> {
   readonly core: EngineCore;
   readonly #world: World;
-  readonly #changes: ChangeCount;
+  readonly #watcher: Watcher;
   readonly #layerMask: number;
   /** A collider is taken if these of its flags are `#wantedFlags`. */
   readonly #testedFlags: number;
   readonly #wantedFlags: number;
+  /** The slot of each row, and the sample and the count of changes for which they were listed. */
+  #slots = new Int32Array(0);
+  #listedInto: PoseSample | undefined;
+  #listedAt = 0;
+  #hasPlanar = false;
 
   constructor(world: World, options: PoseSourceOptions) {
     const operation = 'poseSource';
@@ -56,32 +89,26 @@ export class ColliderPoses implements PoseSource<ColliderId> {
     this.#wantedFlags = isFlat ? ACTIVE | PLANAR : ACTIVE;
     this.core = world.core;
     this.#world = world;
-    this.#changes = changeCountOf(world);
+    this.#watcher = watcherOf(world);
   }
 
   get revision(): number {
-    return this.#changes.count;
+    return this.#watcher.changes;
   }
 
   read(sample: PoseSample): void {
-    const { table, roster, teleports } = this.#world.colliders;
-    sample.reserve(roster.count);
-    const { ids, identities, poses } = sample;
-    const { f64, i32 } = this.#world.kernel.heap;
-    const { count, stride } = table;
-    const first = table.addressOf(0);
-    let row = 0;
-    for (let slot = 0; slot < count; slot++) {
-      const address = first + slot * stride;
-      const flags = i32[(address + BODY.flags.offset) >> 2]!;
-      if ((flags & this.#testedFlags) !== this.#wantedFlags) continue;
-      if (((this.#layerMask >> i32[(address + BODY.layer.offset) >> 2]!) & 1) === 0) continue;
-      ids[row] = f64[(address + BODY.id.offset) >> 3]!;
-      identities[row] = roster.at(slot)!.identity;
-      sample.teleports[row] = teleports.at(slot);
-      const at = POSE_WIDTH * row++;
-      const position = (address + BODY.position.offset) >> 3;
-      const rotation = (address + BODY.rotation.offset) >> 3;
+    sample.hasSameRows = sample === this.#listedInto && this.#listedAt === this.#watcher.rowChanges;
+    if (!sample.hasSameRows) this.#listRows(sample);
+    const { table } = this.#world.colliders;
+    const { f64 } = this.#world.kernel.heap;
+    const { count, poses } = sample;
+    const slots = this.#slots;
+    const stride = table.stride >> 3;
+    const positions = table.indexOf(0, BODY.position);
+    const rotations = table.indexOf(0, BODY.rotation);
+    for (let row = 0, at = 0; row < count; row++, at += POSE_WIDTH) {
+      const position = positions + stride * slots[row]!;
+      const rotation = rotations + stride * slots[row]!;
       poses[at] = f64[position]!;
       poses[at + 1] = f64[position + 1]!;
       poses[at + 2] = f64[position + 2]!;
@@ -89,17 +116,41 @@ export class ColliderPoses implements PoseSource<ColliderId> {
       poses[at + 4] = f64[rotation + 1]!;
       poses[at + 5] = f64[rotation + 2]!;
       poses[at + 6] = f64[rotation + 3]!;
-      if (flags & PLANAR) this.#placePlanar(address, poses, at);
     }
-    sample.count = row;
+    if (this.#hasPlanar)
+      for (let row = 0; row < count; row++) this.#placePlanar(slots[row]!, poses, POSE_WIDTH * row);
+  }
+
+  #listRows(sample: PoseSample): void {
+    const { table, roster, teleports, attachments } = this.#world.colliders;
+    sample.reserve(roster.count);
+    if (this.#slots.length < roster.count) this.#slots = new Int32Array(2 * roster.count);
+    this.#hasPlanar = false;
+    sample.count = 0;
+    for (let slot = 0, end = table.count; slot < end; slot++) {
+      const flags = table.getInt(slot, BODY.flags);
+      if ((flags & this.#testedFlags) !== this.#wantedFlags) continue;
+      if (((this.#layerMask >> table.getInt(slot, BODY.layer)) & 1) === 0) continue;
+      const row = sample.count++;
+      const { id, identity } = roster.at(slot)!;
+      this.#slots[row] = slot;
+      sample.ids[row] = id;
+      sample.identities[row] = identity;
+      sample.teleports[row] = teleports.at(flags & ATTACHED ? attachments.carrierOf(slot) : slot);
+      if (flags & PLANAR) this.#hasPlanar = true;
+    }
+    this.#listedInto = sample;
+    this.#listedAt = this.#watcher.rowChanges;
   }
 
   /** A 2D record lies in X/Z, and turns about -y. */
-  #placePlanar(address: number, poses: Float64Array, at: number): void {
+  #placePlanar(slot: number, poses: Float64Array, at: number): void {
+    const { colliders, kernel } = this.#world;
     if (this.#wantedFlags & PLANAR) {
       poses[at + 1] = poses[at + 2]!;
       poses[at + 5] = 0 - poses[at + 4]!;
       poses[at + 2] = poses[at + 4] = 0;
-    } else poses[at + 1] = this.#world.kernel.heap.f64[(address + BODY.elevation.offset) >> 3]!;
+    } else if (colliders.is(slot, PLANAR))
+      poses[at + 1] = kernel.heap.f64[colliders.table.indexOf(slot, BODY.elevation)]!;
   }
 }

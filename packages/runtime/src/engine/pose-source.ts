@@ -15,6 +15,8 @@ export class PoseSample {
   poses: Float64Array = new Float64Array(0);
   /** Set if each rotation's first number is an angle about z, in radians, and the rest are left to the reader. */
   holdsAngles: boolean = false;
+  /** A source may set this if it has written only `poses`, because the rest is as it last left it. */
+  hasSameRows: boolean = false;
 
   /** Makes room for this many rows. What the arrays held may be lost. */
   reserve(count: number): void {

@@ -1,4 +1,5 @@
 import { Int3 } from '@orrery/maths';
+import { isSameArray } from '../arrays.js';
 import { buildMesh, type KindGrid, SIDES, type VoxelMesh, visitSide, writeColors } from './mesh.js';
 import { HIDDEN, type VoxelBox, type VoxelChunk, type VoxelPainter, voxelCountOf } from './painter.js';
 
@@ -31,11 +32,6 @@ interface Entry<Chunk> {
 }
 
 const keyOf = ({ x, y, z }: Int3): string => `${x},${y},${z}`;
-
-function isSame(a: Uint8Array, b: Uint8Array): boolean {
-  for (let index = 0; index < a.length; index++) if (a[index] !== b[index]) return false;
-  return a.length === b.length;
-}
 
 /** The part of a chunk inside a box, in the chunk's coordinates, from `min` up to but excluding `max`. */
 function overlapOf({ origin, size }: VoxelChunk, box: VoxelBox | undefined): [min: Int3, max: Int3] {
@@ -170,7 +166,7 @@ export class VoxelMesher<Chunk extends VoxelChunk> {
     const kinds = new Uint8Array(voxelCountOf(chunk));
     this.#painter.classify(chunk, kinds);
     if (this.#cut) hideOutside(chunk, this.#cut, kinds);
-    if (old && isSame(old.kinds, kinds)) return old;
+    if (old && isSameArray(old.kinds, kinds)) return old;
     entry.grid = { size, kinds };
     this.#dropMesh(entry);
     this.#neighborsOf(entry).forEach((neighbor, side) => {

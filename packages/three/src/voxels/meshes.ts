@@ -55,6 +55,12 @@ export class VoxelMeshes<Chunk extends VoxelChunk = VoxelChunk> extends Group {
     for (const { object, position } of this.#drawn.values()) object.material = materialOf(position);
   }
 
+  /** Makes these the chunks, and brings every mesh up to date at once. */
+  showChunks(chunks: readonly Chunk[]): void {
+    this.mesher.setChunks(chunks);
+    while (this.mesher.pendingCount > 0) this.uploadNext();
+  }
+
   /** Does one chunk's work, and returns the bytes that it hands to the GPU. */
   uploadNext(): number {
     const update = this.mesher.takeUpdate();
@@ -73,6 +79,8 @@ export class VoxelMeshes<Chunk extends VoxelChunk = VoxelChunk> extends Group {
     this.add(object);
     object.updateMatrixWorld();
     object.matrixAutoUpdate = false;
+    // The group's own matrix may be out of date.
+    object.matrixWorldNeedsUpdate = true;
     this.#drawn.set(update.key, { object, mesh, position: chunk.position });
     return (
       mesh.positions.byteLength + mesh.normals.byteLength + mesh.colors.byteLength + mesh.indices.byteLength

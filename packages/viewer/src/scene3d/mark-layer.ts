@@ -1,7 +1,7 @@
 import type { Color } from '@orrery/sim-drawer/core';
 import { Lines } from '@orrery/three';
 import { type Cell, edgesOf, type LinkMark } from '@orrery/toolkit/view';
-import { Group, SRGBColorSpace, Color as ThreeColor, Vector3 } from 'three';
+import { Group, Vector3 } from 'three';
 import type { Mark } from '../world/marks.js';
 import { boxOnStage, gridToStage } from './grid-layer.js';
 import { Pins } from './pins.js';
@@ -58,10 +58,7 @@ export class MarkLayer {
   update(marks: readonly Mark[], links: readonly LinkMark[], others: readonly Stroke[]): boolean {
     const strokes = [...marks.flatMap(outline), ...links.flatMap(arch), ...others];
     const positions = strokes.flatMap(({ from, to }) => [...from, ...to]);
-    const colors = strokes.flatMap(({ color: [red, green, blue] }) => {
-      const linear = new ThreeColor().setRGB(red / 255, green / 255, blue / 255, SRGBColorSpace);
-      return [...linear, ...linear];
-    });
+    const colors = strokes.flatMap(({ color }) => [...color, ...color].map((channel) => channel / 255));
     const pins = marks.flatMap(({ grid, box, color, label }) =>
       label === undefined ? [] : { label, color, at: centerOf({ grid, voxel: box.min }) },
     );

@@ -10,5 +10,6 @@ export const suites: Readonly<Record<string, () => Promise<{ suite: Suite }>>> =
   replay: () => import('./replay/index.js'),
   rollback: () => import('./rollback/index.js'),
   sand: () => import('./sand/index.js'),
+  three: () => import('./three/index.js'),
   viewer: () => import('./viewer/index.js'),
 };

@@ -62,6 +62,7 @@ describe('poses', () => {
   test('jump with setPosition, between ticks or in one, but not with setRotation', () => {
     const physics = createPhysics();
     const body = launch(physics);
+    const sensor = body.attach({ shape, isTrigger: true });
     const { view, track, frame } = watch(physics);
     frame(1.5 * TICK);
     body.setRotation(Quat.fromAxisAngle(at(0, 0, 1), 1));
@@ -73,7 +74,7 @@ describe('poses', () => {
     expect(item.position.y).toBe(7);
     physics.onSimulate(() => body.setPosition(at(0, 9)));
     frame(TICK);
-    expect(item.position.y).toBe(9);
+    expect([item.position.y, track.get(sensor.id).position.y]).toEqual([9, 9]);
   });
 
   test("of 2D bodies are in the world's axes, or flat for a 2D renderer", () => {
@@ -164,6 +165,20 @@ describe('appearances', () => {
     view.update(0);
     view.dispose();
     expect(log).toEqual(['gone at 1', 'gone at 2', 'gone at 2']);
+  });
+
+  test('notice a body that leaves the domain, is destroyed by a listener, or changes its layer', () => {
+    const physics = createPhysics();
+    launch(physics, { position: at(2 ** 20 - 1.5, 1) });
+    const [bullet, other] = [2, 9].map((y) => launch(physics, { position: at(0, y) }));
+    physics.createCollider({ shape, position: at(4.5, 2), layer: 1 });
+    physics.onContact('enter', () => bullet.destroy());
+    const { log, frame } = watch(physics, physics.poseSource({ layerMask: 1 }));
+    for (let i = 0; i < 6; i++) frame(TICK);
+    expect(log).toEqual(['gone at 1', 'gone at 2']);
+    other.configure({ layer: 1 });
+    frame(0);
+    expect(log.at(-1)).toBe('gone at 9');
   });
 
   test('follow a timeline, which shows exactly the tick that it is at', async () => {

@@ -1,0 +1,1 @@
+export { GasObject, type GasObjectOptions } from './gas/gas-object.js';

@@ -1,0 +1,1 @@
+export { SandObject, type SandObjectOptions, type SandObjectView } from './sand/sand-object.js';
