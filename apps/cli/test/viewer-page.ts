@@ -63,6 +63,10 @@ function createUser(page, project) {
     field,
     hover,
     click,
+    reload: thenIdle(async () => {
+      await page.reload();
+      await page.getByRole('main').waitFor();
+    }),
     press: thenIdle((key) => page.keyboard.press(key)),
     choose: thenIdle((name, label) => field(name).selectOption({ label })),
     /** Fills a field or moves a slider. */

@@ -35,6 +35,7 @@ async function start(): Promise<void> {
     ...(scene === undefined ? { files } : { scene }),
     game,
     plugins: plugins && [...(await import('@orrery/viewer/standard')).standardPlugins, ...plugins],
+    storageKey: game?.id ?? '',
     takesFocus: true,
   });
 }

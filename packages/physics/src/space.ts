@@ -29,7 +29,7 @@ export function parseScalar(
 ): number {
   if (typeof value === 'number' && value >= min && value <= max) return Fixed64.snap(value);
   const hint = typeof value === 'bigint' ? ' (convert a Fixed64 with toNumber)' : '';
-  throw wrongValue(operation, name, `a number from ${min} to ${max}${hint}`, value);
+  throw wrongValue(operation, name, `a number from ${Number(min.toPrecision(5))} to ${max}${hint}`, value);
 }
 
 function parseComponent(

@@ -61,6 +61,7 @@ export type {
   ToolCommand,
 } from './reports/report.js';
 export { formatNumber, mapRowsOf, paint, plain, RESET } from './reports/text.js';
+export { attempt } from './scenes/attempt.js';
 export type { OptionDefinition, OptionTable } from './scenes/options.js';
 export type { Scene, SceneOptions } from './scenes/scene.js';
 export type { CellPosition, MemberTarget, Point, Reference } from './shapes.js';

@@ -1,10 +1,12 @@
-import type { Game, Simulation } from '@orrery/runtime';
-import { OrreryError, requireFunction, requireOptions, show } from '@orrery/runtime/engine';
+import { Hasher } from '@orrery/maths';
+import type { Data, Game, Simulation } from '@orrery/runtime';
+import { hashData, OrreryError, requireFunction, requireOptions, show } from '@orrery/runtime/engine';
 import { joinPlugins } from '@orrery/toolkit/host';
 import type { ViewPlugin } from '@orrery/toolkit/view';
 import type { Workbench, WorkbenchOptions } from '@orrery/workbench/core';
 import { h, render } from 'preact';
 import { styles } from './generated/styles.js';
+import { Autosave } from './session/autosave.js';
 import { type Connection, connectHere, type LogListener } from './session/connection.js';
 import type { NamedFile } from './session/files.js';
 import { Session, type ViewerStats } from './session/session.js';
@@ -29,6 +31,8 @@ export interface ViewerOptions {
   readonly game?: Game | undefined;
   /** The GPU, for engines that need one. Default: one of the viewer's own. */
   readonly requestDevice?: WorkbenchOptions['requestDevice'];
+  /** Keeps the project in the browser's storage under this name, and opens it again after a reload. Default: no storage. */
+  readonly storageKey?: string | undefined;
   /** Takes the keyboard at once, as a page that is only the viewer should. Default false. */
   readonly takesFocus?: boolean | undefined;
 }
@@ -61,6 +65,7 @@ const KEYS = [
   'controlsTime',
   'game',
   'requestDevice',
+  'storageKey',
   'takesFocus',
 ] as const;
 /** The least time between two looks at a host's world. */
@@ -82,6 +87,8 @@ function checkArguments(element: HTMLElement, options: ViewerOptions, defaults: 
   if (simulation !== undefined && !simulation?.info)
     refuse('simulation must be an engine or a stack. For an object that owns a world, pass its world.');
   if (controlsTime && !simulation) refuse('controlsTime applies only to a simulation.');
+  if (options.storageKey !== undefined && simulation)
+    refuse("storageKey does not apply to a host's simulation.");
   if (plugins === undefined && defaults) return;
   joinPlugins(OPERATION, plugins!);
   for (const { name, view } of plugins!)
@@ -98,19 +105,35 @@ async function watchHost(session: Session): Promise<void> {
   }
 }
 
-async function start(session: Session, { scene, files, game }: ViewerOptions): Promise<void> {
+async function start(session: Session, options: ViewerOptions, signal: AbortSignal): Promise<void> {
   await session.connected;
   if (session.isHosted) {
     await session.refresh();
     return void watchHost(session);
   }
+  const { scene, files, storageKey } = options;
+  if (storageKey === undefined) return openLaunch(session, options);
+  const launch = hashData(new Hasher(), {
+    scene: scene ?? '',
+    files: (files ?? []) as unknown as Data,
+  }).digest();
+  const autosave = new Autosave(session, String(launch));
+  const isRestored = await autosave.restore(storageKey, signal);
+  const opened = isRestored ? undefined : openLaunch(session, options);
+  // The user may take their time over the question about a kept project's edits.
+  if (!session.project.peek() || (await session.read({ op: 'listUnsaved' }))?.branches.length === 0)
+    await opened;
+  autosave.watch(signal);
+}
+
+async function openLaunch(session: Session, { scene, files, game }: ViewerOptions): Promise<void> {
   const fallback = game?.id ?? (await session.read({ op: 'listScenes' }))?.scenes[0]?.name;
   const first = scene ?? fallback;
   const isOpen = await (files?.length
     ? session.files.openBytes(files)
     : first !== undefined && session.files.openScene(first));
   // The message stays up, over something to look at.
-  if (!isOpen && fallback !== undefined && (files?.length || scene !== undefined))
+  if (!isOpen && !session.project.peek() && fallback !== undefined && (files?.length || scene !== undefined))
     await session.perform({ op: 'openScene', scene: fallback });
 }
 
@@ -151,11 +174,12 @@ export function mount(element: HTMLElement, options: ViewerOptions, defaults?: D
     sheet.replaceSync(styles + all.map((part) => part.styles ?? '').join('')),
   );
   const ending = new AbortController();
+  session.gestures.bind(root, ending.signal);
   bindShortcuts(root, session, ending.signal);
   if (!session.isHosted) bindDropping(root, session, ending.signal);
   render(h(App, { session, width: root.clientWidth || Infinity }), root);
   if (options.takesFocus) root.focus();
-  const started = session.activity.during(() => start(session, options));
+  const started = session.activity.during(() => start(session, options, ending.signal));
   // The page shows the failure, so a host that never asks for it should not be told again.
   started.catch(() => {});
 

@@ -11,10 +11,10 @@ import {
 } from '@orrery/runtime/engine';
 import { refuse } from '@orrery/toolkit';
 import { schemaOf } from '@orrery/toolkit/host';
-import { name } from '@orrery/toolkit/shapes';
+import { flag, name } from '@orrery/toolkit/shapes';
 import * as z from 'zod/mini';
 import { type LogEntry, notify } from './log.js';
-import { createCatalogue, type Entry, type Operations } from './operations/catalogue.js';
+import { createCatalogue, type EditExtras, type Entry, type Operations } from './operations/catalogue.js';
 import { type Status, statusOf } from './operations/status.js';
 import { Project } from './project/project.js';
 import { Session, type WorkbenchOptions } from './session.js';
@@ -23,14 +23,17 @@ export type OperationName = keyof Operations;
 
 type ArgumentsOf<Op extends OperationName> = Parameters<Operations[Op]> extends [infer Args] ? Args : unknown;
 
-/** An operation's name and arguments. `label` names what an edit creates, for use in place of its id. */
+/** An operation's name and arguments. */
 export type WorkbenchRequest<Op extends OperationName = OperationName> = {
-  [Name in Op]: { readonly op: Name; readonly label?: string } & ArgumentsOf<Name>;
+  [Name in Op]: { readonly op: Name } & EditExtras & ArgumentsOf<Name>;
 }[Op];
 
 export type WorkbenchResult<Op extends OperationName> = Awaited<ReturnType<Operations[Op]>>;
 
 const MAX_LOGGED_LENGTH = 200;
+
+const extrasSchema = (): z.ZodMiniType<EditExtras> =>
+  z.object({ label: z.optional(name()), startsBranch: flag(), undoGroup: z.optional(z.string()) });
 
 function describeArguments(args: unknown): string {
   const text = JSON.stringify(args, (_, value) =>
@@ -113,7 +116,9 @@ export class Workbench {
 
   async #execute(request: unknown): Promise<unknown> {
     const session = this.#session;
-    const { op, label, ...given } = isRecord(request) ? request : ({} as Record<string, unknown>);
+    const { op, label, startsBranch, undoGroup, ...given } = isRecord(request)
+      ? request
+      : ({} as Record<string, unknown>);
     const entry =
       typeof op === 'string' && Object.hasOwn(this.#catalogue, op) ? this.#catalogue[op] : undefined;
     try {
@@ -124,13 +129,11 @@ export class Workbench {
         refuse(`${problem}. listOperations lists them`, 'unknown-operation');
       }
       const args = requireSchema('run', '', given, schemaOf(entry.operation));
-      if (label !== undefined && entry.effect !== 'edit') refuse('only an edit takes a label');
-      return await this.#perform(
-        op as string,
-        entry,
-        args,
-        requireSchema('run', 'label', label, z.optional(name())),
-      );
+      const extras = requireSchema('run', '', { label, startsBranch, undoGroup }, extrasSchema());
+      const stray = Object.entries(extras).find(([, value]) => value !== undefined);
+      if (stray && entry.effect !== 'edit')
+        refuse(`only an edit takes ${stray[0] === 'label' ? 'a label' : stray[0]}`);
+      return await this.#perform(op as string, entry, args, extras);
     } catch (cause) {
       // Whatever else is thrown comes from a game's own code.
       const problem = String((cause as Error)?.message ?? cause);
@@ -141,18 +144,13 @@ export class Workbench {
     }
   }
 
-  async #perform(
-    op: string,
-    { effect, run }: Entry,
-    args: unknown,
-    label: string | undefined,
-  ): Promise<unknown> {
+  async #perform(op: string, { effect, run }: Entry, args: unknown, extras: EditExtras): Promise<unknown> {
     const session = this.#session;
-    if (effect === 'read') return run(args as never, session, label);
+    if (effect === 'read') return run(args as never, session, extras);
     // Before the run, so that a status in the result has it. A run that fails may have ticked first.
     session.revision++;
     try {
-      const result = await run(args as never, session, label);
+      const result = await run(args as never, session, extras);
       if (effect === 'edit') session.log.write('info', `${op} ${describeArguments(args)}`);
       return result;
     } finally {

@@ -66,7 +66,7 @@ async function answer({ workbench, version }: Runner, line: Record<string, unkno
   const { op, ...others } = request;
   if (op === 'openFile' || op === 'loadReplay')
     for (const file of [request, request.files].flat()) decodeBytes(file);
-  if (op !== 'hello' && op !== 'exit') return workbench.run(request as WorkbenchRequest);
+  if (op !== 'hello' && op !== 'exit') return workbench.run(request as unknown as WorkbenchRequest);
   for (const key of Object.keys(others)) refuse(`${op} has no field ${show(key)}`);
   if (op === 'exit') return undefined;
   const { operations } = await workbench.run({ op: 'listOperations' });

@@ -15,11 +15,11 @@ import {
 } from '@orrery/runtime/engine';
 import { type Identity, isSameObject, readIdentity } from '../gas/identity.js';
 import type { Grid } from '../storage/grid.js';
-import { type CellRef, compareCells, compareLinks, describeCell, type Link, type LinkSet } from './link.js';
+import { type CellRef, compareCells, compareLinks, type Link, type LinkSet } from './link.js';
 import { LinkNetwork } from './network.js';
 
 const describeEdge = ({ first, second }: Link): string =>
-  `${describeCell(first)} and ${describeCell(second)}`;
+  [first, second].map(({ x, y, z }) => `${x},${y},${z}`).join(' and ');
 const isInForce = ({ status }: LinkSet): boolean => status === 'active' || status === 'closing';
 const isLeaving = ({ status }: LinkSet): boolean => status === 'closing' || status === 'cancelled';
 

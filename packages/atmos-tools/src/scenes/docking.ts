@@ -1,7 +1,7 @@
 import { type AtmosWorld, builtInSolvers, type LinkSetId, type SolverContext } from '@orrery/api';
 import { readDeckPlan } from '@orrery/levels';
 import { defineSystem } from '@orrery/runtime';
-import type { Scene } from '@orrery/toolkit';
+import { attempt, type Scene } from '@orrery/toolkit';
 import { applyDeckPlan } from '../levels/deck-plan.js';
 import { atmosMember, createDeck, createGasWorld, gasOptions } from './gas-scene.js';
 
@@ -29,19 +29,20 @@ const SHUTTLE = `
 const PORT_ROWS = [4, 5, 6];
 const DOCK_TICK = 20;
 const UNDOCK_TICK = 500;
+/** No step of the viewer's slider, so a valve that the user has set is left alone. */
+const THROTTLED = 31 / 64;
 /** Pa. */
 const TARGET_PRESSURE = 101_000;
 
-/** Opens each dock further as its two sides even out, so that nobody is blown over. */
+/** Opens a throttled dock fully once its two sides have nearly evened out, so that nobody is blown over. */
 function throttleDocks({ world, topology, locate }: SolverContext): void {
   let steepest = 0;
   for (const { first, second } of topology.getOwnedEdges()) {
     const [a, b] = [locate(first), locate(second)];
     steepest = Math.max(steepest, Math.abs(a.chunk.getPressure(a.index) - b.chunk.getPressure(b.index)));
   }
-  const openFraction = steepest > 50_000 ? 0.5 : 1;
-  for (const dock of world.linkSets)
-    if (dock.openFraction !== openFraction) dock.setOpenFraction(openFraction);
+  if (steepest > 50_000) return;
+  for (const dock of world.linkSets) if (dock.openFraction === THROTTLED) dock.setOpenFraction(1);
 }
 
 function topUp(world: AtmosWorld): void {
@@ -57,19 +58,19 @@ const harbour = /* @__PURE__ */ defineSystem({
     const world = get(atmosMember);
     const [station, shuttle] = world.simulations;
     if (tickCount === DOCK_TICK && station && shuttle) {
-      const pairs = PORT_ROWS.map(
-        (y) => [station.getCell({ x: 18, y }), shuttle.getCell({ x: 2, y })] as const,
-      );
-      state.dock = world.createDock(pairs).id;
+      const pairAt = (y: number) => [station.getCell({ x: 18, y }), shuttle.getCell({ x: 2, y })] as const;
+      state.dock =
+        attempt(() => world.createDock(PORT_ROWS.map(pairAt), { openFraction: THROTTLED }).id) ?? null;
     }
-    if (tickCount === UNDOCK_TICK && state.dock) world.getLinkSet(state.dock)?.destroy();
-    topUp(world);
+    if (tickCount === UNDOCK_TICK && state.dock) attempt(() => world.getLinkSet(state.dock!)?.destroy());
+    attempt(() => topUp(world));
   },
 });
 
 export const docking: Scene = {
   name: 'docking',
   description: 'An airless shuttle docks and fills through a valve, while a tank tops the station up.',
+  version: 2,
   ticks: 600,
   options: gasOptions,
   createMembers(options) {

@@ -27,19 +27,20 @@ export function createBoxTool(session: ViewSession, { gasNames }: GasDisplay): T
   const moles = signal(40);
   const temperature = signal(293);
 
+  const holdsGas = (): boolean => kind.value !== 'solid' && kind.value !== 'void';
+
   function apply(): void {
     const { grid, box } = pinned.value!;
-    const gas = contents.value.startsWith(NAMED)
-      ? { [contents.value.slice(NAMED.length)]: moles.value }
-      : undefined;
-    const gases = contents.value === 'air' ? 'air' : gas;
+    const chosen = holdsGas() ? contents.value : 'keep';
+    const gas = chosen.startsWith(NAMED) ? { [chosen.slice(NAMED.length)]: moles.value } : undefined;
+    const gases = chosen === 'air' ? 'air' : gas;
     void session.edit({
       op: 'editRegion',
       ...grid.target,
       ...boxBetween(box.min, box.max),
       classification: kind.value === 'keep' ? undefined : kind.value === 'room' ? room.value : kind.value,
-      clearGas: gases !== undefined || contents.value === 'vacuum',
-      temperature: contents.value === 'heat' ? temperature.value : undefined,
+      clearGas: gases !== undefined || chosen === 'vacuum',
+      temperature: chosen === 'heat' ? temperature.value : undefined,
       gases,
       gasTemperature: gases && temperature.value,
     });
@@ -64,23 +65,33 @@ export function createBoxTool(session: ViewSession, { gasNames }: GasDisplay): T
         {kind.value === 'room' && (
           <NumberField label="Id" min={1} isWhole value={room.value} onChange={set(room)} />
         )}
-        <Select
-          label="Contents"
-          value={contents.value}
-          options={[
-            ['keep', 'no change'],
-            ['heat', 'set temperature'],
-            ['vacuum', 'vacuum'],
-            ['air', '1 atm of air'],
-            ...gasNames.value.map((name) => [NAMED + name, name] as const),
-          ]}
-          onChange={set(contents)}
-        />
-        {contents.value.startsWith(NAMED) && (
-          <NumberField label="Each" unit="mol" min={0} value={moles.value} onChange={set(moles)} />
-        )}
-        {!['keep', 'vacuum'].includes(contents.value) && (
-          <NumberField label="At" unit="K" min={1} value={temperature.value} onChange={set(temperature)} />
+        {holdsGas() && (
+          <>
+            <Select
+              label="Contents"
+              value={contents.value}
+              options={[
+                ['keep', 'no change'],
+                ['heat', 'set temperature'],
+                ['vacuum', 'vacuum'],
+                ['air', '1 atm of air'],
+                ...gasNames.value.map((name) => [NAMED + name, name] as const),
+              ]}
+              onChange={set(contents)}
+            />
+            {contents.value.startsWith(NAMED) && (
+              <NumberField label="Each" unit="mol" min={0} value={moles.value} onChange={set(moles)} />
+            )}
+            {!['keep', 'vacuum'].includes(contents.value) && (
+              <NumberField
+                label="At"
+                unit="K"
+                min={1}
+                value={temperature.value}
+                onChange={set(temperature)}
+              />
+            )}
+          </>
         )}
         <span class="break" />
         {current &&

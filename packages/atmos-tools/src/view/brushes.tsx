@@ -1,3 +1,4 @@
+import type { Classification } from '@orrery/api';
 import type { VoxelBox } from '@orrery/sim-drawer/core';
 import {
   type Brush,
@@ -25,8 +26,21 @@ export function createBrushes(session: ViewSession, { gasNames }: GasDisplay): T
   const temperature = signal(293);
 
   const chosenGas = (): string => (gasNames.value.includes(gas.value) ? gas.value : AIR);
-  const fill = (contents: () => Contents) => (grid: Grid, box: VoxelBox) =>
-    void session.edit({ op: 'editRegion', ...grid.target, ...box, ...contents() });
+  /** Leaves a box alone unless it has a voxel that the brush would change. */
+  const fill =
+    (wouldChange: (classification: Classification) => boolean, contents: () => Contents) =>
+    async (grid: Grid, box: VoxelBox): Promise<boolean> => {
+      const edit = { op: 'editRegion', ...grid.target, ...box, ...contents() } as const;
+      const { voxels = [] } = (await session.read({ op: 'sampleVoxels', ...grid.target, ...box })) ?? {};
+      const hasWork = voxels.some((voxel) => voxel && wouldChange(voxel.classification));
+      if (hasWork) await session.edit(edit);
+      return hasWork;
+    };
+  const classify = (wanted: Classification): Brush['dab'] =>
+    fill(
+      (classification) => classification !== wanted,
+      () => ({ classification: wanted }),
+    );
 
   const brushes: Omit<Brush, 'target'>[] = [
     {
@@ -35,7 +49,8 @@ export function createBrushes(session: ViewSession, { gasNames }: GasDisplay): T
       icon: BrickWall,
       shortcut: 'w',
       hint: 'Drag to build walls. Their gas is pushed aside.',
-      dab: fill(() => ({ classification: 'solid' })),
+      whyNothing: 'That is wall already.',
+      dab: classify('solid'),
     },
     {
       id: 'open',
@@ -43,7 +58,8 @@ export function createBrushes(session: ViewSession, { gasNames }: GasDisplay): T
       icon: DoorOpen,
       shortcut: 'r',
       hint: 'Drag to open voxels, so that gas can pass.',
-      dab: fill(() => ({ classification: 'open' })),
+      whyNothing: 'That is open already.',
+      dab: classify('open'),
     },
     {
       id: 'space',
@@ -51,7 +67,8 @@ export function createBrushes(session: ViewSession, { gasNames }: GasDisplay): T
       icon: Sparkles,
       shortcut: 'x',
       hint: 'Drag to breach. Gas that reaches space is lost.',
-      dab: fill(() => ({ classification: 'void' })),
+      whyNothing: 'That is space already.',
+      dab: classify('void'),
     },
     {
       id: 'gas',
@@ -59,10 +76,14 @@ export function createBrushes(session: ViewSession, { gasNames }: GasDisplay): T
       icon: Cloud,
       shortcut: 'g',
       hint: 'Drag to add gas to open voxels.',
-      dab: fill(() => ({
-        gases: chosenGas() === AIR ? 'air' : { [chosenGas()]: moles.value },
-        gasTemperature: temperature.value,
-      })),
+      whyNothing: 'Walls and space hold no gas. Paint it on open voxels.',
+      dab: fill(
+        (classification) => classification !== 'solid' && classification !== 'void',
+        () => ({
+          gases: chosenGas() === AIR ? 'air' : { [chosenGas()]: moles.value },
+          gasTemperature: temperature.value,
+        }),
+      ),
       Options: () => (
         <>
           <Select

@@ -132,11 +132,29 @@ export function Mixture(cell: Cell): JSX.Element | null {
   );
 }
 
+const SAMPLED_LINKS = 4096;
+
+/** Whether gas can pass an active link set, in words. */
+function useLinkFlow(linkSet: LinkSetFrame | undefined): string {
+  const links = linkSet?.links.slice(0, SAMPLED_LINKS) ?? [];
+  const [firsts, seconds] = (['first', 'second'] as const).map((end) => {
+    const positions = links.map(({ [end]: { x, y, z } }) => ({ x, y, z }));
+    const { simulation } = links[0]?.[end] ?? {};
+    return useReading({ op: 'sampleVoxels', member: linkSet?.member, simulation, positions })?.voxels;
+  });
+  const isWalled = (at: number): boolean =>
+    [firsts, seconds].some((ends) => ends?.[at]?.classification === 'solid');
+  const walled = links.filter((_, at) => isWalled(at)).length;
+  if (walled > 0) return walled === links.length ? 'blocked by a wall' : `active, but walls block ${walled}`;
+  return linkSet?.openFraction === 0 ? 'shut' : 'active';
+}
+
 export function LinkSetInspector({ linkSet }: { readonly linkSet: LinkSetFrame | undefined }): JSX.Element {
   const session = useSession();
+  const flow = useLinkFlow(linkSet);
   if (!linkSet) return <Absent />;
   const { member, id, links, status, openFraction } = linkSet;
-  const states = { pending: 'opens at the next tick', active: 'active', closing: 'goes at the next tick' };
+  const states = { pending: 'opens at the next tick', active: flow, closing: 'goes at the next tick' };
   return (
     <Section title={links.length > 1 ? 'Dock' : 'Portal'}>
       <Facts

@@ -19,6 +19,7 @@ const brushes = [
     icon: Flame,
     shortcut: 'l',
     hint: 'Drag to light fuel. It catches in the next tick.',
+    whyNothing: 'There is no fuel there to light.',
   },
   {
     id: 'douse',
@@ -26,6 +27,7 @@ const brushes = [
     icon: Droplets,
     shortcut: 'u',
     hint: 'Drag to soak and cool. It shows in the next tick.',
+    whyNothing: 'There is no fuel or heat there to douse.',
   },
 ] as const;
 
@@ -37,7 +39,14 @@ function view(session: ViewSession): ViewParts {
       createBrush(session, {
         ...brush,
         target: 'fire',
-        dab: (grid, box) => session.edit({ op: brush.id, ...grid.target, ...box }),
+        async dab(grid, box) {
+          const { cells = [] } = (await session.read({ op: 'sampleFire', ...grid.target, ...box })) ?? {};
+          const hasWork = cells.some(
+            (cell) => cell && (cell.fuel > 0 || (brush.id === 'douse' && cell.heat > 0)),
+          );
+          if (hasWork) await session.edit({ op: brush.id, ...grid.target, ...box });
+          return hasWork;
+        },
       }),
     ),
     styles,

@@ -20,6 +20,7 @@ import { bodyStates } from './body-colors.js';
 import { ContactDots } from './contact-dots.js';
 import { addCreases, type Creases, createCreaseMaterial } from './creases.js';
 import type { BodyDisplay, BodySet } from './display.js';
+import { withoutStrays } from './strays.js';
 
 interface Batch {
   readonly object: InstancedMesh;
@@ -115,7 +116,7 @@ export class BodyLayer implements Drawing {
 
   /** Points on the stage that surround the action. Of floors and far scenery, only the nearest point counts. */
   measure(): Vector3[] {
-    const moving: Vector3[] = [];
+    const bodies: Box3[] = [];
     const scenery: { box: Box3; geometry: BufferGeometry; matrix: Matrix4 }[] = [];
     for (const { object, rows } of this.#batches.values()) {
       const { geometry } = object;
@@ -126,9 +127,13 @@ export class BodyLayer implements Drawing {
         const box = geometry.boundingBox!.clone().applyMatrix4(matrix);
         if (box.isEmpty()) return;
         if (this.#set!.bodies.states[row] === bodyStates.static) scenery.push({ box, geometry, matrix });
-        else moving.push(...cornersOf(box));
+        else bodies.push(box);
       });
     }
+    const moving = withoutStrays(
+      bodies,
+      scenery.map(({ box }) => box),
+    ).flatMap(cornersOf);
     const action = new Box3().setFromPoints(moving);
     const center = action.getCenter(new Vector3());
     const near = action.expandByScalar(Math.max(NEAR_METRES, 0.6 * action.getSize(new Vector3()).length()));

@@ -19,8 +19,12 @@ function refusal(operation: string, name: string, problem: string): OrreryError 
 }
 
 function describeRange(min: number, max: number): string {
-  if (min === -Infinity) return max === Infinity ? '' : ` of at most ${max}`;
-  return max === Infinity ? ` of at least ${min}` : ` from ${min} to ${max}`;
+  // A limit that lies on a binary grid would print as 0.00009999988358467818.
+  const [low, high] = [min, max].map((limit) =>
+    Number.isInteger(limit) ? limit : Number(limit.toPrecision(5)),
+  );
+  if (min === -Infinity) return max === Infinity ? '' : ` of at most ${high}`;
+  return max === Infinity ? ` of at least ${low}` : ` from ${low} to ${high}`;
 }
 
 /** Accepts a finite number within inclusive bounds, and turns -0 into 0. */

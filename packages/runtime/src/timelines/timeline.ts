@@ -1,3 +1,4 @@
+import { hashCheckpoint } from '../checkpoints/hash.js';
 import { invalidArgument, requireName, requireOptions } from '../checks/arguments.js';
 import type { EngineCore } from '../engine/core.js';
 import { acceptLentWrites, recordLentWrites } from '../engine/scope.js';
@@ -73,9 +74,7 @@ export class Timeline {
     this.#ruleChange = findRuleChange(past.start, present);
     if (recording) core.restoreCheckpoint(recording.start);
 
-    const history = this.#writer.open(past);
-    if (past.endHash !== undefined && this.#headHashOf(history) === undefined)
-      history.waypoints.push({ ...endOf(past), hash: past.endHash });
+    const history = this.#open(past);
     // Under other rules a dropped checkpoint could never be computed again.
     if (!this.#ruleChange) for (const waypoint of history.waypoints) this.#writer.budget.admit(waypoint);
     this.#line = { name: 'main', fork: undefined, history };
@@ -126,12 +125,13 @@ export class Timeline {
 
   /** Takes the simulation to a moment of the present branch. If that fails, it stays where it was. */
   async seek(position: ReplayTarget): Promise<void> {
-    await runWhenReady(this.#simulation, this.#travel('seek', this.#line.name, position));
+    await runWhenReady(this.#simulation, this.#travel('seek', this.#line, position));
   }
 
   /** Takes the simulation to a moment of another branch, by default its head. */
   async selectBranch(name: string, position?: ReplayTarget): Promise<void> {
-    await runWhenReady(this.#simulation, this.#travel('selectBranch', name, position));
+    const line = this.#lineNamed('selectBranch', name);
+    await runWhenReady(this.#simulation, this.#travel('selectBranch', line, position));
   }
 
   /** Goes on from the present moment, and forgets what came after it on this branch. */
@@ -159,6 +159,27 @@ export class Timeline {
     this.#lines.set(name, this.#line);
     this.#past = undefined;
     return this.branch;
+  }
+
+  /**
+   * Adds a branch from a recording with this timeline's start, as `toRecording` gives, and goes to that start.
+   * It replaces a branch of the same name.
+   */
+  async loadBranch(name: string, recording: Recording, fork?: TimelineBranch['fork']): Promise<void> {
+    const operation = 'loadBranch';
+    this.#requireFree(operation);
+    if (this.#ruleChange) throw otherRules(operation, this.#ruleChange);
+    requireName(operation, 'the name', name);
+    requireRecording(operation, recording);
+    const { start } = this.#line.history;
+    if (hashCheckpoint(recording.start) !== hashCheckpoint(start))
+      throw invalidArgument(operation, 'the recording starts from another state than this timeline.');
+    const line = { name, fork, history: this.#open({ ...recording, start }) };
+    await runWhenReady(this.#simulation, this.#travel(operation, line, this.start));
+    const old = this.#lines.get(name);
+    this.#lines.set(name, line);
+    if (old) this.#releaseUnused(old.history);
+    for (const waypoint of line.history.waypoints) this.#writer.budget.admit(waypoint);
   }
 
   /** Forgets a branch other than the present one. Those that left it keep their past. */
@@ -198,9 +219,8 @@ export class Timeline {
     this.dispose();
   }
 
-  *#travel(operation: string, name: string, target: ReplayTarget | undefined): Steps {
+  *#travel(operation: string, line: Line, target: ReplayTarget | undefined): Steps {
     this.#requireFree(operation);
-    const line = this.#lineNamed(operation, name);
     const { history } = line;
     const to = requireTarget(operation, history, operation === 'seek' ? target! : (target ?? endOf(history)));
     this.#markHead(true);
@@ -220,6 +240,13 @@ export class Timeline {
       yield* player.advance(history, canRunOn ? here : keyframe, to);
     });
     this.#arrive(line, to);
+  }
+
+  #open(recording: Recording): History {
+    const history = this.#writer.open(recording);
+    if (recording.endHash !== undefined && this.#headHashOf(history) === undefined)
+      history.waypoints.push({ ...endOf(recording), hash: recording.endHash });
+    return history;
   }
 
   #arrive(line: Line, position: ReplayPosition): void {

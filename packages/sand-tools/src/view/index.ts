@@ -1,4 +1,4 @@
-import type { ViewParts, ViewPlugin, ViewSession } from '@orrery/toolkit/view';
+import { set, type ViewParts, type ViewPlugin, type ViewSession } from '@orrery/toolkit/view';
 import { Grid3x3 } from 'lucide-preact';
 import thumbnails from '../../thumbnails.json' with { type: 'json' };
 import { sandPlugin as headless } from '../index.js';
@@ -18,6 +18,7 @@ function view(session: ViewSession): ViewParts {
     styles,
     thumbnails,
     onFrame: (frame) => state.apply(frame),
+    onProject: () => set(state.follows)(false),
   };
 }
 

@@ -1,6 +1,6 @@
 import { cellLayout, readBits } from '@orrery/fire-core/internal';
 import { OrreryError, show } from '@orrery/runtime/engine';
-import { packColor } from '../colors/color.js';
+import { type Color, packColor } from '../colors/color.js';
 import type { Legend } from '../colors/legend.js';
 import { createColorScale } from '../colors/scale.js';
 import { HIDDEN, SOLID, type VoxelPainter } from '../voxels/painter.js';
@@ -17,12 +17,25 @@ export interface FirePainterOptions {
 
 type ColorAt = (chunk: FireChunk, index: number) => number;
 
+/** Wet fuel is darker and bluer than the same fuel dry. */
+const soak = ([red, green, blue]: Color): Color => [red >> 2, (green + 110) >> 1, (blue + 200) >> 1];
+
 function colorMaterials(): [Legend, ColorAt] {
   const swatches = Object.entries(fireColors).map(([label, color]) => ({ label, color }));
   const words = Object.fromEntries(swatches.map(({ label, color }) => [label, packColor(color)]));
+  const soaked = Object.fromEntries(swatches.map(({ label, color }) => [label, packColor(soak(color))]));
+  const legend = [
+    ...swatches.filter(({ label }) => label !== 'air'),
+    { label: 'soaked', color: soak(fireColors.grass) },
+  ];
   return [
-    { title: 'Material', swatches: swatches.filter(({ label }) => label !== 'air') },
-    (chunk, index) => words[fireLookAt(chunk, index)]!,
+    { title: 'Material', swatches: legend },
+    (chunk, index) => {
+      const cell = chunk.cells[index]!;
+      const isSoaked = readBits(cell, cellLayout.water) > 0 && readBits(cell, cellLayout.fuel) > 0;
+      const look = fireLookAt(chunk, index);
+      return (isSoaked && look !== 'fire' ? soaked : words)[look]!;
+    },
   ];
 }
 

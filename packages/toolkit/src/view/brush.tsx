@@ -15,12 +15,17 @@ export interface Brush extends Pick<Tool, 'id' | 'label' | 'shortcut' | 'Options
   readonly hint: string;
   /** A number for the user to choose, which `dab` is given. */
   readonly amount?: { label: string; unit?: string; value: number; min?: number; max?: number };
-  /** Edits one box of the stroke, which lies within the grid's bounds. */
+  /** Edits one box of the stroke, which lies within the grid's bounds. It gives false if the box had nothing to change. */
   dab(grid: Grid, box: VoxelBox, amount: number): unknown;
+  /** Shown after a stroke in which every dab gave false. */
+  readonly whyNothing?: string;
 }
 
 /** A tool that is dragged over a grid, in 3D or in the slice. */
-export function createBrush(session: ViewSession, { hint, dab, amount, Options, ...brush }: Brush): Tool {
+export function createBrush(
+  session: ViewSession,
+  { hint, dab, whyNothing, amount, Options, ...brush }: Brush,
+): Tool {
   const size = session.brushSize;
   const chosen = signal(amount?.value ?? 0);
 
@@ -43,14 +48,19 @@ export function createBrush(session: ViewSession, { hint, dab, amount, Options, 
       if (!first.cell) return undefined;
       const { grid } = first.cell;
       let last = first.cell.voxel;
-      dab(grid, boxAround(grid, last, first), chosen.value);
+      const outcomes = [dab(grid, boxAround(grid, last, first), chosen.value)];
       return {
         move({ cell }) {
           for (const voxel of cell ? walk(last, clampToGrid(grid, cell.voxel)) : []) {
-            dab(grid, boxAround(grid, voxel, first), chosen.value);
+            outcomes.push(dab(grid, boxAround(grid, voxel, first), chosen.value));
             last = voxel;
           }
         },
+        end: () =>
+          session.activity.during(async () => {
+            if (whyNothing && (await Promise.all(outcomes)).every((outcome) => outcome === false))
+              session.messages.announce('info', whyNothing);
+          }),
       };
     },
     Options: () => (

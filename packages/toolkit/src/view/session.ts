@@ -24,7 +24,7 @@ export type Selection =
 
 /** One viewer, as its plug-ins see it. Its getters, `membersOf` and `gridsOf` read signals. */
 export interface ViewSession {
-  /** Changes the world. In the past it first starts a branch. A failure is shown to the user, and gives undefined. */
+  /** Changes the world. In the past it starts a branch. The edits of one drag are undone together. A failure is shown to the user, and gives undefined. */
   edit<Op extends Name>(request: OperationRequest<Op>): Promise<OperationResult<Op> | undefined>;
   /** For operations that change nothing. It gives undefined if what was asked for has gone meanwhile. */
   read<Op extends Name>(request: OperationRequest<Op>): Promise<OperationResult<Op> | undefined>;

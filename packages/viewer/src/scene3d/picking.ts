@@ -3,6 +3,7 @@ import { type Camera, type Object3D, Plane, Raycaster, Vector2, Vector3 } from '
 import type { Session } from '../session/session.js';
 import type { Picker } from '../tools/pointer.js';
 import { chunkHolding } from '../world/grids.js';
+import { clipRay } from './cut-away.js';
 import type { GridLayer, VoxelHit } from './grid-layer.js';
 
 export interface Pickable {
@@ -12,6 +13,8 @@ export interface Pickable {
   readonly drawings: ReadonlyMap<string, Drawing>;
   /** Its axes are those of the objects. */
   readonly objectRoot: Object3D;
+  /** Objects behind any of these are cut away. */
+  cutPlanes(): readonly Plane[];
 }
 
 /** Metres. An object no nearer than this lies in the voxel's own face, where the voxel is what is drawn. */
@@ -40,13 +43,18 @@ export function createPicker(canvas: HTMLCanvasElement, session: Session, stage:
     direction: raycaster.ray.direction.clone().applyQuaternion(objectRoot.quaternion.clone().invert()),
   });
 
-  /** Space is not drawn, but can be built in: it is picked in the layer that the slice shows. */
+  /** Space and bare floor are not drawn, but can be worked on: they are picked in the layer that the slice shows. */
   function pickSpace(layer: GridLayer): VoxelHit | undefined {
-    const { axis, position } = layer.grid.isFlat
-      ? ({ axis: 'z', position: 0 } as const)
-      : session.display.plane.value;
-    const hit = layer.pickPlane(raycaster, axis, position + (layer.grid.isFlat ? 0 : 0.5), position);
-    if (!hit || !layer.grid.view.isSpace || !chunkHolding(layer.grid, hit.voxel)) return undefined;
+    const { grid } = layer;
+    const { display } = session;
+    const isSliced = display.slicedGrid?.kind === grid.kind;
+    const { axis, position } =
+      grid.isFlat || !isSliced
+        ? ({ axis: 'z', position: grid.bounds?.min.z ?? 0 } as const)
+        : display.plane.value;
+    const hit = layer.pickPlane(raycaster, axis, position + (grid.isFlat || !isSliced ? 0 : 0.5), position);
+    if (!hit || !(grid.view.isSpace || grid.view.isSparse) || !chunkHolding(grid, hit.voxel))
+      return undefined;
     // The space around grids that stand in a row overlaps, and goes to the nearest.
     const [first, last] = layer.grid.span;
     return { ...hit, distance: Math.max(first - hit.voxel.x, hit.voxel.x - last) };
@@ -69,7 +77,9 @@ export function createPicker(canvas: HTMLCanvasElement, session: Session, stage:
     );
     const drawings = !target || target === 'objects' ? [...stage.drawings] : [];
     const face = nearest(layers, (layer) => layer.pickFace(raycaster));
+    clipRay(raycaster, stage.cutPlanes());
     const touched = nearest(drawings, ([, drawing]) => drawing.pick?.(raycaster));
+    clipRay(raycaster, []);
     const { isPlanar } = session;
     const plane = new Plane(new Vector3(0, 1, 0)).applyMatrix4(objectRoot.matrixWorld);
     const pickPlane = (): PointerPick => amongObjects(raycaster.ray.intersectPlane(plane, new Vector3()));

@@ -1,10 +1,20 @@
 import type { MaterialOfChunk } from '@orrery/three';
 import { cornersOf, type Drawing, Surface } from '@orrery/toolkit/view';
-import { Box3, DirectionalLight, Group, HemisphereLight, Scene, Vector3, WebGLRenderer } from 'three';
+import {
+  Box3,
+  DirectionalLight,
+  Group,
+  HemisphereLight,
+  type Plane,
+  Scene,
+  Vector3,
+  WebGLRenderer,
+} from 'three';
 import type { Session } from '../session/session.js';
 import { bindPointer } from '../tools/pointer.js';
 import { listLinkMarks, listMarks } from '../world/marks.js';
 import { CameraRig } from './camera-rig.js';
+import { clipObjects, planesOfCut, voxelsAround } from './cut-away.js';
 import { boxOnStage, GridLayer } from './grid-layer.js';
 import { MarkLayer } from './mark-layer.js';
 import { chooseFinishes } from './outlines.js';
@@ -45,6 +55,7 @@ export class Stage {
   readonly #drawings = new Map<string, Drawing>();
   readonly #marks = new MarkLayer();
   readonly #materials = { filled: createVoxelMaterials(true), sparse: createVoxelMaterials(false) };
+  #cutPlanes: Plane[] = [];
   #needsRender = true;
   #isStale = true;
   #engines: unknown;
@@ -59,6 +70,7 @@ export class Stage {
     this.#session = session;
     this.#renderer = new WebGLRenderer({ canvas, context });
     this.#renderer.setClearColor(BACKGROUND);
+    this.#renderer.localClippingEnabled = true;
     this.#surface = new Surface(
       canvas,
       session,
@@ -83,6 +95,7 @@ export class Stage {
       grids: this.#grids,
       drawings: this.#drawings,
       objectRoot: this.#objectRoot,
+      cutPlanes: () => this.#cutPlanes,
     };
     bindPointer(canvas, session, createPicker(canvas, session, pickable), signal);
     canvas.addEventListener('webglcontextrestored', () => this.#redraw(), { signal });
@@ -169,6 +182,8 @@ export class Stage {
       stats.uploadedBytes += drawing.update();
     }
     this.#objectRoot.updateMatrixWorld(true);
+    this.#cutPlanes = planesOfCut(display.cut.value, grids[0]?.voxelSide ?? 1);
+    clipObjects(this.#objectRoot, this.#cutPlanes);
   }
 
   /** Returns how many chunks are left for later frames. */
@@ -201,6 +216,7 @@ export class Stage {
       return drawn.length > 0 || !voxels ? drawn : cornersOf(boxOnStage(grid, voxels));
     });
     const ofObjects = focus ? [] : [...this.#drawings.values()].flatMap((layer) => layer.measure());
+    if (!focus) display.objectBounds.value = voxelsAround(ofObjects, grids.all.value[0]?.voxelSide ?? 1);
     const points = [...ofGrids, ...ofObjects];
     if (points.length === 0)
       points.push(...cornersOf(new Box3().setFromPoints([new Vector3()]).expandByScalar(5)));

@@ -1,3 +1,4 @@
+import { decodeText, parseJson } from '@orrery/runtime/text';
 import type { WorkbenchRequest } from '@orrery/workbench/core';
 import { type Signal, signal } from '@preact/signals';
 import type { Session } from './session.js';
@@ -9,9 +10,32 @@ export interface NamedFile {
 
 type Opening = WorkbenchRequest<'openScene' | 'openFile' | 'createProject'>;
 
+type Choice = 'keep' | 'save' | 'discard';
+
 const MAX_FILE_BYTES = 2 ** 30;
 /** Of several files, the first to match is opened, and may refer to the others. */
-const PRECEDENCE = [/\.orrery$/i, /\.json$/i, /\.(tmx|tmj|vox|txt)$/i, /(?:)/];
+const PRECEDENCE = [/\.orrery$/i, /\.(json|world)$/i, /\.(tmx|tmj|vox|txt)$/i, /(?:)/];
+const SAVING = { save: 'saveCheckpoint', replay: 'saveReplay', project: 'saveProject' } as const;
+
+/** Tiled saves tilesets, templates and maps as `.json` too, and marks each with its `type`. */
+function rankOf({ name, bytes }: NamedFile): number {
+  const rank = PRECEDENCE.findIndex((pattern) => pattern.test(name));
+  if (!/\.json$/i.test(name)) return rank;
+  try {
+    const reader = {
+      operation: 'openFile',
+      subject: name,
+      code: 'invalid-argument',
+      maxLength: MAX_FILE_BYTES,
+    };
+    const { type, tilecount } = parseJson(decodeText(bytes, reader), reader) as Record<string, unknown>;
+    const isPart = type === 'tileset' || type === 'template' || tilecount !== undefined;
+    return rank + (isPart ? 2 : type === 'map' ? 1 : 0);
+  } catch {
+    // Opening it gives the reason.
+    return rank;
+  }
+}
 
 /** Opens projects, and hands out saves and replays. */
 export class Files {
@@ -19,8 +43,10 @@ export class Files {
   readonly levelUse: Signal<string> = signal('');
   /** The name of what is being opened. */
   readonly opening: Signal<string | undefined> = signal();
-  /** Set while the user is asked whether to give up their edits. */
-  readonly confirmation: Signal<((isConfirmed: boolean) => void) | undefined> = signal();
+  /** Set while the user is asked what to do with the unsaved edits of these branches. */
+  readonly question: Signal<
+    { readonly branches: readonly string[]; answer(choice: Choice): void } | undefined
+  > = signal();
   readonly #session: Session;
 
   constructor(session: Session) {
@@ -52,7 +78,6 @@ export class Files {
   /** Files that the user has picked or dropped. */
   async openPicked(picked: readonly File[]): Promise<void> {
     const { messages, activity } = this.#session;
-    const rank = ({ name }: File): number => PRECEDENCE.findIndex((pattern) => pattern.test(name));
     const read = async (file: File): Promise<NamedFile> => {
       const refuse = (problem: string): Promise<never> =>
         Promise.reject(new Error(`Cannot open ${file.name}: ${problem}.`));
@@ -62,39 +87,41 @@ export class Files {
     };
     if (picked.length === 0) return;
     try {
-      await this.openBytes(
-        await activity.during(() => Promise.all(picked.toSorted((a, b) => rank(a) - rank(b)).map(read))),
-      );
+      const files = await activity.during(() => Promise.all(picked.map(read)));
+      const ranks = new Map(files.map((file) => [file, files.length > 1 ? rankOf(file) : 0]));
+      await this.openBytes(files.toSorted((a, b) => ranks.get(a)! - ranks.get(b)!));
     } catch (error) {
       messages.announce('error', (error as Error).message);
     }
   }
 
-  async download(kind: 'save' | 'replay'): Promise<void> {
+  /** Returns whether it succeeded. */
+  async download(kind: keyof typeof SAVING): Promise<boolean> {
     const session = this.#session;
     const project = session.project.peek();
-    const result =
-      project && (await session.perform({ op: kind === 'save' ? 'saveCheckpoint' : 'saveReplay' }));
-    if (!result) return;
+    const result = project && (await session.perform({ op: SAVING[kind] }));
+    if (!result) return false;
+    session.editCount.value++;
     const stem = project.name.replace(/\.\w+$/, '');
-    const detail = kind === 'save' ? `tick-${project.tick}` : project.timeline?.branch;
+    const detail = { save: `tick-${result.tick}`, replay: result.branch, project: 'project' }[kind];
     const link = document.createElement('a');
     link.href = URL.createObjectURL(new Blob([result.bytes as Uint8Array<ArrayBuffer>]));
     link.download = `${`${stem}-${detail}`.replace(/[^\p{L}\p{N}._-]+/gu, '-')}.orrery`;
     link.click();
     setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
-    session.hasUnsavedEdits = false;
     session.messages.announce('info', `Downloaded ${link.download}.`);
+    return true;
   }
 
   async #open(name: string, request: Opening): Promise<boolean> {
     const session = this.#session;
-    if (session.hasUnsavedEdits) {
-      const isConfirmed = await new Promise<boolean>((resolve) => {
-        this.confirmation.value = resolve;
+    const { branches = [] } = (session.project.peek() && (await session.read({ op: 'listUnsaved' }))) ?? {};
+    if (branches.length > 0) {
+      const choice = await new Promise<Choice>((answer) => {
+        this.question.value = { branches, answer };
       });
-      this.confirmation.value = undefined;
-      if (!isConfirmed) return false;
+      this.question.value = undefined;
+      if (choice === 'keep' || (choice === 'save' && !(await this.download('project')))) return false;
     }
     session.playback.pause();
     if (session.project.peek()) session.messages.dismiss();

@@ -7,10 +7,18 @@ export type Message = LogEntry;
 const KEPT_MESSAGES = 500;
 const NOTICE_MILLISECONDS = 5000;
 
+/** The workbench's own messages for these name its operations. */
+const REMEDIES: Readonly<Record<string, string>> = {
+  faulted: 'A tick failed part-way. Go back to the tick before it first.',
+  'in-past': 'This is the past. Go to the end, or branch from here.',
+  'no-project': 'No project is open. Choose a scene, or open a file.',
+};
+
 /** An error as a sentence for people, who have not seen the operation's name. */
 export function describeError(error: Error): string {
   if (!isOrreryError(error)) return error.message;
-  const { file, detail } = error;
+  const { code, file, detail } = error;
+  if (Object.hasOwn(REMEDIES, code)) return REMEDIES[code]!;
   // A name from code or from the disk keeps its case.
   return !file && /^[a-z]+ /.test(detail) ? detail[0]!.toUpperCase() + detail.slice(1) : detail;
 }

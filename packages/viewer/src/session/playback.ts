@@ -69,7 +69,8 @@ export class Playback {
   /** Goes as near to a tick as the branch reaches. Ticks asked for during a seek are skipped, but for the last. */
   scrub(tick: number): void {
     const timeline = this.#session.project.value?.timeline;
-    if (!timeline) return;
+    // A brush that is held would start a branch at every step back.
+    if (!timeline || this.#session.gestures.isHeld) return;
     this.pause();
     this.target.value = Math.min(timeline.head.tick, Math.max(timeline.start.tick, tick));
     void this.#session.activity.during(this.#seek);
@@ -104,6 +105,25 @@ export class Playback {
         'info',
         `Now on the new branch "${arrival.branch}", from tick ${arrival.tick}.`,
       );
+  }
+
+  async go(direction: 'undo' | 'redo'): Promise<void> {
+    const session = this.#session;
+    if (!session.project.peek()?.[direction] || session.gestures.isHeld) return;
+    this.pause();
+    const done = await session.perform({ op: direction });
+    session.editCount.value++;
+    if (!done) return;
+    const verb = direction === 'undo' ? 'Undone' : 'Redone';
+    session.messages.announce('info', `${verb}. Now at tick ${done.tick} of "${done.branch}".`);
+  }
+
+  async deleteBranch(name: string): Promise<void> {
+    const { messages, project } = this.#session;
+    this.pause();
+    await this.#session.perform({ op: 'deleteBranch', name });
+    if (project.peek()?.timeline?.branch !== name)
+      messages.announce('info', `Deleted the branch "${name}". Undo brings it back.`);
   }
 
   async #loop(turn: number): Promise<void> {

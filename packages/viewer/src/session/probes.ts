@@ -6,6 +6,9 @@ import type { Session } from './session.js';
 
 type Readings = WorkbenchResult<'readProbes'>;
 
+/** More than a plot has pixels. */
+const PLOTTED_VALUES = 2000;
+
 const firstQuantityOf = ({ quantities = {} }: Subject): string | undefined => Object.keys(quantities)[0];
 
 export interface PlacedProbe {
@@ -14,7 +17,7 @@ export interface PlacedProbe {
 }
 
 export class Probes {
-  readonly readings: Signal<Readings> = signal({ fromTick: 0, probes: [] });
+  readonly readings: Signal<Readings> = signal({ fromTick: 0, step: 1, probes: [] });
   readonly #session: Session;
   #lastNumber = 0;
   #pendingCount = 0;
@@ -38,7 +41,7 @@ export class Probes {
   }
 
   async read(): Promise<void> {
-    const readings = await this.#session.read({ op: 'readProbes' });
+    const readings = await this.#session.read({ op: 'readProbes', maxValues: PLOTTED_VALUES });
     if (readings && readings.probes.length + this.readings.peek().probes.length > 0)
       this.readings.value = readings;
   }

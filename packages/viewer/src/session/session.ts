@@ -37,6 +37,7 @@ import { Grids } from '../world/grids.js';
 import { Activity } from './activity.js';
 import type { Connection } from './connection.js';
 import { Files } from './files.js';
+import { Gestures } from './gestures.js';
 import { describeError, Messages } from './messages.js';
 import { joinParts, type Parts } from './parts.js';
 import { Playback } from './playback.js';
@@ -83,6 +84,7 @@ export class Session implements ViewSession {
   readonly playback: Playback = new Playback(this);
   readonly probes: Probes = new Probes(this);
   readonly files: Files = new Files(this);
+  readonly gestures: Gestures = new Gestures();
   readonly activity: Activity;
   readonly stats: ViewerStats = {
     frameCount: 0,
@@ -99,6 +101,7 @@ export class Session implements ViewSession {
   readonly projectId: Signal<number> = signal(-1);
   readonly worldVersion: Signal<string> = signal('');
   readonly panelVersion: Signal<string> = signal('');
+  readonly editCount: Signal<number> = signal(0);
   readonly gpuProblem: Signal<string | undefined> = signal();
   /** Empty until the plug-ins have loaded. */
   readonly parts: Signal<Parts> = signal(joinParts([], []));
@@ -136,7 +139,6 @@ export class Session implements ViewSession {
   /** Resolves once the plug-ins have loaded and the workbench answers. */
   readonly connected: Promise<Connection>;
   isInWorker = false;
-  hasUnsavedEdits = false;
 
   readonly #view = computed(
     () => this.views.value.find(({ id }) => id === this.viewId.value) ?? this.views.value[0],
@@ -155,7 +157,6 @@ export class Session implements ViewSession {
   #isDisposed = false;
   #lastFrame = { options: '', revision: 0 };
   #lastPanelTime = 0;
-  #branching: Promise<void> | undefined;
 
   // As text, so that equal options are no change.
   readonly #frameOptions = computed(() =>
@@ -191,6 +192,10 @@ export class Session implements ViewSession {
       effect(() => {
         const { tool } = this;
         return () => tool?.cancel?.();
+      }),
+      effect(() => {
+        const kind = this.view?.id === 'slice' ? this.tool?.target : undefined;
+        untracked(() => this.display.sliceKind(kind));
       }),
     ];
   }
@@ -243,19 +248,13 @@ export class Session implements ViewSession {
   /** As `perform`, for a change to the world. One made in the past starts a branch, so that no history is lost. */
   edit<Op extends OperationName>(request: Request<Op>): Promise<WorkbenchResult<Op> | undefined> {
     return this.activity.during(async () => {
-      if (this.project.peek()?.timeline?.isAtHead === false) {
-        this.#branching ??= this.playback.branch().finally(() => {
-          this.#branching = undefined;
-        });
-      }
-      await this.#branching;
-      try {
-        const result = await this.run(request);
-        this.hasUnsavedEdits = !this.isHosted;
-        return result;
-      } catch (error) {
-        return this.#report(error as Error);
-      }
+      const branch = this.project.peek()?.timeline?.branch;
+      const result = await this.perform<Op>({ ...request, startsBranch: true, undoGroup: this.gestures.id });
+      this.editCount.value++;
+      const { timeline, tick } = this.project.peek() ?? {};
+      if (timeline?.branch !== branch)
+        this.messages.announce('info', `Now on the new branch "${timeline?.branch}", from tick ${tick}.`);
+      return result;
     });
   }
 
@@ -346,6 +345,7 @@ export class Session implements ViewSession {
     this.#lastPanelTime = performance.now();
     this.panelVersion.value = version;
     if (status.project) await this.probes.read();
+    if (isNew && this.probes.list.peek().length > 0) this.drawer.value = 'probes';
   }
 
   #apply(frame: Frame): void {
@@ -361,11 +361,10 @@ export class Session implements ViewSession {
     this.projectId.value = id;
     this.description.value = description;
     this.selection.value = this.hover.value = this.cursor.value = this.pinnedCursor.value = undefined;
-    this.probes.readings.value = { fromTick: 0, probes: [] };
+    this.probes.readings.value = { fromTick: 0, step: 1, probes: [] };
     if (this.drawer.peek() === 'probes') this.drawer.value = undefined;
     this.playback.target.value = undefined;
     this.toolId.value = this.viewId.value = '';
-    this.hasUnsavedEdits = false;
     this.display.reset();
     for (const part of this.parts.peek().all) part.onProject?.();
   }

@@ -6,6 +6,7 @@ import type { Session } from '../session/session.js';
 import { bindPointer } from '../tools/pointer.js';
 import { chunkHolding } from '../world/grids.js';
 import { listLinkMarks, listMarks } from '../world/marks.js';
+import { CrossSections } from './cross-sections.js';
 import { drawCellOutlines, drawLinks, drawMarks } from './overlays.js';
 import { SlicePicture } from './slice-picture.js';
 
@@ -21,6 +22,7 @@ export class SliceCanvas {
   readonly #session: Session;
   readonly #surface: Surface;
   readonly #picture = new SlicePicture();
+  readonly #crossSections: CrossSections;
   #place = { left: 0, top: 0, zoom: 1 };
   /** Until the user zooms or pans, the plane is kept in frame. */
   #isFitted = true;
@@ -29,6 +31,7 @@ export class SliceCanvas {
   constructor(canvas: HTMLCanvasElement, session: Session) {
     const { display } = session;
     this.#session = session;
+    this.#crossSections = new CrossSections(session);
     this.#surface = new Surface(canvas, session, () => this.#surface.track(() => this.#draw()));
     const { signal } = this.#surface;
     bindPointer(canvas, session, (event) => this.#pick(event), signal);
@@ -43,6 +46,7 @@ export class SliceCanvas {
 
   dispose(): void {
     this.#surface.dispose();
+    this.#crossSections.dispose();
   }
 
   #pick({ clientX, clientY }: MouseEvent): PointerPick {
@@ -142,6 +146,7 @@ export class SliceCanvas {
     );
     if (display.hasOutlines.value) drawCellOutlines(sheet);
     grid.view.drawOnSlice?.(sheet, grid);
+    this.#crossSections.draw(sheet, grid);
     drawLinks(sheet, grid.key, listLinkMarks(session));
     drawMarks(sheet, grid.key, listMarks(session));
   }

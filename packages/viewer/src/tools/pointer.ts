@@ -30,6 +30,27 @@ export function bindPointer(
     });
   }
 
+  /** A tool that does nothing says why. */
+  function explainMiss({ cell, point }: PointerPick): void {
+    const { label, target, hint } = session.tool!;
+    if (!target || cell) return;
+    const [grid] = session.gridsOf(target);
+    const subject = grid?.view.label.toLowerCase();
+    const problem = grid
+      ? session.display.isShown(target) || session.view?.id === 'slice'
+        ? `works on the ${subject} grid, and the pointer is outside it.`
+        : `works on the ${subject} grid, which is hidden. Show it under View.`
+      : point
+        ? `found nothing to work on there. ${hint()}`
+        : 'cannot be used there. Point into the 3D view.';
+    session.messages.announce('info', `${label} ${problem}`);
+  }
+
+  function click(picked: PointerPick): void {
+    session.tool!.click!(picked);
+    if (!picked.point) explainMiss(picked);
+  }
+
   const listeners: Record<string, (event: PointerEvent) => void> = {
     pointerdown(event) {
       const { tool } = session;
@@ -39,6 +60,7 @@ export function bindPointer(
       canvas.setPointerCapture(event.pointerId);
       const picked = pick(event, false);
       drag = tool.press(picked);
+      if (!drag) explainMiss(picked);
       hover(picked);
     },
     pointermove(event) {
@@ -53,7 +75,7 @@ export function bindPointer(
       const isClick =
         Math.hypot(event.clientX - pressed.clientX, event.clientY - pressed.clientY) <= CLICK_SLOP;
       if (drag) drag.end?.(pick(event, true));
-      else if (isClick) session.tool?.click?.(pick(event, false));
+      else if (isClick && session.tool?.click) click(pick(event, false));
       pressed = drag = undefined;
       hover(pick(event, false));
     },

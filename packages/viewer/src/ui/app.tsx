@@ -1,5 +1,16 @@
 import { Button, SessionContext, set } from '@orrery/toolkit/view';
-import { FolderOpen, Info, Keyboard, Orbit, PanelLeft, PanelRight, Save } from 'lucide-preact';
+import {
+  FolderDown,
+  FolderOpen,
+  Info,
+  Keyboard,
+  Orbit,
+  PanelLeft,
+  PanelRight,
+  Redo2,
+  Save,
+  Undo2,
+} from 'lucide-preact';
 import type { ComponentChildren, JSX } from 'preact';
 import { useRef, useState } from 'preact/hooks';
 import type { Session } from '../session/session.js';
@@ -20,7 +31,9 @@ const ROOM_FOR_ONE = 760;
 const ROOM_FOR_BOTH = 1080;
 
 function Header({ sides, setSides }: { readonly sides: Sides; setSides(sides: Sides): void }): JSX.Element {
-  const { files, description, dialog, isHosted } = useSession();
+  const session = useSession();
+  const { files, description, dialog, isHosted, playback } = session;
+  const { timeline, undo, redo } = session.project.value ?? {};
   const picker = useRef<HTMLInputElement>(null);
   const project = description.value;
   function open({ currentTarget: input }: { currentTarget: HTMLInputElement }): void {
@@ -45,7 +58,30 @@ function Header({ sides, setSides }: { readonly sides: Sides; setSides(sides: Si
         isDisabled={!project}
         onClick={() => files.download('save')}
       />
+      {timeline && (
+        <Button label="Save project" icon={FolderDown} onClick={() => files.download('project')} />
+      )}
       <span class="row icons">
+        {timeline && (
+          <>
+            <Button
+              label="Undo"
+              icon={Undo2}
+              hidesLabel
+              shortcut="Ctrl+Z"
+              isDisabled={!undo}
+              onClick={() => playback.go('undo')}
+            />
+            <Button
+              label="Redo"
+              icon={Redo2}
+              hidesLabel
+              shortcut="Ctrl+Shift+Z"
+              isDisabled={!redo}
+              onClick={() => playback.go('redo')}
+            />
+          </>
+        )}
         <Button
           label="Left panel"
           icon={PanelLeft}

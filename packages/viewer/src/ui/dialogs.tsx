@@ -74,14 +74,16 @@ function KeyList({
 export function Dialogs(): JSX.Element | undefined {
   const session = useSession();
   const { dialog, files, parts } = session;
-  const answer = files.confirmation.value;
-  if (answer) {
+  if (files.question.value) {
+    const { branches, answer } = files.question.value;
+    const names = new Intl.ListFormat('en-GB').format(branches.map((name) => `"${name}"`));
     return (
-      <Dialog key="confirm" title="Discard your edits?" onClose={() => answer(false)}>
-        <p>This project has edits that you have not downloaded.</p>
+      <Dialog key="confirm" title="Save your edits?" onClose={() => answer('keep')}>
+        <p>Edits on {names} are in no file that you have downloaded.</p>
         <div class="row answers">
-          <Button label="Keep this project" onClick={() => answer(false)} />
-          <Button label="Discard and open" look="primary" onClick={() => answer(true)} />
+          <Button label="Keep this project" onClick={() => answer('keep')} />
+          <Button label="Discard and open" onClick={() => answer('discard')} />
+          <Button label="Save and open" look="primary" onClick={() => answer('save')} />
         </div>
       </Dialog>
     );

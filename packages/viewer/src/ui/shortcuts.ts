@@ -34,6 +34,7 @@ export function listShortcuts(session: Session): Shortcut[] {
       does: 'Slower or faster',
       run: ({ key }) => playback.changeSpeed(key === '[' ? -1 : 1),
     },
+    { keys: [], label: 'Ctrl Z', does: 'Undo, or with Shift redo', run() {} },
     { keys: ['n'], label: 'N', does: 'Branch from here', run: () => void playback.branch() },
     {
       keys: ['e'],
@@ -107,7 +108,12 @@ export function bindShortcuts(root: HTMLElement, session: Session, signal: Abort
       // AltGr, which some keyboards need for brackets, reports itself as Control and Alt.
       const isChord =
         event.metaKey || ((event.ctrlKey || event.altKey) && !event.getModifierState('AltGraph'));
-      if (!isHere || isChord || isTaken(target, key, !root.classList.contains('pointing'))) return;
+      if (!isHere || isTaken(target, key, !root.classList.contains('pointing'))) return;
+      if (isChord && !event.altKey && (key === 'z' || key === 'y')) {
+        event.preventDefault();
+        void session.playback.go(key === 'y' || event.shiftKey ? 'redo' : 'undo');
+      }
+      if (isChord) return;
       const shortcut = listShortcuts(session).find(({ keys }) => keys.includes(key));
       const tool = session.tools.value.find((each) => each.shortcut === key);
       if (shortcut) shortcut.run(event);

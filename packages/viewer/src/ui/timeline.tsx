@@ -24,12 +24,6 @@ function Branches(): JSX.Element | undefined {
     playback.pause();
     return session.perform({ op: 'selectBranch', name });
   };
-  async function remove(): Promise<void> {
-    const others = branches.filter(({ name }) => name !== branch);
-    const parent = branches.find(({ name }) => name === branch)?.fork?.branch;
-    if (await select((others.find(({ name }) => name === parent) ?? others[0]!).name))
-      await session.perform({ op: 'deleteBranch', name: branch });
-  }
   return (
     <div class="row branches">
       <Select
@@ -50,7 +44,7 @@ function Branches(): JSX.Element | undefined {
         icon={Trash2}
         hidesLabel
         isDisabled={branches.length < 2}
-        onClick={remove}
+        onClick={() => playback.deleteBranch(branch)}
       />
       <Button
         label="Export replay"

@@ -86,7 +86,8 @@ function Legends(): JSX.Element {
 }
 
 function Notices(): JSX.Element {
-  const { messages, files, project, playback } = useSession();
+  const session = useSession();
+  const { messages, files, project, playback } = session;
   const notice = messages.notice.value;
   const { fault, timeline } = project.value ?? {};
   return (
@@ -105,7 +106,15 @@ function Notices(): JSX.Element {
         </div>
       )}
       {fault !== undefined && (
-        <p class="card error">A tick failed part-way. Go back on the timeline to recover.</p>
+        <div class="card row notice error">
+          <p>A tick failed part-way.</p>
+          {timeline && (
+            <Button
+              label={`Back to tick ${timeline.head.tick}`}
+              onClick={() => session.perform({ op: 'returnToHead' }).then(() => messages.dismiss())}
+            />
+          )}
+        </div>
       )}
       {timeline?.isAtHead === false && !notice && !playback.isPlaying.value && (
         <p class="card row warning">

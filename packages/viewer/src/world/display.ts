@@ -19,6 +19,8 @@ export class Display {
   readonly hasOutlines: Signal<boolean> = signal(true);
   /** The highest coordinate that is drawn in 3D, on the axes that are cut. */
   readonly cut: Signal<Partial<Int3>> = signal({});
+  /** The voxels around the objects that were last framed, over which a cut may range too. */
+  readonly objectBounds: Signal<VoxelBox | undefined> = signal();
   readonly plane: Signal<Plane> = signal({ axis: 'z', position: 0 });
   readonly focus: Signal<ChunkFocus | undefined> = signal();
   readonly isolatesFocus: Signal<boolean> = signal(false);
@@ -62,6 +64,14 @@ export class Display {
       this.slicedKey.value = key;
       this.plane.value = { axis, position: isKept ? old.position : Math.floor((min + max) / 2) };
     });
+  }
+
+  /** Turns the slice to a grid of this kind, such as the one that a tool works on, unless it shows one. */
+  sliceKind(kind: string | undefined): void {
+    const grid = this.#grids.all.value.find((each) => each.kind === kind);
+    if (!grid || this.slicedGrid?.kind === kind) return;
+    this.plane.value = { axis: 'z', position: grid.view.firstPlane?.(grid) ?? this.plane.value.position };
+    this.setSlice(grid, 'z');
   }
 
   moveSlice(steps: number): void {

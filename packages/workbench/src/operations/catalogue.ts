@@ -2,7 +2,9 @@ import { OrreryError, show } from '@orrery/runtime/engine';
 import type { OperationTable, Operations as PluginOperations, World } from '@orrery/toolkit';
 import { type AnyOperation, type CommandEdits, schemaOf, type Tools } from '@orrery/toolkit/host';
 import * as z from 'zod/mini';
+import type { EditOptions } from '../project/project.js';
 import type { Session } from '../session.js';
+import { type Branching, branching } from './branching.js';
 import { type Exports, fileExports } from './exports.js';
 import { type Frames, frames } from './frames.js';
 import { type History, history } from './history.js';
@@ -30,6 +32,7 @@ export interface Operations
   extends Opening,
     Saving,
     Time,
+    Branching,
     History,
     Overview,
     Help,
@@ -40,10 +43,16 @@ export interface Operations
     Frames,
     PluginOperations {}
 
+/** What any edit takes beside its arguments. */
+export interface EditExtras extends EditOptions {
+  /** Names what the edit creates, for use in place of its id. */
+  readonly label?: string | undefined;
+}
+
 export interface Entry {
   readonly operation: AnyOperation<never>;
   readonly effect: OperationSummary['effect'];
-  run(args: never, session: Session, label: string | undefined): unknown;
+  run(args: never, session: Session, extras: EditExtras): unknown;
 }
 
 type Table<Target> = Readonly<Record<string, AnyOperation<Target>>>;
@@ -54,8 +63,8 @@ function entriesOf(effect: 'control' | 'read', table: Table<Session>): [string, 
 
 function editEntries(table: Table<World>): [string, Entry][] {
   return Object.entries(table).map(([op, operation]) => {
-    const run: Entry['run'] = async (args, { project }, label) => {
-      const result = await project.edit(() => operation.run(args, project));
+    const run: Entry['run'] = async (args, { project }, { label, ...options }) => {
+      const result = await project.edit(op, () => operation.run(args, project), options);
       if (label !== undefined) project.names.add(label, result);
       return result;
     };
@@ -79,7 +88,7 @@ export function createCatalogue(tools: Tools): Readonly<Record<string, Entry>> {
     },
   };
   const entries = [
-    ...entriesOf('control', { ...opening(tools), ...time(tools), ...probeChanges(tools) }),
+    ...entriesOf('control', { ...opening(tools), ...time(tools), ...branching, ...probeChanges(tools) }),
     ...entriesOf('control', tools.controls),
     ...editEntries(tools.edits),
     ...entriesOf('read', {

@@ -1,6 +1,6 @@
 import type { Int3 } from '@orrery/maths';
 import type { Timeline } from '@orrery/runtime';
-import { findRuleChange, restate, restating } from '@orrery/runtime/engine';
+import { findRuleChange, restate, restating, show } from '@orrery/runtime/engine';
 import { decodeSave, decodeSaveInfo, isSave, type Save } from '@orrery/serialization';
 import { choose, type OperationTable, refuse, type SceneOptions, type Shape } from '@orrery/toolkit';
 import {
@@ -18,6 +18,7 @@ import * as z from 'zod/mini';
 import { savedLabels } from '../project/labels.js';
 import { type LevelOptions, type OpenedScene, originFor, originOf, readSource } from '../project/origin.js';
 import { Project } from '../project/project.js';
+import { loadBranches, loadProbes, replayOfBranch, savedProjectOf } from '../project/project-file.js';
 import { withPlugins } from '../project/providers.js';
 import { type OwnWorld, type Rebuilt, rebuildWorld } from '../project/rebuild.js';
 import type { Session } from '../session.js';
@@ -49,6 +50,8 @@ interface FileRequest extends StartOptions, Lenient<LevelOptions> {
   readonly files?: readonly NamedFile[] | undefined;
   /** For a replay, where to begin. Default: its start, or under other rules its last checkpoint. */
   readonly tick?: number | undefined;
+  /** For a project file: opens this one branch alone, as a replay. */
+  readonly branch?: string | undefined;
 }
 
 export interface Opening {
@@ -115,13 +118,13 @@ async function resume(
   { world, sceneChange, restore }: Rebuilt,
   save: Save,
   tick: number | undefined,
-): Promise<Timeline> {
+): Promise<{ timeline: Timeline; hasHistory: boolean }> {
   const { recording } = save;
   const change = recording && (sceneChange ?? findRuleChange(recording.start, world.captureCheckpoint()));
   if (recording && !change) {
     const timeline = session.createTimeline(world, recording);
     if (tick !== undefined) await timeline.seek({ tickCount: tick });
-    return timeline;
+    return { timeline, hasHistory: true };
   }
   const kept = recording
     ? [recording.start, ...recording.waypoints.flatMap((each) => each.checkpoint ?? [])]
@@ -133,20 +136,38 @@ async function resume(
     const outcome = `It opens at its checkpoint of tick ${world.tickCount}, without its history`;
     session.log.write('warning', `The replay was made under other rules: ${change}. ${outcome}.`);
   }
-  return session.createTimeline(world);
+  return { timeline: session.createTimeline(world), hasHistory: false };
 }
 
-async function openSave(session: Session, name: string, bytes: Uint8Array, tick?: number): Promise<Status> {
+async function openSave(
+  session: Session,
+  { name, bytes }: NamedFile,
+  { tick, branch }: FileRequest,
+): Promise<Status> {
   try {
-    const save = decodeSave(bytes);
-    const rebuilt = await rebuildWorld(save.checkpoint, originOf(save.info), session.means);
+    const file = decodeSave(bytes);
+    const save = branch === undefined ? file : replayOfBranch(file, branch);
+    const saved = branch === undefined ? savedProjectOf(file) : undefined;
+    const rebuilt = await rebuildWorld(save.checkpoint, originOf(file.info), session.means);
     const { world: simulation, origin } = rebuilt;
     return await adopt(session, simulation, async () => {
-      const timeline = await resume(session, rebuilt, save, tick);
+      const { timeline, hasHistory } = await resume(session, rebuilt, save, tick);
       // Under other rules a replay loses the commands by which its labels are dated.
-      const hasAllCommands = timeline.head.sequence === (save.recording?.commands.length ?? 0);
-      const labels = hasAllCommands ? savedLabels(save.info.metadata) : [];
-      return new Project({ name: baseName(name), simulation, origin, timeline, labels }, session.tools);
+      const labels = hasHistory || !save.recording?.commands.length ? savedLabels(save.info.metadata) : [];
+      const { name: title = baseName(name), description } = saved ?? {};
+      const project = new Project(
+        { name: title, description, simulation, origin, timeline, labels },
+        session.tools,
+      );
+      if (saved && hasHistory) await loadBranches(project, save, saved, tick);
+      else if (save.recording) project.filed.add(save.recording);
+      const others = hasHistory ? [] : (saved?.branches.filter(({ replay }) => replay) ?? []);
+      const warnings = others.map(
+        (other) => `Its branch ${show(other.name)} opens only by itself, with openFile's branch.`,
+      );
+      for (const warning of [...warnings, ...loadProbes(project, session.tools, file)])
+        session.log.write('warning', warning);
+      return project;
     });
   } catch (error) {
     throw restate(error, { file: name });
@@ -190,7 +211,7 @@ export const opening = (tools: Tools): OperationTable<Opening, Session> => ({
     },
   },
   openFile: {
-    description: 'Opens a level, a scene file, a checkpoint or a replay.',
+    description: 'Opens a level, a scene file, a checkpoint, a replay or a project.',
     input: () =>
       withPlugins(
         {
@@ -201,18 +222,22 @@ export const opening = (tools: Tools): OperationTable<Opening, Session> => ({
           mapping: z.optional(z.record(z.string(), z.string())),
           frame: z.optional(whole(0)),
           tick: z.optional(whole(0)),
+          branch: z.optional(z.string()),
         },
         optionsShape(tools.levelOptions),
       ),
     run(request, session) {
-      const { path, name: _, bytes: given, files, tick, workers, ...options } = request;
+      const { path, name: _, bytes: given, files, tick, branch, workers, ...options } = request;
       const { name, bytes } = fileOf(session, request);
       if (!isSave(bytes) && !/\.orrery$/i.test(name)) {
         if (tick !== undefined) refuse('tick applies only to a replay');
+        if (branch !== undefined) refuse('branch applies only to a project file');
         return openSource(session, name, bytes, request);
       }
       const stray = Object.entries(options).find(([, value]) => value !== undefined);
-      return stray ? refuse(`${stray[0]} does not apply to a save`) : openSave(session, name, bytes, tick);
+      return stray
+        ? refuse(`${stray[0]} does not apply to a save`)
+        : openSave(session, { name, bytes }, request);
     },
   },
   loadReplay: {
@@ -222,7 +247,7 @@ export const opening = (tools: Tools): OperationTable<Opening, Session> => ({
       const { name, bytes } = fileOf(session, request);
       if (restating({ file: name }, () => decodeSaveInfo(bytes)).kind !== 'replay')
         refuse(`${name} is a checkpoint, not a replay. Use openFile`);
-      return openSave(session, name, bytes, request.tick);
+      return openSave(session, { name, bytes }, request);
     },
   },
   createProject: {

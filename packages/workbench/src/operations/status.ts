@@ -1,4 +1,5 @@
 import type { ReplayPosition, Timeline } from '@orrery/runtime';
+import type { Project } from '../project/project.js';
 import type { Session } from '../session.js';
 
 /** Completed ticks, and the commands applied since the timeline began. */
@@ -6,6 +7,8 @@ export interface Moment {
   readonly tick: number;
   readonly sequence: number;
 }
+
+export type Arrival = Moment & { readonly branch: string };
 
 export interface BranchInfo {
   readonly name: string;
@@ -44,9 +47,16 @@ export interface ProjectStatus {
   readonly isHosted: boolean;
   /** Undefined for a host's world that keeps no history. */
   readonly timeline: TimelineStatus | undefined;
+  /** The operations that `undo` and `redo` would work on. */
+  readonly undo: string | undefined;
+  readonly redo: string | undefined;
 }
 
 export const toMoment = ({ tickCount, sequence }: ReplayPosition): Moment => ({ tick: tickCount, sequence });
+
+export function arrivalOf({ timeline, branchName }: Project): Arrival {
+  return { ...toMoment(timeline.position), branch: branchName };
+}
 
 export function describeTimeline(timeline: Timeline): TimelineStatus {
   return {
@@ -74,6 +84,7 @@ export function statusOf({ projectId, revision, openProject }: Session): Status 
     fault,
     isHosted: Boolean(parts.isHosted),
     timeline: parts.timeline && describeTimeline(parts.timeline),
+    ...(parts.timeline ? openProject.undoStack.next : { undo: undefined, redo: undefined }),
   };
   return { projectId, revision, project };
 }

@@ -1,12 +1,12 @@
 import { type FileResult, type OperationTable, type Probe, refuse, type Shape } from '@orrery/toolkit';
 import type { Tools } from '@orrery/toolkit/host';
-import { amount, filePath, name, whole } from '@orrery/toolkit/shapes';
+import { amount, filePath, whole } from '@orrery/toolkit/shapes';
 import * as z from 'zod/mini';
 import { encodeCsv, formatCsvRow } from '../output/tables.js';
 import type { Project } from '../project/project.js';
 import { pinProbe, probeShape } from '../project/quantities.js';
 import type { Session } from '../session.js';
-import { type Moment, toMoment } from './status.js';
+import { type Arrival, arrivalOf } from './status.js';
 
 interface Steps {
   /** Default 1. */
@@ -28,17 +28,11 @@ interface Progress {
   readonly ticksRun: number;
 }
 
-type Arrival = Moment & { readonly branch: string };
-
 export interface Time {
   tick(args: Steps & { csv?: CsvRequest }): Promise<Progress & { csv?: FileResult }>;
   stepForward(args: Steps): Promise<Progress>;
   seekTick(args: { tick: number; sequence?: number }): Promise<Arrival>;
   returnToHead(): Promise<Arrival>;
-  createBranch(args: { name?: string }): Arrival;
-  selectBranch(args: { name: string; tick?: number }): Promise<Arrival>;
-  continueBranch(): Arrival;
-  deleteBranch(args: { name: string }): void;
 }
 
 const MAX_TICKS = 1_000_000;
@@ -102,10 +96,6 @@ async function tickToCsv(session: Session, steps: Steps, csv: CsvRequest): Retur
   return { ...progress, csv: await write() };
 }
 
-function arrival({ timeline, branchName }: Project): Arrival {
-  return { ...toMoment(timeline.position), branch: branchName };
-}
-
 export const time = (tools: Tools): OperationTable<Time, Session> => ({
   tick: {
     description: 'Runs up to a million ticks, and can write probes to CSV as it goes.',
@@ -144,7 +134,7 @@ export const time = (tools: Tools): OperationTable<Time, Session> => ({
     input: () => ({ tick: whole(0), sequence: z.optional(whole(0)) }),
     async run({ tick, sequence }, { project }) {
       await project.timeline.seek({ tickCount: tick, sequence });
-      return arrival(project);
+      return arrivalOf(project);
     },
   },
   returnToHead: {
@@ -152,51 +142,7 @@ export const time = (tools: Tools): OperationTable<Time, Session> => ({
     input: () => ({}),
     async run(_, { project }) {
       await project.timeline.seek(project.timeline.head);
-      return arrival(project);
-    },
-  },
-  createBranch: {
-    description: 'Goes on from here on a new branch. The old one keeps its future.',
-    input: () => ({ name: z.optional(name()) }),
-    run({ name }, { project, log }) {
-      const source = project.branchName;
-      project.timeline.createBranch(name);
-      project.probes.inherit(source);
-      project.names.inherit(source);
-      log.write(
-        'info',
-        `Branched ${project.branchName} from ${source} at tick ${project.simulation.tickCount}.`,
-      );
-      return arrival(project);
-    },
-  },
-  selectBranch: {
-    description: 'Goes to another branch, by default to its head.',
-    input: () => ({ name: z.string(), tick: z.optional(whole(0)) }),
-    async run({ name, tick }, { project }) {
-      await project.timeline.selectBranch(name, tick === undefined ? undefined : { tickCount: tick });
-      return arrival(project);
-    },
-  },
-  continueBranch: {
-    description: "Goes on from here, and forgets this branch's future.",
-    input: () => ({}),
-    run(_, { project, log }) {
-      project.timeline.continueFromHere();
-      project.probes.inherit(project.branchName);
-      project.names.inherit(project.branchName);
-      log.write('info', `Continuing ${project.branchName} from tick ${project.simulation.tickCount}.`);
-      return arrival(project);
-    },
-  },
-  deleteBranch: {
-    description: 'Forgets a branch other than the present one.',
-    input: () => ({ name: z.string() }),
-    run({ name }, { project, log }) {
-      project.timeline.deleteBranch(name);
-      project.probes.forget(name);
-      project.names.forget(name);
-      log.write('info', `Deleted the branch ${name}.`);
+      return arrivalOf(project);
     },
   },
 });

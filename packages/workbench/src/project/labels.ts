@@ -66,12 +66,12 @@ export class Labels {
 
   /** Gives the present branch the labels of `source` up to now, and no later ones. */
   inherit(source: string): void {
-    this.#byBranch.set(this.#branch, this.soFar(source));
-    this.#cached = undefined;
+    this.set(this.#branch, this.soFar(source));
   }
 
-  forget(branch: string): void {
-    this.#byBranch.delete(branch);
+  set(branch: string, labels: readonly Label[]): void {
+    this.#byBranch.set(branch, [...labels]);
+    this.#cached = undefined;
   }
 
   get #branch(): string {

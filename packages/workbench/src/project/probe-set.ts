@@ -65,6 +65,18 @@ export class ProbeSet {
     }
   }
 
+  /** Copies a branch's readings, and returns what puts them back. */
+  keep(branch: string): () => void {
+    const copies = Array.from(
+      this.#entries.values(),
+      ({ byBranch }) => [byBranch, new Map(byBranch.get(branch))] as const,
+    );
+    return () => {
+      this.forget(branch);
+      for (const [byBranch, readings] of copies) byBranch.set(branch, new Map(readings));
+    };
+  }
+
   forget(branch: string): void {
     for (const { byBranch } of this.#entries.values()) byBranch.delete(branch);
   }

@@ -2,10 +2,13 @@ import type { Command, Member, Simulation, Stack, Timeline } from '@orrery/runti
 import { coreOf } from '@orrery/runtime/engine';
 import { refuse, type World } from '@orrery/toolkit';
 import { kindOf, type Tools } from '@orrery/toolkit/host';
+import { Branches } from './branches.js';
+import { FiledEdits } from './filed-edits.js';
 import { type Label, Labels } from './labels.js';
 import type { Origin } from './origin.js';
 import { ProbeSet } from './probe-set.js';
 import type { OwnWorld } from './rebuild.js';
+import { UndoStack } from './undo.js';
 
 export interface ProjectParts {
   readonly name: string;
@@ -19,6 +22,13 @@ export interface ProjectParts {
   readonly timeline?: Timeline | undefined;
   /** From a save. */
   readonly labels?: readonly Label[] | undefined;
+}
+
+export interface EditOptions {
+  /** In the past, goes on from there on a new branch, instead of being refused. */
+  readonly startsBranch?: boolean | undefined;
+  /** Edits in a row with the same group, such as the dabs of a stroke, are undone together. */
+  readonly undoGroup?: string | undefined;
 }
 
 /** The weight of the latest measurement in an average. */
@@ -38,10 +48,13 @@ export class Project implements World {
   readonly engines: readonly Member[];
   readonly names: Labels;
   readonly probes: ProbeSet = new ProbeSet(this);
+  readonly filed: FiledEdits = new FiledEdits();
   selected: World['selected'];
   /** A running average. */
   tickMilliseconds: number | undefined;
   readonly #stops: (() => void)[];
+  #branches: Branches | undefined;
+  #undoStack: UndoStack | undefined;
 
   constructor(parts: ProjectParts, tools: Tools) {
     this.parts = parts;
@@ -63,6 +76,16 @@ export class Project implements World {
     );
   }
 
+  get branches(): Branches {
+    this.#branches ??= new Branches(this.timeline, this.names, this.probes);
+    return this.#branches;
+  }
+
+  get undoStack(): UndoStack {
+    this.#undoStack ??= new UndoStack(this.branches);
+    return this.#undoStack;
+  }
+
   get branchName(): string {
     return this.parts.timeline?.branch.name ?? 'main';
   }
@@ -81,13 +104,13 @@ export class Project implements World {
   }
 
   /** Gives the remedy in the workbench's own terms. */
-  requireSound(): void {
+  requireNotFaulted(): void {
     if (this.fault === undefined || !this.parts.timeline) return;
     refuse('an earlier tick failed part-way, as status tells. Use returnToHead or seekTick', 'faulted');
   }
 
   requireAtHead(): void {
-    this.requireSound();
+    this.requireNotFaulted();
     const { timeline } = this.parts;
     if (!timeline || timeline.isAtHead) return;
     const place = `tick ${timeline.position.tickCount} of ${timeline.head.tickCount}`;
@@ -97,18 +120,23 @@ export class Project implements World {
     );
   }
 
-  /** Runs an edit, which may be several commands, and takes back its first ones if a later one is refused. */
-  async edit<Result>(work: () => Result): Promise<Result> {
-    this.requireAtHead();
+  /** Runs an edit, which may be several commands. One that is refused part-way, or does nothing, leaves no trace. */
+  async edit<Result>(action: string, work: () => Result, options: EditOptions): Promise<Result> {
+    this.requireNotFaulted();
     const { timeline } = this.parts;
-    const before = timeline?.head;
+    if (!timeline) return work();
+    const { place } = this.branches;
+    const added = options.startsBranch && !timeline.isAtHead ? this.branches.create() : undefined;
+    this.requireAtHead();
+    const step = { action, group: options.undoGroup, place, added, endedThere: added === undefined };
+    const hasWritten = (): boolean => timeline.head.sequence !== place.position.sequence;
     try {
-      return work();
+      const result = work();
+      if (hasWritten()) this.undoStack.push(step);
+      else if (added !== undefined) await this.undoStack.revert(step);
+      return result;
     } catch (error) {
-      if (timeline && before && timeline.head.sequence !== before.sequence) {
-        await timeline.seek(before);
-        timeline.continueFromHere();
-      }
+      if (hasWritten() || added !== undefined) await this.undoStack.revert(step);
       throw error;
     }
   }

@@ -26,16 +26,21 @@ export interface PinnedProbe {
   read(): number | undefined;
 }
 
+function meterOf(project: World, tools: Tools, { quantity, member }: Probe) {
+  const { name, simulation: engine, kind } = findProvider(project, tools, quantitiesOf, quantity, member);
+  return { name, engine, meter: kind.probes!.quantities[quantity]! };
+}
+
 /** Checks that a probe reads something now, and ties it to what is selected now. */
 export function pinProbe(project: World, tools: Tools, given: Probe): PinnedProbe {
-  const {
-    name,
-    simulation: engine,
-    kind,
-  } = findProvider(project, tools, quantitiesOf, given.quantity, given.member);
-  const meter = kind.probes!.quantities[given.quantity]!;
+  const { name, engine, meter } = meterOf(project, tools, given);
   meter.read(engine, given, project);
-  const probe = { ...(meter.pin?.(given, project) ?? given), member: name };
+  return tieProbe(project, tools, { ...(meter.pin?.(given, project) ?? given), member: name });
+}
+
+/** For a probe that has been pinned before, whose subject need not exist now. */
+export function tieProbe(project: World, tools: Tools, probe: Probe): PinnedProbe {
+  const { engine, meter } = meterOf(project, tools, probe);
   function read(): number | undefined {
     try {
       return meter.read(engine, probe, project);

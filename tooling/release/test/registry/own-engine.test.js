@@ -13,7 +13,9 @@ const orrery = async (line) =>
 
 beforeAll(async () => {
   cpSync(join(root, 'tooling/examples/src/heat-plate'), project.cwd, { recursive: true });
-  await project.run('npm install --omit=optional @orrery/runtime@next @orrery/toolkit@next @orrery/cli@next');
+  await project.run(
+    'npm install --omit=optional @orrery/runtime@next @orrery/toolkit@next @orrery/cli@next esbuild',
+  );
   await typeCheck(project, { files: ['view.ts'], resolution: 'nodenext', outDir: 'build' });
 });
 
@@ -38,10 +40,13 @@ it("passes the conformance suite in Node's own test runner", async () => {
 });
 
 it('opens from a scene file, and runs, records and verifies on the command line', async () => {
-  const { tick, hash, members } = await orrery('run plate.scene.json --record plate.orrery');
+  const { tick, hash } = await orrery('run plate.scene.json --record plate.orrery');
   expect(tick).toBe(100);
-  expect(members.plate.hottest).toBeGreaterThan(293);
-  expect(members.plate.hottest).toBeLessThan(893);
+  project.write('look.jsonl', '{"op": "openFile", "path": "plate.orrery", "tick": 100}\n{"op": "observe"}');
+  const replies = await project.run('npx --no orrery headless look.jsonl --quiet --game build/view.js');
+  const hottest = Number(/"hottest":([\d.]+)/.exec(replies)?.[1]);
+  expect(hottest).toBeGreaterThan(293);
+  expect(hottest).toBeLessThan(893);
   expect(await orrery('verify plate.orrery')).toMatchObject({ ok: true, tick, hash });
 });
 

@@ -66,7 +66,14 @@ it('api alone brings no physics, viewer or Dawn', async ({ onTestFinished }) => 
   const project = createProject(onTestFinished);
   await project.run(`${INSTALL} @orrery/api@next`);
   const brought = Object.keys(readJson(join(project.cwd, 'package-lock.json')).packages).filter(Boolean);
-  const expected = ['@orrery/api', '@orrery/atmos-core', '@orrery/maths', '@orrery/runtime', 'zod'];
+  const expected = [
+    '@exodus/bytes',
+    '@orrery/api',
+    '@orrery/atmos-core',
+    '@orrery/maths',
+    '@orrery/runtime',
+    'zod',
+  ];
   expect(brought).toEqual(expected.map((name) => `node_modules/${name}`));
 });
 

@@ -12,9 +12,17 @@ type Trace = WorkbenchResult<'readProbes'>['probes'][number] & { readonly color:
 const FONT = '11px system-ui, sans-serif';
 const AXIS = { stroke: '#9ba3b8', font: FONT, grid: { stroke: '#262b39', width: 1 }, ticks: { show: false } };
 
+const TICK_STEPS = [1, 10, 100, 1e3, 1e4, 1e5, 1e6].flatMap((size) => [size, 2 * size, 5 * size]);
+
 /** The unit that is shown, and how many of the probe's make one. */
 const shownUnit = (unit: string): [symbol: string, size: number] =>
   unit === 'Pa' ? ['kPa', 1000] : [unit, 1];
+
+/** Ticks that were never sampled are gaps, and a reading between two gaps has no line to show it. */
+function findLoneReadings({ data }: UPlot, series: number): number[] {
+  const isRead = (at: number): boolean => typeof data[series]![at] === 'number';
+  return [...data[0].keys()].filter((at) => isRead(at) && !isRead(at - 1) && !isRead(at + 1));
+}
 
 function drawPresent(plot: UPlot, tick: number): void {
   const { ctx, bbox } = plot;
@@ -29,10 +37,12 @@ function Plot({
   unit,
   traces,
   fromTick,
+  step,
 }: {
   readonly unit: string;
   readonly traces: readonly Trace[];
   readonly fromTick: number;
+  readonly step: number;
 }): JSX.Element {
   const session = useSession();
   const element = useRef<HTMLDivElement>(null);
@@ -61,12 +71,16 @@ function Plot({
         cursor: { y: false, drag: { x: false, y: false }, points: { show: false } },
         scales: { x: { time: false, range: (_, min, max) => [min, Math.max(max, min + 10)] } },
         axes: [
-          { ...AXIS, size: 20, gap: 4, incrs: [1, 2, 5, 10, 20, 50, 100, 200, 500, 1000] },
+          { ...AXIS, size: 20, gap: 4, incrs: TICK_STEPS },
           { ...AXIS, size: 46, space: 24, values: (_, ticks) => ticks.map((tick) => formatNumber(tick, 6)) },
         ],
         series: [
           {},
-          ...colors.map((stroke) => ({ stroke, width: 2, spanGaps: true, points: { show: false } })),
+          ...colors.map((stroke) => ({
+            stroke,
+            width: 2,
+            points: { show: false, size: 4, fill: stroke, filter: findLoneReadings },
+          })),
         ],
         hooks: { draw: [(drawn) => drawPresent(drawn, session.project.peek()?.tick ?? 0)] },
       };
@@ -85,7 +99,7 @@ function Plot({
   }, [session]);
 
   useLayoutEffect(() => {
-    const ticks = Array.from(traces[0]!.values, (_, at) => fromTick + at);
+    const ticks = Array.from(traces[0]!.values, (_, at) => fromTick + at * step);
     plot?.setData([
       ticks,
       ...traces.map(({ values }) =>
@@ -104,7 +118,7 @@ function Plot({
 
 export function ProbePlots(): JSX.Element {
   const session = useSession();
-  const { fromTick, probes } = session.probes.readings.value;
+  const { fromTick, step, probes } = session.probes.readings.value;
   const traces = probes.map((probe, index) => ({ ...probe, color: cssColor(probeColor(index)) }));
   if (traces.length === 0)
     return <p class="empty">Pin a probe on a voxel or a body, and its readings are plotted here.</p>;
@@ -141,6 +155,7 @@ export function ProbePlots(): JSX.Element {
             unit={unit}
             traces={ofUnit}
             fromTick={fromTick}
+            step={step}
           />
         );
       })}

@@ -4,7 +4,9 @@ import { useSession } from '../context.js';
 
 function CutAway(): JSX.Element {
   const { grids, display } = useSession();
-  const boxes = grids.all.value.flatMap(({ bounds }) => bounds ?? []);
+  const boxes = [...grids.all.value.map(({ bounds }) => bounds), display.objectBounds.value].flatMap(
+    (box) => box ?? [],
+  );
   return (
     <>
       {(['x', 'y', 'z'] as const).map((axis) => {
@@ -85,12 +87,10 @@ export function SceneSettings(): JSX.Element {
             </Section>
           ),
       )}
-      {views.length > 0 && (
-        <Section title="Cut-away">
-          <CutAway />
-          <Outlines label="Outline voxels" />
-        </Section>
-      )}
+      <Section title="Cut-away">
+        <CutAway />
+        {views.length > 0 && <Outlines label="Outline voxels" />}
+      </Section>
     </>
   );
 }
