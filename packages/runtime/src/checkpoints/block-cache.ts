@@ -1,4 +1,4 @@
-import { BlockList } from './block-list.js';
+import { BlockList, type BlockUpdate } from './block-list.js';
 import { blockListOf } from './captured.js';
 import type { Block, Checkpoint } from './checkpoint.js';
 import { SavedBlocks } from './saved-blocks.js';
@@ -22,8 +22,8 @@ export interface BlockSlot {
 /** What a cache and its slots share. */
 interface Registry {
   readonly slots: Map<string, Slot>;
-  /** The keys under which the last list may be out of date. */
-  readonly queue: Set<string>;
+  /** The keys under which the last list may be out of date, each with its slot unless that has been removed. */
+  queue: Map<string, Slot | undefined>;
   list: BlockList;
   /** Slots removed since the list was brought up to date. */
   removedCount: number;
@@ -31,17 +31,21 @@ interface Registry {
 
 /** Afterwards only stale slots are queued. */
 function updateList(registry: Registry): BlockList {
-  const updates: [string, Block | undefined][] = [];
-  for (const key of registry.queue) {
-    const slot = registry.slots.get(key);
-    if (slot?.isStale) continue;
-    updates.push([key, slot?.block]);
-    registry.queue.delete(key);
-    if (slot) slot.isQueued = false;
-  }
+  const { queue } = registry;
+  if (queue.size === 0) return registry.list;
+  const updates: BlockUpdate[] = [];
+  registry.queue = new Map();
   registry.removedCount = 0;
+  queue.forEach((slot, key) => {
+    if (slot?.isStale) registry.queue.set(key, slot);
+    else updates.push(slot ? slot.leaveQueue() : { key, block: undefined });
+  });
   if (updates.length > 0) registry.list = registry.list.with(updates);
   return registry.list;
+}
+
+function blockOf(key: string, { header, fields }: BlockContents): Block {
+  return header === undefined ? { key, fields } : { key, header, fields };
 }
 
 class Slot implements BlockSlot {
@@ -49,7 +53,9 @@ class Slot implements BlockSlot {
   block: Block | undefined;
   /** The storage may differ from `block`. */
   isStale: boolean = true;
-  isQueued: boolean = false;
+  #isQueued = false;
+  /** Its block in the last list. */
+  #listed: Block | undefined;
   readonly #read: () => BlockContents | undefined;
   readonly #registry: Registry;
 
@@ -61,7 +67,7 @@ class Slot implements BlockSlot {
 
   markChanged(): void {
     this.isStale = true;
-    if (!this.isQueued) this.#enqueue();
+    if (!this.#isQueued) this.#enqueue();
   }
 
   holds(block: Block | undefined): boolean {
@@ -69,17 +75,22 @@ class Slot implements BlockSlot {
   }
 
   adopt(block: Block | undefined): void {
-    if (block !== this.block && !this.isQueued) this.#enqueue();
+    if (block !== this.block && !this.#isQueued) this.#enqueue();
     this.block = block;
     this.isStale = false;
   }
 
   remove(): void {
+    // It never queues again, and keeps no memory.
+    this.#isQueued = true;
+    this.isStale = true;
+    this.block = undefined;
+    this.#listed = undefined;
     const { slots, queue, list } = this.#registry;
     if (slots.get(this.key) !== this) return;
     slots.delete(this.key);
     // What comes and goes between two captures leaves no trace, so a world that never captures does not grow.
-    if (list.get(this.key)) queue.add(this.key);
+    if (list.get(this.key)) queue.set(this.key, undefined);
     else queue.delete(this.key);
     // The list must not keep the memory of a world that has been emptied or disposed.
     if (++this.#registry.removedCount > slots.size) updateList(this.#registry);
@@ -88,13 +99,20 @@ class Slot implements BlockSlot {
   refresh(): void {
     if (!this.isStale) return;
     const contents = this.#read();
-    this.block = contents && { key: this.key, ...contents };
+    this.block = contents && blockOf(this.key, contents);
     this.isStale = false;
   }
 
+  leaveQueue(): BlockUpdate {
+    const update = { key: this.key, block: this.block, listed: this.#listed };
+    this.#isQueued = false;
+    this.#listed = this.block;
+    return update;
+  }
+
   #enqueue(): void {
-    this.isQueued = true;
-    this.#registry.queue.add(this.key);
+    this.#isQueued = true;
+    this.#registry.queue.set(this.key, this);
   }
 }
 
@@ -102,7 +120,7 @@ class Slot implements BlockSlot {
 export class BlockCache {
   readonly #registry: Registry = {
     slots: new Map(),
-    queue: new Set(),
+    queue: new Map(),
     list: new BlockList([], {}),
     removedCount: 0,
   };
@@ -123,19 +141,17 @@ export class BlockCache {
 
   /** Every block, for the `blocks` of an engine's state. */
   capture(): BlockList {
-    const { slots, queue } = this.#registry;
-    for (const key of queue) slots.get(key)?.refresh();
+    for (const slot of this.#registry.queue.values()) slot?.refresh();
     return updateList(this.#registry);
   }
 
   /** For `planRestore`: what restoring this checkpoint would change. Every change so far must have been marked. */
   compare(checkpoint: Checkpoint): SavedBlocks {
-    const { slots, queue } = this.#registry;
     const [present, saved] = [updateList(this.#registry), blockListOf(checkpoint)];
     const isOwn = saved.source === present.source;
     const changes = new Map<string, Block | undefined>();
     present.compare(saved, (held, block) => void changes.set((held ?? block)!.key, block));
-    for (const key of queue) if (slots.has(key)) changes.set(key, saved.get(key));
+    for (const key of this.#registry.queue.keys()) changes.set(key, saved.get(key));
     if (!isOwn) for (const block of saved) changes.set(block.key, block);
     return new SavedBlocks(saved, changes, isOwn);
   }

@@ -3,6 +3,13 @@ import type { Block } from './checkpoint.js';
 /** Never empty, and in order of key. */
 export type Segment = readonly Block[];
 
+export interface BlockUpdate {
+  readonly key: string;
+  readonly block: Block | undefined;
+  /** The block that it replaces, if that is known. Looking for it reads no keys, which are seldom in the cache. */
+  readonly listed?: Block | undefined;
+}
+
 /** A longer segment is halved. */
 const MAX_SEGMENT_LENGTH = 256;
 
@@ -77,13 +84,14 @@ export class BlockList implements Iterable<Block> {
   }
 
   /** A list in which each of these keys has that block, or none. */
-  with(updates: readonly (readonly [key: string, block: Block | undefined])[]): BlockList {
+  with(updates: readonly BlockUpdate[]): BlockList {
     const segments = this.segments.slice() as Block[][];
     const copies = new Set<Segment>();
-    for (const [key, block] of updates) {
+    for (const { key, block, listed } of updates) {
       const index = segmentOf(segments, key);
       let segment = segments[index] ?? [];
-      const at = placeOf(segment, key);
+      const known = listed ? segment.indexOf(listed) : -1;
+      const at = known >= 0 ? known : placeOf(segment, key);
       const old = segment[at]?.key === key ? segment[at] : undefined;
       if (old === block) continue;
       if (!copies.has(segment)) {
@@ -112,12 +120,18 @@ export class BlockList implements Iterable<Block> {
         if (!left) return;
         leftAt = rightAt = left.length;
       } else {
-        const own = left?.[leftAt];
-        const others = right?.[rightAt];
-        const order = own === others ? 0 : orderOf(own, others);
-        if (own !== others) visit(order <= 0 ? own : undefined, order >= 0 ? others : undefined);
-        if (order <= 0) leftAt++;
-        if (order >= 0) rightAt++;
+        const shared = left && right ? countShared(left, leftAt, right, rightAt) : 0;
+        if (shared > 0) {
+          leftAt += shared;
+          rightAt += shared;
+        } else {
+          const own = left?.[leftAt];
+          const others = right?.[rightAt];
+          const order = orderOf(own, others);
+          visit(order <= 0 ? own : undefined, order >= 0 ? others : undefined);
+          if (order <= 0) leftAt++;
+          if (order >= 0) rightAt++;
+        }
       }
       if (leftAt === left?.length) {
         leftIndex++;
@@ -129,6 +143,14 @@ export class BlockList implements Iterable<Block> {
       }
     }
   }
+}
+
+/** How many blocks are the very same from these places on. */
+function countShared(left: Segment, leftAt: number, right: Segment, rightAt: number): number {
+  const most = Math.min(left.length - leftAt, right.length - rightAt);
+  let count = 0;
+  while (count < most && left[leftAt + count] === right[rightAt + count]) count++;
+  return count;
 }
 
 /** A list that has ended comes last. */

@@ -7,10 +7,12 @@ import type { Block, Checkpoint } from './checkpoint.js';
 // Kept beside the blocks, not in them: capturing then hashes nothing, and a copy cannot carry a stale hash.
 const blockHashes = /* @__PURE__ */ new WeakMap<Block, bigint>();
 
+const blockHasher = /* @__PURE__ */ new Hasher();
+
 export function hashBlock(block: Block): bigint {
   let hash = blockHashes.get(block);
   if (hash === undefined) {
-    hash = hashData(new Hasher(), [block.key, block.header, block.fields]).digest();
+    hash = hashData(blockHasher.reset(), [block.key, block.header, block.fields]).digest();
     blockHashes.set(block, hash);
   }
   return hash;
