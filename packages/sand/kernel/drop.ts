@@ -6,12 +6,18 @@ import {
   RULES_SUMMARIES,
   SELF,
   SUMMARY_ACTOR,
+  SUMMARY_FALLS,
+  SUMMARY_LIQUID,
   SUMMARY_LOOSE,
+  SUMMARY_SOURCE,
+  TASK_FOUND,
+  TASK_HEAT,
   SUMMARY_WINDY,
   TASK_ROWS,
   TASK_SPENT_ROWS,
 } from '../src/stepping/records';
 import { fallRow } from './fall';
+import { findReactive } from './heat';
 import { materialsAt, unmovedAt } from './lanes';
 import { react } from './react';
 import { addressOf, beginRow, cellAt, endRow, isBlown, put, randomAt, rules, task, wind, y } from './row';
@@ -52,16 +58,30 @@ function blowRow(): void {
   }
 }
 
-export function dropChunk(summaries: usize): void {
+/** `bit` if any lane has it. */
+// @inline
+function anyHaving(lanes: v128, bit: i32): i32 {
+  return v128.any_true(v128.and(lanes, i8x16.splat(<i8>bit))) ? bit : 0;
+}
+
+export function dropChunk(summaries: usize, noHeat: usize): void {
+  const hasHeat = load<usize>(task, TASK_HEAT + 4 * SELF) !== noHeat;
+  let found = i8x16.splat(0);
+  let foundFirm = found;
   for (let row = CHUNK_SIZE - 1; row >= 0; row--) {
     if (!((load<u64>(task, TASK_ROWS) >> row) & 1)) continue;
     beginRow(row);
     survey(summaries);
-    const actors = columnsHaving(summaries, SUMMARY_ACTOR);
+    const actors = columnsHaving(summaries, SUMMARY_ACTOR) | (hasHeat ? findReactive() : 0);
     const isWindy = wind !== 0 && columnsHaving(summaries, SUMMARY_WINDY) !== 0;
     for (let rest = actors; rest; rest &= rest - 1) react(<i32>ctz(rest));
     if (isWindy) blowRow();
     if (actors || isWindy) survey(summaries);
+    for (let x = 0; x < CHUNK_SIZE; x += 16) {
+      const lanes = v128.load(summaries + x);
+      found = v128.or(found, lanes);
+      foundFirm = v128.or(foundFirm, i8x16.max_s(lanes, i8x16.splat(0)));
+    }
     const loose = columnsHaving(summaries, SUMMARY_LOOSE);
     if (loose) fallRow(summaries, loose);
     const cells = addressOf(0, y);
@@ -70,6 +90,8 @@ export function dropChunk(summaries: usize): void {
     }
     endRow();
   }
+  const bits = anyHaving(found, SUMMARY_LIQUID) | anyHaving(found, SUMMARY_SOURCE);
+  store<i32>(task, bits | anyHaving(foundFirm, SUMMARY_FALLS), TASK_FOUND);
 }
 
 /** Gives every cell its turn back. A cell that has moved is always in a dirty row. */

@@ -14,9 +14,13 @@ import { RULES_TOP_SPEED, TRAIT_LIQUID, TRAIT_POWDER } from '../src/stepping/rec
 import { gatherTraits, having, isZero } from './lanes';
 import { mixLanes, X_STRIDE } from './random';
 import { addressOf, beat, firstRandom, reportSplash, rules, stayAwake, touch, y } from './row';
+import { spillRow } from './spill';
 
 /** A cell that has fallen for this many ticks makes a splash. */
 export const SPLASH_TICKS: u32 = 6;
+
+/** The columns of this row into which a grain has lifted a liquid. */
+let lifted: u64 = 0;
 
 function reportSplashes(x: i32, cells: usize, lanes: i32): void {
   for (let lane = 0; lane < 4; lane++) {
@@ -78,6 +82,8 @@ function sink(x: i32, address: usize, below: usize, lanes: v128): i32 {
   const splashes = i32x4.bitmask(v128.and(v128.and(falls, isFast), isPool));
   if (splashes) reportSplashes(x, address, splashes);
   falls = v128.andnot(falls, waits);
+  const lifts = v128.and(having(traits, TRAIT_POWDER), having(underTraits, TRAIT_LIQUID));
+  lifted |= (<u64>i32x4.bitmask(v128.and(falls, lifts))) << x;
   const moved = i32x4.splat(MOVED);
   const fallen = beginFalls(cells, v128.andnot(ticksAfter(cells, random), isDense));
   v128.store(address, v128.bitselect(v128.or(v128.and(under, i32x4.splat(LOOK_MASK)), moved), cells, falls));
@@ -94,6 +100,7 @@ export function fallRow(summaries: usize, columns: u64): void {
   const outside = addressOf(0, CHUNK_SIZE) - (rowsLeft + 1) * ROW_BYTES;
   const topSpeed = load<i32>(rules, RULES_TOP_SPEED);
   let changed: u64 = 0;
+  lifted = 0;
   let deepest = i32x4.splat(0);
   for (let x = 0; x < CHUNK_SIZE; x += 4) {
     if (!((columns >> x) & 15)) continue;
@@ -124,9 +131,8 @@ export function fallRow(summaries: usize, columns: u64): void {
 
     // It goes one cell further for every four ticks that it has fallen. The loop's length never varies, which is
     // faster than leaving it early.
-    const ownTop = i32x4.shr_u(i32x4.shl(summary, 28), 28);
     const allOnes = i32x4.splat(-1);
-    let further = i32x4.min_s(i32x4.add(ownTop, allOnes), i32x4.shr_u(fallen, COUNT_SHIFT + 2));
+    let further = i32x4.min_s(v128.and(summary, i32x4.splat(7)), i32x4.shr_u(fallen, COUNT_SHIFT + 2));
     let depths = i32x4.splat(0);
     let address = below + offset;
     let present = v128.load(address);
@@ -145,6 +151,7 @@ export function fallRow(summaries: usize, columns: u64): void {
     deepest = i32x4.max_s(deepest, depths);
   }
   if (!changed) return;
+  if (lifted) spillRow(lifted);
   deepest = i32x4.max_s(deepest, i32x4.shuffle(deepest, deepest, 2, 3, 0, 1));
   touch(<i32>ctz(changed), y);
   touch(63 - <i32>clz(changed), y + 1 + max(i32x4.extract_lane(deepest, 0), i32x4.extract_lane(deepest, 1)));

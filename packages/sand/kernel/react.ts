@@ -8,6 +8,8 @@ import {
   REACTION_INDEX,
   REACTION_IS_REPORTED,
   REACTION_KEEPS_AWAKE,
+  REACTION_MAX_HEAT,
+  REACTION_MIN_HEAT,
   REACTION_PARTNER_BECOMES,
   RULES_PAIRS,
   TASK_EVENT_COUNT,
@@ -15,6 +17,7 @@ import {
   TASK_X,
   TASK_Y,
 } from '../src/stepping/records';
+import { heatAt } from './heat';
 import { mix } from './random';
 import { cellAt, put, randomAt, rules, seed, stayAwake, task, y } from './row';
 import { createCell } from './shade';
@@ -37,6 +40,7 @@ export function react(x: i32): void {
   const cell = cellAt(x, y);
   if (cell & MOVED) return;
   const pairs = rules + RULES_PAIRS + ((cell & MATERIAL_MASK) << 10);
+  const heat = heatAt(x, y);
   let random = mix(randomAt(x) + 1);
   const firstSide = <i32>(random & 3);
   for (let turn = 0; turn <= NO_SIDE; turn++) {
@@ -46,6 +50,7 @@ export function react(x: i32): void {
     const partner = side === NO_SIDE ? <u32>NO_MATERIAL : cellAt(otherX, otherY) & MATERIAL_MASK;
     let reaction = load<usize>(pairs + (partner << 2));
     for (; reaction && load<u32>(reaction, REACTION_CHANCE); reaction += REACTION_BYTES) {
+      if (heat < load<i16>(reaction, REACTION_MIN_HEAT) || heat > load<i16>(reaction, REACTION_MAX_HEAT)) continue;
       random = mix(random + 1);
       if (load<u8>(reaction, REACTION_KEEPS_AWAKE)) stayAwake();
       if (random >> 8 >= load<u32>(reaction, REACTION_CHANCE)) continue;

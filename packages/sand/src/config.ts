@@ -19,9 +19,11 @@ export interface SandConfig {
   readonly bounds?: SandRect | undefined;
   /** Cells/s², for particles and bodies. Default 500. */
   readonly gravity?: number | undefined;
+  /** °C, from -200 to 200. Default 0, at which both ice and water last. */
+  readonly ambientTemperature?: number | undefined;
 }
 
-export const CONFIG_KEYS = ['materials', 'reactions', 'seed', 'bounds', 'gravity'] as const;
+export const CONFIG_KEYS = ['materials', 'reactions', 'seed', 'bounds', 'gravity', 'ambientTemperature'] as const;
 
 /** A checked configuration. */
 export class Config {
@@ -34,10 +36,13 @@ export class Config {
   /** The bounds, or the limits of an endless world. */
   readonly extent: SandRect;
   readonly gravity: number;
+  readonly ambientTemperature: number;
 
-  constructor(operation: string, { materials, reactions, seed = 0, bounds, gravity = 500 }: SandConfig) {
+  constructor(operation: string, config: SandConfig) {
+    const { materials, reactions, seed = 0, bounds, gravity = 500, ambientTemperature = 0 } = config;
+    this.ambientTemperature = requireNumber(operation, 'ambientTemperature', ambientTemperature, -200, 200);
     this.catalog = new Catalog(operation, materials ?? standardMaterials, reactions);
-    this.table = new RulesTable(this.catalog);
+    this.table = new RulesTable(this.catalog, this.ambientTemperature);
     this.seed = requireInteger(operation, 'seed', seed);
     this.seedWord = Random.uint32At(seed, Math.floor(seed / 2 ** 32));
     this.bounds = bounds === undefined ? undefined : Object.freeze(requireRect(operation, bounds, Infinity));
@@ -45,18 +50,19 @@ export class Config {
     this.gravity = requireNumber(operation, 'gravity', gravity, 0, 100_000);
   }
 
-  /** The seed of everything random in one tick. */
-  seedAt(tickCount: number): number {
-    return Random.uint32At(this.seedWord, tickCount);
+  /** The seed of everything random in one step of the cells, or in one tick's edits. */
+  seedAt(count: number): number {
+    return Random.uint32At(this.seedWord, count);
   }
 
   toData(): SandConfig {
-    const { catalog, seed, bounds, gravity } = this;
+    const { catalog, seed, bounds, gravity, ambientTemperature } = this;
     return {
       materials: catalog.definitions,
       reactions: catalog.reactions,
       seed,
       gravity,
+      ambientTemperature,
       ...(bounds && { bounds }),
     };
   }

@@ -11,6 +11,7 @@ export type {
   SandEditor,
   SandExplosion,
   SandFloodFill,
+  SandHeating,
   SandNewParticle,
   SandPainter,
   SandPaste,

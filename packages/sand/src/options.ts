@@ -11,11 +11,11 @@ import { ChunkStore } from './storage/chunk-store.js';
 import type { SandUnloading } from './storage/unloader.js';
 
 export interface SandWorldOptions extends SandConfig {
-  /** Ticks a second. Default 60. Cells move by the tick; particles, bodies and repairs by the second. */
+  /** Ticks a second. Default 60. Cells take 60 steps a second at any rate. */
   readonly tickRate?: number | undefined;
   /** From -1, a gale to the left, to 1. Default 0. */
   readonly wind?: number | undefined;
-  /** The most chunks that a tick steps. Default null, which is as many as memory holds. */
+  /** The most chunks that one step of the cells takes. Default null, which is as many as memory holds. */
   readonly maxChunksPerTick?: number | null | undefined;
   /** They make each chunk, in this order. Without any, the world starts empty. */
   readonly passes?: readonly SandPass[] | undefined;

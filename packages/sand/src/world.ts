@@ -10,6 +10,7 @@ import type { SandBrush } from './edits/brush.js';
 import type {
   SandExplosion,
   SandFloodFill,
+  SandHeating,
   SandNewParticle,
   SandPainter,
   SandPaste,
@@ -34,7 +35,7 @@ import type { SandSplash } from './stepping/stepper.js';
 
 export interface SandStats {
   readonly awakeChunks: number;
-  /** In the last tick. */
+  /** In the last step of the cells. */
   readonly steppedChunks: number;
   /** Those that checkpoints hold. */
   readonly changedChunks: number;
@@ -94,6 +95,11 @@ export class SandWorld extends Engine implements SandReader, SandPainter {
     return this.#parts.grid.config.gravity;
   }
 
+  /** °C. */
+  get ambientTemperature(): number {
+    return this.#parts.grid.config.ambientTemperature;
+  }
+
   /** By id: `empty`, `boundary`, and then yours. It is another array only after a restore has changed them. */
   get materials(): readonly SandMaterial[] {
     return this.#parts.grid.config.catalog.materials;
@@ -141,10 +147,11 @@ export class SandWorld extends Engine implements SandReader, SandPainter {
     };
   }
 
-  /** True when no chunk is awake and no particle flies. */
+  /** True when no chunk is awake, no particle flies and no pool waits to be levelled. */
   get isSettled(): boolean {
     this.#core.requireAlive('isSettled');
-    return this.#parts.grid.awake.length === 0 && this.#parts.particles.count === 0;
+    const { grid, particles, pools } = this.#parts;
+    return grid.awake.length === 0 && particles.count === 0 && pools.queue.isEmpty;
   }
 
   /** In chunk coordinates and reading order. */
@@ -176,6 +183,14 @@ export class SandWorld extends Engine implements SandReader, SandPainter {
 
   readSolids(options: Parameters<SandReader['readSolids']>[0]): Uint8Array {
     return this.#read('readSolids').readSolids(options);
+  }
+
+  temperatureAt(x: number, y: number): number {
+    return this.#read('temperatureAt').temperatureAt(x, y);
+  }
+
+  readTemperatures(options: Parameters<SandReader['readTemperatures']>[0]): Float32Array {
+    return this.#read('readTemperatures').readTemperatures(options);
   }
 
   countMaterials(options: Parameters<SandReader['countMaterials']>[0]): Record<string, number> {
@@ -218,6 +233,10 @@ export class SandWorld extends Engine implements SandReader, SandPainter {
 
   explode(options: SandExplosion): number {
     return this.#core.run('explode', options);
+  }
+
+  setTemperature(options: SandHeating): number {
+    return this.#core.run('setTemperature', options);
   }
 
   paste(options: SandPaste): number {

@@ -46,7 +46,7 @@ describe('random scenes', () => {
         run(world, 15);
         expect(count()).toEqual(counts);
       }
-      while (world.stats.awakeChunks > 0 && world.tickCount < 20_000) world.tick();
+      while (!world.isSettled && world.tickCount < 20_000) world.tick();
       expect(world.stats.awakeChunks).toBe(0);
       expect(count()).toEqual(counts);
 

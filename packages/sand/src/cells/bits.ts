@@ -16,6 +16,8 @@ export const LOOK_MASK = 0xfffff;
 export const MOVED = 0x100000;
 /** Its heading. Clear means left. */
 export const RIGHT = 0x200000;
+/** On a solid, which has no heading: it belongs to a piece. */
+export const HELD = 0x200000;
 /** `count` is how much further it runs. */
 export const RUNNING = 0x400000;
 /** `count` is how many ticks it has fallen. In neither mode it rests, and `count` is the nearness of a drop. */
@@ -35,3 +37,7 @@ export const CHUNK_SIZE = 64;
 export const CHUNK_CELLS = 4096;
 export const CHUNK_BYTES = 16384;
 export const ROW_BYTES = 256;
+/** Of a chunk's heat layer, which has 16 bits a cell. */
+export const HEAT_BYTES = 8192;
+/** Heat is the difference from the ambient temperature, in this many parts of a degree. */
+export const HEAT_PER_DEGREE = 16;

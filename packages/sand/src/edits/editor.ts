@@ -6,6 +6,10 @@ import {
   requireNumber,
   requireOptions,
 } from '@orrery/runtime/engine';
+import type { SandBlast } from '../blasts/blasts.js';
+import { findExposed } from '../blasts/cover.js';
+import { heatOf } from '../heat/units.js';
+import { requireTemperature } from '../materials/material.js';
 import { BOUNDARY, MATERIAL_MASK } from '../cells/bits.js';
 import {
   contains,
@@ -31,12 +35,19 @@ export interface SandFloodFill extends SandPoint, Omit<SandBrush, 'replace'> {
 }
 
 export interface SandExplosion extends SandCircle {
-  /** It spares materials whose `hardness` is greater. By default it spares none. */
+  /** Materials whose `hardness` is greater stay, and shield what is behind them. Default 10. */
   readonly power?: number | undefined;
-  /** Of what it throws, in cells/s. Default 200. */
+  /** The share of the solids that it breaks which leave their `debris`. The rest is the cavity. Default 0.35. */
+  readonly rubble?: number | undefined;
+  /** Of what it throws and pushes, in cells/s. Default 200. */
   readonly speed?: number | undefined;
   /** A material, such as fire, for half of the cells that it clears. */
   readonly fill?: string | undefined;
+}
+
+export interface SandHeating extends SandCircle {
+  /** °C. */
+  readonly temperature: number;
 }
 
 export interface SandPaste extends SandPoint {
@@ -71,8 +82,10 @@ export interface SandPainter {
   drawLine(options: SandLine & SandBrush): number;
   /** Fills the cells of one material that are joined by their sides. */
   floodFill(options: SandFloodFill): number;
-  /** Clears a circle. Powders, liquids and debris fly out as particles. */
+  /** Clears a circle. Powders, liquids and debris fly out as particles, and bodies within twice the radius are pushed. */
   explode(options: SandExplosion): number;
+  /** Heats or cools a circle, which then fades back to the ambient temperature. */
+  setTemperature(options: SandHeating): number;
   paste(options: SandPaste): number;
   /** A new cell in free flight. It rejoins the grid where it lands. */
   addParticle(options: SandNewParticle): number;
@@ -94,6 +107,7 @@ export const PAINTER_METHODS: readonly (keyof SandPainter)[] = [
   'drawLine',
   'floodFill',
   'explode',
+  'setTemperature',
   'paste',
   'addParticle',
   'throwCells',
@@ -117,6 +131,8 @@ interface EditorOptions {
 
 export class Editor extends Reader implements SandEditor {
   readonly random: Random;
+  /** They push bodies once the edit has succeeded. */
+  readonly blasts: Omit<SandBlast, 'serial' | 'tick'>[] = [];
   readonly #grid: Grid;
   readonly #particles: Particles;
   readonly #openWriter: Writer;
@@ -192,21 +208,23 @@ export class Editor extends Reader implements SandEditor {
 
   explode(options: SandExplosion): number {
     const operation = 'explode';
-    requireOptions(operation, options, ['x', 'y', 'radius', 'power', 'speed', 'fill']);
-    const power =
-      options.power === undefined ? Infinity : requireNumber(operation, 'power', options.power, 0);
+    requireOptions(operation, options, ['x', 'y', 'radius', 'power', 'rubble', 'speed', 'fill']);
+    const power = requireNumber(operation, 'power', options.power ?? 10, 0);
+    const rubble = requireNumber(operation, 'rubble', options.rubble ?? 0.35, 0, 1);
     const speed = requireNumber(operation, 'speed', options.speed ?? 200, 0, MAX_SPEED / 2);
     const writer = this.#writer(operation);
     const { catalog } = this.#options.config;
     const fill = catalog.placeable(operation, options.fill ?? 'empty');
     let changed = 0;
+    let isExposed: ((x: number, y: number) => boolean) | undefined;
     traceCircle(operation, options, this.#options.clip, (x, y) => {
+      isExposed ??= findExposed(this.#grid, options, power);
+      if (!isExposed(x, y)) return;
       const cell = this.#grid.cellAt(x, y);
-      const { kind, hardness, debris } = catalog.materials[cell & MATERIAL_MASK]!;
-      if (hardness > power) return;
-      const isLoose = kind === 'powder' || kind === 'liquid';
-      const thrown =
-        debris === undefined ? (isLoose ? cell : 0) : this.#createCell(catalog.find(debris)!.id, x, y);
+      const { kind, debris } = catalog.materials[cell & MATERIAL_MASK]!;
+      let thrown = kind === 'powder' || kind === 'liquid' ? cell : 0;
+      if (debris !== undefined && (kind !== 'solid' || Random.chance(this.random, rubble)))
+        thrown = this.#createCell(catalog.find(debris)!.id, x, y);
       if (thrown) {
         if (this.#cannotThrow) return;
         // Outwards, and upwards too, or the lower half would only be driven into the ground.
@@ -225,6 +243,20 @@ export class Editor extends Reader implements SandEditor {
       }
       const isFilled = fill !== 0 && Random.chance(this.random, 0.5);
       changed += Number(writer.write(x, y, isFilled ? this.#createCell(fill, x, y) : 0));
+    });
+    this.blasts.push({ x: options.x, y: options.y, radius: options.radius, speed });
+    return changed;
+  }
+
+  setTemperature(options: SandHeating): number {
+    const operation = 'setTemperature';
+    requireOptions(operation, options, ['x', 'y', 'radius', 'temperature']);
+    const degrees = requireTemperature(operation, 'temperature', options.temperature);
+    const heat = heatOf(degrees, this.#options.config.ambientTemperature);
+    const writer = this.#writer(operation);
+    let changed = 0;
+    traceCircle(operation, options, this.#options.clip, (x, y) => {
+      changed += Number(writer.writeHeat(x, y, heat));
     });
     return changed;
   }

@@ -67,6 +67,8 @@ export class Edits {
   random: Random;
   /** By tick, and then in the order in which they came. */
   scheduled: readonly ScheduledEdit[] = [];
+  /** Told of each blast of an edit that has succeeded. */
+  onBlast: (blast: Editor['blasts'][number]) => void = () => {};
   #isRunning = false;
   readonly #grid: Grid;
   readonly #particles: Particles;
@@ -109,6 +111,7 @@ export class Edits {
       if (isKept) {
         this.random = { ...editor.random };
         this.#writer.commit();
+        for (const blast of editor.blasts) this.onBlast(blast);
       } else {
         this.#particles.count = particleCount;
         this.#writer.rollBack();

@@ -10,6 +10,8 @@ import {
   type SandRect,
   WHOLE_WORLD,
 } from '../cells/rect.js';
+import { heatAt, readTemperatures } from '../heat/read.js';
+import { degreesOf } from '../heat/units.js';
 import type { SandMaterial } from '../materials/material.js';
 import type { Particles } from '../particles/particles.js';
 import type { Grid } from '../storage/grid.js';
@@ -35,6 +37,10 @@ export interface SandReader {
   readRegion(options: SandRect & { readonly layer?: SandLayer; readonly out?: Uint32Array }): Uint32Array;
   /** In reading order: 1 where a cell's `collision` is `solid` and it is not falling, else 0. */
   readSolids(options: SandRect & { readonly out?: Uint8Array }): Uint8Array;
+  /** °C. */
+  temperatureAt(x: number, y: number): number;
+  /** °C, in reading order, into `out` if given. */
+  readTemperatures(options: SandRect & { readonly out?: Float32Array }): Float32Array;
   /** Cells of every material by name, `empty` included. With `particles`, those over the region count too. */
   countMaterials(
     options: SandRect & { readonly layer?: SandLayer; readonly particles?: boolean },
@@ -79,6 +85,19 @@ export class Reader implements SandReader {
     const out = requireOutput<Uint8Array>('readSolids', options.out, Uint8Array, rect.width * rect.height);
     const blocks = this.#grid.config.catalog.materials.map(({ collision }) => collision === 'solid');
     return readMask(this.#grid, rect, (cell) => blocks[cell & MATERIAL_MASK]! && !(cell & FALLING), out);
+  }
+
+  temperatureAt(x: number, y: number): number {
+    requireCoordinate('temperatureAt', 'x', x);
+    requireCoordinate('temperatureAt', 'y', y);
+    return degreesOf(heatAt(this.#grid, x, y), this.#grid.config.ambientTemperature);
+  }
+
+  readTemperatures(options: SandRect & { readonly out?: Float32Array }): Float32Array {
+    const operation = 'readTemperatures';
+    const rect = requireRect(operation, requireOptions(operation, options, [...RECT_KEYS, 'out']));
+    const out = requireOutput<Float32Array>(operation, options.out, Float32Array, rect.width * rect.height);
+    return readTemperatures(this.#grid, rect, out);
   }
 
   countMaterials(

@@ -1,8 +1,8 @@
 import { OrreryError } from '@orrery/runtime/engine';
 import { CHUNK_CELLS, CHUNK_SHIFT, CHUNK_SIZE } from '../cells/bits.js';
 import { contains, indexOf, type SandLayer } from '../cells/rect.js';
-import { WAKE_ABOVE } from '../stepping/records.js';
-import { type Chunk, rowBits } from '../storage/chunk.js';
+import { heatAt } from '../heat/read.js';
+import type { Chunk } from '../storage/chunk.js';
 import type { Grid } from '../storage/grid.js';
 import { MAX_WORKING_CHUNKS } from '../storage/limits.js';
 
@@ -11,11 +11,20 @@ class Change {
   readonly cells = new Uint32Array(CHUNK_CELLS);
   background: Uint32Array | undefined;
   hasCopiedBackground = false;
+  /** Null if it had no heat layer, and undefined while none has been written. */
+  heat: Int16Array | null | undefined;
   // The box around the foreground's writes. It is empty while `right < left`.
   left = 0;
   right = 0;
   top = 0;
   bottom = 0;
+
+  include(x: number, y: number): void {
+    this.left = Math.min(this.left, x & 63);
+    this.right = Math.max(this.right, x & 63);
+    this.top = Math.min(this.top, y & 63);
+    this.bottom = Math.max(this.bottom, y & 63);
+  }
 }
 
 const SPARE_CHANGES = 16;
@@ -50,10 +59,19 @@ export class Writer {
       return true;
     }
     grid.machine.heap.u32[(chunk.pointer >> 2) + indexOf(x, y)] = cell;
-    change.left = Math.min(change.left, x & 63);
-    change.right = Math.max(change.right, x & 63);
-    change.top = Math.min(change.top, y & 63);
-    change.bottom = Math.max(change.bottom, y & 63);
+    change.include(x, y);
+    return true;
+  }
+
+  /** Sets a cell within the bounds to this much heat. Returns whether that changed it. */
+  writeHeat(x: number, y: number, heat: number): boolean {
+    const grid = this.#grid;
+    if (heatAt(grid, x, y) === heat) return false;
+    const chunk = grid.load(x >> CHUNK_SHIFT, y >> CHUNK_SHIFT)!;
+    const change = this.#changeOf(chunk);
+    if (change.heat === undefined) change.heat = grid.heatOf(chunk)?.slice() ?? null;
+    grid.ensureHeat(chunk)[indexOf(x, y)] = heat;
+    change.include(x, y);
     return true;
   }
 
@@ -61,18 +79,13 @@ export class Writer {
   commit(): void {
     if (this.#changes.size === 0) return;
     const grid = this.#grid;
-    for (const [chunk, { left, right, top, bottom, hasCopiedBackground }] of this.#changes) {
+    for (const [chunk, { left, right, top, bottom, hasCopiedBackground, heat }] of this.#changes) {
+      if (heat !== undefined && grid.heatOf(chunk)!.every((value) => value === 0)) grid.freeHeat(chunk);
       if (hasCopiedBackground && chunk.background!.every((cell) => cell === 0)) chunk.background = undefined;
       grid.markChanged(chunk);
       if (right < left) continue;
-      for (let down = (top - WAKE_ABOVE) >> CHUNK_SHIFT; down <= (bottom + 1) >> CHUNK_SHIFT; down++) {
-        const first = top - WAKE_ABOVE - down * CHUNK_SIZE;
-        const last = bottom + 1 - down * CHUNK_SIZE;
-        for (let across = (left - 1) >> CHUNK_SHIFT; across <= (right + 1) >> CHUNK_SHIFT; across++) {
-          const neighbor = grid.record(chunk.x + across, chunk.y + down);
-          if (neighbor) grid.wake(neighbor, rowBits(first, last), rowBits(first - 32, last - 32));
-        }
-      }
+      const [x, y] = [chunk.x * CHUNK_SIZE, chunk.y * CHUNK_SIZE];
+      grid.wakeAround(x + left, y + top, x + right, y + bottom);
     }
     this.#clear();
   }
@@ -83,7 +96,9 @@ export class Writer {
   }
 
   rollBack(): void {
-    for (const [chunk, { cells, background }] of this.#changes) {
+    for (const [chunk, { cells, background, heat }] of this.#changes) {
+      if (heat) this.#grid.heatOf(chunk)!.set(heat);
+      else if (heat === null) this.#grid.freeHeat(chunk);
       this.#grid.cellsOf(chunk).set(cells);
       chunk.background = background;
     }
@@ -103,6 +118,7 @@ export class Writer {
       change.cells.set(this.#grid.cellsOf(chunk));
       change.background = chunk.background;
       change.hasCopiedBackground = false;
+      change.heat = undefined;
       change.left = change.top = CHUNK_SIZE;
       change.right = change.bottom = -1;
       this.#changes.set(chunk, change);

@@ -1,6 +1,7 @@
 import {
   OrreryError,
   requireArray,
+  requireBoolean,
   requireChoice,
   requireInteger,
   requireName,
@@ -23,16 +24,22 @@ export interface SandMaterialOptions {
   readonly density?: number;
   /** Reactions and brushes name these as `#tag`. A material's kind is a tag too. */
   readonly tags?: readonly string[];
-  /** The most cells that it falls in a tick, from 1 to 8. Default 4. */
+  /** The most cells that it falls in a step, of which a second has 60, from 1 to 8. Default 4. */
   readonly fallSpeed?: number;
-  /** Cells that a liquid runs in a tick (1 to 16, default 6), or that a grain may roll on landing (default 2). */
+  /** Cells that a liquid runs in a step (1 to 16, default 6), or that a grain may roll on landing (default 2). */
   readonly spread?: number;
   /** The drop in cells that a grain needs to slide, from 1 to 3. Default 1, which piles at 45°. */
   readonly steepness?: number;
-  /** The chance in a tick that a full wind shifts it while it falls or rises. Default 1 for a gas, else 0. */
+  /** The chance in a step that a full wind shifts it while it falls or rises. Default 1 for a gas, else 0. */
   readonly windage?: number;
-  /** Explosions of less power leave it alone. Default 1 for a solid, else 0. */
+  /** Explosions of less power leave it alone, and it shields what is behind it. Default 1 for a solid, else 0. */
   readonly hardness?: number;
+  /** Whether a solid stays in the air when it is cut loose, and holds up what it touches. Default false. */
+  readonly hangs?: boolean;
+  /** How fast heat passes through it, from 0 to 1. Default 0.3, or 0.8 for a gas. */
+  readonly conductivity?: number;
+  /** °C. Makes it a source of heat or cold, whose cells always have this temperature. */
+  readonly temperature?: number;
   /** What an explosion throws in its place. By default a solid leaves nothing, and others are thrown as they are. */
   readonly debris?: string;
   /** Default `solid` for solids and powders, `liquid` for liquids, and `none` for gases. */
@@ -50,10 +57,11 @@ export interface SandMaterialOptions {
 }
 
 /** A checked material with every default filled in. */
-export interface SandMaterial extends Required<Omit<SandMaterialOptions, 'kind' | 'debris' | 'texture'>> {
+export interface SandMaterial extends Required<Omit<SandMaterialOptions, 'kind' | 'debris' | 'texture' | 'temperature'>> {
   /** Its index in `world.materials`, and the low byte of its cells. */
   readonly id: number;
   readonly kind: SandMaterialKind;
+  readonly temperature?: number;
   readonly debris?: string;
   readonly texture?: readonly string[];
 }
@@ -72,6 +80,9 @@ const KEYS = [
   'steepness',
   'windage',
   'hardness',
+  'hangs',
+  'conductivity',
+  'temperature',
   'debris',
   'collision',
   'friction',
@@ -95,6 +106,11 @@ export function invalidConfig(operation: string, problem: string, path?: string)
 export function requireColor(operation: string, name: string, color: unknown): string {
   if (typeof color === 'string' && /^#([\da-f]{6}|[\da-f]{8})$/i.test(color)) return color.toLowerCase();
   throw invalidConfig(operation, `must be #rrggbb or #rrggbbaa, but is ${show(color)}.`, name);
+}
+
+/** °C. With any ambient temperature, the difference fits the heat layer's 16 bits. */
+export function requireTemperature(operation: string, name: string, degrees: unknown): number {
+  return requireNumber(operation, name, degrees, -273, 1800);
 }
 
 function requirePlainName(operation: string, name: string, value: unknown): string {
@@ -125,7 +141,7 @@ export function checkMaterial(operation: string, options: SandMaterialOptions, i
   const at = (key: string): string => `${name}.${key}`;
   const kind = requireChoice(operation, at('kind'), options.kind, ['solid', 'powder', 'liquid', 'gas']);
   const defaults = defaultsByKind[kind];
-  const share = (key: 'windage' | 'friction' | 'noise' | 'glow' | 'opacity', fallback: number): number =>
+  const share = (key: 'windage' | 'friction' | 'noise' | 'glow' | 'opacity' | 'conductivity', fallback: number): number =>
     requireNumber(operation, at(key), options[key] ?? fallback, 0, 1);
   const palette = requireArray(operation, at('palette'), options.palette, 0, 64).map((color, i) =>
     requireColor(operation, at(`palette[${i}]`), color),
@@ -152,6 +168,11 @@ export function checkMaterial(operation: string, options: SandMaterialOptions, i
     steepness: requireInteger(operation, at('steepness'), options.steepness ?? 1, 1, 3),
     windage: share('windage', defaults.windage),
     hardness: requireNumber(operation, at('hardness'), options.hardness ?? defaults.hardness, 0),
+    hangs: requireBoolean(operation, at('hangs'), options.hangs ?? false),
+    conductivity: share('conductivity', kind === 'gas' ? 0.8 : 0.3),
+    ...(options.temperature !== undefined && {
+      temperature: requireTemperature(operation, at('temperature'), options.temperature),
+    }),
     collision: requireChoice(operation, at('collision'), collision, ['none', 'solid', 'platform', 'liquid']),
     friction: share('friction', 1),
     noise: share('noise', 0.1),
@@ -169,6 +190,6 @@ export function createBuiltInMaterials(): SandMaterial[] {
   const empty = checkMaterial('', { name: 'empty', kind: 'gas', palette: ['#00000000'], noise: 0 }, 0);
   return [
     { ...empty, kind: 'empty', density: AIR_DENSITY, windage: 0, opacity: 0 },
-    checkMaterial('', { name: 'boundary', kind: 'solid', palette: ['#17181d'], noise: 0 }, 1),
+    checkMaterial('', { name: 'boundary', kind: 'solid', palette: ['#17181d'], noise: 0, hangs: true, conductivity: 0 }, 1),
   ];
 }

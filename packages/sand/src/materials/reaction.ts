@@ -1,5 +1,5 @@
 import { requireBoolean, requireName, requireNumber, requireOptions } from '@orrery/runtime/engine';
-import { invalidConfig } from './material.js';
+import { invalidConfig, requireTemperature } from './material.js';
 
 /** What a cell does, alone or when it touches another. */
 export interface SandReaction {
@@ -7,10 +7,14 @@ export interface SandReaction {
   readonly material: string;
   /** The partner, on any of four sides: a material, a `#tag` or `empty`. Without one, the cell reacts alone. */
   readonly touching?: string;
+  /** °C. It happens only while the cell is at least this hot. */
+  readonly above?: number;
+  /** °C. It happens only while the cell is at least this cold. */
+  readonly below?: number;
   /** By default it stays. */
   readonly becomes?: string;
   readonly partnerBecomes?: string;
-  /** The probability in each tick, for each partner. Default 1. */
+  /** The probability in each step, of which a second has 60, for each partner. Default 1. */
   readonly chance?: number;
   /** False lets a chunk sleep while this reaction is still possible. Default true. */
   readonly keepsAwake?: boolean;
@@ -29,9 +33,10 @@ export interface SandReactionEvent {
 }
 
 const NAMES = ['touching', 'becomes', 'partnerBecomes', 'event'] as const;
+const LIMITS = ['above', 'below'] as const;
 
 export function checkReaction(operation: string, reaction: SandReaction, index: number): SandReaction {
-  requireOptions(operation, reaction, ['material', ...NAMES, 'chance', 'keepsAwake']);
+  requireOptions(operation, reaction, ['material', ...NAMES, ...LIMITS, 'chance', 'keepsAwake']);
   const at = (key: string): string => `reactions[${index}].${key}`;
   if (reaction.partnerBecomes !== undefined && reaction.touching === undefined) {
     throw invalidConfig(operation, 'needs a partner. Name one in touching.', at('partnerBecomes'));
@@ -40,9 +45,14 @@ export function checkReaction(operation: string, reaction: SandReaction, index: 
     throw invalidConfig(operation, 'cannot be empty. Swap it with touching.', at('material'));
   }
   const names = NAMES.filter((key) => reaction[key] !== undefined);
+  const limits = LIMITS.filter((key) => reaction[key] !== undefined);
+  if (reaction.above! > reaction.below!) {
+    throw invalidConfig(operation, 'is over below, so no temperature meets both. Use two reactions.', at('above'));
+  }
   return {
     material: requireName(operation, at('material'), reaction.material),
     ...Object.fromEntries(names.map((key) => [key, requireName(operation, at(key), reaction[key])])),
+    ...Object.fromEntries(limits.map((key) => [key, requireTemperature(operation, at(key), reaction[key])])),
     chance: requireNumber(operation, at('chance'), reaction.chance ?? 1, 0, 1),
     keepsAwake: requireBoolean(operation, at('keepsAwake'), reaction.keepsAwake ?? true),
   };

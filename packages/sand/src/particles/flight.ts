@@ -1,8 +1,9 @@
-import { BOUNDARY, COUNT_SHIFT, FALLING, MATERIAL_MASK, RIGHT } from '../cells/bits.js';
+import { BOUNDARY, COUNT_SHIFT, FALLING, LOOK_MASK, MATERIAL_MASK, RIGHT } from '../cells/bits.js';
 import type { Writer } from '../edits/writer.js';
 import type { SandMaterial } from '../materials/material.js';
 import type { SandSplash } from '../stepping/stepper.js';
 import type { Grid } from '../storage/grid.js';
+import { findFarRoom } from './far-room.js';
 import { clampSpeed, type Particles } from './particles.js';
 
 /** The speed of a full wind, in cells/s. */
@@ -12,14 +13,19 @@ const AIR_DRAG = 0.6;
 /** A particle that has landed in something looks this far for room. */
 const SEARCH_REACH = 8;
 const SEARCH_SIDE = 2 * SEARCH_REACH + 1;
+/** Cells a second that trapped particles may search between them. */
+const WIDE_SEARCH_RATE = 1_000_000;
 
-/** Moves particles, and puts those that land back in the grid. None is ever lost: without room, it waits. */
+/** Moves particles, and puts those that land back in the grid. None is ever lost. */
 export class Flight {
   readonly #grid: Grid;
   readonly #particles: Particles;
   readonly #writer: Writer;
   readonly #seen = new Uint8Array(SEARCH_SIDE * SEARCH_SIDE);
   readonly #queue = new Uint16Array(SEARCH_SIDE * SEARCH_SIDE);
+
+  /** Cells that wide searches may still visit in this tick. */
+  #budget = 0;
 
   constructor(grid: Grid, particles: Particles, writer: Writer) {
     this.#grid = grid;
@@ -34,6 +40,7 @@ export class Flight {
     const { gravity, catalog } = this.#grid.config;
     const drag = Math.min(1, AIR_DRAG * seconds);
     let kept = 0;
+    this.#budget = WIDE_SEARCH_RATE * seconds;
     for (let i = 0; i < count; i++) {
       const air = wind * WIND_SPEED * catalog.materials[cells[i]! & MATERIAL_MASK]!.windage;
       velocityX[i]! += (air - velocityX[i]!) * drag;
@@ -113,12 +120,28 @@ export class Flight {
     velocityX[index] = 0;
     velocityY[index] = 0;
     const isEntombed = this.#materialAt(column, row).kind === 'solid';
-    for (let rise = 1; rise <= SEARCH_REACH && this.#canSearch(column, row - rise, isEntombed); rise++)
-      y[index]!--;
-    return false;
+    let rise = 1;
+    for (; rise <= SEARCH_REACH && this.#canSearch(column, row - rise, isEntombed); rise++) y[index]!--;
+    return rise <= SEARCH_REACH && this.#budget > 0 && this.#escape(index);
   }
 
-  /** Only a particle that is already inside a solid may look through solids, so none leaks through a wall. */
+  /** For a particle that is trapped under a ceiling. It takes the place of a gas, which must then find room itself. */
+  #escape(index: number): boolean {
+    const { x, y, cells } = this.#particles;
+    const isGas = this.#grid.config.catalog.materials[cells[index]! & MATERIAL_MASK]!.kind === 'gas';
+    const start = { x: Math.floor(x[index]!), y: Math.floor(y[index]!) };
+    const { place, isRoom, work } = findFarRoom(this.#grid, start, !isGas);
+    this.#budget -= work;
+    x[index] = place.x + 0.5;
+    y[index] = place.y + 0.5;
+    if (!isRoom) return false;
+    const displaced = this.#grid.cellAt(place.x, place.y);
+    this.#writer.write(place.x, place.y, cells[index]!);
+    cells[index] = displaced & LOOK_MASK;
+    return displaced === 0;
+  }
+
+  /** Only a particle that is already inside a solid may look through solids, so none leaks through a wall here. */
   #canSearch(x: number, y: number, isEntombed: boolean): boolean {
     const { id, kind } = this.#materialAt(x, y);
     return kind !== 'solid' || (isEntombed && id !== BOUNDARY);

@@ -50,7 +50,7 @@ export function loadConfig(block: Block | undefined): { config: Config; passes: 
   if (!isRecord(block?.header)) throw badCheckpoint('it has no configuration');
   const { passes, ...config } = block.header as unknown as SandConfig & { passes: SandPass[] };
   // Left out, each would silently take its default.
-  for (const key of ['materials', 'reactions', 'seed', 'gravity'] as const) {
+  for (const key of ['materials', 'reactions', 'seed', 'gravity', 'ambientTemperature'] as const) {
     if (config[key] === undefined || config[key] === null)
       throw badCheckpoint(`its configuration has no ${key}`);
   }
@@ -119,6 +119,7 @@ export function checkChunk(block: Block, { x, y }: SandPoint, config: Config): v
     }
   }
   if ('background' in block.fields) requireCells(block, 'background', CHUNK_CELLS, config, LOOK_MASK);
+  if ('heat' in block.fields) requireField(block, 'heat', Int16Array, CHUNK_CELLS);
 }
 
 export interface AwakeChunk extends SandPoint {

@@ -14,10 +14,13 @@ import type { SandPass } from '../generation/passes.js';
 import { Handles } from '../handles.js';
 import type { SandReactionEvent } from '../materials/reaction.js';
 import { Flight } from '../particles/flight.js';
-import { Particles } from '../particles/particles.js';
+import { clampSpeed, Particles } from '../particles/particles.js';
 import { Machine } from '../stepping/machine.js';
+import { SUMMARY_LIQUID } from '../stepping/records.js';
+import { Blasts, type SandBlast } from '../blasts/blasts.js';
+import { Pools } from '../pools/pools.js';
 import { Schedule } from '../stepping/schedule.js';
-import { type SandSplash, Stepper } from '../stepping/stepper.js';
+import { type Reports, type SandSplash, Stepper, stepsBy } from '../stepping/stepper.js';
 import type { ChunkStore } from '../storage/chunk-store.js';
 import { Grid } from '../storage/grid.js';
 import { hasChangedSince } from '../storage/regions.js';
@@ -43,6 +46,8 @@ export class Parts {
   readonly particles: Particles;
   readonly edits: Edits;
   readonly reader: Reader;
+  readonly pools: Pools;
+  readonly blasts: Blasts;
   /** Both in the order in which they were made. */
   readonly bodies: Map<number, BodyState> = new Map();
   readonly regions: Map<number, ProtectedRegion> = new Map();
@@ -72,6 +77,9 @@ export class Parts {
     this.reader = new Reader(grid, this.particles);
     this.#writer = new Writer(grid);
     this.edits = new Edits(grid, this.particles, this.#writer, methods);
+    this.pools = new Pools(grid);
+    this.blasts = new Blasts(grid);
+    this.edits.onBlast = (blast) => this.#push(this.blasts.add(blast));
     this.#stepper = new Stepper(grid);
     this.#flight = new Flight(grid, this.particles, this.#writer);
     this.#walker = new Walker(grid);
@@ -88,6 +96,7 @@ export class Parts {
   step(): void {
     const { grid, schedule, tickRate } = this;
     const splashes = this.splashListeners.isEmpty ? undefined : [];
+    const reactions = this.reactionListeners.isEmpty ? undefined : [];
     let { revision } = grid;
     grid.clock++;
     try {
@@ -97,12 +106,14 @@ export class Parts {
         this.#writer.commitIfLarge();
       }
       this.#writer.commit();
-      const chunks = schedule.choose();
-      this.steppedChunks = chunks.length;
-      this.unloader.makeRoom(schedule.workingChunks);
-      this.#stepper.step(chunks, this.wind);
-      if (chunks.length > 0) schedule.dropSleepers();
-      // Before particles load more: a chunk that has just emptied loses its revision if it is unloaded.
+      const end = stepsBy(grid.tickCount + 1, tickRate);
+      for (let step = stepsBy(grid.tickCount, tickRate); step < end; step++) {
+        this.#stepCells(step, { reactions, splashes });
+        // Before more is loaded: a chunk that has just emptied loses its revision if it is unloaded.
+        this.noticeChanges(revision);
+        revision = grid.revision;
+        if (schedule.maxChunksPerTick !== 0) this.pools.level(step);
+      }
       this.noticeChanges(revision);
       revision = grid.revision;
       this.#flight.step(1 / tickRate, this.wind, splashes);
@@ -118,11 +129,23 @@ export class Parts {
       this.slots.bodies.markChanged();
       this.#walker.step(body, 1 / tickRate, splashes);
     }
-    if (splashes) this.#stepper.readSplashes(tickRate, splashes);
     for (const splash of splashes ?? []) this.splashListeners.notify((listener) => listener(splash));
-    if (this.reactionListeners.isEmpty) return;
-    for (const event of this.#stepper.readReactions())
-      this.reactionListeners.forEach((listener) => void listener(event));
+    for (const event of reactions ?? []) this.reactionListeners.forEach((listener) => void listener(event));
+  }
+
+  #stepCells(step: number, reports: Reports): void {
+    const { schedule } = this;
+    const chunks = schedule.choose();
+    this.steppedChunks = chunks.length;
+    if (chunks.length === 0) return;
+    this.unloader.makeRoom(schedule.workingChunks);
+    this.#stepper.step(chunks, step, this.wind, reports);
+    // The stepper has left them by rows, the even ones first.
+    for (const chunk of chunks) {
+      const found = this.#stepper.foundIn(chunk);
+      if (found & SUMMARY_LIQUID && chunk.slot) this.pools.queue.add(chunk);
+    }
+    schedule.dropSleepers();
   }
 
   capture(): EngineState {
@@ -150,6 +173,17 @@ export class Parts {
     this.regions.clear();
     this.bodies.clear();
     this.edits.scheduled = [];
+  }
+
+  #push(blast: SandBlast): void {
+    for (const body of this.bodies.values()) {
+      const push = this.blasts.pushOn(blast, body);
+      if (!push) continue;
+      body.velocityX = clampSpeed(body.velocityX + push.x);
+      body.velocityY = clampSpeed(body.velocityY + push.y);
+      body.isSleeping = false;
+      this.slots.bodies.markChanged();
+    }
   }
 
   /** Wakes the bodies and regions whose chunks have changed since a revision. */

@@ -119,6 +119,10 @@ export function planRestore(parts: Parts, checkpoint: Checkpoint, isLoad: boolea
     return { state, block, layers: loadRegion(state, block, config, isChecked) };
   });
   requireLiveIds(regionIds, header.regions, 'protected regions');
+  const commits = [
+    parts.pools.queue.planRestore(take('pools'), config),
+    parts.blasts.planRestore(take('blasts')),
+  ];
   const { incoming, outgoing } = planChunks(grid, config, blocks);
   const leaving = outgoing.flatMap(({ stored }) => stored ?? []);
   if (config !== grid.config)
@@ -163,6 +167,7 @@ export function planRestore(parts: Parts, checkpoint: Checkpoint, isLoad: boolea
       }
       parts.regionIds = regionIds;
       for (const name of ['config', 'awake', 'bodies'] as const) slots[name].adopt(saved[name]);
+      for (const commit of commits) commit();
       for (const tie of ties) tie();
     },
     done() {

@@ -2,10 +2,12 @@
 //
 // | Block       | Holds                                                          |
 // | awake       | The awake chunks in reading order, with their dirty rows       |
+// | blasts      | The latest explosions, for couplings that push bodies          |
 // | bodies      | A column for each property of a body, the id table, and keys    |
-// | chunk x,y   | `cells` and perhaps `background`, for each chunk that changed  |
+// | chunk x,y   | A changed chunk's `cells`, and perhaps `background` and `heat` |
 // | config      | The configuration, and the generation passes by name           |
 // | particles   | A column for each property of a particle                        |
+// | pools       | The chunks whose liquids wait to be levelled                   |
 // | region id   | A protected region's blueprint                                 |
 import type { Random } from '@orrery/maths';
 import type { Data } from '@orrery/runtime';

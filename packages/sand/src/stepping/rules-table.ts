@@ -1,8 +1,11 @@
 import type { Heap } from '@orrery/runtime/engine';
 import { NO_MATERIAL, SHADE_MAX } from '../cells/bits.js';
+import { heatOf, thermalWordOf } from '../heat/units.js';
 import type { Catalog } from '../materials/catalog.js';
 import { AIR_DENSITY, type SandMaterial } from '../materials/material.js';
 import * as at from './records.js';
+
+const HOTTEST = 32_767;
 
 const kindTraits = {
   empty: 0,
@@ -16,11 +19,13 @@ const kindTraits = {
 export class RulesTable {
   readonly bytes: number;
   readonly hasEvents: boolean;
+  readonly #ambient: number;
   readonly #catalog: Catalog;
   /** The indexes of the reactions of each `actor * 256 + partner`, joined, so that equal lists are stored once. */
   readonly #pairs = new Map<number, string>();
 
-  constructor(catalog: Catalog) {
+  constructor(catalog: Catalog, ambientTemperature: number) {
+    this.#ambient = ambientTemperature;
     this.#catalog = catalog;
     for (const [index, { material, touching, chance }] of catalog.reactions.entries()) {
       if (chance === 0) continue;
@@ -49,9 +54,13 @@ export class RulesTable {
     const ranks = [...new Set(densities)].sort((a, b) => a - b);
     for (const material of materials) i32[(table >> 2) + material.id] = traitsOf(material, ranks);
     const loose = materials.filter(({ kind }) => kind === 'powder' || kind === 'liquid');
-    for (const { id, fallSpeed, windage } of loose) {
-      u8[table + at.RULES_SUMMARIES + id] =
-        at.SUMMARY_LOOSE | fallSpeed | (windage > 0 ? at.SUMMARY_WINDY : 0);
+    for (const material of materials) {
+      const thermal = thermalWordOf(material, this.#ambient);
+      const record = table + at.RULES_MATERIALS + material.id * at.MATERIAL_BYTES;
+      u8[table + at.RULES_SUMMARIES + material.id] = summaryOf(material) | (thermal >> 16 ? at.SUMMARY_SOURCE : 0);
+      i32[((table + at.RULES_THERMAL) >> 2) + material.id] = thermal;
+      i32[(record + at.MATERIAL_REACTS_ABOVE) >> 2] = HOTTEST + 1;
+      i32[(record + at.MATERIAL_REACTS_BELOW) >> 2] = -HOTTEST - 1;
     }
     i32[(table + at.RULES_MATERIAL_COUNT) >> 2] = materials.length;
     i32[(table + at.RULES_TOP_SPEED) >> 2] = Math.max(1, ...loose.map(({ fallSpeed }) => fallSpeed));
@@ -65,7 +74,7 @@ export class RulesTable {
         free += (list.length + 1) * at.REACTION_BYTES;
       }
       i32[((table + at.RULES_PAIRS) >> 2) + pair] = lists.get(list)!;
-      u8[table + at.RULES_SUMMARIES + (pair >> 8)]! |= at.SUMMARY_ACTOR;
+      for (let i = 0; i < list.length; i++) this.#markActor(heap, table, pair >> 8, list.charCodeAt(i));
     }
 
     for (const { id, spread, steepness, windage, palette, noise, texture } of materials) {
@@ -84,6 +93,24 @@ export class RulesTable {
     return table;
   }
 
+  #heatRangeOf(index: number): [min: number, max: number] {
+    const { above, below } = this.#catalog.reactions[index]!;
+    return [
+      above === undefined ? -HOTTEST : heatOf(above, this.#ambient),
+      below === undefined ? HOTTEST : heatOf(below, this.#ambient),
+    ];
+  }
+
+  /** A material that reacts only when it is hot or cold is no actor, so it costs nothing elsewhere. */
+  #markActor({ i32, u8 }: Heap, table: number, id: number, index: number): void {
+    const [min, max] = this.#heatRangeOf(index);
+    const record = table + at.RULES_MATERIALS + id * at.MATERIAL_BYTES;
+    const [above, below] = [(record + at.MATERIAL_REACTS_ABOVE) >> 2, (record + at.MATERIAL_REACTS_BELOW) >> 2];
+    if (min <= 0 && max >= 0) u8[table + at.RULES_SUMMARIES + id]! |= at.SUMMARY_ACTOR;
+    if (min > -HOTTEST) i32[above] = Math.min(i32[above]!, min);
+    else if (max < HOTTEST) i32[below] = Math.max(i32[below]!, max);
+  }
+
   #writeReaction({ i32, u8 }: Heap, address: number, index: number): void {
     const { chance, becomes, partnerBecomes, keepsAwake, event } = this.#catalog.reactions[index]!;
     const idOf = (name?: string): number => (name === undefined ? NO_MATERIAL : this.#catalog.find(name)!.id);
@@ -93,7 +120,16 @@ export class RulesTable {
     u8[address + at.REACTION_KEEPS_AWAKE] = Number(keepsAwake);
     u8[address + at.REACTION_IS_REPORTED] = Number(event !== undefined);
     i32[(address + at.REACTION_INDEX) >> 2] = index;
+    const [min, max] = this.#heatRangeOf(index);
+    i32[(address + at.REACTION_MIN_HEAT) >> 2] = (min & 0xffff) | (max << 16);
   }
+}
+
+function summaryOf({ kind, hangs, fallSpeed, windage }: SandMaterial): number {
+  if (kind === 'solid') return hangs ? 0 : at.SUMMARY_FALLS;
+  if (kind !== 'powder' && kind !== 'liquid') return 0;
+  const flags = (windage > 0 ? at.SUMMARY_WINDY : 0) | (kind === 'liquid' ? at.SUMMARY_LIQUID : 0);
+  return at.SUMMARY_LOOSE | flags | (fallSpeed - 1);
 }
 
 function traitsOf({ kind, density }: SandMaterial, ranks: readonly number[]): number {

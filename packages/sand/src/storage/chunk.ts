@@ -8,6 +8,8 @@ export class Chunk {
   readonly y: number;
   /** The address of its cells, or 0 while it is unloaded. */
   pointer: number = 0;
+  /** The address of its heat layer, or 0 while it is unloaded or all at the ambient temperature. */
+  heat: number = 0;
   /** Absent while it would be all empty. */
   background: Uint32Array | undefined = undefined;
   /** Present once it has changed, and so is part of checkpoints. */
@@ -30,6 +32,8 @@ export class Chunk {
   isBeingWritten: boolean = false;
   isListed: boolean = false;
   isRequested: boolean = false;
+  /** The last step in which it was seen to hold a source of heat, by the stepper's count. */
+  sourceSeenAt: number = -1;
   /** The address of its task, in a tick that steps it. */
   task: number = 0;
   /** Its 3×3 neighbourhood, with gaps outside the bounds. Valid while `aroundEpoch` is the grid's. */

@@ -1,11 +1,12 @@
 import type { Block } from '@orrery/runtime';
 import { BlockCache, type BlockContents, callIsolated } from '@orrery/runtime/engine';
-import { BOUNDARY, CHUNK_BYTES, CHUNK_CELLS, CHUNK_SHIFT } from '../cells/bits.js';
+import { BOUNDARY, CHUNK_BYTES, CHUNK_CELLS, CHUNK_SHIFT, CHUNK_SIZE, HEAT_BYTES } from '../cells/bits.js';
 import { chunksOf, contains, indexOf, type SandRect } from '../cells/rect.js';
 import type { Config } from '../config.js';
 import type { Generator } from '../generation/generator.js';
 import type { Machine } from '../stepping/machine.js';
-import { Chunk } from './chunk.js';
+import { WAKE_ABOVE } from '../stepping/records.js';
+import { Chunk, rowBits } from './chunk.js';
 import { blockKeyOf, keyOf } from './chunk-keys.js';
 
 /** Without it, the same row of every chunk would compete for one set of the cache. */
@@ -41,6 +42,8 @@ export class Grid {
   onWake: () => void = () => {};
   /** Told before a chunk is loaded. It may unload others, or refuse. */
   beforeLoad: (chunk: Chunk) => void = () => {};
+  /** Unloads enough that this many chunks can be loaded without unloading any. */
+  makeRoom: (count: number) => void = () => {};
   #extent!: SandRect;
   /** The revision of every chunk that has no record. */
   #baseRevision = 0;
@@ -107,6 +110,52 @@ export class Grid {
     return this.machine.heap.u32.subarray(pointer >> 2, (pointer >> 2) + CHUNK_CELLS);
   }
 
+  /** A live view of a loaded chunk's heat layer, if it has one. */
+  heatOf({ heat }: Chunk): Int16Array | undefined {
+    return heat === 0 ? undefined : new Int16Array(this.machine.heap.u8.buffer, heat, CHUNK_CELLS);
+  }
+
+  /** Gives a loaded chunk a heat layer, if it has none. */
+  ensureHeat(chunk: Chunk): Int16Array {
+    chunk.heat ||= this.machine.heap.allocate(HEAT_BYTES, 'heat');
+    return this.heatOf(chunk)!;
+  }
+
+  freeHeat(chunk: Chunk): void {
+    if (chunk.heat !== 0) this.machine.heap.free(chunk.heat);
+    chunk.heat = 0;
+  }
+
+  /** Wakes the rows that a change to these cells may set moving. The edges are inside the box. */
+  wakeAround(left: number, top: number, right: number, bottom: number): void {
+    for (let y = (top - WAKE_ABOVE) >> CHUNK_SHIFT; y <= (bottom + 1) >> CHUNK_SHIFT; y++) {
+      const first = top - WAKE_ABOVE - y * CHUNK_SIZE;
+      const last = bottom + 1 - y * CHUNK_SIZE;
+      for (let x = (left - 1) >> CHUNK_SHIFT; x <= (right + 1) >> CHUNK_SHIFT; x++) {
+        const chunk = this.record(x, y);
+        if (chunk) this.wake(chunk, rowBits(first, last), rowBits(first - 32, last - 32));
+      }
+    }
+  }
+
+  /** Writes one cell within the bounds, for good. Edits use a `Writer`, which can be rolled back. */
+  put(x: number, y: number, cell: number): void {
+    const chunk = this.load(x >> CHUNK_SHIFT, y >> CHUNK_SHIFT)!;
+    this.machine.heap.u32[(chunk.pointer >> 2) + indexOf(x, y)] = cell;
+    this.markChanged(chunk);
+    this.wakeAround(x, y, x, y);
+  }
+
+  /** A cell's index in `words`. Its chunk's other cells lie round it in reading order. */
+  locate(x: number, y: number): number {
+    return ((this.load(x >> CHUNK_SHIFT, y >> CHUNK_SHIFT)?.pointer ?? this.wall) >> 2) + indexOf(x, y);
+  }
+
+  /** Valid until the next chunk is loaded. */
+  get words(): Uint32Array {
+    return this.machine.heap.u32;
+  }
+
   wake(chunk: Chunk, upperRows: number, lowerRows: number): void {
     if ((upperRows | lowerRows) === 0) return;
     if (!chunk.isListed) {
@@ -157,6 +206,7 @@ export class Grid {
     this.inMemory.delete(chunk);
     if (chunk.pointer === 0) return;
     this.machine.heap.free(chunk.pointer);
+    this.freeHeat(chunk);
     chunk.pointer = 0;
     chunk.background = undefined;
     this.loadedCount--;
@@ -175,7 +225,8 @@ export class Grid {
   /** A copy of a loaded chunk. */
   read(chunk: Chunk): BlockContents {
     const cells = this.cellsOf(chunk).slice();
-    return { fields: chunk.background ? { cells, background: chunk.background.slice() } : { cells } };
+    const [background, heat] = [chunk.background?.slice(), this.heatOf(chunk)?.slice()];
+    return { fields: { cells, ...(background && { background }), ...(heat && { heat }) } };
   }
 
   dispose(): void {
@@ -200,8 +251,9 @@ export class Grid {
     const { source, stored } = chunk;
     stored?.pin();
     const layers = source?.fields ?? this.generator.generate(this.config, chunk.x, chunk.y);
-    const { cells, background } = layers as { cells?: Uint32Array; background?: Uint32Array };
+    const { cells, background, heat } = layers as { cells?: Uint32Array; background?: Uint32Array; heat?: Int16Array };
     const { heap } = this.machine;
+    if (heat) this.ensureHeat(chunk).set(heat);
     chunk.pointer = heap.allocate(CHUNK_BYTES + STAGGER_BYTES, 'load chunk');
     if (cells) heap.u32.set(cells, chunk.pointer >> 2);
     chunk.background = background?.slice();

@@ -22,7 +22,7 @@ function forEachSpan(
   });
 }
 
-export function requireOutput<T extends Uint8Array | Uint32Array>(
+export function requireOutput<T extends Uint8Array | Uint32Array | Float32Array>(
   operation: string,
   out: T | undefined,
   type: { readonly name: string; new (length: number): T },

@@ -5,13 +5,15 @@ import { deflateSync, inflateSync } from 'fflate';
 import { CHUNK_BYTES, CHUNK_CELLS } from '../cells/bits.js';
 import type { ChunkStore } from './chunk-store.js';
 
-const LAYERS = ['cells', 'background'] as const;
+const LAYERS = ['cells', 'background', 'heat'] as const;
+
+type Layer = Uint32Array | Int16Array;
 
 /** In byte planes, which compress better. */
-function pack(layers: readonly Uint32Array[]): Uint8Array {
+function pack(layers: readonly Layer[]): Uint8Array {
   const planes = new Uint8Array(layers.length * CHUNK_BYTES);
   for (const [index, cells] of layers.entries()) {
-    for (let plane = 0; plane < 4; plane++) {
+    for (let plane = 0; plane < cells.BYTES_PER_ELEMENT; plane++) {
       const start = index * CHUNK_BYTES + plane * CHUNK_CELLS;
       for (let i = 0; i < CHUNK_CELLS; i++) planes[start + i] = cells[i]! >>> (8 * plane);
     }
@@ -19,9 +21,9 @@ function pack(layers: readonly Uint32Array[]): Uint8Array {
   return deflateSync(planes, { level: 1, mem: 4 });
 }
 
-function unpackLayer(planes: Uint8Array, index: number): Uint32Array {
-  const cells = new Uint32Array(CHUNK_CELLS);
-  for (let plane = 0; plane < 4; plane++) {
+function unpackLayer(planes: Uint8Array, index: number, name: string): Layer {
+  const cells = new (name === 'heat' ? Int16Array : Uint32Array)(CHUNK_CELLS);
+  for (let plane = 0; plane < cells.BYTES_PER_ELEMENT; plane++) {
     const start = index * CHUNK_BYTES + plane * CHUNK_CELLS;
     for (let i = 0; i < CHUNK_CELLS; i++) cells[i]! |= planes[start + i]! << (8 * plane);
   }
@@ -40,7 +42,7 @@ export class StoredChunk {
 
   constructor(store: ChunkStore, { key, fields }: Block) {
     const names = LAYERS.filter((name) => name in fields);
-    const bytes = pack(names.map((name) => fields[name] as Uint32Array));
+    const bytes = pack(names.map((name) => fields[name] as Layer));
     this.#store = store;
     this.#checksum = crc32(bytes);
     store.set(key, bytes);
@@ -61,7 +63,7 @@ export class StoredChunk {
   #createFields(names: readonly string[]): Block['fields'] {
     const fields = {};
     for (const [index, name] of names.entries()) {
-      const get = (): Uint32Array => unpackLayer(inflateSync(this.#read()), index);
+      const get = (): Layer => unpackLayer(inflateSync(this.#read()), index, name);
       Object.defineProperty(fields, name, { enumerable: true, get });
     }
     return fields;

@@ -31,6 +31,7 @@ export class Unloader {
     this.#grid = grid;
     this.#store = store;
     this.#afterTicks = afterTicks;
+    grid.makeRoom = (count) => this.makeRoom(count);
     grid.beforeLoad = (chunk) => {
       if (!chunk.source) store.requireNoForeignEntry('load chunk', blockKeyOf(chunk));
       if (grid.loadedCount >= MAX_LOADED_CHUNKS) this.makeRoom(MAX_LOADED_CHUNKS >> 8 || 1);

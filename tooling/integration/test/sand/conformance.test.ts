@@ -36,6 +36,7 @@ function describeWorld(name: string, options: SandWorldOptions) {
       floodFill: (world) => world.floodFill({ x: -40, y: 22, reach: 3, material: 'brick' }),
       schedule: (world) => world.schedule({ tick: world.tickCount + 4, key: 'drip', args: 3 }),
       explode: (world) => world.explode({ x: 30, y: 18, radius: 5, fill: 'fire' }),
+      setTemperature: (world) => world.setTemperature({ x: -15, y: -8, radius: 6, temperature: 400 }),
       setBody: (world) => world.bodies[0].walk(40),
       paste: (world) => world.paste({ x: -50, y: 0, blueprint: world.copy(square(10, 15, 8)) }),
       addParticle: (world) => world.addParticle({ x: 0, y: -9, material: 'oil', velocity: { x: 50, y: 0 } }),

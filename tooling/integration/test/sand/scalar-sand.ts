@@ -1,7 +1,10 @@
 // The rules of docs/sand/rules.md, one cell at a time on one flat array. It shares no code with the kernel, must
-// agree with it bit for bit, and is the benchmarks' baseline. It covers a world with bounds and no passes.
+// agree with it bit for bit, and is the benchmarks' baseline. It covers a world with bounds and no passes, at
+// 60 Hz. Levelling pools is no part of the kernel, and is the package's own plain TypeScript here too.
 import { Random } from '@orrery/maths';
 import type { SandMaterial, SandReaction, SandWorld } from '@orrery/sand';
+import { ScalarHeat } from './scalar-heat.js';
+import { ScalarPools } from './scalar-pools.js';
 
 const LOOK = 0xfffff;
 const MOVED = 1 << 20;
@@ -31,6 +34,8 @@ const memoryOf = (other: number, cell: number, side: number): number =>
 
 interface Rule {
   readonly threshold: number;
+  readonly minHeat: number;
+  readonly maxHeat: number;
   readonly becomes: SandMaterial | undefined;
   readonly partnerBecomes: SandMaterial | undefined;
   readonly keepsAwake: boolean;
@@ -49,7 +54,9 @@ function compileRules(world: SandWorld, reactions: readonly SandReaction[]): Rul
         .filter(({ touching }) =>
           touching === undefined ? id === ALONE : partner && matches(partner, touching),
         )
-        .map(({ chance, becomes, partnerBecomes, keepsAwake }) => ({
+        .map(({ chance, becomes, partnerBecomes, keepsAwake, above = -Infinity, below = Infinity }) => ({
+          minHeat: Math.round(16 * (above - world.ambientTemperature)),
+          maxHeat: Math.round(16 * (below - world.ambientTemperature)),
           threshold: Math.ceil(chance! * 2 ** 24),
           becomes: world.getMaterial(becomes ?? ''),
           partnerBecomes: world.getMaterial(partnerBecomes ?? ''),
@@ -79,6 +86,12 @@ export class ScalarSand {
   private readonly dropRows: Uint8Array;
   private readonly sweepRows: Uint8Array;
   private readonly nextRows: Uint8Array;
+  private readonly heat: ScalarHeat;
+  private readonly pools: ScalarPools;
+  /** The chunks whose dirty rows have held a liquid in this tick. */
+  private readonly isWet: Uint8Array;
+  private readonly isActor: Uint8Array;
+  private readonly lifted: number[] = [];
   private readonly seedWord: number;
   private readonly windSide: number;
   private tickCount: number;
@@ -122,6 +135,14 @@ export class ScalarSand {
     this.dropRows = new Uint8Array(64 * this.isAwake.length);
     this.sweepRows = this.dropRows.slice();
     this.nextRows = this.dropRows.slice();
+    this.isWet = this.isAwake.slice();
+    this.isActor = Uint8Array.from(this.rules, (byPartner) =>
+      Number(byPartner.flat().some(({ minHeat, maxHeat }) => minHeat <= 0 && maxHeat >= 0)),
+    );
+    this.heat = new ScalarHeat(world, this.rect, this.cells, (x, y) => this.wakeRow(x >> 6, y));
+    this.pools = new ScalarPools(world, this.rect, this.cells, (x, y) => {
+      for (let row = y - 3; row <= y + 1; row++) for (const side of [-1, 1]) this.wakeRow((x + side) >> 6, row);
+    });
     const awake = world.captureCheckpoint().blocks.find(({ key }) => key === 'awake')?.fields;
     for (let i = 0; i < (awake?.x?.length ?? 0); i++) {
       const at = (name: string): number => Number(awake![name]![i]);
@@ -139,6 +160,7 @@ export class ScalarSand {
     this.dropRows.set(this.nextRows);
     this.sweepRows.set(this.nextRows);
     this.nextRows.fill(0);
+    this.isWet.fill(0);
     for (let chunk = 0; chunk < isAwake.length; chunk++) {
       isAwake[chunk] = Number(this.dropRows.subarray(64 * chunk, 64 * chunk + 64).includes(1));
     }
@@ -169,6 +191,13 @@ export class ScalarSand {
         }
       }
     }
+    this.heat.conduct(isAwake);
+    this.pools.level(this.isWet, this.seed >>> 0);
+  }
+
+  private wakeRow(column: number, y: number): void {
+    if (column >= 1 && column <= this.chunksAcross - 2 && y >= 64 && y < this.rect.height - 64)
+      this.nextRows[this.rowIndex(column, y)] = 1;
   }
 
   private rowIndex(column: number, y: number): number {
@@ -236,12 +265,20 @@ export class ScalarSand {
 
   private dropRow(column: number, y: number): void {
     const [first, last] = [64 * column, 64 * column + 63];
+    const chunk = this.rowIndex(column, y) >> 6;
     this.sweepRows[this.rowIndex(column, y)] = 1;
     this.beginRow(y);
     for (let x = first; x <= last; x++) this.react(x, y);
     if (this.windSide > 0) for (let x = last; x >= first; x--) this.blow(x, y);
     if (this.windSide < 0) for (let x = first; x <= last; x++) this.blow(x, y);
+    for (let x = first; x <= last && !this.isWet[chunk]; x++)
+      this.isWet[chunk] = Number(this.kinds[this.at(x, y) & 255] === LIQUID);
     for (let x = first; x <= last; x++) this.fall(x, y);
+    if (this.lifted.length > 0) {
+      const isRightward = (this.randomAt(first) & 0x100) !== 0;
+      for (const x of isRightward ? this.lifted : this.lifted.reverse()) this.spill(x, y, isRightward ? 1 : -1);
+      this.lifted.length = 0;
+    }
     this.endRow(column, y);
   }
 
@@ -273,7 +310,8 @@ export class ScalarSand {
   private react(x: number, y: number): void {
     const cell = this.at(x, y);
     const byPartner = this.rules[cell & 255]!;
-    if (byPartner.length === 0 || cell & MOVED) return;
+    const heat = this.heat.values[y * this.width + x]!;
+    if ((heat === 0 ? !this.isActor[cell & 255] : byPartner.length === 0) || cell & MOVED) return;
     let random = mix((this.randomAt(x) + 1) | 0);
     const firstSide = random & 3;
     for (let turn = 0; turn < 5; turn++) {
@@ -281,6 +319,7 @@ export class ScalarSand {
       const otherX = x + SIDES_X[side]!;
       const otherY = y + SIDES_Y[side]!;
       for (const rule of byPartner[side === 4 ? ALONE : this.at(otherX, otherY) & 255]!) {
+        if (heat < rule.minHeat || heat > rule.maxHeat) continue;
         random = mix((random + 1) | 0);
         if (rule.keepsAwake) this.staysAwake = true;
         if (random >>> 8 >= rule.threshold) continue;
@@ -312,12 +351,36 @@ export class ScalarSand {
         return;
       }
       ticks = 0;
+      if (kind === POWDER) this.lifted.push(x);
     }
     const speed = under === 0 ? Math.min(this.fallSpeeds[cell & 255]!, 1 + (ticks >> 2)) : 1;
     let depth = 1;
     while (depth < speed && this.at(x, y + depth + 1) === 0) depth++;
     const heading = cell & MOVING ? cell & RIGHT : ((this.beat ^ x ^ y) & 1) * RIGHT;
     this.swap(x, y, x, y + depth, (cell & LOOK) | heading | FALLING | (ticks << 24));
+  }
+
+  private distanceToPool(x: number, y: number, side: number): number {
+    for (let distance = 1; distance <= 28; distance++) {
+      const cell = this.at(x + side * distance, y);
+      if (cell !== 0) {
+        if (this.kinds[cell & 255] === POWDER || this.kinds[cell & 255] === LIQUID) continue;
+        break;
+      }
+      let depth = 1;
+      while (depth < 28 && this.at(x + side * distance, y + depth) === 0) depth++;
+      if (this.kinds[this.at(x + side * distance, y + depth) & 255] === LIQUID) return distance;
+    }
+    return 29;
+  }
+
+  private spill(x: number, y: number, side: number): void {
+    if (this.kinds[this.at(x, y - 1) & 255] !== POWDER) return;
+    const ahead = this.distanceToPool(x, y, side);
+    const behind = this.distanceToPool(x, y, -side);
+    if (Math.min(ahead, behind) > 28) return;
+    this.put(x + side * (ahead <= behind ? ahead : -behind), y, this.at(x, y));
+    this.put(x, y, 0);
   }
 
   private canSlide(cell: number, x: number, y: number): boolean {
@@ -453,7 +516,7 @@ export class ScalarSand {
   findDifference(world: SandWorld): string | undefined {
     const theirs = new Int32Array(world.readRegion(this.rect).buffer);
     const index = theirs.findIndex((cell, i) => cell !== this.cells[i]);
-    if (index < 0) return undefined;
+    if (index < 0) return this.heat.findDifference(world);
     const place = `(${this.rect.x + (index % this.width)}, ${this.rect.y + Math.floor(index / this.width)})`;
     const hex = (cell: number): string => (cell >>> 0).toString(16);
     return `at tick ${world.tickCount}, ${place} is ${hex(theirs[index]!)} and should be ${hex(this.cells[index]!)}`;

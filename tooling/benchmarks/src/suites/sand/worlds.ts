@@ -27,7 +27,7 @@ export function createSettled(): SandWorld {
   const world = createFilled(['sand', 'water', 'oil'], (_, y) =>
     y < 472 ? -1 : Math.floor((1023 - y) / 184),
   );
-  for (let tick = 0; tick < 10; tick++) world.tick();
+  for (let tick = 0; tick < 200 && !world.isSettled; tick++) world.tick();
   ok(world.isSettled);
   return world;
 }
