@@ -10,9 +10,9 @@ import {
   SUMMARY_LIQUID,
   SUMMARY_LOOSE,
   SUMMARY_SOURCE,
+  SUMMARY_WINDY,
   TASK_FOUND,
   TASK_HEAT,
-  SUMMARY_WINDY,
   TASK_ROWS,
   TASK_SPENT_ROWS,
 } from '../src/stepping/records';
@@ -61,7 +61,7 @@ function blowRow(): void {
 /** `bit` if any lane has it. */
 // @inline
 function anyHaving(lanes: v128, bit: i32): i32 {
-  return v128.any_true(v128.and(lanes, i8x16.splat(<i8>bit))) ? bit : 0;
+  return i8x16.bitmask(i16x8.shl(lanes, clz(bit) - 24)) ? bit : 0;
 }
 
 export function dropChunk(summaries: usize, noHeat: usize): void {

@@ -50,7 +50,8 @@ export function react(x: i32): void {
     const partner = side === NO_SIDE ? <u32>NO_MATERIAL : cellAt(otherX, otherY) & MATERIAL_MASK;
     let reaction = load<usize>(pairs + (partner << 2));
     for (; reaction && load<u32>(reaction, REACTION_CHANCE); reaction += REACTION_BYTES) {
-      if (heat < load<i16>(reaction, REACTION_MIN_HEAT) || heat > load<i16>(reaction, REACTION_MAX_HEAT)) continue;
+      if (heat < load<i16>(reaction, REACTION_MIN_HEAT) || heat > load<i16>(reaction, REACTION_MAX_HEAT))
+        continue;
       random = mix(random + 1);
       if (load<u8>(reaction, REACTION_KEEPS_AWAKE)) stayAwake();
       if (random >> 8 >= load<u32>(reaction, REACTION_CHANCE)) continue;

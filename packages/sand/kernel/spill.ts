@@ -11,7 +11,7 @@ const SPILL_REACH = 28;
 function hasEmpty(from: usize, bytes: usize): bool {
   let found = i32x4.splat(0);
   for (let at = from; at < from + bytes; at += 16) found = v128.or(found, isZero(v128.load(at)));
-  return v128.any_true(found);
+  return i32x4.bitmask(found) !== 0;
 }
 
 /** Whether an empty cell has a liquid under it, so that nothing spills through a dam onto dry land. */

@@ -22,6 +22,7 @@ import type { ScheduledEdit } from './edits/edits.js';
 import { MAX_RATE, ProtectedRegion } from './edits/protection.js';
 import { requirePoint } from './edits/shapes.js';
 import { createIdentity } from './handles.js';
+import { pieceCommands } from './pieces/commands.js';
 import type { Parts } from './state/parts.js';
 import { checkRequest, requireBudget, type SandRequest } from './stepping/schedule.js';
 import { requireWind } from './stepping/stepper.js';
@@ -35,12 +36,7 @@ function requireLive<T>(operation: string, noun: string, items: ReadonlyMap<numb
 }
 
 function editCommands(parts: Parts): Commands {
-  const run = (key: string, args: unknown): unknown => {
-    const { revision } = parts.grid;
-    const result = parts.edits.run(key, args);
-    parts.noticeChanges(revision);
-    return result;
-  };
+  const run = (key: string, args: unknown): unknown => parts.edits.run(key, args);
   return {
     ...Object.fromEntries(PAINTER_METHODS.map((name) => [name, (args: unknown) => run(name, args)])),
     edit: (edit: Omit<ScheduledEdit, 'tick'>) =>
@@ -151,10 +147,21 @@ function regionCommands(parts: Parts): Commands {
   };
 }
 
+/** Commands that write cells must wake the bodies and regions there. */
+function noticing(parts: Parts, commands: Commands): Commands {
+  const wrap = (command: Commands[string]) => (args: never) => {
+    const { revision } = parts.grid;
+    const result = command(args);
+    parts.noticeChanges(revision);
+    return result;
+  };
+  return Object.fromEntries(Object.entries(commands).map(([type, command]) => [type, wrap(command)]));
+}
+
 /** Every mutator of a world, by command type. */
 export function createCommands(parts: Parts): Commands {
   const all = {
-    ...editCommands(parts),
+    ...noticing(parts, { ...editCommands(parts), ...pieceCommands(parts.pieces) }),
     ...steppingCommands(parts),
     ...bodyCommands(parts),
     ...regionCommands(parts),

@@ -23,7 +23,14 @@ export interface SandConfig {
   readonly ambientTemperature?: number | undefined;
 }
 
-export const CONFIG_KEYS = ['materials', 'reactions', 'seed', 'bounds', 'gravity', 'ambientTemperature'] as const;
+export const CONFIG_KEYS = [
+  'materials',
+  'reactions',
+  'seed',
+  'bounds',
+  'gravity',
+  'ambientTemperature',
+] as const;
 
 /** A checked configuration. */
 export class Config {

@@ -1,5 +1,6 @@
 export { Random } from '@orrery/maths';
 export type { Checkpoint, Command, Simulation } from '@orrery/runtime';
+export type { SandBlast } from './blasts/blasts.js';
 export type { SandBody } from './bodies/body.js';
 export type { SandBodyChanges, SandBodyId, SandBodyOptions } from './bodies/body-state.js';
 export { SAND_CHUNK_SIZE, SandCell } from './cells/cell.js';
@@ -42,6 +43,9 @@ export type { SandReaction, SandReactionEvent } from './materials/reaction.js';
 export { standardMaterials, standardReactions } from './materials/standard.js';
 export type { SandWorldOptions } from './options.js';
 export type { SandParticles } from './particles/particles.js';
+export type { SandLooseSearch, SandPiece, SandPieceMove, SandPieces } from './pieces/api.js';
+export type { SandMask, SandPieceOptions } from './pieces/options.js';
+export type { SandImmersion, SandPieceId } from './pieces/piece.js';
 export type { SandRequest } from './stepping/schedule.js';
 export type { SandSplash } from './stepping/stepper.js';
 export type { SandChunkStore } from './storage/chunk-store.js';

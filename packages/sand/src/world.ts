@@ -1,9 +1,11 @@
-import { Engine, EngineCore, type PoseSource, requireFunction, requireInteger } from '@orrery/runtime/engine';
+import { Engine, EngineCore, type PoseSource, requireFunction, requireInteger, wrongValue } from '@orrery/runtime/engine';
+
+import type { SandBlast } from './blasts/blasts.js';
 import type { SandBody } from './bodies/body.js';
 import type { SandBodyId, SandBodyOptions } from './bodies/body-state.js';
 import { createBodyPoses } from './bodies/pose-source.js';
 import { CHUNK_BYTES } from './cells/bits.js';
-import type { SandLayer, SandPoint, SandRect } from './cells/rect.js';
+import { requireRect, type SandLayer, type SandPoint, type SandRect } from './cells/rect.js';
 import { createCommands } from './commands.js';
 import type { SandBlueprint } from './edits/blueprint.js';
 import type { SandBrush } from './edits/brush.js';
@@ -26,6 +28,7 @@ import type { SandMaterial } from './materials/material.js';
 import type { SandReaction, SandReactionEvent } from './materials/reaction.js';
 import { createParts, type SandWorldOptions } from './options.js';
 import type { SandParticles } from './particles/particles.js';
+import { SandPieces } from './pieces/api.js';
 import { migrateState } from './state/migrate.js';
 import type { Parts } from './state/parts.js';
 import { planRestore } from './state/restore.js';
@@ -41,6 +44,7 @@ export interface SandStats {
   readonly changedChunks: number;
   readonly particles: number;
   readonly bodies: number;
+  readonly pieces: number;
   // These depend on what has been read and on the unloading options, so a simulation must not use them.
   readonly loadedChunks: number;
   readonly storedChunks: number;
@@ -50,6 +54,8 @@ export interface SandStats {
 
 /** An endless falling-sand world. x grows to the right and y downwards, in cells. */
 export class SandWorld extends Engine implements SandReader, SandPainter {
+  /** Groups of solid cells that move as one. */
+  readonly pieces: SandPieces;
   readonly #core: EngineCore;
   readonly #parts: Parts;
   readonly #biomeAt: SandWorldOptions['biomeAt'];
@@ -76,6 +82,7 @@ export class SandWorld extends Engine implements SandReader, SandPainter {
       dispose: () => parts.dispose(),
     });
     super(core);
+    this.pieces = new SandPieces(core, grid, parts.pieces);
     this.#core = core;
     this.#parts = parts;
     this.#biomeAt = options.biomeAt;
@@ -141,6 +148,7 @@ export class SandWorld extends Engine implements SandReader, SandPainter {
       changedChunks,
       particles: particles.count,
       bodies: bodies.size,
+      pieces: this.#parts.pieces.byId.size,
       loadedChunks: grid.loadedCount,
       storedChunks,
       memoryBytes: grid.machine.heap.usedBytes + backgrounds * CHUNK_BYTES,
@@ -185,6 +193,10 @@ export class SandWorld extends Engine implements SandReader, SandPainter {
     return this.#read('readSolids').readSolids(options);
   }
 
+  readGround(options: Parameters<SandReader['readGround']>[0]): Uint8Array {
+    return this.#read('readGround').readGround(options);
+  }
+
   temperatureAt(x: number, y: number): number {
     return this.#read('temperatureAt').temperatureAt(x, y);
   }
@@ -209,6 +221,18 @@ export class SandWorld extends Engine implements SandReader, SandPainter {
   readParticles(): SandParticles {
     this.#core.requireAlive('readParticles');
     return this.#parts.particles.copy();
+  }
+
+  /** The last 64 explosions, oldest first, for pushing bodies of your own. */
+  get blasts(): readonly SandBlast[] {
+    return this.#parts.blasts.latest;
+  }
+
+  /** The velocity that one of them gives a box, in cells/s. Undefined out of its reach, or behind cover. */
+  pushOf(blast: SandBlast, box: SandRect): SandPoint | undefined {
+    this.#read('pushOf');
+    if (!this.blasts.includes(blast)) throw wrongValue('pushOf', 'blast', "one of the world's blasts", blast);
+    return this.#parts.blasts.pushOn(blast, requireRect('pushOf', box));
   }
 
   setCell(options: SandPoint & SandBrush): number {

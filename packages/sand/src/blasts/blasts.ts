@@ -1,7 +1,7 @@
 import type { Block, Data } from '@orrery/runtime';
-import { badCheckpoint, type BlockSlot, frozenCopy, isRecord } from '@orrery/runtime/engine';
+import { type BlockSlot, badCheckpoint, frozenCopy, isRecord } from '@orrery/runtime/engine';
 import { HELD, MATERIAL_MASK } from '../cells/bits.js';
-import { contains, type SandPoint, type SandRect, WHOLE_WORLD } from '../cells/rect.js';
+import { clampTo, contains, type SandPoint, type SandRect, WHOLE_WORLD } from '../cells/rect.js';
 import type { SandCircle } from '../edits/shapes.js';
 import type { Grid } from '../storage/grid.js';
 import { castRay } from './cover.js';
@@ -24,7 +24,11 @@ function isBlast(blast: SandBlast): boolean {
   return (
     isRecord(blast as unknown) &&
     [blast.serial, blast.tick, blast.x, blast.y].every(Number.isSafeInteger) &&
-    contains({ ...WHOLE_WORLD, width: WHOLE_WORLD.width + 1, height: WHOLE_WORLD.height + 1 }, blast.x, blast.y) &&
+    contains(
+      { ...WHOLE_WORLD, width: WHOLE_WORLD.width + 1, height: WHOLE_WORLD.height + 1 },
+      blast.x,
+      blast.y,
+    ) &&
     [blast.radius, blast.speed].every((size) => typeof size === 'number' && size >= 0 && size <= 2048)
   );
 }
@@ -53,9 +57,7 @@ export class Blasts {
 
   /** The velocity that a blast gives a box, in cells/s. Undefined out of its reach, or behind what is left standing. */
   pushOn(blast: SandBlast, { x, y, width, height }: SandRect): SandPoint | undefined {
-    const clamp = (value: number, low: number, size: number): number =>
-      Math.floor(Math.max(low, Math.min(low + size - 1, value)));
-    const nearest = { x: clamp(blast.x, x, width), y: clamp(blast.y, y, height) };
+    const nearest = clampTo({ x, y, width, height }, blast.x, blast.y);
     const [gapX, gapY] = [nearest.x - blast.x, nearest.y - blast.y];
     const share = 1 - Math.sqrt(gapX * gapX + gapY * gapY) / (PUSH_REACH * blast.radius + 1);
     if (share <= 0) return undefined;

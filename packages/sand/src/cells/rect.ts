@@ -58,6 +58,14 @@ export function contains(rect: SandRect, x: number, y: number): boolean {
   return x >= rect.x && y >= rect.y && x < rect.x + rect.width && y < rect.y + rect.height;
 }
 
+/** The nearest cell of a rectangle. */
+export function clampTo(rect: SandRect, x: number, y: number): SandPoint {
+  return {
+    x: Math.floor(Math.max(rect.x, Math.min(rect.x + rect.width - 1, x))),
+    y: Math.floor(Math.max(rect.y, Math.min(rect.y + rect.height - 1, y))),
+  };
+}
+
 /** The chunks that a rectangle touches, in chunk coordinates. */
 export function chunksOf({ x, y, width, height }: SandRect): SandRect {
   const [left, top] = [x >> CHUNK_SHIFT, y >> CHUNK_SHIFT];

@@ -8,8 +8,6 @@ import {
 } from '@orrery/runtime/engine';
 import type { SandBlast } from '../blasts/blasts.js';
 import { findExposed } from '../blasts/cover.js';
-import { heatOf } from '../heat/units.js';
-import { requireTemperature } from '../materials/material.js';
 import { BOUNDARY, MATERIAL_MASK } from '../cells/bits.js';
 import {
   contains,
@@ -21,6 +19,8 @@ import {
   type SandRect,
 } from '../cells/rect.js';
 import type { Config } from '../config.js';
+import { heatOf } from '../heat/units.js';
+import { requireTemperature } from '../materials/material.js';
 import { MAX_SPEED, type Particles } from '../particles/particles.js';
 import type { Grid } from '../storage/grid.js';
 import { resolveBlueprint, type SandBlueprint } from './blueprint.js';

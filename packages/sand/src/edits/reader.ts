@@ -1,6 +1,7 @@
 import { requireBoolean, requireFunction, requireOptions } from '@orrery/runtime/engine';
 import { FALLING, MATERIAL_MASK } from '../cells/bits.js';
 import {
+  clampTo,
   contains,
   forEachPoint,
   RECT_KEYS,
@@ -14,6 +15,7 @@ import { heatAt, readTemperatures } from '../heat/read.js';
 import { degreesOf } from '../heat/units.js';
 import type { SandMaterial } from '../materials/material.js';
 import type { Particles } from '../particles/particles.js';
+import { readGround } from '../pieces/ground.js';
 import type { Grid } from '../storage/grid.js';
 import { countMaterials, readMask, readRegion, requireOutput } from '../storage/regions.js';
 import { copyBlueprint, type SandBlueprint } from './blueprint.js';
@@ -37,11 +39,13 @@ export interface SandReader {
   readRegion(options: SandRect & { readonly layer?: SandLayer; readonly out?: Uint32Array }): Uint32Array;
   /** In reading order: 1 where a cell's `collision` is `solid` and it is not falling, else 0. */
   readSolids(options: SandRect & { readonly out?: Uint8Array }): Uint8Array;
+  /** The same, but only what can bear a rigid body: no piece, and no powder that lies on one or is still sinking. */
+  readGround(options: SandRect & { readonly out?: Uint8Array }): Uint8Array;
   /** °C. */
   temperatureAt(x: number, y: number): number;
   /** °C, in reading order, into `out` if given. */
   readTemperatures(options: SandRect & { readonly out?: Float32Array }): Float32Array;
-  /** Cells of every material by name, `empty` included. With `particles`, those over the region count too. */
+  /** Cells of every material by name, `empty` included. With `particles`, those over the region count too, as do pieces' hidden cells. */
   countMaterials(
     options: SandRect & { readonly layer?: SandLayer; readonly particles?: boolean },
   ): Record<string, number>;
@@ -87,6 +91,12 @@ export class Reader implements SandReader {
     return readMask(this.#grid, rect, (cell) => blocks[cell & MATERIAL_MASK]! && !(cell & FALLING), out);
   }
 
+  readGround(options: SandRect & { readonly out?: Uint8Array }): Uint8Array {
+    const rect = requireRect('readGround', requireOptions('readGround', options, [...RECT_KEYS, 'out']));
+    const out = requireOutput<Uint8Array>('readGround', options.out, Uint8Array, rect.width * rect.height);
+    return readGround(this.#grid, rect, out);
+  }
+
   temperatureAt(x: number, y: number): number {
     requireCoordinate('temperatureAt', 'x', x);
     requireCoordinate('temperatureAt', 'y', y);
@@ -112,6 +122,10 @@ export class Reader implements SandReader {
     if (requireBoolean(operation, 'particles', options.particles ?? false)) {
       const { count, x, y, cells } = this.#particles;
       for (let i = 0; i < count; i++) if (contains(rect, x[i]!, y[i]!)) counts[cells[i]! & MATERIAL_MASK]!++;
+      this.#grid.forEachHidden((column, row, cell) => {
+        const place = clampTo(this.#grid.config.extent, column, row);
+        if (contains(rect, place.x, place.y)) counts[cell & MATERIAL_MASK]!++;
+      });
     }
     return Object.fromEntries(this.#grid.config.catalog.materials.map(({ id, name }) => [name, counts[id]!]));
   }

@@ -25,6 +25,11 @@ const MAX_PAIRS = 1_048_576;
 export class Catalog {
   readonly materials: readonly SandMaterial[];
   readonly reactions: readonly SandReaction[];
+  // By id: 1 or 0.
+  readonly isSolid: Uint8Array;
+  readonly isPowder: Uint8Array;
+  /** Its `collision` is `solid`. */
+  readonly isBlocking: Uint8Array;
   /** By name, and by `#tag`. */
   readonly #groups = new Map<string, number[]>();
 
@@ -47,6 +52,9 @@ export class Catalog {
       else for (const key of new Set([name, ...[kind, ...tags].map((tag) => `#${tag}`)])) this.#add(key, id);
     }
     this.materials = frozenCopy(operation, 'materials', all);
+    this.isSolid = Uint8Array.from(all, ({ kind }) => Number(kind === 'solid'));
+    this.isPowder = Uint8Array.from(all, ({ kind }) => Number(kind === 'powder'));
+    this.isBlocking = Uint8Array.from(all, ({ collision }) => Number(collision === 'solid'));
     const listed = reactions ?? this.#findStandardReactions();
     const checked = requireArray(operation, 'reactions', listed, 0, MAX_REACTIONS).map((reaction, index) =>
       checkReaction(operation, reaction, index),

@@ -57,7 +57,8 @@ export interface SandMaterialOptions {
 }
 
 /** A checked material with every default filled in. */
-export interface SandMaterial extends Required<Omit<SandMaterialOptions, 'kind' | 'debris' | 'texture' | 'temperature'>> {
+export interface SandMaterial
+  extends Required<Omit<SandMaterialOptions, 'kind' | 'debris' | 'texture' | 'temperature'>> {
   /** Its index in `world.materials`, and the low byte of its cells. */
   readonly id: number;
   readonly kind: SandMaterialKind;
@@ -141,8 +142,10 @@ export function checkMaterial(operation: string, options: SandMaterialOptions, i
   const at = (key: string): string => `${name}.${key}`;
   const kind = requireChoice(operation, at('kind'), options.kind, ['solid', 'powder', 'liquid', 'gas']);
   const defaults = defaultsByKind[kind];
-  const share = (key: 'windage' | 'friction' | 'noise' | 'glow' | 'opacity' | 'conductivity', fallback: number): number =>
-    requireNumber(operation, at(key), options[key] ?? fallback, 0, 1);
+  const share = (
+    key: 'windage' | 'friction' | 'noise' | 'glow' | 'opacity' | 'conductivity',
+    fallback: number,
+  ): number => requireNumber(operation, at(key), options[key] ?? fallback, 0, 1);
   const palette = requireArray(operation, at('palette'), options.palette, 0, 64).map((color, i) =>
     requireColor(operation, at(`palette[${i}]`), color),
   );
@@ -190,6 +193,10 @@ export function createBuiltInMaterials(): SandMaterial[] {
   const empty = checkMaterial('', { name: 'empty', kind: 'gas', palette: ['#00000000'], noise: 0 }, 0);
   return [
     { ...empty, kind: 'empty', density: AIR_DENSITY, windage: 0, opacity: 0 },
-    checkMaterial('', { name: 'boundary', kind: 'solid', palette: ['#17181d'], noise: 0, hangs: true, conductivity: 0 }, 1),
+    checkMaterial(
+      '',
+      { name: 'boundary', kind: 'solid', palette: ['#17181d'], noise: 0, hangs: true, conductivity: 0 },
+      1,
+    ),
   ];
 }

@@ -47,7 +47,11 @@ export function checkReaction(operation: string, reaction: SandReaction, index: 
   const names = NAMES.filter((key) => reaction[key] !== undefined);
   const limits = LIMITS.filter((key) => reaction[key] !== undefined);
   if (reaction.above! > reaction.below!) {
-    throw invalidConfig(operation, 'is over below, so no temperature meets both. Use two reactions.', at('above'));
+    throw invalidConfig(
+      operation,
+      'is over below, so no temperature meets both. Use two reactions.',
+      at('above'),
+    );
   }
   return {
     material: requireName(operation, at('material'), reaction.material),

@@ -1,5 +1,6 @@
 import { type BlockSlot, OrreryError } from '@orrery/runtime/engine';
 import { LOOK_MASK } from '../cells/bits.js';
+import { clampTo, type SandPoint } from '../cells/rect.js';
 import type { Grid } from '../storage/grid.js';
 
 /** Cells in free flight, oldest first. Positions are in cells, and velocities in cells/s. */
@@ -28,7 +29,10 @@ export class Particles implements SandParticles {
   cells: Uint32Array = new Uint32Array(0);
   readonly slot: BlockSlot;
 
+  readonly #grid: Grid;
+
   constructor(grid: Grid) {
+    this.#grid = grid;
     this.slot = grid.cache.add('particles', () =>
       this.count > 0 ? { fields: { ...this.copy() } } : undefined,
     );
@@ -51,6 +55,12 @@ export class Particles implements SandParticles {
     this.velocityY[index] = clampSpeed(velocityY);
     this.cells[index] = cell & LOOK_MASK;
     this.slot.markChanged();
+  }
+
+  /** Lets go of a cell that has no place in the grid, as near to `at` as the bounds allow. */
+  drop(operation: string, at: SandPoint, cell: number): void {
+    const { x, y } = clampTo(this.#grid.config.extent, at.x, at.y);
+    this.add(operation, x + 0.5, y + 0.5, 0, 0, cell);
   }
 
   copy(): SandParticles {

@@ -96,8 +96,12 @@ export class Leveller {
     // A large pool is searched less often, and moves more each time.
     const steps = Math.max(1, work / LEVELLING_BUDGET);
     const speed = (DISCHARGE * Math.sqrt(fallOf(0)) * liquid.spread) / WATER_SPREAD;
-    const count = Math.min(sinks.length, Math.ceil(pool.apertureBetween(sources[0]!, sinks[0]!) * speed * steps));
-    for (let index = 0; index < count && fallOf(index) >= MIN_HEAD; index++) this.#move(sources[index]!, sinks[index]!);
+    const count = Math.min(
+      sinks.length,
+      Math.ceil(pool.apertureBetween(sources[0]!, sinks[0]!) * speed * steps),
+    );
+    for (let index = 0; index < count && fallOf(index) >= MIN_HEAD; index++)
+      this.#move(sources[index]!, sinks[index]!);
     return work;
   }
 

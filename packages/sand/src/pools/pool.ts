@@ -83,7 +83,8 @@ export class Pool {
 
   /** The column nearest to `x` at which one run is left for the next. */
   #exitOf(run: number, next: number, x: number): number {
-    const shared = this.#ys[run] === this.#ys[next] ? this.#bits[next]! : this.#bits[run]! & this.#bits[next]!;
+    const shared =
+      this.#ys[run] === this.#ys[next] ? this.#bits[next]! : this.#bits[run]! & this.#bits[next]!;
     const left = this.#xs[next]!;
     return Math.max(left + lowestBit(shared), Math.min(left + 31 - Math.clz32(shared), x));
   }

@@ -22,6 +22,7 @@ import {
   CHUNK_CELLS,
   CHUNK_SIZE,
   COLOR_SHIFT,
+  HELD,
   LOOK_MASK,
   MATERIAL_MASK,
   SHADE_MAX,
@@ -100,7 +101,7 @@ function requireCells(
     if (
       ((cell >> COLOR_SHIFT) & SHADE_MAX) >= colors[id]! ||
       cell & ~allowed ||
-      (id <= BOUNDARY && cell !== id)
+      (id <= BOUNDARY && cell !== id && cell !== (BOUNDARY | HELD))
     ) {
       throw badCheckpoint(`${block.key}.${name}[${i}] is ${cell}, which is no cell of this world`);
     }

@@ -1,7 +1,7 @@
 import type { Block, Checkpoint, Data } from '@orrery/runtime';
 import { requireField } from '@orrery/runtime/engine';
-import { fallbackIdentity } from '../handles.js';
 import { Config } from '../config.js';
+import { fallbackIdentity } from '../handles.js';
 import { loadConfig, loadHeader } from './load.js';
 import { saveConfig } from './save.js';
 
@@ -23,9 +23,18 @@ type Size = { width: number; height: number };
 
 /** Every solid hung where it was put. */
 function migrateConfig(block: Block): Block {
-  const { config, passes } = loadConfig({ ...block, header: { ...(block.header as object), ambientTemperature: 0 } });
-  const materials = config.catalog.definitions.map((material) => ({ ...material, hangs: material.kind === 'solid' }));
-  return { ...block, ...saveConfig(new Config('restoreCheckpoint', { ...config.toData(), materials }), passes) };
+  const { config, passes } = loadConfig({
+    ...block,
+    header: { ...(block.header as object), ambientTemperature: 0 },
+  });
+  const materials = config.catalog.definitions.map((material) => ({
+    ...material,
+    hangs: material.kind === 'solid',
+  }));
+  return {
+    ...block,
+    ...saveConfig(new Config('restoreCheckpoint', { ...config.toData(), materials }), passes),
+  };
 }
 
 function migrateBodies(block: Block): Block {

@@ -1,5 +1,6 @@
 import type { Data } from '@orrery/runtime';
 import { type BlockSlot, type EngineState, IdPool, Listeners, TeleportCounts } from '@orrery/runtime/engine';
+import { Blasts, type SandBlast } from '../blasts/blasts.js';
 import { SandBody } from '../bodies/body.js';
 import type { BodyState, SandBodyId } from '../bodies/body-state.js';
 import { Walker } from '../bodies/walker.js';
@@ -15,10 +16,10 @@ import { Handles } from '../handles.js';
 import type { SandReactionEvent } from '../materials/reaction.js';
 import { Flight } from '../particles/flight.js';
 import { clampSpeed, Particles } from '../particles/particles.js';
-import { Machine } from '../stepping/machine.js';
-import { SUMMARY_LIQUID } from '../stepping/records.js';
-import { Blasts, type SandBlast } from '../blasts/blasts.js';
+import { Pieces } from '../pieces/pieces.js';
 import { Pools } from '../pools/pools.js';
+import { Machine } from '../stepping/machine.js';
+import { SUMMARY_FALLS, SUMMARY_LIQUID } from '../stepping/records.js';
 import { Schedule } from '../stepping/schedule.js';
 import { type Reports, type SandSplash, Stepper, stepsBy } from '../stepping/stepper.js';
 import type { ChunkStore } from '../storage/chunk-store.js';
@@ -47,6 +48,7 @@ export class Parts {
   readonly edits: Edits;
   readonly reader: Reader;
   readonly pools: Pools;
+  readonly pieces: Pieces;
   readonly blasts: Blasts;
   /** Both in the order in which they were made. */
   readonly bodies: Map<number, BodyState> = new Map();
@@ -78,6 +80,8 @@ export class Parts {
     this.#writer = new Writer(grid);
     this.edits = new Edits(grid, this.particles, this.#writer, methods);
     this.pools = new Pools(grid);
+    this.pieces = new Pieces(grid, this.particles);
+    grid.forEachHidden = (visit) => this.pieces.forEachHidden(visit);
     this.blasts = new Blasts(grid);
     this.edits.onBlast = (blast) => this.#push(this.blasts.add(blast));
     this.#stepper = new Stepper(grid);
@@ -144,6 +148,7 @@ export class Parts {
     for (const chunk of chunks) {
       const found = this.#stepper.foundIn(chunk);
       if (found & SUMMARY_LIQUID && chunk.slot) this.pools.queue.add(chunk);
+      if (found & SUMMARY_FALLS && this.pieces.isSearching) this.pieces.queue.add(chunk);
     }
     schedule.dropSleepers();
   }
@@ -171,6 +176,7 @@ export class Parts {
     this.particles.dispose();
     for (const { slot } of this.regions.values()) slot.remove();
     this.regions.clear();
+    for (const piece of this.pieces.byId.values()) this.pieces.remove(piece);
     this.bodies.clear();
     this.edits.scheduled = [];
   }

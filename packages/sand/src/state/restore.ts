@@ -13,6 +13,7 @@ import type { SandPoint } from '../cells/rect.js';
 import type { Config } from '../config.js';
 import { ProtectedRegion, type SandRegionId } from '../edits/protection.js';
 import type { SandPass } from '../generation/passes.js';
+import { planPieces } from '../pieces/restore.js';
 import type { Chunk } from '../storage/chunk.js';
 import { chunkOfKey } from '../storage/chunk-keys.js';
 import type { Grid } from '../storage/grid.js';
@@ -122,6 +123,7 @@ export function planRestore(parts: Parts, checkpoint: Checkpoint, isLoad: boolea
   const commits = [
     parts.pools.queue.planRestore(take('pools'), config),
     parts.blasts.planRestore(take('blasts')),
+    planPieces(parts.pieces, blocks, config, config === grid.config),
   ];
   const { incoming, outgoing } = planChunks(grid, config, blocks);
   const leaving = outgoing.flatMap(({ stored }) => stored ?? []);

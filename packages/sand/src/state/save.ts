@@ -6,7 +6,10 @@
 // | bodies      | A column for each property of a body, the id table, and keys    |
 // | chunk x,y   | A changed chunk's `cells`, and perhaps `background` and `heat` |
 // | config      | The configuration, and the generation passes by name           |
+// | cuts        | The chunks that wait to be searched for loose pieces           |
 // | particles   | A column for each property of a particle                        |
+// | piece id    | A piece's pose and cells                                       |
+// | pieces      | The last piece's id, and whether cuts are kept track of        |
 // | pools       | The chunks whose liquids wait to be levelled                   |
 // | region id   | A protected region's blueprint                                 |
 import type { Random } from '@orrery/maths';

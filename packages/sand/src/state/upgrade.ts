@@ -1,5 +1,12 @@
 import type { Block, Checkpoint, Data } from '@orrery/runtime';
-import { incompatibleCheckpoint, type Renames, renamed, requireField, show } from '@orrery/runtime/engine';
+import {
+  incompatibleCheckpoint,
+  isRecord,
+  type Renames,
+  renamed,
+  requireField,
+  show,
+} from '@orrery/runtime/engine';
 import { LOOK_MASK, MATERIAL_MASK } from '../cells/bits.js';
 import { Config } from '../config.js';
 import { recast } from '../edits/blueprint.js';
@@ -51,9 +58,15 @@ export function upgrade({ grid }: Parts, checkpoint: Checkpoint, renames: Rename
     for (const name of ['cells', 'background']) {
       if (name in fields) fields[name] = requireField(block, name, Uint32Array).map(convert);
     }
-    if (block.key !== 'particles') return [{ ...block, fields }];
+    const isPiece = block.key.startsWith('piece ');
+    if (block.key !== 'particles' && !isPiece) return [{ ...block, fields }];
     const cells = fields.cells as Uint32Array;
-    for (const name of Object.keys(fields)) fields[name] = fields[name]!.filter((_, i) => cells[i] !== 0);
+    const stays = (_: unknown, i: number): boolean =>
+      isPiece ? catalog.isSolid[cells[i]! & MATERIAL_MASK] === 1 : cells[i] !== 0;
+    for (const name of Object.keys(fields)) fields[name] = fields[name]!.filter(stays);
+    // So that its body takes the shape and mass that it has now.
+    if (isPiece && isRecord(block.header))
+      return [{ ...block, header: { ...block.header, version: Number(block.header.version) + 1 }, fields }];
     return fields.cells!.length > 0 ? [{ ...block, fields }] : [];
   };
   const blocks = checkpoint.blocks.filter(({ key }) => key !== 'awake').flatMap(convertBlock);

@@ -57,7 +57,8 @@ export class RulesTable {
     for (const material of materials) {
       const thermal = thermalWordOf(material, this.#ambient);
       const record = table + at.RULES_MATERIALS + material.id * at.MATERIAL_BYTES;
-      u8[table + at.RULES_SUMMARIES + material.id] = summaryOf(material) | (thermal >> 16 ? at.SUMMARY_SOURCE : 0);
+      u8[table + at.RULES_SUMMARIES + material.id] =
+        summaryOf(material) | (thermal >> 16 ? at.SUMMARY_SOURCE : 0);
       i32[((table + at.RULES_THERMAL) >> 2) + material.id] = thermal;
       i32[(record + at.MATERIAL_REACTS_ABOVE) >> 2] = HOTTEST + 1;
       i32[(record + at.MATERIAL_REACTS_BELOW) >> 2] = -HOTTEST - 1;
@@ -105,7 +106,10 @@ export class RulesTable {
   #markActor({ i32, u8 }: Heap, table: number, id: number, index: number): void {
     const [min, max] = this.#heatRangeOf(index);
     const record = table + at.RULES_MATERIALS + id * at.MATERIAL_BYTES;
-    const [above, below] = [(record + at.MATERIAL_REACTS_ABOVE) >> 2, (record + at.MATERIAL_REACTS_BELOW) >> 2];
+    const [above, below] = [
+      (record + at.MATERIAL_REACTS_ABOVE) >> 2,
+      (record + at.MATERIAL_REACTS_BELOW) >> 2,
+    ];
     if (min <= 0 && max >= 0) u8[table + at.RULES_SUMMARIES + id]! |= at.SUMMARY_ACTOR;
     if (min > -HOTTEST) i32[above] = Math.min(i32[above]!, min);
     else if (max < HOTTEST) i32[below] = Math.max(i32[below]!, max);

@@ -148,7 +148,8 @@ export class Stepper {
       const isChanged = chunk.slot || heap.i32[(chunk.task + at.TASK_WRITTEN) >> 2];
       if (isChanged && this.foundIn(chunk) & at.SUMMARY_SOURCE) chunk.sourceSeenAt = now;
     }
-    const isWarm = (chunk?: Chunk): boolean => chunk !== undefined && (chunk.heat !== 0 || chunk.sourceSeenAt === now);
+    const isWarm = (chunk?: Chunk): boolean =>
+      chunk !== undefined && (chunk.heat !== 0 || chunk.sourceSeenAt === now);
     let hasAny = false;
     for (const [index, { task, around }] of this.#chunks.entries()) {
       if (!around.some(isWarm)) continue;
@@ -204,7 +205,8 @@ export class Stepper {
   }
 
   #reserveEvents(count: number): void {
-    while (this.#events.length < count) this.#events.push(this.#grid.machine.heap.allocate(CHUNK_BYTES, 'tick'));
+    while (this.#events.length < count)
+      this.#events.push(this.#grid.machine.heap.allocate(CHUNK_BYTES, 'tick'));
   }
 
   #writeTask(chunk: Chunk, index: number): void {

@@ -1,5 +1,5 @@
 import type { Block } from '@orrery/runtime';
-import { badCheckpoint, type BlockContents, type BlockSlot, requireField } from '@orrery/runtime/engine';
+import { type BlockContents, type BlockSlot, badCheckpoint, requireField } from '@orrery/runtime/engine';
 import { chunksOf, contains, type SandPoint } from '../cells/rect.js';
 import type { Config } from '../config.js';
 import { keyOf } from './chunk-keys.js';
@@ -56,7 +56,10 @@ export class ChunkQueue {
     const chunks = Array.from(xs, (x, i) => ({ x, y: ys[i]! }));
     const debt = block ? (block.header as number) : 0;
     const extent = chunksOf(config.extent);
-    if (!(Number.isInteger(debt) && debt >= 0 && debt < 2 ** 31) || chunks.some(({ x, y }) => !contains(extent, x, y)))
+    if (
+      !(Number.isInteger(debt) && debt >= 0 && debt < 2 ** 31) ||
+      chunks.some(({ x, y }) => !contains(extent, x, y))
+    )
       throw badCheckpoint(`its queue of ${block?.key} has a chunk out of bounds, or a wrong debt`);
     return () => {
       this.#chunks.clear();

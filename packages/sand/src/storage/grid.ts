@@ -44,6 +44,8 @@ export class Grid {
   beforeLoad: (chunk: Chunk) => void = () => {};
   /** Unloads enough that this many chunks can be loaded without unloading any. */
   makeRoom: (count: number) => void = () => {};
+  /** Visits the cells of pieces that have no place in the grid for now. */
+  forEachHidden: (visit: (x: number, y: number, cell: number) => void) => void = () => {};
   #extent!: SandRect;
   /** The revision of every chunk that has no record. */
   #baseRevision = 0;
@@ -251,7 +253,11 @@ export class Grid {
     const { source, stored } = chunk;
     stored?.pin();
     const layers = source?.fields ?? this.generator.generate(this.config, chunk.x, chunk.y);
-    const { cells, background, heat } = layers as { cells?: Uint32Array; background?: Uint32Array; heat?: Int16Array };
+    const { cells, background, heat } = layers as {
+      cells?: Uint32Array;
+      background?: Uint32Array;
+      heat?: Int16Array;
+    };
     const { heap } = this.machine;
     if (heat) this.ensureHeat(chunk).set(heat);
     chunk.pointer = heap.allocate(CHUNK_BYTES + STAGGER_BYTES, 'load chunk');

@@ -78,3 +78,12 @@ export function hasChangedSince(grid: Grid, rect: SandRect, revision: number): b
   }
   return false;
 }
+
+/** Of the chunks that touch these cells. Unlike `hasChangedSince`, it may rise when nothing has changed. */
+export function latestRevision(grid: Grid, rect: SandRect): number {
+  const { x, y, width, height } = chunksOf(rect);
+  let latest = 0;
+  for (let i = 0; i < width * height; i++)
+    latest = Math.max(latest, grid.revisionOf(x + (i % width), y + Math.floor(i / width)));
+  return latest;
+}

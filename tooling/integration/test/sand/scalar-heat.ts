@@ -57,7 +57,9 @@ export class ScalarHeat {
     let sum = values[at]! * (1024 - this.losses[material]!);
     for (let side = 0; side < 4; side++) {
       const other = at + (side & 1 ? 1 : -1) * (side & 2 ? width : 1);
-      sum += Math.min(conductances[material]!, conductances[cells[other]! & 255]!) * (values[other]! - values[at]!);
+      sum +=
+        Math.min(conductances[material]!, conductances[cells[other]! & 255]!) *
+        (values[other]! - values[at]!);
     }
     const heat = this.sources[material] || Math.trunc(sum / 1024);
     this.next[at] = heat;
@@ -71,7 +73,9 @@ export class ScalarHeat {
 
   findDifference(world: SandWorld): string | undefined {
     const theirs = world.readTemperatures(this.rect);
-    const index = theirs.findIndex((degrees, i) => degrees !== world.ambientTemperature + this.values[i]! / 16);
+    const index = theirs.findIndex(
+      (degrees, i) => degrees !== world.ambientTemperature + this.values[i]! / 16,
+    );
     if (index < 0) return undefined;
     return `at tick ${world.tickCount}, cell ${index} is at ${theirs[index]} °C and should be ${this.values[index]! / 16} over the ambient`;
   }

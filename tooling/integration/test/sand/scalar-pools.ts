@@ -34,7 +34,10 @@ export class ScalarPools {
     const { x, y, width } = this.rect;
     for (const parity of [0, 1]) {
       for (const [index, wet] of isWet.entries()) {
-        const chunk = { x: (x >> 6) + (index % (width >> 6)), y: (y >> 6) + Math.floor(index / (width >> 6)) };
+        const chunk = {
+          x: (x >> 6) + (index % (width >> 6)),
+          y: (y >> 6) + Math.floor(index / (width >> 6)),
+        };
         if (wet && (chunk.y & 1) === parity) this.queue.add(chunk);
       }
     }

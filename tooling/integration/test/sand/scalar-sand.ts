@@ -141,7 +141,8 @@ export class ScalarSand {
     );
     this.heat = new ScalarHeat(world, this.rect, this.cells, (x, y) => this.wakeRow(x >> 6, y));
     this.pools = new ScalarPools(world, this.rect, this.cells, (x, y) => {
-      for (let row = y - 3; row <= y + 1; row++) for (const side of [-1, 1]) this.wakeRow((x + side) >> 6, row);
+      for (let row = y - 3; row <= y + 1; row++)
+        for (const side of [-1, 1]) this.wakeRow((x + side) >> 6, row);
     });
     const awake = world.captureCheckpoint().blocks.find(({ key }) => key === 'awake')?.fields;
     for (let i = 0; i < (awake?.x?.length ?? 0); i++) {
@@ -276,7 +277,8 @@ export class ScalarSand {
     for (let x = first; x <= last; x++) this.fall(x, y);
     if (this.lifted.length > 0) {
       const isRightward = (this.randomAt(first) & 0x100) !== 0;
-      for (const x of isRightward ? this.lifted : this.lifted.reverse()) this.spill(x, y, isRightward ? 1 : -1);
+      for (const x of isRightward ? this.lifted : this.lifted.reverse())
+        this.spill(x, y, isRightward ? 1 : -1);
       this.lifted.length = 0;
     }
     this.endRow(column, y);

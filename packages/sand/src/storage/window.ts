@@ -1,0 +1,47 @@
+import { CHUNK_SHIFT, CHUNK_SIZE } from '../cells/bits.js';
+import { chunksOf, type SandRect } from '../cells/rect.js';
+import type { Grid } from './grid.js';
+
+/** Direct access to the cells of a rectangle. It is valid until another chunk is loaded. */
+export class Window {
+  words: Uint32Array = new Uint32Array(0);
+  readonly #grid: Grid;
+  /** By chunk, the index of its first cell in `words`. */
+  #starts = new Int32Array(16);
+  #across = 0;
+  #left = 0;
+  #top = 0;
+
+  constructor(grid: Grid) {
+    this.#grid = grid;
+  }
+
+  open(rect: SandRect): void {
+    const grid = this.#grid;
+    const { x, y, width, height } = chunksOf(rect);
+    grid.makeRoom(width * height);
+    if (this.#starts.length < width * height) this.#starts = new Int32Array(width * height);
+    for (let i = 0; i < width * height; i++)
+      this.#starts[i] = grid.locate((x + (i % width)) * CHUNK_SIZE, (y + Math.floor(i / width)) * CHUNK_SIZE);
+    this.#across = width;
+    this.#left = x;
+    this.#top = y;
+    this.words = grid.words;
+  }
+
+  indexOf(x: number, y: number): number {
+    const chunk = Math.imul((y >> CHUNK_SHIFT) - this.#top, this.#across) + (x >> CHUNK_SHIFT) - this.#left;
+    return (this.#starts[chunk]! + (((y & 63) << CHUNK_SHIFT) | (x & 63))) | 0;
+  }
+
+  /** After writing within a rectangle: marks its chunks as changed, and wakes the cells round it. */
+  commit(rect: SandRect): void {
+    const grid = this.#grid;
+    const { x, y, width, height } = chunksOf(rect);
+    for (let i = 0; i < width * height; i++) {
+      const chunk = grid.find(x + (i % width), y + Math.floor(i / width));
+      if (chunk) grid.markChanged(chunk);
+    }
+    grid.wakeAround(rect.x, rect.y, rect.x + rect.width - 1, rect.y + rect.height - 1);
+  }
+}
