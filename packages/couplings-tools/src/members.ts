@@ -1,7 +1,7 @@
 import { defineGridTransform } from '@orrery/couplings';
 import { defineFireAir } from '@orrery/couplings/atmos-fire';
 import { defineWalls, defineWindDrag } from '@orrery/couplings/atmos-physics';
-import { defineSandTerrain } from '@orrery/couplings/physics-sand';
+import { definePixelBodies, defineSandTerrain } from '@orrery/couplings/physics-sand';
 import type { SystemDefinition } from '@orrery/runtime';
 import { inField, type MemberKind, type Plugin } from '@orrery/toolkit';
 import { name, passedOn } from '@orrery/toolkit/shapes';
@@ -57,6 +57,11 @@ export const couplingKinds: Plugin['memberKinds'] = {
   'sand-terrain': placedKind(
     'Lets bodies stand on sand, with the options of defineSandTerrain.',
     defineSandTerrain,
+    transformOf,
+  ),
+  'pixel-bodies': placedKind(
+    'Makes 2D bodies of loose pieces of sand, with the options of definePixelBodies.',
+    definePixelBodies,
     transformOf,
   ),
   'fire-air': couplingKind<{ transforms?: { atmos?: TransformOptions; fire?: TransformOptions } }>(

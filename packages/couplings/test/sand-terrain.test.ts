@@ -1,6 +1,6 @@
 import { PhysicsContext } from '@orrery/physics';
 import { checkDeterminism, Stack } from '@orrery/runtime';
-import { SandWorld } from '@orrery/sand';
+import { definePass, SandWorld } from '@orrery/sand';
 import { expectError } from '@orrery/vitest';
 import { describe, expect, it } from 'vitest';
 import { defineGridTransform } from '../src/index.js';
@@ -80,9 +80,30 @@ describe.each(['2d', '3d'])('with %s bodies', (dimension) => {
     sand.fillRect({ ...area, y: -30, height: 10, material: 'sand' });
     run(120);
     expect(Math.hypot(crate.position.x, crate.position.y - 0.3)).toBeLessThan(0.05);
-    crate.setPosition({ ...crate.position, y: 1.4 });
+    crate.setPosition({ ...crate.position, y: 2 });
     run(90);
-    expect(crate.position.y).toBeCloseTo(1.3, 1);
+    expect(sand.materialAt(0, -3).name).toBe('sand');
+    expect(crate.position.y).toBeGreaterThan(0.9);
+  });
+
+  it('holds sand back, and floats by its density until the water is gone', () => {
+    const { sand, physics, run, count } = createBeach(dimension, { material: 'water', area: undefined });
+    const water = count();
+    const options = { position: { x: 0, y: 0.5, z: 0 }, density: 500 };
+    const raft =
+      dimension === '2d'
+        ? physics.createBody2D({ ...options, position: { x: 0, y: 0.5 }, shape: { type: 'box', size: { x: 3, y: 0.8 } } })
+        : physics.createBody({ ...options, shape: { type: 'cuboid', size: { x: 3, y: 0.8, z: 3 } } });
+    run(480);
+    // Half under water, whose level it has raised by 12.5 cm.
+    expect(Math.abs(raft.position.y - 0.125)).toBeLessThan(0.1);
+    expect([count(), raft.isSleeping]).toEqual([water, true]);
+    sand.fillRect({ x: Math.round(10 * raft.position.x) - 2, y: -12, width: 4, height: 4, material: 'sand' });
+    run(60);
+    expect(sand.countMaterials({ ...area, height: 68 }).sand).toBe(16);
+    sand.fillRect({ ...area, material: 'empty', replace: 'water' });
+    run(120);
+    expect(raft.position.y).toBeCloseTo(-1.6, 1);
   });
 
   it('gives the same ticks after a rewind', async () => {
@@ -91,6 +112,24 @@ describe.each(['2d', '3d'])('with %s bodies', (dimension) => {
     expect(await checkDeterminism(stack, { ticks: 60 })).toBeUndefined();
     expect(thrown()).toBeGreaterThan(0);
   });
+});
+
+it('follows a ball through an endless world, and keeps no ground behind it', () => {
+  const generate = (canvas) => canvas.fillRect({ x: canvas.x, y: 0, width: 64, height: 8, material: 'stone' });
+  const sand = new SandWorld({ passes: [definePass({ key: 'floor', version: 1, generate })] });
+  const physics = new PhysicsContext();
+  const ball = physics.createBody2D({ shape: { type: 'circle', radius: 0.4 }, position: { x: -5000, y: 0.4 } });
+  const terrain = defineSandTerrain({ transform: transforms['2d'], dimension: '2d' });
+  const stack = new Stack({
+    members: [{ name: 'sand', simulation: sand }, terrain, { name: 'physics', simulation: physics }],
+  });
+  for (let tick = 0; tick < 600; tick++) {
+    ball.setLinearVelocity({ x: 10, y: ball.linearVelocity.y });
+    stack.tick();
+    expect(physics.colliderCount).toBeLessThanOrEqual(3);
+  }
+  expect(ball.position.x).toBeGreaterThan(-4910);
+  expect(ball.position.y).toBeCloseTo(0.4, 1);
 });
 
 it('undoes an edit of its physics grid, as a peer that joins after it does', () => {
@@ -106,12 +145,14 @@ it('undoes an edit of its physics grid, as a peer that joins after it does', () 
   expect(late.stack.computeStateHash()).toBe(stack.computeStateHash());
 });
 
-it('splashes water and sinks in it, and only stops on stone', () => {
+it('splashes water and bobs up again, and only stops on stone', () => {
   const [pool, rock] = ['water', 'stone'].map((material) => createBeach('2d', { material }));
   const crates = [pool, rock].map(({ drop }) => drop(1, 8));
   for (const { run } of [pool, rock]) run(20);
   expect([pool.thrown() > 10, rock.thrown()]).toEqual([true, 0]);
-  expect(crates[0].position.y).toBeLessThan(-0.5);
+  expect(crates[0].position.y).toBeLessThan(0.25);
+  pool.run(400);
+  expect(crates[0].position.y).toBeGreaterThan(0.2);
   expect(crates[1].position.y).toBeCloseTo(0.3, 1);
 });
 
@@ -125,6 +166,6 @@ it('throws nothing for a body outside its layers, or beside its depth', () => {
 
 it('names a bad option', () => {
   expectError(() => createBeach('2d', { transform: transforms['3d'] }), 'invalid-argument', 'X/Z plane');
-  expectError(() => createBeach('3d', { area: undefined }), 'invalid-argument', 'area.x');
+  expectError(() => createBeach('3d', { area: {} }), 'invalid-argument', 'area.x');
   expectError(() => createBeach('3d', { resistance: -1 }), 'invalid-argument', 'resistance');
 });

@@ -8,9 +8,11 @@ import type {
   SandCircle,
   SandExplosion,
   SandFloodFill,
+  SandHeating,
   SandLayer,
   SandLine,
   SandPaste,
+  SandPieceOptions,
   SandPoint,
   SandRect,
   SandRegionId,
@@ -45,6 +47,8 @@ export interface SandEdits {
   drawSandLine(args: MemberTarget & SandLine & SandBrush): Painted;
   floodSand(args: MemberTarget & SandFloodFill): Painted;
   explodeSand(args: MemberTarget & SandExplosion): Painted;
+  heatSand(args: MemberTarget & SandHeating): Painted;
+  addSandPiece(args: MemberTarget & Omit<SandPieceOptions, 'mask'>): { id: number };
   throwSand(args: MemberTarget & Omit<SandThrow, 'mask'>): Painted;
   pasteSand(args: MemberTarget & SandPaste): Painted;
   protectSand(args: MemberTarget & Protection): { id: number };
@@ -124,11 +128,31 @@ export const sandEdits: OperationTable<SandEdits, World> = {
       member: member(),
       ...sandPoint(),
       radius: amount(),
+      rubble: z.optional(amount()),
       power: z.optional(amount()),
       speed: z.optional(amount()),
       fill: z.optional(name()),
     }),
     run: ({ member, ...blast }, world) => ({ cellCount: sandOf(world, { member }).explode(blast) }),
+  },
+  heatSand: {
+    description: 'Sets the temperature of a circle of sand cells, in °C.',
+    input: () => ({ member: member(), ...sandPoint(), radius: amount(), temperature: z.number() }),
+    run: ({ member, ...circle }, world) => ({ cellCount: sandOf(world, { member }).setTemperature(circle) }),
+  },
+  addSandPiece: {
+    description: 'Adds a piece made of solid cells, of which a `pixel-bodies` member makes a rigid body.',
+    input: () => ({
+      member: member(),
+      x: z.number(),
+      y: z.number(),
+      blueprint: passedOn('What copySand gives.') as z.ZodMiniType<SandBlueprint>,
+      angle: z.optional(z.number()),
+      velocity: z.optional(vector()),
+      spin: z.optional(z.number()),
+      rejoins: flag(),
+    }),
+    run: ({ member, ...piece }, world) => ({ id: sandOf(world, { member }).pieces.create(piece) }),
   },
   throwSand: {
     description: 'Lifts the powders and liquids of a rectangle as particles.',

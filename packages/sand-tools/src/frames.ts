@@ -36,6 +36,7 @@ export const pictureShape = (): Shape<PictureRequest> => ({
   waves: flag(),
   sky: flag(),
   particles: flag(),
+  heat: flag(),
   bodies: flag(),
   lamps: flag(),
   lights: z.optional(z.array(z.strictObject(lightShape())).check(z.maxLength(1024))),

@@ -16,6 +16,7 @@ import { type SandTuning, sandRect, sandTuning } from './edits.js';
 export interface SandSpec extends EngineSpec, SandTuning {
   readonly bounds?: SandRect | undefined;
   readonly gravity?: number | undefined;
+  readonly ambientTemperature?: number | undefined;
   /** Added to the standard ones. One with a standard name takes its place. */
   readonly materials?: readonly SandMaterialOptions[] | undefined;
   /** Tried before the standard ones. */
@@ -32,6 +33,7 @@ export const sandKind: MemberKind<SandSpec> = {
     ...sandTuning(),
     bounds: z.optional(z.strictObject(sandRect())),
     gravity: z.optional(amount()),
+    ambientTemperature: z.optional(z.number()),
     materials: z.optional(z.array(passedOn('SandMaterialOptions: name, kind, palette and so on.'))),
     reactions: z.optional(z.array(passedOn('A SandReaction: material, touching, becomes and so on.'))),
     standard: flag(),

@@ -40,7 +40,7 @@ export interface SandReading {
   };
   listSandBodies(args: MemberTarget): { bodies: SandBodySummary[] };
   sampleSand(args: MemberTarget & { positions: readonly SandPoint[] }): {
-    cells: (SandPoint & { material: string; background: string; biome: string })[];
+    cells: (SandPoint & { material: string; background: string; temperature: number; biome: string })[];
   };
   countSand(args: Area & { layer?: SandLayer | undefined }): {
     rect: SandRect;
@@ -91,7 +91,7 @@ export const sandReading: OperationTable<SandReading, Workspace> = {
     }),
   },
   sampleSand: {
-    description: 'Reads both layers and the biome at up to 65,536 `positions` of a sand world.',
+    description: 'Reads both layers, the temperature and the biome at up to 65,536 `positions` of a sand world.',
     input: () => ({
       ...memberTarget(),
       positions: z.array(z.strictObject(sandPoint())).check(z.maxLength(MAX_POSITIONS)),
@@ -104,6 +104,7 @@ export const sandReading: OperationTable<SandReading, Workspace> = {
           y,
           material: sand.materialAt(x, y).name,
           background: sand.materialAt(x, y, 'background').name,
+          temperature: sand.temperatureAt(x, y),
           biome: sand.biomeAt(x, y).name,
         })),
       };

@@ -134,6 +134,8 @@ export function conduct(scratch: usize): void {
   if (everChanged) wake(SELF, 0);
   if (everChanged & 1) wake(SELF - 1, 0);
   if (everChanged >> 63) wake(SELF + 1, 0);
-  const result = (everChanged ? HEAT_CHANGED : 0) | (i32x4.bitmask(i32x4.ne(remaining, i32x4.splat(0))) ? HEAT_REMAINS : 0);
+  const result =
+    (everChanged ? HEAT_CHANGED : 0) |
+    (i32x4.bitmask(i32x4.ne(remaining, i32x4.splat(0))) ? HEAT_REMAINS : 0);
   store<i32>(task, result, TASK_HEAT_RESULT);
 }

@@ -1,4 +1,11 @@
-import { Engine, EngineCore, type PoseSource, requireFunction, requireInteger, wrongValue } from '@orrery/runtime/engine';
+import {
+  Engine,
+  EngineCore,
+  type PoseSource,
+  requireFunction,
+  requireInteger,
+  wrongValue,
+} from '@orrery/runtime/engine';
 
 import type { SandBlast } from './blasts/blasts.js';
 import type { SandBody } from './bodies/body.js';

@@ -2,9 +2,10 @@ import { Vec3 } from '@orrery/maths';
 import { SandCell, type SandRect } from '@orrery/sand';
 import { bulkOf } from '../bodies/bulk.js';
 import type { AnyBody } from '../bodies/space.js';
-import { cellsAround, locate, type Surroundings, shapeOfCell } from './surroundings.js';
+import { isConvex } from './obstacles.js';
+import { boxOf, clip, grow, locate, type Surroundings, shapeOfCell, type Visitor } from './surroundings.js';
 
-interface PloughSettings {
+export interface PloughSettings {
   readonly minImpactSpeed: number;
   readonly resistance: number;
   readonly splash: number;
@@ -21,6 +22,8 @@ interface Obstacle {
 const RESISTANCE_BY_KIND: Readonly<Record<string, number>> = { powder: 1, liquid: 0.1 };
 /** Cells/s. The sand world refuses more than twice as much. */
 const MAX_THROW = 2048;
+/** Cells. No path is cleared further ahead, or for a body that reaches further. */
+const MAX_TRAVEL = 512;
 
 /** The loose cells that the body would run into, nearest first: those that meet it when swept backwards. */
 function findObstacles(
@@ -30,18 +33,19 @@ function findObstacles(
   velocity: Vec3,
   maxDistance: number,
 ): Obstacle[] {
-  const { sand, physics, space, transform, terrain } = surroundings;
+  const { sand, physics, space, transform } = surroundings;
   const sweep = {
     shape: shapeOfCell(surroundings),
     direction: space.lower(Vec3.scale(velocity, -1)),
     maxDistance,
-    exclude: terrain,
     layerMask: 1 << body.layer,
   };
   const obstacles: Obstacle[] = [];
   for (const [index, cell] of sand.readRegion(rect).entries()) {
-    const share = RESISTANCE_BY_KIND[sand.materials[SandCell.material(cell)]!.kind];
-    if (share === undefined) continue;
+    const { kind } = sand.materials[SandCell.material(cell)]!;
+    const share = RESISTANCE_BY_KIND[kind];
+    // Thrown cells rise through the body, and would fill a boat.
+    if (share === undefined || (kind === 'liquid' && !isConvex(body))) continue;
     const center = transform.centerOf({
       x: rect.x + (index % rect.width),
       y: rect.y + Math.floor(index / rect.width),
@@ -79,11 +83,12 @@ function throwAside(
 /** Lets a fast body clear its path of powder and liquid, for as long as its energy lasts. Returns the cells thrown. */
 export function plough(
   surroundings: Surroundings,
-  body: AnyBody,
+  visitor: Visitor,
   seconds: number,
   settings: PloughSettings,
 ): number {
-  const { space, transform } = surroundings;
+  const { space, transform, area } = surroundings;
+  const { body } = visitor;
   const { cellSize } = transform;
   const velocity = space.lift(body.linearVelocity);
   const speed = Vec3.length(velocity);
@@ -91,8 +96,11 @@ export function plough(
   const { z } = locate(surroundings, body);
   // Half a cell more than the tick's travel, since contacts look ahead.
   const travel = speed * seconds + 0.5 * Math.max(cellSize.x, cellSize.y);
-  const rect = cellsAround(surroundings, body, travel);
-  if (z < 0 || z > 1 || rect.width === 0 || rect.height === 0) return 0;
+  const rect = clip(
+    grow(boxOf(visitor), Math.min(MAX_TRAVEL, Math.ceil(travel / Math.min(cellSize.x, cellSize.y)))),
+    area,
+  );
+  if (z < 0 || z > 1 || visitor.link.reach > MAX_TRAVEL || rect.width === 0 || rect.height === 0) return 0;
 
   const thickness = Math.sqrt(bulkOf(body).area / 1.5);
   const joulesPerCell = settings.resistance * cellSize.x * cellSize.y * thickness;

@@ -23,7 +23,8 @@ const LOOK_LABELS: Readonly<Record<keyof Look, string>> = {
   edges: 'Edge depth',
   waves: 'Waves and distortion',
   particles: 'Particles',
-  bodies: 'Grid bodies',
+  heat: 'Glowing heat',
+  bodies: 'Bodies',
   lamps: 'Lamps on bodies',
 };
 
@@ -47,7 +48,7 @@ function WorldSection({ state }: Props): JSX.Element | undefined {
   const { member } = state;
   const info = useReading({ op: 'getSand', member });
   if (!info) return undefined;
-  const { awakeChunks, changedChunks, particles, bodies } = info.stats;
+  const { awakeChunks, changedChunks, particles, pieces, bodies } = info.stats;
   return (
     <Section title="World">
       <Slider
@@ -64,6 +65,7 @@ function WorldSection({ state }: Props): JSX.Element | undefined {
           ['Size', info.bounds ? `${info.bounds.width} × ${info.bounds.height}` : 'endless'],
           ['Chunks', `${awakeChunks} awake, ${changedChunks} changed`],
           ['Particles', particles.toLocaleString('en')],
+          ['Pieces', pieces.toLocaleString('en')],
         ]}
       />
       {bodies > 0 && !info.bounds && (
@@ -96,6 +98,7 @@ function CellReadout({ state, position }: Props & { readonly position: Point }):
       facts={[
         ['Material', cell.material],
         ['Background', cell.background],
+        ['Temperature', `${Math.round(cell.temperature)} °C`],
         ['Biome', cell.biome],
       ]}
     />

@@ -1,7 +1,7 @@
 import { type Surface, type ViewSession, zoomOfWheel } from '@orrery/toolkit/view';
 import type { Camera } from './camera.js';
 import type { Point, SandState } from './state.js';
-import type { SandTool, Stroke } from './tools.js';
+import type { SandTool, Stroke } from './tool.js';
 
 interface Parts {
   readonly session: ViewSession;
@@ -98,7 +98,7 @@ export function bindSandPointer({ session, state, surface, camera, onMove }: Par
   surface.watch(() => {
     const now = session.project.value?.tick;
     // Apart from this effect, which must not depend on what a stroke reads.
-    if (now !== tick && stroke) queueMicrotask(() => stroke?.pour());
+    if (now !== tick && stroke) queueMicrotask(() => stroke?.pour?.());
     tick = now;
   });
   return aim;

@@ -3,7 +3,7 @@ import { untracked } from '@preact/signals';
 import { Camera } from './camera.js';
 import { bindSandPointer } from './pointer.js';
 import type { SandState } from './state.js';
-import type { SandTool } from './tools.js';
+import type { SandTool } from './tool.js';
 
 const CHUNK_SIZE = 64;
 /** Pixels a cell from which one more or less does not show. */
@@ -58,7 +58,8 @@ export class SandCanvas {
       surface.invalidate();
     });
     surface.watch(() => {
-      void [state.hover.value, state.showsAwake.value, (session.tool as SandTool | undefined)?.radius?.()];
+      const tool = session.tool as SandTool | undefined;
+      void [state.hover.value, state.showsAwake.value, tool?.radius?.(), tool?.outlines?.()];
       surface.invalidate();
     });
   }
@@ -133,10 +134,11 @@ export class SandCanvas {
     for (const { x, y } of this.#state.showsAwake.value ? frame.awakeChunks : [])
       context.strokeRect(x * CHUNK_SIZE - frame.x, y * CHUNK_SIZE - frame.y, CHUNK_SIZE, CHUNK_SIZE);
     const hover = this.#state.hover.value;
-    const radius = (this.#session.tool as SandTool | undefined)?.radius?.();
-    if (!hover || radius === undefined) return;
+    const tool = this.#session.tool as SandTool | undefined;
+    const radius = tool?.radius?.();
     context.beginPath();
-    context.arc(hover.x - frame.x + 0.5, hover.y - frame.y + 0.5, radius + 0.5, 0, 2 * Math.PI);
+    for (const { x, y, width, height } of tool?.outlines?.() ?? []) context.rect(x - frame.x, y - frame.y, width, height);
+    if (hover && radius !== undefined) context.arc(hover.x - frame.x + 0.5, hover.y - frame.y + 0.5, radius + 0.5, 0, 2 * Math.PI);
     Object.assign(context, { strokeStyle: '#0008', lineWidth: 3 / zoom }).stroke();
     Object.assign(context, { strokeStyle: '#fff', lineWidth: 1 / zoom }).stroke();
   }

@@ -7,7 +7,14 @@ export type SandInfo = OperationResult<'getSand'>;
 export type Material = SandInfo['materials'][number];
 export type Rect = SandInfo['home'];
 export type Point = Pick<Rect, 'x' | 'y'>;
-export type Look = Record<'light' | 'edges' | 'waves' | 'particles' | 'bodies' | 'lamps', boolean>;
+export type Look = Record<'light' | 'edges' | 'waves' | 'particles' | 'heat' | 'bodies' | 'lamps', boolean>;
+
+export type Blueprint = OperationResult<'copySand'>['blueprint'];
+
+/** A light that the user has placed. It is part of the view, and not of the world. */
+export interface Light extends Point {
+  readonly radius: number;
+}
 
 const TORCH = { radius: 110, intensity: 1.2 };
 
@@ -32,9 +39,16 @@ export class SandState {
     edges: true,
     waves: true,
     particles: true,
+    heat: true,
     bodies: true,
     lamps: true,
   });
+  readonly temperature: Signal<number> = signal(900);
+  readonly selection: Signal<Rect | undefined> = signal();
+  readonly clipboard: Signal<Blueprint | undefined> = signal();
+  readonly pasteClears: Signal<boolean> = signal(false);
+  readonly lights: Signal<readonly Light[]> = signal([]);
+  readonly lightRadius: Signal<number> = signal(80);
   readonly hasTorch: Signal<boolean> = signal(false);
   readonly showsAwake: Signal<boolean> = signal(false);
   readonly follows: Signal<boolean> = signal(false);
@@ -52,9 +66,8 @@ export class SandState {
   get pictureRequest(): PictureRequest | undefined {
     const rect = this.rect.value;
     const torch = this.hasTorch.value && this.hover.value;
-    return (
-      rect && { member: this.member, rect, lights: torch ? [{ ...torch, ...TORCH }] : [], ...this.look.value }
-    );
+    const lights = [...this.lights.value, ...(torch ? [{ ...torch, ...TORCH }] : [])];
+    return rect && { member: this.member, rect, lights, ...this.look.value };
   }
 
   apply({ sand }: Frame): void {

@@ -1,24 +1,11 @@
-import { coalesce, Select, Slider, set, Toggle, type Tool, type ViewSession } from '@orrery/toolkit/view';
-import { Bomb, Brush, Eraser, Hand, PaintBucket, PersonStanding } from 'lucide-preact';
+import { coalesce, Select, Slider, set, Toggle, type ViewSession } from '@orrery/toolkit/view';
+import { Bomb, Brush, Eraser, Hand, PaintBucket, Thermometer } from 'lucide-preact';
 import type { JSX } from 'preact';
 import { MaterialPicker } from './materials.js';
 import type { Point, SandState } from './state.js';
-
-/** The rest of a drag. */
-export interface Stroke {
-  move(cell: Point): void;
-  /** Called whenever the world has ticked. */
-  pour(): void;
-}
-
-export interface SandTool extends Tool {
-  /** Without it, dragging pans. */
-  begin?(cell: Point): Stroke | undefined;
-  /** Of the circle round the pointer, in cells. */
-  radius?(): number;
-}
-
-const WALKER = { width: 6, height: 11, walkSpeed: 30 };
+import { createClipboardTools } from './clipboard-tools.js';
+import { createPlacingTools } from './placing-tools.js';
+import type { SandTool, Stroke } from './tool.js';
 
 function startStroke(session: ViewSession, state: SandState, first: Point, material: string): Stroke {
   const { member } = state;
@@ -48,6 +35,22 @@ function startStroke(session: ViewSession, state: SandState, first: Point, mater
     },
     pour() {
       if (isLoose) extend();
+    },
+  };
+}
+
+function startHeating(session: ViewSession, state: SandState, first: Point): Stroke {
+  const brush = { member: state.member, radius: state.radius.value, temperature: state.temperature.value };
+  let at = first;
+  const send = coalesce(async () => void (await session.edit({ op: 'heatSand', ...at, ...brush })));
+  const pour = (): void => void session.activity.during(send);
+  pour();
+  return {
+    pour,
+    move(cell) {
+      if (cell.x === at.x && cell.y === at.y) return;
+      at = cell;
+      pour();
     },
   };
 }
@@ -147,25 +150,22 @@ export function createSandTools(session: ViewSession, state: SandState): SandToo
       ),
     },
     {
-      id: 'sand-walker',
-      label: 'Add a walker',
-      icon: PersonStanding,
-      shortcut: 'w',
-      hint: () => 'Click to drop a grid body, which walks toward the middle of the view.',
-      begin({ x, y }) {
-        const { width, height, walkSpeed } = WALKER;
-        const rect = state.rect.value;
-        void session.edit({
-          op: 'addSandBody',
-          member: state.member,
-          x: x - width / 2,
-          y: y - height,
-          width,
-          height,
-          walkSpeed: rect && x > rect.x + rect.width / 2 ? -walkSpeed : walkSpeed,
-        });
-      },
+      id: 'sand-heat',
+      label: 'Heat',
+      icon: Thermometer,
+      shortcut: 't',
+      hint: () => 'Drag or hold to heat or cool.',
+      radius: () => state.radius.value,
+      begin: (cell) => startHeating(session, state, cell),
+      Options: () => (
+        <>
+          <Slider label="°C" min={-200} max={1800} step={50} value={state.temperature.value} onChange={set(state.temperature)} />
+          <Radius />
+        </>
+      ),
     },
+    ...createClipboardTools(session, state),
+    ...createPlacingTools(session, state),
     { id: 'sand-pan', label: 'Pan', icon: Hand, shortcut: 'h', hint: () => 'Drag to look around.' },
   ];
   return tools.map((tool) => ({ ...tool, views: ['sand'] }));

@@ -1,4 +1,4 @@
-import { BOUNDARY, COUNT_SHIFT, FALLING, LOOK_MASK, MATERIAL_MASK, RIGHT } from '../cells/bits.js';
+import { BOUNDARY, COUNT_SHIFT, FALLING, HELD, LOOK_MASK, MATERIAL_MASK, RIGHT } from '../cells/bits.js';
 import type { Writer } from '../edits/writer.js';
 import type { SandMaterial } from '../materials/material.js';
 import type { SandSplash } from '../stepping/stepper.js';
@@ -61,8 +61,9 @@ export class Flight {
     return this.#grid.config.catalog.materials[this.#grid.cellAt(x, y) & MATERIAL_MASK]!;
   }
 
-  /** On its way up a particle passes through liquids and powders, so that what is thrown from below gets out. */
+  /** On its way up a particle passes through liquids, powders and obstacles, so that what is thrown from below gets out. */
   #isBlocked(x: number, y: number, isRising: boolean): boolean {
+    if (isRising && this.#grid.cellAt(x, y) === (BOUNDARY | HELD)) return false;
     const { kind } = this.#materialAt(x, y);
     return kind === 'solid' || (!isRising && (kind === 'powder' || kind === 'liquid'));
   }
@@ -143,8 +144,7 @@ export class Flight {
 
   /** Only a particle that is already inside a solid may look through solids, so none leaks through a wall here. */
   #canSearch(x: number, y: number, isEntombed: boolean): boolean {
-    const { id, kind } = this.#materialAt(x, y);
-    return kind !== 'solid' || (isEntombed && id !== BOUNDARY);
+    return this.#materialAt(x, y).kind !== 'solid' || (isEntombed && this.#grid.cellAt(x, y) !== BOUNDARY);
   }
 
   /** The nearest empty cell, as an index into the window around (x, y), or -1. */

@@ -80,6 +80,10 @@ export class SandPieces {
     this.#window = new Window(grid);
   }
 
+  has(id: SandPieceId): boolean {
+    return this.#pieces.byId.has(id);
+  }
+
   get(id: SandPieceId): SandPiece | undefined {
     const piece = this.#pieces.byId.get(id);
     return piece && describe(piece);

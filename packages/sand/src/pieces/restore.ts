@@ -6,6 +6,7 @@ import {
   requireField,
   requireInteger,
   requireNumber,
+  type SavedBlocks,
 } from '@orrery/runtime/engine';
 import { BOUNDARY, COLOR_SHIFT, LOOK_MASK, MATERIAL_MASK, SHADE_MAX } from '../cells/bits.js';
 import type { Config } from '../config.js';
@@ -63,13 +64,13 @@ function loadCells(block: Block, isObstacle: boolean, { catalog }: Config): Piec
 /** Takes the pieces' blocks out of `blocks` and checks them. Returns what restores them, which keeps those that are unchanged. */
 export function planPieces(
   pieces: Pieces,
-  blocks: Map<string, Block>,
+  blocks: SavedBlocks,
   config: Config,
   isSameConfig: boolean,
 ): () => void {
-  const own = blocks.get('pieces');
-  const restoreQueue = pieces.queue.planRestore(blocks.get('cuts'), config);
-  for (const key of ['pieces', 'cuts']) blocks.delete(key);
+  const own = blocks.take('pieces');
+  const restoreQueue = pieces.queue.planRestore(blocks.take('cuts'), config);
+  blocks.takeChanges('piece ');
   const header = (own ? own.header : { lastId: 0, isSearching: false }) as {
     lastId: number;
     isSearching: boolean;
@@ -80,9 +81,7 @@ export function planPieces(
   });
   const kept = new Set<Piece>();
   const incoming: { block: Block; header: PieceHeader; cells: PieceCells }[] = [];
-  for (const block of header.lastId > 0 ? blocks.values() : []) {
-    if (!block.key.startsWith('piece ')) continue;
-    blocks.delete(block.key);
+  for (const block of blocks.under('piece ')) {
     const present = pieces.byId.get(Number(block.key.slice('piece '.length)));
     if (isSameConfig && present?.slot.holds(block)) {
       kept.add(present);

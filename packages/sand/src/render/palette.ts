@@ -8,6 +8,9 @@ export const IS_LIQUID = 64;
 /** The top of a pool, which waves move. */
 export const IS_SURFACE = 128;
 
+/** An obstacle is drawn as the boundary, in a colour of its own. */
+export const OBSTACLE: number = BOUNDARY | (1 << COLOR_SHIFT);
+
 const AIR = 0;
 export const GAS = 1;
 export const LIQUID = 2;
@@ -39,6 +42,7 @@ export class Palette {
         this.#colors[id | (index << COLOR_SHIFT)] = parsePixel(color);
       });
     }
+    this.#colors[OBSTACLE] = parsePixel('#c9a25a');
     // A bounded world is still under the sky.
     this.opacities[BOUNDARY] = 0;
   }

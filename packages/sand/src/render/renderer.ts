@@ -2,6 +2,7 @@ import { OrreryError, requireFunction, requireNumber } from '@orrery/runtime/eng
 import type { SandRect } from '../cells/rect.js';
 import type { SandWorld } from '../world.js';
 import { compose } from './compose.js';
+import { HeatGlow } from './heat-glow.js';
 import { FULL_LIGHT, LANE, LightMap } from './light-map.js';
 import { Palette } from './palette.js';
 import { shadeTile, shadeTileFlat } from './shading.js';
@@ -32,6 +33,7 @@ interface Canvas {
 export class SandRenderer {
   readonly #world: SandWorld;
   readonly #waves = new Waves();
+  readonly #heat = new HeatGlow();
   #stopListening: (() => void) | undefined;
   #canvas: Canvas | undefined;
 
@@ -53,6 +55,7 @@ export class SandRenderer {
     const world = this.#world;
     const settings = checkView(view);
     const { sheet, layer, map } = this.#prepare(settings);
+    sheet.showObstacles(settings.bodies);
     sheet.update(world, settings, surveyTile, settings.edges ? shadeTile : shadeTileFlat);
 
     const area = sheet.place(settings, FRINGE);
@@ -60,6 +63,7 @@ export class SandRenderer {
     layer.front.set(sheet.front.subarray(start, end), start);
     layer.traits.set(sheet.traits.subarray(start, end), start);
     map.emission.set(sheet.emission);
+    if (settings.heat) this.#heat.draw(world, sheet, settings, layer, map.emission, area);
     if (settings.waves) this.#waves.draw(sheet, layer, sheet.place(settings, FRINGE / 2), this.#seconds);
     if (settings.particles) drawParticles(world, sheet, settings, layer, map.emission);
     if (settings.bodies) drawBodies(world, sheet, settings, layer);

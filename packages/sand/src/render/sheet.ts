@@ -1,7 +1,7 @@
-import { BOUNDARY, CHUNK_CELLS, CHUNK_SHIFT, CHUNK_SIZE, FALLING, LOOK_MASK } from '../cells/bits.js';
+import { BOUNDARY, CHUNK_CELLS, CHUNK_SHIFT, CHUNK_SIZE, FALLING, HELD, LOOK_MASK } from '../cells/bits.js';
 import { chunksOf, contains, forEachPoint, type SandRect, WHOLE_WORLD } from '../cells/rect.js';
 import type { SandWorld } from '../world.js';
-import type { Palette } from './palette.js';
+import { OBSTACLE, type Palette } from './palette.js';
 import { TILE_SHIFT, TILE_SIZE } from './tiles.js';
 
 /** Cells kept round the view. The sun and glowing cells reach less far, so panning changes no pixel. */
@@ -47,6 +47,8 @@ export class Sheet {
   readonly #stale: Uint8Array;
   readonly #chunk = new Uint32Array(CHUNK_CELLS);
   #shade: TileWork | undefined;
+  /** What an obstacle's cells are drawn as. */
+  #obstacle = OBSTACLE;
 
   constructor(view: SandRect, palette: Palette) {
     const [chunksWide, chunksHigh] = [chunksAcross(view.width), chunksAcross(view.height)];
@@ -82,6 +84,11 @@ export class Sheet {
       width: width + 2 * border,
       height: height + 2 * border,
     };
+  }
+
+  showObstacles(isShown: boolean): void {
+    if (isShown !== (this.#obstacle !== 0)) this.#revisions.fill(Number.NaN);
+    this.#obstacle = isShown ? OBSTACLE : 0;
   }
 
   /** Reads what has changed, and does the two kinds of work for the tiles that need them. */
@@ -140,6 +147,7 @@ export class Sheet {
     const [chunk, stale] = [this.#chunk, this.#stale];
     const size = CHUNK_SIZE;
     const side = TILE_SIZE;
+    const [held, obstacle] = [BOUNDARY | HELD, this.#obstacle];
     const visible = LOOK_MASK | FALLING;
     for (let y = 0; y < size; y += side) {
       for (let x = 0; x < size; x += side) {
@@ -148,7 +156,7 @@ export class Sheet {
           const from = row * size + x;
           const to = (top + row) * width + left + x;
           for (let i = 0; i < side; i++) {
-            const cell = chunk[from + i]! & visible;
+            const cell = chunk[from + i] === held ? obstacle : chunk[from + i]! & visible;
             changes |= cell ^ target[to + i]!;
             target[to + i] = cell;
           }

@@ -21,6 +21,9 @@ export interface SandLook {
   /** Off, the sky is transparent, for a backdrop of your own. */
   readonly sky?: boolean | undefined;
   readonly particles?: boolean | undefined;
+  /** The glow of hot cells. */
+  readonly heat?: boolean | undefined;
+  /** Grid bodies, and the obstacles that stand for ordinary rigid bodies. */
   readonly bodies?: boolean | undefined;
 }
 
@@ -37,7 +40,7 @@ export interface SandView extends SandRect, SandLook {
 /** A checked view with every default filled in. */
 export type Settings = { readonly [Key in keyof SandView]-?: Exclude<SandView[Key], undefined> };
 
-const LOOK_KEYS = ['light', 'edges', 'waves', 'sky', 'particles', 'bodies'] as const;
+const LOOK_KEYS = ['light', 'edges', 'waves', 'sky', 'particles', 'heat', 'bodies'] as const;
 const MAX_AREA = 4_194_304;
 const OPERATION = 'draw';
 

@@ -37,6 +37,14 @@ function describeWorld(name: string, options: SandWorldOptions) {
       schedule: (world) => world.schedule({ tick: world.tickCount + 4, key: 'drip', args: 3 }),
       explode: (world) => world.explode({ x: 30, y: 18, radius: 5, fill: 'fire' }),
       setTemperature: (world) => world.setTemperature({ x: -15, y: -8, radius: 6, temperature: 400 }),
+      createPiece: (world) =>
+        world.pieces.create({ x: -70, y: 18, blueprint: { width: 2, height: 2, materials: ['empty', 'brick'], cells: [1, 1, 0, 1] } }),
+      movePieces: (world) => world.pieces.move(world.pieces.list().map(({ id }) => ({ id, x: -80, y: 19, angle: 0.1 }))),
+      cutLoosePieces: (world) => world.pieces.cutLoose(),
+      rejoinPiece: (world) => world.pieces.rejoin(world.pieces.list()[0].id),
+      destroyPiece(world) {
+        world.pieces.destroy(world.pieces.create({ x: 12, y: 18, mask: { width: 2, height: 1, cells: [1, 1] } }));
+      },
       setBody: (world) => world.bodies[0].walk(40),
       paste: (world) => world.paste({ x: -50, y: 0, blueprint: world.copy(square(10, 15, 8)) }),
       addParticle: (world) => world.addParticle({ x: 0, y: -9, material: 'oil', velocity: { x: 50, y: 0 } }),
@@ -59,6 +67,7 @@ function describeWorld(name: string, options: SandWorldOptions) {
       'an edit that fails late': (world) => world.edit(drip, Number.NaN),
       'a body without a size': (world) => world.createBody({ x: 0, y: 0, width: 0, height: 1 }),
       'an unknown body': (world) => world.apply({ type: 'setBody', args: { id: 3, x: 0 } }),
+      'an unknown piece': (world) => world.pieces.move([{ id: 99, x: 0, y: 0, angle: 0 }]),
       'an empty region': (world) => world.protect(square(0, 0, 0)),
       'an edit in the past': (world) => world.schedule({ tick: -1, key: 'drip', args: 0 }),
     },

@@ -1,9 +1,9 @@
-import { ok, strictEqual } from 'node:assert';
+import { deepStrictEqual, ok, strictEqual } from 'node:assert';
 import type { SandWorld } from '@orrery/sand';
 import { ScalarSand } from '../../../../integration/test/sand/scalar-sand.js';
 import { type Row, race, type Suite } from '../../measure.js';
 import { travel } from './travel.js';
-import { BOUNDS, createDownpour, createSettled, createSlurry, shareMoving } from './worlds.js';
+import { BOUNDS, createDownpour, createSettled, createSlurry, createTumblers, shareMoving } from './worlds.js';
 
 const TICKS = { warmUps: 8, rounds: 21 };
 
@@ -21,7 +21,7 @@ function raceScalar(world: SandWorld, leastShare: number): Omit<Row, 'name'> {
     ...times,
     baselineName: 'the scalar statement',
     details: {
-      'ns an active cell': (times.ours * 1e6) / (share * BOUNDS.width * BOUNDS.height),
+      'ns a moving cell': (times.ours * 1e6) / (share * BOUNDS.width * BOUNDS.height),
       'share of cells moving': share,
     },
   };
@@ -46,7 +46,18 @@ export const suite: Suite = {
     return { unit: 'ms a tick', ...times, baselineName: 'one worker', target: 0.7 };
   },
 
-  slurry: () => raceScalar(createSlurry(), 0.1),
+  slurry: () => ({ ...raceScalar(createSlurry(), 0.1), target: 0.3 }),
+
+  'pixel-bodies'() {
+    const [{ stack, sand }, alone] = [createTumblers(), createDownpour()];
+    const count = (): object => ({ ...sand.countMaterials({ ...BOUNDS, particles: true }), empty: 0 });
+    const [before, start] = [count(), sand.pieces.list()];
+    const times = race({ ours: () => stack.tick(), baseline: () => alone.tick() }, TICKS);
+    deepStrictEqual(count(), before);
+    const turned = sand.pieces.list().filter(({ angle, cellCount }, i) => cellCount === 400 && angle !== start[i]!.angle);
+    strictEqual(turned.length, 200);
+    return { unit: 'ms a tick', ...times, baselineName: 'the active world alone', target: 1.6 };
+  },
 
   travel,
 };

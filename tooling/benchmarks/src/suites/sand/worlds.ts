@@ -1,4 +1,8 @@
 import { ok } from 'node:assert';
+import { defineGridTransform } from '@orrery/couplings';
+import { definePixelBodies } from '@orrery/couplings/physics-sand';
+import { PhysicsContext } from '@orrery/physics';
+import { Stack } from '@orrery/runtime';
 import { Random, SandCell, SandWorld } from '@orrery/sand';
 
 export const BOUNDS = { x: 0, y: 0, width: 1024, height: 1024 };
@@ -20,6 +24,20 @@ export function createDownpour(workers = 1): SandWorld {
   const choose = (x: number, y: number): number =>
     Random.floatAt(1, x, y) < 0.55 ? Random.uint32At(2, x, y) % 3 : -1;
   return createFilled(['sand', 'water', 'oil'], choose, workers);
+}
+
+/** The downpour, with 200 blocks of 20 by 20 cells that are thrown and spin in it. */
+export function createTumblers(): { stack: Stack; sand: SandWorld } {
+  const sand = createDownpour();
+  const blueprint = { width: 20, height: 20, materials: ['empty', 'wood'], cells: new Array(400).fill(1) };
+  for (let i = 0; i < 200; i++) {
+    const signed = (draw: number): number => 2 * Random.floatAt(3, i, draw) - 1;
+    const motion = { velocity: { x: 60 * signed(0), y: 60 * signed(1) }, spin: (i & 1 ? 1 : -1) * (3 + signed(2)) };
+    sand.pieces.create({ x: 40 + 49 * (i % 20), y: 60 + 90 * Math.floor(i / 20), blueprint, ...motion });
+  }
+  const transform = defineGridTransform({ cellSize: 0.05, axes: ['+x', '-z', '+y'] });
+  const physics = { name: 'physics', simulation: new PhysicsContext() };
+  return { sand, stack: new Stack({ members: [{ name: 'sand', simulation: sand }, definePixelBodies({ transform }), physics] }) };
 }
 
 /** The same materials, in the layers in which they come to rest. */

@@ -1,0 +1,39 @@
+// Forces keep a body awake, and ripples of one cell never let a floating one quite stop. So the coupling judges rest
+// itself: by a body staying in one place for a while.
+import type { Quat } from '@orrery/maths';
+import { boxOf, clip, grow, type Visitor } from './surroundings.js';
+
+/** Cells, for its origin and for its farthest point's turn about that. */
+const REST_RANGE = 1;
+export const SLEEP_SECONDS = 1.5;
+
+/** A number that changes by about the radians that a body turns, and has no seam where its angle wraps round. */
+function turnOf({ body }: Visitor): number {
+  const { rotation } = body;
+  if (typeof rotation === 'number') return Math.abs(rotation);
+  const { x, y, z } = rotation as Quat;
+  return 2 * (Math.abs(x) + Math.abs(y) + Math.abs(z));
+}
+
+/** Counts up to `limit`, so that the state of a resting world stops changing. */
+export function timeRest(visitor: Visitor, seconds: number, limit: number): void {
+  const { link, pose } = visitor;
+  const turn = turnOf(visitor);
+  const moved = Math.max(
+    Math.abs(pose.x - link.restX),
+    Math.abs(pose.y - link.restY),
+    0.5 * link.reach * Math.abs(turn - link.restTurn),
+  );
+  if (moved <= REST_RANGE) link.restSeconds = Math.min(limit, link.restSeconds + seconds);
+  else Object.assign(link, { restX: pose.x, restY: pose.y, restTurn: turn, restSeconds: 0 });
+}
+
+/** Sleep stops a body's whole island, so it waits while a neighbour moves. */
+export function sleepIfResting(visitor: Visitor, visitors: readonly Visitor[]): void {
+  const { body, link } = visitor;
+  if (link.restSeconds < SLEEP_SECONDS || body.isSleeping) return;
+  const box = grow(boxOf(visitor), 2);
+  const isBusy = (other: Visitor): boolean =>
+    other.link.restSeconds < SLEEP_SECONDS / 2 && clip(boxOf(other), box).width > 0;
+  if (!visitors.some(isBusy)) body.sleep();
+}
