@@ -1479,6 +1479,9 @@ importers:
       '@orrery/breach':
         specifier: workspace:*
         version: link:../../apps/breach
+      '@orrery/couplings':
+        specifier: workspace:*
+        version: link:../../packages/couplings
       '@orrery/ecs':
         specifier: workspace:*
         version: link:../../packages/ecs

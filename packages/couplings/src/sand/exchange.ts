@@ -34,6 +34,8 @@ export interface Interval {
 
 /** A body that is wearing away takes its new shape this often. */
 const RESHAPE_SECONDS = 0.1;
+/** What is left of any piece rejoins at this size, since it could lie wholly hidden in the ground. */
+const CRUMB_CELLS = 3;
 
 /** Returns the bodies that need ground. */
 export function exchange(
@@ -110,5 +112,5 @@ export function exchange(
 
 /** What floats stays a body, or driftwood would stick to the bank. */
 function tryToRejoin({ sand }: Surroundings, { body, link, piece }: Visitor): boolean {
-  return piece!.rejoins && link.isPixelBody && link.lift < 0.7 * body.mass && sand.pieces.rejoin(piece!.id);
+  return (piece!.rejoins || piece!.cellCount <= CRUMB_CELLS) && link.isPixelBody && link.lift < 0.7 * body.mass && sand.pieces.rejoin(piece!.id);
 }

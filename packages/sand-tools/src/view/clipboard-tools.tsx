@@ -46,8 +46,8 @@ export function createClipboardTools(session: ViewSession, state: SandState): Sa
       },
       Options: () => (
         <>
-          <Button label="Copy" disabled={!state.selection.value} onClick={() => void session.activity.during(() => copy(false))} />
-          <Button label="Cut" disabled={!state.selection.value} onClick={() => void session.activity.during(() => copy(true))} />
+          <Button label="Copy" isDisabled={!state.selection.value} onClick={() => void session.activity.during(() => copy(false))} />
+          <Button label="Cut" isDisabled={!state.selection.value} onClick={() => void session.activity.during(() => copy(true))} />
         </>
       ),
     },

@@ -129,7 +129,7 @@ export class Pieces {
     });
     const isSupported = (isHidden: number, index: number): boolean =>
       !isHidden && search.isSupportedAt(placeOf(index).x, placeOf(index).y);
-    if (!own.isHidden.some(isSupported)) return false;
+    if (hidden.length < piece.count && !own.isHidden.some(isSupported)) return false;
     this.#stamper.release(piece, true);
     for (const index of hidden) this.#particles.drop('rejoinPiece', placeOf(index), own.cells[index]!);
     this.remove(piece);
@@ -174,7 +174,7 @@ export class Pieces {
       if (!hasLost || piece.count === 0) continue;
       const [largest, ...others] = splitCells(piece.own);
       if (others.length > 0) piece.setCells(largest!);
-      for (const own of others) this.#add({ ...piece.header, parentId: piece.header.id, version: 0 }, own);
+      for (const own of others) this.#add({ ...piece.header, parentId: piece.header.id, rejoins: true, version: 0 }, own);
     }
   }
 
