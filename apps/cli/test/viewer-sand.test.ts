@@ -37,3 +37,40 @@ it('paints sand where the pointer is, after a pan and a zoom too, and rewinds it
   expect(await count()).toEqual({});
   expect((await colorAt(center))[2]).toBeGreaterThan(blue + 50);
 });
+
+it('selects, cuts and pastes, places and removes a light, heats, and removes a walker', { timeout: 300_000 }, async () => {
+  const user = await openViewer(['box.json'], { files: { 'box.json': scene } });
+  const center = await user.center();
+  const near = (dx, dy) => ({ x: center.x + dx, y: center.y + dy });
+  const bricks = async () => (await user.run({ op: 'countSand' })).counts.brick;
+  const brightness = async () => (await user.pixels({ ...center, width: 1, height: 1 }))[0][0];
+  await user.run({ op: 'fillSandRect', x: 37, y: 27, width: 6, height: 6, material: 'brick' });
+
+  await user.press('s');
+  await user.drag(near(-90, -90), near(90, 90));
+  await user.click('Cut');
+  expect(await bricks()).toBeUndefined();
+  await user.press('p');
+  for (const dx of [0, 180]) await user.tap(near(dx, 0));
+  expect(await bricks()).toBe(72);
+
+  await user.press('l');
+  const unlit = await brightness();
+  await user.tap(near(-70, 0));
+  expect(await brightness()).toBeGreaterThan(unlit);
+  await user.tap(near(-70, 0));
+  expect(await brightness()).toBe(unlit);
+
+  await user.press('t');
+  await user.tap(center);
+  expect((await user.run({ op: 'sampleSand', positions: [{ x: 40, y: 30 }] })).cells[0].temperature).toBe(900);
+
+  const walkers = async () => (await user.run({ op: 'listSandBodies' })).bodies.length;
+  await user.press('w');
+  await user.tap(near(-200, 0));
+  await user.press('k');
+  await user.tap(near(200, -200));
+  expect(await walkers()).toBe(1);
+  await user.tap(near(-200, -30));
+  expect(await walkers()).toBe(0);
+});

@@ -33,7 +33,7 @@ export function createClipboardTools(session: ViewSession, state: SandState): Sa
       id: 'sand-select',
       label: 'Select',
       icon: SquareDashed,
-      shortcut: 'm',
+      shortcut: 's',
       hint: () => 'Drag a rectangle, then copy or cut it.',
       outlines: () => (state.selection.value ? [state.selection.value] : []),
       begin(first) {

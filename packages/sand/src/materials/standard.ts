@@ -241,7 +241,7 @@ export const standardReactions: readonly SandReaction[] = [
   // The gap between melting and freezing stands for latent heat, and lets ice and water both last at 0 °C.
   { material: '#frozen', above: 5, becomes: 'water', chance: 0.05 },
   { material: 'water', below: -5, becomes: 'ice', chance: 0.05 },
-  { material: 'water', above: 100, becomes: 'steam', chance: 0.02 },
+  { material: 'water', above: 100, becomes: 'steam', chance: 0.01 },
   { material: 'oil', above: 220, becomes: 'burning-oil', chance: 0.2 },
   { material: '#tinder', above: 230, becomes: 'fire', chance: 0.2 },
   { material: '#kindling', above: 300, becomes: 'ember', chance: 0.02, event: 'ignite' },

@@ -42,9 +42,8 @@ function describeWorld(name: string, options: SandWorldOptions) {
       movePieces: (world) => world.pieces.move(world.pieces.list().map(({ id }) => ({ id, x: -80, y: 19, angle: 0.1 }))),
       cutLoosePieces: (world) => world.pieces.cutLoose(),
       rejoinPiece: (world) => world.pieces.rejoin(world.pieces.list()[0].id),
-      destroyPiece(world) {
-        world.pieces.destroy(world.pieces.create({ x: 12, y: 18, mask: { width: 2, height: 1, cells: [1, 1] } }));
-      },
+      createObstacle: (world) => world.pieces.create({ x: 12, y: 18, mask: { width: 2, height: 1, cells: [1, 1] } }),
+      destroyPiece: (world) => world.pieces.destroy(world.pieces.list().at(-1).id),
       setBody: (world) => world.bodies[0].walk(40),
       paste: (world) => world.paste({ x: -50, y: 0, blueprint: world.copy(square(10, 15, 8)) }),
       addParticle: (world) => world.addParticle({ x: 0, y: -9, material: 'oil', velocity: { x: 50, y: 0 } }),
