@@ -38,7 +38,9 @@ it('paints sand where the pointer is, after a pan and a zoom too, and rewinds it
   expect((await colorAt(center))[2]).toBeGreaterThan(blue + 50);
 });
 
-it('selects, cuts and pastes, places and removes a light, heats, and removes a walker', { timeout: 300_000 }, async () => {
+it('selects, cuts and pastes, places and removes a light, heats, and removes a walker', {
+  timeout: 300_000,
+}, async () => {
   const user = await openViewer(['box.json'], { files: { 'box.json': scene } });
   const center = await user.center();
   const near = (dx, dy) => ({ x: center.x + dx, y: center.y + dy });
@@ -63,7 +65,9 @@ it('selects, cuts and pastes, places and removes a light, heats, and removes a w
 
   await user.press('t');
   await user.tap(center);
-  expect((await user.run({ op: 'sampleSand', positions: [{ x: 40, y: 30 }] })).cells[0].temperature).toBe(900);
+  expect((await user.run({ op: 'sampleSand', positions: [{ x: 40, y: 30 }] })).cells[0].temperature).toBe(
+    900,
+  );
 
   const walkers = async () => (await user.run({ op: 'listSandBodies' })).bodies.length;
   await user.press('w');

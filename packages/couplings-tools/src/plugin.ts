@@ -7,5 +7,5 @@ import { everything } from './scenes/everything.js';
 export const couplingsPlugin: Plugin = {
   name: 'couplings',
   memberKinds: couplingKinds,
-  scenes: [demolition, everything],
+  scenes: [everything, demolition],
 };

@@ -92,7 +92,11 @@ describe.each(['2d', '3d'])('with %s bodies', (dimension) => {
     const options = { position: { x: 0, y: 0.5, z: 0 }, density: 500 };
     const raft =
       dimension === '2d'
-        ? physics.createBody2D({ ...options, position: { x: 0, y: 0.5 }, shape: { type: 'box', size: { x: 3, y: 0.8 } } })
+        ? physics.createBody2D({
+            ...options,
+            position: { x: 0, y: 0.5 },
+            shape: { type: 'box', size: { x: 3, y: 0.8 } },
+          })
         : physics.createBody({ ...options, shape: { type: 'cuboid', size: { x: 3, y: 0.8, z: 3 } } });
     run(480);
     // Half under water, whose level it has raised by 12.5 cm.
@@ -115,10 +119,14 @@ describe.each(['2d', '3d'])('with %s bodies', (dimension) => {
 });
 
 it('follows a ball through an endless world, and keeps no ground behind it', () => {
-  const generate = (canvas) => canvas.fillRect({ x: canvas.x, y: 0, width: 64, height: 8, material: 'stone' });
+  const generate = (canvas) =>
+    canvas.fillRect({ x: canvas.x, y: 0, width: 64, height: 8, material: 'stone' });
   const sand = new SandWorld({ passes: [definePass({ key: 'floor', version: 1, generate })] });
   const physics = new PhysicsContext();
-  const ball = physics.createBody2D({ shape: { type: 'circle', radius: 0.4 }, position: { x: -5000, y: 0.4 } });
+  const ball = physics.createBody2D({
+    shape: { type: 'circle', radius: 0.4 },
+    position: { x: -5000, y: 0.4 },
+  });
   const terrain = defineSandTerrain({ transform: transforms['2d'], dimension: '2d' });
   const stack = new Stack({
     members: [{ name: 'sand', simulation: sand }, terrain, { name: 'physics', simulation: physics }],

@@ -91,7 +91,8 @@ export const sandReading: OperationTable<SandReading, Workspace> = {
     }),
   },
   sampleSand: {
-    description: 'Reads both layers, the temperature and the biome at up to 65,536 `positions` of a sand world.',
+    description:
+      'Reads both layers, the temperature and the biome at up to 65,536 `positions` of a sand world.',
     input: () => ({
       ...memberTarget(),
       positions: z.array(z.strictObject(sandPoint())).check(z.maxLength(MAX_POSITIONS)),

@@ -2,7 +2,10 @@ import { describe, expect, it } from 'vitest';
 import { standardMaterials } from '../src/index.js';
 import { createBox, placesOf, settle } from './support.js';
 
-const materials = [...standardMaterials, { name: 'steel', kind: 'solid', hardness: 50, palette: ['#808080'] }] as const;
+const materials = [
+  ...standardMaterials,
+  { name: 'steel', kind: 'solid', hardness: 50, palette: ['#808080'] },
+] as const;
 
 describe('a blast', () => {
   it('is stopped by a thin diagonal wall, unless it has the power', () => {
@@ -20,7 +23,10 @@ describe('a blast', () => {
     expect(broken).toBeGreaterThan(150);
   });
 
-  it.each([[undefined, 0.65], [1, 0]])('in rock, with rubble %s, leaves %f of its circle empty, and settles', (rubble, share) => {
+  it.each([
+    [undefined, 0.65],
+    [1, 0],
+  ])('in rock, with rubble %s, leaves %f of its circle empty, and settles', (rubble, share) => {
     const { world, bounds } = createBox(100, 100);
     world.fillRect({ ...bounds, material: 'stone' });
     const broken = world.explode({ x: 0, y: 0, radius: 20, rubble });
@@ -33,7 +39,9 @@ describe('a blast', () => {
   it('pushes walkers away, less from afar, and not through a wall', () => {
     const { world } = createBox(200, 60);
     world.fillRect({ x: -14, y: -30, width: 2, height: 60, material: 'stone' });
-    const walkers = [4, 15, 40, -19].map((x) => world.createBody({ x, y: -4, width: 4, height: 9, gravityScale: 0 }));
+    const walkers = [4, 15, 40, -19].map((x) =>
+      world.createBody({ x, y: -4, width: 4, height: 9, gravityScale: 0 }),
+    );
     world.schedule({ tick: 9, key: 'explode', args: { x: 0, y: 0, radius: 10 } });
     expect(walkers[0].velocity.x).toBe(0);
     world.explode({ x: 0, y: 0, radius: 10, speed: 210 });

@@ -2,7 +2,12 @@ import { expect, it } from 'vitest';
 import { SandRenderer } from '../src/render.js';
 import { createBox, placesOf, run, withCode } from './support.js';
 
-const block = (width: number, height: number, material = 'wood') => ({ width, height, materials: ['empty', material], cells: new Array(width * height).fill(1) });
+const block = (width: number, height: number, material = 'wood') => ({
+  width,
+  height,
+  materials: ['empty', material],
+  cells: new Array(width * height).fill(1),
+});
 
 it('a piece keeps every cell at every angle, each near its true place and with no hole between', () => {
   const { world, bounds } = createBox(80, 80);
@@ -38,7 +43,10 @@ it('sand on a piece is no ground, and sand beside it is', () => {
   for (const x of [0, 15]) world.setCell({ x, y: 10, material: 'sand' });
   run(world, 60);
   const grains = placesOf(world, world.bounds!, 'sand');
-  expect(grains.map((at) => [at.y, world.readGround({ ...at, width: 1, height: 1 })[0]])).toEqual([[13, 0], [19, 1]]);
+  expect(grains.map((at) => [at.y, world.readGround({ ...at, width: 1, height: 1 })[0]])).toEqual([
+    [13, 0],
+    [19, 1],
+  ]);
   expect(world.readGround({ x: 0, y: 15, width: 1, height: 1 })[0]).toBe(0);
 });
 
@@ -48,7 +56,10 @@ it('a restore touches only the pieces that differ, and refuses a damaged one', (
   const blocksOf = ({ blocks }) => blocks.filter(({ key }) => key.startsWith('piece '));
   const start = world.captureCheckpoint();
   world.pieces.move([{ id, x: -9, y: 9, angle: 1 }]);
-  expect(blocksOf(world.captureCheckpoint()).map((each, i) => each === blocksOf(start)[i])).toEqual([false, true]);
+  expect(blocksOf(world.captureCheckpoint()).map((each, i) => each === blocksOf(start)[i])).toEqual([
+    false,
+    true,
+  ]);
   const damaged = structuredClone(start);
   blocksOf(damaged)[0].fields.cells[3] = world.getMaterial('water')!.id;
   expect(() => world.restoreCheckpoint(damaged)).toThrow(withCode('invalid-checkpoint'));
@@ -71,7 +82,7 @@ it('the renderer draws pieces, obstacles unless told not to, and hot cells glowi
     return [...renderer.draw({ ...bounds, sky: false, light: false, ...look }).pixels.subarray(at, at + 4)];
   };
   world.pieces.create({ x: -10, y: 0, blueprint: block(6, 6, 'stone'), angle: 0.5 });
-  world.pieces.create({ x: 10, y: 0, mask: block(6, 6) });
+  world.pieces.create({ x: 10, y: 0, mask: { width: 6, height: 6, cells: block(6, 6).cells } });
   expect([colorAt(-10)[3], colorAt(10)[3], colorAt(10, { bodies: false })[3]]).toEqual([255, 255, 0]);
   const cold = colorAt(-10);
   world.setTemperature({ x: -10, y: 0, radius: 2, temperature: 700 });

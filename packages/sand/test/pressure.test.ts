@@ -8,11 +8,20 @@ function createVessels({ wall = 4, gap = 4, ...options } = {}) {
   world.fillRect({ ...bounds, x: bounds.x + 40, width: wall, height: 100 - gap, material: 'stone' });
   world.fillRect({ ...bounds, y: -30, width: 40, height: 80, material: 'water' });
   const sides = [bounds.x, bounds.x + 40 + wall].map((x) => ({ ...bounds, x, width: 40 }));
-  return { world, bounds, sides, depths: (material = 'water') => sides.map((side) => mean(depthsOf(world, side, material))) };
+  return {
+    world,
+    bounds,
+    sides,
+    depths: (material = 'water') => sides.map((side) => mean(depthsOf(world, side, material))),
+  };
 }
 
 describe('joined vessels', () => {
-  it.each([[4, 4], [4, 1], [300, 2]])('level through a wall %i thick with a gap of %i, and sleep', (wall, gap) => {
+  it.each([
+    [4, 4],
+    [4, 1],
+    [300, 2],
+  ])('level through a wall %i thick with a gap of %i, and sleep', (wall, gap) => {
     const { world, bounds, depths } = createVessels({ wall, gap });
     settle(world);
     const [left, right] = depths();

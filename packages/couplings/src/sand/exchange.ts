@@ -112,5 +112,10 @@ export function exchange(
 
 /** What floats stays a body, or driftwood would stick to the bank. */
 function tryToRejoin({ sand }: Surroundings, { body, link, piece }: Visitor): boolean {
-  return (piece!.rejoins || piece!.cellCount <= CRUMB_CELLS) && link.isPixelBody && link.lift < 0.7 * body.mass && sand.pieces.rejoin(piece!.id);
+  return (
+    (piece!.rejoins || piece!.cellCount <= CRUMB_CELLS) &&
+    link.isPixelBody &&
+    link.lift < 0.7 * body.mass &&
+    sand.pieces.rejoin(piece!.id)
+  );
 }

@@ -4,7 +4,12 @@ import type { Point, Rect, SandState } from './state.js';
 import type { SandTool } from './tool.js';
 
 function between(a: Point, b: Point): Rect {
-  return { x: Math.min(a.x, b.x), y: Math.min(a.y, b.y), width: Math.abs(a.x - b.x) + 1, height: Math.abs(a.y - b.y) + 1 };
+  return {
+    x: Math.min(a.x, b.x),
+    y: Math.min(a.y, b.y),
+    width: Math.abs(a.x - b.x) + 1,
+    height: Math.abs(a.y - b.y) + 1,
+  };
 }
 
 /** Select, with its Copy and Cut, and Paste. The clipboard outlasts the project, so cells can go to another world. */
@@ -25,7 +30,9 @@ export function createClipboardTools(session: ViewSession, state: SandState): Sa
   /** Where the clipboard would go, with its middle on a cell. */
   function placeAt(cell: Point | undefined): Rect | undefined {
     const { width = 0, height = 0 } = state.clipboard.value ?? {};
-    return cell && width > 0 ? { x: cell.x - (width >> 1), y: cell.y - (height >> 1), width, height } : undefined;
+    return cell && width > 0
+      ? { x: cell.x - (width >> 1), y: cell.y - (height >> 1), width, height }
+      : undefined;
   }
 
   return [
@@ -46,8 +53,16 @@ export function createClipboardTools(session: ViewSession, state: SandState): Sa
       },
       Options: () => (
         <>
-          <Button label="Copy" isDisabled={!state.selection.value} onClick={() => void session.activity.during(() => copy(false))} />
-          <Button label="Cut" isDisabled={!state.selection.value} onClick={() => void session.activity.during(() => copy(true))} />
+          <Button
+            label="Copy"
+            isDisabled={!state.selection.value}
+            onClick={() => void session.activity.during(() => copy(false))}
+          />
+          <Button
+            label="Cut"
+            isDisabled={!state.selection.value}
+            onClick={() => void session.activity.during(() => copy(true))}
+          />
         </>
       ),
     },
@@ -61,10 +76,17 @@ export function createClipboardTools(session: ViewSession, state: SandState): Sa
       begin(cell) {
         const place = placeAt(cell);
         if (!place) return;
-        const paste = { x: place.x, y: place.y, blueprint: state.clipboard.value!, clears: state.pasteClears.value };
+        const paste = {
+          x: place.x,
+          y: place.y,
+          blueprint: state.clipboard.value!,
+          clears: state.pasteClears.value,
+        };
         void session.edit({ op: 'pasteSand', member: state.member, ...paste });
       },
-      Options: () => <Toggle label="Empty cells erase" value={state.pasteClears.value} onChange={set(state.pasteClears)} />,
+      Options: () => (
+        <Toggle label="Empty cells erase" value={state.pasteClears.value} onChange={set(state.pasteClears)} />
+      ),
     },
   ];
 }

@@ -17,7 +17,9 @@ const isNear = (box: Rect, { x, y }: Point): boolean =>
 export function createPlacingTools(session: ViewSession, state: SandState): SandTool[] {
   async function removeWalker(cell: Point): Promise<void> {
     const { member } = state;
-    const walker = (await session.read({ op: 'listSandBodies', member }))?.bodies.findLast((body) => isNear(body, cell));
+    const walker = (await session.read({ op: 'listSandBodies', member }))?.bodies.findLast((body) =>
+      isNear(body, cell),
+    );
     if (walker) await session.edit({ op: 'removeSandBody', member, body: walker.id });
   }
 
@@ -35,7 +37,15 @@ export function createPlacingTools(session: ViewSession, state: SandState): Sand
         const added = { ...cell, radius: state.lightRadius.value };
         state.lights.value = hit < 0 ? [...lights, added].slice(-MAX_LIGHTS) : lights.toSpliced(hit, 1);
       },
-      Options: () => <Slider label="Radius" min={10} max={300} value={state.lightRadius.value} onChange={set(state.lightRadius)} />,
+      Options: () => (
+        <Slider
+          label="Radius"
+          min={10}
+          max={300}
+          value={state.lightRadius.value}
+          onChange={set(state.lightRadius)}
+        />
+      ),
     },
     {
       id: 'sand-walker',

@@ -137,8 +137,10 @@ export class SandCanvas {
     const tool = this.#session.tool as SandTool | undefined;
     const radius = tool?.radius?.();
     context.beginPath();
-    for (const { x, y, width, height } of tool?.outlines?.() ?? []) context.rect(x - frame.x, y - frame.y, width, height);
-    if (hover && radius !== undefined) context.arc(hover.x - frame.x + 0.5, hover.y - frame.y + 0.5, radius + 0.5, 0, 2 * Math.PI);
+    for (const { x, y, width, height } of tool?.outlines?.() ?? [])
+      context.rect(x - frame.x, y - frame.y, width, height);
+    if (hover && radius !== undefined)
+      context.arc(hover.x - frame.x + 0.5, hover.y - frame.y + 0.5, radius + 0.5, 0, 2 * Math.PI);
     Object.assign(context, { strokeStyle: '#0008', lineWidth: 3 / zoom }).stroke();
     Object.assign(context, { strokeStyle: '#fff', lineWidth: 1 / zoom }).stroke();
   }

@@ -1,10 +1,10 @@
 import { coalesce, Select, Slider, set, Toggle, type ViewSession } from '@orrery/toolkit/view';
 import { Bomb, Brush, Eraser, Hand, PaintBucket, Thermometer } from 'lucide-preact';
 import type { JSX } from 'preact';
-import { MaterialPicker } from './materials.js';
-import type { Point, SandState } from './state.js';
 import { createClipboardTools } from './clipboard-tools.js';
+import { MaterialPicker } from './materials.js';
 import { createPlacingTools } from './placing-tools.js';
+import type { Point, SandState } from './state.js';
 import type { SandTool, Stroke } from './tool.js';
 
 function startStroke(session: ViewSession, state: SandState, first: Point, material: string): Stroke {
@@ -159,7 +159,14 @@ export function createSandTools(session: ViewSession, state: SandState): SandToo
       begin: (cell) => startHeating(session, state, cell),
       Options: () => (
         <>
-          <Slider label="°C" min={-200} max={1800} step={50} value={state.temperature.value} onChange={set(state.temperature)} />
+          <Slider
+            label="°C"
+            min={-200}
+            max={1800}
+            step={50}
+            value={state.temperature.value}
+            onChange={set(state.temperature)}
+          />
           <Radius />
         </>
       ),

@@ -123,10 +123,12 @@ export class Flight {
     const isEntombed = this.#materialAt(column, row).kind === 'solid';
     let rise = 1;
     for (; rise <= SEARCH_REACH && this.#canSearch(column, row - rise, isEntombed); rise++) y[index]!--;
-    return rise <= SEARCH_REACH && this.#budget > 0 && this.#escape(index);
+    // Rising gets it nowhere under a ceiling or in rock, or in a gas, through which it would fall again.
+    const isTrapped = rise <= SEARCH_REACH || isEntombed || this.#materialAt(column, Math.floor(y[index]!)).kind === 'gas';
+    return isTrapped && this.#budget > 0 && this.#escape(index);
   }
 
-  /** For a particle that is trapped under a ceiling. It takes the place of a gas, which must then find room itself. */
+  /** For a particle that is trapped. It takes the place of a gas, which must then find room itself. */
   #escape(index: number): boolean {
     const { x, y, cells } = this.#particles;
     const isGas = this.#grid.config.catalog.materials[cells[index]! & MATERIAL_MASK]!.kind === 'gas';

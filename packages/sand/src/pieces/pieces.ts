@@ -174,7 +174,8 @@ export class Pieces {
       if (!hasLost || piece.count === 0) continue;
       const [largest, ...others] = splitCells(piece.own);
       if (others.length > 0) piece.setCells(largest!);
-      for (const own of others) this.#add({ ...piece.header, parentId: piece.header.id, rejoins: true, version: 0 }, own);
+      for (const own of others)
+        this.#add({ ...piece.header, parentId: piece.header.id, rejoins: true, version: 0 }, own);
     }
   }
 

@@ -23,7 +23,9 @@ interface Glowing {
 
 function colorOf(level: number): number {
   const channel = (value: number): number => Math.max(0, Math.min(255, Math.round(value)));
-  return channel(170 + level) | (channel(1.05 * level - 10) << 8) | (channel(1.5 * level - 210) << 16) | OPAQUE;
+  return (
+    channel(170 + level) | (channel(1.05 * level - 10) << 8) | (channel(1.5 * level - 210) << 16) | OPAQUE
+  );
 }
 
 export class HeatGlow {
@@ -31,9 +33,21 @@ export class HeatGlow {
   readonly #degrees = new Float32Array(CHUNK_CELLS);
 
   /** It also adds to `emission`. */
-  draw(world: SandWorld, sheet: Sheet, view: SandRect, layer: Layer, emission: Float32Array, drawn: SandRect): void {
+  draw(
+    world: SandWorld,
+    sheet: Sheet,
+    view: SandRect,
+    layer: Layer,
+    emission: Float32Array,
+    drawn: SandRect,
+  ): void {
     const { palette, width, columns } = sheet;
-    const near = { x: view.x - MARGIN, y: view.y - MARGIN, width: view.width + 2 * MARGIN, height: view.height + 2 * MARGIN };
+    const near = {
+      x: view.x - MARGIN,
+      y: view.y - MARGIN,
+      width: view.width + 2 * MARGIN,
+      height: view.height + 2 * MARGIN,
+    };
     const chunks = new Map<number, Glowing>();
     forEachPoint(chunksOf(intersect(near, WHOLE_WORLD)), (chunkX, chunkY) => {
       const glowing = this.#read(world, chunkX, chunkY);
@@ -47,7 +61,8 @@ export class HeatGlow {
         if (palette.phases[id]! < LIQUID || palette.traits[id]! & GLOW_MAX) continue;
         const color = colorOf(level);
         const tile = 3 * ((y >> TILE_SHIFT) * columns + (x >> TILE_SHIFT));
-        for (let lane = 0; lane < 3; lane++) emission[tile + lane]! += (EMISSION * level * ((color >> (8 * lane)) & 255)) / 65_025;
+        for (let lane = 0; lane < 3; lane++)
+          emission[tile + lane]! += (EMISSION * level * ((color >> (8 * lane)) & 255)) / 65_025;
         if (y < drawn.y || y >= drawn.y + drawn.height) continue;
         layer.front[at] = mix(layer.front[at]!, color, Math.min(230, 2 * level));
         layer.traits[at] = (layer.traits[at]! & ~GLOW_MAX) | Math.min(GLOW_MAX, level >> 1);
@@ -66,7 +81,10 @@ export class HeatGlow {
     const cells: number[] = [];
     for (let index = 0; index < CHUNK_CELLS; index++) {
       if (degrees[index]! <= faintest) continue;
-      cells.push(index | (Math.min(255, Math.ceil((255 * (degrees[index]! - faintest)) / (BRIGHTEST - faintest))) << 12));
+      cells.push(
+        index |
+          (Math.min(255, Math.ceil((255 * (degrees[index]! - faintest)) / (BRIGHTEST - faintest))) << 12),
+      );
     }
     return { revision, cells };
   }

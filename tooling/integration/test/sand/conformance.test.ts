@@ -38,11 +38,17 @@ function describeWorld(name: string, options: SandWorldOptions) {
       explode: (world) => world.explode({ x: 30, y: 18, radius: 5, fill: 'fire' }),
       setTemperature: (world) => world.setTemperature({ x: -15, y: -8, radius: 6, temperature: 400 }),
       createPiece: (world) =>
-        world.pieces.create({ x: -70, y: 18, blueprint: { width: 2, height: 2, materials: ['empty', 'brick'], cells: [1, 1, 0, 1] } }),
-      movePieces: (world) => world.pieces.move(world.pieces.list().map(({ id }) => ({ id, x: -80, y: 19, angle: 0.1 }))),
+        world.pieces.create({
+          x: -70,
+          y: 18,
+          blueprint: { width: 2, height: 2, materials: ['empty', 'brick'], cells: [1, 1, 0, 1] },
+        }),
+      movePieces: (world) =>
+        world.pieces.move(world.pieces.list().map(({ id }) => ({ id, x: -80, y: 19, angle: 0.1 }))),
       cutLoosePieces: (world) => world.pieces.cutLoose(),
       rejoinPiece: (world) => world.pieces.rejoin(world.pieces.list()[0].id),
-      createObstacle: (world) => world.pieces.create({ x: 12, y: 18, mask: { width: 2, height: 1, cells: [1, 1] } }),
+      createObstacle: (world) =>
+        world.pieces.create({ x: 12, y: 18, mask: { width: 2, height: 1, cells: [1, 1] } }),
       destroyPiece: (world) => world.pieces.destroy(world.pieces.list().at(-1).id),
       setBody: (world) => world.bodies[0].walk(40),
       paste: (world) => world.paste({ x: -50, y: 0, blueprint: world.copy(square(10, 15, 8)) }),

@@ -32,12 +32,20 @@ export function createTumblers(): { stack: Stack; sand: SandWorld } {
   const blueprint = { width: 20, height: 20, materials: ['empty', 'wood'], cells: new Array(400).fill(1) };
   for (let i = 0; i < 200; i++) {
     const signed = (draw: number): number => 2 * Random.floatAt(3, i, draw) - 1;
-    const motion = { velocity: { x: 60 * signed(0), y: 60 * signed(1) }, spin: (i & 1 ? 1 : -1) * (3 + signed(2)) };
+    const motion = {
+      velocity: { x: 60 * signed(0), y: 60 * signed(1) },
+      spin: (i & 1 ? 1 : -1) * (3 + signed(2)),
+    };
     sand.pieces.create({ x: 40 + 49 * (i % 20), y: 60 + 90 * Math.floor(i / 20), blueprint, ...motion });
   }
   const transform = defineGridTransform({ cellSize: 0.05, axes: ['+x', '-z', '+y'] });
   const physics = { name: 'physics', simulation: new PhysicsContext() };
-  return { sand, stack: new Stack({ members: [{ name: 'sand', simulation: sand }, definePixelBodies({ transform }), physics] }) };
+  return {
+    sand,
+    stack: new Stack({
+      members: [{ name: 'sand', simulation: sand }, definePixelBodies({ transform }), physics],
+    }),
+  };
 }
 
 /** The same materials, in the layers in which they come to rest. */
