@@ -28,7 +28,7 @@ describe('heat', () => {
     for (const distance of [2, 5]) {
       const degrees = world.temperatureAt(distance - 4, 0);
       // Rounding toward the ambient temperature costs a few degrees.
- expect(Math.abs(degrees - 1000 * Math.exp(-distance / length))).toBeLessThan(25);
+      expect(Math.abs(degrees - 1000 * Math.exp(-distance / length))).toBeLessThan(25);
       expect(world.temperatureAt(-4 - distance, 0)).toBeCloseTo(degrees, 0);
     }
   });

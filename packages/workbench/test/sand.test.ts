@@ -38,7 +38,7 @@ it('paints, copies and blasts, on the timeline', async () => {
   await run('seekTick', { tick: 30 });
   expect(await hash()).toBe(before);
   expect((await run('sampleSand', { positions: [{ x: 30, y: 22 }] })).cells).toEqual([
-    { x: 30, y: 22, material: 'wood', background: 'brick', biome: 'daylight' },
+    { x: 30, y: 22, material: 'wood', background: 'brick', temperature: 0, biome: 'daylight' },
   ]);
 });
 

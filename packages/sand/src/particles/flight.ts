@@ -124,7 +124,8 @@ export class Flight {
     let rise = 1;
     for (; rise <= SEARCH_REACH && this.#canSearch(column, row - rise, isEntombed); rise++) y[index]!--;
     // Rising gets it nowhere under a ceiling or in rock, or in a gas, through which it would fall again.
-    const isTrapped = rise <= SEARCH_REACH || isEntombed || this.#materialAt(column, Math.floor(y[index]!)).kind === 'gas';
+    const isTrapped =
+      rise <= SEARCH_REACH || isEntombed || this.#materialAt(column, Math.floor(y[index]!)).kind === 'gas';
     return isTrapped && this.#budget > 0 && this.#escape(index);
   }
 

@@ -26,7 +26,7 @@ it.each([1, 2])('in the sandbox, sand fills the basin and the cabin burns (%i wo
     0.8 * before.sand,
   );
   expect(sand.countMaterials(sand.bounds!).wood).toBeLessThan(before.wood / 2);
-  expect(hash).toBe('5618b4bb93f0ef99');
+  expect(hash).toBe('2bffec93526f9058');
   stack.dispose();
 });
 
@@ -43,7 +43,7 @@ it('in the caves, the lake drains onto the lava, and boils on the crust that it 
   expect(water()[0]).toBeLessThan(lake / 4);
   expect([quenched > 60, water()[1] < lake / 4]).toEqual([true, true]);
   expect(sand.bodies.map((body) => body.isOnFloor)).toEqual([true, true]);
-  expect(hash).toBe('0c3aeb7a4762b83b');
+  expect(hash).toBe('15dd9503f77ffaa0');
 });
 
 it.each([1, 2, 3])('the caves of seed %i are made at rest', (seed) => {

@@ -3,7 +3,14 @@ import type { SandWorld } from '@orrery/sand';
 import { ScalarSand } from '../../../../integration/test/sand/scalar-sand.js';
 import { type Row, race, type Suite } from '../../measure.js';
 import { travel } from './travel.js';
-import { BOUNDS, createDownpour, createSettled, createSlurry, createTumblers, shareMoving } from './worlds.js';
+import {
+  BOUNDS,
+  createDownpour,
+  createSettled,
+  createSlurry,
+  createTumblers,
+  shareMoving,
+} from './worlds.js';
 
 const TICKS = { warmUps: 8, rounds: 21 };
 
@@ -54,7 +61,9 @@ export const suite: Suite = {
     const [before, start] = [count(), sand.pieces.list()];
     const times = race({ ours: () => stack.tick(), baseline: () => alone.tick() }, TICKS);
     deepStrictEqual(count(), before);
-    const turned = sand.pieces.list().filter(({ angle, cellCount }, i) => cellCount === 400 && angle !== start[i]!.angle);
+    const turned = sand.pieces
+      .list()
+      .filter(({ angle, cellCount }, i) => cellCount === 400 && angle !== start[i]!.angle);
     strictEqual(turned.length, 200);
     return { unit: 'ms a tick', ...times, baselineName: 'the active world alone', target: 1.6 };
   },
