@@ -1038,6 +1038,9 @@ importers:
       '@orrery/sand-tools':
         specifier: workspace:^
         version: link:../sand-tools
+      '@orrery/station-tools':
+        specifier: workspace:^
+        version: link:../station-tools
       '@orrery/toolkit':
         specifier: workspace:^
         version: link:../toolkit
@@ -1172,6 +1175,58 @@ importers:
         specifier: 'catalog:'
         version: 4.1.12(@types/node@20.19.43)(vite@8.4.5(@types/node@20.19.43)(esbuild@0.28.2)(jiti@2.7.0)(yaml@2.9.1))
 
+  packages/station-tools:
+    dependencies:
+      '@orrery/api':
+        specifier: workspace:^
+        version: link:../api
+      '@orrery/atmos-tools':
+        specifier: workspace:^
+        version: link:../atmos-tools
+      '@orrery/levels':
+        specifier: workspace:^
+        version: link:../levels
+      '@orrery/maths':
+        specifier: workspace:^
+        version: link:../maths
+      '@orrery/runtime':
+        specifier: workspace:^
+        version: link:../runtime
+      '@orrery/sim-drawer':
+        specifier: workspace:^
+        version: link:../sim-drawer
+      '@orrery/station':
+        specifier: workspace:^
+        version: link:../station
+      '@orrery/toolkit':
+        specifier: workspace:^
+        version: link:../toolkit
+      '@preact/signals':
+        specifier: 'catalog:'
+        version: 2.12.0(preact@11.3.0)
+      lucide-preact:
+        specifier: 'catalog:'
+        version: 1.74.0(preact@11.3.0)
+      preact:
+        specifier: 'catalog:'
+        version: 11.3.0
+      three:
+        specifier: 'catalog:'
+        version: 0.188.0
+      zod:
+        specifier: 'catalog:'
+        version: 4.6.7
+    devDependencies:
+      '@orrery/build':
+        specifier: workspace:*
+        version: link:../../tooling/build
+      '@orrery/tsconfig':
+        specifier: workspace:*
+        version: link:../../tooling/tsconfig
+      '@types/three':
+        specifier: 'catalog:'
+        version: 0.188.0
+
   packages/three:
     dependencies:
       '@orrery/maths':
@@ -1303,6 +1358,9 @@ importers:
       '@orrery/sim-drawer':
         specifier: workspace:^
         version: link:../sim-drawer
+      '@orrery/station-tools':
+        specifier: workspace:^
+        version: link:../station-tools
       '@orrery/three':
         specifier: workspace:^
         version: link:../three
@@ -1518,6 +1576,9 @@ importers:
       '@orrery/sim-drawer':
         specifier: workspace:*
         version: link:../../packages/sim-drawer
+      '@orrery/station':
+        specifier: workspace:*
+        version: link:../../packages/station
       '@orrery/three':
         specifier: workspace:*
         version: link:../../packages/three
@@ -1811,6 +1872,9 @@ importers:
       '@orrery/station':
         specifier: workspace:*
         version: link:../../packages/station
+      '@orrery/station-tools':
+        specifier: workspace:*
+        version: link:../../packages/station-tools
       '@orrery/three':
         specifier: workspace:*
         version: link:../../packages/three

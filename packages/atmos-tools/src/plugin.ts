@@ -15,9 +15,11 @@ import { gasProbes } from './readings/probes.js';
 import { type GasReading, type GasSelection, gasReading, gasSelection } from './readings/readings.js';
 import { timeStages } from './readings/timings.js';
 import { reportGas } from './report/report.js';
+import { type RoomReading, roomReading } from './rooms/list-rooms.js';
 import { docking } from './scenes/docking.js';
 import { gasFire } from './scenes/gas-fire.js';
 import { stationBreach } from './scenes/station-breach.js';
+import { type SurroundingEdits, surroundingEdits } from './solids/surroundings.js';
 import type { GasTarget } from './targets.js';
 
 export interface AtmosOperations
@@ -26,6 +28,8 @@ export interface AtmosOperations
     GasConfigEdits,
     LinkEdits,
     ContainerEdits,
+    SurroundingEdits,
+    RoomReading,
     GasSelection,
     GasReading {}
 
@@ -50,6 +54,8 @@ declare module '@orrery/toolkit' {
     /** Whether chunks of gas carry their temperature. They always carry classification and pressure. */
     readonly temperature?: boolean | undefined;
     readonly wind?: boolean | undefined;
+    /** Whether their classification numbers the rooms: 1 for any that is open to space, and from 2 for the rest. */
+    readonly rooms?: boolean | undefined;
     /** The gas whose moles they carry. */
     readonly gas?: string | undefined;
   }
@@ -76,8 +82,15 @@ export const atmosPlugin: Plugin = {
   name: 'atmos',
   engines: { atmos },
   memberKinds: { atmos: atmosKind },
-  edits: { ...chunkEdits, ...voxelEdits, ...gasConfigEdits, ...linkEdits, ...containerEdits },
-  readings: gasReading,
+  edits: {
+    ...chunkEdits,
+    ...voxelEdits,
+    ...gasConfigEdits,
+    ...linkEdits,
+    ...containerEdits,
+    ...surroundingEdits,
+  },
+  readings: { ...gasReading, ...roomReading },
   controls: gasSelection,
   scenes: [stationBreach, docking, gasFire],
   sceneOptions: {

@@ -6,6 +6,7 @@ import { ecsPlugin } from '@orrery/ecs-tools';
 import { firePlugin } from '@orrery/fire-tools';
 import { physicsPlugin } from '@orrery/physics-tools';
 import { sandPlugin } from '@orrery/sand-tools';
+import { stationPlugin } from '@orrery/station-tools';
 import type { Plugin } from '@orrery/toolkit';
 
 export {
@@ -19,10 +20,12 @@ export type { EcsOperations } from '@orrery/ecs-tools';
 export { type FireOperations, fireMember } from '@orrery/fire-tools';
 export type { PhysicsOperations } from '@orrery/physics-tools';
 export type { SandOperations } from '@orrery/sand-tools';
+export { type StationOperations, stationMember } from '@orrery/station-tools';
 
 /** In the order in which the tools list their scenes and prefer their pictures. */
 export const standardPlugins: readonly Plugin[] = [
   atmosPlugin,
+  stationPlugin,
   firePlugin,
   physicsPlugin,
   sandPlugin,

@@ -1,7 +1,7 @@
 // The drawing that knows no engine, for tools and plug-ins that must not bundle gas or fire.
 
 export { joinArrays } from './arrays.js';
-export { type Color, categoryColors } from './colors/color.js';
+export { type Color, categoryColors, packColor } from './colors/color.js';
 export {
   describeScale,
   type Legend,

@@ -9,7 +9,7 @@ const families = {
 const engines = Object.values(families).flat();
 const integration = [['serialization', 'lockstep'], ['levels'], ['view']];
 const bridges = ['couplings', 'sim-drawer', 'three', 'react'];
-const plugins = [...Object.keys(families), 'couplings'].map((family) => `${family}-tools`);
+const plugins = [...Object.keys(families), 'station', 'couplings'].map((family) => `${family}-tools`);
 /** Each knows plug-ins only through the contract, and engines not at all. */
 const tools = ['scenes', 'workbench', 'viewer', 'studio', 'cli'];
 

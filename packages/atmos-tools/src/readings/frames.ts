@@ -4,6 +4,7 @@ import type { GasChunk } from '@orrery/sim-drawer';
 import type { EngineKind, FrameReader, FrameRequest, GridFrame } from '@orrery/toolkit';
 import { flag } from '@orrery/toolkit/shapes';
 import * as z from 'zod/mini';
+import { numberRooms } from '../rooms/room-colors.js';
 import { type LinkSetSummary, summarizeLinkSet } from './readings.js';
 
 export interface GasFrame extends GridFrame<GasChunk> {
@@ -39,9 +40,14 @@ const readGrids: FrameReader<AtmosWorld> = ({ name, simulation: world }, request
   const { since } = request;
   return world.simulations.map((simulation) => {
     const { chunks, config } = simulation;
+    // Any wall may change every room's number.
+    const walls =
+      request.rooms &&
+      [chunks.length, chunks.reduce((latest, each) => Math.max(latest, each.wallRevision), 0)].join();
     const changed = chunks.filter(
-      (chunk) => revisions.of(chunk, chunk.revision, chunk.isAwake, config.voxelVolume) > since,
+      (chunk) => revisions.of(chunk, chunk.revision, chunk.isAwake, config.voxelVolume, walls) > since,
     );
+    const trimmed = changed.map((chunk) => trim(simulation.getChunkSnapshot(chunk), request));
     return {
       kind: 'gas',
       member: name,
@@ -50,7 +56,7 @@ const readGrids: FrameReader<AtmosWorld> = ({ name, simulation: world }, request
       voxelSide: Math.cbrt(config.voxelVolume),
       positions:
         revisions.of(simulation, chunks) > since ? chunks.map(({ position }) => position) : undefined,
-      chunks: changed.map((chunk) => trim(simulation.getChunkSnapshot(chunk), request)),
+      chunks: request.rooms && trimmed.length > 0 ? trimmed.map(numberRooms(simulation)) : trimmed,
     };
   });
 };
@@ -60,6 +66,6 @@ function readLinkSets({ name, simulation }: Member<AtmosWorld>): LinkSetFrame[] 
 }
 
 export const gasFrames: EngineKind<AtmosWorld>['frames'] = {
-  input: () => ({ temperature: flag(), wind: flag(), gas: z.optional(z.string()) }),
+  input: () => ({ temperature: flag(), wind: flag(), rooms: flag(), gas: z.optional(z.string()) }),
   lists: { grids: readGrids, linkSets: readLinkSets },
 };

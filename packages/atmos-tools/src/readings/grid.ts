@@ -5,18 +5,22 @@ import { roundRange } from '@orrery/sim-drawer/core';
 import { type GridKind, refuse } from '@orrery/toolkit';
 import { name } from '@orrery/toolkit/shapes';
 import * as z from 'zod/mini';
+import { createRoomPainter, numberRooms } from '../rooms/room-colors.js';
 import { gasTarget, simulationOf } from '../targets.js';
 import { roomiestPlane } from './plane.js';
 
 export const gasGrid: GridKind<AtmosWorld, ChunkSnapshot> = {
   input: () => ({ ...gasTarget(), gas: z.optional(name()) }),
   fields: ['pressure', 'temperature', 'moles', 'classification', 'windX', 'windY', 'windZ'],
-  colorings: ['pressure', 'temperature', 'gas', 'wind', 'classification', 'sleep'],
+  colorings: ['pressure', 'temperature', 'gas', 'wind', 'classification', 'sleep', 'room'],
   chunksOf(_, request, world) {
     const simulation = simulationOf(world, request);
     if (request.gas !== undefined && !simulation.config.gases.get(request.gas))
       refuse(`there is no gas ${show(request.gas)}`, 'unknown-gas');
-    return simulation.chunks.map((chunk) => simulation.getChunkSnapshot(chunk));
+    const chunks = simulation.chunks.map((chunk) => simulation.getChunkSnapshot(chunk));
+    return 'coloring' in request && request.coloring === 'room'
+      ? chunks.map(numberRooms(simulation))
+      : chunks;
   },
   read(chunk, index, { field, gas }) {
     if (field === 'moles') return (gas === undefined ? chunk.totalMoles : chunk.moles[gas])?.[index] ?? 0;
@@ -25,6 +29,8 @@ export const gasGrid: GridKind<AtmosWorld, ChunkSnapshot> = {
     return chunk.wind[3 * index + 'XYZ'.indexOf(field.at(-1)!)]!;
   },
   paint(chunks, { axis, gas, range, ...request }) {
+    if (request.coloring === 'room')
+      return { painter: createRoomPainter(), position: roomiestPlane(chunks, axis) };
     const coloring = request.coloring as GasColoring;
     if (coloring === 'gas' && gas === undefined) refuse('the colouring "gas" needs a gas');
     if (!range && coloring !== 'classification' && coloring !== 'sleep') {

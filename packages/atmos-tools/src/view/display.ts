@@ -10,18 +10,22 @@ import type { Frame, FrameRequest } from '@orrery/toolkit';
 import type { ViewSession } from '@orrery/toolkit/view';
 import { batch, computed, type ReadonlySignal, type Signal, signal } from '@preact/signals';
 import type { GasFrame, LinkSetFrame } from '../readings/frames.js';
+import { createRoomPainter } from '../rooms/room-colors.js';
 import { Scales } from './scales.js';
 
 const defaultLayers = { wind: false, links: true };
 const defaultFilter = { showsWalls: true, showsGas: true, showsVacuum: true };
 
-export const gasColorings: readonly (readonly [GasColoring, string])[] = [
+type Coloring = GasColoring | 'room';
+
+export const gasColorings: readonly (readonly [Coloring, string])[] = [
   ['pressure', 'Pressure'],
   ['temperature', 'Temperature'],
   ['gas', 'Gas'],
   ['wind', 'Wind'],
   ['classification', 'Classification'],
   ['sleep', 'Sleep'],
+  ['room', 'Room'],
 ];
 
 /** How gas is shown, and the page's copy of what is not in its grids. */
@@ -30,7 +34,7 @@ export class GasDisplay {
   /** Of the first gas world. */
   readonly gasNames: Signal<readonly string[]> = signal([]);
   readonly layers: Signal<{ wind: boolean; links: boolean }> = signal(defaultLayers);
-  readonly coloring: Signal<GasColoring> = signal('pressure');
+  readonly coloring: Signal<Coloring> = signal('pressure');
   readonly gas: Signal<string> = signal('');
   readonly filter: Signal<GasFilter> = signal(defaultFilter);
   /** Replaces the scale that follows the gas. */
@@ -40,7 +44,9 @@ export class GasDisplay {
 
   readonly quantity: ReadonlySignal<GasQuantity | undefined> = computed(() => {
     const coloring = this.coloring.value;
-    return coloring === 'classification' || coloring === 'sleep' ? undefined : coloring;
+    return coloring === 'classification' || coloring === 'sleep' || coloring === 'room'
+      ? undefined
+      : coloring;
   });
 
   readonly range: ReadonlySignal<ValueRange | undefined> = computed(() => {
@@ -56,12 +62,14 @@ export class GasDisplay {
   );
 
   readonly painter: ReadonlySignal<VoxelPainter<GasChunk>> = computed(() =>
-    createGasPainter({
-      coloring: this.coloring.value,
-      gas: this.gas.value,
-      range: this.range.value,
-      filter: this.filter.value,
-    }),
+    this.coloring.value === 'room'
+      ? createRoomPainter(this.filter.value)
+      : createGasPainter({
+          coloring: this.coloring.value,
+          gas: this.gas.value,
+          range: this.range.value,
+          filter: this.filter.value,
+        }),
   );
 
   constructor(session: ViewSession) {
@@ -69,7 +77,7 @@ export class GasDisplay {
     session.panelVersion.subscribe(() => void this.#readGasNames());
   }
 
-  setColoring(coloring: GasColoring): void {
+  setColoring(coloring: Coloring): void {
     batch(() => {
       this.coloring.value = coloring;
       this.fixedRange.value = undefined;
@@ -81,6 +89,7 @@ export class GasDisplay {
     const coloring = this.coloring.value;
     return {
       temperature: coloring === 'temperature',
+      rooms: coloring === 'room',
       wind: this.fullWind.value !== undefined,
       gas: coloring === 'gas' ? this.gas.value : undefined,
     };

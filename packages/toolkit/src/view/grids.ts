@@ -90,3 +90,6 @@ export interface GridView<Changes extends GridFrame = GridFrame> extends Subject
   readonly ChunkInspector?: ComponentType<{ readonly grid: Grid<Changes>; readonly chunk: ChunkOf<Changes> }>;
   readonly CellInspector?: ComponentType<Cell>;
 }
+
+/** What a plug-in draws over another's grids of some `kind`, as a station does over gas. */
+export type GridAddition = Pick<GridView, 'kind' | 'createOverlay' | 'drawOnSlice' | 'describeCell'>;

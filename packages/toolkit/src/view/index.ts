@@ -23,7 +23,16 @@ export {
   VectorField,
 } from './controls.js';
 export { formatCount, formatMilliseconds, formatNumber, formatVector } from './format.js';
-export type { Cell, Grid, GridOverlay, GridView, LinkMark, Sheet, StoredCell } from './grids.js';
+export type {
+  Cell,
+  Grid,
+  GridAddition,
+  GridOverlay,
+  GridView,
+  LinkMark,
+  Sheet,
+  StoredCell,
+} from './grids.js';
 export type { Drawing, Layer, ObjectRef, Subject } from './layers.js';
 export { keepIfSame } from './lists.js';
 export type { EngineView, ObjectList, OfMember, Shortcut, View, ViewParts, ViewPlugin } from './plugin.js';

@@ -3,7 +3,7 @@ import type { LucideIcon } from 'lucide-preact';
 import type { ComponentType } from 'preact';
 import type { Frame, FrameRequest } from '../plugins/frames.js';
 import type { Plugin } from '../plugins/plugin.js';
-import type { GridView } from './grids.js';
+import type { GridAddition, GridView } from './grids.js';
 import type { Layer, ObjectRef } from './layers.js';
 import type { ViewSession } from './session.js';
 import type { Tool } from './tool.js';
@@ -68,6 +68,7 @@ export interface Shortcut {
 export interface ViewParts {
   /** By the `kind` in an engine's `info`. */
   readonly engines?: Readonly<Record<string, EngineView>>;
+  readonly gridAdditions?: readonly GridAddition[];
   readonly views?: readonly View[];
   readonly tools?: readonly Tool[];
   readonly shortcuts?: readonly Shortcut[];

@@ -1,4 +1,5 @@
 import type { EngineView, Shortcut, Tool, View, ViewParts, ViewPlugin } from '@orrery/toolkit/view';
+import { withAdditions } from './grid-additions.js';
 
 /** The view parts of several plug-ins, joined in their order. */
 export interface Parts {
@@ -12,9 +13,11 @@ export interface Parts {
 }
 
 export function joinParts(all: readonly ViewParts[], plugins: readonly ViewPlugin[]): Parts {
+  const additions = all.flatMap(({ gridAdditions = [] }) => gridAdditions);
+  const engines = all.flatMap(({ engines = {} }) => Object.entries(engines));
   return {
     all,
-    engines: new Map(all.flatMap(({ engines = {} }) => Object.entries(engines))),
+    engines: new Map(engines.map(([kind, view]) => [kind, withAdditions(view, additions)])),
     views: all.flatMap(({ views = [] }) => views),
     tools: all.flatMap(({ tools = [] }) => tools),
     shortcuts: all.flatMap(({ shortcuts = [] }) => shortcuts),

@@ -10,6 +10,7 @@ export const suites: Readonly<Record<string, () => Promise<{ suite: Suite }>>> =
   replay: () => import('./replay/index.js'),
   rollback: () => import('./rollback/index.js'),
   sand: () => import('./sand/index.js'),
+  station: () => import('./station/index.js'),
   three: () => import('./three/index.js'),
   viewer: () => import('./viewer/index.js'),
 };

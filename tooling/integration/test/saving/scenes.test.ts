@@ -9,6 +9,7 @@ import { device } from '../fire/device.js';
 /** A change from outside, for each kind of engine. */
 const edits = {
   atmos: (world) => world.createContainer({ volume: 1 }).addGas({ gas: 0, moles: 3 }),
+  station: (station) => station.layPipe({ path: [{ x: 2, y: 2 }] }),
   physics: (physics) =>
     physics.createBody({ shape: { type: 'sphere', radius: 0.5 }, position: { x: 0, y: 9, z: 0 } }),
   fire: (fire) => fire.registerChange({ cell: 3, heat: 15, water: 1 }),
