@@ -67,7 +67,7 @@ export function publishedPackages(workspace = root) {
         specifier: `${manifest.name}${subpath.slice(1)}`,
         code: join(folder, target.default),
         types: join(folder, target.types),
-        isInternal: subpath === './internal',
+        isInternal: subpath.endsWith('/internal'),
         isNodeOnly: /^\.\/dist\/(fs|node)\b/.test(target.default),
       }));
     return [{ name: manifest.name, shortName: basename(folder), folder, manifest, entryPoints }];

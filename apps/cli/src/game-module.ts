@@ -12,7 +12,9 @@ export interface GameModule {
   readonly game?: Game | undefined;
   /** To add to the standard ones. */
   readonly plugins?: readonly Plugin[] | undefined;
-  /** A relay's own logic. */
+  /** A server's own logic. */
+  readonly authenticate?: RelayOptions['authenticate'];
+  readonly configureRoom?: RelayOptions['configureRoom'];
   readonly onRoomOpen?: RelayOptions['onRoomOpen'];
 }
 
@@ -35,13 +37,13 @@ export async function loadGameModule(path: string | undefined): Promise<GameModu
       throw new InputError(`cannot load ${path}: ${describeFailure(error)}`);
     },
   );
-  const { plugins, onRoomOpen } = exports;
+  const { plugins } = exports;
   if (plugins !== undefined && !Array.isArray(plugins))
     throw new InputError(`${path} exports plugins that are not an array.`);
   const games = isGame(exports.default)
     ? [exports.default]
     : [...new Set(Object.values(exports).filter(isGame))];
-  if (games.length === 1 || (games.length === 0 && plugins)) return { game: games[0], plugins, onRoomOpen };
+  if (games.length === 1 || (games.length === 0 && plugins)) return { ...exports, game: games[0] };
   throw new InputError(
     `${path} exports ${games.length} games. Make the result of defineGame its default export, or export an array named plugins.`,
   );

@@ -1,5 +1,14 @@
-import { type CommandDefinition, defineCommand, type Simulation, type StackAccess } from '@orrery/runtime';
 import {
+  type Command,
+  type CommandDefinition,
+  type Data,
+  defineCommand,
+  type Simulation,
+  type StackAccess,
+} from '@orrery/runtime';
+import {
+  cloneData,
+  frozenCopy,
   invalidArgument,
   isRecord,
   requireChoice,
@@ -10,15 +19,23 @@ import {
   show,
 } from '@orrery/runtime/engine';
 
-const presenceEvents = ['join', 'disconnect', 'reconnect', 'leave'] as const;
+export const presenceEvents = ['join', 'disconnect', 'reconnect', 'leave'] as const;
 export type PresenceEvent = (typeof presenceEvents)[number];
 
 export type Role = 'input' | 'action' | 'presence';
 
 /** A command that acts for one player. The room supplies `player`, so nobody can name another. */
 export interface PlayerCommand<Args = unknown, Kind extends Role = Role>
-  extends CommandDefinition<{ readonly player: number; readonly args: Args }> {
+  extends CommandDefinition<{
+    readonly player: number;
+    readonly args: Args;
+    readonly data?: Data | undefined;
+  }> {
   readonly role: Kind;
+  /** Like `create`, but keeps only what `parse` returns. Undefined if that is not plain data. Throws as `parse` does. */
+  createParsed?(given: { readonly player: number; readonly args: unknown }): Command | undefined;
+  /** Of an input that has `release`: the command that calls it. */
+  createRelease?(player: number): Command;
 }
 
 export interface PlayerCommandOptions<Args> {
@@ -29,13 +46,33 @@ export interface PlayerCommandOptions<Args> {
   apply(args: Args, stack: StackAccess, player: number): void;
 }
 
+export interface InputOptions<Args> extends Required<PlayerCommandOptions<Args>> {
+  /** Called once when the input ends: it is set to undefined, or its player disconnects or leaves. */
+  release?(stack: StackAccess, player: number): void;
+}
+
+export interface PresenceOptions<PlayerData> {
+  readonly key: string;
+  /** Checks the player's data. If it throws, the event changes nothing, so refuse bad data in `authenticate`. */
+  parse?(data: unknown): PlayerData;
+  /** `data` is the client's `joinData`, or what the room's `authenticate` has put in its place. */
+  apply(event: PresenceEvent, stack: StackAccess, player: number, data: PlayerData): void;
+}
+
 /** What all the peers of a match run. The result of `defineGame` is one. */
 export interface SharedGame<World extends Simulation = Simulation> {
   readonly id: string;
   readonly version: number;
   /** Players may use those that have a `role`. The others are the server's alone. */
   readonly commands?: readonly { readonly key: string; readonly role?: Role }[] | undefined;
-  start(options: { readonly seed: number }): World;
+  start(options: { readonly seed: number; readonly options?: Data | undefined }): World;
+}
+
+export interface PlayerInfo {
+  readonly player: number;
+  readonly isConnected: boolean;
+  /** The client's `joinData`, or what the room's `authenticate` has put in its place. */
+  readonly data: Data | undefined;
 }
 
 export interface ServerStateKey<Value> {
@@ -50,50 +87,93 @@ export interface Stamped<Value> {
   readonly value: Value;
 }
 
+/** A player command's arguments, as a recording holds them. */
+interface Envelope<Args> {
+  readonly player: number;
+  readonly args: Args;
+  readonly data?: Data | undefined;
+  /** `parsed`: `args` has been through `parse`, which need not accept its own result. No player can set this. */
+  readonly stage?: 'parsed' | 'released' | undefined;
+}
+
 function definePlayerCommand<Args, Kind extends Role>(
-  operation: string,
   role: Kind,
-  { key, apply }: PlayerCommandOptions<Args>,
+  key: string,
   parseArgs: (args: unknown) => Args,
+  apply: (envelope: Envelope<Args>, stack: StackAccess) => void,
 ): PlayerCommand<Args, Kind> {
-  requireName(operation, 'key', key);
-  requireFunction(operation, 'parse', parseArgs);
-  requireFunction(operation, 'apply', apply);
-  const command = defineCommand<{ readonly player: number; readonly args: Args }>({
+  const command = defineCommand<Envelope<Args>>({
     key,
     parse(given) {
-      const { player, args } = isRecord(given) ? given : ({} as Record<string, unknown>);
-      return { player: requireInteger(key, 'player', player, 0), args: parseArgs(args) };
+      const { player, args, data, stage } = (isRecord(given) ? given : {}) as Partial<Envelope<Args>>;
+      requireInteger(key, 'player', player, 0);
+      return { player: player!, args: stage ? args! : parseArgs(args), data, stage };
     },
-    apply: ({ player, args }, stack) => apply(args, stack, player),
+    apply,
   });
-  return Object.freeze({ ...command, role });
+  const createParsed: PlayerCommand['createParsed'] = (given) => {
+    const args = parseArgs(cloneData(key, 'command', given).args);
+    try {
+      return command.create({ player: given.player, args, stage: 'parsed' });
+    } catch {
+      return undefined;
+    }
+  };
+  return Object.freeze({ ...command, role, createParsed });
+}
+
+function requireHandlers(
+  operation: string,
+  options: { readonly key: string },
+  names: readonly string[],
+): void {
+  const { key, ...handlers } = requireOptions(operation, options as Record<string, unknown>, [
+    'key',
+    ...names,
+  ]);
+  requireName(operation, 'key', key as string);
+  requireFunction(operation, 'apply', handlers.apply);
+  for (const [name, handler] of Object.entries(handlers))
+    if (handler !== undefined) requireFunction(operation, name, handler);
 }
 
 /** Held input, such as a stick. It is applied before every tick, predicted or not, until the player changes it. */
-export function defineInput<Args>(input: Required<PlayerCommandOptions<Args>>): PlayerCommand<Args, 'input'> {
-  requireOptions('defineInput', input, ['key', 'parse', 'apply']);
-  return definePlayerCommand('defineInput', 'input', input, input.parse);
+export function defineInput<Args>(input: InputOptions<Args>): PlayerCommand<Args, 'input'> {
+  requireHandlers('defineInput', input, ['parse', 'apply', 'release']);
+  const { key, parse, apply, release } = input;
+  requireFunction('defineInput', 'parse', parse);
+  const command = definePlayerCommand('input', key, parse, ({ player, args, stage }, stack) =>
+    stage === 'released' ? release?.(stack, player) : apply(args, stack, player),
+  );
+  const createRelease = (player: number): Command =>
+    frozenCopy(key, 'command', { type: key, args: { player, stage: 'released' } });
+  return release ? Object.freeze({ ...command, createRelease }) : command;
 }
 
 /** A one-shot command, such as a shot. It is applied once. Without `parse` it takes no arguments. */
 export function defineAction<Args = void>(action: PlayerCommandOptions<Args>): PlayerCommand<Args, 'action'> {
-  requireOptions('defineAction', action, ['key', 'parse', 'apply']);
+  requireHandlers('defineAction', action, ['parse', 'apply']);
   const parseNothing = (args: unknown): Args => {
     if (args === undefined) return args as Args;
     const problem = `this action takes no arguments, but got ${show(args)}. Give it a parse function.`;
     throw invalidArgument(action.key, problem);
   };
-  return definePlayerCommand('defineAction', 'action', action, action.parse ?? parseNothing);
+  return definePlayerCommand('action', action.key, action.parse ?? parseNothing, ({ player, args }, stack) =>
+    action.apply(args, stack, player),
+  );
 }
 
 /** The command by which a room tells the world that a player has come or gone. */
-export function definePresence(
-  presence: Omit<PlayerCommandOptions<PresenceEvent>, 'parse'>,
+export function definePresence<PlayerData = Data | undefined>(
+  presence: PresenceOptions<PlayerData>,
 ): PlayerCommand<PresenceEvent, 'presence'> {
-  requireOptions('definePresence', presence, ['key', 'apply']);
-  return definePlayerCommand('definePresence', 'presence', presence, (given) =>
-    requireChoice(presence.key, 'the event', given, presenceEvents),
+  requireHandlers('definePresence', presence, ['parse', 'apply']);
+  const { key, apply, parse = (data) => data as PlayerData } = presence;
+  return definePlayerCommand(
+    'presence',
+    key,
+    (given) => requireChoice(key, 'the event', given, presenceEvents),
+    ({ player, args, data }, stack) => apply(args, stack, player, parse(data)),
   );
 }
 

@@ -7,7 +7,7 @@ import {
   Room,
 } from '@orrery/lockstep';
 import { defineCommand, defineEffect, defineGame, defineSystem, replay } from '@orrery/runtime';
-import { expect } from 'vitest';
+import { expect, onTestFinished, vi } from 'vitest';
 import * as z from 'zod/mini';
 
 export const TICK_RATE = 20;
@@ -109,22 +109,35 @@ export function collect(subscribe) {
   return all;
 }
 
+/** The calls of a console method in this test, which prints nothing meanwhile. */
+export function watchConsole(method = 'error') {
+  const spy = vi.spyOn(console, method).mockImplementation(() => {});
+  onTestFinished(() => spy.mockRestore());
+  return spy.mock.calls;
+}
+
 /** A room and its clients on a network in memory, with 150 ms round trips unless it is told otherwise. */
 export function createTable({ network: conditions, mode, ...roomOptions } = {}) {
   const network = new MemoryNetwork({ seed: 1, roundTripSeconds: 0.15, jitterSeconds: 0.015, ...conditions });
-  const room = new Room({ game, hashInterval: 1, ...roomOptions });
+  const settings = { game, seed: 0, hashInterval: 1, ...roomOptions };
+  const room = new Room(settings);
   const clients = [];
   /** Clients whose timers do not run. */
   const suspended = new Set();
   const table = {
     network,
+    settings,
+    /** A test may put another in its place, as a restart does. */
     room,
     clients,
     suspended,
     desyncs: collect((listener) => room.onDesync(listener)),
     /** `wrap` stands between the client and the network. */
     join({ link, wrap = (transport) => transport, ...clientOptions } = {}) {
-      const transport = network.createTransport(room, link);
+      const transport = network.createTransport(
+        { accept: (connection) => table.room.accept(connection) },
+        link,
+      );
       const client = new LockstepClient({
         game: roomOptions.game ?? game,
         mode,
@@ -140,7 +153,7 @@ export function createTable({ network: conditions, mode, ...roomOptions } = {}) 
     },
     frame() {
       network.update(FRAME);
-      if (!room.isDisposed) room.update(FRAME);
+      if (!table.room.isDisposed) table.room.update(FRAME);
       for (const client of clients) if (!suspended.has(client)) client.update(FRAME);
     },
     run(seconds, beforeFrame = () => {}) {

@@ -166,7 +166,7 @@ describe.each(setups)('$name', ({ setup }) => {
 it('the handshake also checks the protocol, the token and the number of seats', () => {
   const table = createTable({ token: 'sesame', maxPlayers: 1 });
   const [a] = table.seat(1, { token: 'sesame' });
-  const newer = sending((message) => [message.replace('["hello",1,', '["hello",2,')]);
+  const newer = sending((message) => [message.replace('["hello",2,', '["hello",3,')]);
   const others = [{}, { token: 'sesam' }, { token: 'sesame' }, { wrap: newer }].map(table.join);
   table.run(1);
   expect(others.map(({ error }) => error.code)).toEqual([

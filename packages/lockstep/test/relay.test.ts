@@ -5,8 +5,8 @@ import { createNodeWebSocketTransport, createRoomToken, startRelay } from '@orre
 import { Random } from '@orrery/maths';
 import { expectError } from '@orrery/vitest';
 import { expect, it, onTestFinished, vi } from 'vitest';
-import { WebSocket } from 'ws';
-import { expectAgreement, game, set, shoot, stateOf } from './arena.js';
+import { WebSocket, WebSocketServer } from 'ws';
+import { expectAgreement, game, set, shoot, stateOf, watchConsole } from './arena.js';
 
 const until = (condition) => vi.waitUntil(condition, { timeout: 60_000, interval: 10 });
 
@@ -31,9 +31,9 @@ async function openRelay(options) {
     return client;
   }
   /** A bare socket, or the status with which it was refused. */
-  const knock = (origin) =>
+  const knock = (origin, headers) =>
     new Promise((resolve) => {
-      const socket = new WebSocket(`${relay.url}/a`, { origin });
+      const socket = new WebSocket(`${relay.url}/a`, { origin, headers });
       socket.on('open', () => resolve(socket));
       socket.on('error', ({ message }) => resolve(Number(/\d+/.exec(message))));
     });
@@ -102,7 +102,7 @@ it('only pages of allowed origins may connect', async () => {
   ];
   const answersOf = async (options) => {
     const { knock } = await openRelay(options);
-    return (await Promise.all(origins.map(knock))).map((answer) =>
+    return (await Promise.all(origins.map((origin) => knock(origin)))).map((answer) =>
       typeof answer === 'number' ? answer : 'in',
     );
   };
@@ -176,4 +176,80 @@ it("it can share the host's server, and says when its port is taken", async () =
   expect(server.listening).toBe(true);
   await expect(startRelay({ port: server.address().port })).rejects.toThrow('the port is in use');
   expectError(() => createNodeWebSocketTransport('localhost:8787'), 'invalid-argument', 'ws://');
+});
+
+it('a token expires, but not for a player who has a seat', async () => {
+  const { join } = await openRelay({ secret: 'hush' });
+  const token = createRoomToken('hush', 'a', { expiresInSeconds: 100 });
+  const { seatKey } = await join('a', { token });
+  const clock = vi.spyOn(Date, 'now').mockReturnValue(Date.now() + 200_000);
+  onTestFinished(() => clock.mockRestore());
+  const prolonged = token.replace(/^\d/, '9');
+  const clients = [
+    await join('a', { token }),
+    await join('a', { token: prolonged }),
+    await join('a', { token, seatKey }),
+  ];
+  expect(clients.map(({ error }) => error?.code)).toEqual(['token-expired', 'wrong-token', undefined]);
+});
+
+it('its hooks let a client in before a room is opened, and configure that room', async () => {
+  const configured = [];
+  const { relay, join } = await openRelay({
+    game,
+    authenticate: async ({ token, context }) =>
+      token !== undefined && `${token} in ${context.room} from ${context.address}`,
+    configureRoom: async (name) => ({ seed: configured.push(name) + 40 }),
+  });
+  expect([(await join('a')).error.code, configured]).toEqual(['unauthorized', []]);
+  const [ada] = [await join('a', { token: 'ada' }), await join('a', { token: 'bob' })];
+  expect(relay.rooms.get('a').players.map(({ data }) => data)).toEqual([
+    'ada in a from 127.0.0.1',
+    'bob in a from 127.0.0.1',
+  ]);
+  expect(stateOf(ada).seed).toBe(41);
+});
+
+it("behind a trusted proxy, and only there, limits apply to the proxy's client", async () => {
+  const answersOf = async (trustedProxies) => {
+    const { knock } = await openRelay({ maxPerAddress: 1, trustedProxies });
+    const answers = [];
+    // What a client writes itself comes before what the proxy adds.
+    for (const chain of ['192.0.2.1', '192.0.2.2', '192.0.2.3, 192.0.2.1'])
+      answers.push((await knock(undefined, { 'x-forwarded-for': chain })) === 429 ? 'refused' : 'in');
+    return answers;
+  };
+  expect(await answersOf(['loopback'])).toEqual(['in', 'in', 'refused']);
+  expect(await answersOf(undefined)).toEqual(['in', 'refused', 'refused']);
+  await expect(startRelay({ trustedProxies: ['proxy'] })).rejects.toThrow('trustedProxies must list');
+});
+
+it.each([
+  { path: '/rooms', host: 'one that refuses what is not its own' },
+  { path: '/rooms', host: 'one that routes' },
+  { path: undefined, host: 'one that routes' },
+])('with the path $path it shares a server with another endpoint, $host', async ({ path, host }) => {
+  watchConsole('warn');
+  const server = createServer().listen(0, '127.0.0.1');
+  await once(server, 'listening');
+  const isRouted = host === 'one that routes';
+  const chat = new WebSocketServer(isRouted ? { noServer: true } : { server, path: '/chat' });
+  const welcome = (socket) => socket.send('hello');
+  chat.on('connection', welcome);
+  if (isRouted)
+    server.on(
+      'upgrade',
+      (request, ...rest) => request.url === '/chat' && chat.handleUpgrade(request, ...rest, welcome),
+    );
+  const { join, knock } = await openRelay({ server, path });
+  const socket = new WebSocket(`ws://127.0.0.1:${server.address().port}/chat`);
+  onTestFinished(() => {
+    socket.terminate();
+    server.close();
+  });
+  expect(String(await once(socket, 'message').then(([data]) => data))).toBe('hello');
+  expect((await join('a')).status).toBe('playing');
+  // A page that the host has served, under whatever name it was reached by.
+  expect(await knock('http://game.example', { host: 'game.example' })).toBeInstanceOf(WebSocket);
+  expect(await knock('http://other.example', { host: 'game.example' })).toBe(403);
 });

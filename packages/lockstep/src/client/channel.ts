@@ -30,10 +30,11 @@ export class Channel {
   bytesReceived: number = 0;
   readonly #transport: Transport;
   readonly #host: ChannelHost;
-  readonly #stallBudgetSeconds: number;
+  readonly #patienceSeconds: number;
   #connection: Connection | undefined;
   #download: { readonly header: StateHeader; readonly inflow: Inflow } | undefined;
   #upload: Outflow | undefined;
+  #wakeUp: ReturnType<typeof setTimeout> | undefined;
   #isWelcome = false;
   #isClosed = false;
   #seconds = 0;
@@ -46,7 +47,7 @@ export class Channel {
 
   constructor(transport: Transport, patienceSeconds: number, host: ChannelHost) {
     this.#transport = transport;
-    this.#stallBudgetSeconds = patienceSeconds;
+    this.#patienceSeconds = patienceSeconds;
     this.#host = host;
   }
 
@@ -89,8 +90,8 @@ export class Channel {
     if (this.#isClosed) return;
     this.#seconds += seconds;
     const now = this.#seconds;
-    if (!this.#isWelcome && now - this.#lostAt > this.#stallBudgetSeconds) {
-      const reason = `the room could not be reached for ${this.#stallBudgetSeconds} seconds: ${this.#lastProblem} Check its address, and that the relay allows this page's origin.`;
+    if (!this.#isWelcome && now - this.#lostAt > this.#patienceSeconds) {
+      const reason = `the room could not be reached for ${this.#patienceSeconds} seconds: ${this.#lastProblem} Check its address, and that the relay allows this page's origin.`;
       this.#lose(new Rejection('unreachable', reason));
     } else if (!this.#connection) {
       if (now >= this.#retryAt) this.open();
@@ -158,6 +159,7 @@ export class Channel {
     const connection = this.#connection;
     this.#connection = this.#download = this.#upload = undefined;
     this.#isWelcome = false;
+    clearTimeout(this.#wakeUp);
     connection?.close();
   }
 
@@ -168,6 +170,19 @@ export class Channel {
     this.#retryAt = this.#seconds + this.#retrySeconds;
     this.#retrySeconds = Math.min(2 * this.#retrySeconds, LAST_RETRY_SECONDS);
     this.#drop();
+    this.#retryWithoutUpdates();
     this.#host.lose(rejection);
+  }
+
+  /** A hidden tab draws no frames, so nothing calls `update`, but its timers still run. */
+  #retryWithoutUpdates(): void {
+    if (this.#isClosed || this.#connection) return;
+    const seconds = this.#seconds;
+    this.#wakeUp = setTimeout(() => {
+      if (this.#seconds === seconds) this.update(LAST_RETRY_SECONDS);
+      else this.#retryWithoutUpdates();
+    }, 1000 * LAST_RETRY_SECONDS);
+    // In Node, a client that has been dropped must not keep the process alive.
+    this.#wakeUp.unref?.();
   }
 }

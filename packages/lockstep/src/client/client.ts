@@ -1,22 +1,23 @@
 import { formatHash } from '@orrery/maths';
-import type { Data, Difference, OrreryError as Failure, Recording, Simulation } from '@orrery/runtime';
+import type { OrreryError as ClosingError, Data, Difference, Recording, Simulation } from '@orrery/runtime';
 import { Listeners, OrreryError, requireInteger, requireNumber } from '@orrery/runtime/engine';
-import { encodeSave } from '@orrery/serialization';
-import type { PlayerCommand, ServerStateKey, Stamped } from '../definitions.js';
+import type { PlayerCommand, PlayerInfo, ServerStateKey, Stamped } from '../definitions.js';
 import { announce } from '../events.js';
-import { type Desync, toWire } from '../match/desync.js';
-import { type Entry, reasonOf } from '../match/frames.js';
+import { encodeDelta } from '../match/deltas.js';
+import { announceDesync, type Desync, toWire } from '../match/desync.js';
+import type { Failure } from '../match/frame-runner.js';
+import { type Entry, presenceOf } from '../match/frames.js';
+import { ErrorReporter, type GameError, reasonOf } from '../match/mistakes.js';
 import { DEFAULT_RECORDING_BYTES } from '../match/recordings.js';
-import { encode } from '../protocol/codec.js';
 import { createKey } from '../protocol/keys.js';
 import {
   badMessage,
   type ClientMessage,
   DEFAULT_QUEUED_COMMANDS,
+  type Hello,
   MAX_HASHES_IN_MESSAGE,
   MAX_REPORTED_DIFFERENCES,
-  PROTOCOL_VERSION,
-  type Rejection,
+  Rejection,
   type ServerMessage,
   type StateHeader,
   type Welcome,
@@ -25,7 +26,9 @@ import { disposeGame, type Started, startGame } from '../protocol/rules.js';
 import { checkArguments, numberOf } from './arguments.js';
 import { Channel } from './channel.js';
 import { Follower } from './follower.js';
-import { type LockstepClientOptions, requireClientOptions } from './options.js';
+import { FreshWorlds } from './fresh-worlds.js';
+import { greetingOf } from './greeting.js';
+import { credentialsOf, type LockstepClientOptions, requireClientOptions } from './options.js';
 import { Outbox } from './outbox.js';
 import { Pacer } from './pacer.js';
 import { ServerStates } from './server-states.js';
@@ -42,6 +45,14 @@ export interface Refusal {
   readonly reason: string;
 }
 
+/** The server has lost its last ticks, as in a crash, and the match goes on from an earlier one. */
+export interface Rewind {
+  /** The last tick that this client had seen confirmed. */
+  readonly fromTickCount: number;
+  /** The last of those that still counts. */
+  readonly toTickCount: number;
+}
+
 /** One player's side of a match. Call `update` every frame, draw `simulation`, and change it only by commands. */
 export class LockstepClient<World extends Simulation = Simulation> {
   /** The same object for the client's whole life. It holds the match's world once `status` is `playing`. */
@@ -49,7 +60,11 @@ export class LockstepClient<World extends Simulation = Simulation> {
   /** The secret by which the room knows this player. Keep it to return to the seat after a reload. */
   readonly seatKey: string;
   readonly #game: Started<World>;
-  readonly #token: string | undefined;
+  /** What it says on its first connection. */
+  readonly #hello: Hello;
+  readonly #freshWorlds: FreshWorlds;
+  readonly #errors = new ErrorReporter();
+  readonly #onRewind = new Listeners<(rewind: Rewind) => void>();
   readonly #maxPredictionTicks: number;
   readonly #channel: Channel;
   readonly #follower: Follower;
@@ -62,11 +77,13 @@ export class LockstepClient<World extends Simulation = Simulation> {
   readonly #onRefused = new Listeners<(refusal: Refusal) => void>();
   readonly #onDesync = new Listeners<(desync: Desync) => void>();
   #status: ClientStatus = 'connecting';
-  #error: Failure | undefined;
+  #error: ClosingError | undefined;
   #welcome: Welcome | undefined;
   #inputDelayTicks = 0;
   /** Whether the frames that come lead on from the world that it has, or from a checkpoint that has come. */
   #isFollowing = false;
+  /** From then on it goes on with this match or with none. */
+  #hasPlayed = false;
   #isAdvancing = false;
   #isDisposed = false;
   #finalRecordings: Recording[] | undefined;
@@ -77,9 +94,15 @@ export class LockstepClient<World extends Simulation = Simulation> {
   constructor(options: LockstepClientOptions<World>) {
     const operation = 'LockstepClient';
     requireClientOptions(options);
-    const { reconnectSeconds = 60, maxRecordingBytes = DEFAULT_RECORDING_BYTES } = options;
-    this.#game = startGame(operation, options.game, options.seed);
-    const { simulation, rules } = this.#game;
+    const {
+      seed,
+      gameOptions,
+      matchId,
+      reconnectSeconds = 60,
+      maxRecordingBytes = DEFAULT_RECORDING_BYTES,
+    } = options;
+    this.#game = startGame(operation, options.game, { seed: seed ?? 0, gameOptions });
+    const { simulation, rules, initial } = this.#game;
     const { maxPredictionTicks = Math.ceil(rules.tickRate / 2) } = options;
     requireInteger(operation, 'maxPredictionTicks', maxPredictionTicks, 0);
     requireInteger(operation, 'maxRecordingBytes', maxRecordingBytes, 0);
@@ -87,15 +110,23 @@ export class LockstepClient<World extends Simulation = Simulation> {
     this.simulation = simulation;
     this.seatKey = options.seatKey ?? createKey();
     this.inputDelayTicks = options.inputDelayTicks ?? 0;
-    this.#token = options.token;
-    this.#maxPredictionTicks = options.mode === 'wait' ? 0 : maxPredictionTicks;
+    this.#hello = {
+      ...credentialsOf(options, this.seatKey),
+      rules,
+      startTick: initial.tickCount,
+      setup: { seed, gameOptions },
+      match: matchId === undefined ? undefined : { id: matchId },
+    };
+    this.#freshWorlds = new FreshWorlds(options.game, this.#game);
+    this.#maxPredictionTicks = options.mode === 'wait' || options.spectator ? 0 : maxPredictionTicks;
     this.#pacer = new Pacer(rules.tickRate);
     this.#outbox = new Outbox(rules, (message) => this.#channel.send(message));
     this.#follower = new Follower(this.#game, maxRecordingBytes, {
       targetTick: () => this.#targetTick(),
       guess: (tick, isFirst) => this.#outbox.entriesFor(tick, isFirst),
       ticked: (tickCount) => announce(this.#onTick, tickCount),
-      refused: (tick, entry, error) => this.#noteRefusal(tick, entry, error),
+      failed: (tick, failure) => this.#noteFailure(tick, failure),
+      freshWorlds: () => this.#freshWorlds.candidates(this.#welcome!.setup),
       checked: (tickCount, hash) => announce(this.#onHash, { tickCount, hash }),
       loaded: (header, differences) => this.#finishLoad(header, differences),
       unloadable: () => {
@@ -118,13 +149,33 @@ export class LockstepClient<World extends Simulation = Simulation> {
   }
 
   /** Why it has closed, unless `dispose` did that. */
-  get error(): Failure | undefined {
+  get error(): ClosingError | undefined {
     return this.#error;
   }
 
-  /** This player's number: the lowest that was free, from 0. Undefined until the room has given one. */
+  /** This player's number: the lowest that was free, from 0. Undefined until the room has given one, and for a spectator. */
   get player(): number | undefined {
     return this.#welcome?.player;
+  }
+
+  /** Keep it with `seatKey`, to return to this match or be told that it is gone. */
+  get matchId(): string | undefined {
+    return this.#welcome?.matchId;
+  }
+
+  /** The room's tick when it gave this player their seat. If it changes, the old seat had been given up. */
+  get joinedTickCount(): number | undefined {
+    return this.#welcome?.seatedTick;
+  }
+
+  /** Who has a seat at the last confirmed tick, in order of number. */
+  get players(): PlayerInfo[] {
+    return this.#follower.held.flatMap((entry) => {
+      const presence = presenceOf(entry);
+      return presence
+        ? [{ player: entry[0], isConnected: presence.event !== 'disconnect', data: presence.data }]
+        : [];
+    });
   }
 
   /** The ticks that will not run again. */
@@ -174,15 +225,16 @@ export class LockstepClient<World extends Simulation = Simulation> {
     this.#channel.update(seconds);
     if (this.#status === 'playing') {
       this.#pacer.update(seconds, this.#follower.receivedTick, this.#inputDelayTicks);
-      this.#outbox.advanceTo(Math.floor(this.#pacer.phase), this.#welcome!.maxQueuedCommands);
+      if (this.player !== undefined)
+        this.#outbox.advanceTo(Math.floor(this.#pacer.phase), this.#welcome!.maxQueuedCommands);
     }
     this.#advance();
     this.#reportHashes();
   }
 
-  /** Holds an input from the next tick on, or with undefined releases it. Only changes are sent. */
+  /** Holds an input from the next tick on, or with undefined releases it. A press shorter than a tick still gets one. */
   setInput<Args>(input: PlayerCommand<Args, 'input'>, args: NoInfer<Args> | undefined): void {
-    const command = numberOf('setInput', this.#game.rules, input, 'input');
+    const command = this.#numberOf('setInput', input, 'input');
     this.#outbox.setInput(
       command,
       args === undefined ? undefined : checkArguments('setInput', input, args, this.#welcome),
@@ -194,7 +246,7 @@ export class LockstepClient<World extends Simulation = Simulation> {
     action: PlayerCommand<Args, 'action'>,
     ...[args]: undefined extends Args ? [args?: Args] : [args: NoInfer<Args>]
   ): void {
-    const command = numberOf('send', this.#game.rules, action, 'action');
+    const command = this.#numberOf('send', action, 'action');
     const limit = this.#welcome?.maxQueuedCommands ?? DEFAULT_QUEUED_COMMANDS;
     if (this.#status === 'closed') return;
     if (this.#outbox.size >= limit) {
@@ -245,6 +297,16 @@ export class LockstepClient<World extends Simulation = Simulation> {
     return this.#onDesync.subscribe('onDesync', listener);
   }
 
+  /** Called when confirmed ticks have been undone. This player's actions in them are sent again. */
+  onRewind(listener: (rewind: Rewind) => void): () => void {
+    return this.#onRewind.subscribe('onRewind', listener);
+  }
+
+  /** Called with what a handler has thrown in a confirmed tick, unless it is a refusal that someone else hears of. */
+  onError(listener: (error: GameError) => void): () => void {
+    return this.#errors.listeners.subscribe('onError', listener);
+  }
+
   /** Gives up the seat, and disposes the simulation. `toRecordings` still works. */
   dispose(): void {
     if (this.#isDisposed) return;
@@ -256,6 +318,15 @@ export class LockstepClient<World extends Simulation = Simulation> {
 
   [Symbol.dispose](): void {
     this.dispose();
+  }
+
+  #numberOf(operation: string, command: { readonly key: string }, role: 'input' | 'action'): number {
+    if (!this.#hello.isSpectator) return numberOf(operation, this.#game.rules, command, role);
+    throw new OrreryError(
+      'spectator',
+      operation,
+      'a spectator sends no commands. Join without that option to play.',
+    );
   }
 
   #targetTick(): number {
@@ -270,7 +341,9 @@ export class LockstepClient<World extends Simulation = Simulation> {
     const steps = this.#follower.advance();
     const fail = (cause: unknown): void => {
       const problem = `the game failed after tick ${this.confirmedTickCount}: ${reasonOf(cause)}`;
-      this.#close(new OrreryError('faulted', 'LockstepClient', problem, { cause }));
+      const error = new OrreryError('faulted', 'LockstepClient', problem, { cause });
+      if (this.#onStatus.isEmpty && !this.#isDisposed) console.error(error);
+      this.#close(error);
     };
     const proceed = (): void => {
       try {
@@ -296,24 +369,24 @@ export class LockstepClient<World extends Simulation = Simulation> {
   }
 
   #greeting(): ClientMessage {
-    const { rules, initial } = this.#game;
-    const resume = this.#isFollowing
-      ? ([this.#welcome!.matchId, this.#follower.receivedTick] as const)
-      : undefined;
-    const { seatKey } = this;
-    return [
-      'hello',
-      PROTOCOL_VERSION,
-      { token: this.#token, seatKey, rules, startTick: initial.tickCount, resume },
-    ];
+    if (!this.#hasPlayed) return greetingOf(this.#hello);
+    // A hidden tab may not have run its last frames.
+    this.#advance();
+    const { confirmedTick, receivedTick, held } = this.#follower;
+    const { matchId: id, runId, player, seatedTick, setup } = this.#welcome!;
+    const world = this.#isFollowing && {
+      tick: receivedTick,
+      held: confirmedTick === receivedTick ? held : undefined,
+    };
+    return greetingOf({ ...this.#hello, setup, match: { id, runId, player, seatedTick, ...world } });
   }
 
   #receive(message: ServerMessage): void {
     if (message[0] === 't') this.#receiveFrame(message[1], message[2] ?? []);
     else if (message[0] === 'keep') this.#follower.forgetChecksBefore(message[1]);
     else if (message[0] === 'welcome') this.#takeSeat(message[1]);
-    else if (message[0] === 'supply') this.#supply(message[1], message[2]);
-    else if (message[0] === 'refused') this.#refuse(this.#outbox.withdraw(message[1]), message[2]);
+    else if (message[0] === 'supply') this.#supply(message[1], message[2], message[3]);
+    else if (message[0] === 'refused') this.#refuse(this.#outbox.withdraw(message[1]), new Error(message[2]));
     else if (message[0] === 'publish') this.#serverStates.set(message[1], message[2], message[3]);
   }
 
@@ -323,23 +396,47 @@ export class LockstepClient<World extends Simulation = Simulation> {
       (key) => before?.[key] === welcome[key],
     );
     this.#welcome = welcome;
-    this.#outbox.restart(welcome.player, welcome.accepted, isSameSeat);
-    if (!isSameSeat) this.#pacer.phase = 0;
+    this.#outbox.restart(welcome.player ?? 0, welcome.accepted, isSameSeat);
+    // The match may be at an earlier tick than this client's clock.
+    if (!isSameSeat || before?.runId !== welcome.runId)
+      [this.#pacer.phase, this.#outbox.throughTick] = [0, -1];
     this.#follower.hashInterval = welcome.hashInterval;
     this.#reportedTick = -1;
     this.#isFollowing = welcome.start !== 'load';
     if (welcome.start === 'load') this.#follower.forgetQueue();
-    if (welcome.start === 'found') this.#follower.found();
+    if (welcome.start === 'found') this.#found(welcome);
+    this.#noteRewind(welcome.keptTick ?? Infinity);
     this.#setStatus(this.#isFollowing ? 'playing' : 'loading');
     this.#reportHashes();
+  }
+
+  #found({ setup }: Welcome): void {
+    if (this.#hasPlayed) return void this.#follower.found(undefined);
+    try {
+      this.#follower.found(this.#freshWorlds.of(setup));
+    } catch (error) {
+      const advice = "Join with joinRoom, which builds the world from the room's seed and options.";
+      throw new Rejection('other-rules', `the room's first state does not fit: ${reasonOf(error)} ${advice}`);
+    }
+  }
+
+  #noteRewind(toTickCount: number): void {
+    const fromTickCount = this.confirmedTickCount;
+    if (toTickCount >= fromTickCount) return;
+    this.#follower.cutRecordingsAfter(toTickCount);
+    if (!this.#onRewind.isEmpty) announce(this.#onRewind, { fromTickCount, toTickCount });
+    else
+      console.warn(
+        `Orrery: the server has lost ticks ${toTickCount + 1} to ${fromTickCount}, and plays them anew.`,
+      );
   }
 
   #receiveFrame(tick: number, entries: readonly Entry[]): void {
     // Those that were on their way when a checkpoint was turned down.
     if (!this.#isFollowing) return;
     if (tick !== this.#follower.receivedTick + 1) throw badMessage('a tick out of order');
-    for (const entry of entries) if (this.#isOwn(tick, entry)) this.#outbox.acknowledge(entry[1]);
-    this.#follower.addFrame({ tick, entries, bytes: entries.length > 0 ? encode(entries).length : 0 });
+    for (const entry of entries) if (this.#isOwn(tick, entry)) this.#outbox.acknowledge(tick, entry);
+    this.#follower.addFrame({ tick, entries });
     this.#pacer.noteFrame();
     // Prediction waits for `update`, so as to roll back once a frame, unless the tab is hidden and none comes.
     const isHidden = ++this.#framesSinceUpdate % Math.ceil(this.#game.rules.tickRate) === 0;
@@ -358,34 +455,40 @@ export class LockstepClient<World extends Simulation = Simulation> {
     this.#channel.send(['loaded', differences.slice(0, MAX_REPORTED_DIFFERENCES).map(toWire)]);
     if (this.#status === 'loading') this.#setStatus('playing');
     if (desync)
-      announce(this.#onDesync, {
-        player: this.player!,
+      announceDesync(this.#onDesync, {
+        player: this.player ?? -1,
         ...desync,
         comparedTickCount: tickCount,
         differences,
       });
   }
 
-  #supply(tick: number, maxBytes: number): void {
+  #supply(tick: number, maxBytes: number, isWhole: boolean): void {
     const check = this.#follower.checks.get(tick);
     if (!check) throw badMessage('a request for a checkpoint that has been let go');
-    this.#channel.upload(encodeSave(check.checkpoint), maxBytes);
+    this.#channel.upload(
+      encodeDelta(check.checkpoint, isWhole ? undefined : this.#freshWorlds.best),
+      maxBytes,
+    );
   }
 
   #isOwn(tick: number, [player, , command]: Entry): boolean {
     return player === this.player && command >= 0 && tick > this.#welcome!.seatedTick;
   }
 
-  #noteRefusal(tick: number, entry: Entry, error: unknown): void {
+  #noteFailure(tick: number, { entry, key, error, isRefusal }: Failure): void {
+    if (!isRefusal) this.#errors.report({ key, player: entry[0] < 0 ? undefined : entry[0], error }, entry);
     // A held input is refused in every tick, and ticks run again after a desync.
     if (!this.#isOwn(tick, entry) || entry[1] <= this.#refusedSequence) return;
     this.#refusedSequence = entry[1];
-    this.#refuse(entry, reasonOf(error));
+    this.#refuse(entry, error);
   }
 
-  #refuse(entry: Entry | undefined, reason: string): void {
-    if (entry)
-      announce(this.#onRefused, { key: this.#game.rules.commands[entry[2]]![0], args: entry[3], reason });
+  #refuse(entry: Entry | undefined, error: unknown): void {
+    if (!entry) return;
+    const [key] = this.#game.rules.commands[entry[2]]!;
+    if (this.#onRefused.isEmpty) this.#errors.report({ key, player: entry[0], error }, entry);
+    else announce(this.#onRefused, { key, args: entry[3], reason: reasonOf(error) });
   }
 
   #lose({ code, message, isFinal }: Rejection): void {
@@ -393,7 +496,7 @@ export class LockstepClient<World extends Simulation = Simulation> {
     else if (this.#welcome) this.#setStatus('reconnecting');
   }
 
-  #close(error: Failure | undefined): void {
+  #close(error: ClosingError | undefined): void {
     if (this.#status === 'closed') return;
     this.#error = error;
     this.#channel.close();
@@ -403,6 +506,7 @@ export class LockstepClient<World extends Simulation = Simulation> {
   #setStatus(status: ClientStatus): void {
     if (status === this.#status) return;
     this.#status = status;
+    this.#hasPlayed ||= status === 'playing';
     announce(this.#onStatus, status);
   }
 }

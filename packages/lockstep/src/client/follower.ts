@@ -7,8 +7,9 @@ import {
   type Recording,
   type Simulation,
 } from '@orrery/runtime';
-import { decodeSave } from '@orrery/serialization';
-import { type Entry, type Frame, FrameRunner, holdAfter, type Outcome } from '../match/frames.js';
+import { decodeDelta } from '../match/deltas.js';
+import { type Failure, FrameRunner, type Outcome } from '../match/frame-runner.js';
+import type { Entry, Frame } from '../match/frames.js';
 import { Recordings } from '../match/recordings.js';
 import type { StateHeader } from '../protocol/messages.js';
 import type { Started } from '../protocol/rules.js';
@@ -21,7 +22,6 @@ interface Load {
 
 interface Guess {
   readonly entries: readonly Entry[];
-  readonly held: readonly Entry[];
   readonly outcome: Outcome;
   readonly checkpoint: Checkpoint;
 }
@@ -31,7 +31,9 @@ interface FollowerHost {
   targetTick(): number;
   guess(tick: number, isFirst: boolean): readonly Entry[];
   ticked(tickCount: number): void;
-  refused(tick: number, entry: Entry, error: unknown): void;
+  failed(tick: number, failure: Failure): void;
+  /** The first states from which a checkpoint that has come might be completed. */
+  freshWorlds(): Iterable<Checkpoint>;
   checked(tickCount: number, hash: bigint): void;
   loaded(header: StateHeader, differences: readonly Difference[]): void;
   unloadable(): void;
@@ -50,6 +52,8 @@ export class Follower {
   confirmedTick: number;
   /** The last frame that has come. */
   receivedTick: number;
+  /** At `confirmedTick`. */
+  held: readonly Entry[] = [];
   hashInterval: number = 1;
   rollbacks: number = 0;
   /** The checked ticks that the room may still ask about, in order. */
@@ -60,7 +64,6 @@ export class Follower {
   readonly #runner: FrameRunner;
   readonly #recordings: Recordings;
   #queue: (Frame | Load)[] = [];
-  #held: readonly Entry[] = [];
   /** The state at `confirmedTick`. It may be missing only while the world is in that state. */
   #confirmed: Checkpoint | undefined;
   #guesses: Guess[] = [];
@@ -72,7 +75,7 @@ export class Follower {
     this.#game = game;
     this.#simulation = game.simulation;
     this.#host = host;
-    this.#runner = new FrameRunner(game.simulation, game.commands);
+    this.#runner = new FrameRunner(game);
     this.#recordings = new Recordings(maxRecordingBytes);
   }
 
@@ -80,12 +83,17 @@ export class Follower {
     return this.#guesses.length;
   }
 
-  /** Starts a match from this client's own first state. */
-  found(): void {
-    const { initial } = this.#game;
+  /** Starts a match from a first state or, without one, a new run of it from the last confirmed tick. */
+  found(fresh: Checkpoint | undefined): void {
+    const start = fresh ?? this.#confirmed ?? this.#simulation.captureCheckpoint();
     this.forgetQueue();
-    this.#adopt(initial, hashCheckpoint(initial), []);
-    this.receivedTick = initial.tickCount;
+    this.#adopt(start, hashCheckpoint(start), fresh ? [] : this.held);
+    this.receivedTick = start.tickCount;
+  }
+
+  /** The ticks after this one no longer count. */
+  cutRecordingsAfter(tick: number): void {
+    this.#recordings.cutAfter(tick);
   }
 
   forgetQueue(): void {
@@ -124,8 +132,8 @@ export class Follower {
         this.#queue.shift();
         this.#load(next);
       } else if (next && this.#guesses[0] && isSame(this.#guesses[0].entries, next.entries)) {
-        const { held, outcome, checkpoint } = this.#guesses.shift()!;
-        this.#confirm(next, held, outcome, checkpoint);
+        const { outcome, checkpoint } = this.#guesses.shift()!;
+        this.#confirm(next, outcome, checkpoint);
       } else if (next) {
         if (this.#guesses.length > 0) this.#rollBack();
         yield;
@@ -143,15 +151,18 @@ export class Follower {
     return !isPaused && this.confirmedTick + this.#guesses.length < this.#host.targetTick();
   }
 
+  #restore(checkpoint: Checkpoint): void {
+    this.#game.lock.run(() => this.#simulation.restoreCheckpoint(checkpoint));
+  }
+
   #rollBack(): void {
-    this.#simulation.restoreCheckpoint(this.#confirmed!);
+    this.#restore(this.#confirmed!);
     this.#guesses = [];
     this.rollbacks++;
   }
 
   #run(frame: Frame): void {
-    const held = holdAfter(this.#game.rules, this.#held, frame.entries);
-    this.#confirm(frame, held, this.#runner.run(frame.entries, held), undefined);
+    this.#confirm(frame, this.#runner.run(frame.entries, this.held), undefined);
     this.#host.ticked(frame.tick);
   }
 
@@ -159,27 +170,26 @@ export class Follower {
     const last = this.#guesses.at(-1);
     const tick = this.confirmedTick + this.#guesses.length + 1;
     const entries = this.#host.guess(tick, !last);
-    const held = holdAfter(this.#game.rules, last?.held ?? this.#held, entries);
     this.#confirmed ??= this.#simulation.captureCheckpoint();
     let outcome: Outcome;
     try {
-      outcome = this.#runner.run(entries, held);
+      outcome = this.#runner.run(entries, last?.outcome.held ?? this.held);
     } catch {
       this.#badGuessTick = this.confirmedTick;
       this.#rollBack();
       return;
     }
-    this.#guesses.push({ entries, held, outcome, checkpoint: this.#simulation.captureCheckpoint() });
+    this.#guesses.push({ entries, outcome, checkpoint: this.#simulation.captureCheckpoint() });
     this.#host.ticked(tick);
   }
 
-  #confirm(frame: Frame, held: readonly Entry[], outcome: Outcome, checkpoint: Checkpoint | undefined): void {
+  #confirm(frame: Frame, outcome: Outcome, checkpoint: Checkpoint | undefined): void {
     const { tick } = frame;
     this.#queue.shift();
     this.confirmedTick = tick;
-    this.#held = held;
+    this.held = outcome.held;
     this.#confirmed = checkpoint;
-    this.#recordings.addTick(outcome.applied, frame.bytes);
+    this.#recordings.addTick(outcome.applied);
     if (tick % this.hashInterval === 0) {
       this.#confirmed ??= this.#simulation.captureCheckpoint();
       const hash = hashCheckpoint(this.#confirmed);
@@ -187,18 +197,16 @@ export class Follower {
       this.#recordings.addCheck(this.#confirmed, hash);
       this.#host.checked(tick, hash);
     }
-    for (const [entry, error] of outcome.refused) this.#host.refused(tick, entry, error);
+    for (const failure of outcome.failures) this.#host.failed(tick, failure);
+    for (const confirm of outcome.confirmations) confirm();
   }
 
   #load({ header, bytes }: Load): void {
     const own = this.checks.get(header.tickCount)?.checkpoint;
     let checkpoint: Checkpoint;
     try {
-      checkpoint = decodeSave(bytes, { maxBytes: 512 * 2 ** 20 }).checkpoint;
-      // It may come from another player. The hash is the one on which the room has settled.
-      const hash = hashCheckpoint(checkpoint);
-      if (formatHash(hash) !== header.hash) throw new Error('another state');
-      this.#adopt(checkpoint, hash, header.held, header.desync?.agreedTickCount);
+      checkpoint = this.#complete(bytes, header.hash);
+      this.#adopt(checkpoint, hashCheckpoint(checkpoint), header.held, header.desync?.agreedTickCount);
     } catch {
       this.forgetQueue();
       this.#host.unloadable();
@@ -207,11 +215,21 @@ export class Follower {
     this.#host.loaded(header, header.desync && own ? diffCheckpoints(checkpoint, own) : []);
   }
 
+  /** It may come from another player. The hash is the one on which the room has settled. */
+  #complete(bytes: Uint8Array, hash: string): Checkpoint {
+    const delta = decodeDelta(bytes);
+    for (const fresh of this.#host.freshWorlds()) {
+      const checkpoint = delta.complete(fresh);
+      if (formatHash(hashCheckpoint(checkpoint)) === hash) return checkpoint;
+    }
+    throw new Error('another state');
+  }
+
   #adopt(checkpoint: Checkpoint, hash: bigint, held: readonly Entry[], wrongAfter?: number): void {
-    this.#simulation.restoreCheckpoint(checkpoint);
+    this.#restore(checkpoint);
     this.confirmedTick = checkpoint.tickCount;
     this.#confirmed = checkpoint;
-    this.#held = held;
+    this.held = held;
     this.#guesses = [];
     this.checks.clear();
     this.checks.set(checkpoint.tickCount, { checkpoint, hash });

@@ -1,8 +1,10 @@
 import type { Difference, Divergence } from '@orrery/runtime';
-import { show } from '@orrery/runtime/engine';
+import { type Listeners, OrreryError, show } from '@orrery/runtime/engine';
+import { announce } from '../events.js';
 
 /** A peer whose hash was wrong. In `differences`, `left` is the room's value and `right` the peer's. */
 export interface Desync extends Divergence {
+  /** -1 for a spectator. */
   readonly player: number;
   /** The last tick at which its hash was right. */
   readonly agreedTickCount: number;
@@ -31,4 +33,18 @@ export function toWire({ member, field, left, right }: Difference): WireDifferen
     left: shorten(left),
     right: shorten(right),
   };
+}
+
+function describeDesync({ player, tickCount, differences: [first] }: Desync): string {
+  const values =
+    first && `: ${`${first.member} ${first.field}`.trim()} was ${show(first.right)}, not ${show(first.left)}`;
+  return `player ${player} differed at tick ${tickCount}${values ?? ''}; resynchronised`;
+}
+
+/** With no listener, it goes to the console. Parts of it come from a client, so nothing in it may control that. */
+export function announceDesync(listeners: Listeners<(desync: Desync) => void>, desync: Desync): void {
+  if (!listeners.isEmpty) return void announce(listeners, desync);
+  const advice = 'Keep all that a tick reads in the state, the seed too, and use no clock or Math.random.';
+  const problem = `${describeDesync(desync).replace(/[\p{Cc}\p{Cf}]/gu, '?')}. ${advice}`;
+  console.error(new OrreryError('desync', 'lockstep', problem));
 }

@@ -1,8 +1,13 @@
 import type { Checkpoint, Command, Recording, Waypoint } from '@orrery/runtime';
+import { Listeners } from '@orrery/runtime/engine';
+import { announce } from '../events.js';
+import { heapBytesOf } from './heap-bytes.js';
 
 export const DEFAULT_RECORDING_BYTES: number = 64 * 2 ** 20;
-/** What a command or a hash is taken to cost, besides its arguments. A stretch of half the default fits a file. */
-const ITEM_BYTES = 128;
+/** The heap that one use of a command takes, and one hash. */
+const [USE_BYTES, WAYPOINT_BYTES] = [56, 96];
+/** While someone listens for them, stretches are short, so that writing one holds no other room up. */
+const PART_SECONDS = 60;
 
 interface Stretch {
   readonly start: Checkpoint;
@@ -11,10 +16,13 @@ interface Stretch {
   endTickCount: number;
   endHash: bigint | undefined;
   bytes: number;
+  /** The commands whose size has been counted. A held input is one object in many ticks. */
+  readonly counted: WeakSet<Command>;
 }
 
 /** The confirmed history of one peer, as unbroken stretches. At the cap, the oldest goes. */
 export class Recordings {
+  readonly onPart: Listeners<(part: Recording) => void> = new Listeners();
   readonly #maxBytes: number;
   readonly #stretches: Stretch[] = [];
 
@@ -34,22 +42,25 @@ export class Recordings {
       this.#maxBytes / 2
     )
       stretches.shift();
-    const bytes = bytesOf(start);
     stretches.push({
       start,
       commands: [],
       waypoints: [],
       endTickCount: start.tickCount,
       endHash: hash,
-      bytes: Math.min(bytes, this.#maxBytes / 8),
+      bytes: Math.min(bytesOf(start), this.#maxBytes / 8),
+      counted: new WeakSet(),
     });
   }
 
-  addTick(applied: readonly Command[], frameBytes: number): void {
+  addTick(applied: readonly Command[]): void {
     const stretch = this.#stretches.at(-1);
     if (!stretch) return;
-    for (const command of applied) stretch.commands.push({ tickCount: stretch.endTickCount, command });
-    stretch.bytes += applied.length * ITEM_BYTES + frameBytes;
+    for (const command of applied) {
+      stretch.commands.push({ tickCount: stretch.endTickCount, command });
+      stretch.bytes += USE_BYTES + (stretch.counted.has(command) ? 0 : heapBytesOf(command));
+      stretch.counted.add(command);
+    }
     stretch.endTickCount++;
     stretch.endHash = undefined;
   }
@@ -57,11 +68,15 @@ export class Recordings {
   /** For the tick that was added last. */
   addCheck(checkpoint: Checkpoint, hash: bigint): void {
     const stretch = this.#stretches.at(-1);
-    if (!stretch) return;
+    if (!stretch || stretch.endHash !== undefined) return;
     stretch.waypoints.push({ tickCount: stretch.endTickCount, sequence: stretch.commands.length, hash });
     stretch.endHash = hash;
-    stretch.bytes += ITEM_BYTES;
-    if (stretch.bytes >= this.#maxBytes / 2) this.begin(checkpoint, hash);
+    stretch.bytes += WAYPOINT_BYTES;
+    const seconds = (stretch.endTickCount - stretch.start.tickCount) / checkpoint.info.tickRate;
+    const isPartDue = !this.onPart.isEmpty && seconds >= PART_SECONDS;
+    if (!isPartDue && stretch.bytes < this.#maxBytes / 2) return;
+    this.begin(checkpoint, hash);
+    announce(this.onPart, toRecording(stretch, hash));
   }
 
   /** Forgets what came after a checked tick, because it was wrong. */
@@ -78,18 +93,21 @@ export class Recordings {
 
   /** `endHash` is that of the last confirmed tick, where it is known. */
   toRecordings(endHash: bigint | undefined): Recording[] {
-    return this.#stretches.map(({ start, commands, waypoints, endTickCount, ...stretch }, index, all) => ({
-      start,
-      commands: [...commands],
-      waypoints: [...waypoints],
-      endTickCount,
-      endHash: stretch.endHash ?? (index === all.length - 1 ? endHash : undefined),
-    }));
+    return this.#stretches.map((stretch, index, all) =>
+      toRecording(stretch, stretch.endHash ?? (index === all.length - 1 ? endHash : undefined)),
+    );
   }
 }
 
-function bytesOf({ blocks, members }: Checkpoint): number {
-  let bytes = ITEM_BYTES;
+function toRecording(
+  { start, commands, waypoints, endTickCount }: Stretch,
+  endHash: bigint | undefined,
+): Recording {
+  return { start, commands: [...commands], waypoints: [...waypoints], endTickCount, endHash };
+}
+
+function bytesOf({ header, blocks, members }: Checkpoint): number {
+  let bytes = heapBytesOf(header);
   for (const { fields } of blocks) for (const values of Object.values(fields)) bytes += values.byteLength;
   return members.reduce((sum, { checkpoint }) => sum + bytesOf(checkpoint), bytes);
 }

@@ -1,3 +1,7 @@
+import type { IncomingMessage } from 'node:http';
+import { invalidArgument, requireArray } from '@orrery/runtime/engine';
+import proxyAddress from 'proxy-addr';
+import { reasonOf } from '../match/mistakes.js';
 import { TokenBucket } from '../room/token-bucket.js';
 
 type Kind = 'connection' | 'room';
@@ -9,6 +13,21 @@ interface Account {
   held: number;
   idleSeconds: number;
   readonly openings: TokenBucket;
+}
+
+/** A request's address: that of its socket or, for as long as that is a trusted proxy, the one that it forwards for. */
+export function createAddressReader(
+  operation: string,
+  trustedProxies: readonly string[] = [],
+): (request: IncomingMessage) => string {
+  requireArray(operation, 'trustedProxies', trustedProxies);
+  try {
+    const isTrusted = proxyAddress.compile([...trustedProxies]);
+    return (request) => proxyAddress(request, isTrusted) ?? '';
+  } catch (error) {
+    const problem = `trustedProxies must list addresses, ranges such as "10.0.0.0/8", or "loopback": ${reasonOf(error)}.`;
+    throw invalidArgument(operation, problem);
+  }
 }
 
 /** Limits how many connections and rooms each address holds, and how fast it opens them. */

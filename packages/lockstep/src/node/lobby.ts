@@ -1,49 +1,94 @@
+import type { IncomingHttpHeaders } from 'node:http';
 import { callIsolated } from '@orrery/runtime/engine';
-import { reasonOf } from '../match/frames.js';
+import { ErrorReporter, reasonOf } from '../match/mistakes.js';
 import { isSameSecret } from '../protocol/keys.js';
-import { badMessage, Rejection, readClientMessage } from '../protocol/messages.js';
+import { encodeRejection, type Greeting, Rejection, readGreeting } from '../protocol/messages.js';
+import { type Authenticate, type Identity, identify } from '../room/admission.js';
+import { matchGone } from '../room/founding.js';
 import type { RoomOptions } from '../room/options.js';
 import { Room } from '../room/room.js';
 import type { Connection, Message, Receiver } from '../transports/transport.js';
 import type { AddressLimits } from './addresses.js';
-import { createRoomToken } from './tokens.js';
+import { requireRoomToken } from './tokens.js';
+
+/** What a relay knows of a connection. */
+export interface RelayContext {
+  readonly room: string;
+  /** Behind a trusted proxy, that of the proxy's client. */
+  readonly address: string;
+  readonly headers: IncomingHttpHeaders;
+}
+
+/** What may differ between the rooms of one server. */
+export type RoomConfiguration = Pick<
+  RoomOptions,
+  'seed' | 'gameOptions' | 'save' | 'maxPlayers' | 'maxSpectators'
+>;
 
 interface LobbyOptions {
   readonly room: RoomOptions;
   readonly secret: string | undefined;
   readonly maxRooms: number;
   readonly addresses: AddressLimits;
+  readonly authenticate: Authenticate<RelayContext> | undefined;
+  readonly configureRoom: ((name: string) => RoomConfiguration | Promise<RoomConfiguration>) | undefined;
   readonly onRoomOpen: ((room: Room, name: string) => void) | undefined;
   readonly onRoomClose: ((room: Room, name: string, error: unknown) => void) | undefined;
 }
 
-/** A relay's rooms. One opens when its first player has shown a token, and closes when its last seat is given up. */
+interface Opener {
+  readonly password: string | undefined;
+  /** Gives the room back to the account of the address that opened it. */
+  release(): void;
+}
+
+/** A relay's rooms. One opens when its first client has been let in, and closes when nobody is left. */
 export class Lobby {
   readonly rooms: Map<string, Room> = new Map();
   readonly #options: LobbyOptions;
-  /** Gives a room back to the account of the address that opened it. */
-  readonly #releases = new Map<string, () => void>();
+  readonly #openers = new Map<string, Opener>();
+  readonly #errors = new ErrorReporter();
+  #isClosed = false;
 
   constructor(options: LobbyOptions) {
     this.#options = options;
   }
 
-  /** Hands a connection and its first message to a room, or throws a `Rejection`. */
-  enter(name: string, address: string, connection: Connection, first: Message): Receiver {
-    const message = typeof first === 'string' ? readClientMessage(first) : undefined;
-    if (message?.[0] !== 'hello') throw badMessage('something before the greeting');
-    const known = this.rooms.get(name);
-    if (known?.isDisposed) this.#closeRoom(name, known);
-    const room = this.rooms.get(name) ?? this.#openRoom(name, address, message[2].token);
-    const receiver = room.accept(connection);
-    receiver.receive(first);
-    return receiver;
+  /** Hands a connection and its first message to a room, once the host's hooks have answered. */
+  enter(context: RelayContext, connection: Connection, first: Message): Receiver {
+    let receiver: Receiver | undefined;
+    let hasEnded = false;
+    const handOver = (room: Room, identity: Identity | undefined): void => {
+      if (hasEnded) return;
+      receiver = room.accept(connection, identity);
+      receiver.receive(first);
+    };
+    this.#admit(context, readGreeting(first), handOver).catch((error) => {
+      if (!(error instanceof Rejection)) console.error(error);
+      const rejection =
+        error instanceof Rejection ? error : new Rejection('faulted', 'the room could not be opened.');
+      connection.send(encodeRejection(rejection));
+      connection.close();
+    });
+    const close = (): void => {
+      hasEnded = true;
+      receiver?.close();
+    };
+    return {
+      receive(message) {
+        if (receiver) return receiver.receive(message);
+        // Before its answer, a client can only be leaving.
+        close();
+        connection.close();
+      },
+      close,
+    };
   }
 
   update(seconds: number): void {
     for (const [name, room] of this.rooms) {
       try {
-        if (room.isDisposed || room.players.length === 0) this.#closeRoom(name, room);
+        if (room.isDisposed || room.isEmpty) this.#closeRoom(name, room);
         else room.update(seconds);
       } catch (error) {
         this.#closeRoom(name, room, error);
@@ -52,38 +97,78 @@ export class Lobby {
   }
 
   close(): void {
+    this.#isClosed = true;
     for (const [name, room] of this.rooms) this.#closeRoom(name, room);
   }
 
-  #openRoom(name: string, address: string, given: string | undefined): Room {
-    const { secret, maxRooms, addresses, onRoomOpen } = this.#options;
-    // Without a secret, the first player's token becomes the room's.
-    const token = secret === undefined ? given || undefined : createRoomToken(secret, name);
-    if (token !== undefined && !isSameSecret(token, given ?? ''))
+  #find(name: string): Room | undefined {
+    const room = this.rooms.get(name);
+    if (room?.isDisposed) this.#closeRoom(name, room);
+    return this.rooms.get(name);
+  }
+
+  /** `handOver` is called in the same turn in which the room is found, so that it cannot have closed. */
+  async #admit(
+    context: RelayContext,
+    greeting: Greeting,
+    handOver: (room: Room, identity?: Identity) => void,
+  ): Promise<void> {
+    const { secret, authenticate, configureRoom, addresses } = this.#options;
+    const { room: name, address } = context;
+    const { token = '', seatKey } = greeting[2];
+    const isReturning = this.#find(name)?.hasSeat(seatKey) ?? false;
+    if (secret !== undefined) requireRoomToken(secret, name, token, isReturning);
+    const identity = isReturning
+      ? undefined
+      : await identify(authenticate, greeting[2], context, this.#errors);
+    if (!this.#find(name)) {
+      if (this.#options.room.game && greeting[0] === 'hello' && greeting[2].match) throw matchGone();
+      const release = addresses.take('room', address);
+      if (!release)
+        throw new Rejection('limit-exceeded', 'this address has opened too many rooms. Try later.');
+      // Where nothing else checks tokens, the first player's becomes the room's password.
+      const opener = { password: (secret === undefined && !authenticate && token) || undefined, release };
+      try {
+        const configuration = await configureRoom?.(name);
+        if (!this.#find(name)) this.#openRoom(name, opener, configuration);
+      } finally {
+        if (this.#openers.get(name) !== opener) release();
+      }
+    }
+    const { password } = this.#openers.get(name)!;
+    if (password !== undefined && !isSameSecret(password, token))
       throw new Rejection('wrong-token', 'the room needs another token.');
+    handOver(this.rooms.get(name)!, identity);
+  }
+
+  #openRoom(name: string, opener: Opener, configuration: RoomConfiguration | undefined): void {
+    const { maxRooms, onRoomOpen } = this.#options;
+    if (this.#isClosed) throw new Rejection('room-closed', 'the relay has closed.');
     if (this.rooms.size >= maxRooms)
       throw new Rejection('limit-exceeded', `the relay has ${maxRooms} rooms open, its limit.`);
-    const release = addresses.take('room', address);
-    if (!release) throw new Rejection('limit-exceeded', 'this address has opened too many rooms. Try later.');
-    let room: Room | undefined;
+    // The lobby has asked the host's hook already, and passes its answer on as the connection's context.
+    const authenticate: Authenticate = ({ context }) => {
+      const { data } = (context ?? {}) as Partial<Identity>;
+      return typeof data === 'boolean' ? undefined : data;
+    };
+    const room = new Room({ ...this.#options.room, ...configuration, authenticate });
     try {
-      room = new Room({ ...this.#options.room, token });
       onRoomOpen?.(room, name);
     } catch (error) {
-      release();
-      if (room) this.#closeRoom(name, room, error);
+      this.#closeRoom(name, room, error);
       throw new Rejection('faulted', `the room could not be opened: ${reasonOf(error)}`);
     }
     this.rooms.set(name, room);
-    this.#releases.set(name, release);
-    return room;
+    this.#openers.set(name, opener);
   }
 
   #closeRoom(name: string, room: Room, error?: unknown): void {
+    const { onRoomClose } = this.#options;
     this.rooms.delete(name);
-    this.#releases.get(name)?.();
-    this.#releases.delete(name);
+    this.#openers.get(name)?.release();
+    this.#openers.delete(name);
     room.dispose();
-    callIsolated(() => this.#options.onRoomClose?.(room, name, error));
+    if (onRoomClose) callIsolated(() => onRoomClose(room, name, error));
+    else if (error !== undefined) console.error(`Orrery: the room ${name} has closed on an error.`, error);
   }
 }

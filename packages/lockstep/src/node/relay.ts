@@ -1,34 +1,43 @@
-import { once } from 'node:events';
 import { createServer, type IncomingMessage, type Server } from 'node:http';
-import type { AddressInfo } from 'node:net';
 import type { Duplex } from 'node:stream';
+import type { Simulation } from '@orrery/runtime';
 import {
-  OrreryError,
+  invalidArgument,
   requireFunction,
   requireInteger,
   requireName,
   requireOptions,
+  show,
 } from '@orrery/runtime/engine';
 import { WebSocketServer } from 'ws';
 import { Rejection } from '../protocol/messages.js';
 import { type RoomOptions, readSettings, roomOptionNames } from '../room/options.js';
-import { GREETING_SECONDS, Room } from '../room/room.js';
-import { AddressLimits } from './addresses.js';
-import { createOriginCheck, roomNameOf } from './handshake.js';
-import { Lobby } from './lobby.js';
+import { Room } from '../room/room.js';
+import { AddressLimits, createAddressReader } from './addresses.js';
+import { createOriginCheck, refuseUpgrade, roomNameOf } from './handshake.js';
+import { listen, urlOf } from './listen.js';
+import { Lobby, type RelayContext, type RoomConfiguration } from './lobby.js';
 import { connectionOf, serve } from './sockets.js';
+import { takeUpgrades } from './upgrades.js';
 
 const UPDATE_MILLISECONDS = 4;
 
 /** Its own, and those of the rooms that it opens. */
-export interface RelayOptions extends Omit<RoomOptions, 'token'> {
+export interface RelayOptions extends Omit<RoomOptions<Simulation, RelayContext>, 'token'> {
   /** Default 0, which takes a free one. */
   readonly port?: number | undefined;
   /** Default `127.0.0.1`. */
   readonly host?: string | undefined;
   /** A server of your own, whose WebSocket requests the relay takes in place of listening itself. */
   readonly server?: Server | undefined;
-  /** The origins of the pages that may connect, or `*`. Default: pages from loopback. */
+  /** Such as `/rooms`. The relay then takes only the requests below it, and leaves the rest to the server's other endpoints. */
+  readonly path?: string | undefined;
+  /** The proxies whose `X-Forwarded-For` is believed: addresses, ranges or `loopback`. Default: none. */
+  readonly trustedProxies?: readonly string[] | undefined;
+  /**
+   * The origins of the pages that may connect. `self` is the address by which the relay was reached, and `*` is any.
+   * Default: `loopback`, and with `server`, `self` too.
+   */
   readonly origins?: readonly string[] | undefined;
   /** With it, a room needs the token from `createRoomToken`. Without it, a room's first player sets the token. */
   readonly secret?: string | undefined;
@@ -38,6 +47,8 @@ export interface RelayOptions extends Omit<RoomOptions, 'token'> {
   readonly maxConnections?: number | undefined;
   /** The connections that one address may have, and the rooms that it may open. Default 32. */
   readonly maxPerAddress?: number | undefined;
+  /** The options of a room that is about to open, such as its map or a save. They win over the relay's. */
+  configureRoom?(name: string): RoomConfiguration | Promise<RoomConfiguration>;
   /** Called before the room's first player is seated. */
   onRoomOpen?(room: Room, name: string): void;
   /** `error` is what the game threw, if that closed the room. */
@@ -57,6 +68,9 @@ const ownNames = [
   'port',
   'host',
   'server',
+  'path',
+  'trustedProxies',
+  'configureRoom',
   'origins',
   'secret',
   'maxRooms',
@@ -66,68 +80,72 @@ const ownNames = [
   'onRoomClose',
 ] as const;
 
-async function listen(port: number, host: string): Promise<Server> {
-  const server = createServer((_request, response) => {
+function createOwnServer(): Server {
+  return createServer((_request, response) => {
     response.writeHead(426, { 'Content-Type': 'text/plain', Upgrade: 'websocket', Connection: 'close' });
     response.end('This is an Orrery relay. Connect to a room with a WebSocket.\n');
   });
-  server.headersTimeout = server.requestTimeout = GREETING_SECONDS * 1000;
-  await once(server.listen(port, host), 'listening').catch((cause: NodeJS.ErrnoException) => {
-    const reason = cause.code === 'EADDRINUSE' ? 'the port is in use. Choose another' : cause.message;
-    throw new OrreryError('cannot-listen', operation, `cannot listen on ${host}:${port}: ${reason}.`, {
-      cause,
-    });
-  });
-  return server;
+}
+
+/** Without a slash at its end. */
+function readPath(path: string = ''): string {
+  if (typeof path === 'string' && /^(\/[\w.~-]+)*\/?$/.test(path)) return path.replace(/\/$/, '');
+  throw invalidArgument(operation, `path must be like "/rooms", but is ${show(path)}.`);
 }
 
 /** Serves rooms over WebSocket. The path of a request is the name of its room, which opens on first use. */
 export async function startRelay(options: RelayOptions = {}): Promise<Relay> {
   const roomNames = roomOptionNames.filter((name) => name !== 'token');
-  const { secret, onRoomOpen, onRoomClose } = requireOptions(operation, options, [...ownNames, ...roomNames]);
+  const { secret, authenticate, configureRoom, onRoomOpen, onRoomClose } = requireOptions(
+    operation,
+    options,
+    [...ownNames, ...roomNames],
+  );
   const roomOptions: RoomOptions = Object.fromEntries(roomNames.map((name) => [name, options[name]]));
   const { limits } = readSettings(operation, roomOptions);
-  const isAllowed = createOriginCheck(options.origins);
+  const isAllowed = createOriginCheck(
+    operation,
+    options.origins ?? (options.server ? ['loopback', 'self'] : ['loopback']),
+  );
+  const addressOf = createAddressReader(operation, options.trustedProxies);
+  const path = readPath(options.path);
   const maxConnections = requireInteger(operation, 'maxConnections', options.maxConnections ?? 4096, 1);
   const maxPerAddress = requireInteger(operation, 'maxPerAddress', options.maxPerAddress ?? 32, 1);
   const addresses = new AddressLimits(maxPerAddress);
-  for (const name of ['onRoomOpen', 'onRoomClose'] as const)
+  for (const name of ['configureRoom', 'onRoomOpen', 'onRoomClose'] as const)
     if (options[name] !== undefined) requireFunction(operation, name, options[name]);
   const lobby = new Lobby({
     room: roomOptions,
     secret: secret === undefined ? undefined : requireName(operation, 'secret', secret),
     maxRooms: requireInteger(operation, 'maxRooms', options.maxRooms ?? 256, 1),
     addresses,
+    authenticate,
+    configureRoom,
     onRoomOpen,
     onRoomClose,
   });
-  // A game that cannot start is found now, and not by its first player.
-  new Room(roomOptions).dispose();
-  const port = requireInteger(operation, 'port', options.port ?? 0, 0, 65535);
-  const server =
-    options.server ?? (await listen(port, requireName(operation, 'host', options.host ?? '127.0.0.1')));
+  // A game that cannot start is found now, and not by its first player, unless it may need a room's own options.
+  if (!configureRoom) new Room(roomOptions).dispose();
+  const server = options.server ?? (await listen(operation, createOwnServer(), options));
 
   const sockets = new WebSocketServer({ noServer: true, maxPayload: limits.maxMessageBytes });
   const upgrade = (request: IncomingMessage, stream: Duplex, head: Buffer): void => {
-    const name = roomNameOf(request);
-    const address = request.socket.remoteAddress ?? '';
-    const refuse = (status: string): void => {
-      stream.on('error', () => stream.destroy());
-      stream.end(`HTTP/1.1 ${status}\r\nConnection: close\r\n\r\n`, () => stream.destroy());
-    };
-    if (!isAllowed(request.headers.origin)) return void refuse('403 Forbidden');
+    const name = roomNameOf((request.url ?? '').slice(path.length));
+    const address = addressOf(request);
+    if (!isAllowed(request)) return void refuseUpgrade(stream, '403 Forbidden');
     const release = sockets.clients.size < maxConnections && addresses.take('connection', address);
-    if (!release) return void refuse('429 Too Many Requests');
+    if (!release) return void refuseUpgrade(stream, '429 Too Many Requests');
     stream.once('close', release);
     sockets.handleUpgrade(request, stream, head, (socket) => {
       serve(socket, (connection, first) => {
-        if (name !== undefined) return lobby.enter(name, address, connection, first);
+        if (name !== undefined)
+          return lobby.enter({ room: name, address, headers: request.headers }, connection, first);
         const reason = 'the address must end in the name of a room: up to 64 letters, digits, "-" and "_".';
         throw new Rejection('unknown-room', reason);
       });
     });
   };
-  server.on('upgrade', upgrade);
+  const giveBackUpgrades = takeUpgrades(server, path, upgrade);
 
   let updatedAt = performance.now();
   const timer = setInterval(() => {
@@ -139,7 +157,7 @@ export async function startRelay(options: RelayOptions = {}): Promise<Relay> {
   let closing: Promise<void> | undefined;
   async function close(): Promise<void> {
     clearInterval(timer);
-    server.off('upgrade', upgrade);
+    giveBackUpgrades();
     lobby.close();
     for (const socket of sockets.clients) connectionOf(socket).close();
     await new Promise((resolve) => sockets.close(resolve));
@@ -150,8 +168,7 @@ export async function startRelay(options: RelayOptions = {}): Promise<Relay> {
 
   return {
     get url() {
-      const { address = '', family, port: bound } = (server.address() ?? {}) as Partial<AddressInfo>;
-      return `ws://${family === 'IPv6' ? `[${address}]` : address}:${bound}`;
+      return urlOf(server) + path;
     },
     rooms: lobby.rooms,
     close: () => (closing ??= close()),

@@ -1,6 +1,5 @@
 import type { WebSocket } from 'ws';
-import { encode } from '../protocol/codec.js';
-import { Rejection } from '../protocol/messages.js';
+import { encodeRejection, Rejection } from '../protocol/messages.js';
 import { GREETING_SECONDS } from '../room/room.js';
 import type { Connection, Receiver } from '../transports/transport.js';
 
@@ -56,7 +55,7 @@ export function serve(
       receiver = enter(connection, message);
     } catch (error) {
       if (!(error instanceof Rejection)) throw error;
-      connection.send(encode(['close', error.code, error.message, error.isFinal]));
+      connection.send(encodeRejection(error));
       connection.close();
     }
   });

@@ -1,35 +1,64 @@
 import type { Data } from '@orrery/runtime';
 import { OrreryError } from '@orrery/runtime/engine';
 import * as z from 'zod/mini';
-import type { Role } from '../definitions.js';
+import { presenceEvents, type Role } from '../definitions.js';
 import type { WireDifference } from '../match/desync.js';
-import type { Entry } from '../match/frames.js';
+import { type Entry, PRESENCE } from '../match/frames.js';
 import { decode, encode } from './codec.js';
-import type { Rules } from './rules.js';
+import type { Rules, Setup } from './rules.js';
 
-export const PROTOCOL_VERSION = 1;
+export const PROTOCOL_VERSION = 2;
 /** The size of the binary messages in which a checkpoint travels. */
 export const PIECE_BYTES: number = 16 * 1024;
 export const DEFAULT_QUEUED_COMMANDS = 256;
 export const MAX_HASHES_IN_MESSAGE = 64;
 export const MAX_REPORTED_DIFFERENCES = 8;
+export const MAX_PLAYERS = 256;
+/** Enough for a signed web token. */
+export const MAX_TOKEN_LENGTH = 4096;
+export const MAX_JOIN_BYTES = 1024;
+export const MAX_OPTIONS_BYTES: number = 4 * 1024;
 /** For what a client sends. The room wraps that, so clients accept more. */
 const MAX_CLIENT_DEPTH = 32;
 const MAX_SERVER_DEPTH = 160;
 
-export interface Hello {
+export interface Credentials {
   readonly token?: string | undefined;
   readonly seatKey: string;
+  readonly data?: Data | undefined;
+  readonly isSpectator?: boolean | undefined;
+}
+
+/** The match that a client has come for, and its part in it so far. */
+export interface Return {
+  readonly id: string;
+  readonly runId?: string | undefined;
+  readonly player?: number | undefined;
+  readonly seatedTick?: number | undefined;
+  /** The last tick that it has received, if its world leads up to that. */
+  readonly tick?: number | undefined;
+  /** What is held at `tick`, if its world is there. With this, a room that has lost the match can go on from it. */
+  readonly held?: readonly Entry[] | undefined;
+}
+
+export interface Hello extends Credentials {
   readonly rules: Rules;
   /** The tick of its own world, which is where the match starts if the room has none. */
   readonly startTick: number;
-  /** The match that it follows, and the last tick of that which it has received. */
-  readonly resume?: readonly [matchId: string, tick: number] | undefined;
+  /** What it was given for its world, if anything. A match that it starts uses this. */
+  readonly setup: { readonly seed?: number | undefined; readonly gameOptions?: Data | undefined };
+  readonly match?: Return | undefined;
 }
 
 export interface Welcome {
   readonly matchId: string;
-  readonly player: number;
+  /** Changes each time that the match is resumed from a store or a peer. */
+  readonly runId: string;
+  /** For a client of an earlier run: the last of that run's ticks that still counts. */
+  readonly keptTick?: number | undefined;
+  readonly setup: Setup;
+  /** A spectator has none. */
+  readonly player?: number | undefined;
   /** Frames up to this tick belong to whoever had the seat before. */
   readonly seatedTick: number;
   /** The number of the last command that the room has taken from this seat. */
@@ -53,6 +82,8 @@ export interface StateHeader {
 
 export type ClientMessage =
   | readonly ['hello', version: number, hello: Hello]
+  /** Before the greeting, for the room's setup. */
+  | readonly ['ask', version: number, credentials: Credentials]
   | readonly ['ping', id: number]
   | readonly ['do', sequence: number, tick: number, command: number, args?: Data]
   /** It has sent everything for the ticks up to this one. */
@@ -66,15 +97,18 @@ export type ClientMessage =
 
 export type ServerMessage =
   | readonly ['welcome', welcome: Welcome]
+  | readonly ['setup', setup: Setup]
   | readonly ['pong', id: number]
   | readonly ['t', tick: number, entries?: readonly Entry[]]
   /** No checkpoint before this tick will be asked for. */
   | readonly ['keep', tick: number]
-  | readonly ['supply', tick: number, maxBytes: number]
+  | readonly ['supply', tick: number, maxBytes: number, isWhole: boolean]
   | readonly ['state', header: StateHeader]
   | readonly ['refused', sequence: number, reason: string]
   | readonly ['publish', key: string, tickCount: number, value: Data]
   | readonly ['close', code: string, reason: string, isFinal: boolean];
+
+export type Greeting = Extract<ClientMessage, { 0: 'hello' | 'ask' }>;
 
 type Shapes = Readonly<Record<string, z.ZodMiniType>>;
 
@@ -91,18 +125,48 @@ function createShapes(): { readonly client: Shapes; readonly server: Shapes } {
     commands: z.array(z.tuple([text, z.enum(roles)])),
     versions: z.array(z.tuple([text, text])),
   });
-  const hello = z.object({
-    token: z.optional(text),
+  const dataOf = (bytes: number) =>
+    z.optional(z.unknown().check(z.refine((given) => encode([given]).length <= bytes)));
+  const credentials = {
+    token: z.optional(z.string().check(z.maxLength(MAX_TOKEN_LENGTH))),
     seatKey: text,
+    data: dataOf(MAX_JOIN_BYTES),
+    isSpectator: z.optional(z.boolean()),
+  };
+  const player = count.check(z.lt(MAX_PLAYERS));
+  const presence = z.object({
+    event: z.enum(presenceEvents),
+    seatedTick: count,
+    data: dataOf(MAX_JOIN_BYTES),
+  });
+  const held = z.union([
+    z.tuple([player, count, z.literal(PRESENCE), presence]),
+    z.tuple([player, count, count, z.unknown()]),
+  ]);
+  const match = z.object({
+    id: text,
+    runId: z.optional(text),
+    player: z.optional(player),
+    seatedTick: z.optional(count),
+    tick: z.optional(count),
+    held: z.optional(z.array(held)),
+  });
+  const setup = z.object({ seed: z.int(), gameOptions: dataOf(MAX_OPTIONS_BYTES) });
+  const hello = z.object({
+    ...credentials,
     rules,
     startTick: count,
-    resume: z.optional(z.tuple([text, count])),
+    setup: z.partial(setup),
+    match: z.optional(match),
   });
   const value = z.optional(z.union([text, z.number(), z.bigint(), z.boolean(), z.null()]));
   const difference = z.object({ member: text, field: text, left: value, right: value });
   const welcome = z.object({
     matchId: text,
-    player: count,
+    runId: text,
+    keptTick: z.optional(count),
+    setup,
+    player: z.optional(player),
     seatedTick: count,
     accepted: count,
     start: z.enum(['found', 'resume', 'load']),
@@ -115,6 +179,7 @@ function createShapes(): { readonly client: Shapes; readonly server: Shapes } {
   return {
     client: {
       hello: z.tuple([tag, count, hello]),
+      ask: z.tuple([tag, count, z.object(credentials)]),
       ping: z.tuple([tag, count]),
       do: z.tuple([tag, count, count, count, data]),
       to: z.tuple([tag, count]),
@@ -126,10 +191,11 @@ function createShapes(): { readonly client: Shapes; readonly server: Shapes } {
     },
     server: {
       welcome: z.tuple([tag, welcome]),
+      setup: z.tuple([tag, setup]),
       pong: z.tuple([tag, count]),
       t: z.tuple([tag, count, z.optional(entries)]),
       keep: z.tuple([tag, count]),
-      supply: z.tuple([tag, count, count]),
+      supply: z.tuple([tag, count, count, z.boolean()]),
       state: z.tuple([tag, state]),
       refused: z.tuple([tag, count, z.string()]),
       publish: z.tuple([tag, z.string(), count, z.unknown()]),
@@ -168,7 +234,7 @@ function read(side: 'client' | 'server', text: string, maxDepth: number): unknow
   const [type, version]: unknown[] = Array.isArray(message) ? message : [];
   if (typeof type !== 'string' || !Object.hasOwn(shapes[side], type)) throw badMessage('an unknown type');
   // Before the shape, which another version may have changed.
-  if (type === 'hello' && typeof version === 'number' && version !== PROTOCOL_VERSION) {
+  if ((type === 'hello' || type === 'ask') && typeof version === 'number' && version !== PROTOCOL_VERSION) {
     const reason = `the room speaks protocol ${PROTOCOL_VERSION}, and this client ${version}. Update the older one.`;
     throw new Rejection('other-rules', reason);
   }
@@ -179,6 +245,17 @@ function read(side: 'client' | 'server', text: string, maxDepth: number): unknow
 
 export function readClientMessage(text: string): ClientMessage {
   return read('client', text, MAX_CLIENT_DEPTH) as ClientMessage;
+}
+
+/** The first message of a connection. */
+export function readGreeting(message: string | Uint8Array): Greeting {
+  const read = typeof message === 'string' ? readClientMessage(message) : undefined;
+  if (read?.[0] === 'hello' || read?.[0] === 'ask') return read;
+  throw badMessage('something before the greeting');
+}
+
+export function encodeRejection({ code, message, isFinal }: Rejection): string {
+  return encode(['close', code, message, isFinal]);
 }
 
 export function readServerMessage(text: string): ServerMessage {
@@ -193,4 +270,13 @@ export function requireSendable(operation: string, value: unknown): void {
     const problem = `this cannot be sent, for it holds ${(error as Error).message}. Data may nest ${MAX_CLIENT_DEPTH - 1} deep, and a bigint may have 1,000 digits.`;
     throw new OrreryError('limit-exceeded', operation, problem);
   }
+}
+
+/** For data that travels in a handshake, where it lies a few levels down. */
+export function requireSmall<Value>(operation: string, name: string, value: Value, maxBytes: number): Value {
+  requireSendable(operation, [[[[[[value ?? null]]]]]]);
+  const bytes = encode([value ?? null]).length;
+  if (bytes <= maxBytes) return value;
+  const problem = `${name} needs ${bytes} bytes, and the limit is ${maxBytes}. Send a name or an id in its place.`;
+  throw new OrreryError('limit-exceeded', operation, problem);
 }

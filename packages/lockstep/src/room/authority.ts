@@ -1,22 +1,36 @@
 import { formatHash } from '@orrery/maths';
 import { type Checkpoint, hashCheckpoint, type Recording, type Simulation } from '@orrery/runtime';
-import { type Entry, type Frame, FrameRunner } from '../match/frames.js';
+import { restoreSave } from '@orrery/serialization';
+import { FrameRunner } from '../match/frame-runner.js';
+import type { Entry, Frame } from '../match/frames.js';
+import type { ErrorReporter } from '../match/mistakes.js';
 import { Recordings } from '../match/recordings.js';
 import type { Started } from '../protocol/rules.js';
+import type { SavedMatch } from './saved-match.js';
 
 /** The room's own copy of the world, which runs confirmed ticks only. */
 export class Authority<World extends Simulation = Simulation> {
   readonly game: Started<World>;
+  readonly recordings: Recordings;
   readonly #runner: FrameRunner;
-  readonly #recordings: Recordings;
+  readonly #errors: ErrorReporter;
+  #held: readonly Entry[] = [];
   #isReady = true;
   #failure: { readonly cause: unknown } | undefined;
 
-  constructor(game: Started<World>, maxRecordingBytes: number) {
+  constructor(
+    game: Started<World>,
+    save: { readonly checkpoint: Checkpoint } | undefined,
+    maxRecordingBytes: number,
+    errors: ErrorReporter,
+  ) {
     this.game = game;
-    this.#runner = new FrameRunner(game.simulation, game.commands);
-    this.#recordings = new Recordings(maxRecordingBytes);
-    this.#recordings.begin(game.initial, hashCheckpoint(game.initial));
+    this.recordings = new Recordings(maxRecordingBytes);
+    this.#runner = new FrameRunner(game);
+    this.#errors = errors;
+    if (save) game.lock.run(() => restoreSave(game.simulation, save));
+    const start = save ? game.simulation.captureCheckpoint() : game.initial;
+    this.recordings.begin(start, hashCheckpoint(start));
     this.#awaitReady();
   }
 
@@ -26,22 +40,42 @@ export class Authority<World extends Simulation = Simulation> {
     return this.#isReady;
   }
 
-  run(frame: Frame, held: readonly Entry[]): void {
-    this.#recordings.addTick(this.#runner.run(frame.entries, held).applied, frame.bytes);
+  /** Brings the world to where a stored match ended, and returns what is held there. */
+  async resume(saved: SavedMatch): Promise<readonly Entry[]> {
+    const { simulation, lock } = this.game;
+    const checkpoint = saved.checkpointFor(this.game);
+    lock.run(() => simulation.restoreCheckpoint(checkpoint));
+    this.recordings.begin(checkpoint, hashCheckpoint(checkpoint));
+    this.#held = saved.held;
+    for (const frame of saved.frames) {
+      if (simulation.whenReady) await simulation.whenReady();
+      this.run(frame);
+    }
+    await simulation.whenReady?.();
+    return this.#held;
+  }
+
+  run(frame: Frame): void {
+    const { held, applied, failures, confirmations } = this.#runner.run(frame.entries, this.#held);
+    this.#held = held;
+    this.recordings.addTick(applied);
     this.#awaitReady();
+    for (const { entry, key, error, isRefusal } of failures)
+      if (!isRefusal) this.#errors.report({ key, player: entry[0] < 0 ? undefined : entry[0], error }, entry);
+    for (const confirm of confirmations) confirm();
   }
 
   /** The present state and its hash, which also goes into the recording. */
   check(): { readonly checkpoint: Checkpoint; readonly hash: string } {
     const checkpoint = this.game.simulation.captureCheckpoint();
     const hash = hashCheckpoint(checkpoint);
-    if (checkpoint.tickCount > this.game.initial.tickCount) this.#recordings.addCheck(checkpoint, hash);
+    this.recordings.addCheck(checkpoint, hash);
     return { checkpoint, hash: formatHash(hash) };
   }
 
   toRecordings(): Recording[] {
     const isIntact = !this.#failure && !this.#runner.isMidFrame;
-    return this.#recordings.toRecordings(isIntact ? this.game.simulation.computeStateHash() : undefined);
+    return this.recordings.toRecordings(isIntact ? this.game.simulation.computeStateHash() : undefined);
   }
 
   #awaitReady(): void {

@@ -102,7 +102,7 @@ export class HashChecker {
     const counts = new Map<string, number>();
     for (const seat of this.#seats) {
       const hash = votes.get(seat);
-      if (hash) counts.set(hash, (counts.get(hash) ?? 0) + 1);
+      if (hash && !seat.isSpectator) counts.set(hash, (counts.get(hash) ?? 0) + 1);
     }
     return [...counts].sort((a, b) => b[1] - a[1])[0]?.[0];
   }

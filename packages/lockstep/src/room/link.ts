@@ -1,22 +1,26 @@
 import { encode } from '../protocol/codec.js';
-import { Rejection, type ServerMessage } from '../protocol/messages.js';
+import { encodeRejection, Rejection, type ServerMessage } from '../protocol/messages.js';
 import type { Connection, Message } from '../transports/transport.js';
+import type { Identity } from './admission.js';
 import type { Limits } from './options.js';
-import { TokenBucket } from './token-bucket.js';
-
-const BURST_SECONDS = 4;
+import { BURST_SECONDS, TokenBucket } from './token-bucket.js';
 
 /** A client's connection, with its limits. Sending never throws, so one client cannot break a round of sends. */
 export class Link implements Connection {
   ageSeconds: number = 0;
   isClosed: boolean = false;
+  /** For `authenticate`. */
+  readonly context: unknown;
+  /** From its first message on: who it says that it is, and once that has been checked, who it is. */
+  admission: { readonly credentials: string; identity?: Identity } | undefined;
   readonly #connection: Connection;
   readonly #limits: Limits;
   readonly #messages: TokenBucket;
   readonly #bytes: TokenBucket;
   #hasFailed = false;
 
-  constructor(connection: Connection, limits: Limits) {
+  constructor(connection: Connection, limits: Limits, context: unknown) {
+    this.context = context;
     const { maxMessagesPerSecond: messages, maxBytesPerSecond: bytes } = limits;
     this.#connection = connection;
     this.#limits = limits;
@@ -62,7 +66,7 @@ export class Link implements Connection {
 
   close(rejection?: Rejection): void {
     if (this.isClosed) return;
-    if (rejection) this.tell(['close', rejection.code, rejection.message, rejection.isFinal]);
+    if (rejection) this.send(encodeRejection(rejection));
     this.isClosed = true;
     this.#attempt(() => this.#connection.close());
   }

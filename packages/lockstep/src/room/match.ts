@@ -1,15 +1,20 @@
 import type { PresenceEvent } from '../definitions.js';
 import type { Desync, WireDifference } from '../match/desync.js';
-import { type Entry, isInput, reasonOf } from '../match/frames.js';
-import { createKey, isSameSecret } from '../protocol/keys.js';
-import { badMessage, type ClientMessage, type Hello, Rejection } from '../protocol/messages.js';
+import { isInput, presenceOf } from '../match/frames.js';
+import { encode } from '../protocol/codec.js';
+import { createKey } from '../protocol/keys.js';
+import { badMessage, type ClientMessage, type Hello, Rejection, type Welcome } from '../protocol/messages.js';
 import { hasSpace, Outflow } from '../protocol/pieces.js';
 import type { Rules } from '../protocol/rules.js';
+import type { Identity } from './admission.js';
 import type { Authority } from './authority.js';
 import { HashChecker } from './hash-checker.js';
+import { takeCommand } from './intake.js';
 import type { Link } from './link.js';
 import type { Settings } from './options.js';
-import { MAX_LOADS_A_MINUTE, type Need, Seat } from './seat.js';
+import type { MatchState } from './saved-match.js';
+import { MAX_LOADS_A_MINUTE, type Need, type Seat } from './seat.js';
+import { Seating } from './seating.js';
 import { Sequencer } from './sequencer.js';
 import { SnapshotSource } from './snapshot-source.js';
 
@@ -22,18 +27,22 @@ const SNAPSHOT_SECONDS = 2;
 const MAX_HASH_SECONDS = 5;
 
 interface MatchEvents {
-  presence(player: number, event: PresenceEvent, reason?: string): void;
+  presence(seat: Seat, event: PresenceEvent, reason?: string): void;
+  /** A line for the log of a stored match. */
+  log(line: string): void;
   desync(desync: Desync): void;
   tick(tickCount: number): void;
 }
 
 /** One run of a game in a room: its seats, and what passes between them and the sequence of ticks. */
 export class Match {
+  readonly start: MatchState;
+  readonly runId: string = createKey();
   readonly rules: Rules;
-  /** In order of seniority. */
-  readonly seats: Seat[] = [];
+  readonly seating: Seating;
+  /** Those of spectators too, in order of seniority. */
+  readonly seats: Seat[];
   readonly sequencer: Sequencer;
-  readonly #id = createKey();
   readonly #settings: Settings;
   readonly #authority: Authority | undefined;
   readonly #events: MatchEvents;
@@ -42,14 +51,12 @@ export class Match {
   readonly #snapshots: SnapshotSource;
   #needsFounder: boolean;
 
-  constructor(
-    rules: Rules,
-    startTick: number,
-    settings: Settings,
-    authority: Authority | undefined,
-    events: MatchEvents,
-  ) {
+  constructor(start: MatchState, settings: Settings, authority: Authority | undefined, events: MatchEvents) {
+    const { rules, tickCount: startTick, held } = start;
+    this.start = start;
     this.rules = rules;
+    this.seating = new Seating(settings);
+    this.seats = this.seating.all;
     this.#settings = settings;
     this.#authority = authority;
     this.#events = events;
@@ -58,35 +65,56 @@ export class Match {
       settings.hashInterval ?? this.#ticksIn(0.25),
       this.#ticksIn(MAX_HASH_SECONDS),
     );
-    this.sequencer = new Sequencer(rules, this.seats, startTick, settings.stallSeconds);
-    this.#snapshots = new SnapshotSource(this.seats, settings.limits.maxCheckpointBytes);
+    this.sequencer = new Sequencer(rules, this.seats, startTick, held, settings.stallSeconds);
+    this.#snapshots = new SnapshotSource(
+      this.seats,
+      settings.limits.maxCheckpointBytes,
+      authority?.game.initial,
+    );
     this.#hashChecker = new HashChecker(this.seats, startTick, this.#hashInterval, (seat, tickCount) =>
       this.#require(seat, tickCount, { tickCount, agreedTickCount: seat.agreedTick }),
     );
     this.#openCheck();
+    this.seating.restore(held, start.keys ?? []);
+    for (const seat of [...this.seats]) {
+      const wasAway = held.some(
+        (entry) => entry[0] === seat.player && presenceOf(entry)?.event === 'disconnect',
+      );
+      // A stored match lacks the key only of a player whose leaving had reached no tick.
+      if (start.keys && seat.key === undefined) this.remove(seat);
+      else if (!wasAway) this.sequencer.addPresence(seat, 'disconnect');
+    }
+    for (const command of start.commands) this.sequencer.addCommand(command);
+  }
+
+  get state(): MatchState {
+    const { tickCount, held, commands } = this.sequencer;
+    return { ...this.start, tickCount, held, commands, keys: this.seating.keys };
   }
 
   /** Whether anyone would still have the world if `hello` were let in. If not, the match is over. */
   hasWorld(hello?: Hello): boolean {
-    const returning = hello && this.#seatOf(hello);
+    const returning = hello && this.seating.find(hello.seatKey);
     const keepsWorld = (seat: Seat): boolean =>
-      seat === returning ? this.#canResume(seat, hello!) : seat.need === undefined;
+      !seat.isSpectator && (seat === returning ? this.#canResume(seat, hello!) : seat.hasWorld);
     return this.#authority !== undefined || this.seats.some(keepsWorld);
   }
 
   /** Gives a connection the seat that it had, or a new one. */
-  admit(link: Link, hello: Hello): Seat {
-    const known = this.#seatOf(hello);
-    const seat = known ?? this.#addSeat(hello.seatKey);
-    this.disconnect(seat, new Rejection('replaced', 'another connection has taken this seat.'));
+  admit(link: Link, hello: Hello, { data }: Identity): Seat {
+    const replaced = this.seating.find(hello.seatKey);
+    if (replaced)
+      this.disconnect(replaced, new Rejection('replaced', 'another connection has taken this seat.'));
+    const known = this.seating.find(hello.seatKey) ?? this.seating.claim(hello);
+    const seat = known ?? this.seating.add(hello, data, this.sequencer.tickCount);
     const start = this.#needsFounder ? 'found' : known && this.#canResume(seat, hello) ? 'resume' : 'load';
     this.#needsFounder = false;
     seat.link = link;
-    seat.sentTick = { found: this.sequencer.tickCount, resume: hello.resume?.[1], load: undefined }[start];
-    const { player, seatedTick, accepted } = seat;
-    const { maxMessageBytes, maxQueuedCommands } = this.#settings.limits;
-    const terms = { hashInterval: this.#hashInterval, maxMessageBytes, maxQueuedCommands };
-    link.tell(['welcome', { matchId: this.#id, player, seatedTick, accepted, start, ...terms }]);
+    seat.hasWorld = start !== 'load';
+    seat.sentTick = { found: this.sequencer.tickCount, resume: hello.match?.tick, load: undefined }[start];
+    link.tell(['welcome', this.#welcome(seat, hello, start)]);
+    if (!known && !seat.isSpectator)
+      this.#events.log(encode(['key', [seat.player, seat.seatedTick, seat.key]]));
     this.#announce(seat, known ? 'reconnect' : 'join');
     if (start === 'load') {
       const fromTick = (this.#hashChecker.base?.tickCount ?? 0) - this.#ticksIn(SNAPSHOT_SECONDS);
@@ -100,7 +128,8 @@ export class Match {
   receive(seat: Seat, message: ClientMessage | Uint8Array): void {
     if (message instanceof Uint8Array) this.#snapshots.addPiece(seat, message);
     else if (message[0] === 'to') seat.throughTick = Math.max(seat.throughTick, message[1]);
-    else if (message[0] === 'do') this.#enqueue(seat, message);
+    else if (message[0] === 'do')
+      takeCommand(seat, message, this.rules, this.#settings, this.#authority?.game);
     else if (message[0] === 'ping') seat.link!.tell(['pong', message[1]]);
     else if (message[0] === 'hashes') this.#takeHashes(seat, message[1], message[2]);
     else if (message[0] === 'upload') this.#snapshots.beginUpload(seat, message[1]);
@@ -113,6 +142,7 @@ export class Match {
   /** Ends a seat's connection, and keeps the seat. */
   disconnect(seat: Seat, rejection?: Rejection): void {
     if (!seat.link) return;
+    if (seat.isSpectator) return void this.remove(seat, rejection);
     this.#unlink(seat, rejection);
     // Its inputs are released, and it sends them again when it returns.
     seat.queue = seat.queue.filter(({ entry }) => !isInput(this.rules, entry));
@@ -127,14 +157,15 @@ export class Match {
     this.#announce(seat, 'leave', rejection?.message);
   }
 
-  update(seconds: number): void {
+  update(seconds: number, isPaused: () => boolean): void {
     const { sequencer } = this;
-    sequencer.update(seconds);
-    while ((this.#authority?.isReady ?? true) && sequencer.isDue()) {
+    sequencer.update(isPaused() ? 0 : seconds);
+    while (!isPaused() && (this.#authority?.isReady ?? true) && sequencer.isDue()) {
       const frame = sequencer.seal();
       // Sent first, so that the clients need not wait for the room's own tick.
       for (const seat of [...this.seats]) this.#feed(seat);
-      this.#authority?.run(frame, sequencer.held);
+      this.#events.log(sequencer.messageOf(frame.tick));
+      this.#authority?.run(frame);
       if (frame.tick % this.#hashInterval === 0) this.#openCheck();
       this.#events.tick(frame.tick);
     }
@@ -154,32 +185,33 @@ export class Match {
     return Math.ceil(seconds * this.rules.tickRate);
   }
 
-  #seatOf({ seatKey }: Hello): Seat | undefined {
-    return this.seats.find(({ key }) => isSameSecret(key, seatKey));
+  #welcome(
+    { player, isSpectator, seatedTick, accepted }: Seat,
+    { match }: Hello,
+    start: Welcome['start'],
+  ): Welcome {
+    const { id: matchId, setup, earlierRuns } = this.start;
+    const { maxMessageBytes, maxQueuedCommands } = this.#settings.limits;
+    const terms = { hashInterval: this.#hashInterval, maxMessageBytes, maxQueuedCommands };
+    const run = earlierRuns.findIndex(([id]) => id === match?.runId);
+    // Of a run that it does not know, the room cannot say that any tick still counts.
+    const kept = run < 0 ? 0 : Math.min(...earlierRuns.slice(run).map(([, endTick]) => endTick));
+    const keptTick = match?.runId === undefined || match.runId === this.runId ? undefined : kept;
+    const place = { player: isSpectator ? undefined : player, seatedTick, accepted };
+    return { matchId, runId: this.runId, keptTick, setup, ...place, start, ...terms };
   }
 
-  #canResume(seat: Seat, { resume }: Hello): boolean {
+  #canResume(seat: Seat, { match }: Hello): boolean {
     const { tickCount, oldestTick } = this.sequencer;
-    if (seat.need || resume?.[0] !== this.#id || resume[1] > tickCount || resume[1] < oldestTick)
-      return false;
+    const tick = match?.runId === this.runId ? (match.tick ?? -1) : -1;
+    if (!seat.hasWorld || tick > tickCount || tick < oldestTick) return false;
     return tickCount - this.#progressOf(seat) <= this.#ticksIn(RESUME_SECONDS);
   }
 
   /** The last tick that a seat is known to have reached, or is about to load. */
   #progressOf({ need, reportedTick, seatedTick }: Seat): number {
     if (need) return need.sent?.tickCount ?? this.sequencer.tickCount;
-    return reportedTick < 0 ? seatedTick : reportedTick;
-  }
-
-  #addSeat(key: string): Seat {
-    const { maxPlayers } = this.#settings;
-    if (this.seats.length >= maxPlayers)
-      throw new Rejection('room-full', `all ${maxPlayers} seats of the room are taken.`);
-    let player = 0;
-    while (this.seats.some((seat) => seat.player === player)) player++;
-    const seat = new Seat(player, key, this.sequencer.tickCount);
-    this.seats.push(seat);
-    return seat;
+    return reportedTick < 0 ? Math.max(seatedTick, this.start.tickCount) : reportedTick;
   }
 
   #unlink(seat: Seat, rejection: Rejection | undefined): void {
@@ -189,13 +221,15 @@ export class Match {
     link?.close(rejection);
   }
 
-  #announce({ player }: Seat, event: PresenceEvent, reason?: string): void {
-    this.sequencer.addPresence(player, event);
-    this.#events.presence(player, event, reason);
+  #announce(seat: Seat, event: PresenceEvent, reason?: string): void {
+    if (seat.isSpectator) return;
+    this.sequencer.addPresence(seat, event);
+    this.#events.presence(seat, event, reason);
   }
 
   #age(seat: Seat, seconds: number, horizon: number): void {
     seat.loads.refill(seconds);
+    seat.actions.refill(seconds);
     if (!seat.link) {
       seat.awaySeconds += seconds;
       if (seat.awaySeconds > this.#settings.reconnectSeconds) this.remove(seat);
@@ -210,32 +244,6 @@ export class Match {
     this.#hashChecker.open({ tickCount, held, ...this.#authority?.check() });
   }
 
-  #enqueue(seat: Seat, [, sequence, tick, number, args]: Extract<ClientMessage, { 0: 'do' }>): void {
-    const [key, role] = this.rules.commands[number] ?? [];
-    if (key === undefined || role === 'presence') throw badMessage('a command that players may not send');
-    if (sequence <= seat.accepted) return;
-    const { player } = seat;
-    const limit = this.#settings.limits.maxQueuedCommands;
-    if (seat.queue.length >= limit)
-      throw new Rejection(
-        'limit-exceeded',
-        `this client has more than ${limit} commands waiting, the room's limit.`,
-      );
-    seat.accepted = sequence;
-    try {
-      if (role === 'action' || args !== undefined) {
-        // Copies, since neither check may change what the others receive.
-        this.#authority?.game.commands[number]?.parse?.({ player, args: structuredClone(args) });
-        this.#settings.validate?.({ player, key, args: structuredClone(args) });
-      }
-    } catch (error) {
-      seat.link?.tell(['refused', sequence, reasonOf(error).slice(0, 1000)]);
-      return;
-    }
-    const entry: Entry = args === undefined ? [player, sequence, number] : [player, sequence, number, args];
-    seat.queue.push({ tick, entry });
-  }
-
   #takeHashes(seat: Seat, firstTick: number, hashes: readonly string[]): void {
     this.#hashChecker.report(seat, firstTick, hashes);
     const { base } = this.#hashChecker;
@@ -243,8 +251,9 @@ export class Match {
   }
 
   /** Has a checkpoint sent to a seat, as soon as there is one. */
-  #require(seat: Seat, fromTick: number, desync: Need['desync']): void {
-    seat.need = { fromTick: Math.max(fromTick, desync?.tickCount ?? 0), desync };
+  #require(seat: Seat, fromTick: number, desync: Need['desync'], isWhole: boolean = false): void {
+    seat.need = { fromTick: Math.max(fromTick, desync?.tickCount ?? 0), desync, isWhole };
+    seat.hasWorld = false;
     seat.isStalled = true;
     this.#hashChecker.withdraw(seat);
     if (seat.loads.take(1)) return void this.#feed(seat);
@@ -261,6 +270,7 @@ export class Match {
   #finishLoad(seat: Seat, differences: readonly WireDifference[]): void {
     const { desync, sent } = this.#sentTo(seat);
     seat.need = undefined;
+    seat.hasWorld = true;
     seat.reportedTick = seat.agreedTick = sent.tickCount;
     if (desync)
       this.#events.desync({ player: seat.player, ...desync, comparedTickCount: sent.tickCount, differences });
@@ -270,7 +280,7 @@ export class Match {
     const { fromTick, desync, sent } = this.#sentTo(seat);
     if (sent.uploader) this.#snapshots.distrust(sent.uploader);
     seat.outflow = seat.sentTick = undefined;
-    this.#require(seat, fromTick, desync);
+    this.#require(seat, fromTick, desync, true);
   }
 
   /** Sends a seat what it lacks, as far as its connection has space. */
@@ -283,6 +293,7 @@ export class Match {
     const snapshot = this.#snapshots.get(
       Math.max(need.fromTick, sequencer.oldestTick),
       this.#hashChecker.base,
+      need.isWhole,
     );
     if (!snapshot) return;
     const { tickCount, hash, held, bytes, uploader } = snapshot;

@@ -1,6 +1,16 @@
 import type { Data } from '@orrery/runtime';
 import type { PresenceEvent } from '../definitions.js';
-import { type Entry, type Frame, holdAfter, PRESENCE, SERVER } from '../match/frames.js';
+import {
+  type Entry,
+  type Frame,
+  holdAfter,
+  isInput,
+  PRESENCE,
+  type Presence,
+  presenceOf,
+  SERVER,
+} from '../match/frames.js';
+import { needsOwnTick } from '../match/presses.js';
 import { encode } from '../protocol/codec.js';
 import type { Rules } from '../protocol/rules.js';
 import type { Seat } from './seat.js';
@@ -16,7 +26,7 @@ const MAX_CATCH_UP_SECONDS = 0.25;
 /** Decides when each tick happens and what goes into it, and remembers the recent ones. */
 export class Sequencer {
   tickCount: number;
-  held: readonly Entry[] = [];
+  held: readonly Entry[];
   readonly #rules: Rules;
   readonly #seats: readonly Seat[];
   readonly #stallBudget: TokenBucket;
@@ -26,8 +36,15 @@ export class Sequencer {
   #owedTicks = 0;
   #waitingSeconds = 0;
 
-  constructor(rules: Rules, seats: readonly Seat[], startTick: number, stallSeconds: number) {
+  constructor(
+    rules: Rules,
+    seats: readonly Seat[],
+    startTick: number,
+    held: readonly Entry[],
+    stallSeconds: number,
+  ) {
     this.tickCount = startTick;
+    this.held = held;
     this.#rules = rules;
     this.#seats = seats;
     this.#stallBudget = new TokenBucket(stallSeconds, STALL_SHARE);
@@ -36,6 +53,11 @@ export class Sequencer {
   /** The earliest tick from which the history leads to the present. */
   get oldestTick(): number {
     return this.tickCount - this.#history.length;
+  }
+
+  /** The server's, which wait for the next tick. */
+  get commands(): Data[] {
+    return this.#own.flatMap((entry) => (entry[2] === SERVER ? [entry[3]!] : []));
   }
 
   messageOf(tick: number): string {
@@ -51,12 +73,14 @@ export class Sequencer {
   }
 
   /** Events that undo one another before any tick has told of them go, so a paused room gathers none. */
-  addPresence(player: number, event: PresenceEvent): void {
+  addPresence({ player, seatedTick, data }: Seat, event: PresenceEvent): void {
+    const presence: Presence = data === undefined ? { event, seatedTick } : { event, seatedTick, data };
+    const lastOf = (kind: PresenceEvent | undefined): number =>
+      this.#own.findLastIndex((entry) => entry[0] === player && presenceOf(entry)?.event === kind);
     const undone = event === 'leave' ? 'join' : event === 'disconnect' ? 'reconnect' : undefined;
-    const at = this.#own.findLastIndex((entry) => entry[0] === player && entry[3] === undone);
+    const at = lastOf(undone);
     // What came before a leave was done by whoever had that number then.
-    const leftAt = this.#own.findLastIndex((entry) => entry[0] === player && entry[3] === 'leave');
-    if (at <= leftAt) this.#own.push([player, 0, PRESENCE, event]);
+    if (at <= lastOf('leave')) this.#own.push([player, 0, PRESENCE, presence]);
     else this.#own = this.#own.filter((entry, index) => index < at || entry[0] !== player);
   }
 
@@ -93,12 +117,22 @@ export class Sequencer {
     // A different player goes first in each tick, so that none always wins a tie.
     for (let turn = 0; turn < this.#seats.length; turn++) {
       const { queue } = this.#seats[(tick + turn) % this.#seats.length]!;
-      for (let count = 0; count < MAX_COMMANDS_IN_TICK && queue[0] && queue[0].tick <= tick; count++)
+      for (let count = 0; count < MAX_COMMANDS_IN_TICK && queue[0] && queue[0].tick <= tick; count++) {
+        if (this.#hidesPress(entries, queue[0].entry, queue.length)) break;
         entries.push(queue.shift()!.entry);
+      }
     }
-    const message = encode(entries.length > 0 ? ['t', tick, entries] : ['t', tick]);
+    const message = entries.length > 0 ? encode(['t', tick, entries]) : `["t",${tick}]`;
     this.#history.push(message);
     this.held = holdAfter(this.#rules, this.held, entries);
-    return { tick, entries, bytes: message.length };
+    return { tick, entries };
+  }
+
+  /** Changes of an input that were delayed come at once, and only the last in a tick would be seen. */
+  #hidesPress(entries: readonly Entry[], next: Entry, waiting: number): boolean {
+    if (!isInput(this.#rules, next)) return false;
+    const isSameInput = (entry: Entry): boolean => entry[0] === next[0] && entry[2] === next[2];
+    const taken = entries.findLast(isSameInput);
+    return taken !== undefined && needsOwnTick(this.held.find(isSameInput)?.[3], taken[3], next[3], waiting);
   }
 }

@@ -1,4 +1,5 @@
-import { encodeSave } from '@orrery/serialization';
+import type { Checkpoint } from '@orrery/runtime';
+import { encodeDelta } from '../match/deltas.js';
 import type { Entry } from '../match/frames.js';
 import { badMessage, Rejection } from '../protocol/messages.js';
 import { Inflow } from '../protocol/pieces.js';
@@ -17,6 +18,8 @@ interface Snapshot {
   readonly hash: string;
   readonly held: readonly Entry[];
   readonly bytes: Uint8Array;
+  /** Otherwise it lacks what is as it was in the game's first state. */
+  readonly isWhole: boolean;
   readonly uploader: Seat | undefined;
 }
 
@@ -29,20 +32,24 @@ function isOverdue({ seconds, inflow, isTooLarge }: UploadRequest): boolean {
 export class SnapshotSource {
   readonly #seats: readonly Seat[];
   readonly #maxBytes: number;
+  readonly #fresh: Checkpoint | undefined;
   #latest: Snapshot | undefined;
 
-  constructor(seats: readonly Seat[], maxBytes: number) {
+  constructor(seats: readonly Seat[], maxBytes: number, fresh: Checkpoint | undefined) {
+    this.#fresh = fresh;
     this.#seats = seats;
     this.#maxBytes = maxBytes;
   }
 
   /** A snapshot that is not before `fromTick`. If there is none yet, one has been asked for. */
-  get(fromTick: number, base: Check | undefined): Snapshot | undefined {
-    if (this.#latest && this.#latest.tickCount >= fromTick) return this.#latest;
+  get(fromTick: number, base: Check | undefined, isWhole: boolean): Snapshot | undefined {
+    if (this.#latest && this.#latest.tickCount >= fromTick && (this.#latest.isWhole || !isWhole))
+      return this.#latest;
     if (!base?.hash) return undefined;
     const { tickCount, hash, held, checkpoint } = base;
     if (checkpoint) {
-      this.#latest = { tickCount, hash, held, bytes: encodeSave(checkpoint), uploader: undefined };
+      const bytes = encodeDelta(checkpoint, isWhole ? undefined : this.#fresh);
+      this.#latest = { tickCount, hash, held, bytes, isWhole, uploader: undefined };
       return this.#latest;
     }
     if (this.#seats.some(({ upload }) => upload && !isOverdue(upload))) return undefined;
@@ -50,8 +57,8 @@ export class SnapshotSource {
       .filter((seat) => seat.isPlaying && !seat.upload && seat.agreedTick >= tickCount)
       .sort((a, b) => a.failures - b.failures);
     if (!peer) return undefined;
-    peer.upload = { tickCount, hash, held, seconds: 0 };
-    peer.link!.tell(['supply', tickCount, this.#maxBytes]);
+    peer.upload = { tickCount, hash, held, isWhole, seconds: 0 };
+    peer.link!.tell(['supply', tickCount, this.#maxBytes, isWhole]);
     return undefined;
   }
 
@@ -72,12 +79,12 @@ export class SnapshotSource {
 
   addPiece(seat: Seat, piece: Uint8Array): void {
     if (!seat.upload?.inflow) throw badMessage('a checkpoint that nobody asked for');
-    const { tickCount, hash, held, inflow } = seat.upload;
+    const { tickCount, hash, held, isWhole, inflow } = seat.upload;
     const bytes = inflow.add(piece);
     if (!bytes) return;
     seat.upload = undefined;
     if (tickCount >= (this.#latest?.tickCount ?? 0))
-      this.#latest = { tickCount, hash, held, bytes, uploader: seat };
+      this.#latest = { tickCount, hash, held, bytes, isWhole, uploader: seat };
   }
 
   /** A client could not use what a peer supplied. Either may be at fault, so that peer only goes to the back. */

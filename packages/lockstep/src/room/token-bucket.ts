@@ -1,3 +1,6 @@
+/** How much of a client's allowance may come at once. */
+export const BURST_SECONDS = 4;
+
 /** A rate limit: a budget that refills at a steady rate, up to what it began with. */
 export class TokenBucket {
   readonly #capacity: number;
