@@ -43,7 +43,8 @@ export async function loadCode(): Promise<{ plugins: Plugin[]; game: Game | unde
   return { game, plugins: [...standardPlugins, ...plugins] };
 }
 
-export const loadMeans = async (): Promise<Means> => new Means('--game', { ...(await loadCode()), warn });
+/** `game` takes the place of that of `--game`. */
+export const loadMeans = async (game?: Game): Promise<Means> => new Means('--game', { ...(await loadCode()), ...(game && { game }), warn });
 
 /** A scene by name, or else a scene file or a level. */
 export function loadScene({ scenes, tools }: Means, nameOrPath: string, options: LevelOptions): OpenedScene {

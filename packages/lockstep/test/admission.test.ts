@@ -42,7 +42,7 @@ describe.each(predicting)('$name', ({ setup }) => {
     const mapped = defineGame({
       ...options,
       create({ seed, options: { map } }) {
-        const tick = (state) => void (state.clock += seed);
+        const tick = (state) => Object.assign(state, { clock: state.clock + seed });
         return { members: [{ ...world, options: { map }, tick }], tickRate: 20 };
       },
     });

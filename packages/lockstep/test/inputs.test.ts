@@ -19,7 +19,7 @@ const change = defineEffect('change');
 const hold = defineInput({
   key: 'hold',
   parse: (value) => value,
-  apply: (value, { stateOf }) => void (stateOf(pad).value = value),
+  apply: (value, { stateOf }) => Object.assign(stateOf(pad), { value }),
   release({ stateOf }) {
     stateOf(pad).value = null;
     stateOf(pad).releases++;
@@ -45,10 +45,10 @@ it.each([
   ['a held input', (isDown) => isDown || undefined],
   ['a bit beside another', (isDown) => 4 + Number(isDown)],
   ['a field beside a moving mouse', (isDown, frame) => ({ isDown, aim: frame / 7 })],
-])('every one-frame press of %s reaches a tick, also when a delay brings several at once', (_, valueOf) => {
+])('every one-frame press of %s reaches a tick, also when a delay brings several at once', (_, inputOf) => {
   const table = createTable({ game, network: { jitterSeconds: 0.07 }, stallSeconds: 0 });
   const [a] = table.seat(2);
-  table.run(10, (frame) => a.setInput(hold, valueOf(frame % 13 === 3, frame)));
+  table.run(10, (frame) => a.setInput(hold, inputOf(frame % 13 === 3, frame)));
   table.run(1);
   const downs = padOf(table.room).seen.map((value) => [true, 1, 5].includes(value?.isDown ?? value));
   expect(downs.filter((isDown, index) => isDown && !downs[index - 1])).toHaveLength(46);

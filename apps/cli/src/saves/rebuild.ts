@@ -1,23 +1,20 @@
 import type { Setup } from '@orrery/lockstep';
-import type { Game } from '@orrery/runtime';
 import { isRecord, restate } from '@orrery/runtime/engine';
 import type { Save } from '@orrery/serialization';
 import { type Means, originOf, type Rebuilt, rebuildWorld } from '@orrery/workbench/internal';
+import { loadMeans } from '../load.js';
 
 /** A room's replay says what its world was built from. */
-function withRoomSetup(game: Game | undefined, metadata: unknown): Game | undefined {
+async function withRoomSetup(means: Means, metadata: unknown): Promise<Means> {
+  const { game } = means;
   const setup = (isRecord(metadata) ? metadata.gameSetup : undefined) as Setup | undefined;
-  if (!game || !Number.isSafeInteger(setup?.seed)) return game;
-  return {
-    ...game,
-    create: (given) => game.create({ ...given, seed: setup!.seed, options: setup!.gameOptions }),
-  };
+  if (!game || !setup || !Number.isSafeInteger(setup.seed)) return means;
+  return loadMeans({ ...game, create: ({ get }) => game.create({ get, seed: setup.seed, options: setup.gameOptions }) });
 }
 
 /** A simulation with the code that a file needs. */
-export function worldFor(path: string, { checkpoint, info }: Save, means: Means): Promise<Rebuilt> {
-  const game = withRoomSetup(means.game, info.metadata);
-  return rebuildWorld(checkpoint, originOf(info), { ...means, game }).catch((error) => {
+export async function worldFor(path: string, { checkpoint, info }: Save, means: Means): Promise<Rebuilt> {
+  return rebuildWorld(checkpoint, originOf(info), await withRoomSetup(means, info.metadata)).catch((error) => {
     throw restate(error, { file: path });
   });
 }

@@ -4,10 +4,10 @@ import proxyAddress from 'proxy-addr';
 import { reasonOf } from '../match/mistakes.js';
 import { TokenBucket } from '../room/token-bucket.js';
 
-type Kind = 'connection' | 'room';
+type Kind = 'connection' | 'request' | 'room';
 
 /** The seconds in which an address regains its whole limit. A new room costs the start of a game. */
-const REFILL_SECONDS: Readonly<Record<Kind, number>> = { connection: 8, room: 60 };
+const REFILL_SECONDS: Readonly<Record<Kind, number>> = { connection: 8, request: 8, room: 60 };
 
 interface Account {
   held: number;

@@ -9,6 +9,7 @@ import type { RoomOptions } from '../room/options.js';
 import { Room } from '../room/room.js';
 import type { Connection, Message, Receiver } from '../transports/transport.js';
 import type { AddressLimits } from './addresses.js';
+import { driveRoom } from './drive-room.js';
 import { requireRoomToken } from './tokens.js';
 
 /** What a relay knows of a connection. */
@@ -85,15 +86,8 @@ export class Lobby {
     };
   }
 
-  update(seconds: number): void {
-    for (const [name, room] of this.rooms) {
-      try {
-        if (room.isDisposed || room.isEmpty) this.#closeRoom(name, room);
-        else room.update(seconds);
-      } catch (error) {
-        this.#closeRoom(name, room, error);
-      }
-    }
+  closeEmptyRooms(): void {
+    for (const [name, room] of this.rooms) if (room.isDisposed || room.isEmpty) this.#closeRoom(name, room);
   }
 
   close(): void {
@@ -103,7 +97,7 @@ export class Lobby {
 
   #find(name: string): Room | undefined {
     const room = this.rooms.get(name);
-    if (room?.isDisposed) this.#closeRoom(name, room);
+    if (room?.isDisposed || room?.isEmpty) this.#closeRoom(name, room);
     return this.rooms.get(name);
   }
 
@@ -160,6 +154,7 @@ export class Lobby {
     }
     this.rooms.set(name, room);
     this.#openers.set(name, opener);
+    driveRoom(room, { onError: (error) => this.#closeRoom(name, room, error) });
   }
 
   #closeRoom(name: string, room: Room, error?: unknown): void {

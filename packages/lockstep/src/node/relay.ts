@@ -20,7 +20,7 @@ import { Lobby, type RelayContext, type RoomConfiguration } from './lobby.js';
 import { connectionOf, serve } from './sockets.js';
 import { takeUpgrades } from './upgrades.js';
 
-const UPDATE_MILLISECONDS = 4;
+const UPKEEP_MILLISECONDS = 100;
 
 /** Its own, and those of the rooms that it opens. */
 export interface RelayOptions extends Omit<RoomOptions<Simulation, RelayContext>, 'token'> {
@@ -147,12 +147,10 @@ export async function startRelay(options: RelayOptions = {}): Promise<Relay> {
   };
   const giveBackUpgrades = takeUpgrades(server, path, upgrade);
 
-  let updatedAt = performance.now();
   const timer = setInterval(() => {
-    const now = performance.now();
-    for (const each of [addresses, lobby]) each.update((now - updatedAt) / 1000);
-    updatedAt = now;
-  }, UPDATE_MILLISECONDS);
+    addresses.update(UPKEEP_MILLISECONDS / 1000);
+    lobby.closeEmptyRooms();
+  }, UPKEEP_MILLISECONDS);
 
   let closing: Promise<void> | undefined;
   async function close(): Promise<void> {

@@ -8,6 +8,9 @@ import { Recordings } from '../match/recordings.js';
 import type { Started } from '../protocol/rules.js';
 import type { SavedMatch } from './saved-match.js';
 
+/** While a log runs again, the other rooms of the process get a turn this often. */
+const MAX_BUSY_MILLISECONDS = 20;
+
 /** The room's own copy of the world, which runs confirmed ticks only. */
 export class Authority<World extends Simulation = Simulation> {
   readonly game: Started<World>;
@@ -47,7 +50,12 @@ export class Authority<World extends Simulation = Simulation> {
     lock.run(() => simulation.restoreCheckpoint(checkpoint));
     this.recordings.begin(checkpoint, hashCheckpoint(checkpoint));
     this.#held = saved.held;
+    let restedAt = performance.now();
     for (const frame of saved.frames) {
+      if (performance.now() - restedAt > MAX_BUSY_MILLISECONDS) {
+        await new Promise((resolve) => setTimeout(resolve));
+        restedAt = performance.now();
+      }
       if (simulation.whenReady) await simulation.whenReady();
       this.run(frame);
     }

@@ -132,6 +132,11 @@ export class Room<World extends Simulation = Simulation, Context = unknown> {
     return this.#match?.sequencer.tickCount ?? 0;
   }
 
+  /** From the last `update`. A host may sleep for this long, or for a twentieth of a second if that is less. */
+  get secondsUntilTick(): number {
+    return this.isPaused ? Infinity : (this.#match?.sequencer.secondsUntilTick ?? Infinity);
+  }
+
   /** Who has a seat, the longest seated first. The room does not wait for one who is stalled. */
   get players(): (PlayerInfo & { readonly isStalled: boolean })[] {
     return (this.#match?.seating.players ?? []).map(({ player, link, isStalled, data }) => ({

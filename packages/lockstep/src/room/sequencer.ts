@@ -60,6 +60,12 @@ export class Sequencer {
     return this.#own.flatMap((entry) => (entry[2] === SERVER ? [entry[3]!] : []));
   }
 
+  /** 0 if it is due. With nobody on time the match rests, and a tick's length is soon enough to look again. */
+  get secondsUntilTick(): number {
+    const isResting = this.#owedTicks >= 1 && !this.#seats.some((seat) => seat.isPlaying && !seat.isStalled);
+    return (isResting ? 1 : Math.max(0, 1 - this.#owedTicks)) / this.#rules.tickRate;
+  }
+
   messageOf(tick: number): string {
     return this.#history[tick - this.oldestTick - 1]!;
   }
