@@ -14,6 +14,7 @@ catalog:
   commander: ^14.0.3
   esbuild: ^0.28.2
   fast-check: ^4.11.1
+  ioredis: ^5.3.2
   lucide-preact: ^1.74.0
   playwright-core: ^1.66.1
   preact: ^11.3.0
@@ -26,6 +27,7 @@ catalog:
   zod: ^4.6.7
 
 ignoredBuiltDependencies:
+  - msgpackr-extract
   - webgpu
 
 onlyBuiltDependencies:

@@ -12,7 +12,7 @@ jobs:
   test:
     name: ${{ matrix.command }} (Node ${{ matrix.node }}, ${{ matrix.runner }})
     runs-on: ${{ matrix.runner }}
-    # As root on Debian, the tests install Chromium and SpiderMonkey themselves.
+    # As root on Debian, the tests install Chromium, SpiderMonkey and Redis themselves.
     container: node:${{ matrix.node }}-bookworm
     timeout-minutes: 40
     strategy:
@@ -21,6 +21,7 @@ jobs:
         include:
           - { command: .ci/run, node: 20, runner: ubuntu-24.04 }
           - { command: npm test, node: 24, runner: ubuntu-24.04 }
+          - { command: npm run test:cluster, node: 24, runner: ubuntu-24.04 }
           - { command: npm run test:engines, node: 24, runner: ubuntu-24.04-arm }
     steps:
       - uses: actions/checkout@v5

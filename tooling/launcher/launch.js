@@ -49,6 +49,7 @@ const tasks = {
     run(turbo, ['run', 'test', '--continue=dependencies-successful', '--concurrency=2', ...args]);
   },
   'test:engines': (args) => run(vitest, args, join(root, 'tooling/engines')),
+  'test:cluster': (args) => run(vitest, args, join(root, 'tooling/cluster')),
   'test:release'(args) {
     buildQuietly();
     run(vitest, args, join(root, 'tooling/release'));

@@ -11,6 +11,7 @@ const commands: Readonly<Record<string, () => Promise<(program: Command) => unkn
   diff: async () => (await import('./commands/diff.js')).addDiffCommand,
   headless: async () => (await import('./commands/headless.js')).addHeadlessCommand,
   relay: async () => (await import('./commands/relay.js')).addRelayCommand,
+  serve: async () => (await import('./commands/serve.js')).addServeCommand,
   view: async () => (await import('./commands/view.js')).addViewCommand,
   // Not a command's name, so only a word that is none of the above loads it.
   '*': async () => (await import('./commands/plugins.js')).addPluginCommands,

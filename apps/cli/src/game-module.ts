@@ -2,10 +2,14 @@ import { access } from 'node:fs/promises';
 import { resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { parseArgs } from 'node:util';
+import type { ServerOptions } from '@orrery/colyseus/node';
 import type { RelayOptions } from '@orrery/lockstep/node';
 import type { Game } from '@orrery/runtime';
 import type { Plugin } from '@orrery/toolkit';
 import { describeFailure, fileError, InputError } from './failure.js';
+
+/** One function serves both `relay` and `serve`. */
+type Hook<Name extends keyof RelayOptions & keyof ServerOptions> = RelayOptions[Name] & ServerOptions[Name];
 
 /** What the module of `--game` exports. */
 export interface GameModule {
@@ -13,9 +17,10 @@ export interface GameModule {
   /** To add to the standard ones. */
   readonly plugins?: readonly Plugin[] | undefined;
   /** A server's own logic. */
-  readonly authenticate?: RelayOptions['authenticate'];
-  readonly configureRoom?: RelayOptions['configureRoom'];
-  readonly onRoomOpen?: RelayOptions['onRoomOpen'];
+  readonly authenticate?: Hook<'authenticate'>;
+  readonly configureRoom?: Hook<'configureRoom'>;
+  readonly onRoomOpen?: Hook<'onRoomOpen'>;
+  readonly onAuth?: ServerOptions['onAuth'];
 }
 
 /** Known before the other flags are, because its plug-ins add flags and commands. */

@@ -44,7 +44,8 @@ export async function loadCode(): Promise<{ plugins: Plugin[]; game: Game | unde
 }
 
 /** `game` takes the place of that of `--game`. */
-export const loadMeans = async (game?: Game): Promise<Means> => new Means('--game', { ...(await loadCode()), ...(game && { game }), warn });
+export const loadMeans = async (game?: Game): Promise<Means> =>
+  new Means('--game', { ...(await loadCode()), ...(game && { game }), warn });
 
 /** A scene by name, or else a scene file or a level. */
 export function loadScene({ scenes, tools }: Means, nameOrPath: string, options: LevelOptions): OpenedScene {

@@ -28,6 +28,21 @@ const files = {
     }
     export default defineGame({ id: 'tally', version: 1, commands: [add], create: () => ({ members: [tally] }) });
   `,
+  'guest.js': `
+    import { createColyseusTransport } from '@orrery/colyseus';
+    import { LockstepClient } from '@orrery/lockstep';
+    import game, { add, motto, tally } from './game.js';
+    const client = new LockstepClient({ game, mode: 'wait', transport: createColyseusTransport(process.argv[2]) });
+    client.onStatus((status) => status === 'playing' && client.send(add));
+    for (const count of [1, 2]) {
+      while (!client.error && client.simulation.stateOf(tally).count < count) {
+        await new Promise((resolve) => setTimeout(resolve, 10));
+        client.update(0.01);
+      }
+      console.log(client.error?.code ?? client.joinedTickCount, client.getServerState(motto).value.length);
+    }
+    client.dispose();
+  `,
   'player.js': `
     import { LockstepClient } from '@orrery/lockstep';
     import { createNodeWebSocketTransport } from '@orrery/lockstep/node';
@@ -52,8 +67,8 @@ function start(folder, args, env) {
   return { child, output, ended: once(child, 'close').then(([status]) => ({ status, ...output })) };
 }
 
-async function startRelay(folder, flags, env) {
-  const relay = start(folder, [bin, 'relay', '--port', '0', '--json', ...flags], env);
+async function startRelay(folder, flags, env, command = 'relay') {
+  const relay = start(folder, [bin, command, '--port', '0', '--json', ...flags], env);
   await vi.waitUntil(() => relay.output.stdout.includes('\n'), { timeout: 120_000 });
   return { ...relay, ...JSON.parse(relay.output.stdout) };
 }
@@ -94,12 +109,27 @@ it('without a game it only orders, and a secret makes rooms need their tokens', 
   });
 });
 
+it('serve keeps a match in a folder, where the next process finds it after a kill', async () => {
+  const { folder } = createProject(files);
+  const flags = ['--game', 'game.js', '--store', 'matches', '--flush-ms', '100', '--lease-ms', '500'];
+  const first = await startRelay(folder, flags, {}, 'serve');
+  const guest = start(folder, ['guest.js', first.url]);
+  await vi.waitUntil(() => guest.output.stdout !== '', { timeout: 120_000 });
+  first.child.kill('SIGKILL');
+  await first.ended;
+  const second = await startRelay(folder, [...flags, '--port', new URL(first.url).port], {}, 'serve');
+  expect((await guest.ended).stdout).toBe('0 43\n0 43\n');
+  second.child.kill('SIGTERM');
+  expect(await second.ended).toMatchObject({ status: 0, stderr: expect.stringContaining('resumed at tick') });
+});
+
 it.each([
-  ['--record replays', 2, '--record needs --game'],
-  ['--port 0 --origin example.com', 1, 'origins must be a list such as'],
-  ['--print-token deck', 1, 'set ORRERY_RELAY_SECRET'],
-])('relay %s is refused', (flags, status, message) => {
-  expect(createProject().orrery(`relay ${flags}`)).toMatchObject({
+  ['relay --record replays', 2, '--record needs --game'],
+  ['relay --port 0 --origin example.com', 1, 'origins must be a list such as'],
+  ['relay --print-token deck', 1, 'set ORRERY_RELAY_SECRET'],
+  ['serve', 2, 'serve needs --game'],
+])('%s is refused', (flags, status, message) => {
+  expect(createProject().orrery(flags)).toMatchObject({
     status,
     stderr: expect.stringContaining(message),
   });

@@ -7,7 +7,7 @@ const families = {
   sand: ['sand'],
 };
 const engines = Object.values(families).flat();
-const integration = [['serialization', 'lockstep'], ['levels'], ['view']];
+const integration = [['serialization', 'lockstep', 'colyseus'], ['levels'], ['view']];
 const bridges = ['couplings', 'sim-drawer', 'three', 'react'];
 const plugins = [...Object.keys(families), 'station', 'couplings'].map((family) => `${family}-tools`);
 /** Each knows plug-ins only through the contract, and engines not at all. */
@@ -40,6 +40,7 @@ export const withoutZod = ['maths', 'fixed-point', 'runtime', 'ecs', 'physics'];
  */
 export const presentation = [
   'lockstep',
+  'colyseus',
   'view',
   'sand/src/render',
   'sim-drawer',

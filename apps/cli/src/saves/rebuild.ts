@@ -9,12 +9,17 @@ async function withRoomSetup(means: Means, metadata: unknown): Promise<Means> {
   const { game } = means;
   const setup = (isRecord(metadata) ? metadata.gameSetup : undefined) as Setup | undefined;
   if (!game || !setup || !Number.isSafeInteger(setup.seed)) return means;
-  return loadMeans({ ...game, create: ({ get }) => game.create({ get, seed: setup.seed, options: setup.gameOptions }) });
+  return loadMeans({
+    ...game,
+    create: ({ get }) => game.create({ get, seed: setup.seed, options: setup.gameOptions }),
+  });
 }
 
 /** A simulation with the code that a file needs. */
 export async function worldFor(path: string, { checkpoint, info }: Save, means: Means): Promise<Rebuilt> {
-  return rebuildWorld(checkpoint, originOf(info), await withRoomSetup(means, info.metadata)).catch((error) => {
-    throw restate(error, { file: path });
-  });
+  return rebuildWorld(checkpoint, originOf(info), await withRoomSetup(means, info.metadata)).catch(
+    (error) => {
+      throw restate(error, { file: path });
+    },
+  );
 }

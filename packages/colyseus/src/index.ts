@@ -1,0 +1,1 @@
+export { type ColyseusTransportOptions, createColyseusTransport } from './transport.js';
