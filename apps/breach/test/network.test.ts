@@ -15,6 +15,7 @@ it('keeps reckless players in step through fire, breaches and a late join', () =
   for (let frame = 0; frame < 20 * 30; frame++) {
     if (frame === 0 || frame === 15 * 30) {
       const client = new LockstepClient({ game, transport: network.createTransport(room), mode: 'predict' });
+      client.onRefused(() => {});
       client.onDesync((desync) => desyncs.push(desync));
       client.onHash(({ tickCount, hash }) => hashes.set(tickCount, [...(hashes.get(tickCount) ?? []), hash]));
       clients.push(client);

@@ -5,10 +5,26 @@ import type { ShiftState } from '../rules/shift.js';
 import { cellAt, entitiesWith, type World } from '../rules/world.js';
 import { suitOf } from './draw/crew.js';
 import { type Orders, placeOf } from './orders.js';
+import { connectionScreen, resultScreen, type Screen } from './screens.js';
 
 const CARGO_COUNT = cellsOf().filter((cell) => 'co'.includes(symbolAt(cell))).length;
 const NOTICE_MILLISECONDS = 2500;
-const WAITING = { connecting: 'Connecting…', loading: 'Coming aboard…', reconnecting: 'Reconnecting…' };
+const WAITING = {
+  connecting: 'Connecting…',
+  loading: 'Coming aboard…',
+  reconnecting: 'Reconnecting…',
+  closed: 'Disconnected',
+};
+/** As many as fit above the station. */
+const MAX_TASKS = 6;
+
+interface Moment {
+  readonly orders: Orders;
+  /** The players whose connection is down. */
+  readonly away: ReadonlySet<number>;
+  /** What the player has yet to acknowledge. */
+  readonly news: Screen | undefined;
+}
 
 const byId = (id: string): HTMLElement => document.getElementById(id)!;
 
@@ -26,15 +42,14 @@ function fill(id: string, items: HTMLElement[]): void {
   if (byId(id).textContent !== text) byId(id).replaceChildren(...items);
 }
 
-function listCrew(world: World, own: number | undefined): HTMLElement[] {
+function listCrew(world: World, own: number | undefined, away: ReadonlySet<number>): HTMLElement[] {
   const { ecs } = world;
   return entitiesWith(world, registry.player).map((member) => {
     const player = ecs.get(member, registry.player);
     const { name, color } = suitOf(player);
-    const place =
-      ecs.get(member, registry.suit.health) === 0
-        ? 'Down!'
-        : placeOf(cellAt(ecs.get(member, registry.position)));
+    const isDown = ecs.get(member, registry.suit.health) === 0;
+    const whereabouts = isDown ? 'Down!' : placeOf(cellAt(ecs.get(member, registry.position)));
+    const place = away.has(player) ? 'Away' : whereabouts;
     const label = create('b', player === own ? `${name} (you)` : name);
     label.style.color = color;
     const item = create('li', '');
@@ -54,26 +69,53 @@ export function showNotice(text: string): void {
 function showOrders({ headline, isAlarm, tasks }: Omit<Orders, 'rooms'>): void {
   write('headline', headline);
   byId('headline').dataset.alarm = String(isAlarm);
+  const more = `…and ${tasks.length - MAX_TASKS + 1} more`;
+  const shown = tasks.length > MAX_TASKS ? [...tasks.slice(0, MAX_TASKS - 1), more] : tasks;
   fill(
     'tasks',
-    tasks.map((task) => create('li', task)),
+    shown.map((task) => create('li', task)),
   );
 }
 
-export function updateHud(client: LockstepClient, world: World, shift: ShiftState, orders: Orders): void {
+function showScreen(screen: Screen | undefined): void {
+  const button = byId('screen-button');
+  const isNewButton = screen?.button !== undefined && (button.hidden || byId('screen').hidden);
+  byId('screen').hidden = !screen;
+  if (!screen) return;
+  const [label = '', action = ''] = screen.button ?? [];
+  byId('screen').dataset.tone = screen.tone;
+  write('screen-title', screen.title);
+  write('screen-text', screen.text);
+  write('screen-footnote', screen.footnote ?? '');
+  write('screen-button', label);
+  button.hidden = !screen.button;
+  button.dataset.action = action;
+  if (isNewButton) button.focus();
+}
+
+export function onScreenButton(listener: (action: NonNullable<Screen['button']>[1]) => void): void {
+  const button = byId('screen-button');
+  button.addEventListener('click', () => listener(button.dataset.action as never));
+}
+
+export function updateHud(
+  client: LockstepClient,
+  world: World,
+  shift: ShiftState,
+  { orders, away, news }: Moment,
+): void {
   const { status } = client;
-  if (status === 'playing') showOrders(orders);
-  else if (status !== 'closed') showOrders({ headline: WAITING[status], isAlarm: false, tasks: [] });
-  else {
-    const tasks = [client.error ? `The reason: ${client.error.detail}` : '', 'Reload the page to try again.'];
-    showOrders({ headline: 'Disconnected', isAlarm: true, tasks });
-  }
+  showOrders(
+    status === 'playing' ? orders : { headline: WAITING[status], isAlarm: status === 'closed', tasks: [] },
+  );
   const integrity = byId('integrity') as HTMLProgressElement;
   integrity.value = shift.integrity;
   integrity.dataset.low = String(shift.integrity < 0.3);
   const aboard = world.ecs.createGroup({ include: [registry.cargo], exclude: [registry.adrift] }).size;
-  write('score', `Cargo aboard: ${aboard} of ${CARGO_COUNT}`);
-  const crew = listCrew(world, client.player);
+  const cargo = `${aboard} of ${CARGO_COUNT}`;
+  write('score', `Cargo aboard: ${cargo}`);
+  showScreen(connectionScreen(client) ?? news ?? resultScreen(shift, cargo));
+  const crew = listCrew(world, client.player, away);
   fill('crew', crew);
   const milliseconds = Math.round(1000 * client.roundTripSeconds);
   const link =

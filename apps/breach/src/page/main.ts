@@ -7,17 +7,22 @@ import { registry } from '../rules/registry.js';
 import { shift } from '../rules/shift.js';
 import { cue, worldOf } from '../rules/world.js';
 import { View } from './draw/view.js';
-import { showNotice, updateHud } from './hud.js';
+import { onScreenButton, showNotice, updateHud } from './hud.js';
 import { Input } from './input.js';
 import { readOrders } from './orders.js';
+import { NEW_SEAT, type Screen } from './screens.js';
+import { SeatMemory } from './seat.js';
 import { Sound } from './sound.js';
 
 const room = new URLSearchParams(location.search).get('room') ?? 'station';
 const address = `${location.origin.replace(/^http/, 'ws')}/${encodeURIComponent(room)}`;
-const client = new LockstepClient({ game, transport: createWebSocketTransport(address), mode: 'predict' });
+const seat = new SeatMemory(room);
+const transport = createWebSocketTransport(address);
+// It tries for longer than its seat is kept, since the shift goes on as long as anyone else is aboard.
+const client = new LockstepClient({ game, transport, reconnectSeconds: 600, ...seat.options });
 const stack = client.simulation;
 const canvas = document.querySelector('canvas')!;
-const view = new View(canvas);
+const view = new View(canvas, document.querySelector('main')!);
 const sound = new Sound();
 
 function sendControls(): Controls {
@@ -43,7 +48,18 @@ const input = new Input(canvas, (code) => {
 
 // A hidden tab draws no frames, so it must say now that its keys are up.
 addEventListener('blur', sendControls);
-addEventListener('pagehide', () => client.dispose());
+// Leaving the page does not give the seat up, since it may be a reload. One that Back revives has lost its socket.
+addEventListener('pageshow', ({ persisted }) => persisted && location.reload());
+
+let news: Screen | undefined;
+client.onStatus((status) => {
+  if (status === 'playing' && seat.note(client)) news = NEW_SEAT;
+});
+onScreenButton((action) => {
+  news = undefined;
+  if (action === 'restart') seat.forget();
+  if (action !== 'dismiss') location.reload();
+});
 client.onRefused(({ reason }) => showNotice(reason));
 
 // Each cue arrives once, however often its tick is run again, and is taken back if the prediction was wrong.
@@ -65,6 +81,13 @@ requestAnimationFrame(function frame(time) {
   const world = worldOf(stack);
   const state = stack.stateOf(shift);
   const orders = readOrders(world, state);
-  view.draw(stack, { alpha: client.alpha, seconds, player: client.player, troubledRooms: orders.rooms });
-  updateHud(client, world, state, orders);
+  const away = new Set(client.players.flatMap(({ player, isConnected }) => (isConnected ? [] : [player])));
+  view.draw(stack, {
+    alpha: client.alpha,
+    seconds,
+    player: client.player,
+    troubledRooms: orders.rooms,
+    away,
+  });
+  updateHud(client, world, state, { orders, away, news });
 });

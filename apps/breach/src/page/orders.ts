@@ -42,15 +42,14 @@ export function readOrders(world: World, { phase, wave, ticksLeft }: ShiftState)
   const isOver = phase === 'won' || phase === 'lost';
   const trouble = isOver ? [] : findTrouble(world);
   const tasks = [...new Set(trouble.map(([cell, task]) => `${placeOf(cell)}: ${task}`))];
-  if (isOver) tasks.push(`A new shift begins in ${seconds}`);
-  else if (tasks.length === 0 && countFlames(world) > 0) tasks.push('Put out the last flames');
+  if (!isOver && tasks.length === 0 && countFlames(world) > 0) tasks.push('Put out the last flames');
   else if (tasks.length === 0 && wave === 0)
     tasks.push(`Keep the station alive through ${waves.length} emergencies`);
   const headline = {
     calm: wave === 0 ? `Shift begins in ${seconds}` : `All clear. Next alarm in ${seconds}`,
     emergency: `Emergency ${wave} of ${waves.length}`,
-    won: 'Station saved!',
-    lost: 'Station lost',
+    won: 'The shift is over',
+    lost: 'The shift is over',
   }[phase];
   return {
     headline,

@@ -1,4 +1,3 @@
-import { randomInt } from 'node:crypto';
 import { Command } from 'commander';
 import * as z from 'zod/mini';
 import { startSite } from './site.js';
@@ -12,7 +11,7 @@ const flags = z.object({ port: wholeNumber(65_535), host: z.string(), seed: whol
 const command = new Command('breach')
   .description('Serves the game Breach. Each tab that opens its address is a player.')
   .option('--port <number>', `the port (default: ${USUAL_PORT}, or any if that is taken)`)
-  .option('--host <address>', 'the address that other players reach this machine by', '127.0.0.1')
+  .option('--host <address>', 'the address to listen on; 0.0.0.0 lets other machines in', '127.0.0.1')
   .option('--seed <number>', 'chooses the emergencies (default: any)')
   .exitOverride(({ exitCode }) => process.exit(exitCode === 0 ? 0 : 2))
   .parse();
@@ -20,12 +19,12 @@ const options =
   flags.safeParse(command.opts()).data ??
   command.error('error: --port takes a whole number up to 65535, and --seed one up to 4294967296.');
 
-const { host, seed = randomInt(2 ** 32) } = options;
-const start = (port: number): Promise<string> =>
+const { host, seed } = options;
+const start = (port: number): ReturnType<typeof startSite> =>
   startSite({ host, port, seed, folder: new URL('page/', import.meta.url) });
 
 try {
-  const url = await start(options.port ?? USUAL_PORT).catch((error: NodeJS.ErrnoException) => {
+  const { url } = await start(options.port ?? USUAL_PORT).catch((error: NodeJS.ErrnoException) => {
     if (error.code === 'EADDRINUSE' && options.port === undefined) return start(0);
     throw error;
   });

@@ -64,13 +64,14 @@ export function drawCrewMember(frame: Frame, member: Entity, controls: Controls)
 }
 
 /** The name and gauges, which go over smoke and flames. */
-export function drawBadge(frame: Frame, member: Entity, isOwn: boolean): void {
+export function drawBadge(frame: Frame, member: Entity, isOwn: boolean, isAway: boolean): void {
   const { pen, world } = frame;
   const { x, y } = poseOf(frame, member);
   const { name, color } = suitOf(world.ecs.get(member, registry.player));
   const { health, air, rescueTicks } = world.ecs.get(member, registry.suit);
   const wait = Math.ceil(RESCUE_SECONDS - rescueTicks / TICK_RATE);
-  const text = health === 0 ? `Down, rescue in ${wait}` : isOwn ? 'You' : name;
+  const who = isOwn ? 'You' : isAway ? `${name} (away)` : name;
+  const text = health === 0 ? `Down, rescue in ${wait}` : who;
   label(pen, text, { x, y: y - 0.85 }, 0.3, color, PLATE);
   const gauges = [
     [health, '#ff7a66'],

@@ -2,7 +2,7 @@ import { Vec2 } from '@orrery/maths';
 import type { StackAccess } from '@orrery/runtime';
 import { ROOM_PASCALS } from '../../rules/air.js';
 import { crew, idle } from '../../rules/crew.js';
-import { planSize, rooms } from '../../rules/plan.js';
+import { cellsOf, rooms, symbolAt } from '../../rules/plan.js';
 import { registry } from '../../rules/registry.js';
 import { type Cue, entitiesWith, type World, worldOf } from '../../rules/world.js';
 import { drawBackdrop } from './backdrop.js';
@@ -19,10 +19,16 @@ interface Moment {
   readonly seconds: number;
   readonly player: number | undefined;
   readonly troubledRooms: ReadonlySet<number>;
+  readonly away: ReadonlySet<number>;
 }
 
-/** Tiles that must fit in the window. */
-const FRAMING = { x: 39, y: 22 };
+const STATION = cellsOf().filter((cell) => symbolAt(cell) !== ' ');
+const [XS, YS] = [STATION.map(({ x }) => x), STATION.map(({ y }) => y)];
+/** The corners of what must fit on the stage, in tiles: the station and a little space. */
+const FRAMING = {
+  min: { x: Math.min(...XS) - 1, y: Math.min(...YS) - 0.3 },
+  max: { x: Math.max(...XS) + 2, y: Math.max(...YS) + 1.7 },
+};
 
 const FIREBALL: readonly Burst[] = [
   { kind: 'flash', color: '#ffd9a0', size: 3.2, seconds: 0.45, count: 1 },
@@ -56,6 +62,7 @@ function drawBarometers({ pen, world }: Frame): void {
 /** Draws the world. It only reads the simulation, so the frame rate changes nothing. */
 export class View {
   readonly #pen: Pen;
+  readonly #stage: HTMLElement;
   readonly #gas = new GasPicture();
   readonly #particles = new Particles();
   readonly #crewPositions = new Map<number | undefined, Vec2>();
@@ -68,7 +75,9 @@ export class View {
   #time = 0;
   #shake = 0;
 
-  constructor(canvas: HTMLCanvasElement) {
+  /** The sky fills the canvas, and the station the part of it behind `stage`. */
+  constructor(canvas: HTMLCanvasElement, stage: HTMLElement) {
+    this.#stage = stage;
     this.#pen = canvas.getContext('2d', { alpha: false })!;
   }
 
@@ -89,7 +98,7 @@ export class View {
     };
   }
 
-  draw(stack: StackAccess, { alpha, player, troubledRooms, ...moment }: Moment): void {
+  draw(stack: StackAccess, { alpha, player, troubledRooms, away, ...moment }: Moment): void {
     const seconds = Math.min(0.1, moment.seconds);
     const [pen, world] = [this.#pen, worldOf(stack)];
     this.#time += seconds;
@@ -101,7 +110,7 @@ export class View {
     const members = entitiesWith(world, registry.player).map((member) => {
       const seat = world.ecs.get(member, registry.player);
       this.#crewPositions.set(seat, poseOf(frame, member));
-      return { member, held: controls[seat] ?? idle, isOwn: seat === player };
+      return { member, held: controls[seat] ?? idle, isOwn: seat === player, isAway: away.has(seat) };
     });
 
     this.#fitWindow();
@@ -114,7 +123,7 @@ export class View {
     drawBarometers(frame);
     for (const { member, held } of members) drawCrewMember(frame, member, held);
     this.#particles.draw(pen);
-    for (const { member, isOwn } of members) drawBadge(frame, member, isOwn);
+    for (const { member, isOwn, isAway } of members) drawBadge(frame, member, isOwn, isAway);
     for (const { member, held, isOwn } of members) drawJob(frame, member, held, isOwn);
   }
 
@@ -125,9 +134,18 @@ export class View {
     ) as [number, number];
     if (width === this.#backdrop.canvas.width && height === this.#backdrop.canvas.height) return;
     // A whole number of pixels to a tile leaves no seams between tiles.
-    const scale = Math.max(1, Math.floor(Math.min(width / FRAMING.x, height / FRAMING.y)));
-    const [left, top] = [width - scale * (planSize.x - 1.5), height - scale * (planSize.y - 0.8)];
-    this.#camera = new DOMMatrix([scale, 0, 0, scale, Math.round(left / 2), Math.round(top / 2)]);
+    const stage = this.#stage.getBoundingClientRect();
+    const size = Vec2.sub(FRAMING.max, FRAMING.min);
+    const scale = Math.max(
+      1,
+      Math.floor(devicePixelRatio * Math.min(stage.width / size.x, stage.height / size.y)),
+    );
+    const middle = Vec2.scale(
+      { x: stage.x + stage.width / 2, y: stage.y + stage.height / 2 },
+      devicePixelRatio,
+    );
+    const origin = Vec2.sub(middle, Vec2.scale(Vec2.add(FRAMING.min, FRAMING.max), scale / 2));
+    this.#camera = new DOMMatrix([scale, 0, 0, scale, Math.round(origin.x), Math.round(origin.y)]);
     for (const each of [canvas, this.#backdrop.canvas, this.#scenery.canvas])
       Object.assign(each, { width, height });
     this.#backdrop.setTransform(this.#camera);
