@@ -2,23 +2,26 @@ import { Random, Vec3 } from '@orrery/maths';
 import { type Body, defineShape, PhysicsContext } from '@orrery/physics';
 import { builtInScenes } from '@orrery/scenes';
 import { median, millisecondsOf, type Row, race, type Suite } from '../../measure.js';
-import { mirror2D, mirror3D, Ray, type Rival } from './rapier.js';
+import { mirror2D } from './box2d.js';
+import { BOXES, heap2D, heap3D, ROUND_SHAPES } from './heaps.js';
+import { mirror3D, RAPIER, Ray } from './rapier.js';
+import type { Rival, Sample } from './rival.js';
 import { saveAndRestore } from './save-restore.js';
 
 const STEPS = 300;
 const STRETCH = 30;
 const WARM_UP_STEPS = 60;
-const RAPIER = 'Rapier (deterministic build)';
 
 function open(name: string): PhysicsContext {
   const [member] = builtInScenes.find((scene) => scene.name === name)!.createMembers({ sleep: false });
   return (member as unknown as { simulation: PhysicsContext }).simulation;
 }
 
-function heightsOf(physics: PhysicsContext): number[] {
-  return physics
-    .getColliderIds()
-    .flatMap((id) => (physics.getBody(id) ?? physics.getBody2D(id))?.position.y ?? []);
+function samplesOf(physics: PhysicsContext): Sample[] {
+  return physics.getColliderIds().flatMap((id) => {
+    const body = physics.getBody(id) ?? physics.getBody2D(id);
+    return body ? { height: body.position.y, speed: Math.hypot(...Object.values(body.linearVelocity)) } : [];
+  });
 }
 
 const mean = (values: readonly number[]): number =>
@@ -35,40 +38,46 @@ function stepBoth(first: () => void, second: () => void, steps: number): [number
   return times;
 }
 
-function run<T extends Rival>(name: string, mirror: (physics: PhysicsContext) => T, steps: number) {
-  const physics = open(name);
+/** A built-in scene's name, or a function that builds a world. */
+type Source = string | (() => PhysicsContext);
+
+function run<T extends Rival>(source: Source, mirror: (physics: PhysicsContext) => T, steps: number) {
+  const physics = typeof source === 'string' ? open(source) : source();
   const rival = mirror(physics);
   return { physics, rival, times: stepBoth(() => physics.tick(), rival.step, steps) };
 }
 
 function stepRow(
-  name: string,
+  source: Source,
   mirror: (physics: PhysicsContext) => Rival,
   target: number,
   ideal?: number,
 ): Omit<Row, 'name'> {
   // A run that is thrown away, so that both engines are fully compiled before the one that counts.
-  run(name, mirror, WARM_UP_STEPS).rival.free();
-  const { physics, rival, times } = run(name, mirror, STEPS);
-  const [ours, theirs] = [heightsOf(physics), rival.heights()];
+  run(source, mirror, WARM_UP_STEPS).rival.free();
+  const { physics, rival, times } = run(source, mirror, STEPS);
+  const sides = [samplesOf(physics), rival.samples()];
   rival.free();
-  const both = (figure: (values: number[]) => number, a: number[], b: number[]): string =>
-    `${figure(a).toFixed(3)} against ${figure(b).toFixed(3)}`;
+  const heights = sides.map((samples) => samples.map(({ height }) => height));
+  const speeds = sides.map((samples) => samples.map(({ speed }) => speed));
+  const both = (figure: (values: number[]) => number, lists: number[][]): string =>
+    lists.map((values) => figure(values).toFixed(3)).join(' against ');
   return {
     unit: 'ms a step',
     ours: median(times[0]),
     baseline: median(times[1]),
-    baselineName: RAPIER,
+    baselineName: rival.name,
     target,
     details: {
-      [`height of the top ${ideal ? `box, ideally ${ideal}` : 'body'} (m)`]: both(
-        (all) => Math.max(...all),
-        ours,
-        theirs,
-      ),
-      ...(ideal ? {} : { 'height of the lowest body (m)': both((all) => Math.min(...all), ours, theirs) }),
-      'mean step (ms)': both(mean, ...times),
-      'memory for each body (bytes)': Math.round(physics.memoryBytes / ours.length),
+      ...(ideal
+        ? { [`height of the top box, ideally ${ideal} (m)`]: both((all) => Math.max(...all), heights) }
+        : {
+            'mean height (m)': both(mean, heights),
+            'height of the lowest body (m)': both((all) => Math.min(...all), heights),
+          }),
+      'mean speed at the end (m/s)': both(mean, speeds),
+      'mean step (ms)': both(mean, times),
+      'memory for each body (bytes)': Math.round(physics.memoryBytes / sides[0]!.length),
     },
   };
 }
@@ -105,7 +114,7 @@ function rays(): Omit<Row, 'name'> {
     ours: times.ours,
     baseline: times.theirs,
     baselineName: RAPIER,
-    target: 1,
+    target: 0.8,
     details: { 'mean distance (m)': `${ours} against ${theirs}` },
   };
 }
@@ -185,7 +194,7 @@ function joints(): Omit<Row, 'name'> {
     ours: median(times[0]),
     baseline: median(times[1]),
     baselineName: RAPIER,
-    target: 1,
+    target: 0.8,
     details: {
       'mean stretch (%)': both(mean, stretches),
       'greatest stretch (%)': both((all) => Math.max(...all), stretches),
@@ -195,9 +204,12 @@ function joints(): Omit<Row, 'name'> {
 }
 
 export const suite: Suite = {
-  'pile-3d': () => stepRow('pile-3d', mirror3D, 1, 9.5),
-  'pyramid-2d': () => stepRow('pyramid-2d', mirror2D, 0.7, 59.5),
-  'tumble-3d': () => stepRow('tumble-3d', mirror3D, 1.5),
+  'pile-3d': () => stepRow('pile-3d', mirror3D, 0.45, 9.5),
+  'box-heap-3d': () => stepRow(() => heap3D(BOXES, 10, 10), mirror3D, 0.6),
+  'round-heap-3d': () => stepRow(() => heap3D(ROUND_SHAPES, 10, 10), mirror3D, 0.6),
+  'tumble-3d': () => stepRow('tumble-3d', mirror3D, 0.6),
+  'pyramid-2d': () => stepRow('pyramid-2d', mirror2D, 0.8, 59.5),
+  'heap-2d': () => stepRow(heap2D, mirror2D, 0.8),
   'joints-3d': joints,
   'rays-3d': rays,
   'save-restore-3d': () => saveAndRestore(open('pile-3d'), RAPIER),

@@ -1,18 +1,13 @@
-// Rapier's deterministic builds, given the same bodies as a context holds, and otherwise left at their defaults.
+// Rapier's build with SIMD, given the same bodies as a context holds, and otherwise left at its defaults.
 
-import Rapier2D from '@dimforge/rapier2d-deterministic-compat';
-import Rapier3D from '@dimforge/rapier3d-deterministic-compat';
+import Rapier3D from '@dimforge/rapier3d-simd-compat';
 import { Quat, Vec3 } from '@orrery/maths';
 import type { PhysicsContext, Shape } from '@orrery/physics';
+import type { Rival } from './rival.js';
 
-await Promise.all([Rapier2D.init(), Rapier3D.init()]);
+await Rapier3D.init();
 
-export interface Rival {
-  step(): void;
-  /** Of each dynamic body. */
-  heights(): number[];
-  free(): void;
-}
+export const RAPIER = 'Rapier (SIMD)';
 
 interface Rival3D extends Rival {
   readonly world: Rapier3D.World;
@@ -42,17 +37,6 @@ function describe(shape: Shape): Rapier3D.ColliderDesc {
     default:
       throw new Error(`No benchmark has a ${shape.type}.`);
   }
-}
-
-function rivalOf(
-  world: { step(): void; free(): void },
-  bodies: readonly { translation(): { y: number } }[],
-): Rival {
-  return {
-    step: () => world.step(),
-    heights: () => bodies.map((body) => body.translation().y),
-    free: () => world.free(),
-  };
 }
 
 export function mirror3D(physics: PhysicsContext): Rival3D {
@@ -87,26 +71,14 @@ export function mirror3D(physics: PhysicsContext): Rival3D {
     joints.map((joint) =>
       Vec3.distance(place(joint.body1(), joint.anchor1()), place(joint.body2(), joint.anchor2())),
     );
-  return { ...rivalOf(world, bodies), world, gaps };
-}
-
-export function mirror2D(physics: PhysicsContext): Rival {
-  const world = new Rapier2D.World({ ...physics.environment.gravity2D });
-  world.timestep = physics.deltaSeconds;
-  const bodies = physics.getColliderIds().flatMap((id) => {
-    const { shape, material, position, isStatic } = physics.getCollider2D(id)!;
-    if (shape.type !== 'box') throw new Error(`No benchmark has a ${shape.type}.`);
-    const box = Rapier2D.ColliderDesc.cuboid(shape.size.x / 2, shape.size.y / 2).setFriction(
-      material.dynamicFriction,
-    );
-    const description = isStatic ? Rapier2D.RigidBodyDesc.fixed() : Rapier2D.RigidBodyDesc.dynamic();
-    const body = world.createRigidBody(
-      description.setTranslation(position.x, position.y).setCanSleep(physics.settings.sleep),
-    );
-    world.createCollider(isStatic ? box : box.setMass(physics.getBody2D(id)!.mass), body);
-    return isStatic ? [] : body;
-  });
-  return rivalOf(world, bodies);
+  return {
+    name: RAPIER,
+    world,
+    gaps,
+    step: () => world.step(),
+    samples: () => bodies.map((body) => ({ height: body.translation().y, speed: Vec3.length(body.linvel()) })),
+    free: () => world.free(),
+  };
 }
 
 export const { Ray, World }: Pick<typeof Rapier3D, 'Ray' | 'World'> = Rapier3D;
