@@ -1,30 +1,44 @@
 // Keeps each pair's manifolds, and whether it is touching, up to date.
 
-import { DYNAMIC, ENTER, EXIT, KINEMATIC, MEASURED, STAY, TOUCHING, TRIGGER } from '../src/state/codes';
-import { staticFrame } from './algebra/frame';
+import {
+  CAPSULE,
+  DYNAMIC,
+  ENTER,
+  EXIT,
+  KINEMATIC,
+  MEASURED,
+  STAY,
+  TOUCHING,
+  TRIGGER,
+} from '../src/state/codes';
+import { Frame, staticFrame } from './algebra/frame';
 import { staticQuat } from './algebra/quat';
 import { greatest, least, staticVec, Vec } from './algebra/vec';
-import { rimSpeed } from './broad-phase/aabbs';
 import { areSolidGrids, passesFilters } from './broad-phase/filter';
 import { removePair, reportPair } from './broad-phase/pairs';
 import { applyContactRules, hasContactRules } from './contact-rules';
-import { Pair } from './generated/records';
+import { Pair, Pose } from './generated/records';
 import { wake } from './islands';
 import { collide, collidersOverlap } from './narrow-phase/collide';
-import { loadFrameAhead, rockingLead } from './narrow-phase/lead';
+import { loadPoseAhead, POSE_BYTES, rockingLead } from './narrow-phase/lead';
+import {
+  chores,
+  EVERYTHING,
+  isClear,
+  isCurved,
+  isStillMeasured,
+  MEETING_GAP,
+  markMeasured,
+  SETTLE,
+  surveyPairs,
+  travelOf,
+} from './narrow-phase/survey';
 import { surrounds } from './shapes/inside';
 import { areMixed, fatAabbsMeet, sweptAabbsMeet } from './shapes/prisms';
 import { Body, bodyAt } from './state/body';
 import { clock } from './state/clock';
-import { manifoldAt, pairAt, pairs, releaseManifolds } from './state/pair';
+import { manifoldAt, pairAt, pairs, releaseManifolds, wasPushed } from './state/pair';
 import { CONTACT_MARGIN, LOOK_AHEAD, SLOP, settings } from './state/settings';
-
-/** Metres. Until B has drifted this far relative to A, the old manifolds still describe the pair. */
-const REUSE_DRIFT: f64 = 0.01;
-/** The same, as a share of B's size. */
-const REUSE_SHARE: f64 = 0.02;
-/** A point left behind on a rolling surface would push it along, so curved shapes get far less. */
-const CURVED_REUSE_SHARE: f64 = 2e-4;
 
 const frameA = staticFrame();
 const frameB = staticFrame();
@@ -36,6 +50,8 @@ const velocity = staticVec();
 const normal = staticVec();
 const point = staticVec();
 const arm = staticVec();
+const localVelocity = staticVec();
+const ahead = changetype<Pose>(memory.data(POSE_BYTES, 16));
 
 function loadRelativePose(a: Body, b: Body): void {
   a.loadFrame(frameA);
@@ -44,47 +60,49 @@ function loadRelativePose(a: Body, b: Body): void {
   relative.setRotation(relativeRotation);
 }
 
-/** Works out the manifolds `lead` seconds ahead, from the relative pose and `velocity` that are in hand. */
-function measure(pair: Pair, a: Body, b: Body, lead: f32, margin: f64): void {
+function loadFrameAhead(out: Frame, body: Body, seconds: f64): void {
+  loadPoseAhead(ahead, body, seconds);
+  out.setRotation(ahead.rotation);
+  out.origin.copy(ahead.position);
+}
+
+/** Works out the manifolds `lead` seconds ahead, from the relative pose and `velocity` that are in hand. Returns as `collide`. */
+function measure(pair: Pair, a: Body, b: Body, lead: f32, margin: f64): f64 {
   if (lead > 0) {
-    loadFrameAhead(aheadA, arm, a, lead);
-    loadFrameAhead(frameB, arm, b, lead);
+    loadFrameAhead(aheadA, a, lead);
+    loadFrameAhead(frameB, b, lead);
     relativeAhead.setRelative(aheadA, frameB);
   }
-  (lead > 0 ? aheadA : frameA).unrotate(velocity, velocity);
-  collide(pair, a, b, lead > 0 ? relativeAhead : relative, velocity, margin);
-  if (hasContactRules(a, b)) applyContactRules(pair, a, b, lead > 0 ? relativeAhead : relative);
+  const place = lead > 0 ? relativeAhead : relative;
+  (lead > 0 ? aheadA : frameA).unrotate(localVelocity, velocity);
+  const landing = collide(pair, a, b, place, localVelocity, margin, settings.horizon - lead);
+  if (hasContactRules(a, b)) applyContactRules(pair, a, b, place);
   pair.lead = lead;
   pair.flags |= MEASURED;
+  return landing;
 }
 
 /** Brings the manifolds up to date. A touched pair is always worked out afresh. */
 function refresh(slot: i32, a: Body, b: Body, isTouched: bool): void {
   const pair = pairAt(slot);
-  const deltaSeconds = settings.deltaSeconds;
   velocity.setDifference(b.linearVelocity, a.linearVelocity);
   if (isTouched) {
-    if (a.is(DYNAMIC)) velocity.add(a.force, -deltaSeconds / a.mass);
-    if (b.is(DYNAMIC)) velocity.add(b.force, deltaSeconds / b.mass);
+    if (a.is(DYNAMIC)) velocity.add(a.force, -settings.deltaSeconds / a.mass);
+    if (b.is(DYNAMIC)) velocity.add(b.force, settings.deltaSeconds / b.mass);
   }
-  const travel = (velocity.length() + rimSpeed(a) + rimSpeed(b)) * deltaSeconds;
-  const rotation = f32x4.replace_lane(relativeRotation.vector.toLanes(), 3, f32(relativeRotation.w));
-  const isCurved = a.geometry.mayBeCurved || b.geometry.mayBeCurved;
-  if (!isTouched && (pair.flags & MEASURED) !== 0 && !hasContactRules(a, b)) {
-    const change = f32x4.sub(rotation, pair.measuredRotation);
-    const squares = f32x4.mul(change, change);
-    const halves = f32x4.add(squares, f32x4.shuffle(squares, squares, 2, 3, 0, 1));
-    const turn = 2 * f64(sqrt(f32x4.extract_lane(halves, 0) + f32x4.extract_lane(halves, 1)));
-    const reach = b.geometry.reach;
-    const drift = sqrt(relative.origin.squaredDistance(pair.measuredPosition)) + turn * reach;
-    const share = isCurved ? CURVED_REUSE_SHARE : REUSE_SHARE;
-    if (drift < share * reach && drift + travel < REUSE_DRIFT) return;
+  const travel = travelOf(a, b, velocity.toLanes());
+  if (!isTouched && !hasContactRules(a, b) && isStillMeasured(pair, a, b, travel)) return;
+  loadRelativePose(a, b);
+  const lead = isCurved(a, b) && (pair.flags & TOUCHING) !== 0 ? rockingLead(a, b) : 0;
+  const margin = CONTACT_MARGIN + least(travel, LOOK_AHEAD);
+  const landing = measure(pair, a, b, lead, margin);
+  if (landing < Infinity && a.is(DYNAMIC) && a.geometry.kind <= CAPSULE) {
+    // A's arm is to B's point as it is at the lead. Anywhere but where they meet, a push would spin a ball.
+    const clearance = pair.clearance;
+    measure(pair, a, b, lead + f32(landing), margin);
+    pair.clearance = clearance;
   }
-  const lead = isCurved && (pair.flags & TOUCHING) !== 0 ? rockingLead(a, b) : 0;
-  measure(pair, a, b, f32(lead), CONTACT_MARGIN + least(travel, LOOK_AHEAD));
-  pair.measuredPosition.copy(relative.origin);
-  pair.measuredRotation = rotation;
-  pairs.markChanged(slot);
+  markMeasured(slot, a, b);
 }
 
 /** The least gap among a pair's points. With `outPoint`, also where it touches and along which `normal`, in A's frame. */
@@ -138,16 +156,14 @@ function reportTouch(phase: i32, pair: Pair): void {
   event.approachSpeed = greatest(event.approachSpeed, pair.approachSpeed);
 }
 
-// @inline
-export function wasPushed(pair: Pair): bool {
-  return pair.solvedAt === clock.step && pair.impulse > 0;
-}
-
 /** A contact begins when the shapes meet or push, and lasts until they are the slop apart. */
-function isInContact(pair: Pair): bool {
+function isInContact(pair: Pair, a: Body, b: Body): bool {
   if (pair.firstManifold === 0) return false;
   if (wasPushed(pair)) return true;
-  return leastGapOf(pair, null) <= ((pair.flags & TOUCHING) !== 0 ? SLOP : 1e-6);
+  const wasTouching = (pair.flags & TOUCHING) !== 0;
+  if (!wasTouching && isClear(pair, a, b)) return false;
+  loadRelativePose(a, b);
+  return leastGapOf(pair, null) <= (wasTouching ? SLOP : MEETING_GAP);
 }
 
 function setTouching(slot: i32, isTouching: bool): void {
@@ -169,6 +185,7 @@ export function speculateContact(slot: i32, seconds: f64, outPoint: Vec, outNorm
   measure(pair, a, b, f32(greatest(seconds, 1e-12)), CONTACT_MARGIN);
   // No pose is near this one, so the manifolds are never used again.
   pair.measuredRotation = f32x4.splat(0);
+  pair.clearance = 0;
   pairs.markChanged(slot);
   relative.copy(relativeAhead);
   leastGapOf(pair, point);
@@ -210,39 +227,55 @@ function disturb(body: Body, other: Body, otherSlot: i32, isTouched: bool): void
   }
 }
 
-/**
- * Visits the pairs of every body that has changed in this step. It runs before the solver for what the host has
- * touched, and after it for all that has moved; only then do contacts begin and end.
- */
-export function updateContacts(isBeforeSolver: bool): void {
-  const step = clock.step;
+function settle(slot: i32, isBeforeSolver: bool): void {
+  const pair = pairAt(slot);
+  const a = bodyAt(pair.a);
+  const b = bodyAt(pair.b);
+  if (!isBeforeSolver) setTouching(slot, isInContact(pair, a, b));
+  if (pair.firstManifold === 0) return;
+  disturb(a, b, pair.b, isBeforeSolver);
+  disturb(b, a, pair.a, isBeforeSolver);
+}
+
+function updatePair(slot: i32, isBeforeSolver: bool): void {
+  const pair = pairAt(slot);
+  const a = bodyAt(pair.a);
+  const b = bodyAt(pair.b);
+  const isParted = areMixed(a, b) && settings.mixes === 0;
+  if (isParted || (isBeforeSolver && (!passesFilters(a, b) || areSolidGrids(a, b)))) {
+    removePair(slot);
+  } else if (!sweptAabbsMeet(a, b)) {
+    if (!fatAabbsMeet(a, b) && pair.enteredAt !== clock.step) removePair(slot);
+    else if ((pair.flags & (MEASURED | TOUCHING)) !== 0) {
+      dropManifolds(slot);
+      if (!isBeforeSolver) setTouching(slot, false);
+    }
+  } else if (((a.flags | b.flags) & TRIGGER) === 0) {
+    refresh(slot, a, b, isBeforeSolver);
+    settle(slot, isBeforeSolver);
+  } else if (!isBeforeSolver) {
+    loadRelativePose(a, b);
+    setTouching(slot, collidersOverlap(a, b, relative) || surrounds(a, b) || surrounds(b, a));
+  }
+}
+
+/** Before the solver: visits the pairs of what the host has touched. */
+export function updateTouchedContacts(): void {
   for (let slot = 0; slot < pairs.count; slot++) {
     const pair = pairAt(slot);
     if (pair.flags === 0) continue;
-    const a = bodyAt(pair.a);
-    const b = bodyAt(pair.b);
-    if (a.changedAt !== step && b.changedAt !== step) continue;
-    const isParted = areMixed(a, b) && settings.mixes === 0;
-    if (isParted || (isBeforeSolver && (!passesFilters(a, b) || areSolidGrids(a, b)))) {
-      removePair(slot);
-    } else if (!sweptAabbsMeet(a, b)) {
-      if (!fatAabbsMeet(a, b) && pair.enteredAt !== step) removePair(slot);
-      else if ((pair.flags & (MEASURED | TOUCHING)) !== 0) {
-        dropManifolds(slot);
-        if (!isBeforeSolver) setTouching(slot, false);
-      }
-    } else if (((a.flags | b.flags) & TRIGGER) !== 0) {
-      if (isBeforeSolver) continue;
-      loadRelativePose(a, b);
-      setTouching(slot, collidersOverlap(a, b, relative) || surrounds(a, b) || surrounds(b, a));
-    } else {
-      loadRelativePose(a, b);
-      refresh(slot, a, b, isBeforeSolver);
-      if (!isBeforeSolver) setTouching(slot, isInContact(pair));
-      if (pair.firstManifold === 0) continue;
-      disturb(a, b, pair.b, isBeforeSolver);
-      disturb(b, a, pair.a, isBeforeSolver);
-    }
+    if (bodyAt(pair.a).changedAt === clock.step || bodyAt(pair.b).changedAt === clock.step)
+      updatePair(slot, true);
+  }
+}
+
+/** After the solver: visits the pairs of all that has changed in this step. Only now do contacts begin and end. */
+export function updateContacts(): void {
+  surveyPairs();
+  for (let slot = 0; slot < pairs.count; slot++) {
+    const chore = load<u8>(chores.pointer + slot);
+    if (chore === EVERYTHING) updatePair(slot, false);
+    else if (chore === SETTLE) settle(slot, false);
   }
 }
 

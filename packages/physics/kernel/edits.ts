@@ -10,16 +10,16 @@ import { syncLeaf } from './broad-phase/world-bvh';
 import { dropManifolds } from './contacts';
 import { wake, wakeNeighbours } from './islands';
 import { lifted } from './shapes/prisms';
-import { dropFrozen, frozenAxesOf, loadInverseInertia, loadInverseMass } from './solver/mass';
+import { addAngularImpulse, dropFrozen, frozenAxesOf, loadInverseMass } from './solver/mass';
 import { bodies, bodyAt } from './state/body';
 import { forgetJointLoads, jointSlotOf, nextJointLink } from './state/joint';
 import { farEndOf, linkAt, pairSlotOf } from './state/pair';
 
 const frame = staticFrame();
-const inverseInertia = staticFrame();
 const aabb = staticAabb();
 const linear = staticVec();
 const angular = staticVec();
+const turn = staticVec();
 
 /** Its contacts are worked out afresh before the next solve, and it wakes. */
 export function touch(slot: i32): void {
@@ -85,11 +85,9 @@ export function applyImpulse(slot: i32, x: f64, y: f64, z: f64, turnX: f64, turn
   loadInverseMass(linear, body);
   linear.set(linear.x * x, linear.y * y, linear.z * z);
   linear.add(body.linearVelocity, 1);
-  body.loadFrame(frame);
-  loadInverseInertia(inverseInertia, body, frame);
-  angular.set(turnX, turnY, turnZ);
-  inverseInertia.rotate(angular, angular);
-  angular.add(body.angularVelocity, 1);
+  turn.set(turnX, turnY, turnZ);
+  angular.copy(body.angularVelocity);
+  addAngularImpulse(angular, body, turn, 1);
   for (let axis = 0; axis < 3; axis++) {
     if (!(greatest(abs(linear.at(axis)), abs(angular.at(axis))) <= 1048576)) return false;
   }

@@ -30,6 +30,7 @@ export {
   withdraw,
 } from './edits';
 export { putToSleep, wake } from './islands';
+export { reserveThreads, runJob } from './jobs';
 export { readJoint, touchJoint, wakeJoint } from './joints/edits';
 export { runQuery } from './queries/query';
 export { indexPieces } from './shapes/pieces';

@@ -12,13 +12,14 @@ import { clamp } from './algebra/frame';
 import { staticQuat, wrapAngle } from './algebra/quat';
 import { Vec } from './algebra/vec';
 import { lendSolverIndices, moveAttachments, startAttachments, wakeAttachments } from './attachments';
-import { updateAabbs } from './broad-phase/aabbs';
+import { refitFatAabb, updateAabbs, updateSweptAabb } from './broad-phase/aabbs';
 import { findNewPairs } from './broad-phase/pairs';
 import { addSpeculativeContacts, clampMotion } from './ccd/ccd';
-import { reportStays, updateContacts } from './contacts';
+import { reportStays, updateContacts, updateTouchedContacts } from './contacts';
+import { inParallel } from './jobs';
 import { wakeCarried } from './joints/edits';
 import { reportSleep } from './sleep-events';
-import { addMover, clearMovers, moverAt, movers } from './solver/movers';
+import { addMover, clearMovers, moverAt, movers, startMovers } from './solver/movers';
 import { solveMovers } from './solver/solve';
 import { Body, bodies, bodyAt } from './state/body';
 import { clock } from './state/clock';
@@ -75,12 +76,12 @@ function absorbHostChanges(): bool {
   }
   if (searchers.count === 0) return false;
   findNewPairs(searchers);
-  updateContacts(true);
+  updateTouchedContacts();
   for (let i = 0; i < searchers.count; i++) reportSleep(searchers.intAt(i));
   return true;
 }
 
-/** Returns whether any body may sweep. */
+/** Returns whether any body may sweep against more than scenery. */
 function listMovers(): bool {
   let flags = i32(settings.sweepMode);
   clearMovers();
@@ -91,14 +92,22 @@ function listMovers(): bool {
     const isMoving = (body.status & (AWAKE | HAS_TARGET)) !== 0 || (body.is(KINEMATIC) && body.hasVelocity);
     if (isMoving && isRunning(body)) addMover(slot);
   }
+  startMovers(1);
   return (flags & (SWEEPS_ALWAYS | SWEEPS_IF_FAST)) !== 0;
 }
 
 function addWokenMovers(): void {
+  const first = movers.count;
   for (let slot = 0; slot < bodies.count; slot++) {
     const body = bodyAt(slot);
     if (body.solverIndex === 0 && (body.status & AWAKE) !== 0 && isRunning(body)) addMover(slot);
   }
+  startMovers(first);
+}
+
+function sweepAabbs(start: i32, end: i32): void {
+  for (let index = start; index < end; index++)
+    moverAt(index).needsRefit = !updateSweptAabb(bodyAt(moverAt(index).slot));
 }
 
 /** Integrates, then collides: contacts and their events describe the poses in which a tick ends. */
@@ -111,23 +120,26 @@ export function step(): void {
   wakeAttachments();
   const maySweep = listMovers();
   if (movers.count > 1) {
+    addSpeculativeContacts(maySweep);
     if (maySweep) {
-      addSpeculativeContacts();
       wakeAttachments();
       addWokenMovers();
     }
     lendSolverIndices();
     solveMovers();
-    if (maySweep) clampMotion();
+    clampMotion(maySweep);
   }
   searchers.count = 0;
   moveAttachments(searchers);
+  inParallel(1, movers.count, 512, sweepAabbs);
   for (let index = 1; index < movers.count; index++) {
     const slot = moverAt(index).slot;
     reportSleep(slot);
-    if (updateAabbs(slot, false)) searchers.pushInt(slot);
+    if (!moverAt(index).needsRefit) continue;
+    refitFatAabb(slot);
+    searchers.pushInt(slot);
   }
   findNewPairs(searchers);
-  if (wasTouched || movers.count > 1) updateContacts(false);
+  if (wasTouched || movers.count > 1) updateContacts();
   if (settings.reportsStays !== 0) reportStays();
 }

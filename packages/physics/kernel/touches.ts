@@ -3,11 +3,11 @@
 import { ACTIVE, AWAKE, DYNAMIC, TOUCHING } from '../src/state/codes';
 import { greatest } from './algebra/vec';
 import { addPair, findPair } from './broad-phase/pairs';
-import { beginSweptContact, wasPushed } from './contacts';
+import { beginSweptContact } from './contacts';
 import { bodies, bodyAt } from './state/body';
 import { report } from './state/events';
 import { staticList } from './state/list';
-import { farEndOf, linkAt, pairAt, pairSlotOf } from './state/pair';
+import { farEndOf, linkAt, pairAt, pairSlotOf, wasPushed } from './state/pair';
 
 /** Slots, in an order that depends on history. */
 export const touching = staticList(4);

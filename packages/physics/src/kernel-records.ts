@@ -19,6 +19,8 @@ const material = {
   restitution: ['f64'],
   frictionCombine: ['f64'],
   restitutionCombine: ['f64'],
+  rollingResistance: ['f64'],
+  spinningResistance: ['f64'],
 } as const;
 export const MATERIAL: Layout<typeof material> = /* @__PURE__ */ layOut(material);
 
@@ -113,6 +115,8 @@ const pair = {
   /** B's pose in A's frame when the manifolds were computed. */
   measuredRotation: ['v128', 'contact-pairs', 'unit'],
   measuredPosition: ['Vec', 'contact-pairs', 'span'],
+  /** Metres: the least gap between its shapes then, or a lower bound. */
+  clearance: ['f32', 'contact-pairs', 'span'],
   solvedAt: ['i32'],
   enteredAt: ['i32'],
   /** Over the step `solvedAt`. */
@@ -128,6 +132,9 @@ const surface = {
   staticFriction: ['f32'],
   dynamicFriction: ['f32'],
   restitution: ['f32'],
+  /** Metres: the torque that resists, for each newton that presses. */
+  rollingLever: ['f32'],
+  spinningLever: ['f32'],
 } as const;
 /** Two materials, combined. */
 const SURFACE = /* @__PURE__ */ layOut(surface);
@@ -137,16 +144,20 @@ const manifold = {
   /** A slot plus 1, or 0. */
   next: ['i32', 'contact-points'],
   material: ['...Surface', 'contact-points', 'amount'],
-  twistImpulse: ['f32', 'contact-points', 'effort'],
   /** From A to B, in A's frame. */
   normal: ['f32[3]', 'contact-points', 'unit'],
   /** In world axes. */
+  rollingImpulse: ['f32[3]', 'contact-points', 'effort'],
   frictionImpulse: ['f32[3]', 'contact-points', 'effort'],
+  /** About the normal, or in 2D against rolling. */
+  twistImpulse: ['f32', 'contact-points', 'effort'],
   /** Each point on B, in B's frame. */
   anchors: ['f32[12]', 'contact-points', 'span'],
   impulses: ['f32[4]', 'contact-points', 'effort'],
   /** Where A's surface lies along the normal, in A's frame. Doubles, because A may be kilometres wide. */
   levels: ['f64[4]', 'contact-points', 'span'],
+  /** Makes its size a multiple of 16. */
+  padding: ['f64'],
 } as const;
 /** Up to four contact points with one normal, and the impulses that they last carried in a substep. */
 export const MANIFOLD: Layout<typeof manifold> = /* @__PURE__ */ layOut(manifold, { Surface: SURFACE });
@@ -273,6 +284,10 @@ const geometry = {
   nodes: ['List'],
   /** The radius of a ball that fits inside it, or inside its thinnest piece. */
   innerRadius: ['f64'],
+  /** Metres: the cube that stacks as it does. See the kernel's `tiers.ts`. */
+  stackingSize: ['f32'],
+  /** Whether its inertia is the same about every axis. */
+  isIsotropic: ['i32'],
   /** For a piece of a chain or a concave polygon: its `OutlineCorner`s. */
   outline: ['usize'],
   outlineCount: ['i32'],
@@ -323,7 +338,7 @@ const settings = {
   reportsStays: ['f64'],
   mixes: ['f64'],
   halfThickness: ['f64'],
-  /** One of the bits of `ANY_SWEEP`. */
+  /** One of the bits of `ANY_SWEEP`, or 0 for sweeps against scenery alone. */
   sweepMode: ['f64'],
   airDensity: ['f64'],
   gravity3D: ['Vec'],
@@ -405,8 +420,31 @@ export const COLUMN: Layout<typeof column> = /* @__PURE__ */ layOut(column);
 
 // The kernel's own records. They are here because AssemblyScript cannot put a vector inside a class.
 
+const pose = {
+  position: ['Vec'],
+  rotation: ['Quat'],
+} as const;
+/** As they follow one another in a body. */
+export const POSE: Layout<typeof pose> = /* @__PURE__ */ layOut(pose);
+
+const spinner = {
+  rotation: ['Quat'],
+  /** The same, as the solver takes it to be. */
+  seenRotation: ['Quat'],
+  /** In its own frame: the principal axis that it spins about, and its spin before the last turn. */
+  axis: ['Vec'],
+  former: ['Vec'],
+  /** These are for a kilogram. The first two are in its own axes, and the others in the world's. */
+  inertia: ['Matrix'],
+  inverseInertia: ['Matrix'],
+  startInertia: ['Matrix'],
+  momentum: ['Vec'],
+  /** The angular velocity that the solver was last given. */
+  given: ['Vec'],
+} as const;
+export const SPINNER: Layout<typeof spinner> = /* @__PURE__ */ layOut(spinner);
+
 const mover = {
-  frame: ['Frame'],
   /** From its origin to its centre of mass, in world axes. */
   center: ['Vec'],
   /** The velocities that it would end the step with, if it touched nothing. */

@@ -15,9 +15,13 @@ export interface Material {
   readonly restitution: number;
   readonly frictionCombine: CombinePolicy;
   readonly restitutionCombine: CombinePolicy;
+  /** The steepest slope, as rise over run, on which a ball stays still. Of two materials, the greater counts. */
+  readonly rollingResistance: number;
+  /** The same against spinning on the spot: the torque that resists is this times the load and the radius. */
+  readonly spinningResistance: number;
 }
 
-/** The defaults are a friction of 0.5 by geometric mean, and a restitution of 0 by average. */
+/** The defaults are a friction of 0.5 by geometric mean, a restitution of 0 by average, and no resistance. */
 export interface MaterialOptions extends Partial<Material> {
   /** Sets both frictions. */
   readonly friction?: number;
@@ -26,6 +30,7 @@ export interface MaterialOptions extends Partial<Material> {
 /** In the order of the kernel's codes. */
 const POLICIES: readonly CombinePolicy[] = ['average', 'minimum', 'geometric-mean', 'multiply', 'maximum'];
 const MAX_FRICTION = 1000;
+const MAX_RESISTANCE = 1;
 
 export const materials: {
   readonly default: Material;
@@ -47,6 +52,8 @@ export function parseMaterial(operation: string, options: MaterialOptions, base?
     'restitution',
     'frictionCombine',
     'restitutionCombine',
+    'rollingResistance',
+    'spinningResistance',
   ]);
   const friction = (name: 'friction' | 'staticFriction' | 'dynamicFriction'): number | undefined =>
     options[name] === undefined ? undefined : parseScalar(operation, name, options[name], 0, MAX_FRICTION);
@@ -65,6 +72,8 @@ export function parseMaterial(operation: string, options: MaterialOptions, base?
     restitution = base?.restitution ?? 0,
     frictionCombine = base?.frictionCombine ?? 'geometric-mean',
     restitutionCombine = base?.restitutionCombine ?? 'average',
+    rollingResistance = base?.rollingResistance ?? 0,
+    spinningResistance = base?.spinningResistance ?? 0,
   } = options;
   return Object.freeze({
     staticFriction,
@@ -72,6 +81,8 @@ export function parseMaterial(operation: string, options: MaterialOptions, base?
     restitution: parseScalar(operation, 'restitution', restitution, 0, 1),
     frictionCombine: requireChoice(operation, 'frictionCombine', frictionCombine, POLICIES),
     restitutionCombine: requireChoice(operation, 'restitutionCombine', restitutionCombine, POLICIES),
+    rollingResistance: parseScalar(operation, 'rollingResistance', rollingResistance, 0, MAX_RESISTANCE),
+    spinningResistance: parseScalar(operation, 'spinningResistance', spinningResistance, 0, MAX_RESISTANCE),
   });
 }
 
@@ -92,5 +103,7 @@ export function decodeMaterial(values: readonly number[]): Material {
     restitution: at('restitution'),
     frictionCombine: POLICIES[at('frictionCombine')]!,
     restitutionCombine: POLICIES[at('restitutionCombine')]!,
+    rollingResistance: at('rollingResistance'),
+    spinningResistance: at('spinningResistance'),
   };
 }

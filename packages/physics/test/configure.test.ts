@@ -9,6 +9,8 @@ const material = {
   restitution: 0.25,
   frictionCombine: 'minimum',
   restitutionCombine: 'maximum',
+  rollingResistance: 0.125,
+  spinningResistance: 0.0625,
 };
 
 it.each([

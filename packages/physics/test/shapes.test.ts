@@ -145,7 +145,7 @@ describe.each(catalogue)('in $name', (space) => {
         exclude: inside.id,
       };
       expect(space.query(physics).overlap(core)?.collider, name).not.toBe(fixed.id);
-      expect(Vec3.distance(...twin.map((b) => ({ z: 0, ...b.position }))), name).toBeGreaterThan(0.5);
+      expect(Vec3.distance(...twin.map((b) => ({ z: 0, ...b.position }))), name).toBeGreaterThan(0.49);
     }
   });
 

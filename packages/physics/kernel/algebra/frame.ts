@@ -1,11 +1,7 @@
 import { Quat } from './quat';
-import { greatest, least, staticVec, Vec, vecAt } from './vec';
+import { greatest, least, Vec, vecAt } from './vec';
 
-const FRAME_BYTES = 96;
-
-const adjugateX = staticVec();
-const adjugateY = staticVec();
-const adjugateZ = staticVec();
+export const FRAME_BYTES = 96;
 
 /** A 3×3 matrix as three columns, and after them an origin, which a plain matrix leaves out. */
 @unmanaged
@@ -83,16 +79,33 @@ export class Frame {
     base.untransform(this.origin, other.origin);
   }
 
-  /** Replaces the matrix by the transpose of its inverse, or by zeros if it has none. */
-  invertTransposed(): void {
-    adjugateX.setCross(this.axis(1), this.axis(2));
-    adjugateY.setCross(this.axis(2), this.axis(0));
-    adjugateZ.setCross(this.axis(0), this.axis(1));
-    const determinant = adjugateX.dot(this.axis(0));
-    const factor = determinant !== 0 ? 1 / determinant : 0;
-    this.axis(0).setScaled(adjugateX, factor);
-    this.axis(1).setScaled(adjugateY, factor);
-    this.axis(2).setScaled(adjugateZ, factor);
+  /** A tensor of the axes that `frame` has, in the axes that it stands in. */
+  setRotated(frame: Frame, tensor: Frame): void {
+    for (let i = 0; i < 3; i++) {
+      const column = this.axis(i);
+      column.set(frame.axis(0).at(i), frame.axis(1).at(i), frame.axis(2).at(i));
+      tensor.rotate(column, column);
+      frame.rotate(column, column);
+    }
+  }
+
+  /** Replaces the matrix by `scale` times the transpose of its inverse, or by zeros if it has none. */
+  invertTransposed(scale: f64 = 1): void {
+    const a = this.axis(0);
+    const b = this.axis(1);
+    const c = this.axis(2);
+    const x = b.y * c.z - b.z * c.y;
+    const y = b.z * c.x - b.x * c.z;
+    const z = b.x * c.y - b.y * c.x;
+    const u = c.y * a.z - c.z * a.y;
+    const v = c.z * a.x - c.x * a.z;
+    const w = c.x * a.y - c.y * a.x;
+    const determinant = x * a.x + y * a.y + z * a.z;
+    const factor = determinant !== 0 ? scale / determinant : 0;
+    c.setCross(a, b);
+    c.scale(factor);
+    a.set(x * factor, y * factor, z * factor);
+    b.set(u * factor, v * factor, w * factor);
   }
 }
 

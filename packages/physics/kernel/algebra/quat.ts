@@ -1,18 +1,28 @@
-import { snap, Vec } from './vec';
+import { demote, snap, Vec } from './vec';
 
 export const PI: f64 = Math.PI;
 
-/** `sin(x) / x`, from its series. Exact to rounding for |x| up to 2. */
-function sinc(x: f64): f64 {
-  if (abs(x) < 2e-4) return 1 - x * x * (1.0 / 6.0);
-  let sum: f64 = 1;
-  for (let n: f64 = abs(x) < 0.05 ? 8 : 22; n > 0; n -= 2) sum = 1 - (sum * x * x) / (n * (n + 1));
-  return sum;
+/** `sin(x) / x` and `cos(x)` side by side, from their series in `x²`. Exact to rounding for |x| up to π/4. */
+// @inline
+function sincAndCosine(squared: f64): v128 {
+  const s = f64x2.splat(squared);
+  let sum = f64x2(1.0 / 362880.0, 1.0 / 40320.0);
+  if (squared > 2e-3) {
+    let tail = f64x2(1.0 / 355687428096000.0, 1.0 / 20922789888000.0);
+    tail = f64x2.sub(f64x2(1.0 / 1307674368000.0, 1.0 / 87178291200.0), f64x2.mul(s, tail));
+    tail = f64x2.sub(f64x2(1.0 / 6227020800.0, 1.0 / 479001600.0), f64x2.mul(s, tail));
+    tail = f64x2.sub(f64x2(1.0 / 39916800.0, 1.0 / 3628800.0), f64x2.mul(s, tail));
+    sum = f64x2.sub(sum, f64x2.mul(s, tail));
+  }
+  sum = f64x2.sub(f64x2(1.0 / 5040.0, 1.0 / 720.0), f64x2.mul(s, sum));
+  sum = f64x2.sub(f64x2(1.0 / 120.0, 1.0 / 24.0), f64x2.mul(s, sum));
+  sum = f64x2.sub(f64x2(1.0 / 6.0, 0.5), f64x2.mul(s, sum));
+  return f64x2.sub(f64x2.splat(1), f64x2.mul(s, sum));
 }
 
 /** The same angle, from -π up to but excluding π, on the grid. */
 export function wrapAngle(angle: f64): f64 {
-  const wrapped = snap(angle - 2 * PI * nearest(angle / (2 * PI)));
+  const wrapped = snap(abs(angle) < PI ? angle : angle - 2 * PI * nearest(angle / (2 * PI)));
   // The grid's π, as in `Fixed64.PI`, lies just below the true one.
   const edge = floor(PI * 4294967296.0) / 4294967296.0;
   return wrapped >= edge || wrapped < -edge ? -edge : wrapped;
@@ -71,15 +81,60 @@ export class Quat {
     this.setProduct(to, 1, this);
   }
 
-  /** A turn about `turn` by its length in radians. */
+  // @inline
+  toLanes(): v128 {
+    return demote(v128.load(changetype<usize>(this)), v128.load(changetype<usize>(this), 16));
+  }
+
+  /** It need not have unit length. With `isPlanar`, it turns about Y alone. */
+  // @inline
+  rotate(out: Vec, v: Vec, isPlanar: bool = false): void {
+    if (isPlanar) {
+      const s = (2 * this.y) / (this.y * this.y + this.w * this.w);
+      out.set(v.x + s * (this.w * v.z - this.y * v.x), v.y, v.z - s * (this.w * v.x + this.y * v.z));
+    } else this.turn(out, v, this.w);
+  }
+
+  // @inline
+  unrotate(out: Vec, v: Vec): void {
+    this.turn(out, v, -this.w);
+  }
+
+  private turn(out: Vec, v: Vec, w: f64): void {
+    const x = this.x;
+    const y = this.y;
+    const z = this.z;
+    const s = 2 / (x * x + y * y + z * z + w * w);
+    const tx = y * v.z - z * v.y;
+    const ty = z * v.x - x * v.z;
+    const tz = x * v.y - y * v.x;
+    out.set(
+      v.x + s * (w * tx + y * tz - z * ty),
+      v.y + s * (w * ty + z * tx - x * tz),
+      v.z + s * (w * tz + x * ty - y * tx),
+    );
+  }
+
+  /** A turn about `turn`, which may be its own `vector`, by its length in radians. */
   setTurn(turn: Vec): void {
-    const length = turn.length();
-    const angle = length - 2 * PI * nearest(length / (2 * PI));
-    const quarterSine = 0.25 * angle * sinc(0.25 * angle);
-    const cosine = 1 - 2 * quarterSine * quarterSine;
-    const sine = 2 * quarterSine * sqrt(1 - quarterSine * quarterSine);
-    this.vector.setScaled(turn, length > 0 ? sine / length : 0);
-    this.w = cosine;
+    let squared = turn.dot(turn);
+    let share: f64 = 1;
+    if (squared > PI * PI) {
+      share -= (2 * PI * nearest(sqrt(squared) / (2 * PI))) / sqrt(squared);
+      squared *= share * share;
+    }
+    const quarter = sincAndCosine(squared * 0.0625);
+    const sinc = f64x2.extract_lane(quarter, 0);
+    this.vector.setScaled(turn, 0.5 * share * sinc * f64x2.extract_lane(quarter, 1));
+    this.w = 1 - 0.125 * squared * sinc * sinc;
+  }
+
+  /** The same about Y, by up to π, on the grid. */
+  // @inline
+  setYaw(angle: f64): void {
+    const quarter = sincAndCosine(angle * angle * 0.0625);
+    const sine = 0.25 * angle * f64x2.extract_lane(quarter, 0);
+    this.set(0, snap(2 * sine * f64x2.extract_lane(quarter, 1)), 0, snap(1 - 2 * sine * sine));
   }
 
   /** The same to within 1e-7, sooner for a small turn, and not of unit length. */

@@ -107,14 +107,40 @@ export class Vec {
 
   // @inline
   toLanes(): v128 {
-    return f32x4(f32(this.x), f32(this.y), f32(this.z), 0);
+    return demote(v128.load(changetype<usize>(this)), v128.load64_zero(changetype<usize>(this), 16));
   }
 
-  /** Rounds to the Q32.32 grid. */
+  /** `this - origin`, subtracted before it is rounded to single precision. */
+  // @inline
+  offsetFrom(origin: Vec): v128 {
+    const to = changetype<usize>(this);
+    const from = changetype<usize>(origin);
+    const z = f64x2.sub(v128.load64_zero(to, 16), v128.load64_zero(from, 16));
+    return demote(f64x2.sub(v128.load(to), v128.load(from)), z);
+  }
+
+  // @inline
+  setLanes(lanes: v128): void {
+    v128.store(changetype<usize>(this), f64x2.promote_low_f32x4(lanes));
+    this.z = f32x4.extract_lane(lanes, 2);
+  }
+
+  /** Takes `a`, rounded to the Q32.32 grid. */
+  // @inline
+  setSnapped(a: Vec): void {
+    this.set(snap(a.x), snap(a.y), snap(a.z));
+  }
+
   // @inline
   snap(): void {
-    this.set(snap(this.x), snap(this.y), snap(this.z));
+    this.setSnapped(this);
   }
+}
+
+/** Two pairs of doubles, as four floats. */
+// @inline
+export function demote(low: v128, high: v128): v128 {
+  return f64x2.shuffle(f32x4.demote_f64x2_zero(low), f32x4.demote_f64x2_zero(high), 0, 2);
 }
 
 /** Static storage for one vector: each place that calls this gets its own. */

@@ -9,6 +9,7 @@
 // body that it has sent through something else is put back where it touched, and keeps its velocity.
 
 import {
+  ATTACHED,
   BLOCKED,
   DYNAMIC,
   FROZEN_POSITION,
@@ -23,7 +24,7 @@ import { wrapAngle } from '../algebra/quat';
 import { greatest, least, staticVec } from '../algebra/vec';
 import { areSolidGrids } from '../broad-phase/filter';
 import { addPair, findPair } from '../broad-phase/pairs';
-import { beginSweptContact, dropManifolds, speculateContact, wasPushed } from '../contacts';
+import { beginSweptContact, dropManifolds, speculateContact } from '../contacts';
 import { Impact } from '../generated/records';
 import { wake } from '../islands';
 import { dropFrozen, frozenAxesOf } from '../solver/mass';
@@ -32,10 +33,10 @@ import { bodies, bodyAt } from '../state/body';
 import { clock } from '../state/clock';
 import { report } from '../state/events';
 import { staticList } from '../state/list';
-import { pairAt } from '../state/pair';
+import { pairAt, wasPushed } from '../state/pair';
 import { CONTACT_MARGIN, SLOP, settings } from '../state/settings';
 import { staticSweep } from './sweep';
-import { FAST, findTargets, indexFastMovers, needsCcd, targets } from './targets';
+import { FAST, findTargets, indexFastMovers, needsCcd, sweepsScenery, targets } from './targets';
 import { findTimeOfImpact, impact, NEVER } from './time-of-impact';
 
 const candidates = staticList(offsetof<Impact>());
@@ -47,12 +48,12 @@ const vector = staticVec();
 const carry = staticVec();
 
 /** The slot of the target that `own` meets first, or -1. `impact.time` is then when. */
-function findFirst(isSolved: bool, mostDepth: f64, mayBeMoving: bool): i32 {
+function findFirst(isSolved: bool, mostDepth: f64, mayBeMoving: bool, isForScenery: bool): i32 {
   const body = own.body;
   let first = -1;
   let earliest = NEVER;
   clock.sweepCount++;
-  findTargets(own);
+  findTargets(own, isForScenery);
   for (let i = 0; i < targets.count; i++) {
     const target = bodyAt(targets.intAt(i));
     if (target.is(TRIGGER) || areSolidGrids(body, target)) continue;
@@ -77,7 +78,7 @@ function findFirst(isSolved: bool, mostDepth: f64, mayBeMoving: bool): i32 {
 /** Gives a kinematic body the pose at which it meets its first blocker as its target. */
 function clip(index: i32): void {
   const body = own.body;
-  const blocker = findFirst(false, SLOP, true);
+  const blocker = findFirst(false, SLOP, true, false);
   if (blocker < 0) return;
   const time = impact.time;
   body.targetPosition.setSum(body.position, own.shift, time);
@@ -100,21 +101,23 @@ function clip(index: i32): void {
 }
 
 /** Lists the impacts on `own`'s way, and returns the time of the first. The faster of two bodies deals with both. */
-function listCandidates(slot: i32): f64 {
+function listCandidates(slot: i32, meetsScenery: bool, maySweep: bool): f64 {
   const body = own.body;
   const travel = own.travel;
   const hasCcd = needsCcd(own);
   let earliest = NEVER;
   candidates.count = 0;
-  if (hasCcd) clock.sweepCount++;
-  findTargets(own);
+  if (hasCcd || meetsScenery) clock.sweepCount++;
+  findTargets(own, !maySweep);
   for (let i = 0; i < targets.count; i++) {
     const targetSlot = targets.intAt(i);
     const target = bodyAt(targetSlot);
     if (target.is(TRIGGER) || !(body.is(DYNAMIC) || target.is(DYNAMIC))) continue;
     other.set(target, false);
-    if (other.travel > travel || (other.travel === travel && targetSlot < slot)) continue;
-    if (!hasCcd && !needsCcd(other)) continue;
+    if (!meetsScenery || target.is(DYNAMIC)) {
+      if (other.travel > travel || (other.travel === travel && targetSlot < slot)) continue;
+      if (!hasCcd && !needsCcd(other)) continue;
+    }
     const time = findTimeOfImpact(own, other, SLOP);
     if (impact.startGap < SLOP) continue;
     if (time === NEVER) {
@@ -131,10 +134,11 @@ function listCandidates(slot: i32): f64 {
   return earliest;
 }
 
-function speculate(slot: i32): void {
+function speculate(slot: i32, meetsScenery: bool, maySweep: bool): void {
   const body = own.body;
   // After its first impact, a dynamic body's sweep is anyone's guess.
-  const last = listCandidates(slot) + (body.is(DYNAMIC) ? CONTACT_MARGIN / own.travel : 1);
+  const last =
+    listCandidates(slot, meetsScenery, maySweep) + (body.is(DYNAMIC) ? CONTACT_MARGIN / own.travel : 1);
   for (let i = 0; i < candidates.count; i++) {
     const candidate = changetype<Impact>(candidates.at(i));
     if (candidate.time > last) continue;
@@ -147,19 +151,24 @@ function speculate(slot: i32): void {
   }
 }
 
-/** It may wake bodies, which the caller must add to the movers. */
-export function addSpeculativeContacts(): void {
+/** `maySweep` says whether any body may sweep against more than scenery. If so, this may wake some, to be added to the movers. */
+export function addSpeculativeContacts(maySweep: bool): void {
   impacts.count = 0;
-  indexFastMovers(false);
-  for (let index = 1; index < movers.count; index++) {
-    const body = bodyAt(moverAt(index).slot);
-    if (!body.is(KINEMATIC)) continue;
-    own.set(body, false);
-    if (body.hasVelocity && needsCcd(own)) clip(index);
+  indexFastMovers(false, maySweep);
+  for (let index = 1; maySweep && index < movers.count; index++) {
+    if (moverAt(index).isDynamic) continue;
+    own.set(bodyAt(moverAt(index).slot), false);
+    if (own.body.hasVelocity && needsCcd(own)) clip(index);
   }
   for (let index = 1; index < movers.count; index++) {
-    own.set(bodyAt(moverAt(index).slot), false);
-    if (own.travel > FAST) speculate(moverAt(index).slot);
+    const mover = moverAt(index);
+    const travel: f64 = mover.travel;
+    if (travel <= FAST) continue;
+    // Ordinary contacts look farther ahead than a slower body goes.
+    const meetsScenery = travel > 2 * FAST && sweepsScenery(bodyAt(mover.slot), travel);
+    if (!meetsScenery && !maySweep) continue;
+    own.set(bodyAt(mover.slot), false);
+    if (own.travel > FAST) speculate(mover.slot, meetsScenery, maySweep);
   }
 }
 
@@ -189,7 +198,7 @@ function putBack(target: i32, time: f64): void {
 }
 
 function passTriggers(slot: i32): void {
-  findTargets(own);
+  findTargets(own, true);
   for (let i = 0; i < targets.count; i++) {
     if (!bodyAt(targets.intAt(i)).is(TRIGGER)) continue;
     other.set(bodyAt(targets.intAt(i)), true);
@@ -199,23 +208,29 @@ function passTriggers(slot: i32): void {
   }
 }
 
-export function clampMotion(): void {
+export function clampMotion(maySweep: bool): void {
   for (let i = 0; i < impacts.count; i++) {
     const hit = changetype<Impact>(impacts.at(i));
     if (wasPushed(pairAt(hit.slot))) beginSweptContact(hit.slot, hit.point, hit.normal);
   }
-  indexFastMovers(true);
+  indexFastMovers(true, maySweep);
   for (let index = 1; index < movers.count; index++) {
-    const body = bodyAt(moverAt(index).slot);
+    const mover = moverAt(index);
+    const body = bodyAt(mover.slot);
+    const travel: f64 = mover.travel;
+    // One that is slow and has no contacts has had nothing to turn it from the way that was looked along.
+    const isForScenery =
+      (mover.isSolved || travel > 2 * FAST) && sweepsScenery(body, travel) && !body.is(ATTACHED);
+    if (!isForScenery && !(maySweep && travel > 0.5 * body.geometry.innerRadius)) continue;
     own.set(body, true);
-    if (!(own.travel > 0.5 * body.geometry.innerRadius) || !needsCcd(own)) continue;
+    if (!isForScenery && !needsCcd(own)) continue;
     // Being carried is a new way, on which it may meet scenery.
     for (let round = 0; round < 2 && body.is(DYNAMIC); round++) {
-      const target = findFirst(true, Infinity, round === 0);
+      const target = findFirst(true, Infinity, round === 0, isForScenery);
       if (target < 0) break;
       putBack(target, impact.time);
       if (bodyAt(target).solverIndex === 0) break;
     }
-    passTriggers(moverAt(index).slot);
+    if (!isForScenery) passTriggers(mover.slot);
   }
 }

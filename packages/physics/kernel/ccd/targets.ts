@@ -1,6 +1,13 @@
 // Which bodies sweep, and what each may meet on its way.
 
-import { ANY_SWEEP, ATTACHED, KINEMATIC, SWEEPS_ALWAYS, SWEEPS_IF_FAST } from '../../src/state/codes';
+import {
+  ANY_SWEEP,
+  ATTACHED,
+  DYNAMIC,
+  KINEMATIC,
+  SWEEPS_ALWAYS,
+  SWEEPS_IF_FAST,
+} from '../../src/state/codes';
 import { staticAabb } from '../algebra/frame';
 import { addLeaf, Bvh, buildBvh, findOverlaps, overlaps } from '../broad-phase/bvh';
 import { passesFilters } from '../broad-phase/filter';
@@ -25,16 +32,26 @@ const found = staticList(4);
 const aabb = staticAabb();
 const sweep = staticSweep();
 
-/** A body's own mode, or its nearest ancestor's, or the context's. Only what moves ever sweeps. */
-export function needsCcd(sweep: Sweep): bool {
-  let holder = sweep.body;
-  // An attachment goes where its carrier does, so a kinematic one cannot be stopped short.
-  if (holder.isStatic || (holder.is(ATTACHED) && holder.is(KINEMATIC))) return false;
+/** A body's own mode, or its nearest ancestor's, or the context's. */
+function modeOf(body: Body): i32 {
+  let holder = body;
   while (!holder.is(ANY_SWEEP) && holder.parent !== 0) holder = bodyAt(holder.parent - 1);
-  const mode = holder.is(ANY_SWEEP) ? holder.flags & ANY_SWEEP : i32(settings.sweepMode);
-  return (
-    mode === SWEEPS_ALWAYS || (mode === SWEEPS_IF_FAST && sweep.travel > sweep.body.geometry.innerRadius)
-  );
+  return holder.is(ANY_SWEEP) ? holder.flags & ANY_SWEEP : i32(settings.sweepMode);
+}
+
+/** Whether it sweeps against everything. Only what moves ever does. */
+export function needsCcd(sweep: Sweep): bool {
+  const body = sweep.body;
+  // An attachment goes where its carrier does, so a kinematic one cannot be stopped short.
+  if (body.isStatic || (body.is(ATTACHED) && body.is(KINEMATIC))) return false;
+  const mode = modeOf(body);
+  return mode === SWEEPS_ALWAYS || (mode === SWEEPS_IF_FAST && sweep.travel > body.geometry.innerRadius);
+}
+
+/** Whether a body that goes `travel` metres in a tick sweeps against what is not dynamic, and no more. */
+// @inline
+export function sweepsScenery(body: Body, travel: f64): bool {
+  return travel > 0.5 * body.geometry.innerRadius && body.is(DYNAMIC) && modeOf(body) === 0;
 }
 
 function loadAabb(sweep: Sweep, margin: f64): void {
@@ -44,9 +61,11 @@ function loadAabb(sweep: Sweep, margin: f64): void {
   aabb.grow(sweep.reach + margin);
 }
 
-export function indexFastMovers(isSolved: bool): void {
+/** Dynamic bodies are left out unless `maySweep` says that something sweeps against them. */
+export function indexFastMovers(isSolved: bool, maySweep: bool): void {
   for (let index = 1; index < movers.count; index++) {
     const slot = moverAt(index).slot;
+    if (moverAt(index).travel < f32(0.5 * FAST) || (moverAt(index).isDynamic && !maySweep)) continue;
     sweep.set(bodyAt(slot), isSolved);
     if (!(sweep.travel > FAST)) continue;
     loadAabb(sweep, 0);
@@ -67,8 +86,8 @@ function swap(i: i32, j: i32): void {
   store<i32>(found.at(j), held);
 }
 
-/** Fills `targets`, triggers included. */
-export function findTargets(sweep: Sweep): void {
+/** Fills `targets`, triggers included, and dynamic bodies unless `isForScenery`. */
+export function findTargets(sweep: Sweep, isForScenery: bool): void {
   const body = sweep.body;
   loadAabb(sweep, FAST);
   const lower = aabb.lowerLanes();
@@ -80,6 +99,10 @@ export function findTargets(sweep: Sweep): void {
     findOverlaps(currentBvh(true), flattened(lower), flattened(upper), found);
   if (!body.isPlanar || settings.mixes !== 0) findOverlaps(currentBvh(false), tallLower, tallUpper, found);
   findOverlaps(fastBvh, tallLower, tallUpper, found);
+  let kept = 0;
+  for (let i = 0; i < found.count; i++)
+    if (!isForScenery || !bodyAt(found.intAt(i)).is(DYNAMIC)) store<i32>(found.at(kept++), found.intAt(i));
+  found.count = kept;
   sort(found.count, isBefore, swap);
   targets.count = 0;
   for (let i = 0; i < found.count; i++) {

@@ -5,7 +5,7 @@ import { staticQuat } from '../algebra/quat';
 import { Six, sixAt } from '../algebra/six';
 import { staticVec } from '../algebra/vec';
 import { Member as MemberRecord } from '../generated/records';
-import { Motion, motionAt } from '../solver/movers';
+import { Motion, motionAt } from '../solver/motions';
 import { bodyAt } from '../state/body';
 import { staticList } from '../state/list';
 

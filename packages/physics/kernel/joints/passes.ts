@@ -2,16 +2,7 @@
 // the solve asks for C' = -CORRECTION·C / h, and relaxing afterwards for C' = 0. Joints that form trees are solved
 // exactly (`trees.ts`), and those that close loops one at a time (`system.ts`).
 
-import {
-  BROKEN,
-  DYNAMIC,
-  FIXED_JOINT,
-  HINGE_JOINT,
-  JOINT_BREAK,
-  MAX_EFFORT,
-  SLIDER_JOINT,
-  WHEEL_JOINT,
-} from '../../src/state/codes';
+import { BROKEN, DYNAMIC, JOINT_BREAK, MAX_EFFORT } from '../../src/state/codes';
 import { greatest, staticVec, Vec } from '../algebra/vec';
 import { islandOf } from '../solver/graph';
 import { moverAt } from '../solver/movers';
@@ -23,7 +14,7 @@ import { settings } from '../state/settings';
 import { isDriving, tuneDrives } from './drives';
 import { touchJoint } from './edits';
 import { layOut } from './jacobians';
-import { advanceMembers, Member, memberAt, members, settleTurns, weighMembers } from './members';
+import { Member, memberAt, members, settleTurns, weighMembers } from './members';
 import { leverA, leverB } from './rows';
 import { applyChanges, factor, MAX_SYSTEM_BYTES, System, solveSystem } from './system';
 import { clearTrees, offerToTrees, orderTrees, outdateTrees, solveTrees } from './trees';
@@ -77,13 +68,6 @@ function enlist(joint: Joint, side: i32, seconds: f64): i32 {
   if (body.solverIndex === 0) return body.isMarked;
   const mover = moverAt(body.solverIndex);
   mover.isSolved = true;
-  if (
-    joint.kind === HINGE_JOINT ||
-    joint.kind === FIXED_JOINT ||
-    joint.kind === SLIDER_JOINT ||
-    joint.kind === WHEEL_JOINT
-  )
-    mover.isSteadied = true;
   // A taut chain twangs a light link faster than substeps can follow, unless it has this much more inertia.
   force.loadFloats(joint.force);
   const lever = sqrt(joint.frame(side).anchor.squaredDistance(memberAt(body.isMarked).center));
@@ -225,9 +209,8 @@ export function solveJoints(seconds: f64): void {
   solveAll(false, seconds);
 }
 
-/** Follows the bodies to their new poses, and takes away the speed that only undid errors. */
+/** After `advanceMembers`: follows the bodies to their new poses, and takes away the speed that only undid errors. */
 export function relaxJoints(seconds: f64): void {
-  advanceMembers(seconds);
   for (let system = firstSystem(), end = endOfSystems(); system !== end; system = system.next) {
     layOut(system, false);
     if (system.isIterated) factor(system);

@@ -4,8 +4,9 @@ import { SPHERE } from '../../src/state/codes';
 import { least, staticVec, Vec, vecAt } from '../algebra/vec';
 import { Convex } from '../shapes/convex';
 import { Feature, loadFeature, MAX_CORNERS, staticFeature } from '../shapes/features';
-import { addPoint, dropNearestPoint, patchFor } from './patches';
+import { addPoint, dropNearestPoint, Patch } from './patches';
 import { separation } from './separation';
+import { isGhost } from './whirl';
 
 // Each cut adds at most one corner to a convex polygon. The rest is room for rounding.
 const CAPACITY = 2 * MAX_CORNERS + 8;
@@ -96,12 +97,19 @@ function overlapFeatures(a: Convex, b: Convex, normal: Vec): Feature {
 
 /**
  * Adds the points within `margin` for the current `separation`. If its normal has been redirected, the pieces
- * touch along it only where their features overlap, unless they have already met.
+ * touch along it only where their features overlap, unless they have already met. `b` has been moved ahead by
+ * `moved`, which the points are not.
  */
-export function addContactPoints(a: Convex, b: Convex, margin: f64, isRedirected: bool): void {
+export function addContactPoints(
+  patch: Patch,
+  a: Convex,
+  b: Convex,
+  margin: f64,
+  isRedirected: bool,
+  moved: Vec,
+): void {
   const normal = separation.normal;
-  const patch = patchFor(normal, separation.gap, a.material, b.material);
-  if (!patch) return;
+  const parted = moved.dot(normal);
   let leastGap: f64 = Infinity;
   if (a.kind !== SPHERE && b.kind !== SPHERE) {
     const reference = overlapFeatures(a, b, normal);
@@ -113,7 +121,8 @@ export function addContactPoints(a: Convex, b: Convex, margin: f64, isRedirected
       const gap = coreGap - a.radius - b.radius;
       if (gap > margin) continue;
       point.setSum(corner, normal, (reference === featureA ? 0 : coreGap) - b.radius);
-      addPoint(patch, point, gap, a.isPlanar);
+      point.add(moved, -1);
+      if (!isGhost(point, gap - parted, normal)) addPoint(patch, point, gap - parted, a.isPlanar);
       leastGap = least(leastGap, gap);
     }
   }
@@ -122,7 +131,9 @@ export function addContactPoints(a: Convex, b: Convex, margin: f64, isRedirected
   // A sphere's contact must lie on the line through its centre, or the push would spin it.
   if (a.kind === SPHERE) point.setSum(a.frame.origin, normal, a.radius + separation.gap);
   else point.setSum(separation.witness, normal, -b.radius);
+  point.add(moved, -1);
+  if (isGhost(point, separation.gap - parted, normal)) return;
   // A second point beside the first would double the contact's stiffness from one tick to the next.
   if (leastGap < Infinity) dropNearestPoint(patch, point, 0.2 * least(a.geometry.reach, b.geometry.reach));
-  addPoint(patch, point, separation.gap, a.isPlanar);
+  addPoint(patch, point, separation.gap - parted, a.isPlanar);
 }

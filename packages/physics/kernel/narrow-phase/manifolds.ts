@@ -6,23 +6,21 @@ import { Pair } from '../generated/records';
 import { staticList } from '../state/list';
 import { Manifold, manifoldAt, manifolds, releaseManifolds } from '../state/pair';
 import { Patch, patchAt, patches, thin } from './patches';
+import { SAME_CONTACT } from './touch';
 
-/** The cosine below which an old manifold is another contact altogether. */
-const SAME_CONTACT: f64 = 0.9;
-
-const former = staticList(manifolds.stride);
+const former = staticList(offsetof<Manifold>());
 const normal = staticVec();
 const anchor = staticVec();
 const oldAnchor = staticVec();
 
 // @inline
 function copyRecord(target: usize, source: usize): void {
-  for (let at = 0; at < 144; at += 16) v128.store(target + at, v128.load(source + at));
+  for (let at = 0; at < offsetof<Manifold>(); at += 16) v128.store(target + at, v128.load(source + at));
 }
 
 function takePredecessor(direction: Vec): Manifold | null {
   let best: Manifold | null = null;
-  let alignment = SAME_CONTACT;
+  let alignment: f64 = SAME_CONTACT;
   for (let i = 0; i < former.count; i++) {
     const old = changetype<Manifold>(former.at(i));
     normal.loadFloats(old.normal);
@@ -51,18 +49,23 @@ function inherit(manifold: Manifold, old: Manifold): void {
   }
   anchor.loadFloats(old.frictionImpulse);
   anchor.storeFloats(manifold.frictionImpulse);
+  anchor.loadFloats(old.rollingImpulse);
+  anchor.storeFloats(manifold.rollingImpulse);
   manifold.twistImpulse = old.twistImpulse;
   old.pointCount = 0;
 }
 
 function write(manifold: Manifold, patch: Patch, relative: Frame): void {
   const next = manifold.next;
-  for (let at = 0; at < 144; at += 16) v128.store(changetype<usize>(manifold) + at, i32x4.splat(0));
+  for (let at = 0; at < offsetof<Manifold>(); at += 16)
+    v128.store(changetype<usize>(manifold) + at, i32x4.splat(0));
   manifold.next = next;
   manifold.pointCount = patch.count;
   manifold.staticFriction = patch.staticFriction;
   manifold.dynamicFriction = patch.dynamicFriction;
   manifold.restitution = patch.restitution;
+  manifold.rollingLever = patch.rollingLever;
+  manifold.spinningLever = patch.spinningLever;
   patch.normal.storeFloats(manifold.normal);
   // Levels use the normal and anchors as they are stored, so that their rounding cancels.
   normal.loadFloats(manifold.normal);

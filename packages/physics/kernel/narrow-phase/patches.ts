@@ -1,8 +1,8 @@
 // Contact points from all the pieces of a pair, gathered by normal and material, and thinned to the few that matter.
 
-import { AVERAGE, GEOMETRIC_MEAN, MINIMUM, MULTIPLY } from '../../src/state/codes';
+import { AVERAGE, CAPSULE, CONE, CYLINDER, GEOMETRIC_MEAN, MINIMUM, MULTIPLY } from '../../src/state/codes';
 import { greatest, least, staticVec, Vec } from '../algebra/vec';
-import { Material } from '../generated/records';
+import { Convex } from '../shapes/convex';
 import { staticList } from '../state/list';
 
 const MAX_PATCHES = 32;
@@ -11,6 +11,8 @@ const MAX_POINTS = 24;
 const SAME_NORMAL: f64 = 0.99999;
 /** Metres. Points nearer one another than this add nothing. */
 const SAME_POINT: f64 = 5e-4;
+/** The least resistance to rolling and spinning between loose bodies. Without it, one that rocks keeps a whole heap awake. */
+const HEAP_RESISTANCE: f64 = 0.01;
 
 @unmanaged
 class Point {
@@ -36,6 +38,8 @@ export class Patch {
   staticFriction: f32;
   dynamicFriction: f32;
   restitution: f32;
+  rollingLever: f32;
+  spinningLever: f32;
 
   // @inline
   get normal(): Vec {
@@ -66,8 +70,23 @@ function combine(policy: f64, a: f64, b: f64): f32 {
   return f32(policy === MULTIPLY ? a * b : greatest(a, b));
 }
 
-/** The patch for a contact. When all are taken, it displaces the one with the widest gap, or returns null. */
-export function patchFor(normal: Vec, gap: f64, a: Material, b: Material): Patch | null {
+/** Metres: that of a round piece, and otherwise 0. */
+// @inline
+function rollingRadiusOf(piece: Convex): f64 {
+  return piece.kind === CYLINDER || piece.kind === CONE
+    ? piece.half.x
+    : piece.kind <= CAPSULE
+      ? piece.radius
+      : 0;
+}
+
+/**
+ * The patch for a contact. When all are taken, it displaces the one with the widest gap, or returns null. `isLoose`
+ * says that both bodies are dynamic.
+ */
+export function patchFor(normal: Vec, gap: f64, pieceA: Convex, pieceB: Convex, isLoose: bool): Patch | null {
+  const a = pieceA.material;
+  const b = pieceB.material;
   const frictionPolicy = greatest(a.frictionCombine, b.frictionCombine);
   const staticFriction = combine(frictionPolicy, a.staticFriction, b.staticFriction);
   const dynamicFriction = combine(frictionPolicy, a.dynamicFriction, b.dynamicFriction);
@@ -76,11 +95,19 @@ export function patchFor(normal: Vec, gap: f64, a: Material, b: Material): Patch
     a.restitution,
     b.restitution,
   );
+  const radiusA = rollingRadiusOf(pieceA);
+  const radiusB = rollingRadiusOf(pieceB);
+  const round = radiusA * radiusB > 0 ? least(radiusA, radiusB) : radiusA + radiusB;
+  const radius = round > 0 ? round : least(pieceA.geometry.reach, pieceB.geometry.innerRadius);
+  const floor = isLoose && round > 0 ? least(HEAP_RESISTANCE, dynamicFriction) : 0;
+  const rollingLever = f32(radius * greatest(floor, greatest(a.rollingResistance, b.rollingResistance)));
+  const spinningLever = f32(radius * greatest(floor, greatest(a.spinningResistance, b.spinningResistance)));
   let widest = 0;
   for (let i = 0; i < patches.count; i++) {
     const patch = patchAt(i);
     if (patch.leastGap > patchAt(widest).leastGap) widest = i;
     if (patch.normal.dot(normal) < SAME_NORMAL || patch.restitution !== restitution) continue;
+    if (patch.rollingLever !== rollingLever || patch.spinningLever !== spinningLever) continue;
     if (patch.staticFriction === staticFriction && patch.dynamicFriction === dynamicFriction) return patch;
   }
   if (patches.count === MAX_PATCHES && patchAt(widest).leastGap <= gap) return null;
@@ -91,6 +118,8 @@ export function patchFor(normal: Vec, gap: f64, a: Material, b: Material): Patch
   patch.staticFriction = staticFriction;
   patch.dynamicFriction = dynamicFriction;
   patch.restitution = restitution;
+  patch.rollingLever = rollingLever;
+  patch.spinningLever = spinningLever;
   return patch;
 }
 

@@ -2,43 +2,59 @@
 
 import {
   ANGULAR_SPEED_LIMIT,
+  CAN_SLEEP,
   DOMAIN_LIMIT,
-  DYNAMIC,
   FOLLOWED_TARGET,
-  FROZEN_ROTATION,
   HAS_TARGET,
   INPUTS_CHANGED,
   SPEED_LIMIT,
 } from '../../src/state/codes';
-import { staticFrame } from '../algebra/frame';
-import { staticQuat } from '../algebra/quat';
-import { greatest, staticVec } from '../algebra/vec';
+import { lengths, scaled } from '../algebra/packed';
+import { Quat } from '../algebra/quat';
+import { greatest, least, Vec } from '../algebra/vec';
+import { claim, inParallel, release } from '../jobs';
 import { Body, bodies, bodyAt } from '../state/body';
 import { clock } from '../state/clock';
 import { report } from '../state/events';
 import { settings } from '../state/settings';
-import { frozenAxesOf, precess } from './mass';
-import { capBoth, Motion, Mover, motionAt, moverAt } from './movers';
+import { isAskew, mayPrecess, precess } from './gyroscope';
+import { Motion, motionAt, unfold } from './motions';
+import { capBoth, leverOf, Mover, moverAt, movers, OUT_OF_DOMAIN, OVER_SPEED, OVER_SPIN } from './movers';
 
 /** Metres. */
 const DOMAIN: f64 = 1048576;
 /** How much a move without velocity counts against rest. In a heap, contact points that come and go cause small ones. */
-const PUSH_OUT_WEIGHT: f64 = 0.25;
+const PUSH_OUT_WEIGHT: f32 = 0.25;
+/** Radians: the most that a free body turns in one step of its precession. */
+const TUMBLE_STEP: f64 = 0.25;
 
-const endFrame = staticFrame();
-const rotation = staticQuat();
-const vector = staticVec();
-const shift = staticVec();
-const turn = staticVec();
+/** Contacts add up, so a crowd of bodies in one place would throw the outermost off at a speed that grows with it. */
+function limitSpeed(motion: Motion, limit: f32, lever: f32): void {
+  const sizes = lengths(motion.linear, motion.angular, motion.shift, motion.turn);
+  const speed = f32x4.extract_lane(sizes, 0) + f32x4.extract_lane(sizes, 1) * lever;
+  if (speed > limit) {
+    motion.linear = scaled(motion.linear, limit / speed);
+    motion.angular = scaled(motion.angular, limit / speed);
+  }
+  const travel = f32x4.extract_lane(sizes, 2) + f32x4.extract_lane(sizes, 3) * lever;
+  const share = (limit * f32(settings.deltaSeconds)) / travel;
+  if (!(share < 1)) return;
+  motion.shift = scaled(motion.shift, share);
+  motion.turn = scaled(motion.turn, share);
+}
 
 /** Fills `shift` and `turn`, and sets the body's new velocities. */
-function takeResult(index: i32, mover: Mover, body: Body): void {
-  if (mover.isSolved && body.is(DYNAMIC)) {
-    const motion = changetype<usize>(motionAt(index));
-    body.linearVelocity.loadFloats(motion + offsetof<Motion>('linear'));
-    body.angularVelocity.loadFloats(motion + offsetof<Motion>('angular'));
-    shift.loadFloats(motion + offsetof<Motion>('shift'));
-    turn.loadFloats(motion + offsetof<Motion>('turn'));
+// @inline
+function takeResult(index: i32, mover: Mover, body: Body, shift: Vec, turn: Vec): void {
+  if (mover.isSolved && mover.isDynamic) {
+    const motion = motionAt(index);
+    if (mover.isPlanar && !mover.isShared) unfold(motion);
+    if (mover.speedLimit > 0 && body.firstJoint === 0)
+      limitSpeed(motion, mover.speedLimit, leverOf(body, f32(mover.center.length())));
+    body.linearVelocity.setLanes(motion.linear);
+    body.angularVelocity.setLanes(motion.angular);
+    shift.setLanes(motion.shift);
+    turn.setLanes(motion.turn);
     capBoth(mover, body.linearVelocity, body.angularVelocity);
     return;
   }
@@ -51,6 +67,7 @@ function takeResult(index: i32, mover: Mover, body: Body): void {
   body.angularVelocity.copy(mover.freeAngular);
 }
 
+// @inline
 function rememberPose(body: Body): void {
   body.previousPosition.copy(body.position);
   body.previousRotation.copy(body.rotation);
@@ -68,71 +85,111 @@ function reachTarget(body: Body): void {
   body.targetRotation.set(0, 0, 0, 0);
 }
 
+/** Turns a 3D body by about `angle`, and lets its spin precess unless the solver has seen to that. */
+// @inline
+function turnSolid(mover: Mover, body: Body, turn: Vec, angle: f32): void {
+  const step = claim<Quat>(32);
+  const spin = claim<Vec>(32);
+  const inertia = body.geometry.inertia;
+  const seconds = settings.deltaSeconds;
+  let precesses = angle > 1e-3 && mover.isDynamic && !(mover.isSolved && mover.isSpinner) && mayPrecess(body);
+  if (precesses) {
+    body.rotation.unrotate(spin, body.angularVelocity);
+    precesses = isAskew(spin, inertia, seconds);
+  }
+  if (precesses && !mover.isSolved) {
+    const count = least(32, ceil(f64(angle) / TUMBLE_STEP));
+    for (let left = count; left > 0; left--) {
+      precess(spin, step, inertia, seconds / count);
+      body.rotation.setProduct(body.rotation, 1, step);
+    }
+  } else {
+    if (precesses) precess(spin, step, inertia, seconds);
+    step.setTurn(turn);
+    body.rotation.setProduct(step, 1, body.rotation);
+  }
+  body.rotation.commit();
+  if (precesses) body.rotation.rotate(body.angularVelocity, spin);
+  release(step);
+}
+
 /** Returns false, having moved nothing, if the body would leave the domain. */
-function move(mover: Mover, body: Body): bool {
-  const squaredTurn = turn.dot(turn);
-  const size = abs(shift.x) + abs(shift.y) + abs(shift.z) + squaredTurn;
-  // NaN fails this too.
-  if (!(size + body.linearVelocity.length() + body.angularVelocity.length() < Infinity)) return false;
-  if (squaredTurn > 0) {
-    if (body.isPlanar) body.setAngle(body.angle - turn.y);
-    else {
-      rotation.setTurn(turn);
-      body.rotation.setProduct(rotation, 1, body.rotation);
-      body.rotation.commit();
-    }
-    const isFree = body.is(DYNAMIC) && (frozenAxesOf(body) & (7 * FROZEN_ROTATION)) === 0;
-    const mayPrecess = isFree && !mover.isSteadied && squaredTurn > 1e-6;
-    const isOffCentre = mover.center.dot(mover.center) > 0;
-    if (mayPrecess || isOffCentre) endFrame.setRotation(body.rotation);
-    if (isOffCentre) {
-      body.loadCenter(vector, endFrame);
-      vector.setDifference(mover.center, vector);
-      shift.add(vector, 1);
-    }
-    if (mayPrecess) {
-      mover.frame.unrotate(vector, body.angularVelocity);
-      precess(vector, body.geometry.inertia, settings.deltaSeconds);
-      endFrame.rotate(body.angularVelocity, vector);
+// @inline
+function move(mover: Mover, body: Body, shift: Vec, turn: Vec, angle: f32): bool {
+  if (angle > 0) {
+    if (mover.isPlanar) body.setAngle(body.angle - turn.y);
+    else turnSolid(mover, body, turn, angle);
+    if (mover.center.dot(mover.center) > 0) {
+      turn.setSum(body.geometry.center, body.centerOfMassOffset, 1);
+      body.rotation.rotate(turn, turn);
+      turn.setDifference(mover.center, turn);
+      shift.add(turn, 1);
     }
   }
   shift.add(body.position, 1);
   if (greatest(abs(shift.x), greatest(abs(shift.y), abs(shift.z))) > DOMAIN) {
-    if (body.isPlanar) body.setAngle(body.previousRotation.x);
+    if (mover.isPlanar) body.setAngle(body.previousRotation.x);
     else body.rotation.copy(body.previousRotation);
     return false;
   }
-  body.position.copy(shift);
-  body.position.snap();
+  body.position.setSnapped(shift);
   return true;
 }
 
-/** Commits a mover's pose and velocities to the grid, and notes how long it has been at rest. */
-export function commitMover(index: i32): void {
-  const mover = moverAt(index);
-  const body = bodyAt(mover.slot);
-  bodies.markChanged(mover.slot);
-  rememberPose(body);
-  if ((body.status & HAS_TARGET) !== 0) {
-    reachTarget(body);
-    bodies.markChanged(mover.slot, INPUTS_CHANGED);
-    return;
+function commitRange(start: i32, end: i32): void {
+  const shift = claim<Vec>(32);
+  const turn = claim<Vec>(32);
+  for (let index = start; index < end; index++) {
+    const mover = moverAt(index);
+    const body = bodyAt(mover.slot);
+    rememberPose(body);
+    if ((body.status & HAS_TARGET) !== 0) {
+      reachTarget(body);
+      bodies.markChanged(mover.slot, INPUTS_CHANGED);
+      mover.isRestless = true;
+      continue;
+    }
+    takeResult(index, mover, body, shift, turn);
+    const sizes = lengths(
+      body.linearVelocity.toLanes(),
+      body.angularVelocity.toLanes(),
+      shift.toLanes(),
+      turn.toLanes(),
+    );
+    const reach = f32(body.geometry.reach);
+    const distance = f32x4.extract_lane(sizes, 2);
+    const angle = f32x4.extract_lane(sizes, 3);
+    const speed = f32x4.extract_lane(sizes, 0) + f32x4.extract_lane(sizes, 1) * reach;
+    const swing = distance + angle * reach;
+    mover.travel =
+      distance + angle * leverOf(body, f32(abs(mover.center.x) + abs(mover.center.y) + abs(mover.center.z)));
+    // NaN fails this too.
+    if (!(speed + swing < Infinity) || !move(mover, body, shift, turn, angle)) {
+      body.stop();
+      mover.limits |= OUT_OF_DOMAIN;
+    }
+    body.linearVelocity.snap();
+    body.angularVelocity.snap();
+    // Being pushed out of an overlap moves a body without giving it any velocity.
+    const isStill =
+      f64(speed) <= settings.sleepSpeed &&
+      f64(PUSH_OUT_WEIGHT * swing) <= settings.sleepSpeed * settings.deltaSeconds;
+    const rest = mover.isDynamic && isStill ? body.restSeconds + settings.deltaSeconds : 0;
+    body.restSeconds = rest;
+    if (rest === 0 || rest < settings.sleepSeconds || !body.is(CAN_SLEEP)) mover.isRestless = true;
   }
-  takeResult(index, mover, body);
-  // Being pushed out of an overlap moves a body without giving it any velocity.
-  const reach = body.geometry.reach;
-  const speed = greatest(
-    body.linearVelocity.length() + body.angularVelocity.length() * reach,
-    (PUSH_OUT_WEIGHT * (shift.length() + turn.length() * reach)) / settings.deltaSeconds,
-  );
-  if (!move(mover, body)) {
-    body.stop();
-    report(DOMAIN_LIMIT, body.id, 0);
+  release(shift);
+}
+
+/** Commits the movers' poses and velocities to the grid, and notes how long each has been at rest. */
+export function commitMovers(): void {
+  inParallel(1, movers.count, 256, commitRange);
+  for (let index = 1; index < movers.count; index++) {
+    const limits = moverAt(index).limits;
+    if (limits === 0) continue;
+    const id = bodyAt(moverAt(index).slot).id;
+    if ((limits & OUT_OF_DOMAIN) !== 0) report(DOMAIN_LIMIT, id, 0);
+    if ((limits & OVER_SPEED) !== 0) report(SPEED_LIMIT, id, 0);
+    if ((limits & OVER_SPIN) !== 0) report(ANGULAR_SPEED_LIMIT, id, 0);
   }
-  body.linearVelocity.snap();
-  body.angularVelocity.snap();
-  body.restSeconds =
-    body.is(DYNAMIC) && speed <= settings.sleepSpeed ? body.restSeconds + settings.deltaSeconds : 0;
-  if ((mover.limits & 1) !== 0) report(SPEED_LIMIT, body.id, 0);
-  if ((mover.limits & 2) !== 0) report(ANGULAR_SPEED_LIMIT, body.id, 0);
 }

@@ -1,19 +1,15 @@
-// Inverse masses in world axes, I⁻¹ = (R·I_body·Rᵀ)⁻¹, and the gyroscopic term of Euler's equations, I·ω' = -ω × I·ω.
+// Inverse masses in world axes: I⁻¹ = (R·I_body·Rᵀ)⁻¹.
 
 import { ANY_FROZEN, FROZEN_POSITION, FROZEN_ROTATION, PLANAR } from '../../src/state/codes';
-import { Frame, staticFrame } from '../algebra/frame';
-import { staticVec, Vec } from '../algebra/vec';
+import { FRAME_BYTES, Frame } from '../algebra/frame';
+import { all, zeros } from '../algebra/lanes';
+import { Vec } from '../algebra/vec';
+import { claim, release } from '../jobs';
 import { Body } from '../state/body';
 
 /** A 2D body is a 3D one that cannot rise, pitch or roll. */
 const PLANAR_FREEZE = (FROZEN_POSITION << 1) | FROZEN_ROTATION | (FROZEN_ROTATION << 2);
-
-const jacobian = staticFrame();
-const column = staticVec();
-const start = staticVec();
-const middle = staticVec();
-const momentum = staticVec();
-const residual = staticVec();
+export const ANY_FROZEN_ROTATION = 7 * FROZEN_ROTATION;
 
 // @inline
 export function frozenAxesOf(body: Body): i32 {
@@ -35,61 +31,60 @@ export function loadInverseMass(out: Vec, body: Body): void {
   dropFrozen(out, frozenAxesOf(body), FROZEN_POSITION);
 }
 
+/** A mask of the three axes from the bit `first` that are not frozen. */
+// @inline
+function freeLanes(body: Body, first: i32): v128 {
+  const bits = i32x4.mul(i32x4(1, 2, 4, 0), i32x4.splat(first));
+  return i32x4.gt_s(v128.and(bits, i32x4.splat(~frozenAxesOf(body))), zeros());
+}
+
+// @inline
+export function packInverseMass(body: Body): v128 {
+  return v128.and(all(1 / f32(body.mass)), freeLanes(body, FROZEN_POSITION));
+}
+
 /** In world axes. With some frozen, it is the inverse of the tensor's free part, not the free part of its inverse. */
-export function loadInverseInertia(out: Frame, body: Body, frame: Frame, extra: f64 = 0): void {
+function loadInverseInertia(out: Frame, body: Body, extra: f64): void {
+  const frame = claim<Frame>(FRAME_BYTES);
   const frozen = frozenAxesOf(body);
-  const inertia = body.geometry.inertia;
-  if (body.isPlanar) {
-    for (let i = 0; i < 3; i++) out.axis(i).set(0, 0, 0);
-    if ((frozen & (FROZEN_ROTATION << 1)) === 0) out.axis(1).y = 1 / (inertia.axis(1).y * body.mass + extra);
-    return;
-  }
+  frame.setRotation(body.rotation);
+  out.setRotated(frame, body.geometry.inertia);
   for (let i = 0; i < 3; i++) {
-    column.set(frame.axis(0).at(i), frame.axis(1).at(i), frame.axis(2).at(i));
-    inertia.rotate(column, column);
-    frame.rotate(out.axis(i), column);
-    if (extra > 0) out.axis(i).setAt(i, out.axis(i).at(i) + extra / body.mass);
+    out.axis(i).setAt(i, out.axis(i).at(i) + extra / body.mass);
+    if ((frozen & ANY_FROZEN_ROTATION) === 0) continue;
     dropFrozen(out.axis(i), frozen, FROZEN_ROTATION);
     if ((frozen & (FROZEN_ROTATION << i)) !== 0) out.axis(i).set(f64(i === 0), f64(i === 1), f64(i === 2));
   }
-  out.invertTransposed();
-  for (let i = 0; i < 3; i++) {
-    out.axis(i).scale(1 / body.mass);
+  out.invertTransposed(1 / body.mass);
+  for (let i = 0; i < 3 && (frozen & ANY_FROZEN_ROTATION) !== 0; i++)
     dropFrozen(out.axis(i), frozen, FROZEN_ROTATION);
-  }
+  release(frame);
 }
 
-/**
- * Advances a spin, given in the body's axes, by Euler's equations. The implicit midpoint rule keeps both its
- * energy and the size of its momentum.
- */
-export function precess(spin: Vec, inertia: Frame, seconds: f64): void {
-  inertia.rotate(momentum, spin);
-  const energy = momentum.dot(spin);
-  residual.setCross(spin, momentum);
-  if (residual.dot(residual) * seconds * seconds < 1e-12 * momentum.dot(momentum)) return;
-  start.copy(spin);
-  middle.copy(spin);
-  for (let iteration = 0; iteration < 2; iteration++) {
-    inertia.rotate(momentum, middle);
-    column.setDifference(middle, start);
-    inertia.rotate(column, column);
-    residual.setCross(middle, momentum);
-    residual.setSum(column, residual, 0.5 * seconds);
-    for (let i = 0; i < 3; i++) {
-      column.set(f64(i === 0), f64(i === 1), f64(i === 2));
-      column.setCross(column, momentum);
-      jacobian.axis(i).setCross(middle, inertia.axis(i));
-      column.add(jacobian.axis(i), 1);
-      jacobian.axis(i).setSum(inertia.axis(i), column, 0.5 * seconds);
-    }
-    jacobian.invertTransposed();
-    jacobian.unrotate(residual, residual);
-    middle.add(residual, -1);
+/** Stores xx, yy and zz, and in the next register yz, xz and xy. Those must be zeros to begin with. */
+// @inline
+export function storeInverseInertia(pointer: usize, body: Body, extra: f64): void {
+  const inertia = body.geometry.inertia;
+  if (body.isPlanar || body.geometry.isIsotropic) {
+    const inverse = all(1 / f32(inertia.axis(1).y * body.mass + extra));
+    v128.store(pointer, v128.and(inverse, freeLanes(body, FROZEN_ROTATION)));
+    return;
   }
-  middle.setLerp(start, middle, 2);
-  inertia.rotate(momentum, middle);
-  // Two iterations fall short at a turn or so a tick, and what they leave must not add energy.
-  const gained = momentum.dot(middle) / energy;
-  if (gained > 0.5 && gained < 2) spin.setScaled(middle, 1 / sqrt(gained));
+  const tensor = claim<Frame>(FRAME_BYTES);
+  loadInverseInertia(tensor, body, extra);
+  const x = tensor.axis(0);
+  const y = tensor.axis(1);
+  v128.store(pointer, f32x4(f32(x.x), f32(y.y), f32(tensor.axis(2).z), 0));
+  v128.store(pointer, f32x4(f32(y.z), f32(x.z), f32(x.y), 0), 16);
+  release(tensor);
+}
+
+/** Adds to an angular velocity what `impulse` times `factor` gives the body. */
+export function addAngularImpulse(velocity: Vec, body: Body, impulse: Vec, factor: f64): void {
+  if (impulse.dot(impulse) === 0) return;
+  const tensor = claim<Frame>(FRAME_BYTES);
+  loadInverseInertia(tensor, body, 0);
+  tensor.rotate(tensor.origin, impulse);
+  velocity.add(tensor.origin, factor);
+  release(tensor);
 }

@@ -2,76 +2,77 @@
 //
 //   v ← (v + Δt·(g + F/m)) / (1 + c·Δt),   ω ← (ω + Δt·I⁻¹·τ) / (1 + c·Δt).
 //
-// Those with contacts or joints take that change in equal shares, one a substep, and are solved in single precision,
-// relative to where they start. The rest fly in double precision.
+// Those with contacts or joints take that change in equal shares, one a substep, and are solved in single precision.
+// The rest fly in double precision.
 
-import { DYNAMIC, FROZEN_POSITION, OWN_GRAVITY } from '../../src/state/codes';
-import { staticFrame } from '../algebra/frame';
-import { staticVec, Vec } from '../algebra/vec';
+import { DYNAMIC, FROZEN_POSITION, OWN_GRAVITY, SPHERE } from '../../src/state/codes';
+import { zeros } from '../algebra/lanes';
+import { lengths } from '../algebra/packed';
+import { Vec } from '../algebra/vec';
 import { Mover as MoverRecord } from '../generated/records';
-import { Body, bodyAt, clearForces } from '../state/body';
-import { staticList } from '../state/list';
+import { inParallel } from '../jobs';
+import { Body, bodies, bodyAt, clearForces } from '../state/body';
+import { sharedList } from '../state/list';
 import { settings } from '../state/settings';
-import { dropFrozen, frozenAxesOf, loadInverseInertia, loadInverseMass } from './mass';
+import { needsSpinSteps } from './gyroscope';
+import { addAngularImpulse, dropFrozen, frozenAxesOf } from './mass';
 
-/** What the contact solver sees of a body. */
-@unmanaged
-export class Motion {
-  linear: v128;
-  angular: v128;
-  /** Of the centre of mass, since the start of the step. */
-  shift: v128;
-  /** The same for rotation, as an axis scaled by an angle. */
-  turn: v128;
-  /** What each substep adds. */
-  linearGain: v128;
-  angularGain: v128;
-  inverseMass: v128;
-  /** xx, yy, zz. */
-  inverseInertiaDiagonal: v128;
-  /** yz, xz, xy. */
-  inverseInertiaOff: v128;
-}
+// A mover's `limits`.
+export const OVER_SPEED: u8 = 1;
+export const OVER_SPIN: u8 = 2;
+export const OUT_OF_DOMAIN: u8 = 4;
 
 @unmanaged
 export class Mover extends MoverRecord {
+  /** Kilogram square metres about every axis, which the solver adds for the sake of its joints. */
+  extraInertia: f64;
   slot: i32;
   /** Another mover of its island, or itself if it stands for the island. */
   island: i32;
   /** A bit for each colour that one of its manifolds has. */
   colours: u32;
+  /** Metres: an upper limit on how far its surface is about to advance, and after the solver on how far it has. */
+  travel: f32;
+  /** Metres a second, or 0. Bodies that are deep in one another may part no faster. */
+  speedLimit: f32;
+  /** Its gravity divided by its size, and then the sum of that over the island that it stands for: see `tiers.ts`. */
+  softness: f32;
+  bodyCount: i32;
+  isDynamic: bool;
+  isPlanar: bool;
   isSolved: bool;
+  /** Whether more than the contacts of its own dimension change its velocity. */
+  isShared: bool;
+  /** Whether its gyroscopic torque is worked out in every substep. */
+  isSpinner: bool;
+  /** Whether it, and then the island that it stands for, may not sleep yet. */
   isRestless: bool;
+  /** Whether it has outgrown its fat AABB. */
+  needsRefit: bool;
   /** A bit for each limit that it has met. */
   limits: u8;
-  /** Whether a joint holds its axis, and so takes up its gyroscopic torque. */
-  isSteadied: bool;
-  /** Kilogram square metres about every axis, which the solver adds for the sake of its joints. */
-  extraInertia: f64;
+  /** How many bouncy manifolds it has with other dynamic bodies, up to 2. */
+  bounces: u8;
+  tier: u8;
+  // Of the island that it stands for.
+  hasJoints: bool;
+  hasChain: bool;
 }
 
-// Index 0 of both stands for everything that is at rest.
-export const movers = staticList(offsetof<Mover>());
-const motions = staticList(offsetof<Motion>());
+const MOVER_BYTES = 128;
 
-const inverseInertia = staticFrame();
-const vector = staticVec();
+/** Index 0 stands for everything that is at rest. */
+export const movers = sharedList();
+movers.stride = MOVER_BYTES;
 
 // @inline
 export function moverAt(index: i32): Mover {
-  return changetype<Mover>(movers.pointer + index * offsetof<Mover>());
-}
-
-// @inline
-export function motionAt(index: i32): Motion {
-  return changetype<Motion>(motions.pointer + index * offsetof<Motion>());
+  return changetype<Mover>(movers.pointer + index * MOVER_BYTES);
 }
 
 export function clearMovers(): void {
   movers.count = 0;
-  movers.push();
-  motions.reserve(movers.capacity);
-  memory.fill(motions.pointer, 0, offsetof<Motion>());
+  memory.fill(movers.push(), 0, MOVER_BYTES);
 }
 
 /** Returns whether `velocity` had to be cut. */
@@ -83,107 +84,86 @@ function cap(velocity: Vec, limit: f64): bool {
   return isOver;
 }
 
+// @inline
 export function capBoth(mover: Mover, linear: Vec, angular: Vec): void {
-  mover.limits |= u8(cap(linear, settings.maxSpeed)) | (u8(cap(angular, settings.maxAngularSpeed)) << 1);
+  if (cap(linear, settings.maxSpeed)) mover.limits |= OVER_SPEED;
+  if (cap(angular, settings.maxAngularSpeed)) mover.limits |= OVER_SPIN;
 }
 
-function accelerate(mover: Mover, body: Body): void {
+/** Metres from what a body turns about to the farthest point whose turning moves its surface outwards. */
+// @inline
+export function leverOf(body: Body, centerLength: f32): f32 {
+  return centerLength + (body.geometry.kind === SPHERE ? 0 : f32(body.geometry.reach));
+}
+
+// @inline
+function accelerate(mover: Mover, body: Body, gravity: Vec): void {
   const seconds = settings.deltaSeconds;
   const linear = mover.freeLinear;
   const angular = mover.freeAngular;
   capBoth(mover, body.linearVelocity, body.angularVelocity);
-  const gravity = body.is(OWN_GRAVITY) ? body.gravity : settings.gravity(body.isPlanar);
   linear.setSum(body.linearVelocity, gravity, body.gravityScale * seconds);
-  linear.add(body.force, seconds / body.mass);
+  angular.copy(body.angularVelocity);
+  if (body.force.dot(body.force) + body.torque.dot(body.torque) > 0) {
+    linear.add(body.force, seconds / body.mass);
+    addAngularImpulse(angular, body, body.torque, seconds);
+    clearForces(mover.slot);
+  }
   let damping = body.linearDamping;
   if (body.dragArea > 0)
     damping += (0.5 * settings.airDensity * body.dragArea * body.linearVelocity.length()) / body.mass;
-  linear.scale(1 / (1 + damping * seconds));
+  if (damping > 0) linear.scale(1 / (1 + damping * seconds));
+  if (body.angularDamping > 0) angular.scale(1 / (1 + body.angularDamping * seconds));
   dropFrozen(linear, frozenAxesOf(body), FROZEN_POSITION);
-  angular.copy(body.angularVelocity);
-  if (body.torque.dot(body.torque) > 0) {
-    loadInverseInertia(inverseInertia, body, mover.frame);
-    inverseInertia.rotate(vector, body.torque);
-    angular.add(vector, seconds);
-  }
-  angular.scale(1 / (1 + body.angularDamping * seconds));
   capBoth(mover, linear, angular);
-  clearForces(mover.slot);
 }
 
-export function addMover(slot: i32): void {
-  const body = bodyAt(slot);
-  body.solverIndex = movers.count;
-  const mover = changetype<Mover>(movers.push());
-  motions.reserve(movers.capacity);
-  mover.slot = slot;
-  mover.island = body.solverIndex;
-  mover.colours = 0;
-  mover.isSolved = false;
-  mover.isRestless = false;
-  mover.limits = 0;
-  mover.isSteadied = false;
-  mover.extraInertia = 0;
-  body.loadFrame(mover.frame);
-  if (body.is(DYNAMIC)) {
-    body.loadCenter(mover.center, mover.frame);
-    accelerate(mover, body);
-  } else {
+function startRange(start: i32, end: i32): void {
+  for (let index = start; index < end; index++) {
+    const mover = moverAt(index);
+    const body = bodyAt(mover.slot);
+    const at = changetype<usize>(mover) + offsetof<Mover>('colours');
+    v128.store(at, zeros());
+    v128.store(at, zeros(), 16);
+    mover.extraInertia = 0;
+    mover.island = index;
+    mover.isDynamic = body.is(DYNAMIC);
+    mover.isPlanar = body.isPlanar;
     // A kinematic body turns about its origin, which is what the host drives.
     mover.center.set(0, 0, 0);
-    mover.freeLinear.copy(body.linearVelocity);
-    mover.freeAngular.copy(body.angularVelocity);
+    const gravity = body.is(OWN_GRAVITY) ? body.gravity : settings.gravity(body.isPlanar);
+    if (mover.isDynamic) {
+      mover.center.setSum(body.geometry.center, body.centerOfMassOffset, 1);
+      if (mover.center.dot(mover.center) > 0) body.rotation.rotate(mover.center, mover.center);
+      accelerate(mover, body, gravity);
+      mover.isSpinner = !body.isPlanar && needsSpinSteps(body, mover.freeAngular);
+    } else {
+      mover.freeLinear.copy(body.linearVelocity);
+      mover.freeAngular.copy(body.angularVelocity);
+    }
+    mover.isShared = mover.isSpinner || !mover.isDynamic;
+    const sizes = lengths(
+      body.linearVelocity.toLanes(),
+      body.angularVelocity.toLanes(),
+      mover.center.toLanes(),
+      gravity.toLanes(),
+    );
+    const rim = f32x4.extract_lane(sizes, 1) * leverOf(body, f32x4.extract_lane(sizes, 2));
+    mover.travel = (f32x4.extract_lane(sizes, 0) + rim) * f32(settings.deltaSeconds);
+    mover.softness =
+      (f32x4.extract_lane(sizes, 3) * abs(f32(body.gravityScale))) / body.geometry.stackingSize;
   }
 }
 
-/** The indices of the movers that have contacts or joints. */
-const solved = staticList(4);
-
-export function prepareMotions(): void {
-  solved.count = 0;
-  const zero = f32x4.splat(0);
-  for (let index = 1; index < movers.count; index++) {
-    const mover = moverAt(index);
-    if (!mover.isSolved) continue;
-    solved.pushInt(index);
-    const body = bodyAt(mover.slot);
-    const motion = motionAt(index);
-    motion.linear = body.linearVelocity.toLanes();
-    motion.angular = body.angularVelocity.toLanes();
-    motion.shift = zero;
-    motion.turn = zero;
-    const share = f32x4.splat(f32(1 / settings.substeps));
-    vector.setDifference(mover.freeLinear, body.linearVelocity);
-    motion.linearGain = f32x4.mul(vector.toLanes(), share);
-    vector.setDifference(mover.freeAngular, body.angularVelocity);
-    motion.angularGain = f32x4.mul(vector.toLanes(), share);
-    motion.inverseMass = zero;
-    motion.inverseInertiaDiagonal = zero;
-    motion.inverseInertiaOff = zero;
-    if (!body.is(DYNAMIC)) continue;
-    loadInverseMass(vector, body);
-    motion.inverseMass = vector.toLanes();
-    loadInverseInertia(inverseInertia, body, mover.frame, mover.extraInertia);
-    const x = inverseInertia.axis(0);
-    const y = inverseInertia.axis(1);
-    motion.inverseInertiaDiagonal = f32x4(f32(x.x), f32(y.y), f32(inverseInertia.axis(2).z), 0);
-    motion.inverseInertiaOff = f32x4(f32(y.z), f32(x.z), f32(x.y), 0);
-  }
+/** Lists it only: `startMovers` must follow. */
+// @inline
+export function addMover(slot: i32): void {
+  bodyAt(slot).solverIndex = movers.count;
+  changetype<Mover>(movers.push()).slot = slot;
+  bodies.markChanged(slot);
 }
 
-export function integrateVelocities(): void {
-  for (let i = 0; i < solved.count; i++) {
-    const motion = motionAt(solved.intAt(i));
-    motion.linear = f32x4.add(motion.linear, motion.linearGain);
-    motion.angular = f32x4.add(motion.angular, motion.angularGain);
-  }
-}
-
-export function integratePositions(seconds: f32): void {
-  const factor = f32x4.splat(seconds);
-  for (let i = 0; i < solved.count; i++) {
-    const motion = motionAt(solved.intAt(i));
-    motion.shift = f32x4.add(motion.shift, f32x4.mul(motion.linear, factor));
-    motion.turn = f32x4.add(motion.turn, f32x4.mul(motion.angular, factor));
-  }
+/** Fills in the movers from `first` on. */
+export function startMovers(first: i32): void {
+  inParallel(first, movers.count, 256, startRange);
 }

@@ -1,199 +1,163 @@
-// Sequential impulses for contacts. One body of code serves both dimensions: see `lanes.ts`. For a point with normal
+// Sequential impulses for contacts. One body of code serves both dimensions: see `wide.ts`. For a point with normal
 // n, arms r, gap s and effective mass m, the speed of parting is u = n·(vB - vA) + (rB × n)·ωB - (rA × n)·ωA, and
 // its accumulated impulse λ becomes
 //
 //   apart (speculative):     max(0, λ - m·(u + s/h))
-//   overlapping:             max(0, λ - impulseScale·λ - massScale·m·(u + max(biasRate·s, maxBias)))
+//   overlapping:             max(0, λ - impulseScale·λ - massScale·m·(u + max(biasRate·s, -MAX_PUSH_OUT)))
 //   overlapping, relaxing:   max(0, λ - m·u)
 //
-// Coulomb friction acts once for each manifold: |λ tangent| ≤ μ·Σλ, and |λ twist| ≤ μ·Σ(λ·lever).
+// Coulomb friction acts once for each manifold: |λ tangent| ≤ μ·Σλ, |λ twist| ≤ μ·Σ(λ·lever) + spinning lever·Σλ, and
+// |λ roll| ≤ rolling lever·Σλ.
 
-import { Batch, endOfBatches, firstBatch, Row } from './batch';
-import { add, addProduct, mul, staticWide, sub, Wide, zeros } from './lanes';
-import { Motion } from './movers';
+import { add, addProduct, address, all, isAny, mul, sub, subProduct, within, zeros } from '../algebra/lanes';
+import { claim, release } from '../jobs';
+import { Batch, NEVER, Row, tangentCount } from './batch';
+import { Motion } from './motions';
+import { IMPULSE_SCALE, MAX_PUSH_OUT, tuning } from './tuning';
+import { scatter, WIDE_BYTES, Wide, wideAt } from './wide';
 
-/** A spring and damper, as the factors of one implicit substep. */
-@unmanaged
-class Softness {
-  /** The share of an overlap that becomes a speed of parting, per second. */
-  biasRate: v128;
-  massScale: v128;
-  impulseScale: v128;
-  /** Negative: the fastest that an overlap is undone. */
-  maxBias: v128;
-  substepRate: v128;
-}
-
-export const softness = changetype<Softness>(memory.data(80, 16));
+// Passes.
+/** Applies the impulses of the last tick. */
+export const WARM_START = 0;
+/** Pushes overlaps apart softly, before positions advance. */
+export const SOLVE = 1;
+/** Afterwards takes that speed away again, so that it never becomes a bounce, and applies friction. */
+export const RELAX = 2;
+/** Has each point leave at minus its `offset`. */
+export const STRIKE = 3;
 
 const MAX_ROUNDS = 8;
-/** Metres a second. A manifold's points are solved again while their impulses change the speed by more. */
-const SETTLED_SPEED: f32 = 0.05;
 
-// The batch in hand: its bodies' velocities, or in `measureGaps` their displacements.
-const linearA = staticWide();
-const linearB = staticWide();
-const angularA = staticWide();
-const angularB = staticWide();
+/** The velocities of a batch's bodies, or their displacements. */
+@unmanaged
+export class Twists {
+  // @inline
+  get linearA(): Wide {
+    return wideAt(changetype<usize>(this), 0);
+  }
 
-// @inline
-function gather(batch: Batch, linear: usize, angular: usize): void {
-  const a = changetype<usize>(batch) + offsetof<Batch>('motionsA');
-  const b = changetype<usize>(batch) + offsetof<Batch>('motionsB');
-  linearA.gather(a, linear);
-  angularA.gather(a, angular);
-  linearB.gather(b, linear);
-  angularB.gather(b, angular);
+  // @inline
+  get linearB(): Wide {
+    return wideAt(changetype<usize>(this), 1);
+  }
+
+  /** A 2D motion has its turn in the Y of its linear part. */
+  // @inline
+  angularA(isPlanar: bool): Wide {
+    return wideAt(changetype<usize>(this), isPlanar ? 0 : 2);
+  }
+
+  // @inline
+  angularB(isPlanar: bool): Wide {
+    return wideAt(changetype<usize>(this), isPlanar ? 1 : 3);
+  }
+
+  // @inline
+  private gather(batch: Batch, linear: usize, angular: usize, isPlanar: bool): void {
+    const a = address(batch, offsetof<Batch>('motionsA'));
+    const b = address(batch, offsetof<Batch>('motionsB'));
+    this.linearA.gather(a, linear);
+    this.linearB.gather(b, linear);
+    if (isPlanar) return;
+    this.angularA(false).gather(a, angular);
+    this.angularB(false).gather(b, angular);
+  }
+
+  // @inline
+  gatherVelocities(batch: Batch, isPlanar: bool): void {
+    this.gather(batch, offsetof<Motion>('linear'), offsetof<Motion>('angular'), isPlanar);
+  }
+
+  // @inline
+  gatherDisplacements(batch: Batch, isPlanar: bool): void {
+    this.gather(batch, offsetof<Motion>('shift'), offsetof<Motion>('turn'), isPlanar);
+  }
+
+  // @inline
+  along(direction: Wide, isPlanar: bool): v128 {
+    const a = this.linearA;
+    const b = this.linearB;
+    return direction.dotWith(sub(b.x, a.x), sub(b.y, a.y), sub(b.z, a.z), isPlanar);
+  }
+
+  // @inline
+  about(row: Row, isPlanar: bool): v128 {
+    const a = this.angularA(isPlanar);
+    const b = this.angularB(isPlanar);
+    return turning(row, a.x, a.y, a.z, b.x, b.y, b.z, isPlanar);
+  }
 }
 
-// @inline
-function gatherVelocities(batch: Batch): void {
-  gather(batch, offsetof<Motion>('linear'), offsetof<Motion>('angular'));
-}
+export const TWISTS_BYTES = 4 * WIDE_BYTES;
 
+/** The part of a row's speed that comes from the angular velocities of A and of B. */
 // @inline
-function scatterVelocities(batch: Batch): void {
-  const a = changetype<usize>(batch) + offsetof<Batch>('motionsA');
-  const b = changetype<usize>(batch) + offsetof<Batch>('motionsB');
-  linearA.scatter(a, offsetof<Motion>('linear'));
-  angularA.scatter(a, offsetof<Motion>('angular'));
-  linearB.scatter(b, offsetof<Motion>('linear'));
-  angularB.scatter(b, offsetof<Motion>('angular'));
-}
-
-// @inline
-function linearSpeed(direction: Wide, isPlanar: bool): v128 {
-  const speed = addProduct(
-    mul(sub(linearB.x, linearA.x), direction.x),
-    sub(linearB.z, linearA.z),
-    direction.z,
-  );
-  return isPlanar ? speed : addProduct(speed, sub(linearB.y, linearA.y), direction.y);
-}
-
-// @inline
-function angularSpeed(row: Row, isPlanar: bool): v128 {
-  const y = sub(mul(angularB.y, row.armBY), mul(angularA.y, row.armAY));
+function turning(row: Row, ax: v128, ay: v128, az: v128, bx: v128, by: v128, bz: v128, isPlanar: bool): v128 {
+  const y = sub(mul(by, row.armBY), mul(ay, row.armAY));
   if (isPlanar) return y;
-  const x = sub(mul(angularB.x, row.armBX), mul(angularA.x, row.armAX));
-  return add(add(x, y), sub(mul(angularB.z, row.armBZ), mul(angularA.z, row.armAZ)));
-}
-
-// @inline
-function push(batch: Batch, x: v128, y: v128, z: v128, isPlanar: bool): void {
-  linearA.x = sub(linearA.x, mul(batch.inverseMassA.x, x));
-  linearB.x = addProduct(linearB.x, batch.inverseMassB.x, x);
-  linearA.z = sub(linearA.z, mul(batch.inverseMassA.z, z));
-  linearB.z = addProduct(linearB.z, batch.inverseMassB.z, z);
-  if (isPlanar) return;
-  linearA.y = sub(linearA.y, mul(batch.inverseMassA.y, y));
-  linearB.y = addProduct(linearB.y, batch.inverseMassB.y, y);
-}
-
-// @inline
-function pushAlong(batch: Batch, direction: Wide, impulse: v128, isPlanar: bool): void {
-  push(batch, mul(direction.x, impulse), mul(direction.y, impulse), mul(direction.z, impulse), isPlanar);
-}
-
-// @inline
-function spin(row: Row, impulse: v128, isPlanar: bool): void {
-  angularA.y = sub(angularA.y, mul(row.spinAY, impulse));
-  angularB.y = addProduct(angularB.y, row.spinBY, impulse);
-  if (isPlanar) return;
-  angularA.x = sub(angularA.x, mul(row.spinAX, impulse));
-  angularB.x = addProduct(angularB.x, row.spinBX, impulse);
-  angularA.z = sub(angularA.z, mul(row.spinAZ, impulse));
-  angularB.z = addProduct(angularB.z, row.spinBZ, impulse);
-}
-
-// @inline
-function applyFriction(batch: Batch, first: v128, second: v128, isPlanar: bool): void {
-  const u = batch.tangent(0);
-  const v = batch.tangent(1);
-  spin(batch.frictionRow(0, isPlanar), first, isPlanar);
-  if (isPlanar) {
-    pushAlong(batch, u, first, true);
-    return;
-  }
-  spin(batch.frictionRow(1, false), second, false);
-  const x = addProduct(mul(u.x, first), v.x, second);
-  const y = addProduct(mul(u.y, first), v.y, second);
-  push(batch, x, y, addProduct(mul(u.z, first), v.z, second), false);
-}
-
-// @inline
-function warmStartBatch(batch: Batch, isPlanar: bool): void {
-  gatherVelocities(batch);
-  let load = zeros();
-  for (let i = 0; i < batch.pointCount; i++) {
-    const row = batch.pointRow(i, isPlanar);
-    spin(row, row.impulse, isPlanar);
-    load = add(load, row.impulse);
-  }
-  pushAlong(batch, batch.normal, load, isPlanar);
-  const second = isPlanar ? zeros() : batch.frictionRow(1, false).impulse;
-  applyFriction(batch, batch.frictionRow(0, isPlanar).impulse, second, isPlanar);
-  if (!isPlanar) spin(batch.frictionRow(2, false), batch.frictionRow(2, false).impulse, false);
-  scatterVelocities(batch);
+  const x = sub(mul(bx, row.armBX), mul(ax, row.armAX));
+  return add(add(x, y), sub(mul(bz, row.armBZ), mul(az, row.armAZ)));
 }
 
 /** To first order, which keeps a rolling body's contact beneath it. */
 // @inline
-function measureGaps(batch: Batch, isPlanar: bool): void {
-  gather(batch, offsetof<Motion>('shift'), offsetof<Motion>('turn'));
-  const parted = linearSpeed(batch.normal, isPlanar);
-  for (let i = 0; i < batch.pointCount; i++) {
+export function measureGaps(batch: Batch, twists: Twists, isPlanar: bool): void {
+  twists.gatherDisplacements(batch, isPlanar);
+  const parted = twists.along(batch.normal, isPlanar);
+  for (let i = 0, count = batch.pointCount; i < count; i++) {
     const row = batch.pointRow(i, isPlanar);
-    row.gap = add(row.startGap, add(parted, angularSpeed(row, isPlanar)));
+    row.offset = add(row.constant, add(parted, twists.about(row, isPlanar)));
   }
 }
 
-/** Sets a row's impulse, kept within ±`limit`, and returns the change. */
+/** A point's next impulse. One with a gap may close it, and no more. */
 // @inline
-function resist(row: Row, speed: v128, limit: v128): v128 {
-  const old = row.impulse;
-  row.impulse = f32x4.pmin(f32x4.pmax(sub(old, mul(row.mass, speed)), f32x4.neg(limit)), limit);
-  return sub(row.impulse, old);
-}
-
-// @inline
-function slidingSpeed(batch: Batch, tangent: i32, isPlanar: bool): v128 {
-  const row = batch.frictionRow(tangent, isPlanar);
-  return add(add(linearSpeed(batch.tangent(tangent), isPlanar), angularSpeed(row, isPlanar)), row.gap);
-}
-
-// @inline
-function solveFriction(batch: Batch, load: v128, twistLoad: v128, isPlanar: bool): void {
-  const limit = mul(batch.friction, load);
-  const first = batch.frictionRow(0, isPlanar);
-  if (isPlanar) {
-    const speed = slidingSpeed(batch, 0, true);
-    applyFriction(batch, resist(first, speed, limit), zeros(), true);
-    return;
+function support(row: Row, parting: v128, pass: i32): v128 {
+  const gap = row.offset;
+  let kept = row.impulse;
+  let mass = row.mass;
+  let bias = pass === STRIKE ? gap : mul(f32x4.pmax(gap, zeros()), all(tuning.rate));
+  if (pass === RELAX) bias = add(bias, v128.and(all(NEVER), f32x4.gt(gap, all(tuning.farthest))));
+  if (pass === SOLVE) {
+    const overlaps = f32x4.le(gap, zeros());
+    const yielding = v128.and(all(IMPULSE_SCALE), overlaps);
+    bias = add(bias, v128.and(f32x4.pmax(mul(gap, all(tuning.biasRate)), all(-MAX_PUSH_OUT)), overlaps));
+    kept = subProduct(kept, kept, yielding);
+    mass = subProduct(mass, mass, yielding);
   }
-  const twist = batch.frictionRow(2, false);
-  spin(twist, resist(twist, angularSpeed(twist, false), mul(batch.friction, twistLoad)), false);
-  const second = batch.frictionRow(1, false);
-  const oldU = first.impulse;
-  const oldV = second.impulse;
-  const u = sub(oldU, mul(first.mass, slidingSpeed(batch, 0, false)));
-  const v = sub(oldV, mul(second.mass, slidingSpeed(batch, 1, false)));
-  const size = f32x4.sqrt(add(addProduct(mul(u, u), v, v), f32x4.splat(1e-36)));
-  const scale = f32x4.pmin(f32x4.splat(1), f32x4.div(limit, size));
-  first.impulse = mul(u, scale);
-  second.impulse = mul(v, scale);
-  applyFriction(batch, sub(first.impulse, oldU), sub(second.impulse, oldV), false);
+  return f32x4.pmax(subProduct(subProduct(kept, mass, bias), mass, parting), zeros());
 }
 
-/**
- * A point with a gap may close it, and no more. One that overlaps is pushed out softly before positions advance;
- * relaxing afterwards takes that speed away again, so that it never becomes a bounce.
- */
+/** What two impulses at right angles must be scaled by to stay within a circle. */
 // @inline
-function solveBatch(batch: Batch, isRelaxing: bool, isPlanar: bool): void {
-  if (isRelaxing) measureGaps(batch, isPlanar);
-  gatherVelocities(batch);
-  let parting = linearSpeed(batch.normal, isPlanar);
+function coneScale(u: v128, v: v128, limit: v128): v128 {
+  const size = f32x4.sqrt(add(addProduct(mul(u, u), v, v), all(1e-36)));
+  return f32x4.pmin(all(1), f32x4.div(limit, size));
+}
+
+// @inline
+function slipOf(row: Row): v128 {
+  return addProduct(row.offset, row.constant, all(tuning.time));
+}
+
+/** One pass over a batch, with its velocities in registers. Returns the sum of the impulses along the normal. */
+// @inline
+export function runBatch(batch: Batch, pass: i32, hasFriction: bool, isPlanar: bool): v128 {
+  const twists = claim<Twists>(TWISTS_BYTES);
+  if (pass === RELAX) measureGaps(batch, twists, isPlanar);
+  twists.gatherVelocities(batch, isPlanar);
+  let ax = twists.angularA(isPlanar).x;
+  let ay = twists.angularA(isPlanar).y;
+  let az = twists.angularA(isPlanar).z;
+  let bx = twists.angularB(isPlanar).x;
+  let by = twists.angularB(isPlanar).y;
+  let bz = twists.angularB(isPlanar).z;
+  const normal = batch.normal;
+  const massA = batch.inverseMassA(isPlanar);
+  const massB = batch.inverseMassB(isPlanar);
+  const pointCount = batch.pointCount;
+
+  let parting = twists.along(normal, isPlanar);
   let change = zeros();
   let load = zeros();
   let twistLoad = zeros();
@@ -202,94 +166,117 @@ function solveBatch(batch: Batch, isRelaxing: bool, isPlanar: bool): void {
     let unrest = zeros();
     load = zeros();
     twistLoad = zeros();
-    for (let i = 0; i < batch.pointCount; i++) {
+    for (let i = 0; i < pointCount; i++) {
       const row = batch.pointRow(i, isPlanar);
-      const old = row.impulse;
-      let mass = row.mass;
-      let kept = old;
-      let bias = mul(f32x4.pmax(row.gap, zeros()), softness.substepRate);
-      if (!isRelaxing) {
-        const overlaps = f32x4.le(row.gap, zeros());
-        bias = add(bias, v128.and(f32x4.pmax(mul(row.gap, softness.biasRate), softness.maxBias), overlaps));
-        kept = sub(old, v128.and(mul(old, softness.impulseScale), overlaps));
-        mass = v128.bitselect(mul(mass, softness.massScale), mass, overlaps);
+      let delta = row.impulse;
+      if (pass !== WARM_START) {
+        const impulse = support(row, add(parting, turning(row, ax, ay, az, bx, by, bz, isPlanar)), pass);
+        delta = sub(impulse, delta);
+        row.impulse = impulse;
+        parting = addProduct(parting, batch.normalResponse, delta);
+        load = add(load, impulse);
+        if (i > 0) unrest = add(unrest, f32x4.abs(delta));
+        if (!isPlanar && hasFriction) twistLoad = addProduct(twistLoad, impulse, row.lever);
       }
-      const speed = add(add(parting, bias), angularSpeed(row, isPlanar));
-      const impulse = f32x4.pmax(sub(kept, mul(mass, speed)), zeros());
-      const delta = sub(impulse, old);
-      row.impulse = impulse;
-      spin(row, delta, isPlanar);
-      parting = addProduct(parting, batch.normalResponse, delta);
       change = add(change, delta);
-      load = add(load, impulse);
-      if (i > 0) unrest = add(unrest, f32x4.abs(delta));
-      if (!isPlanar) twistLoad = addProduct(twistLoad, impulse, row.lever);
+      ay = subProduct(ay, row.spinAY, delta);
+      by = addProduct(by, row.spinBY, delta);
+      if (isPlanar) continue;
+      ax = subProduct(ax, row.spinAX, delta);
+      az = subProduct(az, row.spinAZ, delta);
+      bx = addProduct(bx, row.spinBX, delta);
+      bz = addProduct(bz, row.spinBZ, delta);
     }
-    const isUnsettled = f32x4.gt(mul(unrest, batch.normalResponse), f32x4.splat(SETTLED_SPEED));
-    if (round === MAX_ROUNDS || i32x4.bitmask(isUnsettled) === 0) break;
+    if (pass === WARM_START || round === (pass === STRIKE ? 2 * MAX_ROUNDS : MAX_ROUNDS)) break;
+    const settled = all(pass === STRIKE ? 1e-5 : tuning.settledSpeed);
+    if (!isAny(f32x4.gt(mul(unrest, batch.normalResponse), settled))) break;
   }
-  for (let i = 0; isRelaxing && i < batch.pointCount; i++) {
-    const row = batch.pointRow(i, isPlanar);
-    row.total = add(row.total, row.impulse);
-  }
-  pushAlong(batch, batch.normal, change, isPlanar);
-  solveFriction(batch, load, twistLoad, isPlanar);
-  scatterVelocities(batch);
-}
+  let pushX = mul(normal.x, change);
+  let pushY = mul(normal.y, change);
+  let pushZ = mul(normal.z, change);
 
-export function warmStart(): void {
-  for (let batch = firstBatch(), end = endOfBatches(); batch !== end; batch = batch.next) {
-    if (batch.isPlanar) warmStartBatch(batch, true);
-    else warmStartBatch(batch, false);
-  }
-}
-
-export function solve(): void {
-  for (let batch = firstBatch(), end = endOfBatches(); batch !== end; batch = batch.next) {
-    if (batch.isPlanar) solveBatch(batch, false, true);
-    else solveBatch(batch, false, false);
-  }
-}
-
-export function relax(): void {
-  for (let batch = firstBatch(), end = endOfBatches(); batch !== end; batch = batch.next) {
-    if (batch.isPlanar) solveBatch(batch, true, true);
-    else solveBatch(batch, true, false);
-  }
-}
-
-/** Enough for the corners of a box that lands flat to leave evenly. */
-const REBOUND_ITERATIONS = 12;
-const rebounds = memory.data(4 * 16, 16);
-
-/** Gives the points that were hit their speed of leaving. These impulses are not kept for the next warm start. */
-export function bounce(): void {
-  for (let batch = firstBatch(); batch !== endOfBatches(); batch = batch.next) {
-    if (!batch.hasRebound) continue;
-    const isPlanar = batch.isPlanar;
-    gatherVelocities(batch);
-    let total = zeros();
-    for (let i = 0; i < batch.pointCount; i++) {
-      v128.store(rebounds + i * 16, zeros());
-      total = add(total, batch.pointRow(i, isPlanar).total);
+  if (!isPlanar && hasFriction && batch.turnCount > 0) {
+    const row = batch.turnRow(0, false);
+    let delta = row.impulse;
+    if (pass !== WARM_START) {
+      const limit = addProduct(mul(batch.friction, twistLoad), row.constant, load);
+      const impulse = within(subProduct(delta, row.mass, turning(row, ax, ay, az, bx, by, bz, false)), limit);
+      row.impulse = impulse;
+      delta = sub(impulse, delta);
     }
-    for (let left = batch.pointCount > 1 ? REBOUND_ITERATIONS : 1; left > 0; left--) {
-      for (let i = 0; i < batch.pointCount; i++) {
-        const row = batch.pointRow(i, isPlanar);
-        const isNear = v128.or(f32x4.gt(row.total, zeros()), f32x4.lt(row.gap, f32x4.splat(1e-3)));
-        const isHit = v128.and(v128.and(f32x4.gt(row.rebound, zeros()), f32x4.gt(total, zeros())), isNear);
-        const lack = sub(row.rebound, add(linearSpeed(batch.normal, isPlanar), angularSpeed(row, isPlanar)));
-        const old = v128.load(rebounds + i * 16);
-        const impulse = v128.and(f32x4.pmax(addProduct(old, row.mass, lack), zeros()), isHit);
-        v128.store(rebounds + i * 16, impulse);
-        spin(row, sub(impulse, old), isPlanar);
-        pushAlong(batch, batch.normal, sub(impulse, old), isPlanar);
+    ax = subProduct(ax, row.spinAX, delta);
+    ay = subProduct(ay, row.spinAY, delta);
+    az = subProduct(az, row.spinAZ, delta);
+    bx = addProduct(bx, row.spinBX, delta);
+    by = addProduct(by, row.spinBY, delta);
+    bz = addProduct(bz, row.spinBZ, delta);
+  }
+
+  // Rolling, if any lane resists it, and then sliding. In 3D each is two rows with one limit.
+  for (let isRoll = batch.turnCount > (isPlanar ? 0 : 1); hasFriction; isRoll = false) {
+    const first = isRoll ? batch.turnRow(isPlanar ? 0 : 1, isPlanar) : batch.row(0, isPlanar);
+    const second = isPlanar ? first : changetype<Row>(address(first, offsetof<Row>()));
+    const firstTangent = batch.tangent(0, isPlanar);
+    const secondTangent = batch.tangent(tangentCount(isPlanar) - 1, isPlanar);
+    let u = first.impulse;
+    let v = second.impulse;
+    if (pass !== WARM_START) {
+      let speedU = turning(first, ax, ay, az, bx, by, bz, isPlanar);
+      let speedV = turning(second, ax, ay, az, bx, by, bz, isPlanar);
+      if (!isRoll) {
+        const x = addProduct(sub(twists.linearB.x, twists.linearA.x), add(massA.x, massB.x), pushX);
+        const y = addProduct(sub(twists.linearB.y, twists.linearA.y), add(massA.y, massB.y), pushY);
+        const z = addProduct(sub(twists.linearB.z, twists.linearA.z), add(massA.z, massB.z), pushZ);
+        speedU = add(speedU, add(firstTangent.dotWith(x, y, z, isPlanar), slipOf(first)));
+        speedV = add(speedV, add(secondTangent.dotWith(x, y, z, isPlanar), slipOf(second)));
       }
+      const limit = mul(isRoll ? first.constant : batch.friction, load);
+      let nextU = subProduct(u, first.mass, speedU);
+      if (isPlanar) nextU = within(nextU, limit);
+      else {
+        const nextV = subProduct(v, second.mass, speedV);
+        const scale = coneScale(nextU, nextV, limit);
+        nextU = mul(nextU, scale);
+        second.impulse = mul(nextV, scale);
+        v = sub(mul(nextV, scale), v);
+      }
+      first.impulse = nextU;
+      u = sub(nextU, u);
     }
-    for (let i = 0; i < batch.pointCount; i++) {
-      const row = batch.pointRow(i, isPlanar);
-      row.total = add(row.total, v128.load(rebounds + i * 16));
+    ay = sub(ay, both(first.spinAY, u, second.spinAY, v, isPlanar));
+    by = add(by, both(first.spinBY, u, second.spinBY, v, isPlanar));
+    if (!isPlanar) {
+      ax = sub(ax, both(first.spinAX, u, second.spinAX, v, false));
+      az = sub(az, both(first.spinAZ, u, second.spinAZ, v, false));
+      bx = add(bx, both(first.spinBX, u, second.spinBX, v, false));
+      bz = add(bz, both(first.spinBZ, u, second.spinBZ, v, false));
     }
-    scatterVelocities(batch);
+    if (isRoll) continue;
+    pushX = add(pushX, both(firstTangent.x, u, secondTangent.x, v, isPlanar));
+    pushY = add(pushY, both(firstTangent.y, u, secondTangent.y, v, isPlanar));
+    pushZ = add(pushZ, both(firstTangent.z, u, secondTangent.z, v, isPlanar));
+    break;
   }
+
+  const motionsA = address(batch, offsetof<Batch>('motionsA'));
+  const motionsB = address(batch, offsetof<Batch>('motionsB'));
+  const a = twists.linearA;
+  const b = twists.linearB;
+  const linear = offsetof<Motion>('linear');
+  const riseA = isPlanar ? ay : subProduct(a.y, massA.y, pushY);
+  scatter(motionsA, linear, subProduct(a.x, massA.x, pushX), riseA, subProduct(a.z, massA.z, pushZ));
+  const riseB = isPlanar ? by : addProduct(b.y, massB.y, pushY);
+  scatter(motionsB, linear, addProduct(b.x, massB.x, pushX), riseB, addProduct(b.z, massB.z, pushZ));
+  if (!isPlanar) {
+    scatter(motionsA, offsetof<Motion>('angular'), ax, ay, az);
+    scatter(motionsB, offsetof<Motion>('angular'), bx, by, bz);
+  }
+  release(twists);
+  return load;
+}
+
+/** `a·u + b·v`, of which 2D has only the first term. */
+// @inline
+function both(a: v128, u: v128, b: v128, v: v128, isPlanar: bool): v128 {
+  return isPlanar ? mul(a, u) : addProduct(mul(a, u), b, v);
 }

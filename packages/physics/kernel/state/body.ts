@@ -1,12 +1,10 @@
 import { AWAKE, DYNAMIC, INPUTS_CHANGED, KINEMATIC, PLANAR } from '../../src/state/codes';
 import { Frame } from '../algebra/frame';
 import { wrapAngle } from '../algebra/quat';
-import { staticVec, Vec } from '../algebra/vec';
-import { Body as BodyRecord } from '../generated/records';
+import { Vec } from '../algebra/vec';
+import { Body as BodyRecord, Pose } from '../generated/records';
 import { Geometry } from '../shapes/geometry';
 import { staticTable } from './table';
-
-const turn = staticVec();
 
 @unmanaged
 export class Body extends BodyRecord {
@@ -18,6 +16,11 @@ export class Body extends BodyRecord {
   // @inline
   get prism(): Geometry {
     return changetype<Geometry>(this.prismAddress);
+  }
+
+  // @inline
+  get pose(): Pose {
+    return changetype<Pose>(this.position);
   }
 
   // @inline
@@ -62,9 +65,7 @@ export class Body extends BodyRecord {
   /** A positive angle turns X towards Z, which is a negative turn about Y. */
   setAngle(angle: f64): void {
     this.angle = wrapAngle(angle);
-    turn.set(0, -this.angle, 0);
-    this.rotation.setTurn(turn);
-    this.rotation.commit();
+    this.rotation.setYaw(-this.angle);
   }
 
   // @inline
@@ -73,7 +74,8 @@ export class Body extends BodyRecord {
   }
 }
 
-export const bodies = staticTable(offsetof<Body>());
+export const bodies = staticTable();
+bodies.open(offsetof<Body>());
 
 // @inline
 export function bodyAt(slot: i32): Body {

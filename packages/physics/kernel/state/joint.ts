@@ -38,7 +38,8 @@ export class Joint extends JointRecord {
   }
 }
 
-export const joints = staticTable(offsetof<Joint>());
+export const joints = staticTable();
+joints.open(offsetof<Joint>());
 
 // @inline
 export function jointAt(slot: i32): Joint {

@@ -40,3 +40,9 @@ export function staticList(stride: i32): List {
   list.stride = stride;
   return list;
 }
+
+/** One that jobs may read on any thread. Set its `stride` in a statement of its own, so that its address stays a constant. */
+// @inline
+export function sharedList(): List {
+  return changetype<List>(memory.data(offsetof<List>(), 16));
+}

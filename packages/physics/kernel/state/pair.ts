@@ -1,4 +1,5 @@
 import { Manifold as ManifoldRecord, Pair } from '../generated/records';
+import { clock } from './clock';
 import { staticTable } from './table';
 
 /** A pair's place in the list of one of its colliders. Link `2·slot + side + 1` names it, and 0 ends a list. */
@@ -36,8 +37,10 @@ export class Manifold extends ManifoldRecord {
   }
 }
 
-export const pairs = staticTable(offsetof<Pair>());
-export const manifolds = staticTable(offsetof<Manifold>());
+export const pairs = staticTable();
+pairs.open(offsetof<Pair>());
+export const manifolds = staticTable();
+manifolds.open(offsetof<Manifold>());
 
 // @inline
 export function pairAt(slot: i32): Pair {
@@ -47,6 +50,11 @@ export function pairAt(slot: i32): Pair {
 // @inline
 export function manifoldAt(slot: i32): Manifold {
   return changetype<Manifold>(manifolds.pointer + slot * offsetof<Manifold>());
+}
+
+// @inline
+export function wasPushed(pair: Pair): bool {
+  return pair.solvedAt === clock.step && pair.impulse > 0;
 }
 
 // @inline

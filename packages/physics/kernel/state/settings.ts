@@ -10,6 +10,12 @@ export const SLOP: f64 = 0.005;
 
 @unmanaged
 class Settings extends SettingsRecord {
+  /** Seconds. The last substep looks one substep beyond the tick. */
+  // @inline
+  get horizon(): f64 {
+    return this.deltaSeconds * (1 + 1 / this.substeps);
+  }
+
   // @inline
   runs(isPlanar: bool): bool {
     return (isPlanar ? this.runs2D : this.runs3D) !== 0;

@@ -16,7 +16,13 @@ export class Table extends List {
   // @inline
   markChanged(slot: i32, mark: i32 = CHANGED): void {
     const marks = this.changes.pointer + (slot >> CHUNK_BITS);
-    store<u8>(marks, load<u8>(marks) | mark);
+    // Threads would fight over the cache line if each wrote every time.
+    if ((load<u8>(marks) & mark) !== mark) store<u8>(marks, load<u8>(marks) | mark);
+  }
+
+  open(stride: i32): void {
+    this.stride = stride;
+    this.changes.stride = 1;
   }
 
   makeRoom(count: i32): void {
@@ -50,10 +56,8 @@ export class Table extends List {
   }
 }
 
+/** Its address is a constant, so jobs may read it on any thread. `open` must follow. */
 // @inline
-export function staticTable(stride: i32): Table {
-  const table = changetype<Table>(memory.data(48, 16));
-  table.stride = stride;
-  table.changes.stride = 1;
-  return table;
+export function staticTable(): Table {
+  return changetype<Table>(memory.data(48, 16));
 }

@@ -88,6 +88,8 @@ export interface PhysicsContextOptions {
   readonly gridWorld?: GridWorld | undefined;
   /** Whether disposing the context also disposes the attached `gridWorld`. Default false. */
   readonly takeOwnership?: boolean | undefined;
+  /** Threads, counting the caller's. Default 1. Results never depend on it. */
+  readonly workers?: number | undefined;
 }
 
 /** One world of rigid bodies. Members that end in `2D` are for the X/Z plane, and their twins are for 3D. */
@@ -104,7 +106,15 @@ export class PhysicsContext extends Engine {
 
   constructor(options: PhysicsContextOptions = {}) {
     const operation = 'PhysicsContext';
-    requireOptions(operation, options, ['tickRate', 'settings', 'environment', 'gridWorld', 'takeOwnership']);
+    requireOptions(operation, options, [
+      'tickRate',
+      'settings',
+      'environment',
+      'gridWorld',
+      'takeOwnership',
+      'workers',
+    ]);
+    const workers = requireInteger(operation, 'workers', options.workers ?? 1, 1, 64);
     const { tickRate = 60, settings = {}, environment = {}, gridWorld = new GridWorld() } = options;
     const ownsGrids =
       requireBoolean(operation, 'takeOwnership', options.takeOwnership ?? false) || !options.gridWorld;
@@ -122,7 +132,7 @@ export class PhysicsContext extends Engine {
       environment: parseEnvironment(operation, environment),
       separatedLayers: Array(32).fill(0),
     };
-    const world = createWorld(configuration, grids, ownsGrids);
+    const world = createWorld(configuration, grids, ownsGrids, workers);
     super(world.core);
     this.#world = world;
     this.#layers = addLayers(world);
@@ -139,6 +149,16 @@ export class PhysicsContext extends Engine {
 
   get environment(): Environment {
     return this.#world.configuration.environment;
+  }
+
+  /** The threads in use, counting the caller's. It is 1 where `workers` could not be granted. */
+  get workerCount(): number {
+    return this.#world.kernel.pool.threadCount;
+  }
+
+  /** Resolves when the workers are running. Ticking earlier is fine, only slower. */
+  whenWorkersStarted(): Promise<void> {
+    return this.#world.kernel.pool.started;
   }
 
   get tickRate(): number {

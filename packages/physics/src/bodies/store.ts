@@ -43,7 +43,7 @@ export interface Move {
 const createdAs = (): Field[] =>
   [
     [BODY.position, BODY.rotation, BODY.angle, BODY.linearVelocity, BODY.angularVelocity],
-    [BODY.flags, BODY.layer, BODY.ignoredLayerMask, BODY.material, BODY.scale],
+    [BODY.flags, BODY.layer, BODY.ignoredLayerMask, { ...BODY.material, length: 5 }, BODY.scale],
     [BODY.mass, BODY.density, BODY.centerOfMassOffset, BODY.gravity, BODY.gravityScale],
     [BODY.linearDamping, BODY.angularDamping, BODY.dragArea],
     [BODY.elevation, BODY.halfThickness],

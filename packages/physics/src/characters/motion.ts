@@ -41,7 +41,7 @@ const MAX_MASS_RATIO = 4;
 function maySweep({ colliders, configuration }: World, slot: number): boolean {
   for (let holder = slot; holder >= 0; holder = colliders.parentOf(holder))
     if (colliders.is(holder, ANY_SWEEP)) return !colliders.is(holder, SWEEPS_NEVER);
-  return configuration.settings.continuousCollision !== 'discrete';
+  return ['continuous', 'auto'].includes(configuration.settings.continuousCollision);
 }
 
 /** Before the solver: weighs on its ground, and notes where on that it is. */

@@ -102,6 +102,10 @@ export function inertiaOf({ spread }: Moments): number[] {
   return matrixOf((row, column, at) => (row === column ? diagonal[row] : 0 - spread[at]!));
 }
 
+export function isIsotropic({ spread }: Moments): boolean {
+  return spread.every((value, at) => Math.abs(value - (at % 4 === 0 ? spread[0]! : 0)) <= 1e-9 * spread[0]!);
+}
+
 export function areaVectorOf([a, b, c]: readonly Vec3[]): Vec3 {
   return Vec3.scale(Vec3.cross(Vec3.sub(b!, a!), Vec3.sub(c!, a!)), 0.5);
 }

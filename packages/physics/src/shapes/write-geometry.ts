@@ -4,8 +4,9 @@ import { HEIGHT_FIELD } from '../state/codes.js';
 import type { Kernel } from '../state/kernel.js';
 import { numbersOf, sizeOf, writeRecord } from '../state/layout.js';
 import { List, writeVec } from '../state/table.js';
-import { axesOf, inertiaOf } from './moments.js';
+import { axesOf, inertiaOf, isIsotropic } from './moments.js';
 import { boundsOf, innerRadiusOf, type Solid } from './solid.js';
+import { stackingSizeOf } from './stacking.js';
 
 /** A solid in the kernel's memory. */
 export interface Written {
@@ -63,6 +64,8 @@ function write(
     center: moments.center,
     inertia: inertiaOf(moments),
     innerRadius: innerRadiusOf(solid),
+    stackingSize: stackingSizeOf(solid),
+    isIsotropic: isIsotropic(moments),
     outline: address + outlineAt,
     outlineCount: outline.length,
   });

@@ -1,4 +1,4 @@
-import { defineKernel, type Heap } from '@orrery/runtime/engine';
+import { defineKernel, type Heap, WorkerPool } from '@orrery/runtime/engine';
 import { kernelBase64 } from '../generated/kernel.js';
 import { BODY } from '../kernel-records.js';
 import { CHUNK_BITS } from './codes.js';
@@ -7,6 +7,8 @@ import { sizeOf } from './layout.js';
 /** What `kernel/index.ts` exports. */
 interface KernelCalls {
   step(): void;
+  reserveThreads(count: number): void;
+  runJob(work: number, argument: number, job: number, thread: number): void;
   runQuery(): number;
   indexPieces(geometry: number): void;
 
@@ -90,6 +92,7 @@ export interface Kernel {
   readonly heap: Heap;
   /** Room for the columns of one chunk, on their way to or from a checkpoint. */
   readonly staging: number;
+  readonly pool: WorkerPool;
   /** What the kernel calls back. */
   readonly hooks: { preSolve(): boolean };
   dispose(): void;
@@ -97,11 +100,23 @@ export interface Kernel {
 
 const kernel = /* @__PURE__ */ defineKernel<KernelCalls>(kernelBase64);
 
-export function createKernel(): Kernel {
+export function createKernel(workers: number): Kernel {
   const reallocate = (pointer: number, bytes: number): number =>
     heap.reallocate(pointer, bytes, 'PhysicsContext');
   const hooks = { preSolve: () => true };
   const askHost = (): number => Number(hooks.preSolve());
-  const { exports, heap, dispose } = kernel.instantiate({ imports: { host: { reallocate, askHost } } });
-  return { calls: exports, heap, staging: heap.allocate(sizeOf(BODY) << CHUNK_BITS), hooks, dispose };
+  const runJobs = (work: number, count: number): void => pool.run(work, 0, count);
+  const shared = workers > 1 && WorkerPool.isSupported();
+  const instance = kernel.instantiate({ shared, imports: { host: { reallocate, askHost, runJobs } } });
+  const { exports: calls, heap } = instance;
+  const pool = new WorkerPool(
+    shared ? { ...instance, module: kernel.compileForWorkers() } : instance,
+    workers,
+  );
+  calls.reserveThreads(pool.size);
+  const dispose = (): void => {
+    pool.dispose();
+    instance.dispose();
+  };
+  return { calls, heap, staging: heap.allocate(sizeOf(BODY) << CHUNK_BITS), pool, hooks, dispose };
 }

@@ -6,7 +6,7 @@ import type { Field } from '../state/layout.js';
 import { fingerprintOf } from '../state/roster.js';
 import { CHUNK } from '../state/saved-table.js';
 
-/** Gives a table's block zeros for the columns that its records have gained. */
+/** Gives a table's block zeros for the columns that its records have gained, and at the ends of those that have grown. */
 function addColumns(block: Block): Block {
   const columns = [BODY, PAIR, MANIFOLD, JOINT]
     .flatMap((layout) => Object.entries<Field>(layout))
@@ -15,8 +15,14 @@ function addColumns(block: Block): Block {
   const count = Math.floor((block.fields[name!]?.length ?? 0) / (first?.length ?? 1));
   const types = { i32: Int32Array, f32: Float32Array, f64: Float64Array };
   const added = columns
-    .filter(([key]) => !block.fields[key])
-    .map(([key, { number, length }]) => [key, new types[number](count * length)]);
+    .filter(([key]) => !block.fields[key] || key === 'material')
+    .map(([key, { number, length }]) => {
+      const [old, column] = [block.fields[key] ?? [], new types[number](count * length)];
+      const width = Math.min(length, Math.floor(old.length / count));
+      for (let at = 0; at < count * width; at++)
+        column[Math.floor(at / width) * length + (at % width)] = Number(old[at]);
+      return [key, column];
+    });
   return added.length > 0 ? { ...block, fields: { ...block.fields, ...Object.fromEntries(added) } } : block;
 }
 

@@ -45,6 +45,7 @@ function rulesOf(world: World, ownsGrids: boolean): EngineRules {
     commands: world.commands,
     prepareTick() {
       world.guard('tick');
+      world.kernel.pool.requireHealthy();
       world.announce('prepareTick');
     },
     step: () => step(world),
@@ -60,8 +61,13 @@ function rulesOf(world: World, ownsGrids: boolean): EngineRules {
 }
 
 /** A world with the core's own commands, and no more. */
-export function createWorld(configuration: Configuration, grids: GridStore, ownsGrids: boolean): World {
-  const world = new World(configuration, grids, (world) => rulesOf(world, ownsGrids));
+export function createWorld(
+  configuration: Configuration,
+  grids: GridStore,
+  ownsGrids: boolean,
+  workers: number,
+): World {
+  const world = new World(configuration, grids, workers, (world) => rulesOf(world, ownsGrids));
   const commands = [lifeCommands, motionCommands, jointCommands, ragdollCommands, settingsCommands].map(
     (list) => list(world),
   );

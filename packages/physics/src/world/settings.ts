@@ -19,9 +19,12 @@ export interface Settings {
   readonly mode: '3d' | '2d' | 'both' | 'mixed';
   /** Metres. In mixed mode, how far a 2D collider reaches above and below its elevation. Default 0.5. */
   readonly halfThickness: number;
-  /** For bodies that inherit it. Default `'discrete'`. */
-  readonly continuousCollision: ContinuousCollision;
-  /** Solver steps in a tick, from 1 to 64. More make contacts stiffer, at a cost in proportion. Default 4. */
+  /** For bodies that inherit it. With `'scenery'`, the default, fast dynamic bodies sweep against what is not dynamic. */
+  readonly continuousCollision: ContinuousCollision | 'scenery';
+  /**
+   * Solver steps in a tick, from 1 to 64. More make contacts stiffer, at a cost in proportion. Default 4. An island of
+   * bodies under about 70 cm takes up to eight times as many, unless it has joints.
+   */
   readonly substeps: number;
   /** Whether islands that are at rest go to sleep. Default true. */
   readonly sleep: boolean;
@@ -72,7 +75,8 @@ export function parseSettings(operation: string, changes: Changes<Settings>, bas
   const settings = {
     mode: requireChoice(...given('mode', 'both'), ['3d', '2d', 'both', 'mixed']),
     halfThickness: parseScalar(...given('halfThickness', 0.5), MIN_HALF_THICKNESS),
-    continuousCollision: requireChoice(...given('continuousCollision', 'discrete'), [
+    continuousCollision: requireChoice(...given('continuousCollision', 'scenery'), [
+      'scenery',
       'discrete',
       'continuous',
       'auto',
@@ -120,7 +124,7 @@ export function writeSettings(
     runs3D: mode !== '2d',
     runs2D: mode !== '3d',
     mixes: mode === 'mixed',
-    sweepMode: SWEEP_FLAGS[continuousCollision],
+    sweepMode: continuousCollision === 'scenery' ? 0 : SWEEP_FLAGS[continuousCollision],
     gravity3D: gravity,
     gravity2D: [gravity2D.x, 0, gravity2D.y],
     separatedLayers,

@@ -54,7 +54,7 @@ export interface Extension {
 
 /** The core's state: colliders, joints, ragdolls, grids and the clock. */
 export class World {
-  readonly kernel: Kernel = createKernel();
+  readonly kernel: Kernel;
   readonly cache: BlockCache;
   readonly log: EventLog = new EventLog(() => this.frameCount);
   readonly events: Events;
@@ -73,7 +73,13 @@ export class World {
   #configuration!: Configuration;
   #queryGuard: Extension | undefined;
 
-  constructor(configuration: Configuration, grids: GridStore, rulesOf: (world: World) => EngineRules) {
+  constructor(
+    configuration: Configuration,
+    grids: GridStore,
+    workers: number,
+    rulesOf: (world: World) => EngineRules,
+  ) {
+    this.kernel = createKernel(workers);
     this.configuration = configuration;
     this.grids = grids;
     this.cache = grids.cache;

@@ -16,6 +16,11 @@ export interface KernelInstance<Exports> {
 export interface Kernel<Exports> {
   /** A new instance with a memory of its own. `imports` go by AssemblyScript module name. */
   instantiate(options?: { readonly shared?: boolean; readonly imports?: object }): KernelInstance<Exports>;
+  /**
+   * The module for a `WorkerPool`, if the kernel has statics. It lacks their first values and the code that sets them up,
+   * which would undo the world's own as each worker started.
+   */
+  compileForWorkers(): WasmModule;
 }
 
 const ALPHABET = 'ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/';
@@ -41,8 +46,26 @@ function markMemoryShared(binary: Uint8Array): Uint8Array {
   return binary.with(start + MEMORY_IMPORT.length - 1, 3);
 }
 
-function compile(base64: string, shared: boolean): WasmModule {
-  const binary = decodeBase64(base64);
+/** The ids of the sections for the start function, the data, and the count of its segments. */
+const SET_UP_SECTIONS = [8, 11, 12];
+const HEADER_BYTES = 8;
+
+function withoutSetUp(binary: Uint8Array): Uint8Array {
+  const kept = binary.slice();
+  let length = HEADER_BYTES;
+  for (let start = HEADER_BYTES, end = start; start < binary.length; start = end) {
+    let size = 0;
+    do size += (binary[++end]! & 127) << (7 * (end - start - 1));
+    while (binary[end]! > 127);
+    end += 1 + size;
+    if (SET_UP_SECTIONS.includes(binary[start]!)) continue;
+    kept.set(binary.subarray(start, end), length);
+    length += end - start;
+  }
+  return kept.subarray(0, length);
+}
+
+function compile(binary: Uint8Array, shared: boolean): WasmModule {
   try {
     return new (wasm().Module)(shared ? markMemoryShared(binary) : binary);
   } catch (cause) {
@@ -69,9 +92,14 @@ function refuseCall(): never {
 /** Wraps the text that `orrery-build` makes of `kernel/index.ts`. It compiles on first use, synchronously. */
 export function defineKernel<Exports>(base64: string): Kernel<Exports> {
   const modules = new Map<boolean, WasmModule>();
+  let forWorkers: WasmModule | undefined;
   return {
+    compileForWorkers() {
+      forWorkers ??= compile(withoutSetUp(decodeBase64(base64)), true);
+      return forWorkers;
+    },
     instantiate({ shared = false, imports = {} } = {}) {
-      const module = modules.get(shared) ?? compile(base64, shared);
+      const module = modules.get(shared) ?? compile(decodeBase64(base64), shared);
       modules.set(shared, module);
       const heap = new Heap(createMemory(shared));
       // A copy, because the instance's own object is frozen, and each function in it holds the memory.

@@ -17,7 +17,7 @@ import {
   type WorkerThread,
 } from './worker-threads.js';
 
-/** A kernel that can be run in parallel. It imports nothing but its memory. */
+/** A kernel that can be run in parallel. Its jobs call none of what it imports from `host`. */
 interface JobKernel {
   /** `thread` is 0 on the caller's thread. Jobs of one phase must not depend on each other. */
   runJob(phase: number, argument: number, job: number, thread: number): void;

@@ -32,7 +32,8 @@ export interface WorkerThread {
 const workerLoop = (): string => `
 function work({ module, memory, control, thread }, announce) {
   try {
-    const { runJob } = new WebAssembly.Instance(module, { env: { memory } }).exports;
+    const host = new Proxy({}, { get: (_, name) => () => { throw new Error('A job called ' + name); } });
+    const { runJob } = new WebAssembly.Instance(module, { env: { memory }, host }).exports;
     announce();
     for (;;) {
       const epoch = Atomics.load(control, ${EPOCH});

@@ -1,7 +1,13 @@
 // Bodies about a metre across, each turned at random, which fall from a loose lattice into a pen.
 
 import { Quat, Random, Vec3 } from '@orrery/maths';
-import { defineShape, defineShape2D, PhysicsContext, type PhysicsContextOptions, type Shape } from '@orrery/physics';
+import {
+  defineShape,
+  defineShape2D,
+  PhysicsContext,
+  type PhysicsContextOptions,
+  type Shape,
+} from '@orrery/physics';
 
 /** Metres between the bodies at the start, so that none overlaps however it is turned. */
 const PITCH = 1.8;

@@ -76,7 +76,8 @@ export function mirror3D(physics: PhysicsContext): Rival3D {
     world,
     gaps,
     step: () => world.step(),
-    samples: () => bodies.map((body) => ({ height: body.translation().y, speed: Vec3.length(body.linvel()) })),
+    samples: () =>
+      bodies.map((body) => ({ height: body.translation().y, speed: Vec3.length(body.linvel()) })),
     free: () => world.free(),
   };
 }
