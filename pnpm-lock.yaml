@@ -1595,12 +1595,6 @@ importers:
 
   tooling/benchmarks:
     dependencies:
-      '@dimforge/rapier2d-deterministic-compat':
-        specifier: ^0.20.0
-        version: 0.20.0
-      '@dimforge/rapier3d-deterministic-compat':
-        specifier: ^0.21.0
-        version: 0.21.0
       '@dimforge/rapier3d-simd-compat':
         specifier: ^0.21.0
         version: 0.21.0
@@ -1661,6 +1655,9 @@ importers:
       bitecs:
         specifier: ^0.4.0
         version: 0.4.0
+      box2d3-wasm:
+        specifier: ^5.2.0
+        version: 5.2.0
       commander:
         specifier: 'catalog:'
         version: 14.0.3
@@ -2335,14 +2332,8 @@ packages:
     resolution: {integrity: sha512-hauBrOdvu08vOsagkZ/Aju5XuiZx6ldsLfByg1htFeldhex+PeMrYauANzFsMJeAA0+dyPLbDoX2OYuvVoLDkQ==}
     engines: {node: '>= 6'}
 
-  '@dimforge/rapier2d-deterministic-compat@0.20.0':
-    resolution: {integrity: sha512-xeGwfjhOSrolAtf4Ov7GJ0f0IzVd+bmyyFPlVcv6m5AZtruFYA521ToF2xr3ZXMEIopYrGI46UCO6r0zb29KLg==}
-
   '@dimforge/rapier3d-compat@0.21.0':
     resolution: {integrity: sha512-tCl1HPGwOhn5aCQbgqWbOH+Nx/5fnr3IPAnzQuR7zIhC/raqi2yxC6LhvZqjdI2El5hQgY5RDAwDrAjAi2FdPA==}
-
-  '@dimforge/rapier3d-deterministic-compat@0.21.0':
-    resolution: {integrity: sha512-n7JuU62Obljlgq+OeH2DHhTmRSjRzwuJPl54tS9pFIzVQyvXsO5CH+a5KkIRBtnFWDbg1Zicv9BulG0jfBAopA==}
 
   '@dimforge/rapier3d-simd-compat@0.21.0':
     resolution: {integrity: sha512-o30irwGVP/Q8CYxZBBtftMqhq/kUY2nGv4ml5xNkblpDD5IViybzxo3XtuNnq1C5RJgeGagLgBFRJBMrt2ydLw==}
@@ -3665,6 +3656,9 @@ packages:
   body-parser@2.4.0:
     resolution: {integrity: sha512-Ifk1KcLrxaGt1occQagQNFNNOqRt1LFuehEnHHzB8Z6cRgIxRU1TBaiIsUiCdA+gy5PL7Y1IX31DNKkRmxtXjQ==}
     engines: {node: '>=18'}
+
+  box2d3-wasm@5.2.0:
+    resolution: {integrity: sha512-kiOahwg3ZwwC3XCvLb9kSoze2BMzpLQO6ZxSG0q/NsLoU4yc22sOVEFtGbnSmDljJgjEQwd8j/AxCxDnNi+yog==}
 
   brace-expansion@2.1.8:
     resolution: {integrity: sha512-BnlDzDYQoplTsZSvPi86CNzmbcb07X8ufR8fk1zivaiEJlXJkiq1MQyDCVmlWcsWbj6aWXqHnrwwevbrm/Saig==}
@@ -5892,11 +5886,7 @@ snapshots:
       tunnel-agent: 0.6.0
       uuid: 8.3.2
 
-  '@dimforge/rapier2d-deterministic-compat@0.20.0': {}
-
   '@dimforge/rapier3d-compat@0.21.0': {}
-
-  '@dimforge/rapier3d-deterministic-compat@0.21.0': {}
 
   '@dimforge/rapier3d-simd-compat@0.21.0': {}
 
@@ -6945,6 +6935,8 @@ snapshots:
       type-is: 2.1.0
     transitivePeerDependencies:
       - supports-color
+
+  box2d3-wasm@5.2.0: {}
 
   brace-expansion@2.1.8:
     dependencies:
