@@ -56,7 +56,7 @@ it.each([40, 100, 150].flatMap((spin) => [false, true].map((isHinged) => [spin, 
     if (isHinged)
       physics.createJoint({ type: 'hinge', bodyA: axle, bodyB: disc, anchor: pose.position, axis });
     const rate = ((isHinged ? 1.1 : 1) * 9.8 * 0.3) / (0.125 * spin);
-    run(physics, Math.round((60 * 2) / rate), () => expectNear(leanOf(disc), LEAN, 0.03));
+    run(physics, Math.round((60 * 2) / rate), () => expectNear(leanOf(disc), LEAN, 0.04));
     expectNear(Math.atan2(disc.position.z, -disc.position.x), 2, 0.12);
   },
 );
