@@ -68,6 +68,7 @@ test('a new user breaches the station, sees it vent, rewinds, branches and expor
   await user.choose('Branch', 'main');
   expect(await readPressure(user, room)).toBe(vented);
   await user.open(file);
+  await user.click('Discard and open');
   await user.press('End');
   expect([await user.tick(), (await sample(user, 4, 11)).classification]).toEqual([30, 'solid']);
 });
