@@ -1,5 +1,5 @@
 import type { GasKey, VoxelPosition } from '@orrery/api';
-import { type Chunk, showPosition } from '@orrery/atmos-core/internal';
+import { type Chunk, Parcel, showPosition, VoxelVessel } from '@orrery/atmos-core/internal';
 import { OrreryError, requireInteger, show, showChoices } from '@orrery/runtime/engine';
 import type { Loan } from './loan.js';
 
@@ -48,12 +48,22 @@ export class DangerousChunk {
     return this.#loan.lend(`the amount of ${rules.gases[id]!.name}`, heap.f64, chunk.amounts[id]! >> 3, true);
   }
 
-  /** The quanta a substep through each voxel's face on the positive side of an axis: 0, 1 or 2. */
+  /** The quanta a substep through each voxel's face on the positive side of an axis: 0, 1 or 2. It is a copy. */
   getFlow(axis: number): Readonly<Float64Array> {
     requireInteger('getFlow', 'the axis', axis, 0, this.strides.length - 1);
     this.#requireOpen('getFlow');
     const chunk = this.#chunk;
-    return this.#loan.lend(`flow ${axis}`, chunk.store.heap.f64, chunk.flowIndex(axis, 0), false);
+    const { layout, store } = chunk;
+    const flows = new Float64Array(layout.slotCount);
+    const contents = new Parcel(store.rules.gases);
+    for (const slot of layout.slots) {
+      const velocity = store.heap.f32[chunk.velocityIndex(axis, slot)]!;
+      if (velocity === 0) continue;
+      const voxel = new VoxelVessel(chunk, slot);
+      const upwind = velocity > 0 ? voxel : voxel.across(layout.sides[2 * axis + 1]!)!;
+      flows[slot] = Math.round(velocity * upwind.read(contents).amount) + 0;
+    }
+    return flows;
   }
 
   /** The slot of a voxel of this chunk, from its global coordinates. */

@@ -125,6 +125,11 @@ export abstract class AtmosGrid {
     mixtureOf(this.#state, this.#voxel('addGas', position)).addGas(addition);
   }
 
+  /** Strikes a spark in a voxel, as its mixture's `ignite` does, and returns whether anything burnt. */
+  ignite(position: VoxelPosition): boolean {
+    return mixtureOf(this.#state, this.#voxel('ignite', position)).ignite();
+  }
+
   /** Changes one voxel, as `editBox` would. */
   setClassification(position: VoxelPosition, classification: Classification): void {
     encodeClassification('setClassification', classification);

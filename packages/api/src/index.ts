@@ -19,6 +19,7 @@ export { AtmosConfig } from './config/config.js';
 export type { Gas, GasKey, GasOptions, GasRegistry } from './config/gas-registry.js';
 export type {
   AtmosConfigOptions,
+  FlameOptions,
   LineOptions,
   RateOptions,
   ReactionOptions,

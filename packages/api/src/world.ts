@@ -120,6 +120,16 @@ export class AtmosWorld extends Engine {
     return this.#live('topologyVersion').gas.links.version;
   }
 
+  /** m/s: the configuration's, or what follows from its `substeps`, or the default. */
+  get speedOfSound(): number {
+    return this.#state.gas.store.pace.speedOfSound;
+  }
+
+  /** The flow steps in a tick. They follow from the speed of sound, the tick rate and the voxel size. */
+  get substeps(): number {
+    return this.#state.gas.store.pace.substeps;
+  }
+
   /** The threads in use, counting the caller's. It is 1 where `workers` could not be granted. */
   get workerCount(): number {
     return this.#state.gas.store.pool.threadCount;

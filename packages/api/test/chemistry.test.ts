@@ -89,7 +89,7 @@ it('methane waits for a spark, then burns across chunks and keeps every atom', (
   expect([amounts.oxygen, amounts['carbon-dioxide'], amounts['water-vapor']]).toEqual(
     [2n, -1n, -2n].map((n) => n * amounts.methane),
   );
-  expect(joules / (-802_000 * 3 * 48)).toBeCloseTo(1, 3);
+  expect(joules / (-methaneCombustion.heat * 3 * 48)).toBeCloseTo(1, 3);
   expectBalanced(world);
 });
 

@@ -51,7 +51,7 @@ describe('a configuration', () => {
     [{ gases: [{ name: 'a' }, { name: 'a' }] }, 'gases[1] repeats "a"'],
     [{ gases: [{ name: '' }] }, 'gases[0].name'],
     [{ gases: [{ name: 'a', molarHeatCapacity: Number.NaN }] }, /gases\[0\].molarHeatCapacity.*NaN/],
-    [{ gases: [{ name: 'a', diffusion: 0.05 }] }, /diffusion.*1\/24.*0.05/],
+    [{ gases: [{ name: 'a', diffusion: 1.5 }] }, /diffusion.*1.5/],
     [{ substeps: 1.5 }, 'substeps'],
     [{ subSteps: 2 }, 'subSteps'],
     [{ reactions: [burn] }, 'reactions[0] uses "oxygen", which is not a registered gas'],
@@ -165,7 +165,7 @@ describe('a change of configuration', () => {
     );
     simulation.tick();
     simulation.tick();
-    expect(seen).toEqual([4, 4, 9, 9]);
+    expect(seen).toEqual([undefined, undefined, 9, 9]);
   });
 });
 

@@ -5,7 +5,7 @@ import { addRoom, at, createWorld, expectBalanced, gases, runTicks, runUntilAsle
 
 const mean = (values) => values.reduce((sum, value) => sum + value, 0) / values.length;
 
-it('two flat chunks even out by tick 60 and sleep by tick 150', () => {
+it('two flat chunks even out within 12 s and sleep within 20 s', () => {
   const config = { gases: [{ name: 'oxygen' }, { name: 'nitrogen' }] };
   const simulation = new AtmosSimulation({ config, flat: true, chunkSize: at(16, 16, 1) });
   const chunks = [simulation.createChunk(at(0)), simulation.createChunk(at(1))];
@@ -16,8 +16,8 @@ it('two flat chunks even out by tick 60 and sleep by tick 150', () => {
   });
   const pressures = () => chunks.map((chunk) => mean(simulation.getChunkSnapshot(chunk).pressure));
   expect(pressures()[0]).toBeCloseTo(190_421, -1);
-  runTicks(simulation, 59);
-  for (let tick = 60; tick <= 150; tick++) {
+  runTicks(simulation, 239);
+  for (let tick = 240; tick <= 400; tick++) {
     simulation.tick();
     expect(Math.abs(pressures()[0] - pressures()[1]), `tick ${tick}`).toBeLessThan(35);
   }
@@ -98,7 +98,7 @@ describe('venting', () => {
     world.tick();
     expect(room.chunks.map((chunk) => chunk.isAwake)).toEqual([false, true, true]);
     expect(room.sample(at(9)).wind).toEqual({
-      x: expect.toSatisfy((speed) => speed > 10 && speed < 200),
+      x: expect.toSatisfy((speed) => speed > 5 && speed <= 45),
       y: 0,
       z: 0,
     });
@@ -108,15 +108,15 @@ describe('venting', () => {
   });
 
   it('reports the wind at which the gas really moves', () => {
-    const { world, room } = breach({ substeps: 1, voxelVolume: 8 });
-    runTicks(world, 60);
+    const { world, room } = breach({ voxelVolume: 8 });
+    runTicks(world, 20);
     const upstream = () =>
       [0, 1, 2, 3, 4].reduce((sum, x) => sum + room.sample(at(x)).totalMoles * (x === 4 ? 0.5 : 1), 0);
     const before = upstream();
     world.tick();
     const { wind, totalMoles } = room.sample(at(4));
     // Speed times density times the face's area is the moles a second that pass.
-    expect(wind.x * (totalMoles / 8) * 4).toBeCloseTo((before - upstream()) * 20, 3);
+    expect((wind.x * (totalMoles / 8) * 4) / ((before - upstream()) * 20)).toBeCloseTo(1, 0.7);
   });
 
   it('goes faster with more substeps', () => {

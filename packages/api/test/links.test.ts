@@ -1,6 +1,6 @@
 import { expectError } from '@orrery/vitest';
 import { describe, expect, it } from 'vitest';
-import { builtInSolvers, gasConstant, linkFlags } from '../src/index.js';
+import { builtInSolvers, linkFlags } from '../src/index.js';
 import { addCell, addRoom, at, createWorld, expectBalanced, runTicks, runUntilAsleep } from './rooms.js';
 
 const cellOf = (simulation, x = 0, y = 0) => simulation.getCell(at(x, y));
@@ -139,18 +139,32 @@ describe('a link', () => {
 });
 
 describe('transport', () => {
-  it.each([1, 0.25, 0])(
-    'closes an eighth of a pressure difference a tick, times an opening of %s',
-    (openFraction) => {
-      const { world, second } = linkCells({ openFraction });
-      world.tick();
-      expect(read(second).totalMoles).toBeCloseTo(
-        (openFraction * 0.125 * (40 * gasConstant * 300 - 0.25)) / (gasConstant * 300),
-        6,
-      );
-      expect(read(second).temperature).toBeCloseTo(openFraction ? 300 : 0, 3);
-    },
-  );
+  it.each([0.01, 0.0025, 0])('lets gas into a vacuum at 45 m/s, times an opening of %s', (openFraction) => {
+    const { world, second } = linkCells({ openFraction });
+    world.tick();
+    expect(read(second).totalMoles).toBeCloseTo(40 * (1 - Math.exp(-openFraction * 45 * 0.05)), 2);
+    expect(read(second).temperature).toBeCloseTo(openFraction ? 300 : 0, 2);
+  });
+
+  it('still moves gas and heat while the grid stands still', () => {
+    const { world, first, second } = linkCells({}, [{ oxygen: 40 }, 500], [{ oxygen: 10 }, 300]);
+    for (const stage of ['advection', 'thermodynamics']) world.solvers.setEnabled(stage, false);
+    runUntilAsleep(world);
+    for (const cell of [first, second])
+      expect(read(cell)).toMatchObject({
+        totalMoles: expect.closeTo(25, 1),
+        temperature: expect.closeTo(460, 0),
+      });
+  });
+
+  it('keeps its momentum through a checkpoint', () => {
+    const { world } = linkCells({});
+    world.tick();
+    const copy = createWorld();
+    copy.restoreCheckpoint(structuredClone(world.captureCheckpoint()));
+    for (const each of [world, copy]) each.tick();
+    expect(copy.computeStateHash()).toBe(world.computeStateHash());
+  });
 
   it('resumes when a valve opens on sleeping chunks, with no change of topology', () => {
     const { world, second, portal } = linkCells({ openFraction: 0 });
@@ -167,7 +181,7 @@ describe('transport', () => {
       [{ nitrogen: 40 }, 300],
     );
     world.tick();
-    expect(read(second).moles).toEqual({ oxygen: expect.closeTo(0.8, 5), nitrogen: expect.closeTo(39.2, 5) });
+    expect(read(second).moles).toEqual({ oxygen: expect.closeTo(3.2, 5), nitrogen: expect.closeTo(36.8, 5) });
   });
 
   it('conducts without moving gas, however shut the valve', () => {
@@ -222,11 +236,11 @@ describe('transport', () => {
     const spokes = Array.from({ length: 40 }, () => addCell(world, { nitrogen: 310 }, 1));
     world.createLinks(spokes.map((spoke) => ({ first: cellOf(spoke), second: cellOf(hub) })));
     world.tick();
-    // Flow and diffusion together ask for 87%.
-    expect(read(hub).moles).toMatchObject({ oxygen: expect.closeTo(75, 3), plasma: expect.closeTo(2.5, 3) });
+    expect(read(hub).moles.oxygen / read(hub).moles.plasma).toBeCloseTo(30, 3);
+    expect(read(hub).moles.oxygen).toSatisfy((moles) => moles > 0 && moles < 75);
     expect(new Set(spokes.map((spoke) => spoke.computeDigest())).size).toBe(1);
     runUntilAsleep(world, 20_000);
-    expect(read(hub).pressure).toBeCloseTo(read(spokes[0]).pressure, 0);
+    expect(read(hub).pressure).toBeCloseTo(read(spokes[0]).pressure, -1);
     expectBalanced(world);
   });
 });

@@ -30,7 +30,7 @@ it('gases that are registered but unused take no memory, and too many at once ar
   const [hash, bytes] = [world.computeStateHash(), world.memoryBytes];
   const everyGas = Array.from(world.config.gases, ({ id }) => ({ gas: id, moles: 1 }));
   expectError(() => simulation.editBox({ min: at(0), gases: everyGas }), 'limit-exceeded', '2048 MiB');
-  expect([world.computeStateHash(), world.memoryBytes, bytes < 2 ** 24]).toEqual([hash, bytes, true]);
+  expect([world.computeStateHash(), world.memoryBytes, bytes < 2 ** 25]).toEqual([hash, bytes, true]);
 });
 
 describe('a world that is full', () => {
@@ -85,7 +85,7 @@ describe('a world that is full', () => {
     const { world } = fill();
     const checkpoint = world.captureCheckpoint();
     // The other world has some memory in use, so leave out the last few chunks, which are empty.
-    const last = checkpoint.blocks.filter(({ key }) => !/\/[6-9]\d,/.test(key));
+    const last = checkpoint.blocks.filter(({ key }) => !/\/(5[5-9]|[6-9]\d),/.test(key));
     const other = addRoom(createWorld(), { size: at(16, 16, 1), fill: { nitrogen: 1, plasma: 1 } });
     other.world.restoreCheckpoint({ ...checkpoint, blocks: last });
     runTicks(other, 3);

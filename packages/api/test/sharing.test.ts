@@ -154,7 +154,7 @@ describe('solver data', () => {
   });
 
   it("is built from the tick's own configuration", () => {
-    const room = addRoom(createWorld());
+    const room = addRoom(createWorld({ substeps: 4 }));
     const substeps = defineSolverData('substeps', ({ config }) => config.substeps);
     const seen = [];
     room.world.solvers.register('reader', ({ world }) => {

@@ -1,4 +1,5 @@
 import {
+  CHUNK_DIVERGENCE,
   CHUNK_ENERGY,
   CHUNK_GASES,
   CHUNK_GRID,
@@ -15,7 +16,7 @@ import {
   SIDE_TO_NEIGHBOR,
 } from '../src/storage/records';
 import { findAmounts, gasesEnd, isFlat, pointerAt } from './records';
-import { zero } from './rules';
+import { zero } from './vectors';
 
 /** `runBytes` is how far each listed slot starts a contiguous run: a whole row, or one voxel on the x sides. */
 function pullField(side: usize, runBytes: usize, own: usize, theirs: usize): void {
@@ -38,6 +39,16 @@ function pullField(side: usize, runBytes: usize, own: usize, theirs: usize): voi
   }
 }
 
+function pullSingles(side: usize, own: usize, theirs: usize): void {
+  const start = pointerAt(side, SIDE_LIST);
+  const halo = own + (load<i32>(side, SIDE_TO_HALO) >> 1);
+  const facing = theirs + (load<i32>(side, SIDE_TO_NEIGHBOR) >> 1);
+  for (let entry = start, end = start + pointerAt(side, SIDE_COUNT) * 4; entry < end; entry += 4) {
+    const at = load<usize>(entry) >> 1;
+    store<i32>(halo + at, load<i32>(facing + at));
+  }
+}
+
 /** Copies the neighbours' facing voxels around a chunk, after which a seam is an ordinary face. */
 export function pullHalo(chunk: usize): void {
   const grid = pointerAt(chunk, CHUNK_GRID);
@@ -45,6 +56,8 @@ export function pullHalo(chunk: usize): void {
     const side = grid + GRID_SIDES + index * SIDE_BYTES;
     const runBytes: usize = index < 2 ? 8 : pointerAt(grid, GRID_WIDTH) * 8;
     const neighbor = pointerAt(chunk, CHUNK_NEIGHBORS + 4 * index);
+    if (neighbor)
+      pullSingles(side, pointerAt(chunk, CHUNK_DIVERGENCE), pointerAt(neighbor, CHUNK_DIVERGENCE));
     pullField(
       side,
       runBytes,

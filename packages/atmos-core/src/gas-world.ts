@@ -22,7 +22,6 @@ import {
   type Side,
   showPosition,
 } from './storage/layout.js';
-import { CHUNK_FLAGS } from './storage/records.js';
 import { Store } from './storage/store.js';
 
 /** All the gas of one world. Each method either throws before it changes anything, or succeeds. */
@@ -194,17 +193,13 @@ export class GasWorld {
   beginTick(): void {
     this.links.applyQueued();
     this.awake.compact();
-    for (const chunk of this.awake.list) {
-      chunk.hasChangedThisTick = false;
-      chunk.wasLimited = false;
-    }
+    for (const chunk of this.awake.list) chunk.hasChangedThisTick = false;
   }
 
   /** After a tick has thrown: the kernel may have written to any awake chunk without anyone having heard. */
   abandonTick(): void {
     const { heap } = this.store;
     for (const chunk of this.awake.list) {
-      heap.i32[(chunk.record + CHUNK_FLAGS) >> 2] = 0;
       heap.u8.fill(0, chunk.emptiedMap, chunk.emptiedMap + chunk.layout.slotCount);
       chunk.markGasChanged();
     }
@@ -216,7 +211,7 @@ export class GasWorld {
     holdOutside(this.store, this.awake.list);
     for (const chunk of this.awake.list) {
       if (this.store.rules.sleep && !chunk.hasChangedThisTick) {
-        chunk.setSleepState(chunk.wasLimited ? 'lightlyAsleep' : 'asleep');
+        chunk.setSleepState('asleep');
         chunk.fields.onSleep();
       }
     }

@@ -5,7 +5,7 @@ export { type Box, type BoxEdit, editBox } from './edits/box.js';
 export { exchange, transfer } from './edits/exchange.js';
 export { type Container, MAX_VOLUME, MIN_VOLUME } from './gas/containers.js';
 export { identityOf } from './gas/identity.js';
-export { MAX_OUTFLOW } from './gas/model.js';
+export type { Pace } from './gas/pace.js';
 export { MAX_QUANTA, Parcel, Reading, type Vessel } from './gas/parcel.js';
 export type { GasRules, ReactionSpec } from './gas/rules.js';
 export { GasWorld } from './gas-world.js';

@@ -20,8 +20,8 @@ export function createAtmosphere(stations: number): AtmosWorld {
   const world = new AtmosWorld({
     tickRate: TICK_RATE,
     config: {
-      // One substep makes a room take some seconds to empty, which is long enough to run for the door.
-      substeps: 1,
+      // A room takes some seconds to empty, which is long enough to run for the door.
+      speedOfSound: 25,
       gases: [{ name: 'oxygen' }, { name: 'nitrogen' }, { name: 'methane' }, { name: 'smoke' }],
       reactions: [
         {

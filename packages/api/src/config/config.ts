@@ -13,7 +13,14 @@ export class AtmosConfig {
   readonly reactions: readonly ReactionOptions[];
   /** m³. */
   readonly voxelVolume: number;
-  readonly substeps: number;
+  /** As it was given. */
+  readonly speedOfSound: number | undefined;
+  /** As it was given. `world.substeps` has the number in use. */
+  readonly substeps: number | undefined;
+  readonly expansionWork: boolean;
+  /** m/s². */
+  readonly gravity: { readonly x: number; readonly y: number; readonly z: number };
+  readonly neutralAir: { readonly molarMass: number; readonly temperature: number };
   readonly sleep: boolean;
   readonly #data: ConfigData;
   readonly #decoded = new DecodedSettings();
@@ -26,11 +33,16 @@ export class AtmosConfig {
         ...gas,
         id,
         molarHeatCapacity: gas.molarHeatCapacity ?? data.defaultMolarHeatCapacity,
+        molarMass: gas.molarMass ?? data.neutralAir.molarMass,
       })),
     );
     this.reactions = data.reactions;
     this.voxelVolume = data.voxelVolume;
+    this.speedOfSound = data.speedOfSound;
     this.substeps = data.substeps;
+    this.expansionWork = data.expansionWork;
+    this.gravity = data.gravity;
+    this.neutralAir = data.neutralAir;
     this.sleep = data.sleep;
     Object.freeze(this);
   }

@@ -5,7 +5,9 @@ export interface GasOptions {
   readonly name: string;
   /** J/(mol·K) at constant volume, from 1 to 10,000. Default: the configuration's `defaultMolarHeatCapacity`. */
   readonly molarHeatCapacity?: number | undefined;
-  /** The share of a difference in mole fraction that crosses a face in a substep, below 1/24. Default 0.02. */
+  /** kg/mol. Only gravity uses it. Default: that of the configuration's `neutralAir`. */
+  readonly molarMass?: number | undefined;
+  /** How fast it mixes, from 0 to 1, in units of 80 m²/s. The default of 0.02 stands for a stirred room. */
   readonly diffusion?: number | undefined;
   /** Set for a vapour: its boiling point at one atmosphere in K, and its latent heat in J/mol. */
   readonly condensation?: { readonly boilingPoint: number; readonly latentHeat: number } | undefined;
@@ -16,6 +18,7 @@ export interface Gas extends GasOptions {
   /** Its place in the registry. It changes when the registry is reordered, and stored gas follows its name. */
   readonly id: number;
   readonly molarHeatCapacity: number;
+  readonly molarMass: number;
   readonly diffusion: number;
 }
 

@@ -1,5 +1,5 @@
 import { gasConstant } from '@orrery/atmos-core';
-import { type GasRules, MAX_OUTFLOW, type ReactionSpec } from '@orrery/atmos-core/internal';
+import type { GasRules, ReactionSpec } from '@orrery/atmos-core/internal';
 import {
   compareText,
   frozenCopy,
@@ -11,11 +11,12 @@ import {
 import * as z from 'zod/mini';
 import type { GasOptions } from './gas-registry.js';
 import type { AtmosConfigOptions } from './options.js';
+import { AIR_MOLAR_MASS, ROOM_TEMPERATURE } from './presets.js';
 import type { SolverSettingsEntry } from './solver-settings.js';
 
 /** Checked options with their defaults, as checkpoints and commands hold them. */
 export interface ConfigData extends Omit<GasRules, 'gases'> {
-  /** An unstated heat capacity stays unstated, so that it follows a later change of the default. */
+  /** An unstated heat capacity or molar mass stays unstated, so that it follows a later change of the default. */
   readonly gases: readonly (GasOptions & { readonly diffusion: number })[];
   readonly defaultMolarHeatCapacity: number;
   readonly solverSettings: readonly SolverSettingsEntry[];
@@ -34,13 +35,8 @@ function createSchema() {
     z.refine((text) => text !== '__proto__', 'this name is reserved'),
   );
   const heatCapacity = within(1, 10_000);
-  const diffusion = z.number().check(
-    z.gte(0),
-    z.refine(
-      (value) => MAX_OUTFLOW + 6 * value < 1,
-      'expected less than 1/24, or a voxel could give more than it holds',
-    ),
-  );
+  const molarMass = within(1e-4, 10);
+  const pull = z._default(within(-1000, 1000), 0);
   const condensation = z.strictObject({ boilingPoint: within(1, 1e6), latentHeat: within(1, 1e9) });
   const point = z.tuple([z.number(), z.number().check(z.gte(0))]);
   const end = z.enum(['zero', 'hold', 'extrapolate']);
@@ -68,7 +64,8 @@ function createSchema() {
         id: z.optional(z.number()),
         name,
         molarHeatCapacity: z.optional(heatCapacity),
-        diffusion: z._default(diffusion, 0.02),
+        molarMass: z.optional(molarMass),
+        diffusion: z._default(within(0, 1), 0.02),
         condensation: z.optional(condensation),
       }),
     ),
@@ -82,10 +79,29 @@ function createSchema() {
         heat: z._default(within(-1e9, 1e9), 0),
         minTemperature: z._default(within(0, 1e9), 0),
         rate,
+        flame: z.optional(
+          z.strictObject({
+            fuel: name,
+            leanLimit: z._default(within(0, 1), 0),
+            richLimit: z._default(within(0, 1), 1),
+            speed: z._default(within(0.001, 1000), 10),
+          }),
+        ),
       }),
     ),
     voxelVolume: z._default(within(0.001, 10_000), 1),
-    substeps: z._default(z.int().check(z.gte(1), z.lte(256)), 4),
+    speedOfSound: z.optional(within(0.1, 2000)),
+    substeps: z.optional(z.int().check(z.gte(1), z.lte(256))),
+    expansionWork: z._default(z.boolean(), false),
+    // Not in the order x, y, z: V8 would give it the shape of every vector, and then box all their numbers.
+    gravity: z.prefault(z.strictObject({ z: pull, y: pull, x: pull }), {}),
+    neutralAir: z.prefault(
+      z.strictObject({
+        molarMass: z._default(molarMass, AIR_MOLAR_MASS),
+        temperature: z._default(within(1, 1e6), ROOM_TEMPERATURE),
+      }),
+      {},
+    ),
     sleep: z._default(z.boolean(), true),
     defaultMolarHeatCapacity: z._default(heatCapacity, 2.5 * gasConstant),
     solverSettings: list(z.strictObject({ key: name, type: name, data: z.unknown() })),
@@ -114,6 +130,19 @@ function requireKnownGases(reaction: ReactionSpec, index: number, known: readonl
   );
 }
 
+function requireBurnable({ flame, inputs, heat, minTemperature }: ReactionSpec, index: number): void {
+  if (!flame) return;
+  const path = `reactions[${index}].flame`;
+  if (!Object.hasOwn(inputs, flame.fuel))
+    refuse(
+      `${path}.fuel`,
+      `is ${show(flame.fuel)}, but must be one of the inputs ${showChoices(Object.keys(inputs))}`,
+    );
+  if (flame.leanLimit >= flame.richLimit) refuse(`${path}.leanLimit`, 'must be below richLimit');
+  if (heat <= 0 || minTemperature === 0)
+    refuse(path, 'needs a reaction with a heat and a minTemperature above 0');
+}
+
 export function parseConfig(options: AtmosConfigOptions): ConfigData {
   schema ??= createSchema();
   const data = requireSchema(OPERATION, '', options, schema, 'invalid-config');
@@ -134,7 +163,10 @@ export function parseConfig(options: AtmosConfigOptions): ConfigData {
     'solverSettings',
     solverSettings.map((entry) => entry.key),
   );
-  for (const [index, reaction] of reactions.entries()) requireKnownGases(reaction, index, names);
+  for (const [index, reaction] of reactions.entries()) {
+    requireKnownGases(reaction, index, names);
+    requireBurnable(reaction, index);
+  }
   solverSettings.sort((a, b) => compareText(a.key, b.key));
   return frozenCopy(OPERATION, 'config', { ...data, gases, reactions });
 }

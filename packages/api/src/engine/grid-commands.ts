@@ -16,7 +16,7 @@ import type { WorldState } from './world-state.js';
 export interface AtmosSimulationOptions {
   /** Voxels along each side of a chunk; `z` defaults to 1. Default 16×16×16, or 16×16×1 if flat. */
   readonly chunkSize?: VoxelPosition | undefined;
-  /** One layer, z = 0, in which gas flows faster and costs less. Default false, whatever the chunk depth. */
+  /** One layer, z = 0, in which gas costs less. Default false, whatever the chunk depth. */
   readonly flat?: boolean | undefined;
 }
 

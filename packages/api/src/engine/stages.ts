@@ -57,6 +57,14 @@ export class Stages {
   readonly #host: Host;
   /** Replaced, never changed, so a tick runs the list that it started with. */
   #list: readonly Stage[] = defaultStages();
+  /** The list that the present tick started with, as built-in stages ask about it. */
+  readonly #running = {
+    list: this.#list,
+    isEnabled(name: string): boolean {
+      for (const stage of this.list) if (stage.name === name) return stage.isEnabled && !stage.custom;
+      return false;
+    },
+  };
   #injected: { list: readonly Stage[]; servicesVersion: number } | undefined;
 
   constructor(host: Host) {
@@ -106,11 +114,14 @@ export class Stages {
   }
 
   run(): void {
+    const { gas } = this.#host;
+    this.#running.list = this.#list;
+    if (this.#running.isEnabled('gas-reactions')) gas.chemistry.spreadFlames(gas);
     for (const { name, isEnabled, custom } of this.#list) {
       if (!isEnabled) continue;
       this.#notify('start', name);
       if (custom) custom.run();
-      else builtInStages[name]!(this.#host.gas);
+      else builtInStages[name]!(gas, this.#running);
       this.#notify('end', name);
     }
   }

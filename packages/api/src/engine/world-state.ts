@@ -32,7 +32,7 @@ export class WorldState {
     this.services = new Services(core);
     this.stages = new Stages(this);
     this.fields = new FieldAccess(core);
-    this.sampler = new Sampler(this.gas.store.rules, tickRate);
+    this.sampler = new Sampler(this.gas.store, tickRate);
     this.configSlot = this.gas.store.cache.add('config', () => ({
       header: this.config.toJSON() as Data,
       fields: {},
@@ -119,7 +119,7 @@ export class WorldState {
   /** Call once the gas has this configuration's rules. */
   adoptConfig(config: AtmosConfig): void {
     if (config === this.config) return;
-    this.sampler = new Sampler(this.gas.store.rules, this.core.info.tickRate);
+    this.sampler = new Sampler(this.gas.store, this.core.info.tickRate);
     this.config = config;
     this.#solverData = new WeakMap();
   }

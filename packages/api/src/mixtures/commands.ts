@@ -117,6 +117,7 @@ export function mixtureCommands(state: WorldState): EngineRules['commands'] {
         contents.energy += added;
         return added / quantaPerJoule + 0;
       }),
+    ignite: ({ place }: { place: Place }) => world.chemistry.ignite(store, vesselAt('ignite', place)),
     removeGas({ place, portion = {} }: At<{ portion?: GasPortion }>) {
       const vessel = vesselAt('remove', place);
       return exchange(store, 'remove', vessel, (contents) =>

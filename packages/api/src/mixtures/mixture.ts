@@ -97,12 +97,21 @@ export class GasMixture {
     return this.run('addHeat', { joules });
   }
 
+  /**
+   * A spark. Each reaction that has a `minTemperature` and releases heat burns all that it can here, at once, if the
+   * mixture is within its flame's limits and ends hot enough to go on. A voxel that burns lights those beside it.
+   * Returns whether anything burnt.
+   */
+  ignite(): boolean {
+    return this.run('ignite', {});
+  }
+
   /** Takes gas out of the world with its heat, by default all of it. */
   remove(portion?: GasPortion): GasParcel {
     return describeParcel(this.run('removeGas', { portion }));
   }
 
-  /** Moves gas with its heat, by default all of it, and returns what moved. */
+  /** Moves gas with its heat, by default all of it, and returns what moved. With `expansionWork`, the rest cools. */
   transferTo(target: GasMixture, portion?: GasPortion): GasParcel {
     if (!(Object(target) === target && #binding in target) || target.#binding.state !== this.#binding.state) {
       throw foreignHandle('transferTo', 'mixture', 'world');

@@ -1,6 +1,6 @@
 import { quantaPerMole } from '@orrery/atmos-core';
-import { type Chunk, type GasRules, Parcel, Reading } from '@orrery/atmos-core/internal';
-import { pow, type Vec3 } from '@orrery/maths';
+import { type Chunk, type GasRules, type Pace, Parcel, Reading } from '@orrery/atmos-core/internal';
+import type { Vec3 } from '@orrery/maths';
 import { type Classification, decodeClassification } from '../positions.js';
 
 /** One voxel's readings. Pass one back to `sample` to have it filled again. */
@@ -11,7 +11,7 @@ export interface GasSample {
   /** K, and 0 in vacuum. */
   temperature: number;
   totalMoles: number;
-  /** m/s. */
+  /** m/s: the mean over the last tick. */
   readonly wind: Vec3;
 }
 
@@ -25,12 +25,12 @@ export class Sampler {
   /** Scratch: what the last read found. */
   readonly parcel: Parcel;
   readonly #reading = new Reading();
-  /** The speed of gas that crosses a whole voxel in one substep. */
-  readonly #voxelSpeed: number;
+  /** From the stored wind, which adds up two faces over a tick, to m/s. */
+  readonly #windScale: number;
 
-  constructor(rules: GasRules, tickRate: number) {
+  constructor({ rules, pace }: { readonly rules: GasRules; readonly pace: Pace }, tickRate: number) {
     this.parcel = new Parcel(rules.gases);
-    this.#voxelSpeed = pow(rules.voxelVolume, 1 / 3) * tickRate * rules.substeps;
+    this.#windScale = (pace.voxelSize * tickRate) / 2;
   }
 
   sample(chunk: Chunk, slot: number, out: GasSample): GasSample {
@@ -39,16 +39,11 @@ export class Sampler {
     out.temperature = reading.temperature;
     out.totalMoles = reading.amount / quantaPerMole;
     out.classification = decodeClassification(chunk.classificationAt(slot));
-    const { f64 } = chunk.store.heap;
-    const { rowSlots, planeSlots, isFlat } = chunk.layout;
-    const x = chunk.flowIndex(0, slot);
-    const y = chunk.flowIndex(1, slot);
-    const z = chunk.flowIndex(2, slot);
-    // The wind is the mean of the flows through a voxel's two faces, over the gas that it holds.
-    const scale = out.totalMoles === 0 ? 0 : this.#voxelSpeed / (2 * quantaPerMole * out.totalMoles);
-    out.wind.x = (f64[x]! + f64[x - 1]!) * scale + 0;
-    out.wind.y = (f64[y]! + f64[y - rowSlots]!) * scale + 0;
-    out.wind.z = isFlat ? 0 : (f64[z]! + f64[z - planeSlots]!) * scale + 0;
+    const { f32 } = chunk.store.heap;
+    const scale = out.totalMoles === 0 ? 0 : this.#windScale;
+    out.wind.x = f32[chunk.windIndex(0, slot)]! * scale + 0;
+    out.wind.y = f32[chunk.windIndex(1, slot)]! * scale + 0;
+    out.wind.z = chunk.layout.isFlat ? 0 : f32[chunk.windIndex(2, slot)]! * scale + 0;
     return out;
   }
 }

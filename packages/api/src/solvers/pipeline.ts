@@ -16,11 +16,14 @@ import type { AtmosSolver, SolverContext, SolverOptions } from './solver.js';
 export const builtInSolvers = {
   /** Flow, diffusion and vacuum clean-up between ordinary neighbours. */
   advection: 'advection',
+  /** Flow and diffusion through links. While `advection` is enabled, they take their turns within its steps. */
   explicitGasTransport: 'explicit-gas-transport',
   /** Conduction between ordinary neighbours. */
   thermodynamics: 'thermodynamics',
+  /** Conduction through links, likewise within the steps of `thermodynamics`. */
   explicitThermalTransport: 'explicit-thermal-transport',
   condensation: 'condensation',
+  /** While it is enabled, flames also spread as each tick begins. */
   gasReactions: 'gas-reactions',
 } as const;
 

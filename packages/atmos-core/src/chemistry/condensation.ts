@@ -8,23 +8,31 @@ import { exp } from '@orrery/maths';
 import type { Parcel } from '../gas/parcel.js';
 import type { GasRules } from '../gas/rules.js';
 import { gasConstant, quantaPerJoule, quantaPerMole } from '../gas/units.js';
+import type { ChunkMemory } from '../storage/chunk-memory.js';
 
 const ATMOSPHERE = 101_325;
 /** Pa. Less than this above saturation stays in the air, which lets a chunk come to rest. */
 const SUPERSATURATION = 0.25;
 const BISECTIONS = 24;
+/** K. Above this, a voxel is screened as if it were at this temperature. */
+const TABLE_END = 1023;
 
 interface Vapor {
   readonly id: number;
   readonly molarHeatCapacity: number;
   readonly boilingPoint: number;
   readonly latentHeat: number;
+  /** By whole kelvins: the quanta times kelvins that a voxel surely holds without condensing. */
+  readonly surelyDry: Float64Array;
+}
+
+function saturationPressure(vapor: Pick<Vapor, 'boilingPoint' | 'latentHeat'>, temperature: number): number {
+  return ATMOSPHERE * exp((-vapor.latentHeat / gasConstant) * (1 / temperature - 1 / vapor.boilingPoint));
 }
 
 /** How far a vapour's partial pressure is above saturation, in pascals. */
 function excessPressure(vapor: Vapor, moles: number, temperature: number, volume: number): number {
-  const exponent = (-vapor.latentHeat / gasConstant) * (1 / temperature - 1 / vapor.boilingPoint);
-  return (moles * gasConstant * temperature) / volume - ATMOSPHERE * exp(exponent);
+  return (moles * gasConstant * temperature) / volume - saturationPressure(vapor, temperature);
 }
 
 /** Removes half of what it would take to reach saturation, and returns whether there was any. */
@@ -56,10 +64,38 @@ function condenseVapor(vapor: Vapor, gas: Parcel, volume: number): boolean {
 export class Condensation {
   readonly #vapors: readonly Vapor[];
 
-  constructor({ gases }: GasRules) {
-    this.#vapors = gases.flatMap(({ molarHeatCapacity, condensation }, id) =>
-      condensation ? [{ id, molarHeatCapacity, ...condensation }] : [],
-    );
+  constructor({ gases, voxelVolume }: GasRules) {
+    const scale = (voxelVolume * quantaPerMole) / gasConstant;
+    this.#vapors = gases.flatMap(({ molarHeatCapacity, condensation }, id) => {
+      if (!condensation) return [];
+      const surelyDry = Float64Array.from({ length: TABLE_END + 1 }, (_, kelvins) =>
+        kelvins === 0 ? -1 : scale * (saturationPressure(condensation, kelvins) + SUPERSATURATION / 2),
+      );
+      return [{ id, molarHeatCapacity, ...condensation, surelyDry }];
+    });
+  }
+
+  /** The first voxel from an index on that may be saturated, or -1. `temperatures` points to a field. */
+  findNext(
+    { store, layout: { slots }, amounts }: ChunkMemory,
+    temperatures: number,
+    _: number,
+    from: number,
+  ): number {
+    const { f64 } = store.heap;
+    let end = slots.length;
+    for (let i = 0; i < this.#vapors.length; i++) {
+      const { id, surelyDry } = this.#vapors[i]!;
+      const held = amounts[id]! >> 3;
+      for (let index = from; held !== 0 && index < end; index++) {
+        const slot = slots[index]!;
+        const temperature = f64[(temperatures >> 3) + slot]!;
+        const quanta = f64[held + slot]!;
+        if (quanta * temperature > surelyDry[Math.min(temperature, TABLE_END) | 0]! && quanta > 0)
+          end = index;
+      }
+    }
+    return end < slots.length ? end : -1;
   }
 
   /** Whether any of some gases, given by id as non-zero entries, can condense. */

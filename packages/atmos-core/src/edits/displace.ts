@@ -9,15 +9,9 @@ interface Closing {
   depth: number;
 }
 
-function neighborsOf(voxel: VoxelVessel): VoxelVessel[] {
-  return voxel.chunk.layout.sides.flatMap(
-    (side) => (voxel.openFractionOn(side) > 0 && voxel.across(side)) || [],
-  );
-}
-
 /**
  * Pushes the gas out of open voxels that are about to become solid, layer by layer toward the nearest voxels that
- * stay open, as a closing door would. Gas with no way out is booked as walled in.
+ * stay open. Gas with no way out is booked as walled in.
  */
 export function displaceGas({ store }: Grid, voxels: readonly VoxelVessel[]): void {
   const keyOf = ({ chunk, slot }: VoxelVessel): number => chunk.record + slot;
@@ -26,11 +20,11 @@ export function displaceGas({ store }: Grid, voxels: readonly VoxelVessel[]): vo
     closing.get(keyOf(voxel))?.depth ?? (voxel.chunk.holdsGasAt(voxel.slot) ? 0 : Infinity);
 
   const queue: Closing[] = [...closing.values()].filter(({ voxel }) =>
-    neighborsOf(voxel).some((n) => depthOf(n) === 0),
+    voxel.reachable().some((n) => depthOf(n) === 0),
   );
   for (const entry of queue) entry.depth = 1;
   for (const { voxel, depth } of queue) {
-    for (const neighbor of neighborsOf(voxel)) {
+    for (const neighbor of voxel.reachable()) {
       const entry = closing.get(keyOf(neighbor));
       if (entry?.depth !== Infinity) continue;
       entry.depth = depth + 1;
@@ -45,7 +39,7 @@ export function displaceGas({ store }: Grid, voxels: readonly VoxelVessel[]): vo
     .sort((a, b) => b.depth - a.depth || Int3.compare(a.position, b.position));
   for (const { voxel, depth } of order) {
     if (voxel.read(contents).isNothing) continue;
-    const exits = neighborsOf(voxel).filter((neighbor) => depthOf(neighbor) < depth);
+    const exits = voxel.reachable().filter((neighbor) => depthOf(neighbor) < depth);
     exits.forEach((exit, done) => {
       const share = contents.takeShare(1 / (exits.length - done));
       if (exit.read(received).add(share).fitsWithin(MAX_QUANTA)) exit.write(received);

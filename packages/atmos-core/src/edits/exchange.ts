@@ -1,4 +1,5 @@
-import { Parcel, type Vessel } from '../gas/parcel.js';
+import { pow } from '@orrery/maths';
+import { Parcel, Reading, type Vessel } from '../gas/parcel.js';
 import type { Store } from '../storage/store.js';
 
 /** A place may always lose gas, even if flow has filled it beyond what an edit may put there. */
@@ -25,6 +26,14 @@ export function exchange<T>(
   return result;
 }
 
+/** The gas that stays has pushed the rest out, and cools along its adiabat. The gas that leaves takes that work. */
+function doExpansionWork(store: Store, staying: Parcel, leaving: Parcel): void {
+  const { amount, gamma } = new Reading().take(staying, store.rules);
+  const work = Math.trunc(staying.energy * (1 - pow(amount / (amount + leaving.amount), gamma - 1)));
+  staying.energy -= work;
+  leaving.energy += work;
+}
+
 /** Moves what `take` removes from one place into another, different one. Nothing enters or leaves the world. */
 export function transfer(
   store: Store,
@@ -36,6 +45,7 @@ export function transfer(
   const source = from.read(new Parcel(store.rules.gases));
   const moved = take(source);
   if (moved.isNothing) return moved;
+  if (store.rules.expansionWork) doExpansionWork(store, source, moved);
   const before = to.read(new Parcel(store.rules.gases));
   const after = before.clone().add(moved);
   prepare(operation, to, before, after);

@@ -125,7 +125,7 @@ export class Containers {
         MAX_VOLUME,
       );
       const contents = new Parcel(gases);
-      checkQuanta(block, 1, []);
+      checkQuanta(block, 1);
       contents.energy = requireField(block, 'energy', Float64Array)[0]!;
       for (const gas of gasIdsIn(block, gases))
         contents.amounts[gas] = block.fields[amountField(gases[gas]!.name)]![0] as number;

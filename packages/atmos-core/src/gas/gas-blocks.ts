@@ -22,20 +22,33 @@ export function gasIdsIn(block: Block, gases: readonly GasSpec[]): number[] {
     });
 }
 
-/** Checks that a block holds only energy, gases and these flows, in whole quanta that a tick can work on. */
-export function checkQuanta(block: Block, length: number, flowFields: readonly string[]): void {
+/**
+ * Checks that a block holds only energy and gases, in whole quanta that a tick can work on, and singles that lie within
+ * ± their entry in `limits`.
+ */
+export function checkQuanta(
+  block: Block,
+  length: number,
+  limits: ReadonlyMap<string, number> = new Map(),
+): void {
   const totals = new Float64Array(length);
   for (const name of Object.keys(block.fields)) {
-    const [isAmount, isFlow] = [name.startsWith(AMOUNT_PREFIX), flowFields.includes(name)];
-    if (!isAmount && !isFlow && name !== 'energy')
+    const [isAmount, limit] = [name.startsWith(AMOUNT_PREFIX), limits.get(name)];
+    if (!isAmount && !limit && name !== 'energy')
       throw badCheckpoint(`${block.key} has a field ${show(name)}`);
-    const values = requireField(block, name, Float64Array, length);
+    const values = requireField<Float32Array | Float64Array>(
+      block,
+      name,
+      limit ? Float32Array : Float64Array,
+      length,
+    );
     for (let index = 0; index < length; index++) {
       const value = values[index]!;
       if (isAmount) totals[index]! += value;
-      const size = isAmount ? totals[index]! : Math.abs(value);
-      if (!Number.isInteger(value) || (value < 0 && !isFlow) || size > OVERFLOW_QUANTA)
-        throw badCheckpoint(`${block.key}.${name}[${index}] is ${value}`);
+      const isValid = limit
+        ? Math.abs(value) <= limit
+        : Number.isInteger(value) && value >= 0 && (isAmount ? totals[index]! : value) <= OVERFLOW_QUANTA;
+      if (!isValid) throw badCheckpoint(`${block.key}.${name}[${index}] is ${value}`);
     }
   }
 }

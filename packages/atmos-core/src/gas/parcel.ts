@@ -1,5 +1,5 @@
 import { OrreryError } from '@orrery/runtime/engine';
-import { KELVIN_SCALE } from './model.js';
+import { KELVIN_SCALE, MAX_GAMMA } from './model.js';
 import type { GasRules, GasSpec } from './rules.js';
 import { gasConstant, quantaPerJoule, quantaPerMole } from './units.js';
 
@@ -8,10 +8,6 @@ export const MAX_QUANTA: number = 2 ** 47;
 
 export function pressureScaleOf(volume: number): number {
   return gasConstant / volume / KELVIN_SCALE;
-}
-
-export function capacityScaleOf(volume: number): number {
-  return (volume / gasConstant) * quantaPerMole;
 }
 
 /** Some gas, in quanta: the working copy that every change outside the kernel reads, alters and writes back. */
@@ -121,8 +117,10 @@ export class Reading {
   temperature: number = 0;
   /** If it filled one voxel. */
   pressure: number = 0;
+  /** Cp/Cv with expansion work, and otherwise 1: the energy that flowing gas carries, over what it holds. */
+  gamma: number = 1;
 
-  take({ amounts, gases, energy }: Parcel, { voxelVolume }: GasRules): this {
+  take({ amounts, gases, energy }: Parcel, { voxelVolume, expansionWork }: GasRules): this {
     this.amount = 0;
     this.capacity = 0;
     for (let id = 0; id < amounts.length; id++) {
@@ -132,6 +130,9 @@ export class Reading {
     this.heat = energy / Math.max(this.capacity, 1);
     this.temperature = this.heat * KELVIN_SCALE;
     this.pressure = this.amount * this.heat * pressureScaleOf(voxelVolume);
+    this.gamma = expansionWork
+      ? Math.min(1 + (gasConstant * this.amount) / Math.max(this.capacity, 1), MAX_GAMMA)
+      : 1;
     return this;
   }
 }

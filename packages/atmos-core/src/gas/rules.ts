@@ -4,6 +4,8 @@ export type GasSpec = {
   readonly name: string;
   /** J/(mol·K), at constant volume. At least 1. */
   readonly molarHeatCapacity: number;
+  /** kg/mol. */
+  readonly molarMass: number;
   readonly diffusion: number;
   readonly condensation?: { readonly boilingPoint: number; readonly latentHeat: number } | undefined;
 };
@@ -26,6 +28,14 @@ export type RateLaw =
     }
   | { readonly type: 'linear'; readonly temperature: Line; readonly gases: Readonly<Record<string, Line>> };
 
+/** The limits are mole fractions of the fuel, and the speed is in m/s. */
+export type FlameSpec = {
+  readonly fuel: string;
+  readonly leanLimit: number;
+  readonly richLimit: number;
+  readonly speed: number;
+};
+
 export type ReactionSpec = {
   readonly name: string;
   readonly inputs: Readonly<Record<string, number>>;
@@ -33,13 +43,18 @@ export type ReactionSpec = {
   readonly heat: number;
   readonly minTemperature: number;
   readonly rate: RateLaw;
+  readonly flame?: FlameSpec | undefined;
 };
 
 export type GasRules = {
   readonly gases: readonly GasSpec[];
   readonly reactions: readonly ReactionSpec[];
   readonly voxelVolume: number;
-  readonly substeps: number;
+  readonly speedOfSound?: number | undefined;
+  readonly substeps?: number | undefined;
+  readonly expansionWork: boolean;
+  readonly gravity: { readonly x: number; readonly y: number; readonly z: number };
+  readonly neutralAir: { readonly molarMass: number; readonly temperature: number };
   readonly sleep: boolean;
 };
 

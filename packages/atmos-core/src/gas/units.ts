@@ -1,5 +1,7 @@
+import { GAS_CONSTANT } from './model.js';
+
 /** The molar gas constant, in J/(mol·K). */
-export const gasConstant: number = 8.31446261815324;
+export const gasConstant: number = GAS_CONSTANT;
 
 /** Amounts are whole numbers of quanta. */
 export const quantaPerMole: number = 2 ** 24;

@@ -5,6 +5,8 @@ import type { Link, LinkSet } from './link.js';
 export interface Edge {
   readonly link: Link;
   readonly set: LinkSet;
+  /** The link's index in its set. */
+  readonly place: number;
   /** Indexes into the cells that it is listed with. */
   readonly first: number;
   readonly second: number;
@@ -49,8 +51,8 @@ function splitIntoGroups(whole: LinkGroup): LinkGroup[] {
     }),
   );
   const places = whole.cells.map((cell, index) => groupByRoot.get(roots[index]!)!.cells.push(cell) - 1);
-  for (const { link, set, first, second } of whole.edges)
-    groupByRoot.get(roots[first]!)!.edges.push({ link, set, first: places[first]!, second: places[second]! });
+  for (const { first, second, ...edge } of whole.edges)
+    groupByRoot.get(roots[first]!)!.edges.push({ ...edge, first: places[first]!, second: places[second]! });
   return [...groups.values()];
 }
 

@@ -1,7 +1,8 @@
 import { Int3 } from '@orrery/maths';
-import type { Data } from '@orrery/runtime';
+import type { Block, Data } from '@orrery/runtime';
 import {
   type BlockCache,
+  type BlockContents,
   BlockPages,
   type BlockSlot,
   badCheckpoint,
@@ -11,6 +12,7 @@ import {
   invalidArgument,
   isRecord,
   OrreryError,
+  requireField,
   type SavedBlocks,
 } from '@orrery/runtime/engine';
 import { type Identity, isSameObject, readIdentity } from '../gas/identity.js';
@@ -40,6 +42,18 @@ function isSameSet(live: LinkSet, saved: LinkSet): boolean {
   );
 }
 
+function saveSet({ velocities, ...set }: LinkSet): BlockContents {
+  const header = cloneData('captureCheckpoint', 'links', set) as unknown as Data;
+  return { header, fields: velocities.some(Boolean) ? { velocities: velocities.slice() } : {} };
+}
+
+function readVelocities(block: Block, count: number): Float64Array {
+  if (!('velocities' in block.fields)) return new Float64Array(count);
+  const velocities = requireField(block, 'velocities', Float64Array, count);
+  if (velocities.every((velocity) => Math.abs(velocity) <= 0.5)) return velocities.slice();
+  throw badCheckpoint('its links are malformed');
+}
+
 /** A world's explicit links. Creating and destroying them waits for the start of the next tick. */
 export class LinkSets {
   /** Rises at each tick boundary at which the links have changed. */
@@ -64,7 +78,7 @@ export class LinkSets {
     }));
     this.#blocks = new BlockPages(cache, 'link', (slot) => {
       const set = this.#setAt(slot);
-      return set && { header: cloneData('captureCheckpoint', 'links', set) as unknown as Data, fields: {} };
+      return set && saveSet(set);
     });
   }
 
@@ -111,6 +125,7 @@ export class LinkSets {
       links: links.sort(compareLinks),
       status: 'pending',
       openFraction,
+      velocities: new Float64Array(links.length),
     };
     this.#sets.set(set.id, set);
     for (const edge of edges) this.#edges.add(edge);
@@ -127,8 +142,12 @@ export class LinkSets {
 
   setOpenFraction(set: LinkSet, openFraction: number): void {
     set.openFraction = openFraction;
-    this.#markChanged(set);
+    this.markChanged(set);
     if (isInForce(set)) this.#wakeEndpoints(set);
+  }
+
+  markChanged({ id }: LinkSet): void {
+    this.#blocks.markChanged(IdPool.slotOf(id));
   }
 
   applyQueued(): void {
@@ -137,7 +156,7 @@ export class LinkSets {
       if (set.status !== 'active' && set.status !== 'cancelled') this.#wakeEndpoints(set);
       if (set.status !== 'pending') continue;
       set.status = 'active';
-      this.#markChanged(set);
+      this.markChanged(set);
     }
     for (const set of this.sets.filter(isLeaving)) this.#remove(set);
     this.version++;
@@ -192,7 +211,8 @@ export class LinkSets {
       const set = page.header as unknown as LinkSet;
       if (!blocks.isOwn && !isSet(set, slot)) throw badCheckpoint('its links are malformed');
       const identity = readIdentity(page.key, set);
-      saved.set(slot, { ...cloneData('restoreCheckpoint', 'links', set), identity });
+      const velocities = readVelocities(page, set.links.length);
+      saved.set(slot, { ...cloneData('restoreCheckpoint', 'links', set), identity, velocities });
     }
     if (!Number.isSafeInteger(version) || (!blocks.isOwn && saved.size !== ids.countLive()))
       throw badCheckpoint('its links are malformed');
@@ -232,17 +252,13 @@ export class LinkSets {
   #remove(set: LinkSet): void {
     this.#sets.delete(set.id);
     this.#ids.free(set.id);
-    this.#markChanged(set);
-  }
-
-  #markChanged({ id }: LinkSet): void {
-    this.#blocks.markChanged(IdPool.slotOf(id));
+    this.markChanged(set);
   }
 
   #queueChange(set: LinkSet): void {
     this.#hasQueued = true;
     this.#slot.markChanged();
-    this.#markChanged(set);
+    this.markChanged(set);
   }
 
   #wakeEndpoints({ links }: LinkSet): void {

@@ -24,6 +24,8 @@ export interface LinkSet {
   /** `closing` is still in force until the next tick; `cancelled` was destroyed before it ever was. */
   status: 'pending' | 'active' | 'closing' | 'cancelled';
   openFraction: number;
+  /** By link: the voxels a substep that flow from its first cell to its second. */
+  readonly velocities: Float64Array;
 }
 
 export function compareCells(a: CellRef, b: CellRef): number {

@@ -20,9 +20,9 @@ export class LinkNetwork {
       return indexes.get(key)!;
     };
     this.edges = sets
-      .flatMap((set) => set.links.map((link) => ({ link, set })))
+      .flatMap((set) => set.links.map((link, place) => ({ link, set, place })))
       .sort((a, b) => compareLinks(a.link, b.link))
-      .map(({ link, set }) => ({ link, set, first: indexOf(link.first), second: indexOf(link.second) }));
+      .map((edge) => ({ ...edge, first: indexOf(edge.link.first), second: indexOf(edge.link.second) }));
     this.groups = new LinkGroups(this);
   }
 }

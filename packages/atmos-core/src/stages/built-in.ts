@@ -1,16 +1,18 @@
 import type { GasWorld } from '../gas-world.js';
-import { conductThroughLinks, moveGasThroughLinks } from '../links/transport.js';
-import { runAdvection, runConduction } from './grid-stages.js';
+import { conductHeat, moveGas } from './transport.js';
+
+type Stage = (world: GasWorld, pipeline: { isEnabled(name: string): boolean }) => void;
 
 /** In their default order. */
-export const builtInStages: Readonly<Record<string, (world: GasWorld) => void>> = {
-  advection: ({ store, awake }) => runAdvection(store, awake.list),
-  'explicit-gas-transport': ({ links, store, awake }) => {
-    for (const group of links.network.groups.touching(awake.list)) moveGasThroughLinks(group, store.rules);
+export const builtInStages: Readonly<Record<string, Stage>> = {
+  advection: (world, pipeline) => moveGas(world, true, pipeline.isEnabled('explicit-gas-transport')),
+  'explicit-gas-transport'(world, pipeline) {
+    if (!pipeline.isEnabled('advection')) moveGas(world, false, true);
   },
-  thermodynamics: ({ store, awake }) => runConduction(store, awake.list),
-  'explicit-thermal-transport': ({ links, store, awake }) => {
-    for (const group of links.network.groups.touching(awake.list)) conductThroughLinks(group, store.rules);
+  thermodynamics: (world, pipeline) =>
+    conductHeat(world, true, pipeline.isEnabled('explicit-thermal-transport')),
+  'explicit-thermal-transport'(world, pipeline) {
+    if (!pipeline.isEnabled('thermodynamics')) conductHeat(world, false, true);
   },
   condensation: (world) => world.chemistry.condense(world),
   'gas-reactions': (world) => world.chemistry.react(world),

@@ -4,7 +4,7 @@ import { Parcel } from '../gas/parcel.js';
 import type { Grid } from '../storage/grid.js';
 
 /**
- * Hashes the gas field in global coordinates: amounts, energy and flow. Voxels with none of them do not count, and
+ * Hashes the gas field in global coordinates: amounts, energy and velocity. Voxels with none of them do not count, and
  * the rest are summed, so neither chunk size nor sleep can show.
  */
 export function computeDigest(grid: Grid): bigint {
@@ -19,7 +19,7 @@ export function computeDigest(grid: Grid): bigint {
     for (const [index, slot] of layout.slots.entries()) {
       values[3] = chunk.read(slot, parcel).energy;
       for (const axis of layout.strides.keys())
-        values[4 + axis] = store.heap.f64[chunk.flowIndex(axis, slot)]!;
+        values[4 + axis] = store.heap.f32[chunk.velocityIndex(axis, slot)]!;
       if (parcel.amount === 0 && values[4] === 0 && values[5] === 0 && values[6] === 0) continue;
       const { x, y, z } = Int3.add(chunk.origin, Int3.fromIndex(index, layout.size));
       values.set([x, y, z]);

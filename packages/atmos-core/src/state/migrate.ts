@@ -1,5 +1,7 @@
 import type { Block, Checkpoint, Data } from '@orrery/runtime';
 import { badCheckpoint, compareText, IdPool, IdTable, isRecord, type SavedIds } from '@orrery/runtime/engine';
+import { blockPrefixOf } from '../storage/grid-memory.js';
+import { migrateFlow } from './migrate-flow.js';
 
 function splitLinks(block: Block | undefined): Block[] {
   const { ids, sets, ...header } = (isRecord(block?.header) ? block.header : {}) as Record<string, unknown>;
@@ -17,14 +19,19 @@ export function migrateGasWorld(checkpoint: Checkpoint): Checkpoint {
   // The restore says what is wrong with it.
   if (!isRecord(checkpoint.header)) return checkpoint;
   const { simulationIds, simulations, containerIds, ...header } = checkpoint.header as Record<string, Data>;
+  const ids = IdPool.load(simulationIds as SavedIds);
+  const liveIds = Array.from({ length: ids.slotCount }, (_, slot) => ids.idAt(slot) ?? []).flat();
+  const shapeOf = (key: string): unknown =>
+    Object(simulations)[liveIds.findIndex((id) => key.startsWith(blockPrefixOf(id)))];
+  const { substeps } = Object(checkpoint.blocks.find(({ key }) => key === 'config')?.header);
   const blocks: Block[] = [
-    ...checkpoint.blocks.filter(({ key }) => key !== 'links'),
+    ...migrateFlow(checkpoint.blocks, substeps, shapeOf).filter(({ key }) => key !== 'links'),
     ...splitLinks(checkpoint.blocks.find(({ key }) => key === 'links')),
     ...IdTable.blocksOf('container-ids', containerIds as SavedIds),
     {
       key: 'simulations',
       header: { shapes: simulations },
-      fields: IdPool.load(simulationIds as SavedIds).save(),
+      fields: ids.save(),
     },
   ];
   return { ...checkpoint, header, blocks: blocks.sort((a, b) => compareText(a.key, b.key)) };

@@ -17,6 +17,7 @@ import { blockPrefixOf } from '../storage/grid-memory.js';
 import { type GridShape, isChunkSize, Layout } from '../storage/layout.js';
 import type { Store } from '../storage/store.js';
 import { changedChunksOf, groupByGrid } from './changed-chunks.js';
+import { migrateFlow } from './migrate-flow.js';
 import { SavedGrid } from './saved-grid.js';
 import { bookChunks } from './totals.js';
 
@@ -189,7 +190,7 @@ export function planWorldRestore(
   };
 }
 
-const GRID_INFO = { kind: 'atmos-grid', stateVersion: 1, rulesVersion: 2 } as const;
+const GRID_INFO = { kind: 'atmos-grid', stateVersion: 2, rulesVersion: 2 } as const;
 
 /** One simulation's chunks alone. */
 export function captureGrid(grid: Grid, tickRate: number): Checkpoint {
@@ -204,11 +205,13 @@ export function captureGrid(grid: Grid, tickRate: number): Checkpoint {
 
 /** Checks a `captureGrid` result, and returns the function that loads it. The rest of the world stays as it is. */
 export function planGridRestore(world: GasWorld, grid: Grid, checkpoint: Checkpoint): () => void {
-  requireCheckpointFor({ ...GRID_INFO, tickRate: 0 }, checkpoint, false);
+  const isOld = checkpoint?.info?.stateVersion === 1;
+  requireCheckpointFor({ ...GRID_INFO, ...(isOld && { stateVersion: 1 }), tickRate: 0 }, checkpoint, false);
   const { header } = checkpoint;
   const prefix = isRecord(header) ? String(header.prefix) : '';
-  const { rules } = world.store;
-  const blocks = checkpoint.blocks.map((block) =>
+  const { rules, pace } = world.store;
+  const current = isOld ? migrateFlow(checkpoint.blocks, pace.substeps, () => header) : checkpoint.blocks;
+  const blocks = current.map((block) =>
     prefix === grid.blockPrefix
       ? block
       : { ...block, key: grid.blockPrefix + block.key.slice(prefix.length) },

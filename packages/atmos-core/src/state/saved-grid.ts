@@ -6,14 +6,15 @@ import { type Identity, isSameObject, readIdentity } from '../gas/identity.js';
 import type { GasSpec } from '../gas/rules.js';
 import { checkBuiltInField } from '../storage/built-in-fields.js';
 import { Chunk, type SleepState } from '../storage/chunk.js';
+import { ChunkBarriers } from '../storage/chunk-barriers.js';
 import {
   checkCellsBlock,
   checkGasBlock,
-  FLOW_FIELDS,
   isKnownValid,
   loadCellsBlock,
   loadGasBlock,
   markValid,
+  VELOCITY_FIELDS,
 } from '../storage/chunk-blocks.js';
 import { readFieldBlock, type SavedField } from '../storage/field.js';
 import type { Grid } from '../storage/grid.js';
@@ -33,7 +34,7 @@ interface SavedChunk {
 
 const CHUNK_KEY = /^((0|-?[1-9]\d*),(0|-?[1-9]\d*),(0|-?[1-9]\d*))\/(?:(cells)|(gas)|field\/(.+))$/s;
 
-const sleepStates: readonly SleepState[] = ['awake', 'asleep', 'lightlyAsleep'];
+const sleepStates: readonly SleepState[] = ['awake', 'asleep'];
 
 /** One simulation's chunks in a checkpoint, checked and ready to load. */
 export class SavedGrid {
@@ -114,8 +115,11 @@ export class SavedGrid {
 
   /** The most memory that `load` could take, if `newCount` gases come into play and make `gasCount` in all. */
   bytesToLoadInto(grid: Grid | undefined, newCount: number, gasCount: number): number {
-    let bytes = 0;
-    for (const { position, identity } of this.#chunks.values()) {
+    const chunks = [...this.#chunks.values()];
+    // A barrier on a seam takes arrays in the chunk beyond it too.
+    const walled = chunks.filter(({ cells }) => 'barriers' in cells.fields).length;
+    let bytes = walled * (1 + this.layout.strides.length) * ChunkBarriers.bytesFor(this.layout);
+    for (const { position, identity } of chunks) {
       const chunk = grid?.chunkAt(position.x, position.y, position.z);
       const isKept = chunk && isSameObject(chunk.identity, identity);
       bytes += isKept ? chunk.bytesToFit(newCount, gasCount) : Chunk.bytesFor(this.layout, gasCount);
@@ -154,10 +158,9 @@ export class SavedGrid {
       }
       if (!holdsCells || !holdsGas) loaded.push(chunk);
     }
-    // A neighbour shows the wind through the seam too, so its snapshots are out of date as well.
     for (const chunk of loaded) {
       mirrorSeams(chunk);
-      for (const shown of [chunk, ...chunk.neighbors]) if (shown) shown.revision = grid.store.nextRevision();
+      chunk.revision = grid.store.nextRevision();
     }
   }
 
@@ -169,7 +172,7 @@ export class SavedGrid {
     for (const axis of layout.strides.keys()) {
       const side = layout.sides[2 * axis + 1]!;
       const neighbor = this.chunkAt(Int3.add(chunk.position, side.step));
-      const flows = chunk.gas?.fields[FLOW_FIELDS[axis]!] ?? [];
+      const flows = chunk.gas?.fields[VELOCITY_FIELDS[axis]!] ?? [];
       for (let index = 0; index < flows.length; index++) {
         if (flows[index] === 0) continue;
         const slot = layout.slots[index]!;
@@ -177,7 +180,7 @@ export class SavedGrid {
         const isOpen = other && kindAt(chunk, slot) !== SOLID && kindAt(other, slot + step) !== SOLID;
         if (isOpen && (mayFlowAsleep || (chunk.sleep === 'awake' && other.sleep === 'awake'))) continue;
         throw badCheckpoint(
-          `${chunk.gas!.key}.${FLOW_FIELDS[axis]}[${index}] flows through a wall or a sleeping chunk`,
+          `${chunk.gas!.key}.${VELOCITY_FIELDS[axis]}[${index}] flows through a wall or a sleeping chunk`,
         );
       }
     }

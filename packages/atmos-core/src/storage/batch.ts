@@ -9,7 +9,9 @@ import {
   BATCH_TALLY_BYTES,
   BATCH_WORKSPACE_BYTES,
   BATCH_WORKSPACES,
+  SCRATCH_FIELDS,
   SCRATCH_SETS,
+  SCRATCH_SHEETS,
   TALLY_CLEANED_UP,
   TALLY_ROW_BYTES,
   TALLY_VENTED,
@@ -37,6 +39,11 @@ export class Batch {
     this.#record = heap.allocate(BATCH_BYTES);
   }
 
+  /** The calling thread's scratch, which has room for a field of doubles. Every phase overwrites it. */
+  get scratch(): number {
+    return this.#workspaces.pointer + this.#workspaces.tallyBytes + 8;
+  }
+
   /** Makes room to list this many chunks. */
   fitList(operation: string, chunkCount: number): void {
     if (chunkCount <= this.#list.capacity) return;
@@ -48,7 +55,15 @@ export class Batch {
   fitWorkspaces(operation: string, layout: Layout, heldCount: number, registeredCount: number): void {
     const old = this.#workspaces;
     const tallyBytes = Math.max(old.tallyBytes, Heap.footprint((1 + registeredCount) * TALLY_ROW_BYTES));
-    const scratchBytes = SCRATCH_SETS * (2 + heldCount) * layout.sheetBytes;
+    const setBytes = (SCRATCH_SHEETS + heldCount) * layout.sheetBytes;
+    // Mixing, then the two phases of flow. Transport's planes fit in three sets.
+    const scratchBytes =
+      64 +
+      Math.max(
+        SCRATCH_SETS * setBytes,
+        SCRATCH_FIELDS * layout.singlesBytes,
+        3 * setBytes + layout.arrayBytes,
+      );
     const bytesEach = tallyBytes + Math.max(old.bytesEach - old.tallyBytes, scratchBytes);
     if (bytesEach === old.bytesEach) return;
     this.drainTallies();

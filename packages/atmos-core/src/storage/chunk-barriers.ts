@@ -24,7 +24,7 @@ export interface PlacedBarrier extends Barrier {
 const SAVED_LENGTH = 4;
 
 /**
- * The barriers on the positive faces of a chunk's voxels. The kernel reads them from arrays laid out like the flows:
+ * The barriers on the positive faces of a chunk's voxels. The kernel reads them from arrays laid out like the velocities:
  * one of open fractions for each axis, then one of conductances for each. Only a chunk that has met a barrier has them.
  */
 export class ChunkBarriers {
@@ -33,8 +33,8 @@ export class ChunkBarriers {
   readonly #own = new Map<number, PlacedBarrier>();
   #arrays = 0;
 
-  static bytesFor({ strides, arrayBytes }: Layout): number {
-    return 2 * strides.length * arrayBytes;
+  static bytesFor({ strides, singlesBytes }: Layout): number {
+    return 2 * strides.length * singlesBytes;
   }
 
   constructor(chunk: ChunkMemory) {
@@ -59,9 +59,9 @@ export class ChunkBarriers {
     return [...this.#own.values()].sort((a, b) => a.slot - b.slot || a.axis - b.axis);
   }
 
-  /** Of the positive face of any slot, the halo's included. It is 1 where there is no barrier. */
+  /** Of the positive face of any slot, the halo's included. In single precision, and 1 without a barrier. */
   openFractionAt(slot: number, axis: number): number {
-    return this.#arrays ? this.#chunk.store.heap.f64[this.#indexOf(slot, axis)]! : 1;
+    return this.#arrays ? this.#chunk.store.heap.f32[this.#indexOf(slot, axis)]! : 1;
   }
 
   allocate(operation: string): void {
@@ -70,8 +70,8 @@ export class ChunkBarriers {
     const { heap } = store;
     const bytes = ChunkBarriers.bytesFor(layout);
     this.#arrays = heap.allocate(bytes, operation);
-    heap.f64.fill(1, this.#arrays >> 3, (this.#arrays + bytes / 2) >> 3);
-    heap.i32[(record + CHUNK_BARRIERS) >> 2] = this.#indexOf(0, 0) << 3;
+    heap.f32.fill(1, this.#arrays >> 2, (this.#arrays + bytes / 2) >> 2);
+    heap.i32[(record + CHUNK_BARRIERS) >> 2] = this.#arrays;
   }
 
   /** Places or removes one of the chunk's own barriers. */
@@ -86,8 +86,8 @@ export class ChunkBarriers {
     if (!barrier && !this.#arrays) return;
     this.allocate('setBarrier');
     const { store, layout } = this.#chunk;
-    store.heap.f64[this.#indexOf(slot, axis)] = barrier?.open ?? 1;
-    store.heap.f64[this.#indexOf(slot, axis + layout.strides.length)] = barrier?.conductance ?? 0;
+    store.heap.f32[this.#indexOf(slot, axis)] = barrier?.open ?? 1;
+    store.heap.f32[this.#indexOf(slot, axis + layout.strides.length)] = barrier?.conductance ?? 0;
   }
 
   /** The fields that they add to the chunk's block of cells. */
@@ -123,8 +123,7 @@ export class ChunkBarriers {
   }
 
   #indexOf(slot: number, array: number): number {
-    // Like every field, the arrays start 8 bytes in.
-    return ((this.#arrays + array * this.#chunk.layout.arrayBytes) >> 3) + 1 + slot;
+    return ((this.#arrays + array * this.#chunk.layout.singlesBytes) >> 2) + slot;
   }
 }
 

@@ -8,13 +8,14 @@ import type { ChunkMemory } from './chunk-memory.js';
 import type { Layout } from './layout.js';
 import { VOID } from './records.js';
 
-export const FLOW_FIELDS: readonly string[] = ['flowX', 'flowY', 'flowZ'];
+export const VELOCITY_FIELDS: readonly string[] = ['velocityX', 'velocityY', 'velocityZ'];
+export const WIND_FIELDS: readonly string[] = ['windX', 'windY', 'windZ'];
 
 /** The fields of blocks whose values need no scan, because they were captured here or have been scanned. */
 const validFields = /* @__PURE__ */ new WeakSet<object>();
 
 /** Where a block's fields meet before they are copied into one buffer, since making a buffer is the dear part. */
-let gathered = /* @__PURE__ */ new Float64Array(0);
+let gathered = /* @__PURE__ */ new Uint8Array(0);
 
 export function markValid(contents: BlockContents): BlockContents {
   validFields.add(contents.fields);
@@ -39,8 +40,8 @@ export function readCellsBlock(chunk: ChunkMemory, header: Data): BlockContents 
 /** The names of a registry's fields. A name that is built afresh costs a search each time it becomes a key. */
 const amountFields = /* @__PURE__ */ new WeakMap<readonly GasSpec[], string[]>();
 
-function gasFieldsOf(chunk: ChunkMemory): [name: string, pointer: number][] {
-  const { strides, arrayBytes } = chunk.layout;
+/** Doubles come first, which keeps them aligned in a shared buffer. */
+function gasFieldsOf(chunk: ChunkMemory): [name: string, pointer: number, isSingle: boolean][] {
   const { gases } = chunk.store.rules;
   if (!amountFields.has(gases))
     amountFields.set(
@@ -48,10 +49,13 @@ function gasFieldsOf(chunk: ChunkMemory): [name: string, pointer: number][] {
       gases.map(({ name }) => amountField(name)),
     );
   const names = amountFields.get(gases)!;
-  const fields: [string, number][] = [['energy', chunk.energy]];
-  for (let axis = 0; axis < strides.length; axis++)
-    fields.push([FLOW_FIELDS[axis]!, chunk.flow + axis * arrayBytes]);
-  for (const id of chunk.gasIds) fields.push([names[id]!, chunk.amounts[id]!]);
+  const fields: [string, number, boolean][] = [['energy', chunk.energy, false]];
+  for (const id of chunk.gasIds) fields.push([names[id]!, chunk.amounts[id]!, false]);
+  fields.push(['divergence', chunk.divergence, true]);
+  for (let axis = 0; axis < chunk.layout.strides.length; axis++) {
+    fields.push([VELOCITY_FIELDS[axis]!, 4 * chunk.velocityIndex(axis, 0), true]);
+    fields.push([WIND_FIELDS[axis]!, 4 * chunk.windIndex(axis, 0), true]);
+  }
   return fields;
 }
 
@@ -59,17 +63,22 @@ function gasFieldsOf(chunk: ChunkMemory): [name: string, pointer: number][] {
 export function readGasBlock(chunk: ChunkMemory): BlockContents | undefined {
   const sources = gasFieldsOf(chunk);
   const { voxelCount } = chunk.layout;
-  if (gathered.length < sources.length * voxelCount) gathered = new Float64Array(sources.length * voxelCount);
-  const names: string[] = [];
-  for (const [name, pointer] of sources) {
-    const values = chunk.grid.pack(pointer);
-    if (values) gathered.set(values, (names.push(name) - 1) * voxelCount);
+  if (gathered.length < 8 * sources.length * voxelCount)
+    gathered = new Uint8Array(8 * sources.length * voxelCount);
+  const found: [name: string, start: number, isSingle: boolean][] = [];
+  let end = 0;
+  for (const [name, pointer, isSingle] of sources) {
+    const values = isSingle ? chunk.grid.packSingles(pointer) : chunk.grid.pack(pointer);
+    if (!values) continue;
+    gathered.set(chunk.store.heap.u8.subarray(values.byteOffset, values.byteOffset + values.byteLength), end);
+    found.push([name, end, isSingle]);
+    end += values.byteLength;
   }
-  if (names.length === 0) return undefined;
-  const { buffer } = gathered.slice(0, names.length * voxelCount);
-  const fields: Record<string, Float64Array> = {};
-  for (const [index, name] of names.entries())
-    fields[name] = new Float64Array(buffer, 8 * index * voxelCount, voxelCount);
+  if (end === 0) return undefined;
+  const { buffer } = gathered.slice(0, end);
+  const fields: Record<string, Float32Array | Float64Array> = {};
+  for (const [name, start, isSingle] of found)
+    fields[name] = new (isSingle ? Float32Array : Float64Array)(buffer, start, voxelCount);
   return markValid({ fields });
 }
 
@@ -91,7 +100,10 @@ export function checkCellsBlock(block: Block, layout: Layout): void {
 }
 
 export function checkGasBlock(block: Block, { voxelCount, strides }: Layout): void {
-  checkQuanta(block, voxelCount, FLOW_FIELDS.slice(0, strides.length));
+  const limits = new Map([['divergence', 3]]);
+  for (const axis of strides.keys())
+    limits.set(VELOCITY_FIELDS[axis]!, 0.5).set(WIND_FIELDS[axis]!, Number.MAX_VALUE);
+  checkQuanta(block, voxelCount, limits);
 }
 
 export function loadCellsBlock(chunk: ChunkMemory, block: Block): void {
@@ -109,7 +121,7 @@ export function loadCellsBlock(chunk: ChunkMemory, block: Block): void {
 
 export function loadGasBlock(chunk: ChunkMemory, block: Block | undefined, gasIds: readonly number[]): void {
   if (!gasIds.every((id) => chunk.amounts[id])) chunk.ensureGases(gasIds, 'restoreCheckpoint');
-  for (const [name, pointer] of gasFieldsOf(chunk)) {
-    chunk.grid.unpack(pointer, block?.fields[name] as Float64Array | undefined);
+  for (const [name, pointer, isSingle] of gasFieldsOf(chunk)) {
+    chunk.grid.unpack(pointer, isSingle, block?.fields[name] as ArrayLike<number> | undefined);
   }
 }

@@ -7,17 +7,21 @@ import type { Coordinates, Layout } from './layout.js';
 import {
   CHUNK_BYTES,
   CHUNK_CELLS,
+  CHUNK_DIVERGENCE,
   CHUNK_ENERGY,
-  CHUNK_FLOW,
   CHUNK_GAS_COUNT,
   CHUNK_GASES,
   CHUNK_GRID,
+  CHUNK_VELOCITY,
+  CHUNK_WIND,
   GAS_AMOUNTS,
   GAS_BYTES,
   GAS_DIFFUSION,
   GAS_HEAT_CAPACITY,
   GAS_ID,
+  GAS_MOLAR_MASS,
   OPEN,
+  SOLID,
 } from './records.js';
 import type { Store } from './store.js';
 
@@ -38,8 +42,12 @@ export class ChunkMemory {
   readonly blockPrefix: string;
   readonly record: number;
   readonly energy: number;
-  /** One field for each axis, holding the flow through each voxel's face on the positive side. */
-  readonly flow: number;
+  /** Singles, a field for each axis: the voxels a substep through each voxel's face on the positive side. */
+  readonly velocity: number;
+  /** Singles: the velocities out of each voxel in the last substep, less those into it. */
+  readonly divergence: number;
+  /** Singles, a field for each axis: the velocities of each voxel's two faces, added up over the last tick. */
+  readonly wind: number;
   readonly cells: number;
   readonly emptiedMap: number;
   readonly barriers: ChunkBarriers = new ChunkBarriers(this);
@@ -57,9 +65,10 @@ export class ChunkMemory {
     return ChunkMemory.#ownBytes(layout) + gasCount * layout.arrayBytes + gasListBytes(gasCount);
   }
 
-  /** The record, energy, flows, classification and map of emptied voxels. */
-  static #ownBytes(layout: Layout): number {
-    return Heap.footprint(64 + (1 + layout.strides.length) * layout.arrayBytes + 5 * layout.slotCount + 16);
+  /** The record, energy, velocities, divergence, classification, winds and map of emptied voxels. */
+  static #ownBytes({ strides, arrayBytes, singlesBytes, windBytes, slotCount }: Layout): number {
+    const fields = arrayBytes + (strides.length + 2) * singlesBytes + strides.length * windBytes;
+    return Heap.footprint(Heap.footprint(CHUNK_BYTES) + FIELD_OFFSET + fields + slotCount);
   }
 
   constructor(grid: GridMemory, position: Int3) {
@@ -73,9 +82,12 @@ export class ChunkMemory {
     this.origin = Object.freeze(Int3.mul(position, layout.size));
     this.blockPrefix = `${grid.blockPrefix}${position.x},${position.y},${position.z}/`;
     this.energy = this.record + Heap.footprint(CHUNK_BYTES) + FIELD_OFFSET;
-    this.flow = this.energy + layout.arrayBytes;
-    this.cells = this.flow + layout.strides.length * layout.arrayBytes;
-    this.emptiedMap = this.cells + 4 * layout.slotCount + 8;
+    this.velocity = this.energy + layout.arrayBytes;
+    this.divergence = this.velocity + layout.strides.length * layout.singlesBytes;
+    this.cells = this.divergence + layout.singlesBytes;
+    const winds = this.cells + layout.singlesBytes;
+    this.wind = winds - (layout.isFlat ? 0 : 4 * layout.planeSlots);
+    this.emptiedMap = winds + layout.strides.length * layout.windBytes;
     try {
       this.fitGases('createChunk');
     } catch (error) {
@@ -88,7 +100,11 @@ export class ChunkMemory {
     i32[(this.record + CHUNK_GRID) >> 2] = grid.record;
     i32[(this.record + CHUNK_CELLS) >> 2] = this.cells;
     i32[(this.record + CHUNK_ENERGY) >> 2] = this.energy;
-    i32[(this.record + CHUNK_FLOW) >> 2] = this.flow;
+    i32[(this.record + CHUNK_VELOCITY) >> 2] = this.velocity;
+    i32[(this.record + CHUNK_DIVERGENCE) >> 2] = this.divergence;
+    i32[(this.record + CHUNK_WIND) >> 2] = this.wind;
+    i32.fill(SOLID, this.cells >> 2, winds >> 2);
+    for (const slot of layout.slots) i32[(this.cells >> 2) + slot] = OPEN;
   }
 
   /** By global coordinates. */
@@ -111,9 +127,13 @@ export class ChunkMemory {
     return this.classificationAt(slot) >= OPEN;
   }
 
-  /** The index in the heap's doubles of the flow through a voxel's positive face. */
-  flowIndex(axis: number, slot: number): number {
-    return ((this.flow + axis * this.layout.arrayBytes) >> 3) + slot;
+  /** The index in the heap's singles of the velocity through a voxel's positive face. */
+  velocityIndex(axis: number, slot: number): number {
+    return ((this.velocity + axis * this.layout.singlesBytes) >> 2) + slot;
+  }
+
+  windIndex(axis: number, slot: number): number {
+    return ((this.wind + axis * this.layout.windBytes) >> 2) + slot;
   }
 
   read(slot: number, out: Parcel): Parcel {
@@ -196,7 +216,7 @@ export class ChunkMemory {
   }
 
   #writeGasList(): void {
-    const { heap, rules } = this.store;
+    const { heap, rules, pace } = this.store;
     const { pointer } = this.#gasList;
     this.gasIds = [...this.amounts.keys()].filter((id) => this.amounts[id]);
     this.gasIds.forEach((id, place) => {
@@ -204,7 +224,8 @@ export class ChunkMemory {
       heap.i32[(gas + GAS_AMOUNTS) >> 2] = this.amounts[id]!;
       heap.i32[(gas + GAS_ID) >> 2] = id;
       heap.f64[(gas + GAS_HEAT_CAPACITY) >> 3] = rules.gases[id]!.molarHeatCapacity;
-      heap.f64[(gas + GAS_DIFFUSION) >> 3] = rules.gases[id]!.diffusion;
+      heap.f64[(gas + GAS_DIFFUSION) >> 3] = pace.diffusions[id]!;
+      heap.f64[(gas + GAS_MOLAR_MASS) >> 3] = rules.gases[id]!.molarMass;
     });
     heap.i32[(this.record + CHUNK_GASES) >> 2] = pointer;
     heap.i32[(this.record + CHUNK_GAS_COUNT) >> 2] = this.gasIds.length;

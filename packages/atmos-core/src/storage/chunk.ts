@@ -7,11 +7,7 @@ import { ChunkFields } from './chunk-fields.js';
 import { ChunkMemory } from './chunk-memory.js';
 import type { GridMemory } from './grid-memory.js';
 
-/**
- * A chunk sleeps lightly if its outflow limiter was at work when it came to rest. Its fixed point then depends on
- * what its seams request, so any awake neighbour wakes it.
- */
-export type SleepState = 'awake' | 'asleep' | 'lightlyAsleep';
+export type SleepState = 'awake' | 'asleep';
 
 /** A world's awake chunks, in no particular order. */
 export class AwakeChunks {
@@ -44,7 +40,6 @@ export class Chunk extends ChunkMemory {
   identity: Identity;
   sleepState: SleepState = 'asleep';
   hasChangedThisTick: boolean = false;
-  wasLimited: boolean = false;
   isListed: boolean = false;
   isAlive: boolean = true;
   revision: number = this.store.nextRevision();

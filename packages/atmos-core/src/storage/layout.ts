@@ -1,6 +1,5 @@
 import { Int3 } from '@orrery/maths';
 import { Heap } from '@orrery/runtime/engine';
-import { COMMON_SHEET_BYTES } from './records.js';
 
 /** Voxel coordinates lie within ± this. */
 export const MAX_COORDINATE: number = 2 ** 30 - 1;
@@ -36,6 +35,11 @@ export class Layout {
   readonly slotCount: number;
   /** One field of doubles, with room for the kernel's vectors to run past either end. */
   readonly arrayBytes: number;
+  /** Likewise, one field of singles. */
+  readonly singlesBytes: number;
+  /** One field of singles without the halo above and below. */
+  readonly windBytes: number;
+  /** One scratch plane of doubles. */
   readonly sheetBytes: number;
   readonly strides: readonly number[];
   /** By index. */
@@ -51,7 +55,9 @@ export class Layout {
     this.planeSlots = this.rowSlots * (size.y + 2);
     this.slotCount = this.planeSlots * (isFlat ? 1 : size.z + 2);
     this.arrayBytes = Heap.footprint(8 * this.slotCount + 32);
-    this.sheetBytes = Math.max(COMMON_SHEET_BYTES, Heap.footprint(8 * this.planeSlots + 32));
+    this.singlesBytes = Heap.footprint(4 * this.slotCount + 32);
+    this.windBytes = Heap.footprint(4 * this.planeSlots * size.z);
+    this.sheetBytes = Heap.footprint(8 * this.planeSlots + 32);
     this.strides = [1, this.rowSlots, this.planeSlots].slice(0, isFlat ? 2 : 3);
     const places = Array.from({ length: this.voxelCount }, (_, index) => Int3.fromIndex(index, size));
     this.slots = Int32Array.from(places, ({ x, y, z }) => this.slotAt(x, y, z));

@@ -8,6 +8,7 @@ import {
   WorkerPool,
 } from '@orrery/runtime/engine';
 import { Ledger } from '../gas/ledger.js';
+import { type Pace, paceOf } from '../gas/pace.js';
 import type { Parcel } from '../gas/parcel.js';
 import { type GasRules, withProducts } from '../gas/rules.js';
 import { kernelBase64 } from '../generated/kernel.js';
@@ -18,9 +19,10 @@ import { Watchers } from './watchers.js';
 
 interface GasKernel {
   runJob(phase: number, batch: number, job: number, thread: number): void;
-  disturbsNeighbor(chunk: number, side: number, byConduction: boolean): number;
-  pack(grid: number, field: number, packed: number): number;
-  unpack(grid: number, field: number, packed: number): void;
+  disturbsNeighbor(chunk: number, side: number, phase: number): number;
+  measureTemperatures(chunk: number, out: number): number;
+  pack(grid: number, field: number, packed: number, isSingle: boolean): number;
+  unpack(grid: number, field: number, packed: number, isSingle: boolean): void;
 }
 
 const gasKernel = /* @__PURE__ */ defineKernel<GasKernel>(kernelBase64);
@@ -42,6 +44,7 @@ export class Store {
   /** Seconds a tick. */
   readonly deltaSeconds: number;
   rules: GasRules;
+  pace: Pace;
   readonly chunks: Set<GasHolder> = new Set();
   /** The solvers' fields that are not saved, and that a restore clears. */
   readonly scratchFields: Set<Field> = new Set();
@@ -70,6 +73,7 @@ export class Store {
     this.pool = new WorkerPool(instance, threads);
     this.batch = new Batch(this.heap, this.pool, this.#ledger);
     this.rules = rules;
+    this.pace = paceOf(rules, deltaSeconds);
     this.#ledger.setGases(rules.gases);
   }
 
@@ -115,6 +119,7 @@ export class Store {
     if (areSameGases && rules === this.rules) return;
     this.ledger.setGases(rules.gases);
     this.rules = rules;
+    this.pace = paceOf(rules, this.deltaSeconds);
     this.gasesInPlay = gasesInPlay;
     for (const chunk of this.chunks) chunk.fitGases('tick');
   }

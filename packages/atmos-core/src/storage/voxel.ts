@@ -38,6 +38,13 @@ export class VoxelVessel implements Vessel {
     return this.chunk.barriers.openFractionAt(index & 1 ? this.slot : this.slot + toHalo, index >> 1);
   }
 
+  /** The ordinary neighbours from which no shut barrier parts it. */
+  reachable(): VoxelVessel[] {
+    return this.chunk.layout.sides.flatMap(
+      (side) => (this.openFractionOn(side) > 0 && this.across(side)) || [],
+    );
+  }
+
   read(out: Parcel): Parcel {
     return this.chunk.read(this.slot, out);
   }

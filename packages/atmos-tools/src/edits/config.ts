@@ -14,7 +14,7 @@ export interface GasConfigEdits {
 }
 
 export const gasConfig = (): z.ZodMiniType<AtmosConfigOptions> =>
-  passedOn('Options of AtmosConfig, such as gases, reactions and substeps.');
+  passedOn('Options of AtmosConfig, such as gases, reactions, speedOfSound and gravity.');
 
 export const gasConfigEdits: OperationTable<GasConfigEdits, World> = {
   addGas: {
@@ -23,6 +23,7 @@ export const gasConfigEdits: OperationTable<GasConfigEdits, World> = {
       member: member(),
       name: name(),
       molarHeatCapacity: z.optional(amount()),
+      molarMass: z.optional(amount()),
       diffusion: z.optional(amount()),
       condensation: z.optional(z.strictObject({ boilingPoint: amount(), latentHeat: amount() })),
     }),

@@ -33,6 +33,7 @@ export interface VoxelEdits {
   setVoxelClassification(args: VoxelTarget & { classification: Classification }): void;
   setVoxelTemperature(args: VoxelTarget & { temperature: number }): void;
   injectGas(args: VoxelTarget & { gas: string; moles: number; temperature?: number }): void;
+  igniteGas(args: VoxelTarget): { hasBurnt: boolean };
   clearVoxelGas(args: VoxelTarget): void;
 }
 
@@ -89,6 +90,11 @@ export const voxelEdits: OperationTable<VoxelEdits, World> = {
     input: () => ({ ...voxelTarget(), gas: name(), moles: amount(), temperature: z.optional(amount()) }),
     run: ({ position, gas, moles, temperature, ...target }, world) =>
       simulationOf(world, target).addGas(position, { gas, moles, temperature }),
+  },
+  igniteGas: {
+    description: 'Strikes a spark in a voxel, and says whether anything burnt.',
+    input: voxelTarget,
+    run: (args, world) => ({ hasBurnt: simulationOf(world, args).ignite(args.position) }),
   },
   clearVoxelGas: {
     description: 'Empties a voxel.',

@@ -50,7 +50,11 @@ export interface GasReading {
   /** Null where there is no chunk. */
   sampleVoxels(args: GasTarget & Cells): { voxels: (VoxelSnapshot | null)[] };
   listGases(args: MemberTarget): { gases: Gas[] };
-  getConfig(args: MemberTarget): { config: AtmosConfigOptions };
+  /** `pace` is what the configuration comes to, at this tick rate. */
+  getConfig(args: MemberTarget): {
+    config: AtmosConfigOptions;
+    pace: { speedOfSound: number; substeps: number };
+  };
   /** `milliseconds` is a running average, once the stage has run. */
   listSolvers(args: MemberTarget): { solvers: (StageInfo & { milliseconds: number | undefined })[] };
   listLinkSets(args: MemberTarget): { linkSets: LinkSetSummary[] };
@@ -123,7 +127,10 @@ export const gasReading: OperationTable<GasReading, Workspace> = {
   getConfig: {
     description: "Gives the gas world's configuration.",
     input: memberTarget,
-    run: (target, { project }) => ({ config: atmosOf(project, target).config.toJSON() }),
+    run(target, { project }) {
+      const { config, speedOfSound, substeps } = atmosOf(project, target);
+      return { config: config.toJSON(), pace: { speedOfSound, substeps } };
+    },
   },
   listSolvers: {
     description: 'Lists the stages of the gas pipeline, with their timings.',

@@ -58,12 +58,7 @@ function createSpark(seed: number): SystemDefinition {
     version: 1,
     state: { x: Random.int(random, 3, 8), y: Random.int(random, 3, 12) },
     tick({ x, y }, { tickCount, get }) {
-      if (tickCount !== SPARK_TICK) return;
-      get(atmosMember).simulations[0]?.editBox({
-        min: { x, y },
-        max: { x: x + 1, y: y + 1 },
-        temperature: 1500,
-      });
+      if (tickCount === SPARK_TICK) get(atmosMember).simulations[0]?.ignite({ x, y });
     },
   });
 }

@@ -1,4 +1,5 @@
 import type { Classification } from '@orrery/api';
+import { Int3 } from '@orrery/maths';
 import type { VoxelBox } from '@orrery/sim-drawer/core';
 import {
   type Brush,
@@ -12,7 +13,7 @@ import {
   type ViewSession,
 } from '@orrery/toolkit/view';
 import { signal } from '@preact/signals';
-import { BrickWall, Cloud, DoorOpen, Sparkles } from 'lucide-preact';
+import { BrickWall, Cloud, DoorOpen, Sparkles, Zap } from 'lucide-preact';
 import type { GasDisplay } from './display.js';
 
 type Contents = Omit<OperationRequest<'editRegion'>, 'op' | 'min'>;
@@ -69,6 +70,17 @@ export function createBrushes(session: ViewSession, { gasNames }: GasDisplay): T
       hint: 'Drag to breach. Gas that reaches space is lost.',
       whyNothing: 'That is space already.',
       dab: classify('void'),
+    },
+    {
+      id: 'spark',
+      label: 'Ignite gas',
+      icon: Zap,
+      shortcut: 'z',
+      hint: 'Click to strike a spark. It lights gas that can burn.',
+      dab(grid, { min, max }) {
+        const position = Int3.floorDiv(Int3.add(min, max), { x: 2, y: 2, z: 2 });
+        void session.edit({ op: 'igniteGas', ...grid.target, position });
+      },
     },
     {
       id: 'gas',

@@ -19,10 +19,10 @@ const formatSide = (moles: Readonly<Record<string, number>> = {}): string =>
 
 export function GasConfig({ member }: OfMember): JSX.Element | null {
   const session = useSession();
-  const config = useReading({ op: 'getConfig', member })?.config;
+  const { config, pace } = useReading({ op: 'getConfig', member }) ?? {};
   const gases = useReading({ op: 'listGases', member })?.gases;
   const [name, setName] = useState('');
-  if (!config || !gases) return null;
+  if (!config || !pace || !gases) return null;
   const update = (change: typeof config): unknown =>
     session.edit({ op: 'updateConfig', member, config: change });
   const updateGas = (named: string, change: object): unknown =>
@@ -93,11 +93,19 @@ export function GasConfig({ member }: OfMember): JSX.Element | null {
       </Section>
       <Section title="Gas flow">
         <NumberField
+          label="Speed of sound"
+          unit="m/s"
+          min={0.1}
+          max={2000}
+          value={pace.speedOfSound}
+          onChange={(speedOfSound) => update({ speedOfSound })}
+        />
+        <NumberField
           label="Substeps"
           isWhole
           min={1}
           max={256}
-          value={config.substeps!}
+          value={pace.substeps}
           onChange={(substeps) => update({ substeps })}
         />
         <NumberField
@@ -105,6 +113,17 @@ export function GasConfig({ member }: OfMember): JSX.Element | null {
           unit="m³"
           value={config.voxelVolume!}
           onChange={(voxelVolume) => update({ voxelVolume })}
+        />
+        <NumberField
+          label="Gravity along z"
+          unit="m/s²"
+          value={config.gravity?.z ?? 0}
+          onChange={(z) => update({ gravity: { ...config.gravity, z } })}
+        />
+        <Toggle
+          label="Expanding gas cools"
+          value={config.expansionWork!}
+          onChange={(expansionWork) => update({ expansionWork })}
         />
         <Toggle label="Still chunks sleep" value={config.sleep!} onChange={(sleep) => update({ sleep })} />
       </Section>

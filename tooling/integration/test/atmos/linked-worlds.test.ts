@@ -58,6 +58,9 @@ function drawOperation(random, linked) {
     (twin) => mixtureIn(twin).transferTo(twin.tank, { ratio: fraction }),
     (twin) => isOpen(twin) && twin.tank.transferTo(mixtureIn(twin), { volume: fraction }),
     (twin) => mixtureIn(twin).remove({ gases: [gas] }),
+    (twin) => mixtureIn(twin).ignite(),
+    (twin) => isOpen(twin) && mixtureIn(twin).addGas({ gas, moles: 1e-6 }),
+    (twin) => twin.world.simulations[index].setBarrier(point, '+x', { open: Math.round(2 * fraction) / 2 }),
     (twin) => {
       const portals = twin.order(pairs).map((pair) => twin.order(pair).map((end) => cellIn(twin, end)));
       twin.docks.push(portals.map(([first, second]) => twin.world.createPortal(first, second, { flags })));
@@ -102,6 +105,8 @@ it('closed scenes joined by links come to rest', () => {
   for (const seed of seeds(Number(process.env.ORRERY_SEEDS ?? 80))) {
     const scene = randomScene(seed, { maxSide: 4, hasVoid: false });
     const { random, edits } = scene;
+    // Under gravity, links between unlike heights are a perpetual motion machine.
+    scene.config.gravity = {};
     const first = build(scene, { chunkSize: scene.size });
     const { world } = first;
     const second = build({ ...scene, edits: edits.slice(1, 2) }, { chunkSize: scene.size, world });

@@ -13,7 +13,10 @@ import { copyToScalar } from './scalar-copy.js';
 
 // ORRERY_SEEDS=2000 runs a longer search.
 const many = (count) => seeds(Number(process.env.ORRERY_SEEDS ?? count));
-const fieldsOf = ({ amounts, energy, flows }) => [...amounts, energy, ...flows].map((field) => field.join());
+const fieldsOf = ({ amounts, energy, divergence, axes }) =>
+  [...amounts, energy, divergence, ...axes.flatMap(({ velocity, wind }) => [velocity, wind])].map((field) =>
+    field.join(),
+  );
 
 it('the kernel agrees bit for bit with the scalar statement', () => {
   const lost = { vented: 0n, cleanedUp: 0n };
@@ -65,6 +68,7 @@ it('chunk size and sleep never change the gas, through edits in mid-flow, and no
       for (const twin of twins) {
         for (let i = 0; i < ticks; i++) twin.tick();
         twin.editBox({ min, max, ...edit });
+        twin.setBarrier(max, '+x', { open: ticks % 2 ? 0 : moles });
         twin.editBox({ min: max, gases: { 'gas 0': moles } });
         sleepersSeen += twin.chunks.length - twin.awakeChunkCount;
       }

@@ -16,9 +16,20 @@ export function randomScene(seed, { maxSide = 7, hasVoid = true } = {}) {
   const gases = Array.from({ length: Random.int(random, 1, 6) }, (_, id) => ({
     name: `gas ${id}`,
     molarHeatCapacity: logUniform(random, 12.5, 200),
+    molarMass: logUniform(random, 0.002, 0.15),
     diffusion: pick(random, [0, 0.02, 0.02, 0.041]),
   }));
-  const config = { gases, substeps: Random.int(random, 1, 6), voxelVolume: pick(random, [1, 1, 0.125, 2.5]) };
+  const config = {
+    gases,
+    ...pick(random, [
+      {},
+      { substeps: Random.int(random, 1, 6) },
+      { speedOfSound: Random.float(random, 10, 60) },
+    ]),
+    voxelVolume: pick(random, [1, 1, 0.125, 2.5]),
+    expansionWork: Random.chance(random, 0.3),
+    gravity: pick(random, [{}, {}, {}, { z: -9.81 }, { y: -9.81 }, { x: 3, y: -1, z: 20 }]),
+  };
   const edits = [];
   for (let i = Random.int(random, 1, 7); i > 0; i--) {
     const [a, b] = [randomPoint(random, size), randomPoint(random, size)];
@@ -41,7 +52,12 @@ export function randomScene(seed, { maxSide = 7, hasVoid = true } = {}) {
       classification: hasVoid && Random.chance(random, 0.1) ? 'void' : 'solid',
     });
   }
-  return { random, size, flat, config, edits };
+  const barriers = Array.from({ length: pick(random, [0, 0, 3, 12]) }, () => ({
+    position: randomPoint(random, size),
+    face: pick(random, flat ? ['+x', '+y'] : ['+x', '+y', '+z']),
+    options: { open: pick(random, [0, 0, 0.05, 0.5, 1]), conductance: pick(random, [0, 0, 1e7]) },
+  }));
+  return { random, size, flat, config, edits, barriers };
 }
 
 export function randomChunkSize({ random, flat }) {
@@ -51,7 +67,7 @@ export function randomChunkSize({ random, flat }) {
 
 /** Builds a scene with its corner at `origin`, walled in however the chunks happen to cover it. */
 export function build(
-  { size, flat, config, edits },
+  { size, flat, config, edits, barriers = [] },
   { chunkSize, sleep = true, origin = Int3.create(), world = undefined },
 ) {
   const owner = world ?? new AtmosWorld({ config: { ...config, sleep } });
@@ -74,6 +90,8 @@ export function build(
       max: Int3.add(origin, edit.max ?? edit.min),
     });
   }
+  for (const { position, face, options } of barriers)
+    simulation.setBarrier(Int3.add(origin, position), face, options);
   return simulation;
 }
 

@@ -10,6 +10,19 @@ const MILLION_VOXELS = { x: 8, y: 8, z: 4 };
 const nanosecondsEach = (milliseconds: number, chunks: number): number =>
   (milliseconds * 1e6) / (chunks * CHUNK_VOXELS);
 
+/** The same stirred world with more gases, each of them in every voxel, against that with two. */
+function raceGases(gasCount: number, flat: boolean, target: number): ReturnType<Suite[string]> {
+  const counts = flat ? { x: 32, y: 32, z: 1 } : { x: 4, y: 4, z: 4 };
+  const [many, two] = [createStirred(counts, { gasCount, flat }), createStirred(counts, { flat })];
+  const times = race({ ours: () => many.tick(), baseline: () => two.tick() }, { warmUps: 5, rounds: 21 });
+  for (const simulation of [many, two]) requireAwake(simulation, counts.x * counts.y * counts.z);
+  for (const chunk of many.chunks) {
+    const held = Object.values(many.getChunkSnapshot(chunk).moles);
+    strictEqual(held.filter((moles) => moles.every(Boolean)).length, gasCount);
+  }
+  return { unit: 'ms a tick', ...times, baselineName: 'two gases', target };
+}
+
 export const suite: Suite = {
   'awake-3d'() {
     const counts = { x: 4, y: 4, z: 4 };
@@ -32,11 +45,15 @@ export const suite: Suite = {
       target: 0.2,
       details: {
         'ns a voxel a tick': nanosecondsEach(times.ours, 64),
-        'ns a voxel a substep': nanosecondsEach(times.ours, 64) / simulation.config.substeps,
+        'ns a voxel a substep': nanosecondsEach(times.ours, 64) / simulation.world.substeps,
         'times a memory copy of the state': times.ours / times.copy,
       },
     };
   },
+
+  'gases-3': () => raceGases(3, false, 1.4),
+  'gases-8': () => raceGases(8, false, 3),
+  'gases-8-flat': () => raceGases(8, true, 3),
 
   asleep() {
     const [crowded, alone] = [createOneAwake({ x: 7, y: 11, z: 13 }), createOneAwake({ x: 1, y: 1, z: 1 })];
@@ -84,7 +101,7 @@ export const suite: Suite = {
   },
 
   async 'workers-2'() {
-    const [two, one] = [createStirred(MILLION_VOXELS, 2), createStirred(MILLION_VOXELS, 1)];
+    const [two, one] = [createStirred(MILLION_VOXELS, { workers: 2 }), createStirred(MILLION_VOXELS)];
     await two.world.whenWorkersStarted();
     const times = race({ ours: () => two.tick(), baseline: () => one.tick() }, { warmUps: 3, rounds: 21 });
     requireAwake(two, 256);

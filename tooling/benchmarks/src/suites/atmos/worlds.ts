@@ -1,4 +1,4 @@
-import { AtmosSimulation } from '@orrery/api';
+import { AtmosSimulation, realGases } from '@orrery/api';
 import { Int3, Random } from '@orrery/maths';
 
 export const CHUNK_SIZE: Int3 = { x: 16, y: 16, z: 16 };
@@ -7,12 +7,26 @@ export const CHUNK_VOXELS: number = 16 * 16 * 16;
 const BLOCK = { x: 4, y: 4, z: 4 };
 const CORNER = { x: 1, y: 1, z: 1 };
 
-function createChunks(counts: Int3, workers: number = 1): AtmosSimulation {
-  const gases = [
-    { name: 'oxygen', molarHeatCapacity: 21.1 },
-    { name: 'carbon-dioxide', molarHeatCapacity: 28.8 },
-  ];
-  const simulation = new AtmosSimulation({ chunkSize: CHUNK_SIZE, config: { gases }, workers });
+/** Each world takes as many as it needs from the start. All but the first two are traces. */
+const GASES = [
+  'oxygen',
+  'carbon-dioxide',
+  'nitrogen',
+  'water-vapor',
+  'methane',
+  'hydrogen',
+  'helium',
+  'argon',
+].map((name) => realGases.find((gas) => gas.name === name)!);
+
+interface WorldOptions {
+  readonly workers?: number;
+  readonly gasCount?: number;
+  readonly flat?: boolean;
+}
+
+function createChunks(counts: Int3, { workers, gasCount = 2, flat }: WorldOptions = {}): AtmosSimulation {
+  const simulation = new AtmosSimulation({ flat, config: { gases: GASES.slice(0, gasCount) }, workers });
   for (let index = 0; index < counts.x * counts.y * counts.z; index++) {
     simulation.createChunk(Int3.fromIndex(index, counts));
   }
@@ -22,22 +36,26 @@ function createChunks(counts: Int3, workers: number = 1): AtmosSimulation {
 /** Fills a box with blocks of unlike mixture, pressure and temperature, so that every rule has work on every face. */
 function stir(simulation: AtmosSimulation, origin: Int3, size: Int3): void {
   const random = Random.create(1);
-  const counts = Int3.floorDiv(size, BLOCK);
+  const traces = Random.create(2);
+  const counts = Int3.max(Int3.floorDiv(size, BLOCK), CORNER);
   for (let index = 0; index < counts.x * counts.y * counts.z; index++) {
     const min = Int3.add(origin, Int3.mul(Int3.fromIndex(index, counts), BLOCK));
     simulation.editBox({
       min,
       max: Int3.sub(Int3.add(min, BLOCK), CORNER),
       clearGas: true,
-      gases: { oxygen: Random.float(random, 5, 40), 'carbon-dioxide': Random.float(random, 5, 40) },
+      gases: Array.from(simulation.config.gases, ({ id }) => ({
+        gas: id,
+        moles: id < 2 ? Random.float(random, 5, 40) : Random.float(traces, 0.005, 0.04),
+      })),
       gasTemperature: Random.float(random, 200, 500),
     });
   }
 }
 
-export function createStirred(counts: Int3, workers?: number): AtmosSimulation {
-  const simulation = createChunks(counts, workers);
-  stir(simulation, Int3.create(), Int3.mul(counts, CHUNK_SIZE));
+export function createStirred(counts: Int3, options?: WorldOptions): AtmosSimulation {
+  const simulation = createChunks(counts, options);
+  stir(simulation, Int3.create(), Int3.mul(counts, simulation.chunkSize));
   return simulation;
 }
 

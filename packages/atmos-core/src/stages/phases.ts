@@ -1,11 +1,9 @@
-// Flow and conduction on the grid, as explicit steps over the awake chunks. kernel/rules.ts has the equations.
-// A substep is two parallel phases: REQUEST works out each face's flow, and TRANSPORT moves the gas. Both chunks
-// of a seam compute its faces from the same numbers, so the order of chunks cannot show.
+// The kernel's phases, run over the awake chunks. A substep is two parallel phases: REQUEST works out each face's
+// velocity, and TRANSPORT moves the gas. Both chunks of a seam compute its faces from the same numbers, so the order of
+// chunks cannot show.
 import { OrreryError } from '@orrery/runtime/engine';
 import { OVERFLOW_QUANTA } from '../gas/model.js';
 import { quantaPerJoule, quantaPerMole } from '../gas/units.js';
-import { holdOutside } from '../outside/outside-fields.js';
-import { conductThroughSolids } from '../solids/solid-heat.js';
 import type { Chunk } from '../storage/chunk.js';
 import {
   CHUNK_FLAGS,
@@ -13,7 +11,7 @@ import {
   FLAG_EMPTIED,
   FLAG_LIMITED,
   FLAG_OVERFLOWED,
-  PHASE_CONDUCT,
+  PHASE_CLEAR_WIND,
   PHASE_PULL_HALO,
   PHASE_REQUEST,
   PHASE_TRANSPORT,
@@ -22,7 +20,7 @@ import { admitGases, shareLimitedFlows } from '../storage/seams.js';
 import type { Store } from '../storage/store.js';
 
 /** Wakes each chunk that the coming phase would disturb, so that every seam left with a sleeper is idle. */
-function prepareSeams(store: Store, awake: readonly Chunk[], byConduction: boolean): void {
+function prepareSeams(store: Store, awake: readonly Chunk[], phase: number): void {
   // Chunks that wake join the end of the list, and have their own seams looked at in turn.
   for (let i = 0; i < awake.length; i++) {
     const chunk = awake[i]!;
@@ -30,15 +28,9 @@ function prepareSeams(store: Store, awake: readonly Chunk[], byConduction: boole
       const neighbor = chunk.neighbors[side.index];
       if (!neighbor) continue;
       admitGases(chunk, side, neighbor);
-      if (neighbor.isAwake) continue;
-      if (
-        neighbor.sleepState === 'lightlyAsleep' ||
-        store.kernel.disturbsNeighbor(chunk.record, side.index, byConduction)
-      ) {
-        neighbor.wasLimited = neighbor.sleepState === 'lightlyAsleep';
-        neighbor.hasChangedThisTick = false;
-        neighbor.setSleepState('awake');
-      }
+      if (neighbor.isAwake || !store.kernel.disturbsNeighbor(chunk.record, side.index, phase)) continue;
+      neighbor.hasChangedThisTick = false;
+      neighbor.setSleepState('awake');
     }
   }
   store.batch.setChunks(awake);
@@ -60,38 +52,43 @@ function overflowIn({ position: { x, y, z } }: Chunk): OrreryError {
   return new OrreryError('limit-exceeded', 'tick', problem);
 }
 
-/** Runs a kernel phase on the batch, and acts on what it has flagged. */
-function runPhase(store: Store, awake: readonly Chunk[], phase: number): void {
+/** Runs a kernel phase on the batch, acts on what it has flagged, and returns whether anything changed. */
+function runPhase(store: Store, awake: readonly Chunk[], phase: number): boolean {
   store.batch.run(phase);
   const { i32 } = store.heap;
+  let hasChanged = false;
   for (const chunk of awake) {
     const flags = i32[(chunk.record + CHUNK_FLAGS) >> 2]!;
-    i32[(chunk.record + CHUNK_FLAGS) >> 2] = 0;
-    if (phase === PHASE_REQUEST) chunk.wasLimited = (flags & FLAG_LIMITED) !== 0;
     if (flags & FLAG_LIMITED) shareLimitedFlows(chunk);
-    if (flags & FLAG_CHANGED) chunk.markGasChanged();
+    if (flags & FLAG_CHANGED) {
+      chunk.markGasChanged();
+      hasChanged = true;
+    }
     if (flags & FLAG_EMPTIED) {
       store.batch.hasTallies = true;
       if (chunk.fields.watchesVacuum) reportEmptiedVoxels(chunk);
     }
     if (flags & FLAG_OVERFLOWED) throw overflowIn(chunk);
   }
+  return hasChanged;
 }
 
-/** Flow, diffusion and vacuum clean-up, in substeps. */
-export function runAdvection(store: Store, awake: readonly Chunk[]): void {
-  for (let substep = 0; substep < store.rules.substeps && awake.length > 0; substep++) {
-    holdOutside(store, awake);
-    prepareSeams(store, awake, false);
-    runPhase(store, awake, PHASE_REQUEST);
-    runPhase(store, awake, PHASE_TRANSPORT);
-  }
+/** Starts the sums of a new tick. A chunk that wakes later has none. */
+export function clearWind(store: Store, awake: readonly Chunk[]): void {
+  store.batch.setChunks(awake);
+  runPhase(store, awake, PHASE_CLEAR_WIND);
 }
 
-export function runConduction(store: Store, awake: readonly Chunk[]): void {
-  if (awake.length === 0) return;
-  prepareSeams(store, awake, true);
+/** One substep of flow and vacuum clean-up. Returns whether anything changed. */
+export function flowOnGrid(store: Store, awake: readonly Chunk[]): boolean {
+  prepareSeams(store, awake, PHASE_REQUEST);
+  const hasFlowed = runPhase(store, awake, PHASE_REQUEST);
+  return runPhase(store, awake, PHASE_TRANSPORT) || hasFlowed;
+}
+
+/** One step of diffusion or conduction. Returns whether anything changed. */
+export function mixOnGrid(store: Store, awake: readonly Chunk[], phase: number): boolean {
+  prepareSeams(store, awake, phase);
   store.batch.run(PHASE_PULL_HALO);
-  runPhase(store, awake, PHASE_CONDUCT);
-  conductThroughSolids(store, awake);
+  return runPhase(store, awake, phase);
 }
