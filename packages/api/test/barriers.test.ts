@@ -88,6 +88,17 @@ it('a new wall pushes no gas through a shut barrier', () => {
   expect([2, 4].map((x) => deck.sample(at(x)).totalMoles)).toEqual([80, 0]);
 });
 
+it("a solver's edges have their barrier's open fraction", () => {
+  const { world } = twoRooms(4, { open: 0.25 });
+  let seen;
+  const read = ({ topology }) => {
+    seen = topology.getOwnedEdges().map(({ openFraction }) => openFraction);
+  };
+  world.solvers.register('reader', read, { neighbors: { key: 'all', includeCartesian: true } });
+  world.tick();
+  expect(seen).toEqual([1, 1, 1, 0.25, 1, 1, 1]);
+});
+
 it('a barrier keeps what a change leaves out, and refuses bad input', () => {
   const { world, deck } = twoRooms(8, { conductance: 6 });
   deck.setBarrier(at(4), '-x', { open: 0.5 });

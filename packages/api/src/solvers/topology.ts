@@ -21,7 +21,7 @@ export interface NeighborEdge {
   readonly second: CellRef;
   /** Undefined between ordinary neighbours. */
   readonly link: AtmosLink | undefined;
-  /** The link set's, and 1 between ordinary neighbours. */
+  /** The link set's. Between ordinary neighbours it is their barrier's, or 1. */
   readonly openFraction: number;
 }
 
@@ -98,7 +98,11 @@ export class CompiledTopology implements Topology {
   getOwnedEdges(): NeighborEdge[] {
     const edges: NeighborEdge[] = [];
     this.#forEachCartesianEdge((a, i, b, j) => {
-      edges.push({ first: a.getCell(i), second: b.getCell(j), link: undefined, openFraction: 1 });
+      const [first, second] = [a.getCell(i), b.getCell(j)];
+      const chunk = this.#handles.require('getOwnedEdges', a);
+      const axis = second.x > first.x ? 0 : second.y > first.y ? 1 : 2;
+      const openFraction = chunk.barriers.get(chunk.layout.slots[i]!, axis)?.open ?? 1;
+      edges.push({ first, second, link: undefined, openFraction });
     });
     return edges.concat(this.#edges);
   }

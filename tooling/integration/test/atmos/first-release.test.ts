@@ -34,3 +34,15 @@ it('a save without identities or default fields opens, and keeps the handles of 
     save = { checkpoint: structuredClone(world.captureCheckpoint()) };
   }
 });
+
+it('its flows become velocities and wind, with every mole and joule', async () => {
+  const save = await readSave(new URL('first-release.checkpoint.orrery', import.meta.url));
+  const { fields } = save.checkpoint.blocks.find(({ key }) => key.endsWith('/gas'));
+  const { world, deck, chunk } = setUp();
+  restoreSave(world, save);
+  const sum = (values) => BigInt(values.reduce((total, value) => total + value));
+  expect(deck.getTotals()).toMatchObject({ amount: sum(fields['amount/oxygen']), energy: sum(fields.energy) });
+  // The first release had 80 substeps a second, and showed the mean of a voxel's two faces.
+  const wind = (80 * (fields.flowX[0] + fields.flowX[1])) / 2 / fields['amount/oxygen'][1];
+  expect([deck.sample(at(1)).wind.x / wind, chunk.isAwake]).toEqual([expect.closeTo(1, 5), true]);
+});

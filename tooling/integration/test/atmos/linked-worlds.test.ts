@@ -102,6 +102,7 @@ it('random edits, links, transfers and reactions keep the ledger exact, whatever
 });
 
 it('closed scenes joined by links come to rest', () => {
+  const restless = [];
   for (const seed of seeds(Number(process.env.ORRERY_SEEDS ?? 80))) {
     const scene = randomScene(seed, { maxSide: 4, hasVoid: false });
     const { random, edits } = scene;
@@ -121,7 +122,9 @@ it('closed scenes joined by links come to rest', () => {
     });
     const awakeCount = () => first.awakeChunkCount + second.awakeChunkCount;
     while (awakeCount() > 0 && world.tickCount < 100_000) world.tick();
-    expect(awakeCount(), `seed ${seed}`).toBe(0);
+    if (awakeCount() > 0) restless.push(seed);
     expectConserved(world);
+    world.dispose();
   }
+  expect(restless).toEqual([]);
 });

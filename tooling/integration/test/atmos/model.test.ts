@@ -85,18 +85,24 @@ it.each([
   ['closed', false],
   ['leaking', true],
 ])('%s scenes come to rest, at a true fixed point', (_, hasVoid) => {
+  const restless = [];
   for (const seed of many(250)) {
     const scene = randomScene(seed + 1000, { maxSide: 5, hasVoid });
     const simulation = build(scene, { chunkSize: randomChunkSize(scene) });
     const { world } = simulation;
     while (simulation.awakeChunkCount > 0 && world.tickCount < 20_000) world.tick();
-    expect(simulation.awakeChunkCount, `seed ${seed}`).toBe(0);
     expectConserved(world);
+    if (simulation.awakeChunkCount > 0) {
+      restless.push(seed);
+      continue;
+    }
     const digest = simulation.computeDigest();
     world.setConfig(world.config.with({ sleep: false }));
     for (let i = 0; i < 3; i++) world.tick();
     expect(simulation.computeDigest(), `seed ${seed}`).toBe(digest);
+    world.dispose();
   }
+  expect(restless).toEqual([]);
 });
 
 it('the digest notices one quantum of gas, and where it is', () => {
