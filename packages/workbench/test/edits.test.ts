@@ -1,3 +1,4 @@
+import { methaneCombustion } from '@orrery/api';
 import { expect, it } from 'vitest';
 import { createBench, createRoom } from './bench.js';
 
@@ -32,6 +33,15 @@ it('edits chunks and voxels', async () => {
   await refuses('sealChunk', { chunk }, 'not-found', 'no chunk at 0,0,0');
   await run('removeSimulation', { simulation: 'room' });
   expect(await run('listSimulations')).toEqual({ simulations: [] });
+});
+
+it('strikes a spark', async () => {
+  const { run, voxel } = await createRoom();
+  await run('updateConfig', { config: { reactions: [methaneCombustion] } });
+  expect(await run('igniteGas', { position })).toEqual({ hasBurnt: false });
+  await run('injectGas', { position, gas: 'methane', moles: 4 });
+  expect(await run('igniteGas', { position })).toEqual({ hasBurnt: true });
+  expect((await voxel(1, 1)).temperature).toBeGreaterThan(2000);
 });
 
 it('edits gases, the configuration and the pipeline', async () => {

@@ -17,11 +17,12 @@ import {
 } from '@orrery/runtime/engine';
 import { type Identity, isSameObject, readIdentity } from '../gas/identity.js';
 import type { Grid } from '../storage/grid.js';
-import { type CellRef, compareCells, compareLinks, type Link, type LinkSet } from './link.js';
+import { type CellRef, compareCells, compareLinks, describeCell, type Link, type LinkSet } from './link.js';
 import { LinkNetwork } from './network.js';
 
 const describeEdge = ({ first, second }: Link): string =>
   [first, second].map(({ x, y, z }) => `${x},${y},${z}`).join(' and ');
+const keyOf = ({ first, second }: Link): string => `${describeCell(first)} and ${describeCell(second)}`;
 const isInForce = ({ status }: LinkSet): boolean => status === 'active' || status === 'closing';
 const isLeaving = ({ status }: LinkSet): boolean => status === 'closing' || status === 'cancelled';
 
@@ -103,17 +104,17 @@ export class LinkSets {
     const links = given.map(({ first, second, flags }) => {
       const link =
         compareCells(first, second) <= 0 ? { first, second, flags } : { first: second, second: first, flags };
-      const edge = describeEdge(link);
+      const edge = keyOf(link);
       const { x, y, z } = Int3.sub(first, second);
       if (first.simulation === second.simulation && Math.abs(x) + Math.abs(y) + Math.abs(z) <= 1) {
-        const problem = `${edge} are one cell or ordinary neighbours, which need no link.`;
+        const problem = `${describeEdge(link)} are one cell or ordinary neighbours, which need no link.`;
         throw invalidArgument(operation, problem);
       }
       if (edges.has(edge) || this.#edges.has(edge)) {
         throw new OrreryError(
           'duplicate',
           operation,
-          `${edge} are linked already. Combine the flags in one link.`,
+          `${describeEdge(link)} are linked already. Combine the flags in one link.`,
         );
       }
       edges.add(edge);
@@ -136,7 +137,7 @@ export class LinkSets {
   destroy(set: LinkSet): void {
     if (isLeaving(set)) return;
     set.status = set.status === 'active' ? 'closing' : 'cancelled';
-    for (const link of set.links) this.#edges.delete(describeEdge(link));
+    for (const link of set.links) this.#edges.delete(keyOf(link));
     this.#queueChange(set);
   }
 
@@ -222,7 +223,7 @@ export class LinkSets {
       const coming = [...pages.changed.keys()].flatMap((slot) => this.#giveWay(slot, saved.get(slot)) ?? []);
       for (const set of coming) {
         this.#sets.set(set.id, set);
-        if (!isLeaving(set)) for (const link of set.links) this.#edges.add(describeEdge(link));
+        if (!isLeaving(set)) for (const link of set.links) this.#edges.add(keyOf(link));
       }
       ids.load();
       pages.adopt();
@@ -240,7 +241,7 @@ export class LinkSets {
     if (live || saved) this.#network = undefined;
     if (!live) return saved;
     this.#sets.delete(live.id);
-    if (!isLeaving(live)) for (const link of live.links) this.#edges.delete(describeEdge(link));
+    if (!isLeaving(live)) for (const link of live.links) this.#edges.delete(keyOf(link));
     // Reusing the object keeps its handles valid.
     return goesOn ? Object.assign(live, saved) : saved;
   }

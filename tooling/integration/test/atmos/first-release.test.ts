@@ -41,7 +41,10 @@ it('its flows become velocities and wind, with every mole and joule', async () =
   const { world, deck, chunk } = setUp();
   restoreSave(world, save);
   const sum = (values) => BigInt(values.reduce((total, value) => total + value));
-  expect(deck.getTotals()).toMatchObject({ amount: sum(fields['amount/oxygen']), energy: sum(fields.energy) });
+  expect(deck.getTotals()).toMatchObject({
+    amount: sum(fields['amount/oxygen']),
+    energy: sum(fields.energy),
+  });
   // The first release had 80 substeps a second, and showed the mean of a voxel's two faces.
   const wind = (80 * (fields.flowX[0] + fields.flowX[1])) / 2 / fields['amount/oxygen'][1];
   expect([deck.sample(at(1)).wind.x / wind, chunk.isAwake]).toEqual([expect.closeTo(1, 5), true]);
