@@ -2,7 +2,6 @@
 // and fall.
 import { CHUNK_SIZE, FALLING, MOVED, ROW_BYTES } from '../src/cells/bits';
 import {
-  RULES_MATERIAL_COUNT,
   RULES_SUMMARIES,
   SELF,
   SUMMARY_ACTOR,
@@ -18,23 +17,14 @@ import {
 } from '../src/stepping/records';
 import { fallRow } from './fall';
 import { findReactive } from './heat';
-import { materialsAt, unmovedAt } from './lanes';
+import { lookUp, materialsAt, unmovedAt } from './lanes';
 import { react } from './react';
 import { addressOf, beginRow, cellAt, endRow, isBlown, put, randomAt, rules, task, wind, y } from './row';
 
-/** Looks up a summary of each cell's material, sixteen cells and sixteen materials at a time. */
+/** Looks up a summary of each cell's material. */
 function survey(summaries: usize): void {
   const row = addressOf(0, y);
-  const count = load<u32>(rules, RULES_MATERIAL_COUNT);
-  for (let x = 0; x < CHUNK_SIZE; x += 16) {
-    const materials = materialsAt(row + (x << 2));
-    let found = i8x16.swizzle(v128.load(rules, RULES_SUMMARIES), materials);
-    for (let first: u32 = 16; first < count; first += 16) {
-      const table = v128.load(rules + first, RULES_SUMMARIES);
-      found = v128.or(found, i8x16.swizzle(table, i8x16.sub(materials, i8x16.splat(<i8>first))));
-    }
-    v128.store(summaries + x, found);
-  }
+  for (let x = 0; x < CHUNK_SIZE; x += 16) v128.store(summaries + x, lookUp(rules, RULES_SUMMARIES, materialsAt(row + (x << 2))));
 }
 
 // @inline

@@ -18,6 +18,7 @@ import { conduct } from './heat';
 import { beginJob, beginTask } from './row';
 import { sweepRun } from './sweep';
 
+export { findGround } from './ground';
 export { createCell } from './shade';
 
 /**
@@ -31,7 +32,7 @@ export function runJob(phase: i32, batch: usize, job: i32, thread: usize): void 
   const scratch = batch + BATCH_SCRATCH + thread * SCRATCH_BYTES;
   beginJob(batch);
   if (phase === PHASE_SWEEP) {
-    sweepRun(tasks, count);
+    sweepRun(tasks, count, scratch);
     return;
   }
   for (let index = 0; index < count; index++) {

@@ -34,6 +34,9 @@ export let y: i32 = 0;
 export let firstRandom: u32 = 0;
 /** Columns that the sideways sweep has to look at. */
 export let candidates: u64 = 0;
+/** Those that could become candidates: their cells can move, and have not. */
+let waiting: u64 = 0;
+let nearRows: usize = 0;
 // The box around what this row's turn has changed.
 let minX: i32 = 0;
 let maxX: i32 = 0;
@@ -76,6 +79,26 @@ export function cellAt(x: i32, row: i32): u32 {
   return load<u32>(addressOf(x, row));
 }
 
+/** Lists where the rows from one above to `WAKE_ABOVE` below would have their column 0, in each of three chunks. */
+export function listNearRows(table: usize): void {
+  nearRows = table;
+  for (let down = -1; down <= WAKE_ABOVE; down++) {
+    for (let side = -1; side <= 1; side++)
+      store<usize>(table + (down << 4) + (side << 2), addressOf(side << 6, y + down) - side * ROW_BYTES, 20);
+  }
+}
+
+// @inline
+function addressNear(x: i32, down: i32): usize {
+  return load<usize>(nearRows + ((x >> 6) << 2) + (20 + (down << 4))) + (x << 2);
+}
+
+/** `cellAt(x, y + down)`, in fewer operations. It needs `listNearRows`. */
+// @inline
+export function cellNear(x: i32, down: i32): u32 {
+  return load<u32>(addressNear(x, down));
+}
+
 // @inline
 export function traitsOf(cell: u32): u32 {
   return load<u32>(rules + ((cell & MATERIAL_MASK) << 2));
@@ -91,11 +114,22 @@ export function isSameMaterial(a: u32, b: u32): bool {
   return ((a ^ b) & MATERIAL_MASK) === 0;
 }
 
+/** `&&` and `||` without a branch. In a mixture no branch can be predicted, and a miss costs more than a load. */
+// @inline
+export function both(a: bool, b: bool): bool {
+  return (<i32>a & <i32>b) !== 0;
+}
+
+// @inline
+export function either(a: bool, b: bool): bool {
+  return (<i32>a | <i32>b) !== 0;
+}
+
 /** Whether a powder or liquid with these traits can take that cell's place. */
 // @inline
 export function isOpen(traits: u32, target: u32): bool {
   const other = traitsOf(target);
-  return (other & TRAIT_WEIGHT) < (traits & TRAIT_WEIGHT) && !(other & traits & TRAIT_POWDER);
+  return (other & (TRAIT_WEIGHT | (traits & TRAIT_POWDER))) < (traits & TRAIT_WEIGHT);
 }
 
 // @inline
@@ -118,30 +152,43 @@ export function put(x: i32, row: i32, cell: u32): void {
 }
 
 // @inline
-export function setCandidates(columns: u64): void {
+export function setCandidates(columns: u64, mobile: u64): void {
   candidates = columns;
+  waiting = mobile;
 }
 
+/** The bit of a column, or none outside the chunk. */
 // @inline
-function considerAround(x: i32): void {
-  if (x >= 1 && x <= CHUNK_SIZE) candidates |= (<u64>7) << (x - 1);
-  else if (x === 0 || x === -1) candidates |= 3;
+function bitOf(x: i32): u64 {
+  return (<u64>(<u32>x < <u32>CHUNK_SIZE)) << x;
+}
+
+/** After a change in this column, the cells beside it may have something to do. */
+// @inline
+export function considerAround(x: i32): void {
+  candidates |= (bitOf(x - 1) | bitOf(x + 1)) & waiting;
 }
 
 /**
  * Moves a cell of this row, and leaves what it displaces in its place. It waits instead, and returns false, if that
  * has moved already: else one drop of oil could be handed across a whole pool in a tick.
  */
+// @inline
 export function swap(x: i32, toX: i32, toY: i32, cell: u32): bool {
-  const target = addressOf(toX, toY);
+  const target = addressNear(toX, toY - y);
   const displaced = load<u32>(target);
   if (displaced & MOVED) {
     stayAwake();
     return false;
   }
   store<u32>(target, cell | MOVED);
+  store<u32>(addressNear(x, 0), select<u32>((displaced & LOOK_MASK) | MOVED, 0, displaced !== 0));
   touch(toX, toY);
-  put(x, y, displaced ? (displaced & LOOK_MASK) | MOVED : 0);
+  touch(x, y);
+  // A cell that has been displaced has had its turn. One above or below a move may be free now.
+  const column = bitOf(toX);
+  waiting &= ~(column * <u64>(toY === y));
+  candidates = (candidates | column) & waiting;
   considerAround(x);
   considerAround(toX);
   return true;

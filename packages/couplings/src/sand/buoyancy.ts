@@ -11,6 +11,8 @@ import type { Surroundings, Visitor } from './surroundings.js';
 const DRAG = 4;
 /** A sleeping body wakes when its lift has changed by this share of its weight, and by more than ripples explain. */
 const WAKING_SHARE = 0.1;
+/** A lift below this share of its weight is left out, so that a splash keeps no body awake. */
+const LEAST_SHARE = 0.03;
 const RIPPLE_CELLS = 1.25;
 
 /** m³. A 2D body is one metre deep, as its `density` has it. */
@@ -30,6 +32,11 @@ export function float(surroundings: Surroundings, visitor: Visitor, gravity: num
   const { mass } = body;
   // The piece stands on whole cells. Counting the rest makes the lift smooth, so the body can come to rest.
   const lift = volume * (rough + waterline * (pose.y - piece!.y));
+  if (Math.max(volume * displaced, Math.abs(lift)) < LEAST_SHARE * mass) {
+    if (body.isSleeping && Math.abs(link.lift) > WAKING_SHARE * mass) body.wake();
+    link.lift = 0;
+    return;
+  }
   const tolerance = Math.max(WAKING_SHARE * mass, RIPPLE_CELLS * volume * Math.abs(waterline));
   if (body.isSleeping && Math.abs(lift - link.lift) <= tolerance) return;
   link.lift = lift;

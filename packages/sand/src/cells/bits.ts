@@ -37,6 +37,8 @@ export const CHUNK_SIZE = 64;
 export const CHUNK_CELLS = 4096;
 export const CHUNK_BYTES = 16384;
 export const ROW_BYTES = 256;
+/** A resting powder can bear a body if it stands on a solid, or is this deep. */
+export const GROUND_DEPTH = 24;
 /** Of a chunk's heat layer, which has 16 bits a cell. */
 export const HEAT_BYTES = 8192;
 /** Heat is the difference from the ambient temperature, in this many parts of a degree. */

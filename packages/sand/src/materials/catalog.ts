@@ -28,8 +28,7 @@ export class Catalog {
   // By id: 1 or 0.
   readonly isSolid: Uint8Array;
   readonly isPowder: Uint8Array;
-  /** Its `collision` is `solid`. */
-  readonly isBlocking: Uint8Array;
+  readonly isLiquid: Uint8Array;
   /** By name, and by `#tag`. */
   readonly #groups = new Map<string, number[]>();
 
@@ -54,7 +53,7 @@ export class Catalog {
     this.materials = frozenCopy(operation, 'materials', all);
     this.isSolid = Uint8Array.from(all, ({ kind }) => Number(kind === 'solid'));
     this.isPowder = Uint8Array.from(all, ({ kind }) => Number(kind === 'powder'));
-    this.isBlocking = Uint8Array.from(all, ({ collision }) => Number(collision === 'solid'));
+    this.isLiquid = Uint8Array.from(all, ({ kind }) => Number(kind === 'liquid'));
     const listed = reactions ?? this.#findStandardReactions();
     const checked = requireArray(operation, 'reactions', listed, 0, MAX_REACTIONS).map((reaction, index) =>
       checkReaction(operation, reaction, index),

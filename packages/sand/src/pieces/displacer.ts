@@ -6,17 +6,23 @@ import type { Grid } from '../storage/grid.js';
 import { Window } from '../storage/window.js';
 import type { Piece } from './piece.js';
 
-/** A loose cell, and the index of the piece's cell that has taken its place. */
-export interface Displaced {
-  readonly index: number;
-  readonly cell: number;
+/** Loose cells, and for each the index of the piece's cell that has taken its place. */
+export class Displaced {
+  count: number = 0;
+  cells: Int32Array = new Int32Array(0);
+  indexes: Int32Array = new Int32Array(0);
+
+  clear(capacity: number): void {
+    this.count = 0;
+    if (this.cells.length < capacity) [this.cells, this.indexes] = [new Int32Array(capacity), new Int32Array(capacity)];
+  }
 }
 
 /** Where each of a piece's cells was before it moved, relative to `origin`. */
 interface Wake {
   readonly origin: SandPoint;
-  readonly x: ArrayLike<number>;
-  readonly y: ArrayLike<number>;
+  readonly x: Int16Array;
+  readonly y: Int16Array;
 }
 
 /** A cell is pushed at most this far beyond the piece's box. */
@@ -39,15 +45,18 @@ export class Displacer {
   }
 
   /** `rate` is moves a second. */
-  place(piece: Piece, displaced: Displaced[], wake: Wake, rate: number): void {
+  place(piece: Piece, displaced: Displaced, wake: Wake, rate: number): void {
+    if (displaced.count === 0) return;
     const box = piece.boxWith(MARGIN);
-    if (this.#isLiquid(box.x + (box.width >> 1), box.y)) this.#fillWake(piece, displaced, wake);
+    if ([1, 2, 3].every((quarter) => this.#isLiquid(box.x + ((quarter * box.width) >> 2), box.y))) this.#fillWake(piece, displaced, wake);
     const { raster } = piece;
     const { x, y } = piece.header.pose;
     const crowded: (SandPoint & { cell: number; speed: number })[] = [];
     this.#window.open(box);
     const exit = { x: 0, y: 0 };
-    for (const { index, cell } of displaced) {
+    for (let i = 0; i < displaced.count; i++) {
+      const index = displaced.indexes[i]!;
+      const cell = displaced.cells[i]!;
       exit.x = x + raster.x[index]!;
       exit.y = y + raster.y[index]!;
       const dx = exit.x - wake.origin.x - wake.x[index]!;
@@ -62,7 +71,8 @@ export class Displacer {
     }
     this.#window.commit(box);
     const lastOnSide: (SandPoint | undefined)[] = [];
-    for (const { cell, speed, ...from } of crowded) {
+    for (const from of crowded) {
+      const { cell, speed } = from;
       const side = 2 * from.x < 2 * box.x + box.width ? -1 : 1;
       const last = lastOnSide[side + 1];
       const room = (last && this.#nextAlongSurface(last, side)) ?? this.#climb(from, side);
@@ -75,15 +85,15 @@ export class Displacer {
 
   #isLiquid(x: number, y: number): boolean {
     const cell = this.#grid.cellAt(x, y);
-    return this.#grid.config.catalog.materials[cell & MATERIAL_MASK]!.kind === 'liquid' && !(cell & FALLING);
+    return this.#grid.config.catalog.isLiquid[cell & MATERIAL_MASK] === 1 && !(cell & FALLING);
   }
 
   /** Under the surface, liquid goes round the piece into the places that it has left, from the outside in. */
-  #fillWake(piece: Piece, displaced: Displaced[], { origin, x: xs, y: ys }: Wake): void {
+  #fillWake(piece: Piece, displaced: Displaced, { origin, x: xs, y: ys }: Wake): void {
     const grid = this.#grid;
-    for (let before = -1; displaced.length !== before; ) {
-      before = displaced.length;
-      for (let i = 0; i < piece.count && displaced.length > 0; i++) {
+    for (let before = -1; displaced.count !== before; ) {
+      before = displaced.count;
+      for (let i = 0; i < piece.count && displaced.count > 0; i++) {
         const x = origin.x + xs[i]!;
         const y = origin.y + ys[i]!;
         if (grid.cellAt(x, y) !== 0) continue;
@@ -93,7 +103,7 @@ export class Displacer {
           this.#isLiquid(x + 1, y) ||
           this.#isLiquid(x, y + 1)
         )
-          grid.put(x, y, displaced.pop()!.cell & LOOK_MASK);
+          grid.put(x, y, displaced.cells[--displaced.count]! & LOOK_MASK);
       }
     }
   }
@@ -109,7 +119,8 @@ export class Displacer {
     for (let isOut = false; ; ) {
       const x = at.x + stepX;
       const y = at.y + stepY;
-      const [u, v] = [x - header.pose.x, y - header.pose.y];
+      const u = x - header.pose.x;
+      const v = y - header.pose.y;
       if (Math.max(raster.left - u, u - raster.right, raster.top - v, v - raster.bottom) >= MARGIN)
         return false;
       const index = window.indexOf(x, y);
@@ -155,9 +166,10 @@ export class Displacer {
 
   /** Throws up about a third of the cells. */
   #splash({ x, y }: SandPoint, side: number, speed: number, cell: number): boolean {
+    if (!this.#isLiquid(x, y + 1) || !this.#isLiquid(x, y + 2) || !this.#isLiquid(x + side, y + 2)) return false;
     const seed = this.#grid.config.seedAt(this.#grid.tickCount);
     const [share, slant] = [0, 1].map((draw) => Random.floatAt(seed + draw, x, y + this.#particles.count));
-    if (share! < 0.67 || !this.#isLiquid(x, y + 1)) return false;
+    if (share! < 0.67) return false;
     this.#particles.add(
       'movePieces',
       x + 0.5,

@@ -1,6 +1,7 @@
 // Archimedes' principle, a row at a time. Between its first and last cell in a row, a piece displaces the liquid that
 // lies beside that row. So the air in a boat carries it, and sand or water in it weighs it down.
 import { FALLING, HELD, MATERIAL_MASK } from '../cells/bits.js';
+import type { SandRect } from '../cells/rect.js';
 import type { Grid } from '../storage/grid.js';
 import type { Window } from '../storage/window.js';
 import type { Piece, SandImmersion } from './piece.js';
@@ -9,22 +10,53 @@ import type { Piece, SandImmersion } from './piece.js';
 export const IMMERSION_MARGIN = 8;
 /** The first cell out may be a bubble of the piece's own wake. */
 const NEAREST_SAMPLE = 2;
+/** Fewer cells of liquid side by side are spray, unless they fill a gap. */
+const POOL_WIDTH = 3;
 
 /** The density beside one end of a row, or -1 where something firm hides it. */
 function densityBeside(grid: Grid, window: Window, x: number, y: number, side: number): number {
-  const { materials } = grid.config.catalog;
-  for (let distance = 1; distance <= IMMERSION_MARGIN; distance++) {
-    const cell = window.words[window.indexOf(x + side * distance, y)]!;
-    const { kind, density } = materials[cell & MATERIAL_MASK]!;
-    if (kind === 'liquid') return cell & FALLING ? 0 : density;
-    if (kind === 'powder' || (kind === 'solid' && !(cell & HELD))) break;
-    if (kind !== 'solid' && distance >= NEAREST_SAMPLE) return 0;
+  const { materials, isLiquid, isSolid, isPowder } = grid.config.catalog;
+  const { words } = window;
+  let density = 0;
+  for (let distance = 1, depth = 0; distance <= IMMERSION_MARGIN; distance++) {
+    const cell = words[window.indexOf(x + side * distance, y)]!;
+    const id = cell & MATERIAL_MASK;
+    if (cell & FALLING) return 0;
+    if (isLiquid[id]) {
+      density = materials[id]!.density;
+      if (++depth === POOL_WIDTH) break;
+    } else if (isPowder[id] || isSolid[id]) {
+      if (depth > 0 || isPowder[id] || !(cell & HELD)) break;
+    } else if (distance >= NEAREST_SAMPLE) {
+      return 0;
+    }
   }
-  return -1;
+  return density || -1;
+}
+
+const DRY: SandImmersion = { displaced: 0, lift: 0, moment: 0, waterline: 0 };
+
+/** Looks beside a box at three heights, and under it in three places. */
+function isNearPool({ config }: Grid, window: Window, { x, y, width, height }: SandRect): boolean {
+  const { isLiquid } = config.catalog;
+  const isPool = (column: number, row: number, dx: number, dy: number): boolean => {
+    for (let i = 0; i < POOL_WIDTH; i++) {
+      const cell = window.words[window.indexOf(column + i * dx, row + i * dy)]!;
+      if (!isLiquid[cell & MATERIAL_MASK] || cell & FALLING) return false;
+    }
+    return true;
+  };
+  for (let half = 0; half <= 2; half++) {
+    const row = y + ((half * (height - 1)) >> 1);
+    if (isPool(x - 1, row, -1, 0) || isPool(x + width, row, 1, 0) || isPool(x + ((half * (width - 1)) >> 1), y + height, 0, 1)) return true;
+  }
+  return false;
 }
 
 /** `originX` is that of the piece's frame as it stands in the grid. */
 export function measureImmersion(grid: Grid, window: Window, piece: Piece, originX: number): SandImmersion {
+  window.open(piece.boxWith(IMMERSION_MARGIN));
+  if (!isNearPool(grid, window, piece.boxWith(0))) return DRY;
   const { raster, header } = piece;
   const { materials, isSolid } = grid.config.catalog;
   const { x: xs, y: ys, top } = raster;
@@ -34,12 +66,12 @@ export function measureImmersion(grid: Grid, window: Window, piece: Piece, origi
   for (let row = 0; row < height; row++) rows.push(raster.right, raster.left, 0);
   for (let i = 0; i < xs.length; i++) {
     const at = 3 * (ys[i]! - top);
-    rows[at] = Math.min(rows[at]!, xs[i]!);
-    rows[at + 1] = Math.max(rows[at + 1]!, xs[i]!);
+    const x = xs[i]!;
+    if (x < rows[at]!) rows[at] = x;
+    if (x > rows[at + 1]!) rows[at + 1] = x;
     rows[at + 2]!++;
   }
-  window.open(piece.boxWith(IMMERSION_MARGIN));
-  const result = { displaced: 0, lift: 0, moment: 0, waterline: 0 };
+  const result = { ...DRY };
   for (let row = 0, density = 0; row < height; row++) {
     if (rows[3 * row + 2] === 0) continue;
     const y = header.pose.y + top + row;

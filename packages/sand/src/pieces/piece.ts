@@ -66,6 +66,9 @@ export class Piece {
   raster: Raster;
   /** The grid's revision when its cells were last read back. */
   readAt: number = -1;
+  /** Its cells' indexes in the grid's words. They hold while the grid's `releases` is `placesAt`. */
+  places: Int32Array;
+  placesAt: number = -1;
   /** As last measured, with the grid's revision then. */
   immersion: { readonly at: number; readonly value: SandImmersion } | undefined;
 
@@ -73,6 +76,7 @@ export class Piece {
     this.header = header;
     this.own = own;
     this.raster = new Raster(own, header.pose.angle);
+    this.places = new Int32Array(own.cells.length);
     this.slot = addSlot(this);
   }
 
@@ -92,6 +96,7 @@ export class Piece {
     this.own = own;
     this.raster = new Raster(own, this.header.pose.angle);
     this.immersion = undefined;
+    this.placesAt = -1;
     this.header.version++;
     this.slot.markChanged();
   }

@@ -1,9 +1,10 @@
-import { BOUNDARY, HELD, LOOK_MASK, MATERIAL_MASK, MODE_MASK } from '../cells/bits.js';
+import { BOUNDARY, GROUND_DEPTH, HELD, LOOK_MASK, MATERIAL_MASK, MODE_MASK } from '../cells/bits.js';
+import type { SandRect } from '../cells/rect.js';
 import { MAX_PARTICLES, type Particles } from '../particles/particles.js';
 import type { Grid } from '../storage/grid.js';
 import { Window } from '../storage/window.js';
-import { type Displaced, Displacer } from './displacer.js';
-import { GROUND_DEPTH, isGround } from './ground.js';
+import { Displaced, Displacer } from './displacer.js';
+import { isGround } from './ground.js';
 import { type Piece, pickCells } from './piece.js';
 import type { Pose } from './raster.js';
 
@@ -13,9 +14,10 @@ export class Stamper {
   readonly #particles: Particles;
   readonly #window: Window;
   readonly #displacer: Displacer;
+  readonly #displaced = new Displaced();
   /** Where the cells of the piece that is moving were. */
-  #lastX = new Int32Array(0);
-  #lastY = new Int32Array(0);
+  #lastX = new Int16Array(0);
+  #lastY = new Int16Array(0);
 
   constructor(grid: Grid, particles: Particles) {
     this.#grid = grid;
@@ -30,19 +32,17 @@ export class Stamper {
    */
   readBack(piece: Piece): boolean {
     const window = this.#window;
-    const { header, raster, own } = piece;
+    const { header, own, places } = piece;
     const { cells, isHidden } = own;
-    const { x: xs, y: ys } = raster;
-    const { x, y } = header.pose;
     const { isSolid } = this.#grid.config.catalog;
-    window.open(piece.boxWith(0));
-    const { words } = window;
-    let [isChanged, hasLost] = [false, false];
+    const words = this.#open(piece, piece.boxWith(0));
+    const held = HELD;
+    let isChanged = false;
+    let hasLost = false;
     for (let i = 0; i < cells.length; i++) {
-      if (isHidden[i]) continue;
-      const at = window.indexOf(x + xs[i]!, y + ys[i]!);
+      const at = places[i]!;
       const found = words[at]!;
-      if (found === (cells[i]! | HELD)) continue;
+      if (found === (cells[i]! | held) || isHidden[i]) continue;
       isChanged = true;
       if (header.isObstacle) isHidden[i] = 1;
       else if (isSolid[found & MATERIAL_MASK] && (found & MATERIAL_MASK) !== BOUNDARY) {
@@ -63,17 +63,12 @@ export class Stamper {
 
   /** Empties the places of a piece that has just been read back, or with `stays` leaves its cells there for good. */
   release(piece: Piece, stays: boolean): void {
-    const window = this.#window;
+    const { places } = piece;
     const { cells, isHidden } = piece.own;
-    const { x: xs, y: ys } = piece.raster;
-    const { x, y } = piece.header.pose;
     const box = piece.boxWith(0);
-    window.open(box);
-    const { words } = window;
-    for (let i = 0; i < cells.length; i++) {
-      if (!isHidden[i]) words[window.indexOf(x + xs[i]!, y + ys[i]!)] = stays ? cells[i]! : 0;
-    }
-    window.commit(box);
+    const words = this.#open(piece, box);
+    for (let i = 0; i < cells.length; i++) if (isHidden[i] === 0) words[places[i]!] = stays ? cells[i]! : 0;
+    this.#window.commit(box);
   }
 
   /** For a piece that has just been read back. `rate` is moves a second, for the speed of splashes. */
@@ -83,57 +78,65 @@ export class Stamper {
     piece.own.isHidden.fill(1);
     piece.slot.markChanged();
     if (this.#lastX.length < count)
-      [this.#lastX, this.#lastY] = [new Int32Array(count), new Int32Array(count)];
+      [this.#lastX, this.#lastY] = [new Int16Array(count), new Int16Array(count)];
     this.#lastX.set(raster.x);
     this.#lastY.set(raster.y);
     const last = header.pose;
     if (pose.angle !== last.angle) raster.turnTo(pose.angle);
     header.pose = pose;
     piece.immersion = undefined;
-    const displaced = this.#stamp(piece);
-    const wake = { origin: last, x: this.#lastX, y: this.#lastY };
-    if (displaced.length > 0) this.#displacer.place(piece, displaced, wake, rate);
+    piece.placesAt = -1;
+    this.#stamp(piece);
+    this.#displacer.place(piece, this.#displaced, { origin: last, x: this.#lastX, y: this.#lastY }, rate);
   }
 
   /** Gives its hidden cells their places, where those have come free. */
   reveal(piece: Piece): void {
     if (!piece.own.isHidden.includes(1)) return;
-    const displaced = this.#stamp(piece);
-    const wake = { origin: piece.header.pose, x: piece.raster.x, y: piece.raster.y };
-    if (displaced.length > 0) this.#displacer.place(piece, displaced, wake, 0);
+    this.#stamp(piece);
+    this.#displacer.place(piece, this.#displaced, { origin: piece.header.pose, x: piece.raster.x, y: piece.raster.y }, 0);
   }
 
-  #stamp(piece: Piece): Displaced[] {
-    const [grid, window] = [this.#grid, this.#window];
+  /** Loads the cells of a rectangle that holds the piece, and brings its `places` up to date. */
+  #open(piece: Piece, rect: SandRect): Int32Array {
+    const { raster, header } = piece;
+    this.#window.open(rect);
+    if (piece.placesAt !== this.#grid.releases) this.#window.locateAll(header.pose.x, header.pose.y, raster.x, raster.y, piece.places);
+    piece.placesAt = this.#grid.releases;
+    return this.#window.words;
+  }
+
+  #stamp(piece: Piece): void {
+    const grid = this.#grid;
+    const { places, raster, header } = piece;
     const { cells, isHidden } = piece.own;
-    const { x: xs, y: ys } = piece.raster;
-    const { x, y } = piece.header.pose;
     const { isSolid, isPowder } = grid.config.catalog;
     const box = piece.boxWith(0);
     // With the rows that `isGround` reads, so that it loads nothing.
-    window.open({ ...box, height: box.height + GROUND_DEPTH });
-    const { words } = window;
-    const displaced: Displaced[] = [];
+    const words = this.#open(piece, { x: box.x, y: box.y, width: box.width, height: box.height + GROUND_DEPTH });
+    const displaced = this.#displaced;
+    displaced.clear(cells.length);
     // Whatever finds no room becomes a particle.
     const room = MAX_PARTICLES - this.#particles.count;
-    let isChanged = false;
+    const held = HELD;
+    let shown = 0;
     for (let index = 0; index < cells.length; index++) {
-      if (!isHidden[index]) continue;
-      const at = window.indexOf(x + xs[index]!, y + ys[index]!);
-      const cell = words[at]! | 0;
+      if (isHidden[index] === 0) continue;
+      const at = places[index]!;
+      const cell = words[at]!;
       if (cell !== 0) {
-        if (isSolid[cell & MATERIAL_MASK] || displaced.length === room) continue;
-        const isResting = isPowder[cell & MATERIAL_MASK] && !(cell & MODE_MASK);
-        if (isResting && isGround(grid, x + xs[index]!, y + ys[index]!)) continue;
-        displaced.push({ index, cell });
+        if (isSolid[cell & MATERIAL_MASK] || displaced.count === room) continue;
+        const isResting = !(cell & MODE_MASK) && isPowder[cell & MATERIAL_MASK];
+        if (isResting && isGround(grid, header.pose.x + raster.x[index]!, header.pose.y + raster.y[index]!)) continue;
+        displaced.indexes[displaced.count] = index;
+        displaced.cells[displaced.count++] = cell;
       }
-      words[at] = cells[index]! | HELD;
+      words[at] = cells[index]! | held;
       isHidden[index] = 0;
-      isChanged = true;
+      shown++;
     }
-    if (!isChanged) return displaced;
-    window.commit(box);
+    if (shown === 0) return;
+    this.#window.commit(box);
     piece.slot.markChanged();
-    return displaced;
   }
 }

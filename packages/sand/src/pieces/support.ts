@@ -1,4 +1,4 @@
-import { CHUNK_SIZE, HELD, MATERIAL_MASK } from '../cells/bits.js';
+import { CHUNK_CELLS, CHUNK_SIZE, HELD, MATERIAL_MASK } from '../cells/bits.js';
 import type { SandPoint } from '../cells/rect.js';
 import type { Grid } from '../storage/grid.js';
 import { CellSet } from '../storage/marks.js';
@@ -38,16 +38,11 @@ export class SupportSearch {
     const starts: SandPoint[] = [];
     const first = grid.locate(left, top);
     const { words } = grid;
-    const isFree = (index: number): number =>
-      falls[words[first + index]! & MATERIAL_MASK]! & (((words[first + index]! & HELD) - 1) >>> 31);
-    for (let index = 0; index < CHUNK_SIZE * CHUNK_SIZE; index++) {
+    for (let index = 0; index < CHUNK_CELLS; index++) {
+      const at = first + index;
+      if (falls[words[at]! & 255] === 0 || !this.#isFree(words[at]!)) continue;
       // Every group has a cell with no other to its left or above it.
-      if (
-        !isFree(index) ||
-        (index & 63 && isFree(index - 1)) ||
-        (index >= CHUNK_SIZE && isFree(index - CHUNK_SIZE))
-      )
-        continue;
+      if ((index & 63 && this.#isFree(words[at - 1]!)) || (index >= CHUNK_SIZE && this.#isFree(words[at - CHUNK_SIZE]!))) continue;
       starts.push({ x: left + (index & 63), y: top + (index >> 6) });
     }
     this.work += SCAN_WORK;

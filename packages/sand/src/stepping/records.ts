@@ -10,10 +10,20 @@ export const RULES_TOP_SPEED = 1284;
 export const RULES_THERMAL = 1344;
 /** Conductance and loss are shares in each step, out of 2 to this power. */
 export const THERMAL_SHIFT = 10;
-export const RULES_MATERIALS = 2368;
+/** A byte for each material, of the bits below. */
+export const RULES_KINDS = 2368;
+export const KIND_SOLID = 1;
+export const KIND_POWDER = 2;
+export const KIND_LIQUID = 4;
+export const KIND_GAS = 8;
+/** Its `collision` is `solid`. */
+export const KIND_BLOCKING = 16;
+/** A byte for each material: its `TRAIT_WEIGHT`. */
+export const RULES_WEIGHTS = 2624;
+export const RULES_MATERIALS = 2880;
 export const MATERIAL_BYTES = 40;
 /** For each actor, 256 pointers by partner, to lists of reactions. Partner 255 is "alone". */
-export const RULES_PAIRS = 12608;
+export const RULES_PAIRS = 13120;
 
 /** A solid that does not hang. It shares its bit with the fall speed. */
 export const SUMMARY_FALLS = 0x01;

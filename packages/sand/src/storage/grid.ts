@@ -38,6 +38,8 @@ export class Grid {
   /** The unloader's. */
   clock: number = 0;
   loadedCount: number = 0;
+  /** Rises whenever a chunk's cells are freed, after which their addresses mean nothing. */
+  releases: number = 0;
   /** Told of every change to the awake chunks. */
   onWake: () => void = () => {};
   /** Told before a chunk is loaded. It may unload others, or refuse. */
@@ -212,6 +214,7 @@ export class Grid {
     chunk.pointer = 0;
     chunk.background = undefined;
     this.loadedCount--;
+    this.releases++;
   }
 
   /** Drops the record of a chunk that has nothing to keep. */

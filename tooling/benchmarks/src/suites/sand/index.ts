@@ -56,6 +56,10 @@ export const suite: Suite = {
   slurry: () => ({ ...raceScalar(createSlurry(), 0.1), target: 0.3 }),
 
   'pixel-bodies'() {
+    // The coupling is JavaScript, which takes longer to warm up than the bodies stay in the air.
+    const rehearsal = createTumblers().stack;
+    for (let tick = 0; tick < 60; tick++) rehearsal.tick();
+    rehearsal.dispose();
     const [{ stack, sand }, alone] = [createTumblers(), createDownpour()];
     const count = (): object => ({ ...sand.countMaterials({ ...BOUNDS, particles: true }), empty: 0 });
     const [before, start] = [count(), sand.pieces.list()];
