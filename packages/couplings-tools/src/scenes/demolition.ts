@@ -100,13 +100,13 @@ function buildCave(sand: SandWorld): void {
   sand.fillRect({ x: 318, y: 204, width: 120, height: 16, material: 'lava', replace: 'empty' });
   for (const [x, tip] of [
     [338, 198],
-    [356, 190],
+    [356, 196],
     [374, 200],
-    [392, 194],
+    [392, 198],
     [412, 199],
   ] as const) {
     for (let y = 150; y < tip; y++) {
-      const half = 2 + Math.floor((tip - y) / 9);
+      const half = 4 + Math.floor((tip - y) / 14);
       sand.fillRect({ x: x - half, y, width: 2 * half, height: 1, material: 'ice', replace: 'empty' });
     }
   }

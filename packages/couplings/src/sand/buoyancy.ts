@@ -5,10 +5,13 @@
 // so that a very light body is stable at any tick rate.
 import { Vec3 } from '@orrery/maths';
 import { bulkOf } from '../bodies/bulk.js';
+import { placerOf } from './frame.js';
 import type { Surroundings, Visitor } from './surroundings.js';
 
 /** c, per second. It damps a floating body's bobbing in about two swings. */
 const DRAG = 4;
+/** Cells. A smaller body has more drag in proportion, or its lift, which comes in whole cells, would make it hop. */
+const SMALL_SIDE = 10;
 /** A sleeping body wakes when its lift has changed by this share of its weight, and by more than ripples explain. */
 const WAKING_SHARE = 0.1;
 /** A lift below this share of its weight is left out, so that a splash keeps no body awake. */
@@ -26,12 +29,14 @@ function volumeOfCell({ space, transform }: Surroundings, { body, piece }: Visit
 export function float(surroundings: Surroundings, visitor: Visitor, gravity: number, seconds: number): void {
   const { sand, frame, space } = surroundings;
   const { body, link, pose, piece } = visitor;
-  const { displaced, lift: rough, moment, waterline } = sand.pieces.measureImmersion(piece!.id);
+  const immersion = sand.pieces.measureImmersion(piece!.id);
+  const { displaced, lift: rough, moment, waterline, ownCenter } = immersion;
   if (displaced === 0 && rough === 0 && link.lift === 0) return;
   const volume = volumeOfCell(surroundings, visitor);
   const { mass } = body;
   // The piece stands on whole cells. Counting the rest makes the lift smooth, so the body can come to rest.
-  const lift = volume * (rough + waterline * (pose.y - piece!.y));
+  const middle = placerOf(pose)(ownCenter.x, ownCenter.y);
+  const lift = volume * (rough + waterline * (middle.y - immersion.center.y));
   if (Math.max(volume * displaced, Math.abs(lift)) < LEAST_SHARE * mass) {
     if (body.isSleeping && Math.abs(link.lift) > WAKING_SHARE * mass) body.wake();
     link.lift = 0;
@@ -41,7 +46,7 @@ export function float(surroundings: Surroundings, visitor: Visitor, gravity: num
   if (body.isSleeping && Math.abs(lift - link.lift) <= tolerance) return;
   link.lift = lift;
 
-  const drag = DRAG * volume * displaced;
+  const drag = DRAG * Math.max(1, SMALL_SIDE / Math.sqrt(piece!.cellCount)) * volume * displaced;
   const share = 1 / (1 + (drag * seconds) / mass);
   const down = space.lift(frame.down);
   const weight = mass * gravity * body.gravityScale;
@@ -52,7 +57,7 @@ export function float(surroundings: Surroundings, visitor: Visitor, gravity: num
   body.applyForce(space.lower(Vec3.add(buoyancy, rest)));
 
   const centerX = surroundings.transform.toGrid(center).x;
-  const arm = space.lift(frame.vectorToMetres({ x: volume * (moment + rough * (pose.x - centerX)), y: 0 }));
+  const arm = space.lift(frame.vectorToMetres({ x: volume * (moment + rough * (middle.x - centerX)), y: 0 }));
   const torque = Vec3.cross(arm, Vec3.scale(down, -share * gravity));
   const spin = body.angularVelocity;
   // A 2D body turns from world X toward Z, which is about -Y.

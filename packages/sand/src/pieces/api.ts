@@ -106,8 +106,7 @@ export class SandPieces {
     grid.generator.requireIdle('measureImmersion');
     const known = piece.immersion;
     if (known && latestRevision(grid, piece.boxWith(IMMERSION_MARGIN)) <= known.at) return known.value;
-    const { x, angle } = piece.header.pose;
-    const immersion = Object.freeze(measureImmersion(grid, this.#window, piece, x + cornerOf(angle).x));
+    const immersion = Object.freeze(measureImmersion(grid, this.#window, piece));
     piece.immersion = { at: grid.revision, value: immersion };
     return immersion;
   }

@@ -1,10 +1,10 @@
 // Archimedes' principle, a row at a time. Between its first and last cell in a row, a piece displaces the liquid that
 // lies beside that row. So the air in a boat carries it, and sand or water in it weighs it down.
 import { FALLING, HELD, MATERIAL_MASK } from '../cells/bits.js';
-import type { SandRect } from '../cells/rect.js';
+import type { SandPoint, SandRect } from '../cells/rect.js';
 import type { Grid } from '../storage/grid.js';
 import type { Window } from '../storage/window.js';
-import type { Piece, SandImmersion } from './piece.js';
+import type { Piece, PieceCells, SandImmersion } from './piece.js';
 
 /** How far beside a row the liquid is looked for. */
 export const IMMERSION_MARGIN = 8;
@@ -34,7 +34,17 @@ function densityBeside(grid: Grid, window: Window, x: number, y: number, side: n
   return density || -1;
 }
 
-const DRY: SandImmersion = { displaced: 0, lift: 0, moment: 0, waterline: 0 };
+const ORIGIN = { x: 0, y: 0 };
+const DRY: SandImmersion = { displaced: 0, lift: 0, moment: 0, waterline: 0, center: ORIGIN, ownCenter: ORIGIN };
+
+function meanOf({ x, y }: Pick<PieceCells, 'x' | 'y'>, origin: SandPoint): SandPoint {
+  let [across, down] = [0, 0];
+  for (let i = 0; i < x.length; i++) {
+    across += x[i]!;
+    down += y[i]!;
+  }
+  return { x: origin.x + across / x.length + 0.5, y: origin.y + down / x.length + 0.5 };
+}
 
 /** Looks beside a box at three heights, and under it in three places. */
 function isNearPool({ config }: Grid, window: Window, { x, y, width, height }: SandRect): boolean {
@@ -53,8 +63,7 @@ function isNearPool({ config }: Grid, window: Window, { x, y, width, height }: S
   return false;
 }
 
-/** `originX` is that of the piece's frame as it stands in the grid. */
-export function measureImmersion(grid: Grid, window: Window, piece: Piece, originX: number): SandImmersion {
+export function measureImmersion(grid: Grid, window: Window, piece: Piece): SandImmersion {
   window.open(piece.boxWith(IMMERSION_MARGIN));
   if (!isNearPool(grid, window, piece.boxWith(0))) return DRY;
   const { raster, header } = piece;
@@ -71,7 +80,8 @@ export function measureImmersion(grid: Grid, window: Window, piece: Piece, origi
     if (x > rows[at + 1]!) rows[at + 1] = x;
     rows[at + 2]!++;
   }
-  const result = { ...DRY };
+  const center = meanOf(raster, header.pose);
+  const result = { ...DRY, center, ownCenter: meanOf(piece.own, ORIGIN) };
   for (let row = 0, density = 0; row < height; row++) {
     if (rows[3 * row + 2] === 0) continue;
     const y = header.pose.y + top + row;
@@ -84,7 +94,7 @@ export function measureImmersion(grid: Grid, window: Window, piece: Piece, origi
     const mass = density * (last - first + 1);
     result.displaced += mass;
     result.lift += mass;
-    result.moment += mass * ((first + last + 1) / 2 - originX);
+    result.moment += mass * ((first + last + 1) / 2 - center.x);
     if (row > 0) result.waterline += (density - above) * (last - first + 1);
     if (rows[3 * row + 2] === last - first + 1) continue;
     for (let x = first + 1; x < last; x++) {
@@ -93,7 +103,7 @@ export function measureImmersion(grid: Grid, window: Window, piece: Piece, origi
       // Another body in the gap is carried by its contacts, and floats by itself.
       const load = isSolid[cell & MATERIAL_MASK] ? 0 : materials[cell & MATERIAL_MASK]!.density;
       result.lift -= load;
-      result.moment -= load * (x + 0.5 - originX);
+      result.moment -= load * (x + 0.5 - center.x);
     }
   }
   return result;

@@ -8,8 +8,11 @@ export interface SandImmersion {
   readonly displaced: number;
   /** That, less the loose cells that it holds. */
   readonly lift: number;
-  /** The sum of each cell's share of `lift` times its distance to the right of the piece's origin. */
+  /** The sum of each cell's share of `lift` times its distance to the right of `center`. */
   readonly moment: number;
+  /** The mean of its cells, as they stand in the grid and in its own frame. Both are 0, 0 while it is dry. */
+  readonly center: SandPoint;
+  readonly ownCenter: SandPoint;
   /** What `lift` would gain if it sank by a cell. */
   readonly waterline: number;
 }
