@@ -22,7 +22,7 @@ const started = {
 /** Dependencies that are reached by path, by generated code or only by the manual's samples. */
 const usedUnseen = {
   '.': ['@biomejs/biome', 'knip'],
-  'apps/cli': ['@orrery/studio', 'preact'],
+  'apps/cli': ['@orrery/studio', 'preact', /^@orrery\/(physics|three|view)$/],
   'apps/studio': ['@orrery/toolkit', /preact/, 'three'],
   'packages/viewer': [/-tools$/],
   'tooling/integration': [/^@orrery\//],
@@ -43,6 +43,8 @@ for (const folder of packageFolders()) {
 
 export default {
   workspaces,
+  // A project of its own, which `test:release` compiles and plays.
+  ignore: ['apps/cli/template/**'],
   // Named only by tsconfig.json.
   ignoreDependencies: ['@orrery/tsconfig', '@webgpu/types'],
   // Declaration files must be able to name a type that an exported function uses.

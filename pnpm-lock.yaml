@@ -203,12 +203,21 @@ importers:
       '@orrery/fire-core':
         specifier: workspace:*
         version: link:../../packages/fire-core
+      '@orrery/physics':
+        specifier: workspace:^
+        version: link:../../packages/physics
       '@orrery/sim-drawer':
         specifier: workspace:*
         version: link:../../packages/sim-drawer
+      '@orrery/three':
+        specifier: workspace:^
+        version: link:../../packages/three
       '@orrery/tsconfig':
         specifier: workspace:*
         version: link:../../tooling/tsconfig
+      '@orrery/view':
+        specifier: workspace:^
+        version: link:../../packages/view
       '@orrery/vitest':
         specifier: workspace:*
         version: link:../../tooling/vitest

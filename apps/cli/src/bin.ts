@@ -4,6 +4,7 @@ import { plain } from '@orrery/toolkit';
 import { Command, CommanderError } from 'commander';
 
 const commands: Readonly<Record<string, () => Promise<(program: Command) => unknown>>> = {
+  create: async () => (await import('./commands/create.js')).addCreateCommand,
   run: async () => (await import('./commands/run.js')).addRunCommand,
   scenes: async () => (await import('./commands/scenes.js')).addScenesCommand,
   inspect: async () => (await import('./commands/inspect.js')).addInspectCommand,

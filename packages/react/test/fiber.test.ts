@@ -1,12 +1,13 @@
 // biome-ignore-all lint/correctness/noComponentHookFactories: each test defines its own components, once.
 
 import { createRef, createElement as h } from 'react';
-import { Vector3 } from 'three';
+import { Matrix4, Vector3 } from 'three';
 import { expect, test } from 'vitest';
 import {
   BallCollider,
   CapsuleCollider,
   CuboidCollider,
+  InstancedRigidBodies,
   Physics,
   RigidBody,
   useJoint,
@@ -146,4 +147,24 @@ test('a joint hangs a body from one that has no collider', async () => {
   ]);
   await show(null, bodies);
   expect(found.physics.getJointIds()).toEqual([]);
+});
+
+test('each instance of a mesh gets a body, and follows it when another goes', async () => {
+  const { show, play, scene } = await createWorld();
+  const ref = createRef();
+  const mesh = h('instancedMesh', { name: 'boxes', args: [undefined, undefined, 5] }, h('boxGeometry'));
+  const boxes = (...keys) => {
+    const instances = keys.map((key) => ({ key, position: [3 * key, 2, 0], scale: key }));
+    return h(InstancedRigidBodies, { ref, instances, density: 2 }, mesh);
+  };
+  await show(floor, boxes(1, 2));
+  expect(ref.current.map(({ mass }) => mass)).toEqual(near(2, 16));
+  await play(50);
+  await show(floor, boxes(2));
+  await play(1);
+  const drawn = scene.getObjectByName('boxes');
+  const { elements } = drawn.getMatrixAt(0, new Matrix4());
+  expect([drawn.count, ref.current.length, elements[0], ...elements.slice(12, 15)]).toEqual(
+    near(1, 1, 2, 6, 1, 0),
+  );
 });

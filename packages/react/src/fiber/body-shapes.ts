@@ -33,6 +33,10 @@ const FITS: Readonly<Record<Exclude<AutoCollider, false>, FittedShape>> = {
   trimesh: 'triangle-mesh',
 };
 
+export function fitOf(colliders: keyof typeof FITS): FittedShape {
+  return FITS[requireChoice('RigidBody', 'colliders', colliders, Object.keys(FITS) as (keyof typeof FITS)[])];
+}
+
 const isOwn = (node: Object3D): boolean => node.visible && !boundaries.has(node);
 const hasMesh = (node: Object3D): boolean =>
   ((node as Mesh).isMesh && (node as Mesh).geometry.hasAttribute('position')) ||
@@ -127,11 +131,7 @@ export function listPieces(
     }),
   );
   if (props.colliders && hasMesh(object)) {
-    const type =
-      FITS[
-        requireChoice('RigidBody', 'colliders', props.colliders, Object.keys(FITS) as (keyof typeof FITS)[])
-      ];
-    const { shape } = colliderFromObject(object, { type, filter: isOwn });
+    const { shape } = colliderFromObject(object, { type: fitOf(props.colliders), filter: isOwn });
     pieces.unshift({ shape, material: toMaterial({}, props), isTrigger: props.sensor ?? false });
   }
   const solids = pieces.filter(({ isTrigger }) => !isTrigger);

@@ -1,9 +1,12 @@
 import { AtmosSimulation, realGases } from '@orrery/api';
+import { FireSimulation } from '@orrery/fire-gpu';
 import { SandWorld } from '@orrery/sand';
+import { FireObject } from '@orrery/three/fire';
 import { GasObject } from '@orrery/three/gas';
 import { SandObject } from '@orrery/three/sand';
 import { Box3, Raycaster, Vector3 } from 'three';
 import { expect, test } from 'vitest';
+import { device } from '../fire/device.js';
 
 function boundsOf(object) {
   const { min, max } = new Box3().setFromObject(object, true);
@@ -42,4 +45,23 @@ test('a cell of sand shows at x, -y, facing +z, wherever the view scrolls', () =
     expect([opacityAt(6.2, -10.7), opacityAt(6.2, -13.2)]).toEqual([255, 0]);
   }
   expect(boundsOf(sand)).toEqual([4, -13.5, 0, 12, -9.5, 0]);
+});
+
+test('fire shows its cells and flames, and a restore to the same tick count puts them out', async () => {
+  const fire = new FireSimulation({ device, size: { x: 4, y: 4, z: 4 } });
+  const object = new FireObject(fire, { cellSize: 2, showsGround: false });
+  const start = fire.captureCheckpoint();
+  const growTree = async (heat) => {
+    fire.registerChange({ cell: { x: 1, y: 2, z: 3 }, material: 'tree', heat });
+    for (let tick = 0; tick < 2; tick++) {
+      await fire.whenReady();
+      fire.tick();
+    }
+    object.update();
+    return [...object.sprites.flames.geometry.attributes.cell.array.subarray(0, 3)];
+  };
+  expect(await growTree(15)).toEqual([1.5, 2.5, 3.5]);
+  expect(boundsOf(object)).toEqual([2, 6, 4, 4, 8, 6]);
+  fire.restoreCheckpoint(start);
+  expect(await growTree(0)).toEqual([]);
 });
