@@ -30,9 +30,30 @@ function pageOf(
   return { fields: { generations: cut(generations), freeSlots: cut(freeSlots) } };
 }
 
+function countLive(ids: Omit<LiveIds, 'has'>): number {
+  let count = 0;
+  for (let slot = 0; slot < ids.slotCount; slot++) if (ids.idAt(slot) !== undefined) count++;
+  return count;
+}
+
+/** The plan for a checkpoint that has the very same ids. */
+function keeping<T extends number>(ids: IdPool<T>): SavedIdTable<T> {
+  return {
+    get slotCount() {
+      return ids.slotCount;
+    },
+    changedSlots: [],
+    idAt: (slot) => ids.idAt(slot),
+    has: (id) => ids.has(id),
+    countLive: () => countLive(ids),
+    load() {},
+  };
+}
+
 /** An `IdPool` that saves itself in pages, for ids that may be many. */
 export class IdTable<T extends number = number> extends IdPool<T> {
   readonly #pages: BlockPages;
+  readonly #unchanged: SavedIdTable<T> = keeping(this);
 
   constructor(cache: BlockCache, name: string) {
     super();
@@ -66,6 +87,7 @@ export class IdTable<T extends number = number> extends IdPool<T> {
   /** Takes its changes out of `blocks`, and refuses an inconsistent table. */
   plan(blocks: SavedBlocks): SavedIdTable<T> {
     const pages = this.#pages.plan(blocks);
+    if (pages.changed.size === 0) return this.#unchanged;
     const names = ['generations', 'freeSlots'] as const;
     const [slotCount, freeCount] = names.map((name) =>
       pages.lengthFrom(
@@ -103,7 +125,7 @@ export class IdTable<T extends number = number> extends IdPool<T> {
       changedSlots,
       idAt,
       has: (id): id is T => typeof id === 'number' && idAt(IdPool.slotOf(id)) === id,
-      countLive: () => Array.from({ length: slotCount }, (_, slot) => idAt(slot)).filter(Boolean).length,
+      countLive: () => countLive({ slotCount, idAt }),
       load: () => {
         for (const name of names) writeInto(this[name], name);
         this.generations.length = slotCount;

@@ -141,6 +141,8 @@ export class GridStore {
   readonly cache: BlockCache = new BlockCache();
   readonly roster: Roster<GridId> = new Roster(this.cache, 'grid');
   #lastRevision = 0;
+  /** As last captured, until a grid comes or goes. */
+  #header: Data | undefined;
 
   readonly commands: Record<string, (args: never) => unknown> = {
     createGrid: (args: FormOptions & { readonly cells?: unknown; readonly key?: string }): GridId => {
@@ -239,6 +241,7 @@ export class GridStore {
   }
 
   captureHeader(): Data {
+    if (this.#header) return this.#header;
     const forms = [...this.#grids.values()]
       .sort((a, b) => a.id - b.id)
       .map(({ id, space, size, cellSize, heightRange }) => ({
@@ -248,7 +251,8 @@ export class GridStore {
         cellSize: { ...present(space, cellSize) },
         ...(heightRange && { heightRange: [...heightRange] }),
       }));
-    return { forms };
+    this.#header = { forms };
+    return this.#header;
   }
 
   /** Takes its blocks out of `blocks`. A chunk without a block is empty. */
@@ -256,7 +260,8 @@ export class GridStore {
     const { forms } = (header ?? {}) as { forms?: (FormOptions & { id: GridId })[] };
     const { ids, load } = this.roster.plan(blocks);
     if (!Array.isArray(forms)) throw badCheckpoint('the list of grids is missing');
-    const grids = new Map<number, GridState>();
+    const isKnown = blocks.isOwn && header === this.#header;
+    const grids = new Map<number, GridState>(isKnown ? this.#grids : []);
     const loads: [GridState, number, Block | undefined][] = [];
     const planChunk = (grid: GridState, chunk: number, block: Block | undefined): void => {
       if (grid.slots[chunk]?.holds(block)) return;
@@ -264,7 +269,7 @@ export class GridStore {
       loads.push([grid, chunk, block]);
     };
     let totalCells = 0;
-    for (const saved of forms) {
+    for (const saved of isKnown ? [] : forms) {
       if (!ids.has(saved?.id) || grids.has(saved.id)) throw badCheckpoint("a grid's id is not in its table");
       const form = parseForm('grid', saved, totalCells);
       totalCells += countOf(form);
@@ -316,6 +321,7 @@ export class GridStore {
 
   #admit(grid: GridState): void {
     this.#grids.set(grid.id, grid);
+    this.#header = undefined;
     grid.revision = ++this.#lastRevision;
     for (let chunk = 0; chunk * CHUNK_CELLS < grid.cells.length; chunk++) {
       const cells = rangeOf(grid, chunk);
@@ -328,6 +334,7 @@ export class GridStore {
   #expel(grid: GridState): void {
     for (const slot of grid.slots) slot.remove();
     this.#grids.delete(grid.id);
+    this.#header = undefined;
   }
 
   edit(grid: GridState, first: Int3, last: Int3, valueAt: (index: number) => number): void {

@@ -16,6 +16,8 @@ interface Entry {
 }
 
 export interface SavedDefinitions {
+  /** Whether there is nothing to load. */
+  readonly isSame: boolean;
   at(index: number): Definition | undefined;
   /** How many colliders now have a shape whose index the checkpoint frees, or gives to another shape. */
   readonly displacedUsers: number;
@@ -99,6 +101,7 @@ export class DefinitionTable {
       saved.set(index, definition);
     }
     return {
+      isSame: pages.changed.size === 0,
       at: (index) => (pages.changed.has(index) ? saved.get(index) : this.#entries[index]?.definition),
       displacedUsers: [...displaced.values()].reduce((sum, { users }) => sum + users, 0),
       isDisplaced: (index) => displaced.has(index),

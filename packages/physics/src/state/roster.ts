@@ -162,6 +162,7 @@ export class Roster<T extends number> {
     const ids = this.#ids.plan(blocks);
     const pages = this.#pages.plan(blocks);
     if (!blocks.isOwn) checkIdentities(this.noun, pages, this.slotCount, ids);
+    if (pages.changed.size + ids.changedSlots.length === 0) return { ids, isSame: true, load: ids.load };
     const load = (formAt: (slot: number) => Form): void => {
       const end = Math.max(this.slotCount, ids.slotCount);
       ids.load();
@@ -173,7 +174,7 @@ export class Roster<T extends number> {
       this.#entries.length = ids.slotCount;
       pages.adopt();
     };
-    return { ids, isSame: pages.changed.size === 0 && ids.changedSlots.length === 0, load };
+    return { ids, isSame: false, load };
   }
 
   /** Drops the entries of a page that do not go on in `block`, and returns those that are to replace them. */

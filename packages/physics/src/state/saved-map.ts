@@ -1,6 +1,9 @@
 import type { Data } from '@orrery/runtime';
 import { type BlockCache, type BlockSlot, badCheckpoint, type SavedBlocks } from '@orrery/runtime/engine';
 
+/** As a block's fields, it says that the header holds records just as they are kept. */
+const CAPTURED = /* @__PURE__ */ Object.freeze({});
+
 /** A few records of plain data by id, saved as one block. A record is replaced, never changed. */
 export class SavedMap<Id extends number, Entry> {
   readonly #slot: BlockSlot;
@@ -11,7 +14,7 @@ export class SavedMap<Id extends number, Entry> {
   constructor(cache: BlockCache, key: string) {
     this.#slot = cache.add(key, () => {
       const header = this.ids.map((id) => [id, this.#entries.get(id)]) as unknown as Data;
-      return this.#entries.size > 0 ? { header, fields: {} } : undefined;
+      return this.#entries.size > 0 ? { header, fields: CAPTURED } : undefined;
     });
   }
 
@@ -48,8 +51,10 @@ export class SavedMap<Id extends number, Entry> {
       row[0] > (rows[at - 1]?.[0] ?? -1) &&
       typeof row[1] === 'object' &&
       !!row[1];
-    if (!Array.isArray(rows) || !rows.every(isRow)) throw badCheckpoint(`its ${key} are malformed`);
-    const entries = new Map<Id, Entry>(rows.map(([id, entry]) => [id, parse(entry, id)]));
+    const isKnown = blocks.isOwn && block?.fields === CAPTURED;
+    if (!isKnown && (!Array.isArray(rows) || !rows.every(isRow)))
+      throw badCheckpoint(`its ${key} are malformed`);
+    const entries = new Map<Id, Entry>(isKnown ? rows : rows.map(([id, entry]) => [id, parse(entry, id)]));
     return () => {
       this.#entries = entries;
       this.#ids = undefined;

@@ -81,6 +81,7 @@ export class SavedTable {
   readonly #columnList: number;
   readonly #mark: number;
   readonly #pages: BlockPages;
+  readonly #markChunk = (chunk: number): void => this.#pages.markChanged(chunk);
 
   constructor(table: Table, cache: BlockCache, name: string, layout: Layout, mark: number = CHANGED) {
     this.#mark = mark;
@@ -105,23 +106,20 @@ export class SavedTable {
 
   /** Hands the table's marks on to its blocks. Call it before a capture or a restore. */
   collectChanges(): void {
-    const { changes } = this.#table;
-    for (let chunk = 0; chunk < changes.length; chunk++) {
-      if ((changes[chunk]! & this.#mark) === 0) continue;
-      changes[chunk]! &= ~this.#mark;
-      this.#pages.markChanged(chunk);
-    }
+    this.#table.takeChanges(this.#mark, this.#markChunk);
   }
 
   /** Takes its changes out of `blocks`, checks their form, and makes room for them. */
   plan(blocks: SavedBlocks): SavedChunks {
     const pages = this.#pages.plan(blocks);
+    if (blocks.isOwn && pages.changed.size === 0) return new SavedChunks(pages, this.#table.count);
     const count = pages.lengthFrom(this.#table.count, CHUNK, (block) => this.#packingOf(block).count);
     this.#table.reserve(count);
     return new SavedChunks(pages, count);
   }
 
   load({ pages, count }: SavedChunks): void {
+    if (pages.changed.size === 0) return;
     this.#table.resize(count);
     for (const [chunk, block] of pages.changed) if (block) this.#write(chunk, block);
     pages.adopt();

@@ -44,12 +44,15 @@ export class Table extends List {
     this.#changes = new List(kernel, kernel.calls.changesAddress(kind));
   }
 
-  /** The marks of each chunk. */
-  get changes(): Uint8Array {
-    return this.kernel.heap.u8.subarray(
-      this.#changes.addressOf(0),
-      this.#changes.addressOf(this.#changes.capacity),
-    );
+  /** Clears a mark from each chunk that has it, and visits those. */
+  takeChanges(mark: number, visit: (chunk: number) => void): void {
+    const { u8 } = this.kernel.heap;
+    const start = this.#changes.addressOf(0);
+    for (let chunk = 0, count = this.#changes.capacity; chunk < count; chunk++) {
+      if ((u8[start + chunk]! & mark) === 0) continue;
+      u8[start + chunk]! &= ~mark;
+      visit(chunk);
+    }
   }
 
   markChanged(slot: number, marks: number = CHANGED): void {

@@ -28,8 +28,18 @@ interface Header extends Configuration {
   readonly grids: Data;
 }
 
-/** By the headers that this process has captured, so that a rollback keeps the same object. */
-const configurations = /* @__PURE__ */ new WeakMap<object, Configuration>();
+/** The present object where it has the same parts, so that a rollback need not tell the kernel. */
+function configurationIn(
+  { tickRate, settings, environment, separatedLayers }: Header,
+  present: Configuration,
+): Configuration {
+  const isSame =
+    tickRate === present.tickRate &&
+    settings === present.settings &&
+    environment === present.environment &&
+    separatedLayers === present.separatedLayers;
+  return isSame ? present : { tickRate, settings, environment, separatedLayers };
+}
 
 function parseHeader(value: unknown): Header {
   if (!isRecord(value)) throw badCheckpoint('its header is missing');
@@ -96,14 +106,15 @@ export class Checkpoints {
     const { configuration, epoch, isStepOpen, events, grids } = this.#world;
     this.#collectChanges();
     const header: Header = {
-      ...configuration,
-      separatedLayers: configuration.separatedLayers.slice(),
+      tickRate: configuration.tickRate,
+      settings: configuration.settings,
+      environment: configuration.environment,
+      separatedLayers: Object.freeze(configuration.separatedLayers),
       epoch: { frameCount: epoch.frameCount, seconds: epoch.seconds },
       isStepOpen,
       heldExits: events.heldExits.map((row) => [...row]),
       grids: grids.captureHeader(),
     };
-    configurations.set(header, configuration);
     return { header: header as unknown as Data, blocks: this.#world.cache.capture() };
   }
 
@@ -119,10 +130,10 @@ export class Checkpoints {
     const { colliders } = world;
     this.#collectChanges();
     const blocks = world.cache.compare(checkpoint);
-    const own = blocks.isOwn ? configurations.get(checkpoint.header as object) : undefined;
-    const header = own ? (checkpoint.header as unknown as Header) : parseHeader(checkpoint.header);
-    const { tickRate, settings, environment, separatedLayers, epoch, isStepOpen, heldExits } = header;
-    const configuration = own ?? { tickRate, settings, environment, separatedLayers };
+    const { isOwn } = blocks;
+    const header = isOwn ? (checkpoint.header as unknown as Header) : parseHeader(checkpoint.header);
+    const { epoch, isStepOpen, heldExits } = header;
+    const configuration = configurationIn(header, world.configuration);
     const isSameRate = configuration.tickRate === world.configuration.tickRate;
     if (!isSameRate && world.core.path !== '') {
       throw incompatibleCheckpoint(
@@ -139,18 +150,18 @@ export class Checkpoints {
       manifolds: this.#manifolds.plan(blocks),
     };
     const definitions = colliders.definitions.plan(blocks);
-    const loadJoints = world.joints.planRestore(blocks, own ? undefined : records.properties);
-    const loadRagdolls = world.ragdolls.planRestore(blocks, own ? undefined : records.properties);
+    const loadJoints = world.joints.planRestore(blocks, isOwn ? undefined : records.properties);
+    const loadRagdolls = world.ragdolls.planRestore(blocks, isOwn ? undefined : records.properties);
     const loadRest = world.extensions.map((extension) => extension.planRestore?.(blocks));
     const grids = world.grids.planRestore(header.grids, blocks);
     blocks.requireAllTaken();
     if ([records.motions, records.inputs, records.properties].some(({ count }) => count !== ids.slotCount)) {
       throw badCheckpoint('its colliders disagree with its table of ids');
     }
-    if (!own) checkRecords(records, ids);
-    const shapes = planShapes(colliders, { properties: records.properties, ids, definitions, grids }, !own);
+    if (!isOwn) checkRecords(records, ids);
+    const shapes = planShapes(colliders, { properties: records.properties, ids, definitions, grids }, !isOwn);
     // A tick that threw may have left the kernel's lists half made.
-    const relinksAll = !own || world.core.scope.fault !== undefined;
+    const relinksAll = !isOwn || world.core.scope.fault !== undefined;
 
     return {
       commit: () => {

@@ -100,6 +100,8 @@ function geometryFor(colliders: ColliderStore, saved: SavedColliders, slot: numb
 /** `isWhole` is for a checkpoint from elsewhere, all of whose colliders are checked. */
 export function planShapes(colliders: ColliderStore, saved: SavedColliders, isWhole: boolean): ShapesPlan {
   const { properties, ids, definitions } = saved;
+  if (properties.changed.length === 0 && saved.grids.isSameSet && definitions.isSame)
+    return { release() {}, hold() {} };
   const slots = slotsToLoad(colliders, saved, isWhole);
   if (slots.length > 0) colliders.geometries.trim();
   const geometries = new Map<number, Geometry>();

@@ -47,6 +47,7 @@ export class SavedBlocks {
   /** The changes whose keys begin with `prefix`, in no particular order. They count as dealt with. */
   takeChanges(prefix: string): BlockChange[] {
     const taken: BlockChange[] = [];
+    if (this.#changes.size === 0) return taken;
     for (const key of this.#changes.keys()) {
       if (!key.startsWith(prefix)) continue;
       taken.push([key, this.#changes.get(key)]);
