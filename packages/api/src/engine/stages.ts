@@ -65,6 +65,7 @@ export class Stages {
       return false;
     },
   };
+  #saved: { list: readonly Stage[]; stages: readonly SavedStage[] } | undefined;
   #injected: { list: readonly Stage[]; servicesVersion: number } | undefined;
 
   constructor(host: Host) {
@@ -126,12 +127,14 @@ export class Stages {
     }
   }
 
-  save(): SavedStage[] {
-    return this.#list.map(save);
+  save(): readonly SavedStage[] {
+    if (this.#saved?.list !== this.#list) this.#saved = { list: this.#list, stages: this.#list.map(save) };
+    return this.#saved.stages;
   }
 
   /** Built-in stages can be recreated. A host's cannot, so the checkpoint must name exactly those registered. */
   planRestore(saved: unknown): () => void {
+    if (saved === this.save()) return () => {};
     if (!Array.isArray(saved)) throw badCheckpoint('it has no solver pipeline');
     const list = saved.map((entry: SavedStage): Stage => {
       const { name, isEnabled, isBuiltIn, neighbors } = entry ?? {};

@@ -34,12 +34,23 @@ function byAccount<T>(make: (account: Account) => T): Record<Account, T> {
   return result;
 }
 
+function loadBalance(saved: unknown, account: Account): Balance {
+  const entry = isRecord(saved) ? saved[account] : undefined;
+  if (entry === undefined && isRare(account)) return { amounts: new Map(), energy: 0n };
+  const amounts = isRecord(entry) && isRecord(entry.amounts) ? Object.entries(entry.amounts) : undefined;
+  const energy = isRecord(entry) ? entry.energy : undefined;
+  if (typeof energy !== 'bigint' || !amounts?.every(([, quanta]) => typeof quanta === 'bigint')) {
+    throw badCheckpoint(`the ledger's account ${account} is malformed`);
+  }
+  return { amounts: new Map(amounts as [string, bigint][]), energy };
+}
+
 // One booking is below 2^52, so a running sum that is settled past this stays exact.
 const SETTLE_ABOVE = 2 ** 52;
 
 /** Everything that has entered or left the world. What it holds is `added` minus every other account. */
 export class Ledger {
-  #balances: Balances = byAccount(() => ({ amounts: new Map(), energy: 0n }));
+  readonly #balances: Balances = byAccount(() => ({ amounts: new Map(), energy: 0n }));
   #gases: readonly GasSpec[] = [];
   /** Recent bookings as doubles, because BigInt is slow: energy, then each gas. */
   #recent = byAccount(() => new Float64Array(1));
@@ -48,27 +59,25 @@ export class Ledger {
   readonly #saved = new Map<Account, Data>();
 
   static load(saved: unknown): Balances {
-    return byAccount((account) => {
-      const entry = isRecord(saved) ? saved[account] : undefined;
-      if (entry === undefined && isRare(account)) return { amounts: new Map(), energy: 0n };
-      const amounts = isRecord(entry) && isRecord(entry.amounts) ? Object.entries(entry.amounts) : undefined;
-      const energy = isRecord(entry) ? entry.energy : undefined;
-      if (typeof energy !== 'bigint' || !amounts?.every(([, quanta]) => typeof quanta === 'bigint')) {
-        throw badCheckpoint(`the ledger's account ${account} is malformed`);
+    return byAccount((account) => loadBalance(saved, account));
+  }
+
+  /** Checks the accounts that differ from these, and returns the function that loads them. */
+  planRestore(saved: unknown): () => void {
+    const present = this.save() as Record<string, Data>;
+    const differs = (account: Account): boolean => !isRecord(saved) || saved[account] !== present[account];
+    const loaded = accounts.filter(differs).map((account) => ({ account, balance: loadBalance(saved, account) }));
+    return () => {
+      for (const { account, balance } of loaded) {
+        this.#balances[account] = balance;
+        this.#saved.delete(account);
       }
-      return { amounts: new Map(amounts as [string, bigint][]), energy };
-    });
+    };
   }
 
   get balances(): Readonly<Balances> {
     this.#settle();
     return this.#balances;
-  }
-
-  set balances(balances: Balances) {
-    this.#settle();
-    this.#balances = balances;
-    this.#saved.clear();
   }
 
   setGases(gases: readonly GasSpec[]): void {

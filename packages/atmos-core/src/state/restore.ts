@@ -9,7 +9,6 @@ import {
   type SavedBlocks,
 } from '@orrery/runtime/engine';
 import { type Identity, isSameObject, readIdentity } from '../gas/identity.js';
-import { Ledger } from '../gas/ledger.js';
 import { type GasRules, withProducts } from '../gas/rules.js';
 import type { GasWorld } from '../gas-world.js';
 import { Grid } from '../storage/grid.js';
@@ -117,14 +116,14 @@ function listed(grid: Grid): ListedGrid {
   return { id: grid.id, identity: grid.identity, layout: grid.layout, kept: grid };
 }
 
-/** Whether these can be loaded without giving or taking the memory of a gas in every other chunk. */
-function fitAmongOthers({ gasesInPlay, heap }: Store, pairs: readonly GridPair[]): boolean {
+/** The memory that loading these takes, or Infinity if they bring a gas for which every other chunk needs room. */
+function bytesAmongOthers({ gasesInPlay }: Store, pairs: readonly GridPair[]): number {
   let bytes = 0;
   for (const { saved, kept } of pairs) {
-    for (const gas of saved.gases) if (!gasesInPlay.has(gas)) return false;
+    for (const gas of saved.gases) if (!gasesInPlay.has(gas)) return Infinity;
     bytes += saved.bytesToLoadInto(kept, 0, gasesInPlay.size) + (kept ? 0 : Grid.bytesFor(saved.layout));
   }
-  return bytes <= heap.headroomBytes;
+  return bytes;
 }
 
 /**
@@ -138,7 +137,7 @@ export function planWorldRestore(
   rules: GasRules,
   isFlowEnabled: boolean,
 ): () => void {
-  const balances = Ledger.load(header.ledger);
+  const loadLedger = world.store.ledger.planRestore(header.ledger);
   const list = readGridList(world, blocks);
   const changes = groupByGrid(blocks);
   const read = (grid: ListedGrid, isPartial: boolean): ListedGrid & GridPair => {
@@ -155,10 +154,12 @@ export function planWorldRestore(
     if (!blocks.isOwn || rules !== world.store.rules) return undefined;
     const grids =
       list?.grids ?? [...changes.keys()].flatMap((prefix) => world.gridWithPrefix(prefix) ?? []).map(listed);
-    const pairs = grids.map((grid) => read(grid, true));
-    return fitAmongOthers(world.store, pairs) ? pairs : undefined;
+    return grids.map((grid) => read(grid, true));
   };
-  const pairs = readChanged() ?? (list?.grids ?? world.grids.map(listed)).map((grid) => read(grid, false));
+  const changed = readChanged();
+  const bytes = changed ? bytesAmongOthers(world.store, changed) : Infinity;
+  const fits = bytes === 0 || bytes <= world.store.heap.headroomBytes;
+  const pairs = fits ? changed! : (list?.grids ?? world.grids.map(listed)).map((grid) => read(grid, false));
   const byId = new Map(pairs.map((pair) => [pair.id, pair]));
   if (!blocks.isOwn) {
     for (const { id } of pairs) changes.delete(blockPrefixOf(id));
@@ -171,7 +172,7 @@ export function planWorldRestore(
     return saved?.chunkAt(Int3.floorDiv(cell, saved.layout.size)) !== undefined;
   });
   blocks.requireAllTaken();
-  const gasesInPlay = reserveMemory(world.store, rules, pairs, []);
+  const gasesInPlay = bytes === 0 ? world.store.gasesInPlay : reserveMemory(world.store, rules, pairs, []);
 
   return () => {
     const gone = list ? world.grids.filter(({ id }) => !byId.get(id)?.kept) : [];
@@ -179,7 +180,7 @@ export function planWorldRestore(
     const thinned = pairs.filter(({ saved, kept }) => kept && saved.dropOthers(kept));
     world.gridIds = list?.ids ?? world.gridIds;
     world.adoptRules(rules, gasesInPlay);
-    world.store.ledger.balances = balances;
+    loadLedger();
     for (const { id, saved, kept, identity } of pairs)
       saved.load(Object.assign(kept ?? world.addGrid(saved.layout, id), { identity }));
     world.gridListSlot.adopt(blocks.get('simulations'));

@@ -1,15 +1,16 @@
 import { steer } from '@orrery/breach';
 import { Random } from '@orrery/maths';
-import type { Checkpoint, Command, Stack } from '@orrery/runtime';
+import type { Checkpoint, Command, Game, Stack } from '@orrery/runtime';
 import { median, millisecondsOf, type Row } from '../../measure.js';
 import { busyGame, controlsOf, PLAYERS } from './world.js';
 
 const TICKS = 8;
 const [WARM_UPS, ROUNDS] = [60, 120];
+/** A restore runs once for every 24 ticks here, so it is compiled late. This is about half a minute of a match. */
+const WARM_UP_PASSES = 4;
 
 /** Median milliseconds for the same eight ticks in twin worlds: one only ticks, and one rolls back over them. */
-function compare(holdsInputs: boolean): { plain: number; rollback: number; restore: number } {
-  const game = busyGame();
+function compare(game: Game, holdsInputs: boolean): { plain: number; rollback: number; restore: number } {
   const [plain, predicting] = [game.start(), game.start()];
   const random = Random.create(2);
   const times = { plain: [] as number[], rollback: [] as number[], restore: [] as number[] };
@@ -39,8 +40,10 @@ function compare(holdsInputs: boolean): { plain: number; rollback: number; resto
 }
 
 export function measureRollback(): Omit<Row, 'name'> {
-  const held = compare(true);
-  const { plain, rollback, restore } = compare(false);
+  const game = busyGame();
+  for (let pass = 0; pass < WARM_UP_PASSES; pass++) compare(game, false);
+  const { plain, rollback, restore } = compare(game, false);
+  const held = compare(game, true);
   return {
     unit: 'ms',
     ours: rollback,
