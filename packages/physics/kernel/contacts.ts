@@ -93,7 +93,7 @@ function refresh(slot: i32, a: Body, b: Body, isTouched: bool): void {
   const travel = travelOf(a, b, velocity.toLanes());
   if (!isTouched && !hasContactRules(a, b) && isStillMeasured(pair, a, b, travel)) return;
   loadRelativePose(a, b);
-  const lead = isCurved(a, b) && (pair.flags & TOUCHING) !== 0 ? rockingLead(a, b) : 0;
+  const lead = isCurved(a, b) && (pair.flags & TOUCHING) !== 0 ? rockingLead(pair, a, b) : 0;
   const margin = CONTACT_MARGIN + least(travel, LOOK_AHEAD);
   const landing = measure(pair, a, b, lead, margin);
   if (landing < Infinity && a.is(DYNAMIC) && a.geometry.kind <= CAPSULE) {

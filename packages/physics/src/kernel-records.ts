@@ -69,6 +69,8 @@ const body = {
   /** Of the centre of mass. */
   linearVelocity: ['Vec', 'bodies', 'velocity'],
   angularVelocity: ['Vec', 'bodies', 'velocity'],
+  /** Its recent shifts and turns, each summed so that older ones fade: see the kernel's `rest.ts`. */
+  drift: ['f32[6]', 'bodies', 'span'],
   force: ['Vec', 'body-inputs', 'load'],
   torque: ['Vec', 'body-inputs', 'load'],
   targetPosition: ['Vec', 'body-inputs', 'domain'],

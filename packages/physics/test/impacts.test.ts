@@ -1,7 +1,7 @@
 import { Quat, Random, Vec3 } from '@orrery/maths';
 import { describe, expect, it } from 'vitest';
 import { PhysicsContext } from '../src/index.js';
-import { cuboid, dimensions, expectNear, run, sheetMesh, sphere, v, WEIGHTLESS } from './support.js';
+import { cornersOf, cuboid, dimensions, expectNear, run, sheetMesh, sphere, v, WEIGHTLESS } from './support.js';
 
 const ELASTIC = { restitution: 1, friction: 0 };
 
@@ -116,4 +116,41 @@ it.each([
   );
   run(physics, 60);
   expect(bodies.filter((body) => body.position.y < 0)).toEqual([]);
+});
+
+it.each([5, 30])('a tonne that lands at %d m/s does not press a ball through a mesh floor', (speed) => {
+  const physics = new PhysicsContext();
+  physics.createCollider({ shape: sheetMesh(1, 1), position: v(-400, 0, -500), scale: v(1000, 1, 1000) });
+  const ball = physics.createBody({ shape: sphere(0.05), position: v(0, 0.05), mass: 0.1 });
+  physics.createBody({ shape: cuboid(), position: v(0, 1), mass: 1000, linearVelocity: v(0, -speed) });
+  run(physics, 60, () => expect(ball.position.y).toBeGreaterThan(0.02));
+});
+
+it.each([
+  [sphere(0.2), 8],
+  [{ type: 'cylinder', radius: 0.2, height: 0.8 }, 8],
+  [{ type: 'capsule', radius: 0.2, height: 0.8 }, 8],
+  [cuboid(0.4), 2],
+])('a $type crosses a mesh of slivers as it does a plain floor', (shape, speed) => {
+  const sheet = sheetMesh(200, 1);
+  const slivers = { ...sheet, points: sheet.points.map(({ x, z }) => v(0.1 * x + 0.7 * z - 2, 0, 6 * z - 3)) };
+  const ends = [{ shape: slivers }, { shape: cuboid(60, 1, 6), position: v(0, -0.5) }].map((floor) => {
+    const physics = new PhysicsContext();
+    physics.createCollider(floor);
+    const body = physics.createBody({ shape, position: v(0, 0.2), rotation: Quat.fromAxisAngle(v(1), Math.PI / 2) });
+    run(physics, 10);
+    body.setLinearVelocity(v(speed));
+    run(physics, 120, () => expectNear(body.position.y, 0.2, 0.001));
+    return body.position;
+  });
+  expectNear(ends[0], ends[1], 0.02);
+});
+
+it('a hull that clears another by 2 mm keeps its course', () => {
+  const physics = new PhysicsContext(WEIGHTLESS);
+  const shape = { type: 'convex-hull', points: cornersOf(0.2) };
+  physics.createBody({ shape });
+  const flyer = physics.createBody({ shape, position: v(-0.7, 0.202), linearVelocity: v(14) });
+  run(physics, 8);
+  expect(flyer.linearVelocity).toEqual(v(14));
 });

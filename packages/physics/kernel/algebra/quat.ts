@@ -86,13 +86,10 @@ export class Quat {
     return demote(v128.load(changetype<usize>(this)), v128.load(changetype<usize>(this), 16));
   }
 
-  /** It need not have unit length. With `isPlanar`, it turns about Y alone. */
+  /** It need not have unit length. */
   // @inline
-  rotate(out: Vec, v: Vec, isPlanar: bool = false): void {
-    if (isPlanar) {
-      const s = (2 * this.y) / (this.y * this.y + this.w * this.w);
-      out.set(v.x + s * (this.w * v.z - this.y * v.x), v.y, v.z - s * (this.w * v.x + this.y * v.z));
-    } else this.turn(out, v, this.w);
+  rotate(out: Vec, v: Vec): void {
+    this.turn(out, v, this.w);
   }
 
   // @inline

@@ -22,6 +22,7 @@ import {
 import { staticFrame } from '../algebra/frame';
 import { wrapAngle } from '../algebra/quat';
 import { greatest, least, staticVec } from '../algebra/vec';
+import { updateSweptAabb } from '../broad-phase/aabbs';
 import { areSolidGrids } from '../broad-phase/filter';
 import { addPair, findPair } from '../broad-phase/pairs';
 import { beginSweptContact, dropManifolds, speculateContact } from '../contacts';
@@ -34,9 +35,9 @@ import { clock } from '../state/clock';
 import { report } from '../state/events';
 import { staticList } from '../state/list';
 import { pairAt, wasPushed } from '../state/pair';
-import { CONTACT_MARGIN, SLOP, settings } from '../state/settings';
+import { CONTACT_MARGIN, LOOK_AHEAD, SLOP, settings } from '../state/settings';
 import { staticSweep } from './sweep';
-import { FAST, findTargets, indexFastMovers, needsCcd, sweepsScenery, targets } from './targets';
+import { FAST, findTargets, hasSceneryNear, indexFastMovers, needsCcd, sweepsScenery, targets } from './targets';
 import { findTimeOfImpact, impact, NEVER } from './time-of-impact';
 
 const candidates = staticList(offsetof<Impact>());
@@ -165,9 +166,10 @@ export function addSpeculativeContacts(maySweep: bool): void {
     const travel: f64 = mover.travel;
     if (travel <= FAST) continue;
     // Ordinary contacts look farther ahead than a slower body goes.
-    const meetsScenery = travel > 2 * FAST && sweepsScenery(bodyAt(mover.slot), travel);
+    const body = bodyAt(mover.slot);
+    const meetsScenery = travel > 2 * FAST && sweepsScenery(body, travel) && (travel > LOOK_AHEAD || hasSceneryNear(body));
     if (!meetsScenery && !maySweep) continue;
-    own.set(bodyAt(mover.slot), false);
+    own.set(body, false);
     if (own.travel > FAST) speculate(mover.slot, meetsScenery, maySweep);
   }
 }
@@ -219,8 +221,9 @@ export function clampMotion(maySweep: bool): void {
     const body = bodyAt(mover.slot);
     const travel: f64 = mover.travel;
     // One that is slow and has no contacts has had nothing to turn it from the way that was looked along.
-    const isForScenery =
-      (mover.isSolved || travel > 2 * FAST) && sweepsScenery(body, travel) && !body.is(ATTACHED);
+    const mayHaveStrayed = mover.isSolved || travel > 2 * FAST;
+    const isForScenery = mayHaveStrayed && sweepsScenery(body, travel) && !body.is(ATTACHED);
+    if (isForScenery && !hasSceneryNear(body) && updateSweptAabb(body)) continue;
     if (!isForScenery && !(maySweep && travel > 0.5 * body.geometry.innerRadius)) continue;
     own.set(body, true);
     if (!isForScenery && !needsCcd(own)) continue;

@@ -16,6 +16,7 @@ import { areMixed, flattened, lifted } from '../shapes/prisms';
 import { moverAt, movers } from '../solver/movers';
 import { Body, bodyAt } from '../state/body';
 import { staticList } from '../state/list';
+import { farEndOf, linkAt } from '../state/pair';
 import { settings } from '../state/settings';
 import { sort } from '../state/sort';
 import { Sweep, staticSweep } from './sweep';
@@ -52,6 +53,12 @@ export function needsCcd(sweep: Sweep): bool {
 // @inline
 export function sweepsScenery(body: Body, travel: f64): bool {
   return travel > 0.5 * body.geometry.innerRadius && body.is(DYNAMIC) && modeOf(body) === 0;
+}
+
+/** Whether anything that is not dynamic reaches into a body's fat AABB. */
+export function hasSceneryNear(body: Body): bool {
+  for (let link = body.firstLink; link !== 0; link = linkAt(link).next) if (!bodyAt(farEndOf(link)).is(DYNAMIC)) return true;
+  return false;
 }
 
 function loadAabb(sweep: Sweep, margin: f64): void {

@@ -7,7 +7,7 @@ import { TRIANGLE } from '../../src/state/codes';
 import { staticVec, Vec } from '../algebra/vec';
 import { Convex } from '../shapes/convex';
 import { SLOP } from '../state/settings';
-import { separate, separation } from './separation';
+import { separate, separateClosely, separation } from './separation';
 
 const MAX_STEPS = 8;
 /** Metres. Each step aims at this gap, and twice that counts as landing. */
@@ -44,6 +44,7 @@ export function followApproach(a: Convex, b: Convex, velocity: Vec, seconds: f64
     movePiece(b, velocity, advance);
     time += advance;
     separate(a, b, Infinity);
+    if (hasLanded()) separateClosely(a, b);
   }
   return time;
 }

@@ -1,6 +1,7 @@
 // Contact points for two convex pieces: where their facing features overlap, seen along the normal.
 
-import { SPHERE } from '../../src/state/codes';
+import { CONE, CYLINDER, SPHERE } from '../../src/state/codes';
+import { clamp } from '../algebra/frame';
 import { least, staticVec, Vec, vecAt } from '../algebra/vec';
 import { Convex } from '../shapes/convex';
 import { Feature, loadFeature, MAX_CORNERS, staticFeature } from '../shapes/features';
@@ -95,6 +96,13 @@ function overlapFeatures(a: Convex, b: Convex, normal: Vec): Feature {
   return reference;
 }
 
+/** Puts `point` on the line up B's round side that faces the normal. Beside that, rolling would turn it into a bump. */
+function moveToSide(): void {
+  along.setDifference(featureB.corner(1), featureB.corner(0));
+  point.add(featureB.corner(0), -1);
+  point.setSum(featureB.corner(0), along, clamp(point.dot(along) / along.dot(along), 0, 1));
+}
+
 /**
  * Adds the points within `margin` for the current `separation`. If its normal has been redirected, the pieces
  * touch along it only where their features overlap, unless they have already met. `b` has been moved ahead by
@@ -131,6 +139,7 @@ export function addContactPoints(
   // A sphere's contact must lie on the line through its centre, or the push would spin it.
   if (a.kind === SPHERE) point.setSum(a.frame.origin, normal, a.radius + separation.gap);
   else point.setSum(separation.witness, normal, -b.radius);
+  if (a.kind !== SPHERE && (b.kind === CYLINDER || b.kind === CONE) && featureB.count === 2) moveToSide();
   point.add(moved, -1);
   if (isGhost(point, separation.gap - parted, normal)) return;
   // A second point beside the first would double the contact's stiffness from one tick to the next.

@@ -13,6 +13,8 @@ const SHALLOW: f64 = 0.01;
 /** Metres. Overlapping cores are measured as if pulled this far apart, where the search is well conditioned. */
 const STAND_OFF: f64 = 0.002;
 const TOLERANCE: f64 = 1e-6;
+/** The share of a gap that may be wrong, where it only decides on a speculative contact. */
+const ROUGH: f64 = 0.02;
 
 export const separation = changetype<Separation>(memory.data(offsetof<Separation>(), 8));
 
@@ -63,9 +65,9 @@ function separateBoxes(a: Convex, b: Convex, margin: f64): f64 {
 }
 
 /** Measures cores whose gap along the normal is `gap`. Returns false if they overlap even when pulled apart. */
-function measure(a: Convex, b: Convex, gap: f64, limit: f64): bool {
+function measure(a: Convex, b: Convex, gap: f64, limit: f64, tolerance: f64 = TOLERANCE): bool {
   shift.setScaled(separation.normal, greatest(0, STAND_OFF - gap));
-  const distance = coreDistance(a, b, shift, separation.normal, TOLERANCE, limit);
+  const distance = coreDistance(a, b, shift, separation.normal, tolerance, limit);
   if (distance === 0) return false;
   separation.normal.copy(nearestNormal);
   separation.gap = distance - shift.dot(nearestNormal);
@@ -85,7 +87,8 @@ function separateCores(a: Convex, b: Convex, limit: f64): void {
   let gap = gapAlong(a, b, normal);
   separation.gap = gap;
   if (gap > limit) return;
-  if (gap > -SHALLOW && measure(a, b, gap, limit + SHALLOW + STAND_OFF)) return;
+  const tolerance = limit < Infinity ? greatest(TOLERANCE, ROUGH * (gap - a.radius - b.radius)) : TOLERANCE;
+  if (gap > -SHALLOW && measure(a, b, gap, limit + SHALLOW + STAND_OFF, tolerance)) return;
   if (measure(a, b, STAND_OFF, limit)) {
     // Cores that all but touch give a normal that is mostly rounding error.
     if (separation.gap > 1e-7) return;
@@ -95,6 +98,12 @@ function separateCores(a: Convex, b: Convex, limit: f64): void {
   if (measure(a, b, gap, Infinity)) return;
   separation.gap = gap;
   b.support(separation.witness, normal, -1);
+}
+
+/** Measures again two cores that are known to be apart. The stand-off would hide a way past that is narrower than itself. */
+export function separateClosely(a: Convex, b: Convex): void {
+  const radii = a.radius + b.radius;
+  if (separation.hasWitness && radii < STAND_OFF && measure(a, b, STAND_OFF, Infinity)) separation.gap -= radii;
 }
 
 /** Fills `separation`, starting from the unit normal that it holds. A gap above `margin` is only a lower bound. */

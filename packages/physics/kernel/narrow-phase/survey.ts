@@ -13,19 +13,19 @@ import {
   TOUCHING,
   TRIGGER,
 } from '../../src/state/codes';
-import { sub, zeros } from '../algebra/lanes';
+import { addProduct, all, sub, zeros } from '../algebra/lanes';
 import { dot, lengths, relativeRotation, scaled, storePacked, unrotated } from '../algebra/packed';
 import { Vec } from '../algebra/vec';
 import { overlaps } from '../broad-phase/bvh';
-import { Pair, Pose } from '../generated/records';
+import { Pair } from '../generated/records';
 import { claim, inParallel, release } from '../jobs';
 import { Body, bodyAt } from '../state/body';
 import { clock } from '../state/clock';
 import { sharedList } from '../state/list';
 import { manifoldAt, manifolds, pairAt, pairs, wasPushed } from '../state/pair';
-import { CONTACT_MARGIN, LOOK_AHEAD, SLOP, settings } from '../state/settings';
+import { CONTACT_MARGIN, LOOK_AHEAD, MAX_SIMPLE_REACH, SLOP, settings } from '../state/settings';
 import { collideBoxes } from './boxes';
-import { loadPoseAhead, POSE_BYTES, rockingLead } from './lead';
+import { resistsRolling, rockingLead, turned } from './lead';
 import { collideRounds, collideSphereAndBox } from './rounds';
 import { rewriteManifold, TOUCH_BYTES, Touch } from './touch';
 import { WHIRL } from './whirl';
@@ -42,8 +42,7 @@ const REUSE_DRIFT: f32 = 0.01;
 const REUSE_SHARE: f32 = 0.02;
 /** A point left behind on a rolling surface would push it along, so curved shapes that may touch get far less. */
 const CURVED_REUSE_SHARE: f32 = 2e-4;
-/** Metres. Single precision is too coarse for a larger body. */
-const MAX_SIMPLE_REACH: f64 = 20;
+const RESISTED_REUSE_SHARE: f32 = 2e-3;
 /** Metres. Shapes nearer than this touch. */
 export const MEETING_GAP: f32 = 1e-6;
 
@@ -57,7 +56,7 @@ function rimOf(body: Body): f32 {
 }
 
 // @inline
-function offsetOf(a: Pose, b: Pose): v128 {
+function offsetOf(a: Body, b: Body): v128 {
   return unrotated(a.rotation.toLanes(), b.position.offsetFrom(a.position));
 }
 
@@ -68,7 +67,7 @@ function loadExactOffset(out: Vec, a: Body, b: Body): void {
 }
 
 // @inline
-function rotationOf(a: Pose, b: Pose): v128 {
+function rotationOf(a: Body, b: Body): v128 {
   return relativeRotation(a.rotation.toLanes(), b.rotation.toLanes());
 }
 
@@ -104,8 +103,10 @@ function stillHolds(pair: Pair, a: Body, b: Body, drift: f32, travel: f32): bool
   if ((pair.flags & MEASURED) === 0) return false;
   const room = pair.clearance - drift - travel;
   if (pair.firstManifold === 0 && room > f32(CONTACT_MARGIN) - REUSE_DRIFT) return true;
-  const share = room < drift && isCurved(a, b) ? CURVED_REUSE_SHARE : REUSE_SHARE;
-  return drift < share * f32(b.geometry.reach) && drift + travel < REUSE_DRIFT;
+  const share = drift / f32(b.geometry.reach);
+  if (!(share < REUSE_SHARE && drift + travel < REUSE_DRIFT)) return false;
+  if (share < CURVED_REUSE_SHARE || room >= drift || !isCurved(a, b)) return true;
+  return share < RESISTED_REUSE_SHARE && resistsRolling(pair, b);
 }
 
 /** Notes the present poses as those that the pair was measured at. */
@@ -113,7 +114,7 @@ function stillHolds(pair: Pair, a: Body, b: Body, drift: f32, travel: f32): bool
 export function markMeasured(slot: i32, a: Body, b: Body): void {
   const pair = pairAt(slot);
   loadExactOffset(pair.measuredPosition, a, b);
-  pair.measuredRotation = rotationOf(a.pose, b.pose);
+  pair.measuredRotation = rotationOf(a, b);
   pair.flags |= MEASURED;
   pairs.markChanged(slot);
 }
@@ -148,19 +149,18 @@ function mayPassBy(a: Body, b: Body, touch: Touch): bool {
 /** Measures two simple dynamic shapes, at B's present `offset` and `rotation`. Returns false if it cannot. */
 function measureInPlace(slot: i32, a: Body, b: Body, offset: v128, rotation: v128, travel: f32): bool {
   const pair = pairAt(slot);
-  const touch = claim<Touch>(TOUCH_BYTES);
-  const lead = (pair.flags & TOUCHING) !== 0 && isCurved(a, b) ? rockingLead(a, b) : 0;
+  const lead = (pair.flags & TOUCHING) !== 0 && isCurved(a, b) ? rockingLead(pair, a, b) : 0;
   let offsetAhead = offset;
   let rotationAhead = rotation;
   if (lead > 0) {
-    const poseA = claim<Pose>(POSE_BYTES);
-    const poseB = claim<Pose>(POSE_BYTES);
-    loadPoseAhead(poseA, a, lead);
-    loadPoseAhead(poseB, b, lead);
-    offsetAhead = offsetOf(poseA, poseB);
-    rotationAhead = rotationOf(poseA, poseB);
+    if (!a.isCentred || !b.isCentred) return false;
+    const rotationA = turned(a.rotation.toLanes(), scaled(a.angularVelocity.toLanes(), lead));
+    const velocity = b.linearVelocity.offsetFrom(a.linearVelocity);
+    offsetAhead = unrotated(rotationA, addProduct(b.position.offsetFrom(a.position), velocity, all(lead)));
+    rotationAhead = relativeRotation(rotationA, turned(b.rotation.toLanes(), scaled(b.angularVelocity.toLanes(), lead)));
   }
   const margin = f32(CONTACT_MARGIN) + min(travel, f32(LOOK_AHEAD));
+  const touch = claim<Touch>(TOUCH_BYTES);
   const isDone = collideSimple(touch, a, b, offsetAhead, rotationAhead, margin);
   release(touch);
   const first = pair.firstManifold;
@@ -204,8 +204,8 @@ function survey(slot: i32, step: i32): i32 {
     return isIdle ? NOTHING : EVERYTHING;
   }
   if (((a.flags | b.flags) & (TRIGGER | CONTACT_RULES)) !== 0) return EVERYTHING;
-  const offset = offsetOf(a.pose, b.pose);
-  const rotation = rotationOf(a.pose, b.pose);
+  const offset = offsetOf(a, b);
+  const rotation = rotationOf(a, b);
   const travel = travelOf(a, b, b.linearVelocity.offsetFrom(a.linearVelocity));
   const areDynamic = (a.flags & b.flags & DYNAMIC) !== 0;
   let drift = driftOf(pair, a, b, offset, rotation);
@@ -238,7 +238,7 @@ export function isStillMeasured(pair: Pair, a: Body, b: Body, travel: f32): bool
     pair,
     a,
     b,
-    driftOf(pair, a, b, offsetOf(a.pose, b.pose), rotationOf(a.pose, b.pose)),
+    driftOf(pair, a, b, offsetOf(a, b), rotationOf(a, b)),
     travel,
   );
 }
@@ -246,6 +246,6 @@ export function isStillMeasured(pair: Pair, a: Body, b: Body, travel: f32): bool
 /** Whether a pair is too far apart to touch, whatever its manifolds say. Those of an approach describe a later pose. */
 export function isClear(pair: Pair, a: Body, b: Body): bool {
   return (
-    pair.clearance - driftOf(pair, a, b, offsetOf(a.pose, b.pose), rotationOf(a.pose, b.pose)) > MEETING_GAP
+    pair.clearance - driftOf(pair, a, b, offsetOf(a, b), rotationOf(a, b)) > MEETING_GAP
   );
 }

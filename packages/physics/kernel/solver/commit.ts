@@ -20,11 +20,10 @@ import { settings } from '../state/settings';
 import { isAskew, mayPrecess, precess } from './gyroscope';
 import { Motion, motionAt, unfold } from './motions';
 import { capBoth, leverOf, Mover, moverAt, movers, OUT_OF_DOMAIN, OVER_SPEED, OVER_SPIN } from './movers';
+import { isAtRest } from './rest';
 
 /** Metres. */
 const DOMAIN: f64 = 1048576;
-/** How much a move without velocity counts against rest. In a heap, contact points that come and go cause small ones. */
-const PUSH_OUT_WEIGHT: f32 = 0.25;
 /** Radians: the most that a free body turns in one step of its precession. */
 const TUMBLE_STEP: f64 = 0.25;
 
@@ -150,12 +149,9 @@ function commitRange(start: i32, end: i32): void {
       continue;
     }
     takeResult(index, mover, body, shift, turn);
-    const sizes = lengths(
-      body.linearVelocity.toLanes(),
-      body.angularVelocity.toLanes(),
-      shift.toLanes(),
-      turn.toLanes(),
-    );
+    const shifted = shift.toLanes();
+    const turned = turn.toLanes();
+    const sizes = lengths(body.linearVelocity.toLanes(), body.angularVelocity.toLanes(), shifted, turned);
     const reach = f32(body.geometry.reach);
     const distance = f32x4.extract_lane(sizes, 2);
     const angle = f32x4.extract_lane(sizes, 3);
@@ -170,11 +166,9 @@ function commitRange(start: i32, end: i32): void {
     }
     body.linearVelocity.snap();
     body.angularVelocity.snap();
-    // Being pushed out of an overlap moves a body without giving it any velocity.
-    const isStill =
-      f64(speed) <= settings.sleepSpeed &&
-      f64(PUSH_OUT_WEIGHT * swing) <= settings.sleepSpeed * settings.deltaSeconds;
-    const rest = mover.isDynamic && isStill ? body.restSeconds + settings.deltaSeconds : 0;
+    const hasMoved = mover.isDynamic && (mover.limits & OUT_OF_DOMAIN) === 0;
+    const isStill = hasMoved && isAtRest(body, shifted, turned, speed, swing, popcnt(mover.colours) > 1);
+    const rest = isStill ? body.restSeconds + settings.deltaSeconds : 0;
     body.restSeconds = rest;
     if (rest === 0 || rest < settings.sleepSeconds || !body.is(CAN_SLEEP)) mover.isRestless = true;
   }

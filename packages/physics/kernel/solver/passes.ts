@@ -9,6 +9,7 @@ import { storeImpulses } from './impulses';
 import { foldSharedMotions, noteContactPass, noteImpacts, unfoldSharedMotions } from './motions';
 import { prepareBatch } from './prepare';
 import { RELAX, runBatch, SOLVE, WARM_START } from './rows';
+import { keepOutOfScenery } from './scenery';
 
 type Job = (start: i32, end: i32) => void;
 
@@ -116,10 +117,11 @@ function finishRange(start: i32, end: i32, isPlanar: bool): void {
     const batch = batchAt(index);
     if (batch.hasRebound) bounce(batch);
     storeImpulses(batch, isPlanar);
+    keepOutOfScenery(batch, isPlanar);
   }
 }
 
-/** Applies restitution, and keeps the impulses. */
+/** Applies restitution, keeps the impulses, and undoes what has been pressed into scenery. */
 export function finishContacts(): void {
   visit(
     (start, end) => finishRange(start, end, true),

@@ -88,8 +88,7 @@ class Work {
 
 const WORK_BYTES = offsetof<Work>() + TWISTS_BYTES + VECTOR_COUNT * 48;
 
-// @inline
-function stageLanes(work: Work, batch: Batch, isPlanar: bool): void {
+function stageLanes(work: Work, batch: Batch): void {
   const lanes = claim<usize>(4 * offsetof<Lane>());
   work.lanes = i32x4.splat(i32(noLane));
   work.manifolds = i32x4.splat(i32(noManifold));
@@ -100,17 +99,11 @@ function stageLanes(work: Work, batch: Batch, isPlanar: bool): void {
     const lane = changetype<Lane>(lanes + i * offsetof<Lane>());
     store<Lane>(address(work, i * 4), lane, offsetof<Work>('lanes'));
     store<Manifold>(address(work, i * 4), manifoldAt(contact.manifold), offsetof<Work>('manifolds'));
-    store<Motion>(
-      address(batch, i * 4),
-      motionAt(bodyAt(contact.pair.a).solverIndex),
-      offsetof<Batch>('motionsA'),
-    );
-    store<Motion>(
-      address(batch, i * 4),
-      motionAt(bodyAt(contact.pair.b).solverIndex),
-      offsetof<Batch>('motionsB'),
-    );
-    stage(lane, contact, isPlanar);
+    const a = bodyAt(contact.pair.a);
+    const b = bodyAt(contact.pair.b);
+    store<Motion>(address(batch, i * 4), motionAt(a.solverIndex), offsetof<Batch>('motionsA'));
+    store<Motion>(address(batch, i * 4), motionAt(b.solverIndex), offsetof<Batch>('motionsB'));
+    stage(lane, contact, a, b);
   }
 }
 
@@ -386,7 +379,7 @@ function fillRebounds(work: Work, batch: Batch, restitution: v128): void {
 // @inline
 export function prepareBatch(batch: Batch, isPlanar: bool): void {
   const work = claim<Work>(WORK_BYTES);
-  stageLanes(work, batch, isPlanar);
+  stageLanes(work, batch);
   const motionsA = address(batch, offsetof<Batch>('motionsA'));
   const motionsB = address(batch, offsetof<Batch>('motionsB'));
   const traceA = gatherMasses(work, motionsA, batch.inverseMassA(isPlanar), INERTIA, isPlanar);

@@ -8,6 +8,9 @@ export const LOOK_AHEAD: f64 = 0.25;
 /** Metres. An overlap or a gap below this is not worth acting on. */
 export const SLOP: f64 = 0.005;
 
+/** Metres. Single precision is too coarse for contacts on a collider that reaches farther. */
+export const MAX_SIMPLE_REACH: f64 = 20;
+
 @unmanaged
 class Settings extends SettingsRecord {
   /** Seconds. The last substep looks one substep beyond the tick. */

@@ -28,7 +28,7 @@ export interface Settings {
   readonly substeps: number;
   /** Whether islands that are at rest go to sleep. Default true. */
   readonly sleep: boolean;
-  /** Metres a second. A body is at rest while no part of it moves faster. Default 0.04. */
+  /** Metres a second. A body is at rest while no part of it moves faster, or in a heap, on average. Default 0.04. */
   readonly sleepSpeed: number;
   /** How long a whole island must be at rest before it sleeps. Default 0.5. */
   readonly sleepSeconds: number;

@@ -150,6 +150,25 @@ function scaling(): Omit<Row, 'name'> {
   };
 }
 
+/** A heap of 10,240 boxes, as it lands. */
+async function twoWorkers(): Promise<Omit<Row, 'name'>> {
+  const [two, one] = [2, 1].map((workers) => heap3D(BOXES, 32, 10, { workers })) as [PhysicsContext, PhysicsContext];
+  await two.whenWorkersStarted();
+  const step = (steps: number) => stepBoth(() => two.tick(), () => one.tick(), steps);
+  step(2 * WARM_UP_STEPS);
+  const times = step(4 * STRETCH);
+  const isSame = two.computeStateHash() === one.computeStateHash();
+  two.dispose();
+  return {
+    unit: 'ms a step',
+    ours: median(times[0]),
+    baseline: median(times[1]),
+    baselineName: 'one thread',
+    target: 0.7,
+    details: { 'the same state': String(isSame) },
+  };
+}
+
 /** Metres. */
 const LINK = 0.5;
 
@@ -214,4 +233,5 @@ export const suite: Suite = {
   'rays-3d': rays,
   'save-restore-3d': () => saveAndRestore(open('pile-3d'), RAPIER),
   'scaling-3d': scaling,
+  'workers-2': twoWorkers,
 };
