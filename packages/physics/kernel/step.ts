@@ -13,7 +13,7 @@ import { staticQuat, wrapAngle } from './algebra/quat';
 import { Vec } from './algebra/vec';
 import { lendSolverIndices, moveAttachments, startAttachments, wakeAttachments } from './attachments';
 import { refitFatAabb, updateAabbs, updateSweptAabb } from './broad-phase/aabbs';
-import { findNewPairs } from './broad-phase/pairs';
+import { findNewPairs } from './broad-phase/search';
 import { addSpeculativeContacts, clampMotion } from './ccd/ccd';
 import { reportStays, updateContacts, updateTouchedContacts } from './contacts';
 import { inParallel } from './jobs';

@@ -1,7 +1,17 @@
 import { Quat, Random, Vec3 } from '@orrery/maths';
 import { describe, expect, it } from 'vitest';
 import { PhysicsContext } from '../src/index.js';
-import { cornersOf, cuboid, dimensions, expectNear, run, sheetMesh, sphere, v, WEIGHTLESS } from './support.js';
+import {
+  cornersOf,
+  cuboid,
+  dimensions,
+  expectNear,
+  run,
+  sheetMesh,
+  sphere,
+  v,
+  WEIGHTLESS,
+} from './support.js';
 
 const ELASTIC = { restitution: 1, friction: 0 };
 
@@ -133,11 +143,18 @@ it.each([
   [cuboid(0.4), 2],
 ])('a $type crosses a mesh of slivers as it does a plain floor', (shape, speed) => {
   const sheet = sheetMesh(200, 1);
-  const slivers = { ...sheet, points: sheet.points.map(({ x, z }) => v(0.1 * x + 0.7 * z - 2, 0, 6 * z - 3)) };
+  const slivers = {
+    ...sheet,
+    points: sheet.points.map(({ x, z }) => v(0.1 * x + 0.7 * z - 2, 0, 6 * z - 3)),
+  };
   const ends = [{ shape: slivers }, { shape: cuboid(60, 1, 6), position: v(0, -0.5) }].map((floor) => {
     const physics = new PhysicsContext();
     physics.createCollider(floor);
-    const body = physics.createBody({ shape, position: v(0, 0.2), rotation: Quat.fromAxisAngle(v(1), Math.PI / 2) });
+    const body = physics.createBody({
+      shape,
+      position: v(0, 0.2),
+      rotation: Quat.fromAxisAngle(v(1), Math.PI / 2),
+    });
     run(physics, 10);
     body.setLinearVelocity(v(speed));
     run(physics, 120, () => expectNear(body.position.y, 0.2, 0.001));

@@ -1,6 +1,7 @@
 // A bounding volume hierarchy (BVH) with four children to a node, so that one SIMD comparison tests them all. It is never
 // saved: its form depends on history, so whatever is found through it must not depend on the order of finding.
 
+import { claim, release } from '../jobs';
 import { List, staticList } from '../state/list';
 
 const NODE_BYTES = 128;
@@ -168,11 +169,13 @@ export function buildBvh(bvh: Bvh): void {
 }
 
 // Deeper than any BVH gets, at three waiting siblings a level.
-const pending = memory.data(1024, 4);
+const PENDING_BYTES = 1024;
 
-/** Appends the items whose AABBs overlap this one. */
+/** Appends the items whose AABBs overlap this one. With `isBounded`, it returns false rather than let the list grow. */
 // @inline
-export function findOverlaps(bvh: Bvh, lower: v128, upper: v128, out: List): void {
+export function findOverlaps(bvh: Bvh, lower: v128, upper: v128, out: List, isBounded: bool = false): bool {
+  const pending = claim<usize>(PENDING_BYTES);
+  release(pending);
   const lowerX = f32x4.splat(f32x4.extract_lane(lower, 0));
   const lowerY = f32x4.splat(f32x4.extract_lane(lower, 1));
   const lowerZ = f32x4.splat(f32x4.extract_lane(lower, 2));
@@ -181,6 +184,7 @@ export function findOverlaps(bvh: Bvh, lower: v128, upper: v128, out: List): voi
   const upperZ = f32x4.splat(f32x4.extract_lane(upper, 2));
   store<i32>(pending, 0);
   for (let depth = 1; depth > 0; ) {
+    if (isBounded && out.count + 4 > out.capacity) return false;
     const node = bvh.node(load<i32>(pending + --depth * 4));
     const x = v128.and(f32x4.le(node.lowerX, upperX), f32x4.ge(node.upperX, lowerX));
     const y = v128.and(f32x4.le(node.lowerY, upperY), f32x4.ge(node.upperY, lowerY));
@@ -191,6 +195,7 @@ export function findOverlaps(bvh: Bvh, lower: v128, upper: v128, out: List): voi
       else store<i32>(pending + depth++ * 4, child);
     }
   }
+  return true;
 }
 
 // @inline

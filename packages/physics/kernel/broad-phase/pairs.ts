@@ -9,19 +9,10 @@ import {
   TRIGGER_EVENT,
 } from '../../src/state/codes';
 import { Event, Pair } from '../generated/records';
-import { areMixed, fatAabbsMeet, flattened, lifted } from '../shapes/prisms';
+import { areMixed } from '../shapes/prisms';
 import { Body, bodies, bodyAt } from '../state/body';
 import { report } from '../state/events';
-import { List, staticList } from '../state/list';
 import { farEndOf, linkAt, pairAt, pairSlotOf, pairs, releaseManifolds } from '../state/pair';
-import { settings } from '../state/settings';
-import { sort } from '../state/sort';
-import { findOverlaps } from './bvh';
-import { needsPair, passesFilters } from './filter';
-import { currentBvh } from './world-bvh';
-
-const neighbours = staticList(4);
-const newKeys = staticList(8);
 
 function attach(body: Body, link: i32): void {
   linkAt(link).next = body.firstLink;
@@ -89,21 +80,6 @@ export function removePairsOf(body: Body): void {
   while (body.firstLink !== 0) removePair(pairSlotOf(body.firstLink));
 }
 
-function markPartners(body: Body, mark: i32): void {
-  for (let link = body.firstLink; link !== 0; link = linkAt(link).next)
-    bodyAt(farEndOf(link)).isMarked = mark;
-}
-
-function isKeyBefore(i: i32, j: i32): bool {
-  return load<u64>(newKeys.at(i)) < load<u64>(newKeys.at(j));
-}
-
-function swapKeys(i: i32, j: i32): void {
-  const held = load<u64>(newKeys.at(i));
-  store<u64>(newKeys.at(i), load<u64>(newKeys.at(j)));
-  store<u64>(newKeys.at(j), held);
-}
-
 /** The slot of the pair that joins a body to the collider in `otherSlot`, or -1. */
 export function findPair(body: Body, otherSlot: i32): i32 {
   for (let link = body.firstLink; link !== 0; link = linkAt(link).next)
@@ -121,37 +97,4 @@ export function addPair(first: i32, second: i32): i32 {
   pair.b = isFirstLarger ? second : first;
   linkPair(slot);
   return slot;
-}
-
-/** Adds the pairs that these slots lack, in an order that owes nothing to the BVH's. */
-export function findNewPairs(slots: List): void {
-  newKeys.count = 0;
-  for (let i = 0; i < slots.count; i++) {
-    const slot = slots.intAt(i);
-    const body = bodyAt(slot);
-    neighbours.count = 0;
-    findOverlaps(currentBvh(body.isPlanar), body.fatLower, body.fatUpper, neighbours);
-    if (settings.mixes !== 0) {
-      const lower = body.isPlanar ? lifted(body, body.fatLower, -1) : flattened(body.fatLower);
-      const upper = body.isPlanar ? lifted(body, body.fatUpper, 1) : flattened(body.fatUpper);
-      findOverlaps(currentBvh(!body.isPlanar), lower, upper, neighbours);
-    }
-    markPartners(body, 1);
-    for (let k = 0; k < neighbours.count; k++) {
-      const otherSlot = neighbours.intAt(k);
-      const other = bodyAt(otherSlot);
-      if (otherSlot === slot || other.isMarked !== 0 || !needsPair(body, other)) continue;
-      if (!passesFilters(body, other) || (areMixed(body, other) && !fatAabbsMeet(body, other))) continue;
-      store<u64>(newKeys.push(), (u64(min(slot, otherSlot)) << 32) | u64(max(slot, otherSlot)));
-    }
-    markPartners(body, 0);
-  }
-  sort(newKeys.count, isKeyBefore, swapKeys);
-  let lastKey: u64 = 0;
-  for (let i = 0; i < newKeys.count; i++) {
-    const key = load<u64>(newKeys.at(i));
-    if (key === lastKey) continue;
-    lastKey = key;
-    addPair(i32(key >> 32), i32(key));
-  }
 }

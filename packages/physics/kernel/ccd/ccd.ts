@@ -37,7 +37,15 @@ import { staticList } from '../state/list';
 import { pairAt, wasPushed } from '../state/pair';
 import { CONTACT_MARGIN, LOOK_AHEAD, SLOP, settings } from '../state/settings';
 import { staticSweep } from './sweep';
-import { FAST, findTargets, hasSceneryNear, indexFastMovers, needsCcd, sweepsScenery, targets } from './targets';
+import {
+  FAST,
+  findTargets,
+  hasSceneryNear,
+  indexFastMovers,
+  needsCcd,
+  sweepsScenery,
+  targets,
+} from './targets';
 import { findTimeOfImpact, impact, NEVER } from './time-of-impact';
 
 const candidates = staticList(offsetof<Impact>());
@@ -167,7 +175,8 @@ export function addSpeculativeContacts(maySweep: bool): void {
     if (travel <= FAST) continue;
     // Ordinary contacts look farther ahead than a slower body goes.
     const body = bodyAt(mover.slot);
-    const meetsScenery = travel > 2 * FAST && sweepsScenery(body, travel) && (travel > LOOK_AHEAD || hasSceneryNear(body));
+    const meetsScenery =
+      travel > 2 * FAST && sweepsScenery(body, travel) && (travel > LOOK_AHEAD || hasSceneryNear(body));
     if (!meetsScenery && !maySweep) continue;
     own.set(body, false);
     if (own.travel > FAST) speculate(mover.slot, meetsScenery, maySweep);

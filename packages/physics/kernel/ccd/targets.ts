@@ -57,7 +57,8 @@ export function sweepsScenery(body: Body, travel: f64): bool {
 
 /** Whether anything that is not dynamic reaches into a body's fat AABB. */
 export function hasSceneryNear(body: Body): bool {
-  for (let link = body.firstLink; link !== 0; link = linkAt(link).next) if (!bodyAt(farEndOf(link)).is(DYNAMIC)) return true;
+  for (let link = body.firstLink; link !== 0; link = linkAt(link).next)
+    if (!bodyAt(farEndOf(link)).is(DYNAMIC)) return true;
   return false;
 }
 

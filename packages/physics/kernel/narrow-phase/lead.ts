@@ -25,14 +25,21 @@ export const SMALL_TURN: f32 = 0.04;
 /** Whether a pair resists rolling by enough to hide small errors in where it touches. */
 // @inline
 export function resistsRolling(pair: Pair, b: Body): bool {
-  return pair.firstManifold !== 0 && manifoldAt(pair.firstManifold - 1).rollingLever > 0.003 * f32(b.geometry.reach);
+  return (
+    pair.firstManifold !== 0 &&
+    manifoldAt(pair.firstManifold - 1).rollingLever > 0.003 * f32(b.geometry.reach)
+  );
 }
 
 /** A rotation, followed by a small turn. */
 // @inline
 export function turned(rotation: v128, turn: v128): v128 {
   const squared = dot(turn, turn);
-  const step = f32x4.replace_lane(scaled(turn, squared * (1.0 / 48.0) - 0.5), 3, 1 + squared * (squared * (1.0 / 384.0) - 0.125));
+  const step = f32x4.replace_lane(
+    scaled(turn, squared * (1.0 / 48.0) - 0.5),
+    3,
+    1 + squared * (squared * (1.0 / 384.0) - 0.125),
+  );
   return relativeRotation(step, rotation);
 }
 

@@ -103,7 +103,8 @@ function separateCores(a: Convex, b: Convex, limit: f64): void {
 /** Measures again two cores that are known to be apart. The stand-off would hide a way past that is narrower than itself. */
 export function separateClosely(a: Convex, b: Convex): void {
   const radii = a.radius + b.radius;
-  if (separation.hasWitness && radii < STAND_OFF && measure(a, b, STAND_OFF, Infinity)) separation.gap -= radii;
+  if (separation.hasWitness && radii < STAND_OFF && measure(a, b, STAND_OFF, Infinity))
+    separation.gap -= radii;
 }
 
 /** Fills `separation`, starting from the unit normal that it holds. A gap above `margin` is only a lower bound. */

@@ -157,7 +157,10 @@ function measureInPlace(slot: i32, a: Body, b: Body, offset: v128, rotation: v12
     const rotationA = turned(a.rotation.toLanes(), scaled(a.angularVelocity.toLanes(), lead));
     const velocity = b.linearVelocity.offsetFrom(a.linearVelocity);
     offsetAhead = unrotated(rotationA, addProduct(b.position.offsetFrom(a.position), velocity, all(lead)));
-    rotationAhead = relativeRotation(rotationA, turned(b.rotation.toLanes(), scaled(b.angularVelocity.toLanes(), lead)));
+    rotationAhead = relativeRotation(
+      rotationA,
+      turned(b.rotation.toLanes(), scaled(b.angularVelocity.toLanes(), lead)),
+    );
   }
   const margin = f32(CONTACT_MARGIN) + min(travel, f32(LOOK_AHEAD));
   const touch = claim<Touch>(TOUCH_BYTES);
@@ -234,18 +237,10 @@ export function surveyPairs(): void {
 
 /** For a pair that the survey has left: whether its manifolds still hold. */
 export function isStillMeasured(pair: Pair, a: Body, b: Body, travel: f32): bool {
-  return stillHolds(
-    pair,
-    a,
-    b,
-    driftOf(pair, a, b, offsetOf(a, b), rotationOf(a, b)),
-    travel,
-  );
+  return stillHolds(pair, a, b, driftOf(pair, a, b, offsetOf(a, b), rotationOf(a, b)), travel);
 }
 
 /** Whether a pair is too far apart to touch, whatever its manifolds say. Those of an approach describe a later pose. */
 export function isClear(pair: Pair, a: Body, b: Body): bool {
-  return (
-    pair.clearance - driftOf(pair, a, b, offsetOf(a, b), rotationOf(a, b)) > MEETING_GAP
-  );
+  return pair.clearance - driftOf(pair, a, b, offsetOf(a, b), rotationOf(a, b)) > MEETING_GAP;
 }

@@ -13,7 +13,6 @@ const LEAST_DEPTH: f32 = 2e-3;
 function pushOut(batch: Batch, lane: i32): void {
   const pair = contactAt(batch.first + lane).pair;
   const isPushedB = bodyAt(pair.a).solverIndex === 0;
-  if (!isPushedB && bodyAt(pair.b).solverIndex !== 0) return;
   const body = bodyAt(isPushedB ? pair.b : pair.a);
   const depth = max(LEAST_DEPTH, f32(0.5 * body.geometry.innerRadius));
   let excess: f32 = 0;
@@ -23,7 +22,12 @@ function pushOut(batch: Batch, lane: i32): void {
     excess = max(excess, allowed - getLane(address(row, offsetof<Row>('offset')), lane));
   }
   const at = changetype<usize>(batch.normal);
-  const normal = f32x4(getLane(at, lane), batch.isPlanar ? 0 : getLane(at + 32, lane), getLane(at + 16, lane), 0);
+  const normal = f32x4(
+    getLane(at, lane),
+    batch.isPlanar ? 0 : getLane(at + 32, lane),
+    getLane(at + 16, lane),
+    0,
+  );
   const motion = motionAt(body.solverIndex);
   const free = v128.and(normal, f32x4.gt(motion.inverseMass, zeros()));
   motion.shift = addProduct(motion.shift, free, all(isPushedB ? excess : -excess));
@@ -34,6 +38,12 @@ function pushOut(batch: Batch, lane: i32): void {
 export function keepOutOfScenery(batch: Batch, isPlanar: bool): void {
   let least = zeros();
   for (let i = 0; i < batch.pointCount; i++) least = f32x4.pmin(least, batch.pointRow(i, isPlanar).offset);
-  for (let lanes = i32x4.bitmask(f32x4.lt(least, all(-LEAST_DEPTH))); lanes !== 0; lanes &= lanes - 1)
+  const still = i32x4.splat(changetype<i32>(motionAt(0)));
+  const isScenery = v128.or(i32x4.eq(batch.motionsA, still), i32x4.eq(batch.motionsB, still));
+  for (
+    let lanes = i32x4.bitmask(v128.and(isScenery, f32x4.lt(least, all(-LEAST_DEPTH))));
+    lanes !== 0;
+    lanes &= lanes - 1
+  )
     pushOut(batch, ctz(lanes));
 }

@@ -46,7 +46,10 @@ function stageExactly(lane: Lane, manifold: Manifold, a: Body, b: Body, lead: f3
   const x = poseB.position.x - poseA.position.x;
   const y = poseB.position.y - poseA.position.y;
   const level = f64x2.splat(normal.x * x + normal.y * y + normal.z * (poseB.position.z - poseA.position.z));
-  lane.gaps = demote(f64x2.sub(level, v128.load(manifold.levels)), f64x2.sub(level, v128.load(manifold.levels, 16)));
+  lane.gaps = demote(
+    f64x2.sub(level, v128.load(manifold.levels)),
+    f64x2.sub(level, v128.load(manifold.levels, 16)),
+  );
   lane.normal = f32x4(f32(normal.x), f32(normal.y), f32(normal.z), lead);
   lane.rotation = poseB.rotation.toLanes();
   release(normal);
@@ -75,7 +78,10 @@ export function stage(lane: Lane, contact: Contact, a: Body, b: Body): void {
   if (isSimple) {
     const normal = rotated(rotationA, loadPacked(manifold.normal));
     lane.normal = f32x4.replace_lane(normal, 3, lead);
-    lane.gaps = sub(all(dot(normal, between)), demote(v128.load(manifold.levels), v128.load(manifold.levels, 16)));
+    lane.gaps = sub(
+      all(dot(normal, between)),
+      demote(v128.load(manifold.levels), v128.load(manifold.levels, 16)),
+    );
     lane.rotation = rotationB;
     lane.center = centerB;
     between = add(between, sub(centerB, centerA));

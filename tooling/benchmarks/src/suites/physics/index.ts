@@ -152,9 +152,17 @@ function scaling(): Omit<Row, 'name'> {
 
 /** A heap of 10,240 boxes, as it lands. */
 async function twoWorkers(): Promise<Omit<Row, 'name'>> {
-  const [two, one] = [2, 1].map((workers) => heap3D(BOXES, 32, 10, { workers })) as [PhysicsContext, PhysicsContext];
+  const [two, one] = [2, 1].map((workers) => heap3D(BOXES, 32, 10, { workers })) as [
+    PhysicsContext,
+    PhysicsContext,
+  ];
   await two.whenWorkersStarted();
-  const step = (steps: number) => stepBoth(() => two.tick(), () => one.tick(), steps);
+  const step = (steps: number) =>
+    stepBoth(
+      () => two.tick(),
+      () => one.tick(),
+      steps,
+    );
   step(2 * WARM_UP_STEPS);
   const times = step(4 * STRETCH);
   const isSame = two.computeStateHash() === one.computeStateHash();
