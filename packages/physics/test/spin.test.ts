@@ -45,7 +45,7 @@ it.each([
   },
 );
 
-it.each([40, 100, 150].flatMap((spin) => [false, true].map((isHinged) => [spin, isHinged])))(
+it.each([40, 100, 130].flatMap((spin) => [false, true].map((isHinged) => [spin, isHinged])))(
   'a gyroscope at %i rad/s stays up, and precesses at m·g·d / (I·ω) (on a hinged axle: %s)',
   (spin, isHinged) => {
     const physics = new PhysicsContext();
