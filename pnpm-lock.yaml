@@ -114,6 +114,9 @@ importers:
       '@orrery/runtime':
         specifier: workspace:^
         version: link:../../packages/runtime
+      '@orrery/station':
+        specifier: workspace:^
+        version: link:../../packages/station
       commander:
         specifier: 'catalog:'
         version: 14.0.3

@@ -1,10 +1,10 @@
 import { expect, it } from 'vitest';
 import { defineBreach, plantCharge, presence, steer, useDoor } from '../src/index.js';
-import { countFlames } from '../src/rules/air.js';
+import { countFlames, oxygenAt } from '../src/rules/air.js';
 import { cellsOf, isWall, roomAt, rooms, tileAt } from '../src/rules/plan.js';
 import { registry } from '../src/rules/registry.js';
 import { removeWall } from '../src/rules/station.js';
-import { bodyOf, entitiesWith, worldOf } from '../src/rules/world.js';
+import { bodyOf, cue, entitiesWith, worldOf } from '../src/rules/world.js';
 import { aims, startGame } from './play.js';
 
 const [cargoBay, galley] = [
@@ -34,7 +34,7 @@ it('stops a walker at a door until it is opened, and will not close it on them',
   place({ x: 22, y: 11 });
   hold({ y: 1, aim: aims.down });
   run(1);
-  expect(positionOf().y).toBeCloseTo(11.64, 1);
+  expect(positionOf().y).toBeCloseTo(11.59, 1);
   act(useDoor);
   run(1, () => positionOf().y > 12.4);
   expect(() => act(useDoor)).toThrow('in the doorway');
@@ -60,6 +60,16 @@ it('blows a hole that empties one room and takes its crates, and refills it once
   expect(run(3, () => count(registry.patch) >= 2)).toBe(true);
   expect(suitOf().air).toBeLessThan(1);
   expect(run(20, () => pressureAt(cargoBay) > 90_000)).toBe(true);
+});
+
+it('sounds the alarm in a room with no oxygen, and changes its air', () => {
+  const { stack, deck, run } = startGame({ players: 0 });
+  const heard = [];
+  stack.onEffect(cue, { play: ({ payload }) => heard.push(payload.kind) });
+  for (const cell of rooms[roomAt(galley)])
+    deck.editBox({ min: cell, clearGas: true, gases: { nitrogen: 41.5 } });
+  expect(run(60, () => oxygenAt(deck, galley) > 0.6)).toBe(true);
+  expect(heard).toEqual(['alarm']);
 });
 
 it('lights a leak, whose valve shuts only after the extinguisher has put it out', () => {
@@ -122,7 +132,8 @@ it('loses a neglected station, and builds it again', () => {
     0,
   ]);
   run(0.1);
-  expect(world.physics.colliderCount).toBe(crates + 2);
+  // The player, the walls, and three groups of doors.
+  expect(world.physics.colliderCount).toBe(crates + 5);
 });
 
 it('is won by a crew that deals with every emergency', () => {

@@ -176,6 +176,27 @@ describe('a device of your own', () => {
   });
 });
 
+it('moves into a save from before the game had a station, and leaves that save’s containers alone', () => {
+  const old = createRig();
+  old.tank(1, { argon: 5 });
+  const checkpoint = old.stack.captureCheckpoint();
+  const save = { ...checkpoint, members: checkpoint.members.filter(({ name }) => name !== 'station') };
+
+  const { station, stack, world, deck, tank, run } = createRig();
+  station.layPipe({ path: [at(0), at(1)] });
+  station.addDevice(pressurePump, {
+    position: at(0),
+    ports: { inlet: tank(1, { helium: 2 }), outlet: 'main' },
+  });
+  station.addDevice(door, { position: at(3) });
+  coreOf(stack).restoreSave(save, new Map());
+  run(1);
+  expect([world.containers[0].totalMoles, world.containers[0].volume]).toEqual([5, 1]);
+  expect(station.getPipeGas(at(1)).getMoles('helium')).toBe(2);
+  expect(deck.rooms.list().length).toBe(2);
+  expectBalanced(world);
+});
+
 it('a handle follows its device through rewinds, and never names another', () => {
   const { station, stack, run } = createRig();
   const add = () => station.addDevice(door, { name: 'hatch', position: at(2) });

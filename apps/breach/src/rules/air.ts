@@ -1,9 +1,8 @@
-import { type AtmosSimulation, AtmosWorld, airMoles, type GasMixture } from '@orrery/api';
+import { type AtmosSimulation, AtmosWorld, airMoles } from '@orrery/api';
 import type { Vec2 } from '@orrery/maths';
-import { defineSystem, type SystemDefinition } from '@orrery/runtime';
-import { flood, indexOf, neighborsOf, planSize, tileAt } from './plan.js';
+import { neighborsOf, planSize, tileAt } from './plan.js';
 import { registry } from './registry.js';
-import { entitiesWith, isSolid, TICK_RATE, type World, worldOf } from './world.js';
+import { entitiesWith, TICK_RATE, type World } from './world.js';
 
 export const ROOM_KELVINS = 293.15;
 export const ROOM_PASCALS = 101_325;
@@ -14,7 +13,7 @@ const CHUNK = { x: 11, y: 11 };
 const CHUNKS_PER_STATION = (planSize.x / CHUNK.x) * (planSize.y / CHUNK.y);
 const FRESH = airMoles();
 /** Each tile is cooled and scrubbed once in this many ticks. */
-const SWEEP_TICKS = 6;
+export const SWEEP_TICKS = 6;
 
 export function createAtmosphere(stations: number): AtmosWorld {
   const world = new AtmosWorld({
@@ -74,27 +73,8 @@ export function findBreaches(world: World): Vec2[] {
     .filter((cell) => neighborsOf(cell).some((near) => tileAt(near) === 'space'));
 }
 
-function switchVents(world: World): void {
-  const { ecs } = world;
-  const isOpen = (cell: Vec2): boolean => tileAt(cell) !== 'space' && !isSolid(world, cell);
-  const leaking = new Set(flood(findBreaches(world), isOpen).map(indexOf));
-  for (const vent of entitiesWith(world, registry.vent)) {
-    const isOn = !leaking.has(indexOf(ecs.get(vent, registry.cell)));
-    if (isOn !== ecs.get(vent, registry.vent.isOn)) ecs.set(vent, registry.vent.isOn, isOn);
-  }
-}
-
-function blow(air: GasMixture): void {
-  const isFresh = Math.abs(air.getMoles('oxygen') / FRESH.oxygen - 1) < 0.04;
-  if (isFresh && Math.abs(air.pressure / ROOM_PASCALS - 1) < 0.02) return;
-  const share = 0.25;
-  air.remove({ ratio: share });
-  air.addGas({ gas: 'oxygen', moles: share * FRESH.oxygen });
-  air.addGas({ gas: 'nitrogen', moles: share * FRESH.nitrogen });
-}
-
 /** The hull draws heat from the air, and filters turn fumes back into it. */
-function condition({ deck }: World, phase: number): void {
+export function condition({ deck }: World, phase: number): void {
   for (const chunk of deck.chunks) {
     if (!chunk.isAwake) continue;
     for (let index = phase; index < chunk.voxelCount; index += SWEEP_TICKS) {
@@ -113,20 +93,3 @@ function condition({ deck }: World, phase: number): void {
     }
   }
 }
-
-/** Cools and cleans the air, and refills each room that is sealed off from space. */
-export const lifeSupport: SystemDefinition = defineSystem({
-  key: 'life-support',
-  version: 1,
-  state: {},
-  tick(_, stack) {
-    const world = worldOf(stack);
-    const phase = stack.tickCount % SWEEP_TICKS;
-    if (phase === 0) switchVents(world);
-    condition(world, phase);
-    for (const vent of entitiesWith(world, registry.vent)) {
-      const { ecs, deck } = world;
-      if (ecs.get(vent, registry.vent.isOn)) blow(deck.getMixture(ecs.get(vent, registry.cell)));
-    }
-  },
-});

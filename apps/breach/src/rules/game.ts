@@ -3,17 +3,27 @@ import { createBodyOwnership } from '@orrery/couplings/ecs-physics';
 import { Context } from '@orrery/ecs';
 import { PhysicsContext } from '@orrery/physics';
 import { defineGame, type Game } from '@orrery/runtime';
-import { createAtmosphere, lifeSupport } from './air.js';
+import { Station } from '@orrery/station';
+import { createAtmosphere } from './air.js';
 import { bombs } from './bombs.js';
 import { cargo } from './cargo.js';
 import { plantCharge, presence, steer, useDoor } from './commands.js';
 import { crew } from './crew.js';
 import { leaks } from './leaks.js';
+import { lifeSupport } from './life-support.js';
 import { planSize } from './plan.js';
 import { registry } from './registry.js';
 import { defineShift } from './shift.js';
 import { buildStation } from './station.js';
-import { atmosMember, ecsMember, layers, physicsMember, TICK_RATE, transform } from './world.js';
+import {
+  atmosMember,
+  ecsMember,
+  layers,
+  physicsMember,
+  stationMember,
+  TICK_RATE,
+  transform,
+} from './world.js';
 
 /** The game. More `stations` only make its world larger, for benchmarks: the crew starts in the first. */
 export function defineBreach({ stations = 1 }: { readonly stations?: number } = {}): Game {
@@ -29,7 +39,7 @@ export function defineBreach({ stations = 1 }: { readonly stations?: number } = 
 
   return defineGame({
     id: stations === 1 ? 'breach' : `breach-${stations}`,
-    version: 1,
+    version: 2,
     commands: [steer, useDoor, plantCharge, presence],
     create({ seed }) {
       const atmos = createAtmosphere(stations);
@@ -45,7 +55,8 @@ export function defineBreach({ stations = 1 }: { readonly stations?: number } = 
         body: registry.body,
         position: registry.position,
       });
-      buildStation({ deck: atmos.simulations[0]!, physics, ecs });
+      const station = new Station(atmos);
+      buildStation({ deck: atmos.simulations[0]!, station, physics, ecs });
       return {
         members: [
           ecsMember.use(ecs),
@@ -55,6 +66,7 @@ export function defineBreach({ stations = 1 }: { readonly stations?: number } = 
           leaks,
           cargo,
           lifeSupport,
+          stationMember.use(station),
           atmosMember.use(atmos),
           walls,
           wind,

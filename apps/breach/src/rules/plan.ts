@@ -85,7 +85,7 @@ export function isHull(cell: Vec2): boolean {
 }
 
 /** The cells that can be walked to from `starts`, these included, each once. */
-export function flood(starts: readonly Vec2[], isOpen: (cell: Vec2) => boolean): Vec2[] {
+function flood(starts: readonly Vec2[], isOpen: (cell: Vec2) => boolean): Vec2[] {
   const found = [...starts];
   const seen = new Set(starts.map(indexOf));
   for (const cell of found) {

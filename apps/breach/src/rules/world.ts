@@ -10,6 +10,8 @@ import {
   type MemberKey,
   type StackAccess,
 } from '@orrery/runtime';
+import type { Station } from '@orrery/station';
+import { tileAt } from './plan.js';
 import { type BreachRegistry, registry } from './registry.js';
 
 export const TICK_RATE = 30;
@@ -18,6 +20,7 @@ export const TICK_RATE = 30;
 export const layers: { readonly walls: 0; readonly things: 1 } = { walls: 0, things: 1 };
 
 export const atmosMember: MemberKey<AtmosWorld> = defineMember('atmos');
+export const stationMember: MemberKey<Station> = defineMember('station');
 export const physicsMember: MemberKey<PhysicsContext> = defineMember('physics');
 export const ecsMember: MemberKey<Context<BreachRegistry>> = defineMember('ecs');
 
@@ -33,6 +36,7 @@ export const cue: EffectDefinition<Cue> = defineEffect('cue');
 
 export interface World {
   readonly deck: AtmosSimulation;
+  readonly station: Station;
   readonly physics: PhysicsContext;
   readonly ecs: Context<BreachRegistry>;
 }
@@ -40,6 +44,7 @@ export interface World {
 export function worldOf(stack: StackAccess): World {
   return {
     deck: stack.get(atmosMember).simulations[0]!,
+    station: stack.get(stationMember),
     physics: stack.get(physicsMember),
     ecs: stack.get(ecsMember),
   };
@@ -58,7 +63,10 @@ export function cellAt(point: Vec2): Vec2 {
   return { x, y };
 }
 
+/** A wall, or a door that is shut. */
 export function isSolid({ deck }: World, cell: Vec2): boolean {
+  if (tileAt(cell) === 'door')
+    return (deck.getBarrier(cell, '+x') ?? deck.getBarrier(cell, '+y'))!.open < 0.5;
   return deck.sample(cell)?.classification === 'solid';
 }
 

@@ -9,7 +9,7 @@ import { FixedStepClock } from '../clock.js';
 import { cloneData } from '../data/plain-data.js';
 import { OrreryError, show, showChoices } from '../errors.js';
 import { Listeners } from '../listeners.js';
-import type { Command } from '../simulation.js';
+import type { Command, Simulation } from '../simulation.js';
 import type { EngineRules, RestorePlan } from './rules.js';
 import {
   acceptLentWrites,
@@ -324,6 +324,11 @@ export class EngineCore {
     this.requireAlive('restoreSave');
     const checkpoint = this.#migrateState(saved);
     return this.#rules.upgrade?.(checkpoint, renames, afterwards) ?? checkpoint;
+  }
+
+  /** For stacks. */
+  planLoad(newEngines: readonly Simulation[]): (() => void) | undefined {
+    return this.#rules.planLoad?.(newEngines);
   }
 
   /** For stacks: makes this engine, and everything in it, part of another's scope. */

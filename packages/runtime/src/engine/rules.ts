@@ -3,7 +3,7 @@ import type { Block, Checkpoint, SimulationInfo } from '../checkpoints/checkpoin
 import type { Renames } from '../checkpoints/renames.js';
 import type { Data } from '../data/plain-data.js';
 import type { ErrorHandler } from '../listeners.js';
-import type { Command } from '../simulation.js';
+import type { Command, Simulation } from '../simulation.js';
 
 export interface EngineState {
   /** Must share nothing mutable with the engine. */
@@ -53,6 +53,11 @@ export interface EngineRules {
    * restored world goes into `afterwards`. If that throws, the whole restore is undone.
    */
   upgrade?(checkpoint: Checkpoint, renames: Renames, afterwards: (() => void)[]): Checkpoint;
+  /**
+   * For an engine that keeps another's ids. When a save lacks it, `restoreSave` calls this with all the engines that
+   * the save lacks, before anything changes. What it returns runs after the load.
+   */
+  planLoad?(newEngines: readonly Simulation[]): (() => void) | undefined;
   /** Gets what an `onRestored` listener throws. Default: the console. */
   readonly onError?: ErrorHandler | undefined;
   dispose?(): void;

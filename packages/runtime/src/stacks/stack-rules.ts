@@ -182,6 +182,7 @@ export class StackRules implements EngineRules {
       newEngines.push(engine.simulation);
       return this.core.members.get(name)!.captureCheckpoint();
     });
+    afterwards.push(...newEngines.flatMap((engine) => coreOf(engine)?.planLoad(newEngines) ?? []));
     for (const { definition } of newEngines.length > 0 ? this.#systems.values() : []) {
       const afterLoad = definition.planLoad?.(newEngines);
       if (afterLoad) afterwards.push(() => this.#runGameCode(afterLoad));

@@ -1,5 +1,5 @@
 import type { AtmosSimulationId, AtmosWorld } from '@orrery/api';
-import type { Checkpoint, SimulationInfo } from '@orrery/runtime';
+import type { Checkpoint, Simulation, SimulationInfo } from '@orrery/runtime';
 import {
   badCheckpoint,
   coreOf,
@@ -15,6 +15,7 @@ import {
 } from '@orrery/runtime/engine';
 import type { AnyDeviceKind } from '../devices/definition.js';
 import { deviceCommands, pipeCommands } from './commands.js';
+import { planMoveIn } from './move-in.js';
 import { StationState } from './station-state.js';
 import { Stepper } from './step.js';
 
@@ -73,6 +74,10 @@ export class StationRules implements EngineRules {
     requireCheckpointFor(this.info, checkpoint, true);
     const blocks = checkpoint.blocks.flatMap((block) => this.state.devices.upgrade(block, renames) ?? []);
     return { ...checkpoint, blocks };
+  }
+
+  planLoad(newEngines: readonly Simulation[]): (() => void) | undefined {
+    return newEngines.includes(this.state.world) ? undefined : planMoveIn(this.state);
   }
 
   dispose(): void {
