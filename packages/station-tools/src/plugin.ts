@@ -19,6 +19,7 @@ import {
   stationReadings,
 } from './readings.js';
 import { lifeSupport } from './scenes/life-support.js';
+import { smokeShaft } from './scenes/smoke-shaft.js';
 
 export interface StationOperations extends StationEdits, StationReadings {}
 
@@ -60,5 +61,5 @@ export const stationPlugin: Plugin = {
   memberKinds: { station: stationKind },
   edits: stationEdits,
   readings: stationReadings,
-  scenes: [lifeSupport],
+  scenes: [lifeSupport, smokeShaft],
 };

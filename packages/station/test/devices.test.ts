@@ -125,6 +125,33 @@ describe.each([10, 60])('at %i Hz', (tickRate) => {
   });
 });
 
+it('with expansion work, a pumped tank warms to γT, the other cools along its adiabat, and a cut does neither', () => {
+  const { station, tank, run } = createRig({ config: { expansionWork: true } });
+  const inlet = tank(100, { argon: 10_000 });
+  station.layPipe({ path: [at(0), at(4)] });
+  station.addDevice(pressurePump, {
+    position,
+    ports: { inlet, outlet: 'main' },
+    settings: { pressure: 200_000 },
+  });
+  const small = tank(2, { argon: 100 });
+  station.addDevice(volumePump, {
+    position,
+    ports: { inlet: small, outlet: tank(9) },
+    settings: { minPressure: 30_000 },
+  });
+  const start = small.pressure;
+  run(15);
+  const gamma = 1 + 8.314 / 12.5;
+  const { temperature, pressure } = station.getPipeGas(position);
+  expectNear(temperature, gamma * 293.15);
+  expectNear(pressure, 200_000, 1e-5);
+  expect(small.pressure).toBeGreaterThan(29_999.99);
+  expectNear(small.temperature, 293.15 * (30_000 / start) ** (1 - 1 / gamma));
+  station.cutPipe({ path: [at(2)] });
+  for (const x of [0, 4]) expectNear(station.getPipeGas(at(x)).temperature, temperature, 1e-6);
+});
+
 it('a mixer keeps its ratio, also when one inlet runs out', () => {
   const { station, tank, run } = createRig();
   const [first, second, outlet] = [tank(1, { oxygen: 9 }), tank(1, { nitrogen: 500 }), tank(1)];

@@ -77,7 +77,7 @@ describe('with random pipes and devices', () => {
         }
         expectBalanced(rig.world);
       };
-      const rig = smallRig();
+      const rig = smallRig({ config: { expansionWork: seed % 2 === 1 } });
       const history = [];
       play(rig, 0, (_, hash) => history.push({ hash, checkpoint: rig.stack.captureCheckpoint() }));
       pumped += rig.world.containers.filter(({ totalMoles }) => totalMoles > 0).length;

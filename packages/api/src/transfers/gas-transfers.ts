@@ -6,6 +6,7 @@ import {
   MAX_QUANTA,
   type Parcel,
   Port,
+  Reading,
   storageAccessOf,
   type Vessel,
   VOID,
@@ -48,6 +49,8 @@ export interface GasFlow {
   readonly minPressure?: number | undefined;
   /** Pa. `to` is not filled above it. */
   readonly maxPressure?: number | undefined;
+  /** False leaves out the world's `expansionWork`, as when a vessel is divided and nothing flows. */
+  readonly doesWork?: boolean | undefined;
   /** K, of gas that is made. Default 293.15. */
   readonly temperature?: number | undefined;
 }
@@ -91,6 +94,7 @@ const limitOf = (operation: string, name: string, value: number | undefined, oth
 export class GasTransfers {
   readonly #access: NonNullable<ReturnType<typeof storageAccessOf>>;
   readonly #world: GasWorld;
+  readonly #reading = new Reading();
   readonly #heat = new HeatFlows();
   /** A voxel's key is a byte within its chunk's memory, a container's its id negated, and the rest go by kind. */
   readonly #open = new Map<number | string, Port>();
@@ -208,7 +212,7 @@ export class GasTransfers {
   }
 
   /** Asks for a share of what a place holds. It may be more than all, so that a shortage shrinks the whole group. */
-  #take(gas: Parcel, contents: Parcel, { moles, gases }: GasFlow): boolean {
+  #take(gas: Parcel, contents: Parcel, { moles, gases, to, doesWork = to !== undefined }: GasFlow): boolean {
     const { amounts } = gas;
     if (!gases) amounts.set(contents.amounts);
     for (const key of gases ?? []) {
@@ -219,7 +223,9 @@ export class GasTransfers {
     if (available === 0) return false;
     const share = Math.min(moles * quantaPerMole, 8 * MAX_QUANTA) / available;
     for (let id = 0; id < amounts.length; id++) amounts[id] = Math.round(amounts[id]! * share);
-    gas.energy = Math.trunc(gas.capacity * contents.heat);
+    const { rules } = this.#world.store;
+    const gamma = doesWork && rules.expansionWork ? this.#reading.take(gas, rules).gamma : 1;
+    gas.energy = Math.trunc(gas.capacity * contents.heat * gamma);
     return true;
   }
 

@@ -88,7 +88,7 @@ export class Chemistry {
         index = process.findNext(chunk, scratch, highest, index + 1);
       }
     }
-    for (const container of containers.values()) {
+    for (const container of containers.takeUnsettled(account, process)) {
       if (!process.apply(container.read(after), container.volume)) continue;
       this.#book(store, account, container.contents);
       container.write(after);

@@ -71,9 +71,19 @@ export class Containers {
   readonly #ids: IdTable;
   readonly #byId = new Map<number, Container>();
   readonly #home: Home;
+  /** By kind of process: the one that last ran, and the ids of the containers that have changed since. */
+  readonly #unsettled = new Map<string, { process: object; ids: Set<number> }>();
 
   constructor(home: Home) {
     this.#home = home;
+    home.watchers.add({
+      containerChanged: (id) => {
+        for (const { ids } of this.#unsettled.values()) {
+          if (this.#byId.get(id)?.isAlive) ids.add(id);
+          else ids.delete(id);
+        }
+      },
+    });
     this.#ids = new IdTable(home.cache, 'container-ids');
   }
 
@@ -82,14 +92,26 @@ export class Containers {
     return this.#byId.values();
   }
 
+  /** Those that a process may change. One that it has left alone, and that has not changed since, it would again. */
+  takeUnsettled(kind: string, process: object): readonly Container[] {
+    const last = this.#unsettled.get(kind);
+    if (last?.process !== process) {
+      this.#unsettled.set(kind, { process, ids: new Set() });
+      return [...this.values()];
+    }
+    const containers = Array.from(last.ids, (id) => this.#byId.get(id)!);
+    if (containers.length > 0) last.ids.clear();
+    return containers;
+  }
+
   get(id: number): Container | undefined {
     return this.#byId.get(id);
   }
 
   create(volume: number, gases: readonly GasSpec[], id: number = this.#ids.allocate()): Container {
     const container = new Container(id, volume, gases, this.#home);
-    container.markChanged();
     this.#byId.set(id, container);
+    container.markChanged();
     return container;
   }
 

@@ -11,6 +11,9 @@ const TOLERANCE = 1;
 /** A second round is rare: it takes gases of unlike heat, shrunk by unlike factors. */
 const MAX_ROUNDS = 8;
 
+/** With expansion work, what stays cools as the rest leaves, and one step follows that only up to this share. */
+const MAX_ENERGY_SHARE = 0.5;
+
 export class GasFlow {
   /** Undefined for gas that is made. */
   from: Port | undefined;
@@ -39,7 +42,11 @@ function drainShare({ contents, pressure }: Port, leaving: Parcel, floor: number
     if (quanta * share > contents.amounts[id]!) share = contents.amounts[id]! / quanta;
     total += quanta;
   }
-  return floor > 0 && total > 0 ? Math.min(share, (contents.amount * (1 - floor / pressure)) / total) : share;
+  if (total === 0) return share;
+  // The share of the place's energy that leaves beyond the gas's own heat. Rounding alone never makes a whole quantum.
+  const work = Math.max(0, Math.trunc(leaving.energy - leaving.capacity * contents.heat)) / contents.energy;
+  if (work > 0) share = Math.min(share, (MAX_ENERGY_SHARE * contents.energy) / leaving.energy);
+  return floor > 0 ? Math.min(share, (1 - floor / pressure) / (total / contents.amount + work)) : share;
 }
 
 /**

@@ -69,8 +69,8 @@ export type AnyDeviceKind = DeviceKind<any, any, any>;
 /** Defines a kind of device. Pass it to the station in `devices`. */
 export function defineDevice<
   const Port extends string = never,
-  S extends Settings = Record<never, never>,
-  T extends State = Record<never, never>,
+  S extends object = Record<never, never>,
+  T extends object = Record<never, never>,
 >(
   kind: Partial<Pick<DeviceKind<Port, S>, 'ports' | 'settings'>> &
     Omit<DeviceKind<Port, Widened<NoInfer<S>>, T>, 'ports' | 'settings'>,

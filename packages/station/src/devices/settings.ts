@@ -17,14 +17,8 @@ export type Setting = number | boolean | string | readonly string[];
 export type Settings = Readonly<Record<string, Setting>>;
 export type State = Record<string, number | boolean | string>;
 
-/** So that a default of `true` or `[]` does not narrow its setting's type. */
-export type Widened<S> = {
-  [Key in keyof S]: S[Key] extends boolean
-    ? boolean
-    : S[Key] extends readonly string[]
-      ? readonly string[]
-      : S[Key];
-};
+/** So that a default of `[]` is still a list of strings. */
+export type Widened<S> = { [Key in keyof S]: S[Key] extends readonly string[] ? readonly string[] : S[Key] };
 
 /** A range of numbers, a list of choices, or `'gas'` for the names of registered gases. */
 export type Accepted =

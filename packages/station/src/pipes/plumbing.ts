@@ -1,6 +1,7 @@
 import {
   type AtmosWorld,
   type CellRef,
+  type ContainerId,
   type GasContainer,
   GasTransfers,
   quantaPerJoule,
@@ -53,14 +54,14 @@ export class Plumbing {
     const gas = this.gasOf(table.pieces.get(key)!.network);
     const piece = table.pieces.get(key)!;
     const { network } = piece;
-    this.#spill(gas, piece.millilitres / network.millilitres, cell);
+    this.#divide(gas, piece.millilitres / network.millilitres, cell);
     table.remove(piece);
     const neighborsOf = ({ layer, position }: Piece): Piece[] =>
       table.neighborsOf(layer, position).filter((other) => other.network === network);
     for (const pieces of splitOff(neighborsOf(piece), neighborsOf)) {
       const millilitres = pieces.reduce((sum, each) => sum + each.millilitres, 0);
       const own = this.#world.createContainer({ volume: millilitres / 1e6 });
-      gas.transferTo(own, { ratio: millilitres / network.millilitres });
+      this.#divide(gas, millilitres / network.millilitres, own.id);
       this.#assign(pieces, own);
     }
     if (network.isAlive) gas.setVolume(network.millilitres / 1e6);
@@ -85,11 +86,12 @@ export class Plumbing {
     for (const piece of pieces) this.#table.put(piece.layer, piece.position, piece, gas.id);
   }
 
-  #spill(gas: GasContainer, share: number, cell: CellRef | undefined): void {
+  /** Moves a share of the gas at its own temperature. Where there is no place for it, it is removed. */
+  #divide(gas: GasContainer, share: number, place: CellRef | ContainerId | undefined): void {
     const transfers = this.#transfers;
-    const voxel = transfers.open(cell);
-    const to = voxel.kind === 'closed' ? undefined : voxel;
-    transfers.move({ from: transfers.open(gas.id), to, moles: gas.totalMoles * share });
+    const target = transfers.open(place);
+    const to = target.kind === 'closed' ? undefined : target;
+    transfers.move({ from: transfers.open(gas.id), to, moles: gas.totalMoles * share, doesWork: false });
     transfers.commit();
   }
 

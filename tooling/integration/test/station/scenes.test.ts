@@ -94,7 +94,20 @@ describe('life-support', () => {
   });
 });
 
-for (const [name, ticks] of [['life-support', 95]]) {
+it('smoke-shaft ends in layers: smoke above and up the shaft, carbon dioxide below, and air between', () => {
+  const scene = sceneNamed('smoke-shaft');
+  const stack = startScene(scene);
+  const deck = stack.get(stationMember).simulation;
+  for (let tick = 0; tick < scene.ticks; tick++) stack.tick();
+  const share = (gas, cell) => deck.sampleMoles(cell, gas) / deck.sample(cell).totalMoles;
+  const [floor, middle, ceiling, top] = [at(7, 4, 1), at(7, 4, 4), at(7, 4, 7), at(12, 5, 14)];
+  expect(share('carbon-dioxide', floor)).toBeGreaterThan(Math.max(0.1, 5 * share('carbon-dioxide', middle)));
+  for (const high of [ceiling, top])
+    expect(share('smoke', high)).toBeGreaterThan(Math.max(0.02, 3 * share('smoke', middle)));
+  expectBalanced(deck.world);
+});
+
+for (const [name, ticks] of [['life-support', 95], ['smoke-shaft', 5]]) {
   describeConformance(`the scene ${name}`, {
     create() {
       const stack = startScene(sceneNamed(name));
@@ -104,7 +117,7 @@ for (const [name, ticks] of [['life-support', 95]]) {
     createEmpty: () => startScene(sceneNamed(name)),
     mutators: {
       addGas: (stack) =>
-        stack.get({ name: 'atmos' }).simulations[0].addGas(at(3, 3), { gas: 'argon', moles: 9 }),
+        stack.get({ name: 'atmos' }).simulations[0].addGas(at(3, 3, name === 'smoke-shaft' ? 3 : 0), { gas: 'argon', moles: 9 }),
     },
     refusals: { 'unknown member': (stack) => stack.apply({ member: 'sand', type: 'pour' }) },
     quietTicks: 10,
