@@ -82,6 +82,8 @@ it('lights a leak, whose valve shuts only after the extinguisher has put it out'
   expect(leaks()).toHaveLength(1);
   expect(suitOf().health).toBeLessThan(1);
 
+  // The fire's draught has pushed them back.
+  place({ x: 19.5, y: 15.3 });
   hold({ aim: aims.down + 3, isWorking: true, isSpraying: true });
   expect(run(6, () => leaks().length === 0)).toBe(true);
   expect(run(10, () => shift().phase === 'calm')).toBe(true);

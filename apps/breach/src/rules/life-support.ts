@@ -6,12 +6,14 @@ import { airAlarm, vent, volumePump } from '@orrery/station';
 import { condition, ROOM_PASCALS, SWEEP_TICKS } from './air.js';
 import { indexOf, planSize, roomAt, rooms } from './plan.js';
 import { registry } from './registry.js';
-import { cue, entitiesWith, type World, worldOf } from './world.js';
+import { cue, entitiesWith, ticksIn, type World, worldOf } from './world.js';
 
 const TANK = { volume: 100, pressure: 1e6 };
 const SPACE: Vec2 = { x: 0, y: 0 };
 /** Pa, above which the relief pump runs. While the air is foul it draws against the vent, and so changes the air. */
 const RELIEF = { usual: 1.02 * ROOM_PASCALS, flushing: 0.9 * ROOM_PASCALS };
+/** The siren sounds again only after the alarms have been quiet this long. */
+const HUSH_SECONDS = 5;
 
 const nameOf = (part: string, cell: Vec2): string => `${part} ${indexOf(cell)}`;
 
@@ -71,10 +73,10 @@ function tendRooms(world: World): boolean {
 }
 
 /** Cools and cleans the air, and acts on the alarms. */
-export const lifeSupport: SystemDefinition<{ isRinging: boolean }> = defineSystem({
+export const lifeSupport: SystemDefinition<{ hushTicks: number }> = defineSystem({
   key: 'life-support',
   version: 2,
-  state: { isRinging: false as boolean },
+  state: { hushTicks: 0 },
   tick(state, stack) {
     const world = worldOf(stack);
     const phase = stack.tickCount % SWEEP_TICKS;
@@ -82,7 +84,7 @@ export const lifeSupport: SystemDefinition<{ isRinging: boolean }> = defineSyste
     if (phase > 0) return;
     topUp(tankOf(world));
     const isRinging = tendRooms(world);
-    if (isRinging && !state.isRinging) stack.emit(cue, { kind: 'alarm', x: 0, y: 0 });
-    state.isRinging = isRinging;
+    if (isRinging && state.hushTicks === 0) stack.emit(cue, { kind: 'alarm', x: 0, y: 0 });
+    state.hushTicks = isRinging ? ticksIn(HUSH_SECONDS) : Math.max(0, state.hushTicks - SWEEP_TICKS);
   },
 });

@@ -214,7 +214,7 @@ export class GasTransfers {
   /** Asks for a share of what a place holds. It may be more than all, so that a shortage shrinks the whole group. */
   #take(gas: Parcel, contents: Parcel, { moles, gases, to, doesWork = to !== undefined }: GasFlow): boolean {
     const { amounts } = gas;
-    if (!gases) amounts.set(contents.amounts);
+    if (!gases) gas.add(contents);
     for (const key of gases ?? []) {
       const id = this.#space.ids.get(key);
       if (id !== undefined) amounts[id] = contents.amounts[id]!;

@@ -65,7 +65,8 @@ export class Parcel {
   }
 
   clear(): this {
-    this.amounts.fill(0);
+    // For a few values, a loop is much quicker than a call of fill.
+    for (let id = 0; id < this.amounts.length; id++) this.amounts[id] = 0;
     this.energy = 0;
     return this;
   }

@@ -127,6 +127,11 @@ export class GasFlows {
 
   /** Moves the gas among the ports' contents, and books what enters or leaves the world. */
   apply(ledger: Ledger): void {
+    for (let i = 0; i < this.#count; i++) {
+      const { from, to } = this.#flows[i]!;
+      if (from) from.leavingCount++;
+      if (to?.vessel) to.enteringCount++;
+    }
     for (let round = 0; this.#limit(round); round++);
     for (let i = 0; i < this.#count; i++) {
       const { from, to, gas } = this.#flows[i]!;
@@ -149,9 +154,8 @@ export class GasFlows {
       const { from, to, floor, ceiling, leader, gas } = flows[i]!;
       let share = 1;
       // Flows only shrink, so what is not overdrawn after one round never is.
-      if (from && round === 0 && from.outflow.amount > gas.amount)
-        share = drainShare(from, from.outflow, floor);
-      if (to?.vessel && to.inflow.amount > gas.amount)
+      if (from && round === 0 && from.leavingCount > 1) share = drainShare(from, from.outflow, floor);
+      if (to && to.enteringCount > 1)
         share = Math.min(
           share,
           fillShare(to, to.inflow, round === 0 ? ceiling : to.ceiling + TOLERANCE / 100),
@@ -170,14 +174,14 @@ export class GasFlows {
     for (let i = 0; i < this.#count; i++) {
       const { from, to } = flows[i]!;
       flows[i]!.factor = 1;
-      from?.outflow.clear();
-      to?.inflow.clear();
+      if (from && from.leavingCount > 1) from.outflow.clear();
+      if (to && to.enteringCount > 1) to.inflow.clear();
       if (to) to.ceiling = 0;
     }
     for (let i = 0; i < this.#count; i++) {
       const { from, to, gas, ceiling } = flows[i]!;
-      from?.outflow.add(gas);
-      to?.inflow.add(gas);
+      if (from && from.leavingCount > 1) from.outflow.add(gas);
+      if (to && to.enteringCount > 1) to.inflow.add(gas);
       if (to) to.ceiling = Math.max(to.ceiling, ceiling);
     }
   }

@@ -1,4 +1,5 @@
-import { Parcel, type Vessel } from '../gas/parcel.js';
+import { KELVIN_SCALE } from '../gas/model.js';
+import { Parcel, pressureScaleOf, type Vessel } from '../gas/parcel.js';
 import type { GasSpec } from '../gas/rules.js';
 import { quantaPerMole } from '../gas/units.js';
 
@@ -17,6 +18,9 @@ export class Port {
   /** The batch that it belongs to. */
   batch: object | undefined;
   isChanged: boolean = false;
+  /** How many flows of gas leave and enter. A flow that is alone at a place needs no sum there. */
+  leavingCount: number = 0;
+  enteringCount: number = 0;
   readonly contents: Parcel;
   readonly inflow: Parcel;
   readonly outflow: Parcel;
@@ -35,15 +39,19 @@ export class Port {
     const { contents } = this;
     this.batch = batch;
     this.isChanged = false;
+    this.leavingCount = 0;
+    this.enteringCount = 0;
     this.vessel = typeof vessel === 'string' ? undefined : vessel;
     this.kind = typeof vessel === 'string' ? vessel : 'gas';
     if (this.vessel) this.vessel.read(contents);
     else contents.clear();
     this.volume = this.vessel?.volume ?? 0;
-    this.totalMoles = contents.amount / quantaPerMole;
-    this.heatCapacity = contents.capacity / quantaPerMole;
-    this.temperature = contents.temperature;
-    this.pressure = this.vessel ? contents.pressureIn(this.volume) : 0;
+    const { amount, capacity } = contents;
+    const heat = contents.energy / Math.max(capacity, 1);
+    this.totalMoles = amount / quantaPerMole;
+    this.heatCapacity = capacity / quantaPerMole;
+    this.temperature = heat * KELVIN_SCALE;
+    this.pressure = this.vessel ? amount * heat * pressureScaleOf(this.volume) : 0;
     return this;
   }
 

@@ -39,6 +39,7 @@ export class DeviceRecord {
   readonly slot: BlockSlot;
   data: DeviceData;
   isAlive: boolean = true;
+  isAwake: boolean = false;
 
   constructor(name: string, kind: AnyDeviceKind, data: DeviceData, cache: BlockCache) {
     this.name = name;

@@ -17,14 +17,14 @@ import type { StationState } from './station-state.js';
 /** Changes with any wall, since one far away can open a room to space. */
 export const WALLS = 'walls';
 
-/** A connection, worked out as far as it can be without looking at the pipes. */
+/** Where a connection leads, and what could change that. */
 interface Socket {
   readonly key: InputKey | undefined;
-  readonly isPipe: boolean;
   readonly place: CellRef | ContainerId | undefined;
 }
 
 interface Wiring extends Pick<DeviceData, 'position' | 'ports'> {
+  readonly pipeRevision: number;
   readonly sockets: readonly Socket[];
   /** Filled in again at each tick. */
   readonly opened: Record<string, GasPort>;
@@ -34,8 +34,9 @@ interface Wiring extends Pick<DeviceData, 'position' | 'ports'> {
 export class Inputs {
   readonly deck: AtmosSimulation | undefined;
   readonly transfers: GasTransfers;
-  /** What has been read since it was last emptied. */
+  /** The first `keyCount` have been read. The list is reused, since emptying an array frees its memory. */
   readonly keys: InputKey[] = [];
+  keyCount: number = 0;
   readonly #station: StationState;
   readonly #wirings = new WeakMap<DeviceRecord, Wiring>();
   readonly #voxels = new WeakMap<Int3, Socket>();
@@ -50,9 +51,10 @@ export class Inputs {
     const { position, ports } = record.data;
     const names: readonly string[] = record.kind.ports;
     let wiring = this.#wirings.get(record);
-    if (wiring?.position !== position || wiring.ports !== ports) {
+    const pipeRevision = this.#station.pipes.revision;
+    if (wiring?.position !== position || wiring.ports !== ports || wiring.pipeRevision !== pipeRevision) {
       const sockets = names.map((name) => this.#socketFor(ports[name], position));
-      wiring = { position, ports, sockets, opened: {} };
+      wiring = { position, ports, pipeRevision, sockets, opened: {} };
       this.#wirings.set(record, wiring);
     }
     for (let i = 0; i < names.length; i++) wiring.opened[names[i]!] = this.#open(wiring.sockets[i]!);
@@ -70,37 +72,35 @@ export class Inputs {
   }
 
   container(id: ContainerId): GasPort {
-    this.keys.push(id);
+    this.keys[this.keyCount++] = id;
     return this.transfers.open(id);
   }
 
   isOpenToSpace(position: Int3): boolean {
-    this.keys.push(WALLS);
+    this.keys[this.keyCount++] = WALLS;
     const { deck } = this;
     return deck?.rooms.at(position)?.isOpenToSpace ?? this.airAt(position).kind !== 'closed';
   }
 
   stateOf(name: string): Readonly<State> | undefined {
-    this.keys.push(DEVICE_PREFIX + name);
+    this.keys[this.keyCount++] = DEVICE_PREFIX + name;
     return this.#station.devices.records.get(name)?.data.state;
   }
 
-  #open({ key, isPipe, place }: Socket): GasPort {
-    if (key !== undefined) this.keys.push(key);
-    const network = isPipe ? this.#station.pipes.pieces.get(key as string)?.network : undefined;
-    return network ? this.container(network.container) : this.transfers.open(place);
+  #open({ key, place }: Socket): GasPort {
+    if (key !== undefined) this.keys[this.keyCount++] = key;
+    return typeof place === 'number' ? this.container(place) : this.transfers.open(place);
   }
 
   #socketFor(connection: SavedConnection | undefined, own: Int3): Socket {
-    const pipe = (layer: string, at: Int3): Socket => ({
-      key: pieceKeyOf(layer, at),
-      isPipe: true,
-      place: undefined,
-    });
+    const pipe = (layer: string, at: Int3): Socket => {
+      const key = pieceKeyOf(layer, at);
+      return { key, place: this.#station.pipes.pieces.get(key)?.network.container };
+    };
     if (connection === undefined) return this.#voxelAt(own);
     if (typeof connection === 'string') return pipe(connection, own);
     if (connection === null || typeof connection === 'number')
-      return { key: connection ?? undefined, isPipe: false, place: connection ?? undefined };
+      return { key: undefined, place: connection ?? undefined };
     return connection.layer === undefined ? this.#voxelAt(connection) : pipe(connection.layer, connection);
   }
 
@@ -108,7 +108,6 @@ export class Inputs {
     const { deck } = this;
     return {
       key: deck && showPosition(Int3.floorDiv({ x, y, z }, deck.chunkSize)),
-      isPipe: false,
       place: deck && { simulation: deck.id, x, y, z },
     };
   }

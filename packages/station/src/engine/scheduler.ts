@@ -5,27 +5,30 @@ export type InputKey = string | number;
  * Decides which actors run. An actor's tick depends on its inputs alone, so one that did nothing would do nothing again
  * until an input changes. Skipping it therefore changes no result, and who sleeps is never saved.
  */
-export class Scheduler<Actor> {
-  #awake = new Set<Actor>();
+export class Scheduler<Actor extends { isAwake: boolean }> {
+  #awake: Actor[] = [];
   readonly #waiting = new Map<InputKey, Set<Actor>>();
 
   get awakeCount(): number {
-    return this.#awake.size;
+    return this.#awake.length;
   }
 
   /** The actors that are awake, in no particular order. Each must be woken again, or told what to wait for. */
-  take(): ReadonlySet<Actor> {
+  take(): readonly Actor[] {
     const awake = this.#awake;
-    this.#awake = new Set();
+    for (const actor of awake) actor.isAwake = false;
+    this.#awake = [];
     return awake;
   }
 
   wake(actor: Actor): void {
-    this.#awake.add(actor);
+    if (!actor.isAwake) this.#awake.push(actor);
+    actor.isAwake = true;
   }
 
-  waitFor(actor: Actor, inputs: readonly InputKey[]): void {
-    for (const key of inputs) {
+  waitFor(actor: Actor, inputs: readonly InputKey[], count: number): void {
+    for (let i = 0; i < count; i++) {
+      const key = inputs[i]!;
       const actors = this.#waiting.get(key);
       if (actors) actors.add(actor);
       else this.#waiting.set(key, new Set<Actor>().add(actor));
@@ -35,7 +38,7 @@ export class Scheduler<Actor> {
   changed(key: InputKey): void {
     const actors = this.#waiting.get(key);
     if (!actors) return;
-    for (const actor of actors) this.#awake.add(actor);
+    for (const actor of actors) this.wake(actor);
     this.#waiting.delete(key);
   }
 }

@@ -62,12 +62,12 @@ export class Stepper {
     [this.#newStates, this.#troubled, this.#events] = [[], [], []];
     for (const actor of scheduler.take()) {
       if (!actor.isAlive) continue;
-      inputs.keys.length = 0;
+      inputs.keyCount = 0;
       this.#hasActed = false;
       if (actor instanceof Network) this.#runNetwork(actor);
       else this.#runDevice(actor);
       if (this.#hasActed) scheduler.wake(actor);
-      else scheduler.waitFor(actor, inputs.keys);
+      else scheduler.waitFor(actor, inputs.keys, inputs.keyCount);
     }
     inputs.transfers.commit();
     this.#settle();

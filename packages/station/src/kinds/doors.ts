@@ -61,7 +61,7 @@ export const firelock: DeviceKind<never, FirelockSettings, { open: number; isDow
       seconds: 0.25,
     },
     accepts: { ...acceptedDoorway, minPressure: pascals, maxPressure: pascals, maxTemperature: kelvins },
-    start: () => ({ open: 1, isDown: false }),
+    start: () => ({ open: 1, isDown: false as boolean }),
     barriers: ({ position, settings, state }) => barriersOf(position, settings, state.open),
     tick({ position, settings, state, deltaSeconds, airAt, stateOf, emit }) {
       const [near, far] = [airAt(position), airAt(stepThrough(position, settings.face))];

@@ -95,6 +95,7 @@ export class Network {
   /** Those that exchange heat with their voxels. */
   readonly barePieces: Set<Piece> = new Set();
   millilitres: number = 0;
+  isAwake: boolean = false;
   /** How many pieces burst at each pressure. */
   readonly #strengths = new Map<number, number>();
 

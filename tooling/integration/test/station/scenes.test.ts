@@ -107,7 +107,10 @@ it('smoke-shaft ends in layers: smoke above and up the shaft, carbon dioxide bel
   expectBalanced(deck.world);
 });
 
-for (const [name, ticks] of [['life-support', 95], ['smoke-shaft', 5]]) {
+for (const [name, ticks] of [
+  ['life-support', 95],
+  ['smoke-shaft', 5],
+]) {
   describeConformance(`the scene ${name}`, {
     create() {
       const stack = startScene(sceneNamed(name));
@@ -117,7 +120,9 @@ for (const [name, ticks] of [['life-support', 95], ['smoke-shaft', 5]]) {
     createEmpty: () => startScene(sceneNamed(name)),
     mutators: {
       addGas: (stack) =>
-        stack.get({ name: 'atmos' }).simulations[0].addGas(at(3, 3, name === 'smoke-shaft' ? 3 : 0), { gas: 'argon', moles: 9 }),
+        stack
+          .get({ name: 'atmos' })
+          .simulations[0].addGas(at(3, 3, name === 'smoke-shaft' ? 3 : 0), { gas: 'argon', moles: 9 }),
     },
     refusals: { 'unknown member': (stack) => stack.apply({ member: 'sand', type: 'pour' }) },
     quietTicks: 10,

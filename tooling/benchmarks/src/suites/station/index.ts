@@ -1,6 +1,7 @@
 import { ok, strictEqual } from 'node:assert';
+import { AtmosWorld } from '@orrery/api';
 import { breather, door } from '@orrery/station';
-import { race, type Suite } from '../../measure.js';
+import { median, race, type Suite } from '../../measure.js';
 import { createGas, createStation, ROOMS_ACROSS, tileOf } from './layout.js';
 
 const CREW = 50;
@@ -43,16 +44,28 @@ function createSettled(scale: number) {
 export const suite: Suite = {
   'life-support'() {
     const { deck, tick } = createCrewed();
-    const alone = createGas({ carbonDioxide: STALE, sleep: false });
-    const times = race({ ours: tick, baseline: () => alone.tick() }, { warmUps: 200, rounds: 201 });
+    const alone = new AtmosWorld();
+    const still = createGas({ carbonDioxide: STALE, sleep: false });
+    const turns = Array.from({ length: 401 }, () => {
+      // The baseline ticks the very same gas. Gas that is still would end its tick after one substep.
+      alone.restoreCheckpoint(deck.world.captureCheckpoint());
+      for (const chunk of alone.simulations[0]!.chunks) chunk.wake();
+      return race(
+        { baseline: () => alone.tick(), ours: tick, still: () => still.tick() },
+        { warmUps: 0, rounds: 1 },
+      );
+    }).slice(200);
+    const medianOf = (name: 'ours' | 'baseline' | 'still'): number => median(turns.map((turn) => turn[name]));
     return {
       unit: 'ms a tick',
-      ...times,
+      ours: medianOf('ours'),
+      baseline: medianOf('baseline'),
       baselineName: 'its gas alone, with every chunk awake',
       target: 1.5,
       details: {
-        '% of real time': (100 * times.ours) / TICK_MILLISECONDS,
+        '% of real time': (100 * medianOf('ours')) / TICK_MILLISECONDS,
         'chunks awake': `${deck.awakeChunkCount} of ${deck.chunks.length}`,
+        'ms a tick of still gas, with every chunk awake': medianOf('still'),
       },
     };
   },
