@@ -66,7 +66,9 @@ export class Ledger {
   planRestore(saved: unknown): () => void {
     const present = this.save() as Record<string, Data>;
     const differs = (account: Account): boolean => !isRecord(saved) || saved[account] !== present[account];
-    const loaded = accounts.filter(differs).map((account) => ({ account, balance: loadBalance(saved, account) }));
+    const loaded = accounts
+      .filter(differs)
+      .map((account) => ({ account, balance: loadBalance(saved, account) }));
     return () => {
       for (const { account, balance } of loaded) {
         this.#balances[account] = balance;

@@ -45,7 +45,7 @@ function cycleOf({ world, change, check }: Subject): () => Promise<Times> {
 }
 
 /** The median milliseconds of two worlds, which take turns. */
-export async function timeCycles(large: Subject, small: Subject): Promise<[large: Times, small: Times]> {
+async function timeCycles(large: Subject, small: Subject): Promise<[large: Times, small: Times]> {
   const sides = [large, small].map((subject) => ({ cycle: cycleOf(subject), rounds: [] as Times[] }));
   for (const { cycle } of sides) await cycle();
   for (const end = performance.now() + WARM_UP_MILLISECONDS; performance.now() < end; )
