@@ -90,7 +90,9 @@ it.each([
     const scene = randomScene(seed + 1000, { maxSide: 5, hasVoid });
     const simulation = build(scene, { chunkSize: randomChunkSize(scene) });
     const { world } = simulation;
-    while (simulation.awakeChunkCount > 0 && world.tickCount < 20_000) world.tick();
+    // Gravity slows the mixing of unlike gases up to fifty times.
+    const limit = Object.keys(scene.config.gravity).length > 0 ? 400_000 : 20_000;
+    while (simulation.awakeChunkCount > 0 && world.tickCount < limit) world.tick();
     expectConserved(world);
     if (simulation.awakeChunkCount > 0) {
       restless.push(seed);
