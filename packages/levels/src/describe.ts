@@ -20,6 +20,18 @@ interface LayerDescription {
   readonly bounds: { readonly min: Triple; readonly max: Triple } | null;
 }
 
+interface ObjectLayerDescription {
+  readonly name: string;
+  readonly visible: boolean;
+  readonly objects: readonly {
+    readonly name: string;
+    readonly class: string;
+    readonly shape: string;
+    readonly x: number;
+    readonly y: number;
+  }[];
+}
+
 /** Plain JSON. Whatever is named in the plural and is not a list is a count. */
 export type LevelDescription = { readonly size: Triple } & (
   | ({
@@ -36,7 +48,11 @@ export type LevelDescription = { readonly size: Triple } & (
       readonly orientation: string;
       readonly layers: readonly LayerDescription[];
       readonly tilesets: readonly { readonly name: string; readonly source: string | null }[];
+      readonly objectLayers: readonly ObjectLayerDescription[];
+      /** The tiles in its tilesets that have collision shapes. */
+      readonly shapedTiles: number;
       readonly missingTilesets: readonly string[];
+      readonly missingFiles: readonly string[];
     }
   | {
       readonly format: 'vox';
@@ -88,7 +104,19 @@ function describeTiled(map: TiledMap): LevelDescription {
     orientation: map.orientation,
     layers: map.layers.map((layer) => describeLayer(map, layer)),
     tilesets: map.tilesets.map(({ name, source = null }) => ({ name, source })),
+    objectLayers: map.objectLayers.map(({ groups, name, isVisible, objects }) => ({
+      name: [...groups, name].join('/'),
+      visible: isVisible,
+      objects: objects.map(({ name, className, shape, position }) => ({
+        name,
+        class: className,
+        shape,
+        ...position,
+      })),
+    })),
+    shapedTiles: map.tilesets.flatMap(({ tiles }) => tiles).filter(({ shapes }) => shapes.length > 0).length,
     missingTilesets: map.missingTilesets,
+    missingFiles: map.missingFiles,
   };
 }
 

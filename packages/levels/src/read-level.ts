@@ -15,13 +15,13 @@ export type Level = DeckPlan | TiledMap | VoxWorld;
 export interface ReadLevelOptions {
   /** The file's name or path. Where the contents show no format, its extension decides. */
   readonly name?: string | undefined;
-  /** Gives a Tiled map's external tileset, by its path relative to the map, or undefined if there is none. */
+  /** Gives a tileset, a template or a world's map, by its path relative to the file, or undefined if there is none. */
   readonly readTileset?: ((path: string) => FileContents | undefined) | undefined;
   /** The animation frame at which to pose a MagicaVoxel file. Default 0. */
   readonly frame?: number | undefined;
 }
 
-/** Reads a deck plan, a Tiled map or a MagicaVoxel file. */
+/** Reads a deck plan, a Tiled map or world, or a MagicaVoxel file. */
 export function readLevel(contents: FileContents, options: ReadLevelOptions = {}): Level {
   const {
     name = 'level',
@@ -39,6 +39,6 @@ export function readLevel(contents: FileContents, options: ReadLevelOptions = {}
   }
   if (isNamedVox) refuse('the file does not start with "VOX ", so it is damaged or not from MagicaVoxel');
   const text = decodeText(source, levelReader(OPERATION));
-  if (/^\s*[<{]/.test(text) || /\.(tmx|tmj|json|xml)$/i.test(name)) return readTiled(text, readTileset);
+  if (/^\s*[<{]/.test(text) || /\.(tmx|tmj|json|xml|world)$/i.test(name)) return readTiled(text, readTileset);
   return parseDeckPlan(OPERATION, text);
 }

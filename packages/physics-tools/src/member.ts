@@ -9,7 +9,7 @@ import {
   planLevel,
 } from '@orrery/toolkit';
 import { type PhysicsChanges, physicsChanges } from './edits/bodies.js';
-import { preparePhysicsLevel } from './level.js';
+import { preparePhysicsLevel } from './levels/level.js';
 
 export const physicsKind: MemberKind<LevelledSpec & PhysicsChanges> = {
   description: 'A world of rigid bodies.',
@@ -22,7 +22,7 @@ export const physicsKind: MemberKind<LevelledSpec & PhysicsChanges> = {
       build({ sleep = settings.sleep }, assembly) {
         const physics = inField('tickRate', () => new PhysicsContext({ tickRate }));
         assembly.members.push({ name, simulation: physics });
-        addLabel(assembly, level?.label, { id: buildLevel?.(physics) });
+        addLabel(assembly, level?.label, { id: buildLevel?.(physics).grid });
         inField('settings', () => physics.applySettings({ ...settings, sleep }));
         inField('environment', () => physics.applyEnvironment(environment));
       },

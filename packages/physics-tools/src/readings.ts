@@ -45,6 +45,7 @@ export interface BodyReading {
   raycast(args: MemberTarget & { origin: Point; direction: Point; maxDistance?: number }): {
     hit: Hit | Hit<'2d'> | null;
   };
+  getPhysicsEvents(args: MemberTarget): PhysicsContext['events'];
   getPhysics(args: MemberTarget): { settings: Settings; environment: Environment };
 }
 
@@ -88,6 +89,11 @@ export const bodyReading: OperationTable<BodyReading, Workspace> = {
       const { query2D, query3D } = physicsOf(project, { member });
       return { hit: (ray.origin.z === undefined ? query2D : query3D).raycast(ray as never) ?? null };
     },
+  },
+  getPhysicsEvents: {
+    description: 'Lists the contacts, trigger crossings, breaks and other events of the last tick.',
+    input: memberTarget,
+    run: (target, { project }) => ({ ...physicsOf(project, target).events }),
   },
   getPhysics: {
     description: 'Gives the physics settings and environment.',

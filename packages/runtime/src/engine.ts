@@ -3,6 +3,7 @@
 export { BlockCache, type BlockContents, type BlockSlot } from './checkpoints/block-cache.js';
 export type { BlockList } from './checkpoints/block-list.js';
 export { BlockPages, type SavedPages } from './checkpoints/block-pages.js';
+export type { FieldName, FieldNamer } from './checkpoints/diff.js';
 export { optionsOf } from './checkpoints/options.js';
 export {
   type Renames,

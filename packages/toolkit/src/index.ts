@@ -1,5 +1,5 @@
 export type { LevelSceneOptions } from './levels/level-scene.js';
-export { type Mapping, mapLevel, type Vocabulary } from './levels/mapping.js';
+export { type Mapping, mapLevel, mapOutlines, type Vocabulary } from './levels/mapping.js';
 export type { Piece } from './levels/pieces.js';
 export { type Box, box, type Cells, cellsIn, cellsShape, cornersOf, listCells } from './operations/cells.js';
 export {

@@ -11,6 +11,9 @@ import { isSaveFile, loadSave } from '../saves/files.js';
 
 const FORMAT_NAMES = { 'deck-plan': 'deck plan', tiled: 'Tiled', vox: 'MagicaVoxel' };
 
+/** Of each layer. `--json` lists them all. */
+const MAX_OBJECT_ROWS = 20;
+
 function rowsOf(level: LevelDescription): (readonly [string, string])[] {
   if (level.format === 'deck-plan') {
     const breach = level.hullWalls[0] && `, opened by --breach ${level.hullWalls[0].wall}`;
@@ -27,10 +30,29 @@ function rowsOf(level: LevelDescription): (readonly [string, string])[] {
     ];
   }
   if (level.format === 'tiled') {
-    return level.layers.map(({ name, tiles, visible }) => [
-      `layer ${JSON.stringify(name)}`,
-      `${formatNumber(tiles)} tiles${visible ? '' : ', hidden'}`,
-    ]);
+    const layerRow = (name: string, contents: string, visible: boolean) =>
+      [`layer ${JSON.stringify(name)}`, `${contents}${visible ? '' : ', hidden'}`] as const;
+    return [
+      ...level.layers.map(({ name, tiles, visible }) =>
+        layerRow(name, `${formatNumber(tiles)} tiles`, visible),
+      ),
+      ...level.objectLayers.flatMap(({ name, objects, visible }) => [
+        layerRow(name, `${formatNumber(objects.length)} objects`, visible),
+        ...objects
+          .filter((object) => object.name || object.class)
+          .slice(0, MAX_OBJECT_ROWS)
+          .map(
+            (object) =>
+              [
+                `  ${JSON.stringify(object.name || object.class)}`,
+                `${object.shape} at ${object.x}, ${object.y}`,
+              ] as const,
+          ),
+      ]),
+      ...(level.shapedTiles > 0
+        ? [['tiles with collision shapes', formatNumber(level.shapedTiles)] as const]
+        : []),
+    ];
   }
   return [
     ['instances', `${formatNumber(level.instances)}, with ${formatNumber(level.instancedVoxels)} voxels`],

@@ -5,10 +5,18 @@ import { levelReader } from '../text.js';
 import { fromXml } from './from-xml.js';
 import { parseXml } from './xml.js';
 
-/** A map or a tileset, from XML or JSON, in the shape of Tiled's JSON. */
+export function isWorld(document: unknown): document is Record<string, unknown> {
+  return (
+    isRecord(document) &&
+    !document.layers &&
+    (document.type === 'world' || 'maps' in document || 'patterns' in document)
+  );
+}
+
+/** A map, a tileset or a template, from XML or JSON, in the shape of Tiled's JSON. */
 export function parseDocument(
   source: string,
-  kind: 'map' | 'tileset',
+  kind: 'map' | 'tileset' | 'template',
   place: string,
 ): Record<string, unknown> {
   const text = source.trim();
@@ -20,6 +28,7 @@ export function parseDocument(
     ? fromXml(parseXml(text, place))
     : parseJson(text, levelReader(OPERATION, place));
   const { type = kind, layers } = isRecord(document) ? document : {};
+  if (kind === 'map' && isWorld(document)) return document;
   if (type === 'tileset' && kind === 'map') refuse('the file is a tileset. Open a map that uses it');
   if (type !== kind) refuse(`${place} is not a Tiled ${kind}, but ${show(type)}`);
   if (kind === 'map' && layers === undefined) refuse(`${place} is not a Tiled map: it has no layers`);

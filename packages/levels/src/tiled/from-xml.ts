@@ -5,9 +5,15 @@ import type { XmlElement } from './xml.js';
 type Fields = Record<string, unknown>;
 
 const numericAttributes = /* @__PURE__ */ new Set(
-  'width height tilewidth tileheight firstgid id gid x y visible infinite'.split(' '),
+  'width height tilewidth tileheight firstgid id gid x y visible infinite rotation offsetx offsety'.split(
+    ' ',
+  ),
 );
-const layerTypes: Readonly<Record<string, string>> = { layer: 'tilelayer', group: 'group' };
+const layerTypes: Readonly<Record<string, string>> = {
+  layer: 'tilelayer',
+  group: 'group',
+  objectgroup: 'objectgroup',
+};
 
 function childrenOf(parent: XmlElement | undefined, ...names: string[]): XmlElement[] {
   return (parent?.children ?? []).filter(({ name }) => names.includes(name));
@@ -60,20 +66,48 @@ function dataOf(data: XmlElement): Fields {
   return { encoding, compression, ...(chunks.length > 0 ? { chunks } : { data: contentsOf(data) }) };
 }
 
+function objectOf(object: XmlElement): Fields {
+  const forms = childrenOf(object, 'polygon', 'polyline', 'ellipse', 'capsule', 'point', 'text').map(
+    ({ name, attributes }) => {
+      const pairs = attributes.points?.match(/\S+/g)?.map((pair) => pair.split(',').map(toScalar));
+      return [name, name.startsWith('poly') ? (pairs ?? []).map(([x, y]) => ({ x, y })) : true];
+    },
+  );
+  return { ...fieldsOf(object), ...Object.fromEntries(forms) };
+}
+
+const objectsOf = (group: XmlElement | undefined): Fields => ({
+  objects: childrenOf(group, 'object').map(objectOf),
+});
+
 function layersOf(parent: XmlElement): Fields[] {
-  return childrenOf(parent, 'layer', 'group').map((layer) => {
+  return childrenOf(parent, 'layer', 'group', 'objectgroup').map((layer) => {
     const [data] = childrenOf(layer, 'data');
-    const contents = layer.name === 'group' ? { layers: layersOf(layer) } : data && dataOf(data);
+    const contents =
+      layer.name === 'group' ? { layers: layersOf(layer) } : data ? dataOf(data) : objectsOf(layer);
     return { ...fieldsOf(layer), type: layerTypes[layer.name], ...contents };
   });
 }
 
 const tilesetOf = (tileset: XmlElement): Fields => ({
   ...fieldsOf(tileset),
-  tiles: childrenOf(tileset, 'tile').map(fieldsOf),
+  tileoffset: childrenOf(tileset, 'tileoffset').map(attributesOf)[0],
+  tiles: childrenOf(tileset, 'tile').map((tile) => {
+    const [{ width: imagewidth, height: imageheight } = {}] = childrenOf(tile, 'image').map(attributesOf);
+    return {
+      ...fieldsOf(tile),
+      imagewidth,
+      imageheight,
+      objectgroup: objectsOf(childrenOf(tile, 'objectgroup')[0]),
+    };
+  }),
 });
 
 export function fromXml(root: XmlElement): Record<string, unknown> {
+  if (root.name === 'template') {
+    const [tileset] = childrenOf(root, 'tileset').map(attributesOf);
+    return { type: root.name, tileset, object: childrenOf(root, 'object').map(objectOf)[0] };
+  }
   if (root.name !== 'map') return { ...tilesetOf(root), type: root.name };
   const tilesets = childrenOf(root, 'tileset').map(tilesetOf);
   return { ...fieldsOf(root), type: root.name, tilesets, layers: layersOf(root) };

@@ -1,24 +1,20 @@
 import { Int3 } from '@orrery/maths';
-import { isRecord, OrreryError, show } from '@orrery/runtime/engine';
-import { decodeText, type FileContents } from '@orrery/runtime/text';
+import { isRecord, show } from '@orrery/runtime/engine';
 import { Bounds } from '../bounds.js';
-import { OPERATION, refuse, requireAtMost } from '../refuse.js';
-import { levelReader } from '../text.js';
-import { parseDocument } from './document.js';
-import type { TiledLayer, TiledMap, TiledTileset } from './map.js';
+import { refuse, requireAtMost } from '../refuse.js';
+import { isWorld, parseDocument } from './document.js';
+import { ID_BITS, ID_MASK, MAX_CELLS, MAX_ENTRIES, type TiledLayer, type TiledMap } from './map.js';
+import type { FileSource } from './paths.js';
 import { type Chunk, type LayerShape, requireShape } from './shapes.js';
 import { readTileData } from './tile-data.js';
+import { TilesetReader } from './tilesets.js';
+import { readWorld } from './world.js';
 
-const MAX_CELLS = 2 ** 26;
 const MAX_DEPTH = 64;
 const MAX_LAYERS = 4096;
-const MAX_ENTRIES = 2 ** 20;
 const CELLS = 'cells in all its layers together';
-const ID_BITS = 28;
-const ID_MASK = 2 ** 28 - 1;
 
-type Inherited = Pick<TiledLayer, 'groups' | 'isVisible' | 'properties'>;
-type TilesetSource = (path: string) => FileContents | undefined;
+type Inherited = Pick<TiledLayer, 'groups' | 'isVisible' | 'properties' | 'offset'>;
 
 interface FoundLayer extends Inherited {
   readonly shape: LayerShape;
@@ -32,7 +28,7 @@ interface DecodedChunk {
   readonly flips: Uint8Array;
 }
 
-function findTileLayers(topLevel: readonly unknown[]): FoundLayer[] {
+function findLayers(topLevel: readonly unknown[]): FoundLayer[] {
   const found: FoundLayer[] = [];
   let [layerCount, propertyCount] = [0, 0];
   function visit(layers: readonly unknown[], parent: Inherited): void {
@@ -46,13 +42,13 @@ function findTileLayers(topLevel: readonly unknown[]): FoundLayer[] {
       const properties = { ...parent.properties, ...shape.properties };
       propertyCount += Object.keys(properties).length;
       requireAtMost(propertyCount, MAX_ENTRIES, 'properties of layers');
-      if (shape.type === 'tilelayer')
-        found.push({ shape, place, groups: parent.groups, isVisible, properties });
+      const offset = { x: parent.offset.x + shape.offsetx, y: parent.offset.y + shape.offsety };
       if (shape.type === 'group')
-        visit(shape.layers, { groups: [...parent.groups, shape.name], isVisible, properties });
+        visit(shape.layers, { groups: [...parent.groups, shape.name], isVisible, properties, offset });
+      else found.push({ shape, place, groups: parent.groups, isVisible, properties, offset });
     }
   }
-  visit(topLevel, { groups: [], isVisible: true, properties: {} });
+  visit(topLevel, { groups: [], isVisible: true, properties: {}, offset: { x: 0, y: 0 } });
   return found;
 }
 
@@ -103,52 +99,12 @@ function joinChunks(
   return joined;
 }
 
-function loadTileset(path: string, readTileset: TilesetSource | undefined): object | undefined {
-  const contents = readTileset?.(path);
-  if (contents === undefined) return undefined;
-  if (typeof (contents as Partial<PromiseLike<unknown>> | null)?.then === 'function') {
-    const problem =
-      'readTileset returned a promise. Read the map without it, fetch its missingTilesets, and read it again.';
-    throw new OrreryError('invalid-argument', OPERATION, problem);
-  }
-  const place = `tileset ${show(path)}`;
-  return parseDocument(decodeText(contents, levelReader(OPERATION, place)), 'tileset', place);
-}
-
-function readTilesets(
-  entries: readonly { readonly firstgid: number; readonly source?: string | undefined }[],
-  readTileset: TilesetSource | undefined,
-): Pick<TiledMap, 'tilesets' | 'missingTilesets'> {
-  const files = new Map<string, object | undefined>();
-  let tileCount = 0;
-  const tilesets = entries.map((entry, index): TiledTileset => {
-    const source = entry.source?.replaceAll('\\', '/') || undefined;
-    if (source && !files.has(source)) files.set(source, loadTileset(source, readTileset));
-    const document = source ? (files.get(source) ?? {}) : entry;
-    const { name, properties, tiles } = requireShape(
-      'tileset',
-      document,
-      `tileset ${show(source ?? index + 1)}`,
-    );
-    tileCount += tiles.length;
-    requireAtMost(tileCount, MAX_ENTRIES, 'tiles described in its tilesets');
-    const firstId = entry.firstgid;
-    return {
-      name,
-      firstId,
-      source,
-      properties,
-      tiles: tiles.map((tile) => ({ ...tile, id: firstId + tile.id })),
-    };
-  });
-  return { tilesets, missingTilesets: [...files.keys()].filter((path) => !files.get(path)) };
-}
-
-export function readTiled(text: string, readTileset: TilesetSource | undefined): TiledMap {
-  const map = requireShape('map', parseDocument(text, 'map', 'the file'), 'map');
+function readMap(document: unknown, source: FileSource | undefined, place: string): TiledMap {
+  const map = requireShape('map', document, place);
   const { infinite, orientation, properties } = map;
   const nominalSize = Int3.create(map.width, map.height, 1);
-  const found = findTileLayers(map.layers);
+  const all = findLayers(map.layers);
+  const found = all.filter(({ shape }) => shape.type === 'tilelayer');
   const bounds = new Bounds();
   const requireFewCells = (): void =>
     requireAtMost(bounds.size.x * bounds.size.y * Math.max(1, found.length), MAX_CELLS, CELLS);
@@ -176,6 +132,17 @@ export function readTiled(text: string, readTileset: TilesetSource | undefined):
     };
     return { name, className: shape.class, ...inherited, ...joinChunks(decoded[index]!, bounds), stored };
   });
+  const tileSize = { x: map.tilewidth || 1, y: map.tileheight || 1 };
+  const reader = new TilesetReader(map.tilesets, tileSize, source);
+  const objectLayers = all
+    .filter(({ shape }) => shape.type === 'objectgroup')
+    .map(({ shape, place, ...inherited }) => ({
+      name: shape.name,
+      className: shape.class,
+      ...inherited,
+      objects: reader.objects.read(shape.objects, '', place),
+    }));
+  reader.readAll();
   return {
     format: 'tiled',
     size: bounds.size,
@@ -183,9 +150,21 @@ export function readTiled(text: string, readTileset: TilesetSource | undefined):
     nominalSize,
     isInfinite: infinite,
     orientation,
-    tileSize: { x: map.tilewidth, y: map.tileheight },
+    tileSize,
     properties,
     layers,
-    ...readTilesets(map.tilesets, readTileset),
+    objectLayers,
+    tilesets: reader.tilesets,
+    missingTilesets: reader.missingTilesets,
+    missingFiles: reader.objects.missingTemplates,
   };
+}
+
+/** Reads a map, or a world of them. */
+export function readTiled(text: string, source: FileSource | undefined): TiledMap {
+  const document = parseDocument(text, 'map', 'the file');
+  if (!isWorld(document)) return readMap(document, source, 'map');
+  return readWorld(document, source, (text, source, place) =>
+    readMap(parseDocument(text, 'map', place), source, place),
+  );
 }

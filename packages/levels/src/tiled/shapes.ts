@@ -1,7 +1,8 @@
+import type { Vec2 } from '@orrery/maths';
 import { isRecord, requireSchema } from '@orrery/runtime/engine';
 import * as z from 'zod/mini';
 import { OPERATION, requireAtMost } from '../refuse.js';
-import type { Properties, TiledTileset } from './map.js';
+import type { Properties } from './map.js';
 
 // What we read of Tiled's JSON format. Whatever else a file holds is passed over.
 
@@ -35,6 +36,9 @@ export interface LayerShape {
   readonly layers: readonly unknown[];
   readonly width?: number | undefined;
   readonly height?: number | undefined;
+  readonly offsetx: number;
+  readonly offsety: number;
+  readonly objects: readonly unknown[];
   readonly startx: number;
   readonly starty: number;
   readonly encoding: string;
@@ -43,12 +47,44 @@ export interface LayerShape {
   readonly chunks?: readonly Chunk[] | undefined;
 }
 
-type TilesetShape = Pick<TiledTileset, 'name' | 'properties' | 'tiles'>;
+interface TilesetShape {
+  readonly name: string;
+  readonly properties: Properties;
+  /** Sizes are 0 where the file has none. */
+  readonly tilewidth: number;
+  readonly tileheight: number;
+  readonly tileoffset: Vec2;
+  readonly objectalignment: string;
+  readonly tiles: readonly {
+    readonly id: number;
+    readonly className: string;
+    readonly properties: Properties;
+    readonly width: number;
+    readonly height: number;
+    readonly objects: readonly unknown[];
+  }[];
+}
+
+type Optional<Keys extends string, Value> = { readonly [Key in Keys]?: Value | undefined };
+
+/** What it leaves out, its template may give. */
+export type ObjectShape = Optional<'id' | 'gid' | 'x' | 'y' | 'width' | 'height' | 'rotation', number> &
+  Optional<'name' | 'type' | 'class' | 'template', string> &
+  Optional<'polygon' | 'polyline', readonly Vec2[]> &
+  Optional<'ellipse' | 'capsule' | 'point' | 'text', unknown> &
+  Optional<'visible', boolean> & { readonly properties: Properties };
+
+interface WorldShape {
+  readonly maps: readonly (Vec2 & { readonly fileName: string })[];
+  readonly patterns: readonly unknown[];
+}
 
 interface Shapes {
   readonly map: MapShape;
   readonly layer: LayerShape;
   readonly tileset: TilesetShape;
+  readonly object: ObjectShape;
+  readonly world: WorldShape;
 }
 
 /** Before Tiled 1.2, a tileset kept its tiles and their properties in two objects, keyed by id. */
@@ -60,11 +96,12 @@ function listOldTiles(tileset: unknown): unknown {
   const ids = Object.keys({ ...tiles, ...properties });
   return {
     ...tileset,
-    tiles: ids.map((id) => ({ id: Number(id), type: tiles[id]?.type, properties: properties[id] })),
+    tiles: ids.map((id) => ({ ...tiles[id], id: Number(id), properties: properties[id] })),
   };
 }
 
 const MAX_TILESETS = 1024;
+const MAX_MAPS = 1024;
 const MAX_ITEMS = 2 ** 18;
 
 /** Counts an array's items before `shape` copies them. */
@@ -90,14 +127,11 @@ function createShapes(): { [Kind in keyof Shapes]: z.ZodMiniType<Shapes[Kind]> }
   const count = z.int().check(z.gte(0));
   const coordinate = z.int32();
   const text = z._default(z.string(), '');
-  const flag = (fallback: boolean) =>
-    z._default(
-      z.pipe(
-        z.literal([true, false, 0, 1]),
-        z.transform((value) => Boolean(value)),
-      ),
-      fallback,
-    );
+  const truth = z.pipe(
+    z.literal([true, false, 0, 1]),
+    z.transform((value) => Boolean(value)),
+  );
+  const flag = (fallback: boolean) => z._default(truth, fallback);
   // Not `z.array`, which would copy millions of items.
   const list = z.custom<unknown[]>(Array.isArray, 'expected an array');
   const data = z.custom<Chunk['data']>(
@@ -122,13 +156,36 @@ function createShapes(): { [Kind in keyof Shapes]: z.ZodMiniType<Shapes[Kind]> }
         ) as Properties,
     ),
   );
+  const pixels = z.number().check(z.gte(-(2 ** 31)), z.lte(2 ** 31));
+  const [pixelsOrNone, pixelsOrZero, word] = [
+    z.optional(pixels),
+    z._default(pixels, 0),
+    z.optional(z.string()),
+  ];
+  const outline = z.optional(
+    limited(MAX_ITEMS, 'points in one object', z.array(z.object({ x: pixels, y: pixels }))),
+  );
+  const mark = z.optional(z.unknown());
   const tile = z.pipe(
     // Tiled 1.9 alone calls it `class`.
-    z.object({ id: count, type: text, class: text, properties }),
+    z.object({
+      id: count,
+      type: text,
+      class: text,
+      properties,
+      width: pixelsOrZero,
+      height: pixelsOrZero,
+      imagewidth: pixelsOrZero,
+      imageheight: pixelsOrZero,
+      objectgroup: z.optional(z.object({ objects: z._default(list, []) })),
+    }),
     z.transform((given) => ({
       id: given.id,
       className: given.type || given.class,
       properties: given.properties,
+      width: given.width || given.imagewidth,
+      height: given.height || given.imageheight,
+      objects: given.objectgroup?.objects ?? [],
     })),
   );
   return {
@@ -159,6 +216,9 @@ function createShapes(): { [Kind in keyof Shapes]: z.ZodMiniType<Shapes[Kind]> }
       layers: z._default(list, []),
       width: z.optional(count),
       height: z.optional(count),
+      offsetx: pixelsOrZero,
+      offsety: pixelsOrZero,
+      objects: z._default(list, []),
       startx: z._default(coordinate, 0),
       starty: z._default(coordinate, 0),
       encoding: z._default(z.enum(['csv', 'xml', 'base64']), 'csv'),
@@ -177,9 +237,46 @@ function createShapes(): { [Kind in keyof Shapes]: z.ZodMiniType<Shapes[Kind]> }
       z.object({
         name: text,
         properties,
+        tilewidth: z._default(count, 0),
+        tileheight: z._default(count, 0),
+        tileoffset: z._default(z.object({ x: pixelsOrZero, y: pixelsOrZero }), { x: 0, y: 0 }),
+        objectalignment: text,
         tiles: limited(MAX_ITEMS, 'tiles described in one tileset', z.array(tile)),
       }),
     ),
+    object: z.object({
+      id: z.optional(count),
+      // Some exporters write a flipped tile as a signed number.
+      gid: z.optional(z.int().check(z.gte(-(2 ** 31)), z.lt(2 ** 32))),
+      x: pixelsOrNone,
+      y: pixelsOrNone,
+      width: pixelsOrNone,
+      height: pixelsOrNone,
+      rotation: pixelsOrNone,
+      name: word,
+      type: word,
+      class: word,
+      template: word,
+      polygon: outline,
+      polyline: outline,
+      ellipse: mark,
+      capsule: mark,
+      point: mark,
+      text: mark,
+      visible: z.optional(truth),
+      properties,
+    }),
+    world: z.object({
+      maps: z._default(
+        limited(
+          MAX_MAPS,
+          'maps',
+          z.array(z.object({ fileName: z.string(), x: pixelsOrZero, y: pixelsOrZero })),
+        ),
+        [],
+      ),
+      patterns: z._default(list, []),
+    }),
   };
 }
 

@@ -14,7 +14,8 @@ const MAX_DEPTH = 256;
 const MAX_TAGS = 2 ** 22;
 const MAX_KEPT = 2 ** 18;
 const MAX_ATTRIBUTES = 64;
-const KEPT_NAMES = /^(tileset|tile|group|layer|data|chunk|properties|property|item)$/;
+const KEPT_NAMES =
+  /^(tileset|tile|group|layer|data|chunk|properties|property|item|objectgroup|object|polygon|polyline|ellipse|capsule|point|text|tileoffset|image)$/;
 
 /** The root, with only the elements that we read. A tree of them all would take a hundred times the file's size. */
 export function parseXml(text: string, place: string): XmlElement {
@@ -43,7 +44,7 @@ export function parseXml(text: string, place: string): XmlElement {
     if (name === 'tile' && (parent?.name === 'data' || parent?.name === 'chunk'))
       parent.gids.push(attributes.gid ?? '0');
     else if (!root || (parent && KEPT_NAMES.test(name))) {
-      requireAtMost(++keptCount, MAX_KEPT, 'XML tags for layers, chunks, tilesets and properties');
+      requireAtMost(++keptCount, MAX_KEPT, 'XML tags for layers, chunks, tilesets, objects and properties');
       element = { name, attributes, children: [], gids: [], text: '' };
       parent?.children.push(element);
       root ??= element;

@@ -30,7 +30,15 @@ export interface JointEdits {
   configureJoint(args: JointTarget): void;
   removeJoint(args: JointTarget): void;
   addCharacter(args: MemberTarget & { position: Point }): { id: number };
-  steerCharacter(args: MemberTarget & { body: Reference; walkVelocity?: Point; jump?: number }): void;
+  steerCharacter(
+    args: MemberTarget & {
+      body: Reference;
+      walkVelocity?: Point;
+      jump?: number;
+      impulse?: Point;
+      dropThrough?: boolean;
+    },
+  ): void;
 }
 
 type Rest<Options> = Options extends unknown ? Omit<Options, 'type' | 'bodyA' | 'bodyB' | 'position'> : never;
@@ -95,14 +103,17 @@ export const jointEdits: OperationTable<JointEdits, World> = {
     },
   },
   steerCharacter: {
-    description: "Sets a character's walking velocity, or makes it jump at a speed.",
+    description:
+      "Sets a character's walking velocity, makes it jump at a speed, knocks it back, or drops it through a one-way platform.",
     input: () => ({
       member: member(),
       body: reference(),
       walkVelocity: z.optional(point()),
       jump: z.optional(amount()),
+      impulse: z.optional(point()),
+      dropThrough: z.optional(z.boolean()),
     }),
-    run({ body, walkVelocity, jump, ...target }, world) {
+    run({ body, walkVelocity, jump, impulse, dropThrough, ...target }, world) {
       const physics = physicsOf(world, target);
       const character = resolve(
         world,
@@ -112,6 +123,8 @@ export const jointEdits: OperationTable<JointEdits, World> = {
       );
       if (walkVelocity) character.setWalkVelocity(walkVelocity as never);
       if (jump !== undefined) character.jump(jump);
+      if (impulse) character.applyImpulse(impulse as never);
+      if (dropThrough) character.dropThrough();
     },
   },
 };

@@ -9,6 +9,8 @@ export type ShapeFrame = {
   readonly key: number;
   readonly isTrigger: boolean;
   readonly isStatic: boolean;
+  /** What sets it apart from a plain solid or trigger. A wheel has its vehicle's id. */
+  readonly look?: 'fluid' | 'one-way' | 'conveyor' | 'wheel' | undefined;
   /** For a voxel or tile grid, or a height field, whose `cells` are its holes. */
   readonly grid?:
     | {

@@ -1,8 +1,8 @@
-import { cos, sin } from '@orrery/maths';
-import { type Body, type PhysicsContext, tessellate } from '@orrery/physics';
+import { cos, Quat, sin, Vec3 } from '@orrery/maths';
+import { type ColliderId, type PhysicsContext, tessellate } from '@orrery/physics';
 import { type EngineKind, type FrameReader, isSameArray, type Revisions, remembered } from '@orrery/toolkit';
 import * as z from 'zod/mini';
-import { speedOf } from '../edits/bodies.js';
+import { findBody, speedOf } from '../edits/bodies.js';
 import type { BodyColumns, PhysicsFrame } from './frame.js';
 import { type AnyCollider, isPlanar, ShapeCatalog } from './shapes.js';
 
@@ -32,22 +32,50 @@ interface Seen {
 
 const seen = /* @__PURE__ */ new WeakMap<PhysicsContext, Seen>();
 
-function poseOf(collider: AnyCollider): number[] {
-  if (isPlanar(collider)) {
-    const { position, rotation, elevation } = collider;
-    // An angle from x towards z is a turn about -y.
-    return [position.x, elevation, position.y, 0, -sin(rotation / 2), 0, cos(rotation / 2)];
-  }
-  const { position, rotation } = collider;
-  return [position.x, position.y, position.z, rotation.x, rotation.y, rotation.z, rotation.w];
+// An angle from x towards z is a turn about -y.
+const turnBy = (angle: number): Quat => ({ x: 0, y: -sin(angle / 2), z: 0, w: cos(angle / 2) });
+/** A cylinder stands on Y, and a wheel's axle is X. */
+const ON_ITS_SIDE = { x: 0, y: 0, z: Math.SQRT1_2, w: Math.SQRT1_2 };
+
+interface Row {
+  readonly collider: AnyCollider;
+  readonly key: number;
+  readonly position: Vec3;
+  readonly rotation: Quat;
+}
+
+function rowOf(collider: AnyCollider, catalog: ShapeCatalog): Row {
+  const key = catalog.keyOf(collider);
+  if (!isPlanar(collider)) return { collider, key, position: collider.position, rotation: collider.rotation };
+  const { x, y } = collider.position;
+  return { collider, key, position: { x, y: collider.elevation, z: y }, rotation: turnBy(collider.rotation) };
+}
+
+function wheelRows(physics: PhysicsContext, id: ColliderId, catalog: ShapeCatalog): Row[] {
+  const vehicle = physics.getVehicle(id) ?? physics.getVehicle2D(id)!;
+  if (!vehicle.isActive) return [];
+  const body = rowOf(vehicle, catalog);
+  return vehicle.wheels.map(({ position, rotation, radius }) => {
+    const hub = 'z' in position ? position : { x: position.x, y: 0, z: position.y };
+    const turn = typeof rotation === 'number' ? turnBy(rotation) : Quat.mul(rotation, ON_ITS_SIDE);
+    return {
+      collider: vehicle,
+      key: catalog.keyOfWheel(vehicle, radius),
+      position: Vec3.add(body.position, Quat.rotate(body.rotation, hub as Vec3)),
+      rotation: Quat.mul(body.rotation, turn),
+    };
+  });
 }
 
 function readBodies(physics: PhysicsContext, catalog: ShapeCatalog): BodyColumns {
-  const colliders = physics
+  catalog.begin();
+  const rows = physics
     .getColliderIds()
     .map((id) => physics.getCollider(id) ?? physics.getCollider2D(id)!)
-    .filter(({ isActive }) => isActive);
-  const count = colliders.length;
+    .filter(({ isActive }) => isActive)
+    .map((collider) => rowOf(collider, catalog))
+    .concat(physics.getVehicleIds().flatMap((id) => wheelRows(physics, id, catalog)));
+  const count = rows.length;
   const bodies = {
     ids: new Float64Array(count),
     shapeKeys: new Float64Array(count),
@@ -55,15 +83,14 @@ function readBodies(physics: PhysicsContext, catalog: ShapeCatalog): BodyColumns
     states: new Uint8Array(count),
     speeds: new Float32Array(count),
   };
-  catalog.begin();
-  colliders.forEach((collider, index) => {
+  rows.forEach(({ collider, key, position: { x, y, z }, rotation }, index) => {
     bodies.ids[index] = collider.id;
-    bodies.shapeKeys[index] = catalog.keyOf(collider);
-    bodies.poses.set(poseOf(collider), 7 * index);
-    if (collider.isStatic) return;
-    const { motionType, isSleeping } = collider as Body;
-    bodies.states[index] = motionType === 'kinematic' ? 1 : isSleeping ? 3 : 2;
-    bodies.speeds[index] = speedOf(collider as Body);
+    bodies.shapeKeys[index] = key;
+    bodies.poses.set([x, y, z, rotation.x, rotation.y, rotation.z, rotation.w], 7 * index);
+    const body = findBody(physics, collider.carrierId ?? collider.id);
+    if (!body || body.isStatic) return;
+    bodies.states[index] = body.motionType === 'kinematic' ? 1 : body.isSleeping ? 3 : 2;
+    bodies.speeds[index] = speedOf(body);
   });
   return bodies;
 }
@@ -84,7 +111,13 @@ const readPhysics: FrameReader<PhysicsContext> = (
   );
   const bodies = last.bodies.offer(readBodies(simulation, last.catalog), since, revisions);
   const layers = Object.fromEntries(debug.map((layer) => [layer, true]));
-  const commands = simulation.diagnostics.draw({ shapes: false, contacts: false, joints: false, ...layers });
+  const commands = simulation.diagnostics.draw({
+    shapes: false,
+    contacts: false,
+    joints: false,
+    ...layers,
+    plane2D: 'xz',
+  });
   const contacts = commands.flatMap((command) =>
     command.type === 'point' && command.category === 'contact'
       ? [command.position.x, command.position.y, command.position.z]

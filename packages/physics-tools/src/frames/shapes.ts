@@ -24,6 +24,19 @@ function readGrid({ gridWorld }: PhysicsContext, collider: AnyCollider, id: Grid
   return { size: { z: 1, ...grid.size }, cellSize: { z: 1, ...grid.cellSize }, cells: grid.getCells() };
 }
 
+function lookOf(physics: PhysicsContext, collider: AnyCollider): ShapeFrame['look'] {
+  if (collider.isTrigger)
+    return (physics.getFluid(collider.id) ?? physics.getFluid2D(collider.id)) && 'fluid';
+  if (Object.values(collider.surfaceVelocity).some(Boolean)) return 'conveyor';
+  return collider.isOneWay ? 'one-way' : undefined;
+}
+
+/** Wheels have no shapes of their own, so all are variants of these. */
+const WHEELS = {
+  '2d': { type: 'circle', radius: 1 },
+  '3d': { type: 'cylinder', radius: 1, height: 0.7 },
+} as const;
+
 /** Gives each distinct look of a collider one `ShapeFrame`, whose key is the revision at which it first appeared. */
 export class ShapeCatalog {
   readonly #physics: PhysicsContext;
@@ -51,20 +64,33 @@ export class ShapeCatalog {
     const { shape, scale, isTrigger, isStatic, dimension } = collider;
     const thickness = 2 * collider.halfThickness;
     const revision = 'grid' in shape ? revisionOf(this.#physics, shape.grid) : 0;
-    const variant = `${Object.values(scale)} ${isTrigger} ${isStatic} ${thickness} ${revision}`;
+    const look = lookOf(this.#physics, collider);
+    const variant = `${Object.values(scale)} ${isTrigger} ${isStatic} ${thickness} ${revision} ${look}`;
+    return this.#keyOf(shape, variant, () => {
+      const grid = 'grid' in shape ? readGrid(this.#physics, collider, shape.grid) : undefined;
+      return { dimension, scale, isTrigger, isStatic, thickness, look, grid };
+    });
+  }
+
+  keyOfWheel({ dimension, halfThickness }: AnyCollider, radius: number): number {
+    const scale = { x: radius, y: radius, ...(dimension === '3d' && { z: radius }) };
+    return this.#keyOf(WHEELS[dimension], `${radius} ${halfThickness}`, () => ({
+      dimension,
+      scale,
+      isTrigger: false,
+      isStatic: false,
+      thickness: 2 * halfThickness,
+      look: 'wheel',
+    }));
+  }
+
+  #keyOf(shape: object, variant: string, describe: () => object): number {
     const variants = this.#current.get(shape) ?? new Map<string, ShapeFrame>();
     if (!variants.has(variant)) {
-      const old = this.#previous.get(shape)?.get(variant);
-      const grid = !old && 'grid' in shape ? readGrid(this.#physics, collider, shape.grid) : undefined;
-      const frame = old ?? {
+      const frame = this.#previous.get(shape)?.get(variant) ?? {
         key: this.#revisions.next(),
-        dimension,
         shape,
-        scale,
-        isTrigger,
-        isStatic,
-        thickness,
-        grid,
+        ...describe(),
       };
       this.#current.set(shape, variants.set(variant, frame as ShapeFrame));
     }

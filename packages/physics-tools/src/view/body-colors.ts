@@ -1,5 +1,5 @@
 import { type Color, categoryColors, describeScale, type Legend, rampColor } from '@orrery/sim-drawer/core';
-import type { BodyColumns } from '../frames/frame.js';
+import type { BodyColumns, ShapeFrame } from '../frames/frame.js';
 
 export type BodyColoring = 'identity' | 'sleep' | 'speed';
 
@@ -17,6 +17,22 @@ const AWAKE: Color = [230, 159, 0];
 const ASLEEP: Color = [40, 124, 190];
 /** m/s. */
 const TOP_SPEED = 10;
+
+const LOOKS: Record<NonNullable<ShapeFrame['look']>, Color> = {
+  fluid: [48, 140, 230],
+  'one-way': [176, 128, 78],
+  conveyor: [60, 176, 164],
+  wheel: [40, 42, 50],
+};
+const TRIGGER: Color = [255, 200, 60];
+const TERRAIN: Color = [104, 134, 92];
+
+/** The colour of a shape that has its own, however bodies are coloured. */
+export function colorOfShape({ look, isTrigger, shape }: ShapeFrame): Color | undefined {
+  if (look) return LOOKS[look];
+  if (isTrigger) return TRIGGER;
+  return shape.type === 'height-field' ? TERRAIN : undefined;
+}
 
 /** Lighter with height, so that a step stands out from its floor, and walls that overlap do not flicker. */
 function sceneryColor(height: number): Color {

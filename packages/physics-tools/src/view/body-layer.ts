@@ -16,7 +16,7 @@ import {
   Vector3,
 } from 'three';
 import type { ShapeFrame } from '../frames/frame.js';
-import { bodyStates } from './body-colors.js';
+import { bodyStates, colorOfShape } from './body-colors.js';
 import { ContactDots } from './contact-dots.js';
 import { addCreases, type Creases, createCreaseMaterial } from './creases.js';
 import type { BodyDisplay, BodySet } from './display.js';
@@ -40,6 +40,8 @@ interface BodyHit {
 const ONE = /* @__PURE__ */ new Vector3(1, 1, 1);
 const SAMPLED_BODIES = 8;
 const NEAR_METRES = 6;
+/** A trigger smaller than this hides nothing, so it is drawn boldly. */
+const PICKUP_METRES = 2;
 const MEASURED_VERTICES = 20_000;
 /** Scenery gives way to voxels in the same place: the walls that it mirrors, or the gas that lies on a floor. */
 const GIVES_WAY = { polygonOffset: true, polygonOffsetFactor: 2, polygonOffsetUnits: 4 } as const;
@@ -57,6 +59,7 @@ export class BodyLayer implements Drawing {
     solid: new MeshLambertMaterial(),
     scenery: new MeshLambertMaterial(GIVES_WAY),
     surface: new MeshLambertMaterial({ ...GIVES_WAY, side: DoubleSide }),
+    tinted: new MeshLambertMaterial({ ...GIVES_WAY, transparent: true, opacity: 0.6, depthWrite: false }),
     glass: new MeshLambertMaterial({ ...GIVES_WAY, transparent: true, opacity: 0.16, depthWrite: false }),
   };
   readonly #session: ViewSession;
@@ -96,9 +99,9 @@ export class BodyLayer implements Drawing {
     const { ids, poses } = set.bodies;
     const [matrix, position, rotation, color] = [new Matrix4(), new Vector3(), new Quaternion(), new Color()];
     for (const { object, creases, frame, rows } of this.#batches.values()) {
-      object.material = this.#materialOf(frame, layers.seeThrough);
+      object.material = this.#materialOf(frame, object.geometry, layers.seeThrough);
       rows.forEach((row, instance) => {
-        const [red, green, blue] = painter.colorOf(set.bodies, row);
+        const [red, green, blue] = colorOfShape(frame) ?? painter.colorOf(set.bodies, row);
         object.setMatrixAt(
           instance,
           matrix.compose(position.fromArray(poses, 7 * row), rotation.fromArray(poses, 7 * row + 3), ONE),
@@ -169,7 +172,7 @@ export class BodyLayer implements Drawing {
 
   pick(raycaster: Raycaster): BodyHit | undefined {
     const batches = [...this.#batches.values()].filter(
-      ({ object }) => object.material !== this.#materials.glass,
+      ({ object, frame }) => object.material !== this.#materials.glass && frame.look !== 'fluid',
     );
     const [hit] = this.#solids.visible
       ? raycaster.intersectObjects(
@@ -207,9 +210,15 @@ export class BodyLayer implements Drawing {
     }
   }
 
-  #materialOf({ isTrigger, isStatic, shape, grid }: ShapeFrame, seesThrough: boolean): MeshLambertMaterial {
+  #materialOf(
+    { isTrigger, isStatic, shape, grid, look }: ShapeFrame,
+    { boundingBox }: BufferGeometry,
+    seesThrough: boolean,
+  ): MeshLambertMaterial {
+    const isPickup = isTrigger && boundingBox!.getSize(new Vector3()).length() < PICKUP_METRES;
+    if (look === 'fluid' || isPickup) return this.#materials.tinted;
     if (isTrigger || (isStatic && seesThrough)) return this.#materials.glass;
-    if (shape.type === 'triangle-mesh') return this.#materials.surface;
+    if (shape.type === 'triangle-mesh' || shape.type === 'height-field') return this.#materials.surface;
     return isStatic || grid ? this.#materials.scenery : this.#materials.solid;
   }
 

@@ -92,7 +92,7 @@ export interface PhysicsContextOptions {
   readonly workers?: number | undefined;
 }
 
-/** One world of rigid bodies. Members that end in `2D` are for the X/Z plane, and their twins are for 3D. */
+/** One world of rigid bodies. Members that end in `2D` are for the 2D plane, and their twins are for 3D. */
 export class PhysicsContext extends Engine {
   readonly gridWorld: GridWorld;
   readonly query3D: Queries;

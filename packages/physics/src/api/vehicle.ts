@@ -1,12 +1,12 @@
 import { Fixed64 } from '@orrery/fixed-point';
 import { Quat, Vec3 } from '@orrery/maths';
 import { OrreryError, requireOptions } from '@orrery/runtime/engine';
-import { along } from '../bodies/dynamics.js';
+
 import type { BodyProperties } from '../bodies/options.js';
 import type { ColliderId } from '../bodies/store.js';
 import { BODY } from '../kernel-records.js';
 import { type Dimension, present, type Rotation, snapVector, type Vector } from '../space.js';
-import { axesOfVehicle, type Build, type Motion, steeringOf } from '../vehicles/drive.js';
+import { axesOfVehicle, type Build, type Motion, wheelPoseOf } from '../vehicles/drive.js';
 import { CONTROL_NAMES, type VehicleControls, type VehicleProperties } from '../vehicles/options.js';
 import { Body } from './body.js';
 import type { ColliderReference } from './collider-reference.js';
@@ -57,19 +57,13 @@ export class Vehicle<D extends Dimension = '3d'> extends Body<D> {
   /** In the order given. By default: front left, front right, rear left and rear right. */
   get wheels(): WheelState<D>[] {
     const { space } = this.#ref;
-    const { build, controls, wheels } = this.#state('wheels');
-    const { up } = axesOfVehicle(space as never);
-    return wheels.map(({ extension, angle, spin, load, slip, ground }, i) => {
-      const wheel = build.wheels[i]!;
-      const steered = Quat.fromAxisAngle(up, steeringOf(build, controls, wheel));
-      const rotation = space.isPlanar
-        ? 0 - angle
-        : Quat.mul(steered, Quat.fromAxisAngle({ x: 1, y: 0, z: 0 }, angle));
-      const position = present(space, snapVector(along(wheel.position, up, -extension)));
+    const { build, ...motion } = this.#state('wheels');
+    return motion.wheels.map(({ angle, spin, load, slip, ground }, i) => {
+      const { position, rotation } = wheelPoseOf(space as never, build, motion, i);
       return {
-        position,
-        rotation: rotation as Rotation<D>,
-        radius: wheel.radius,
+        position: present(space, snapVector(position)),
+        rotation: (space.isPlanar ? 0 - angle : rotation) as Rotation<D>,
+        radius: build.wheels[i]!.radius,
         spin,
         ground: ground || undefined,
         load,

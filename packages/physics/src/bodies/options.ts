@@ -32,7 +32,7 @@ export interface ColliderProperties<D extends Dimension = Dimension> {
   readonly ignoredLayerMask?: number | undefined;
   /** Its descendants belong to its family, and not to that of any parent that it has itself. Default false. */
   readonly isTopParent?: boolean | undefined;
-  /** For 2D only: the world Y of its middle, in mixed mode. Default 0. With an agent, it is the transform's. */
+  /** For 2D only: the world Y of its middle, or Z if `plane2D` is 'xy'. Default 0. With an agent, it is the transform's. */
   readonly elevation?: number | undefined;
   /** Likewise: how far it reaches above and below that, or null for the context's, which is the default. */
   readonly halfThickness?: number | null | undefined;

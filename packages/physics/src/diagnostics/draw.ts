@@ -1,5 +1,5 @@
 import { Quat, Vec3 } from '@orrery/maths';
-import { requireBoolean, requireOptions } from '@orrery/runtime/engine';
+import { requireBoolean, requireChoice, requireOptions } from '@orrery/runtime/engine';
 import { worldCenterOf } from '../bodies/frames.js';
 import type { ColliderId } from '../bodies/store.js';
 import { frameInWorld } from '../joints/placement.js';
@@ -11,6 +11,7 @@ import {
   AWAKE,
   CONE_JOINT,
   DYNAMIC,
+  GENERAL_JOINT,
   HINGE_JOINT,
   KINEMATIC,
   MANIFOLD_TABLE,
@@ -19,6 +20,7 @@ import {
   SLIDER_JOINT,
   TOUCHING,
   TRIGGER,
+  WHEEL_JOINT,
 } from '../state/codes.js';
 import { Table } from '../state/table.js';
 import type { World } from '../world/world.js';
@@ -39,6 +41,15 @@ export interface DrawOptions {
   readonly queries?: boolean | undefined;
   /** Default: both. */
   readonly dimension?: Dimension | undefined;
+  /** Where to draw what is 2D. Default: the setting of that name. */
+  readonly plane2D?: 'xz' | 'xy' | undefined;
+}
+
+/** A shape that is drawn with a body, such as a wheel. */
+export interface Outline {
+  readonly shape: AnyShape;
+  readonly position: Vec3;
+  readonly rotation: Quat;
 }
 
 /** What a command stands for, from which a renderer chooses its colour. */
@@ -74,7 +85,7 @@ type Figure =
       readonly collider?: ColliderId;
     };
 
-/** Plain data, in 3D world coordinates. What is 2D lies in X/Z at its `elevation`. */
+/** Plain data, in 3D world coordinates. What is 2D lies in `plane2D`, at its `elevation`. */
 export type DrawCommand = Figure & { readonly category: DrawCategory };
 
 const LAYERS = ['shapes', 'contacts', 'joints', 'bounds', 'velocities', 'centers', 'queries'] as const;
@@ -90,8 +101,11 @@ class Painter {
   readonly #world: World;
   readonly #dimension: Dimension | undefined;
   readonly #slots: number[];
+  /** -1 if the drawing is to be stood up, which turns -Y to Z. */
+  readonly #lift: number;
 
-  constructor(world: World, dimension: Dimension | undefined) {
+  constructor(world: World, dimension: Dimension | undefined, lift: number = 1) {
+    this.#lift = lift;
     this.#world = world;
     this.#dimension = dimension;
     this.#slots = [...world.colliders.slots()].filter((slot) => this.#shows(slot));
@@ -111,18 +125,22 @@ class Painter {
       const scale = Vec3.copy(geometry.scale);
       const grid = colliders.grids.get(geometry.gridId);
       if (!grid) {
-        const { dimension } = space;
-        this.commands.push({
+        const own = {
           type: 'shape',
           category,
-          shape,
-          dimension,
-          position,
-          rotation,
-          scale,
+          dimension: space.dimension,
           halfThickness,
           collider: id,
-        });
+        } as const;
+        this.commands.push({ ...own, shape, position, rotation, scale });
+        for (const part of this.#world.extensions.flatMap((extension) => extension.outlinesOf?.(slot) ?? []))
+          this.commands.push({
+            ...own,
+            shape: part.shape,
+            position: Vec3.add(position, Quat.rotate(rotation, part.position)),
+            rotation: Quat.mul(rotation, part.rotation),
+            scale: Vec3.create(1, 1, 1),
+          });
         continue;
       }
       const place = ({ x, y, z }: Vec3): Vec3 => {
@@ -189,7 +207,10 @@ class Painter {
         this.commands.push({ type: 'line', category: 'joint', from: center, to: side === 0 ? from : to });
       }
       const { code, space } = joints.kindAt(slot);
-      const hasAxisX = code === SLIDER_JOINT || (code === HINGE_JOINT && !space.isPlanar);
+      const hasAxisX =
+        code === SLIDER_JOINT ||
+        code === GENERAL_JOINT ||
+        ((code === HINGE_JOINT || code === WHEEL_JOINT) && !space.isPlanar);
       const axis = Vec3.create(hasAxisX ? POINTER : 0, 0, code === CONE_JOINT ? POINTER : 0);
       this.#mark('joint', from, Quat.rotate(frames[0]!.rotation, axis));
     }
@@ -253,7 +274,10 @@ class Painter {
 
   /** A 3D collider's elevation is 0. */
   #raise(slot: number, point: Vec3): Vec3 {
-    return { ...point, y: point.y + this.#world.colliders.table.getNumber(slot, BODY.elevation) };
+    return {
+      ...point,
+      y: point.y + this.#lift * this.#world.colliders.table.getNumber(slot, BODY.elevation),
+    };
   }
 
   #categoryOf(slot: number): DrawCategory {
@@ -265,15 +289,39 @@ class Painter {
   }
 }
 
+/** Turns a command of the X/Z plane into the X/Y plane. */
+function standUp(command: DrawCommand): DrawCommand {
+  const turn = ({ x, y, z }: Readonly<Vec3>): Vec3 => ({ x, y: z, z: 0 - y });
+  if (command.type === 'line') return { ...command, from: turn(command.from), to: turn(command.to) };
+  if (command.type === 'ray')
+    return { ...command, origin: turn(command.origin), direction: turn(command.direction) };
+  const position = turn(command.position);
+  if (command.type === 'point') return { ...command, position };
+  return {
+    ...command,
+    position,
+    rotation: Quat.mul({ x: -Math.SQRT1_2, y: 0, z: 0, w: Math.SQRT1_2 }, command.rotation),
+  };
+}
+
 export function drawWorld(
   world: World,
   options: DrawOptions,
   queries: readonly QueryReport[],
 ): DrawCommand[] {
-  const { dimension } = requireOptions('draw', options, [...LAYERS, 'dimension']);
+  const { dimension, plane2D = world.configuration.settings.plane2D } = requireOptions('draw', options, [
+    ...LAYERS,
+    'dimension',
+    'plane2D',
+  ]);
   if (dimension !== undefined) parseSpace('draw', dimension);
-  const painter = new Painter(world, dimension);
-  for (const [index, layer] of LAYERS.entries())
-    if (requireBoolean('draw', layer, options[layer] ?? index < 3)) painter[layer](queries);
-  return painter.commands;
+  const paint = (only: Dimension | undefined, lift?: number): DrawCommand[] => {
+    const painter = new Painter(world, only, lift);
+    for (const [index, layer] of LAYERS.entries())
+      if (requireBoolean('draw', layer, options[layer] ?? index < 3)) painter[layer](queries);
+    return painter.commands;
+  };
+  if (requireChoice('draw', 'plane2D', plane2D, ['xz', 'xy']) === 'xz' || dimension === '3d')
+    return paint(dimension);
+  return [...(dimension ? [] : paint('3d')), ...paint('2d', -1).map(standUp)];
 }

@@ -242,6 +242,10 @@ export class Agents implements Extension {
     }
   }
 
+  get #isUpright(): boolean {
+    return this.#world.configuration.settings.plane2D === 'xy';
+  }
+
   #bind(reference: Reference<ColliderId>, agent: Agent): Binding {
     const [{ transform }, entry] = [agent, reference.entry];
     const binding = {
@@ -285,13 +289,13 @@ export class Agents implements Extension {
 
   #writeThenRead(operation: string, space: Space, transform: FixedTransform, pose: PoseArgs): PoseArgs {
     if (pose.position !== undefined || pose.rotation !== undefined)
-      writeTransform(operation, space, transform, pose);
-    const host = readTransform(operation, space, transform);
+      writeTransform(operation, space, transform, pose, this.#isUpright);
+    const host = readTransform(operation, space, transform, this.#isUpright);
     return {
       position: pose.position ?? host.position,
       rotation: pose.rotation ?? host.rotation,
       scale: host.scale,
-      ...(space.isPlanar && { elevation: readElevation(transform) }),
+      ...(space.isPlanar && { elevation: readElevation(transform, this.#isUpright) }),
     };
   }
 
@@ -315,7 +319,7 @@ export class Agents implements Extension {
     const pose = space.isPlanar
       ? { position: { x: a, y: b }, rotation: c }
       : { position: { x: a, y: b, z: c }, rotation: { x, y, z, w } };
-    writeTransform(operation, space, transform, pose);
+    writeTransform(operation, space, transform, pose, this.#isUpright);
     // Height is the host's to change, but in mixed mode it is also state, which a restore brings back.
     if (isWhole && space.isPlanar && configuration.settings.mode === 'mixed')
       writeElevation(transform, colliders.table.getNumber(entry.slot, BODY.elevation));
@@ -359,7 +363,7 @@ export class Agents implements Extension {
         return undefined;
     }
     const space = colliders.spaceAt(slot);
-    const host = readTransform(operation, space, transform);
+    const host = readTransform(operation, space, transform, this.#isUpright);
     const scale = isSame(host.scale, present(space, colliders.geometryAt(slot).scale))
       ? undefined
       : host.scale;

@@ -146,11 +146,13 @@ export class ColliderPoses implements PoseSource<ColliderId> {
   /** A 2D record lies in X/Z, and turns about -y. */
   #placePlanar(slot: number, poses: Float64Array, at: number): void {
     const { colliders, kernel } = this.#world;
-    if (this.#wantedFlags & PLANAR) {
+    if (!colliders.is(slot, PLANAR)) return;
+    const elevation = kernel.heap.f64[colliders.table.indexOf(slot, BODY.elevation)]!;
+    if (this.#wantedFlags & PLANAR || this.#world.configuration.settings.plane2D === 'xy') {
       poses[at + 1] = poses[at + 2]!;
       poses[at + 5] = 0 - poses[at + 4]!;
-      poses[at + 2] = poses[at + 4] = 0;
-    } else if (colliders.is(slot, PLANAR))
-      poses[at + 1] = kernel.heap.f64[colliders.table.indexOf(slot, BODY.elevation)]!;
+      poses[at + 2] = this.#wantedFlags & PLANAR ? 0 : elevation;
+      poses[at + 4] = 0;
+    } else poses[at + 1] = elevation;
   }
 }

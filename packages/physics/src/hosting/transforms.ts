@@ -1,10 +1,10 @@
 // Reading and writing a host's transform, in the values of either dimension.
 
 import { Fixed64, FixedQuat, type FixedTransform, FixedVec2, FixedVec3 } from '@orrery/fixed-point';
-import type { Quat, Vec2, Vec3 } from '@orrery/maths';
+import { atan2, Quat, type Vec2, type Vec3 } from '@orrery/maths';
 import { OrreryError } from '@orrery/runtime/engine';
 import type { PoseArgs } from '../bodies/poses.js';
-import { present, type Space } from '../space.js';
+import { present, type Space, space3D, wrapAngle } from '../space.js';
 
 interface HostPose {
   readonly position: Vec2 | Vec3;
@@ -12,7 +12,31 @@ interface HostPose {
   readonly scale: Vec2 | Vec3;
 }
 
-export function readTransform(operation: string, space: Space, transform: FixedTransform): HostPose {
+/** For a 2D collider whose plane is X/Y. */
+function readUpright(operation: string, transform: FixedTransform): HostPose {
+  const { position, rotation, scale } = readTransform(operation, space3D as Space, transform, false);
+  const { x, y, z, w } = rotation as Quat;
+  if (Math.abs(x) + Math.abs(y) > 1e-6)
+    throw new OrreryError(
+      'invalid-scale',
+      operation,
+      "an agent's transform has left the X/Y plane. Turn it about Z alone.",
+    );
+  return {
+    position: { x: position.x, y: position.y },
+    rotation: wrapAngle(2 * atan2(z, w)),
+    scale: { x: scale.x, y: scale.y },
+  };
+}
+
+/** `isUpright` is whether the 2D plane is X/Y. */
+export function readTransform(
+  operation: string,
+  space: Space,
+  transform: FixedTransform,
+  isUpright: boolean,
+): HostPose {
+  if (space.isPlanar && isUpright) return readUpright(operation, transform);
   const flat = space.isPlanar ? transform.decomposeXZ() : undefined;
   if (flat) {
     const [position, scale] = [flat.position, flat.scale].map(FixedVec2.toNumbers) as [Vec2, Vec2];
@@ -29,8 +53,8 @@ export function readTransform(operation: string, space: Space, transform: FixedT
   throw new OrreryError('invalid-scale', operation, problem);
 }
 
-export function readElevation(transform: FixedTransform): number {
-  return Fixed64.toNumber(transform.worldPosition.y);
+export function readElevation(transform: FixedTransform, isUpright: boolean = false): number {
+  return Fixed64.toNumber(transform.worldPosition[isUpright ? 'z' : 'y']);
 }
 
 export function writeElevation(transform: FixedTransform, elevation: number): void {
@@ -44,12 +68,17 @@ export function writeTransform(
   space: Space,
   transform: FixedTransform,
   pose: PoseArgs,
+  isUpright: boolean,
 ): void {
   const { position, rotation } = pose;
   const point = position === undefined ? undefined : space.parseVector(operation, 'position', position);
   const turn = rotation === undefined ? undefined : space.parseRotation(operation, 'rotation', rotation);
   try {
-    if (space.isPlanar) {
+    if (space.isPlanar && isUpright) {
+      const flat = point && FixedVec2.fromNumbers(present(space, point));
+      const turned = turn && FixedQuat.fromNumbers(Quat.fromAxisAngle({ x: 0, y: 0, z: 1 }, turn.x));
+      transform.setWorldPose({ ...transform.worldPosition, ...flat }, turned);
+    } else if (space.isPlanar) {
       const flat = point ? FixedVec2.fromNumbers(present(space, point)) : transform.worldPositionXZ;
       transform.setWorldPoseXZ(flat, turn && Fixed64.fromNumber(turn.x));
     } else {

@@ -71,16 +71,28 @@ export const axesOfVehicle = ({ isPlanar }: Space): { forward: Vec3; up: Vec3 } 
     : { forward: { x: 0, y: 0, z: 1 }, up: { x: 0, y: 1, z: 0 } };
 
 /** Radians about the body's up axis. Inner wheels turn farther, so that all circle one point, as Ackermann has it. */
-export function steeringOf(
-  { tuning, wheels }: Build,
-  { steering }: Controls,
-  { position, steers }: Wheel,
-): number {
+function steeringOf({ tuning, wheels }: Build, { steering }: Controls, { position, steers }: Wheel): number {
   if (!steers || steering === 0) return 0;
   const fixed = wheels.filter((wheel) => !wheel.steers);
   const pivot = fixed.reduce((sum, wheel) => sum + wheel.position.z / fixed.length, 0);
   const [angle, base] = [-steering * tuning.maxSteering, position.z - pivot];
   return atan2(base * sin(angle), Math.abs(base) * cos(angle) - position.x * sin(angle));
+}
+
+/** Of a wheel's hub, along the body's axes. */
+export function wheelPoseOf(
+  space: Space,
+  build: Build,
+  motion: Motion,
+  index: number,
+): { position: Vec3; rotation: Quat } {
+  const [wheel, { extension, angle }] = [build.wheels[index]!, motion.wheels[index]!];
+  const { up, forward } = axesOfVehicle(space);
+  const steered = Quat.fromAxisAngle(up, steeringOf(build, motion.controls, wheel));
+  return {
+    position: along(wheel.position, up, -extension),
+    rotation: Quat.mul(steered, Quat.fromAxisAngle(Vec3.cross(up, forward), angle)),
+  };
 }
 
 /** The body's velocities, as the rows change them. */

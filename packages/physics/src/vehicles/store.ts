@@ -1,3 +1,4 @@
+import { Quat } from '@orrery/maths';
 import {
   badCheckpoint,
   invalidArgument,
@@ -10,13 +11,14 @@ import { addCollider, BODY_OPTIONS, type CreateArgs, slotFor, type Target } from
 import type { BodyDescription } from '../bodies/options.js';
 import { massFor } from '../bodies/properties.js';
 import type { ColliderId } from '../bodies/store.js';
+import type { Outline } from '../diagnostics/draw.js';
 import { parseScale, parseShape } from '../shapes/definition.js';
 import { UNIT_SCALE } from '../shapes/scaler.js';
 import { type Dimension, parseScalar, parseSpace, type Space, space3D } from '../space.js';
 import { ACTIVE, DYNAMIC, MAX_LOAD } from '../state/codes.js';
 import { SavedMap } from '../state/saved-map.js';
 import type { Commands, Extension, World } from '../world/world.js';
-import { type Build, drive, type Motion, type WheelMotion } from './drive.js';
+import { type Build, drive, type Motion, type WheelMotion, wheelPoseOf } from './drive.js';
 import {
   CONTROL_NAMES,
   cornerWheels,
@@ -39,6 +41,7 @@ export interface VehicleOptions<D extends Dimension = '3d'>
 }
 
 const OWN_OPTIONS: readonly string[] = [...TUNING_NAMES, 'wheels'];
+const ON_ITS_SIDE = { x: 0, y: 0, z: Math.SQRT1_2, w: Math.SQRT1_2 };
 
 function pick(options: object, isOwn: boolean): object {
   const isWanted = ([name, value]: [string, unknown]) =>
@@ -74,6 +77,18 @@ export class VehicleStore implements Extension {
 
   destroyed(slot: number): void {
     for (const records of [this.builds, this.motions]) records.delete(this.#world.colliders.idAt(slot));
+  }
+
+  outlinesOf(slot: number): Outline[] {
+    const { colliders } = this.#world;
+    const [id, space] = [colliders.idAt(slot), colliders.spaceAt(slot)];
+    const build = this.builds.get(id);
+    return (build?.wheels ?? []).map(({ radius }, i) => {
+      const { position, rotation } = wheelPoseOf(space, build!, this.motions.get(id)!, i);
+      if (space.isPlanar) return { shape: { type: 'circle', radius }, position, rotation };
+      const shape = { type: 'cylinder', radius, height: 0.6 * radius } as const;
+      return { shape, position, rotation: Quat.mul(rotation, ON_ITS_SIDE) };
+    });
   }
 
   beforeSolver(): void {

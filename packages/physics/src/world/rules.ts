@@ -2,6 +2,7 @@ import type { EngineRules } from '@orrery/runtime/engine';
 import { feedInputs, planInputs } from '../bodies/inputs.js';
 import { deactivate, destroy, lifeCommands } from '../bodies/life-commands.js';
 import { motionCommands } from '../bodies/motion-commands.js';
+import { createFieldNamer } from '../diagnostics/field-names.js';
 import type { GridStore } from '../grids/store.js';
 import { jointCommands } from '../joints/commands.js';
 import { ragdollCommands } from '../ragdolls/commands.js';
@@ -50,6 +51,7 @@ function rulesOf(world: World, ownsGrids: boolean): EngineRules {
     },
     step: () => step(world),
     migrateState,
+    nameFields: createFieldNamer,
     capture: () => checkpoints.capture(),
     planRestore: (checkpoint) => checkpoints.planRestore(checkpoint),
     dispose() {

@@ -1,5 +1,6 @@
 import type { Vec2, Vec3 } from '@orrery/maths';
 import {
+  invalidArgument,
   requireBoolean,
   requireChoice,
   requireInteger,
@@ -17,6 +18,8 @@ import { writeRecord } from '../state/layout.js';
 export interface Settings {
   /** Which bodies are simulated. With `'both'`, the default, 2D and 3D share one clock and never touch; with `'mixed'`, they do. */
   readonly mode: '3d' | '2d' | 'both' | 'mixed';
+  /** Where 2D lies among the three axes of agents, debug drawing and renderers. Mixed mode needs `'xz'`, the default. */
+  readonly plane2D: 'xz' | 'xy';
   /** Metres. In mixed mode, how far a 2D collider reaches above and below its elevation. Default 0.5. */
   readonly halfThickness: number;
   /** For bodies that inherit it. With `'scenery'`, the default, fast dynamic bodies sweep against what is not dynamic. */
@@ -74,6 +77,7 @@ export function parseSettings(operation: string, changes: Changes<Settings>, bas
   ): [string, Name, unknown] => [operation, name, changes?.[name] ?? base?.[name] ?? standard];
   const settings = {
     mode: requireChoice(...given('mode', 'both'), ['3d', '2d', 'both', 'mixed']),
+    plane2D: requireChoice(...given('plane2D', 'xz'), ['xz', 'xy']),
     halfThickness: parseScalar(...given('halfThickness', 0.5), MIN_HALF_THICKNESS),
     continuousCollision: requireChoice(...given('continuousCollision', 'scenery'), [
       'scenery',
@@ -89,6 +93,11 @@ export function parseSettings(operation: string, changes: Changes<Settings>, bas
     groundLayerMask: parseLayerMask(...given('groundLayerMask', -1)),
   };
   requireOptions(operation, changes, Object.keys(settings) as (keyof Settings)[]);
+  if (settings.mode === 'mixed' && settings.plane2D !== 'xz')
+    throw invalidArgument(
+      operation,
+      "in mixed mode, 2D colliders lie in X/Z. Set plane2D to 'xz', or use another mode.",
+    );
   return Object.freeze(settings);
 }
 
@@ -115,7 +124,7 @@ export function writeSettings(
   { calls, heap }: Kernel,
   { tickRate, settings, environment, separatedLayers }: Configuration,
 ): void {
-  const { mode, continuousCollision, groundLayerMask: _, ...sameNamed } = settings;
+  const { mode, continuousCollision, groundLayerMask: _, plane2D: __, ...sameNamed } = settings;
   const { gravity, gravity2D, ...limits } = environment;
   writeRecord(heap, calls.settingsAddress(), SETTINGS, {
     ...sameNamed,

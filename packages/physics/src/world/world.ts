@@ -8,6 +8,7 @@ import {
 } from '@orrery/runtime/engine';
 import { Interpolation } from '../bodies/interpolation.js';
 import { type ColliderId, ColliderStore } from '../bodies/store.js';
+import type { Outline } from '../diagnostics/draw.js';
 import { EventLog } from '../diagnostics/log.js';
 import type { GridStore } from '../grids/store.js';
 import { JointStore } from '../joints/store.js';
@@ -33,6 +34,8 @@ export interface Extension {
   guardQuery?(operation: string): void;
   /** Whether it moves this kinematic body as if that had weight. */
   walks?(id: ColliderId): boolean;
+  /** What it adds to the drawing of the body in `slot`, along that body's axes. */
+  outlinesOf?(slot: number): Outline[];
   /** Before a tick, and if the tick was asked for from outside, outside it. */
   prepareTick?(): void;
   /** The clock has advanced. */
@@ -149,7 +152,10 @@ export class World {
 
   /** Tells the extensions of a moment of the tick, or of what has happened to the collider in `slot`. */
   announce(
-    moment: Exclude<keyof Extension, 'commands' | 'guard' | 'guardQuery' | 'walks' | 'planRestore'>,
+    moment: Exclude<
+      keyof Extension,
+      'commands' | 'guard' | 'guardQuery' | 'walks' | 'outlinesOf' | 'planRestore'
+    >,
     slot: number = -1,
   ): void {
     for (const extension of this.extensions) extension[moment]?.(slot);

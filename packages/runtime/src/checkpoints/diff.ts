@@ -6,14 +6,41 @@ import { hashBlock } from './hash.js';
 export interface Difference {
   /** The stack member, with nested names joined by `:`. Empty for the outermost simulation. */
   readonly member: string;
-  /** A path such as `tickCount`, `state.score` or `<block key>.energy[12]`. */
+  /** A path such as `tickCount`, `state.score` or `<block key>.energy[12]`, or the engine's own name for the place. */
   readonly field: string;
   /** Undefined where that side lacks the field. A member or block that only one side has is `'present'`. */
   readonly left: Data | undefined;
   readonly right: Data | undefined;
 }
 
+/** What an engine calls a place in its checkpoints. */
+export interface FieldName {
+  readonly field: string;
+  /** Set if it follows from other state, so that a difference in it is seldom the cause. Those are listed last. */
+  readonly isDerived?: boolean | undefined;
+}
+
+/** Gives undefined for a path that is clear as it is. */
+export type FieldNamer = (checkpoint: Checkpoint) => (path: string) => FieldName | undefined;
+
+/** By kind of engine. A checkpoint is plain data, so each engine leaves its namer here when it is created. */
+export const fieldNamers: Map<string, FieldNamer> = /* @__PURE__ */ new Map();
+
+const MAX_DERIVED = 4096;
+
 type Found = Generator<Difference>;
+
+function* withNames(differences: Found, checkpoint: Checkpoint): Found {
+  const derived: Difference[] = [];
+  let nameOf: ReturnType<FieldNamer> | undefined;
+  for (const difference of differences) {
+    nameOf ??= fieldNamers.get(checkpoint.info.kind)?.(checkpoint);
+    const { field = difference.field, isDerived } = nameOf?.(difference.field) ?? {};
+    if (!isDerived) yield { ...difference, field };
+    else if (derived.length < MAX_DERIVED) derived.push({ ...difference, field });
+  }
+  yield* derived;
+}
 
 function* pairUp<T>(
   left: readonly T[],
@@ -66,7 +93,7 @@ function* diffMember(member: string, left: Checkpoint, right: Checkpoint): Found
   yield* diffData(member, 'kind', left.info.kind, right.info.kind);
   yield* diffData(member, 'tickCount', left.tickCount, right.tickCount);
   yield* diffData(member, '', left.header, right.header);
-  yield* diffBlocks(member, left.blocks, right.blocks);
+  yield* withNames(diffBlocks(member, left.blocks, right.blocks), left);
   for (const [name, a, b] of pairUp(left.members, right.members, (entry) => entry.name)) {
     const path = member ? `${member}:${name}` : name;
     if (a && b) yield* diffMember(path, a.checkpoint, b.checkpoint);

@@ -1,6 +1,7 @@
 import { BlockList } from '../checkpoints/block-list.js';
 import { assembleCheckpoint } from '../checkpoints/captured.js';
 import type { Checkpoint, SimulationInfo } from '../checkpoints/checkpoint.js';
+import { fieldNamers } from '../checkpoints/diff.js';
 import { combineHashes, hashCheckpoint, sumBlocks } from '../checkpoints/hash.js';
 import type { Renames } from '../checkpoints/renames.js';
 import { reportingDamage, requireCheckpointFor } from '../checkpoints/validate.js';
@@ -45,6 +46,7 @@ export class EngineCore {
 
   constructor(rules: EngineRules) {
     this.#rules = rules;
+    if (rules.nameFields) fieldNamers.set(rules.info.kind, rules.nameFields);
   }
 
   get info(): SimulationInfo {

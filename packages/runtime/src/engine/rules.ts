@@ -1,5 +1,6 @@
 import type { BlockList } from '../checkpoints/block-list.js';
 import type { Block, Checkpoint, SimulationInfo } from '../checkpoints/checkpoint.js';
+import type { FieldNamer } from '../checkpoints/diff.js';
 import type { Renames } from '../checkpoints/renames.js';
 import type { Data } from '../data/plain-data.js';
 import type { ErrorHandler } from '../listeners.js';
@@ -58,6 +59,8 @@ export interface EngineRules {
    * the save lacks, before anything changes. What it returns runs after the load.
    */
   planLoad?(newEngines: readonly Simulation[]): (() => void) | undefined;
+  /** Names places in its blocks as users know them, for reports of differences. */
+  readonly nameFields?: FieldNamer | undefined;
   /** Gets what an `onRestored` listener throws. Default: the console. */
   readonly onError?: ErrorHandler | undefined;
   dispose?(): void;

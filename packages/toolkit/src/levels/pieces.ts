@@ -3,6 +3,8 @@ import {
   flattenVoxels,
   type Level,
   type TiledMap,
+  type TiledOutline,
+  type TiledTile,
   type VoxInstance,
   type VoxWorld,
 } from '@orrery/levels';
@@ -15,6 +17,12 @@ export interface Piece {
   readonly isHidden?: boolean;
   /** On the lowest of several Tiled layers. */
   readonly isBackdrop?: boolean;
+  /** For a Tiled tile: whether it has collision shapes. Undefined if no tile of its tileset has. */
+  readonly hasShapes?: boolean | undefined;
+  /** Those of its names that are not its layer's. */
+  readonly ownNames?: readonly string[];
+  /** For a shape on a Tiled map. */
+  readonly outline?: TiledOutline;
   readonly color?: readonly [red: number, green: number, blue: number];
 }
 
@@ -29,13 +37,39 @@ function namesIn(properties: Readonly<Record<string, unknown>> = {}): string[] {
   return typeof properties.material === 'string' ? [properties.material, ...switches] : switches;
 }
 
-function paintTiled({ size, layers, tilesets }: TiledMap, paint: Painter, overlay: Overlay): Uint8Array {
+const tileNamesOf = (id: number, tile: TiledTile | undefined): string[] =>
+  id === 0 ? [] : [`${id}`, tile?.className ?? '', ...namesIn(tile?.properties)];
+
+function layerNamesOf({ name, groups, className, properties }: TiledOutline['layer']): string[] {
+  return [name, className, ...namesIn(properties), ...groups.toReversed(), [...groups, name].join('/')];
+}
+
+/** An object's name tells it from its like, so it comes after its layer's: a "door" among "Triggers" is a trigger. */
+export function outlinePiece(outline: TiledOutline): Piece {
+  const { layer, object, part, tileId, tile } = outline;
+  const classes = [part, object].flatMap((each) =>
+    each ? [each.className, ...namesIn(each.properties)] : [],
+  );
+  const ownNames = [...classes, part?.name ?? '', ...tileNamesOf(tileId, tile)];
+  const names = [...ownNames, ...layerNamesOf(layer), object?.name ?? ''];
+  return { names, ownNames, isHidden: !layer.isVisible || object?.isVisible === false, outline };
+}
+
+function paintTiled(
+  { size, layers, tilesets, orientation }: TiledMap,
+  paint: Painter,
+  overlay: Overlay,
+): Uint8Array {
   const cells = new Uint8Array(size.x * size.y);
   const described = new Map(tilesets.flatMap(({ tiles }) => tiles.map((tile) => [tile.id, tile] as const)));
+  const shaped = new Set<unknown>(
+    tilesets.filter(
+      ({ tiles }) => orientation === 'orthogonal' && tiles.some(({ shapes }) => shapes.length > 0),
+    ),
+  );
   const drawn = layers.filter(({ isVisible, tiles }) => isVisible && tiles.some((id) => id !== 0));
   for (const layer of layers) {
-    const { name, groups, className, properties, tiles } = layer;
-    const layerNames = [name, className, ...namesIn(properties), ...groups.toReversed()];
+    const { tiles } = layer;
     const traits = { isHidden: !layer.isVisible, isBackdrop: drawn.length > 1 && layer === drawn[0] };
     const values = new Map<number, number>();
     for (let at = 0; at < tiles.length; at++) {
@@ -43,8 +77,13 @@ function paintTiled({ size, layers, tilesets }: TiledMap, paint: Painter, overla
       if (id === 0) continue;
       if (!values.has(id)) {
         const tile = described.get(id);
-        const own = [`${id}`, tile?.className ?? '', ...namesIn(tile?.properties)];
-        values.set(id, paint({ names: [...own, ...layerNames, [...groups, name].join('/')], ...traits }));
+        const ownNames = tileNamesOf(id, tile);
+        const tileset = tilesets.findLast(({ firstId }) => firstId <= id);
+        const hasShapes = shaped.has(tileset) ? Boolean(tile?.shapes.length) : undefined;
+        values.set(
+          id,
+          paint({ names: [...ownNames, ...layerNamesOf(layer)], ownNames, hasShapes, ...traits }),
+        );
       }
       const value = values.get(id)!;
       if (value !== 0) cells[at] = overlay(cells[at]!, value);

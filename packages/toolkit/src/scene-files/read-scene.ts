@@ -38,7 +38,8 @@ export function pathBeside(path: string, relative: string): string {
 /** The text of a scene file or a plug-in's own JSON, or undefined for a level. Tiled's JSON always names its layers or its tile size. */
 export function sceneTextOf(contents: FileContents, name: string): string | undefined {
   const source = requireContents(OPERATION, contents);
-  if (/\.(vox|tmx|tmj)$/i.test(name) || (typeof source !== 'string' && hasVoxMark(source))) return undefined;
+  if (/\.(vox|tmx|tmj|world)$/i.test(name) || (typeof source !== 'string' && hasVoxMark(source)))
+    return undefined;
   const code = /\.(json[c5]?|scene)$/i.test(name) ? 'invalid-scene' : 'invalid-level';
   const text = decodeText(source, { ...levelReader(OPERATION), code });
   const isJson = /^\s*(\{|\/[/*])/.test(text) || /\.json[c5]?$/i.test(name);
@@ -78,6 +79,8 @@ export function readLevelBeside(contents: FileContents, file: string, options: R
   const level = readLevel(contents, { name, frame, readTileset });
   for (const path of level.format === 'tiled' ? level.missingTilesets : [])
     onWarning?.(`cannot read the tileset ${show(path)}, so its tiles have no classes or properties.`);
+  for (const path of level.format === 'tiled' ? level.missingFiles : [])
+    onWarning?.(`cannot read ${show(path)}, so the level lacks what that file holds.`);
   return level;
 }
 

@@ -43,6 +43,39 @@ function observe(physics) {
   physics.visualize(0.5);
 }
 
+const landOf = ({ gridWorld }) => gridWorld.getHeightField(gridWorld.findId('land'));
+const carOf = (physics) => physics.getVehicle(physics.findId('car'));
+const heroOf = (physics) => physics.getCharacter(physics.findId('passenger'));
+
+/** They build a second place, 20 m along X. */
+const gameMutators = {
+  createHeightField: (physics) =>
+    physics.gridWorld.createHeightField({ columns: 6, rows: 6, spacing: 2, key: 'land' }),
+  placeLand: (physics) => physics.createCollider({ shape: landOf(physics).shape, position: v(15, 0, -5) }),
+  placeLedge: (physics) =>
+    physics.createCollider({
+      shape: cuboid(2),
+      position: v(23, 2, 3),
+      isOneWay: true,
+      surfaceVelocity: v(1),
+    }),
+  placePassenger: (physics) =>
+    physics.createCharacter({ shape: 'box', position: v(23.5, 3.902, 3), key: 'passenger' }),
+  placeParcel: (physics) => physics.createBody({ shape: ball, position: v(22.4, 3.5, 3), key: 'parcel' }),
+  createVehicle: (physics) => physics.createVehicle({ position: v(20, 0.8), key: 'car' }),
+  setControls: (physics) => carOf(physics).setControls({ throttle: 1, steering: 0.5 }),
+  configureVehicle: (physics) => carOf(physics).configure({ topSpeed: 3, mass: 900 }),
+  attach: (physics) => carOf(physics).attach({ shape: ball, position: v(0, -0.4, 2) }),
+  setHeights: (physics) => landOf(physics).setHeights([0.3], { column: 2, row: 3 }),
+  setHoles: (physics) => landOf(physics).setHoles({ column: 0, row: 0 }, true),
+  createFluid: (physics) => physics.createFluid({ shape: cuboid(4), position: v(20, -1.3), key: 'pond' }),
+  configureFluid: (physics) => physics.getFluid(physics.findId('pond')).configure({ flow: v(1) }),
+  dropThrough: (physics) => physics.getBody(physics.findId('parcel')).dropThrough(),
+  dropCharacter: (physics) => heroOf(physics).dropThrough(),
+  pushCharacter: (physics) => heroOf(physics).applyImpulse(v(80)),
+  applyRadialImpulse: (physics) => physics.applyRadialImpulse({ position: v(22, 1), radius: 4, impulse: 20 }),
+};
+
 describeConformance('physics', {
   create,
   createEmpty: () => createContext(),
@@ -105,6 +138,7 @@ describeConformance('physics', {
     setCells: (physics) => gridAt(physics, 1).setCells([1, 2]),
     fillCells: (physics) => gridAt(physics, 0).fillCells(v(5, 0, 8), v(6, 0, 9), 0),
     destroyGrid: (physics) => gridAt(physics, 1).destroy(),
+    ...gameMutators,
     setLayersCollide: (physics) => physics.setLayersCollide(0, 2, false),
     applySettings: (physics) => physics.applySettings({ substeps: 3 }),
     mix: (physics) => physics.applySettings({ mode: 'mixed', halfThickness: 0.3 }),
@@ -143,6 +177,9 @@ describeConformance('physics', {
     'a key with a bad last property': (physics) =>
       physics.createBody({ shape: ball, key: 'shot', elevation: 1 }),
     'too great an impulse': (physics) => at(physics, 1).applyImpulse(v(1e9)),
+    'a vehicle with a bad last wheel': (physics) =>
+      physics.createVehicle({ wheels: [{ position: v() }, {}] }),
+    'a fluid with a bad flow': (physics) => physics.createFluid({ shape: ball, flow: 1 }),
     'a dynamic grid': (physics) => at(physics, 1).setShape(gridAt(physics, 0).shape),
     'a grid in use': (physics) => gridAt(physics, 0).destroy(),
     'a bad last setting': (physics) => physics.applySettings({ sleep: false, substeps: 0 }),
@@ -161,6 +198,14 @@ describeConformance('physics', {
         'createRagdoll',
         'switchRagdoll',
         'destroyRagdoll',
+        'attach',
+        'createHeightField',
+        'setHeights',
+        'setHoles',
+        'createFluid',
+        'applyRadialImpulse',
+        'createVehicle',
+        'setControls',
       ].map((type) => [`${type} without arguments`, (physics) => physics.apply({ type })]),
     ),
   },

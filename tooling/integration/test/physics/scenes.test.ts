@@ -91,27 +91,30 @@ it('in mixed, the 2D paddle sweeps 3D bodies about, and they the pucks', () => {
   expect(hash).toBe('79e84b4212f32aaf');
 });
 
-describe.each(['ragdolls', 'bridge-2d', 'bullets', 'character', 'mixed'])('%s', (name) => {
-  const scene = builtInScenes.find((candidate) => candidate.name === name);
-  const last = (stack) => {
-    const physics = stack.get(key);
-    const bodies = physics.getColliderIds().map((id) => physics.getBody(id) ?? physics.getBody2D(id));
-    return bodies.findLast((body) => body?.motionType === 'dynamic');
-  };
-  let start;
-  describeConformance('the scene', {
-    // From when things have begun to land.
-    create() {
-      const stack = startScene(scene);
-      for (let tick = 0; !start && tick < 40; tick++) stack.tick();
-      start ??= stack.captureCheckpoint();
-      stack.restoreCheckpoint(start);
-      return stack;
-    },
-    createEmpty: () => startScene(scene),
-    observe: (stack) => stack.get(key).diagnostics.draw(),
-    mutators: { push: (stack) => last(stack).applyImpulse({ x: 0.01, y: 0, z: 0 }) },
-    refusals: { 'a bad push': (stack) => last(stack).applyImpulse({}) },
-    quietTicks: 2,
-  });
-});
+describe.each(['ragdolls', 'bridge-2d', 'bullets', 'character', 'mixed', 'rally', 'platformer'])(
+  '%s',
+  (name) => {
+    const scene = builtInScenes.find((candidate) => candidate.name === name);
+    const last = (stack) => {
+      const physics = stack.get(key);
+      const bodies = physics.getColliderIds().map((id) => physics.getBody(id) ?? physics.getBody2D(id));
+      return bodies.findLast((body) => body?.motionType === 'dynamic');
+    };
+    let start;
+    describeConformance('the scene', {
+      // From when things have begun to land.
+      create() {
+        const stack = startScene(scene);
+        for (let tick = 0; !start && tick < 40; tick++) stack.tick();
+        start ??= stack.captureCheckpoint();
+        stack.restoreCheckpoint(start);
+        return stack;
+      },
+      createEmpty: () => startScene(scene),
+      observe: (stack) => stack.get(key).diagnostics.draw(),
+      mutators: { push: (stack) => last(stack).applyImpulse({ x: 0.01, y: 0, z: 0 }) },
+      refusals: { 'a bad push': (stack) => last(stack).applyImpulse({}) },
+      quietTicks: 2,
+    });
+  },
+);

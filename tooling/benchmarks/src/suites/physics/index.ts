@@ -7,6 +7,7 @@ import { BOXES, heap2D, heap3D, ROUND_SHAPES } from './heaps.js';
 import { mirror3D, RAPIER, Ray } from './rapier.js';
 import type { Rival, Sample } from './rival.js';
 import { saveAndRestore } from './save-restore.js';
+import { terrain3D } from './terrain.js';
 
 const STEPS = 300;
 const STRETCH = 30;
@@ -235,6 +236,7 @@ export const suite: Suite = {
   'box-heap-3d': () => stepRow(() => heap3D(BOXES, 10, 10), mirror3D, 0.6),
   'round-heap-3d': () => stepRow(() => heap3D(ROUND_SHAPES, 10, 10), mirror3D, 0.6),
   'tumble-3d': () => stepRow('tumble-3d', mirror3D, 0.6),
+  'terrain-3d': () => stepRow(terrain3D, mirror3D, 0.7),
   'pyramid-2d': () => stepRow('pyramid-2d', mirror2D, 0.8, 59.5),
   'heap-2d': () => stepRow(heap2D, mirror2D, 0.8),
   'joints-3d': joints,

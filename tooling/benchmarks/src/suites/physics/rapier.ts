@@ -2,7 +2,7 @@
 
 import Rapier3D from '@dimforge/rapier3d-simd-compat';
 import { Quat, Vec3 } from '@orrery/maths';
-import type { PhysicsContext, Shape } from '@orrery/physics';
+import type { HeightField, PhysicsContext, Shape } from '@orrery/physics';
 import type { Rival } from './rival.js';
 
 await Rapier3D.init();
@@ -15,7 +15,23 @@ interface Rival3D extends Rival {
   gaps(): number[];
 }
 
-function describe(shape: Shape): Rapier3D.ColliderDesc {
+/** Rapier's height fields are centred, and stored column by column. */
+function describeTerrain(field: HeightField): Rapier3D.ColliderDesc {
+  const { columns, rows, spacing } = field;
+  const heights = field.getHeights();
+  const turned = Float32Array.from(
+    heights,
+    (_, at) => heights[Math.floor(at / rows) + (at % rows) * columns]!,
+  );
+  const size = Vec3.create(spacing.x * (columns - 1), 1, spacing.z * (rows - 1));
+  return Rapier3D.ColliderDesc.heightfield(rows - 1, columns - 1, turned, size).setTranslation(
+    size.x / 2,
+    0,
+    size.z / 2,
+  );
+}
+
+function describe(shape: Shape, physics: PhysicsContext): Rapier3D.ColliderDesc {
   const { ColliderDesc } = Rapier3D;
   switch (shape.type) {
     case 'sphere':
@@ -34,6 +50,8 @@ function describe(shape: Shape): Rapier3D.ColliderDesc {
         Float32Array.from(shape.points as number[]),
         Uint32Array.from(shape.indices!),
       );
+    case 'height-field':
+      return describeTerrain(physics.gridWorld.getHeightField(shape.grid)!);
     default:
       throw new Error(`No benchmark has a ${shape.type}.`);
   }
@@ -45,9 +63,10 @@ export function mirror3D(physics: PhysicsContext): Rival3D {
   const twins = new Map<number, Rapier3D.RigidBody>();
   const bodies = physics.getColliderIds().flatMap((id) => {
     const { shape, material, position, rotation, isStatic } = physics.getCollider(id)!;
-    const collider = describe(shape).setFriction(material.dynamicFriction);
+    const collider = describe(shape, physics).setFriction(material.dynamicFriction);
     if (isStatic) {
-      world.createCollider(collider.setTranslation(position.x, position.y, position.z));
+      const { x, y, z } = Vec3.add(position, collider.translation);
+      world.createCollider(collider.setTranslation(x, y, z));
       return [];
     }
     const description = Rapier3D.RigidBodyDesc.dynamic().setTranslation(position.x, position.y, position.z);
