@@ -25,7 +25,7 @@ const usedUnseen = {
   'apps/cli': ['@orrery/studio', 'preact', /^@orrery\/(physics|three|view)$/],
   'apps/studio': ['@orrery/toolkit', /preact/, 'three'],
   'packages/viewer': [/-tools$/],
-  'tooling/integration': [/^@orrery\//],
+  'tooling/integration': [/^@orrery\//, /react/],
   'tooling/release': ['typescript-5'],
 };
 
