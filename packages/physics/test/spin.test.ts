@@ -61,6 +61,15 @@ it.each([40, 100, 130].flatMap((spin) => [false, true].map((isHinged) => [spin, 
   },
 );
 
+it.each([100, 130, 140, 190])('a wheel at %i rad/s stays true on a chassis that tumbles', (spin) => {
+  const physics = new PhysicsContext(WEIGHTLESS);
+  const chassis = physics.createBody({ shape: cuboid(2, 1, 4), mass: 1000, angularVelocity: v(0.5, 0, 0.3) });
+  const wheel = physics.createBody({ shape: DISC, mass: 20, position: UP, angularVelocity: v(0, spin) });
+  const hinge = physics.createJoint({ type: 'hinge', bodyA: chassis, bodyB: wheel, anchor: UP, axis: UP });
+  run(physics, 600, () => expectNear(hinge.angleError, 0, 0.01));
+  expectNear(Vec3.length(wheel.angularVelocity) / spin, 1, 0.02);
+});
+
 it.each([60, 100, 190])('a top at %i rad/s stands on the floor for ten seconds', (spin) => {
   const { physics } = withFloor(in3D);
   const stem = { shape: { type: 'capsule', radius: 0.01, height: 0.3 }, position: v(0, -0.15) };

@@ -6,11 +6,13 @@
 // That keeps the energy. If the body also turns by the quaternion (h·m/2, 1), its angular momentum in the world stays
 // as it was too (Simo and Wong). That turn falls short of h·|m|, so h is stretched by tan(θ/2) / (θ/2), with θ = h·|Ω|.
 
+import { BALL_JOINT, CONE_JOINT, DISTANCE_JOINT } from '../../src/state/codes';
 import { FRAME_BYTES, Frame } from '../algebra/frame';
 import { Quat } from '../algebra/quat';
 import { least, Vec } from '../algebra/vec';
 import { claim, release } from '../jobs';
 import { Body } from '../state/body';
+import { jointAt, jointSlotOf, nextJointLink } from '../state/joint';
 import { settings } from '../state/settings';
 import { ANY_FROZEN_ROTATION, frozenAxesOf } from './mass';
 
@@ -19,9 +21,25 @@ import { ANY_FROZEN_ROTATION, frozenAxesOf } from './mass';
 const BRISK: f64 = 0.05;
 const FAST: f64 = 0.5;
 
+/** Radians in a substep. A faster wheel would nutate more quickly than its axle can follow, and shake itself loose. */
+const MOST_ON_AXLE: f64 = 0.55;
+
+/** If so, its joint alone turns its axis, and feels only a part of the gyroscopic torque. */
+function outspinsAxle(body: Body): bool {
+  if (body.angularVelocity.length() * settings.deltaSeconds < MOST_ON_AXLE * settings.substeps) return false;
+  for (let link = body.firstJoint; link !== 0; link = nextJointLink(link)) {
+    const joint = jointAt(jointSlotOf(link));
+    const turnsFreely =
+      joint.kind === BALL_JOINT || joint.kind === CONE_JOINT || joint.kind === DISTANCE_JOINT;
+    if (!turnsFreely && joint.holds) return true;
+  }
+  return false;
+}
+
 // @inline
 export function mayPrecess(body: Body): bool {
-  return (frozenAxesOf(body) & ANY_FROZEN_ROTATION) === 0 && !body.geometry.isIsotropic;
+  if ((frozenAxesOf(body) & ANY_FROZEN_ROTATION) !== 0 || body.geometry.isIsotropic) return false;
+  return body.firstJoint === 0 || !outspinsAxle(body);
 }
 
 /** Whether a spin is far enough off the axes of inertia to wander within `seconds`. */
