@@ -20,9 +20,9 @@ const world = createHarbour({
 });
 
 console.log('Station and shuttle: . air, * burning, x burnt out\n');
-while (world.tickCount < 120) {
+while (world.tickCount < 60) {
   world.tick();
-  if (world.tickCount % 30 !== 0) continue;
+  if (world.tickCount % 15 !== 0) continue;
   const rows = [0, 1, 2, 3].map((y) =>
     world.simulations.map((room) => drawRow(room, y)).join(y === 1 || y === 2 ? '==' : '  '),
   );
