@@ -10,7 +10,7 @@ const started = {
   'packages/physics': ['src/kernel-records.ts'],
   'packages/viewer': ['src/worker/main.ts', 'scripts/*.js', 'test/*-page.ts'],
   'tooling/api': ['src/main.js'],
-  'tooling/benchmarks': ['src/main.ts', 'src/suites/lockstep/relay-process.ts', 'src/suites/viewer/page.ts'],
+  'tooling/benchmarks': ['src/main.ts', 'src/suites/lockstep/*-process.ts', 'src/suites/viewer/page.ts'],
   'tooling/checks': ['src/main.js'],
   'tooling/engines': ['src/{check,print,shell-gaps,update}.js'],
   'tooling/examples': ['src/heat-plate/view.ts'],

@@ -1616,6 +1616,12 @@ importers:
       '@orrery/breach':
         specifier: workspace:*
         version: link:../../apps/breach
+      '@orrery/cluster':
+        specifier: workspace:*
+        version: link:../cluster
+      '@orrery/colyseus':
+        specifier: workspace:*
+        version: link:../../packages/colyseus
       '@orrery/couplings':
         specifier: workspace:*
         version: link:../../packages/couplings

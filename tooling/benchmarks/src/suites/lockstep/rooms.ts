@@ -4,12 +4,10 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { LockstepClient, type SharedGame } from '@orrery/lockstep';
 import { createNodeWebSocketTransport } from '@orrery/lockstep/node';
 import { Random } from '@orrery/maths';
-import { defineGame } from '@orrery/runtime';
-import { millisecondsOf, type Row } from '../../measure.js';
+import type { Row } from '../../measure.js';
 import type { Usage } from './relay-process.js';
-import { act, busyGame, PLAYERS } from './world.js';
+import { act, busyGame, costOfTicks, hollowGame, PLAYERS, SECONDS, WARM_UP_SECONDS } from './world.js';
 
-const [WARM_UP_SECONDS, SECONDS] = [3, 4];
 /** As many as the one process that plays for all of them can keep up with. */
 const [AUTHORITY_ROOMS, ORDERING_ROOMS] = [4, 50];
 
@@ -21,7 +19,9 @@ async function costOfRoom(game: SharedGame, rooms: number, isAuthority: boolean)
   const [url] = await once(relay, 'message');
   const clients = Array.from({ length: rooms * PLAYERS.length }, (_, index) => {
     const transport = createNodeWebSocketTransport(`${url}/room-${index % rooms}`);
-    return new LockstepClient({ game, transport, mode: 'wait', maxRecordingBytes: 0 });
+    const client = new LockstepClient({ game, transport, mode: 'wait', maxRecordingBytes: 0 });
+    client.onRefused(() => {});
+    return client;
   });
   const random = Random.create(4);
   async function play(seconds: number): Promise<Usage> {
@@ -50,31 +50,16 @@ async function costOfRoom(game: SharedGame, rooms: number, isAuthority: boolean)
 
 export async function measureRooms(): Promise<Omit<Row, 'name'>> {
   const game = busyGame();
-  const stack = game.start();
-  const { tickRate } = stack.info;
-  const simulate = (seconds: number): void => {
-    for (let tick = 0; tick < seconds * tickRate; tick++) stack.tick();
-  };
-  simulate(WARM_UP_SECONDS);
-  const plain = millisecondsOf(() => simulate(SECONDS)) / SECONDS;
+  const plain = costOfTicks(game);
   // A relay that only orders never sees the world, so its players send the game's commands into an empty one.
-  const hollow = defineGame({
-    id: 'hollow',
-    version: 1,
-    commands: game.commands!.map((command) => ({ ...command, apply() {} })),
-    create: () => ({ members: [], tickRate }),
-  });
-  const ordering = await costOfRoom(hollow, ORDERING_ROOMS, false);
+  const ordering = await costOfRoom(hollowGame(), ORDERING_ROOMS, false);
   const authority = await costOfRoom(game, AUTHORITY_ROOMS, true);
   return {
     unit: 'ms of CPU a second for a four-player room with an authority',
     ours: authority,
     baseline: plain,
     baselineName: 'its ticks alone',
-    details: {
-      'such rooms that fill one core': Math.floor(1000 / authority),
-      'a room that only orders, ms of CPU a second': ordering,
-      'rooms that only order and fill one core': Math.floor(1000 / ordering),
-    },
+    target: 2,
+    details: { 'a room that only orders, ms of CPU a second': ordering },
   };
 }

@@ -15,6 +15,7 @@ function trafficOf(stations: number): { sent: number; received: number; joining:
   const clients = PLAYERS.map(
     () => new LockstepClient({ game, transport: network.createTransport(room), mode: 'wait' }),
   );
+  for (const client of clients) client.onRefused(() => {});
   const random = Random.create(3);
   const play = (seconds: number): { sent: number; received: number } => {
     for (let frame = 0; frame < seconds / FRAME_SECONDS; frame++) {

@@ -1,9 +1,12 @@
 import { type Controls, defineBreach, plantCharge, presence, steer, useDoor } from '@orrery/breach';
 import type { LockstepClient } from '@orrery/lockstep';
 import { Random } from '@orrery/maths';
-import type { Game, Stack } from '@orrery/runtime';
+import { defineGame, type Game, type Stack } from '@orrery/runtime';
+import { millisecondsOf } from '../../measure.js';
 
 export const PLAYERS: readonly number[] = [0, 1, 2, 3];
+export const WARM_UP_SECONDS = 3;
+export const SECONDS = 4;
 /** By then a gas leak has become a steady fire. */
 const BUSY_TICK = 500;
 
@@ -30,6 +33,28 @@ export function busyGame(stations: number = 1): Game {
     return fresh;
   };
   return { ...game, start };
+}
+
+/** The sample game's commands and tick rate around an empty world: what a room costs besides its ticks. */
+export function hollowGame(): Game {
+  const game = defineBreach();
+  const { tickRate } = game.start().info;
+  return defineGame({
+    id: 'hollow',
+    version: 1,
+    commands: game.commands!.map((command) => ({ ...command, apply() {} })),
+    create: () => ({ members: [], tickRate }),
+  });
+}
+
+/** The milliseconds that a second of a game's ticks take, with nothing else, over the seconds that `rooms` measures. */
+export function costOfTicks(game: Game): number {
+  const stack = game.start();
+  const simulate = (seconds: number): void => {
+    for (let tick = 0; tick < seconds * stack.info.tickRate; tick++) stack.tick();
+  };
+  simulate(WARM_UP_SECONDS);
+  return millisecondsOf(() => simulate(SECONDS)) / SECONDS;
 }
 
 /** A player's frame: on average three changes of input a second, and an action every two seconds. */
