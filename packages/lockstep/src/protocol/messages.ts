@@ -244,6 +244,9 @@ function read(side: 'client' | 'server', text: string, maxDepth: number): unknow
 }
 
 export function readClientMessage(text: string): ClientMessage {
+  // Three in four messages are this one, and the general way takes many times as long.
+  const tick = /^\["to",(\d{1,14})\]$/.exec(text)?.[1];
+  if (tick !== undefined) return ['to', Number(tick)];
   return read('client', text, MAX_CLIENT_DEPTH) as ClientMessage;
 }
 

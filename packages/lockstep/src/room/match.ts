@@ -25,6 +25,8 @@ const RESUME_SECONDS = 20;
 /** A joining client may be given a checkpoint that is this old, if one is at hand. */
 const SNAPSHOT_SECONDS = 2;
 const MAX_HASH_SECONDS = 5;
+/** How many checkpoints a client gathers before it is told that it may let them go. */
+const KEEP_EVERY_CHECKS = 4;
 
 interface MatchEvents {
   presence(seat: Seat, event: PresenceEvent, reason?: string): void;
@@ -247,7 +249,10 @@ export class Match {
   #takeHashes(seat: Seat, firstTick: number, hashes: readonly string[]): void {
     this.#hashChecker.report(seat, firstTick, hashes);
     const { base } = this.#hashChecker;
-    if (base && !seat.need) seat.link?.tell(['keep', Math.min(base.tickCount, seat.reportedTick)]);
+    const tick = Math.min(base?.tickCount ?? -1, seat.reportedTick);
+    if (seat.need || tick < seat.keptTick + KEEP_EVERY_CHECKS * this.#hashInterval) return;
+    seat.keptTick = tick;
+    seat.link?.tell(['keep', tick]);
   }
 
   /** Has a checkpoint sent to a seat, as soon as there is one. */

@@ -132,9 +132,14 @@ export class Room<World extends Simulation = Simulation, Context = unknown> {
     return this.#match?.sequencer.tickCount ?? 0;
   }
 
-  /** From the last `update`. A host may sleep for this long, or for a twentieth of a second if that is less. */
-  get secondsUntilTick(): number {
-    return this.isPaused ? Infinity : (this.#match?.sequencer.secondsUntilTick ?? Infinity);
+  /** Ticks a second. A room without a game has none until a player joins. */
+  get tickRate(): number | undefined {
+    return this.#match?.rules.tickRate;
+  }
+
+  /** The last `update` has left a tick waiting for a player's input, so the next should come soon. */
+  get isTickOverdue(): boolean {
+    return !this.isPaused && (this.#match?.sequencer.isOverdue ?? false);
   }
 
   /** Who has a seat, the longest seated first. The room does not wait for one who is stalled. */

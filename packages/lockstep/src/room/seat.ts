@@ -57,6 +57,8 @@ export class Seat {
   /** The last tick whose hash it has reported, and the last at which that was right. */
   reportedTick: number = -1;
   agreedTick: number = -1;
+  /** It has been told that no checkpoint before this tick will be asked for. */
+  keptTick: number = -1;
 
   /** Its client has loaded or founded this run's world, and has not been found wrong since. */
   hasWorld: boolean = false;

@@ -60,10 +60,9 @@ export class Sequencer {
     return this.#own.flatMap((entry) => (entry[2] === SERVER ? [entry[3]!] : []));
   }
 
-  /** 0 if it is due. With nobody on time the match rests, and a tick's length is soon enough to look again. */
-  get secondsUntilTick(): number {
-    const isResting = this.#owedTicks >= 1 && !this.#seats.some((seat) => seat.isPlaying && !seat.isStalled);
-    return (isResting ? 1 : Math.max(0, 1 - this.#owedTicks)) / this.#rules.tickRate;
+  /** The next tick's time has come, and the match is not simply resting with nobody on time. */
+  get isOverdue(): boolean {
+    return this.#owedTicks >= 1 - 1e-9 && this.#seats.some((seat) => seat.isPlaying && !seat.isStalled);
   }
 
   messageOf(tick: number): string {

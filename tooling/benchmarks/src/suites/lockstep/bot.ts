@@ -71,8 +71,9 @@ export class Bot {
     if (Random.chance(random, seconds / 2))
       this.#send('do', ++this.#sequence, ahead, Random.chance(random, 0.9) ? USE_DOOR : PLANT_CHARGE);
     this.#send('to', ahead);
-    if (tick % this.#hashInterval === 0) this.#send('hashes', tick - 1, ['0123456789abcdef']);
-    if (tick % this.#tickRate === 1) this.#send('ping', tick);
+    if (tick % this.#hashInterval !== 0) return;
+    this.#send('hashes', tick - 1, ['0123456789abcdef']);
+    this.#send('ping', tick);
   }
 
   #send(...message: unknown[]): void {

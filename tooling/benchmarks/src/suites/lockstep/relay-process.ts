@@ -1,8 +1,7 @@
 import { startRelay } from '@orrery/lockstep/node';
-import { hashCheckpoint } from '@orrery/runtime';
-import { busyGame } from './world.js';
+import { busyGame, playInMemory } from './world.js';
 
-const WARM_UP_TICKS = 2000;
+const [WARM_UP_MATCHES, WARM_UP_SECONDS] = [4, 10];
 
 /** Where another process finds this module once it has been built. */
 export const moduleUrl: string = import.meta.url;
@@ -17,11 +16,7 @@ export interface Usage {
 export async function serve(isAuthority: boolean): Promise<void> {
   const game = isAuthority ? busyGame() : undefined;
   // A relay that has been up for a while no longer spends its time compiling.
-  const stack = game?.start();
-  for (let tick = 0; stack && tick < WARM_UP_TICKS; tick++) {
-    stack.tick();
-    if (tick % 2 === 0) hashCheckpoint(stack.captureCheckpoint());
-  }
+  for (let match = 0; game && match < WARM_UP_MATCHES; match++) playInMemory(game, WARM_UP_SECONDS);
   const relay = await startRelay({ game, maxPerAddress: 4096, maxRecordingBytes: 0 });
   process.on('message', () => {
     const { user, system } = process.cpuUsage();

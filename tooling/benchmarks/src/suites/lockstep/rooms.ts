@@ -4,7 +4,8 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { LockstepClient, type SharedGame } from '@orrery/lockstep';
 import { createNodeWebSocketTransport } from '@orrery/lockstep/node';
 import { Random } from '@orrery/maths';
-import type { Row } from '../../measure.js';
+import type { Game } from '@orrery/runtime';
+import { median, type Row } from '../../measure.js';
 import type { Usage } from './relay-process.js';
 import { act, busyGame, costOfTicks, hollowGame, PLAYERS, SECONDS, WARM_UP_SECONDS } from './world.js';
 
@@ -48,6 +49,20 @@ async function costOfRoom(game: SharedGame, rooms: number, isAuthority: boolean)
   }
 }
 
+/** As many worlds as there are rooms, ticking in real time with no room or socket. Between ticks, caches go cold. */
+async function costOfPacedTicks(game: Game): Promise<number> {
+  const stacks = Array.from({ length: AUTHORITY_ROOMS }, () => game.start());
+  const { tickRate } = stacks[0]!.info;
+  let before = process.cpuUsage();
+  for (let tick = -WARM_UP_SECONDS * tickRate; tick < SECONDS * tickRate; tick++) {
+    if (tick === 0) before = process.cpuUsage();
+    if (tick >= 0) await sleep(1000 / tickRate);
+    for (const stack of stacks) stack.tick();
+  }
+  const { user, system } = process.cpuUsage(before);
+  return (user + system) / 1000 / SECONDS / stacks.length;
+}
+
 export async function measureRooms(): Promise<Omit<Row, 'name'>> {
   const game = busyGame();
   const plain = costOfTicks(game);
@@ -60,6 +75,10 @@ export async function measureRooms(): Promise<Omit<Row, 'name'>> {
     baseline: plain,
     baselineName: 'its ticks alone',
     target: 2,
-    details: { 'a room that only orders, ms of CPU a second': ordering },
+    details: {
+      'its ticks alone again, once the compiler has finished, ms a second': median([0, 1, 2, 3, 4].map(() => costOfTicks(game))),
+      'those ticks in real time, ms of CPU a second': await costOfPacedTicks(game),
+      'a room that only orders, ms of CPU a second': ordering,
+    },
   };
 }

@@ -1,5 +1,5 @@
 import { type Controls, defineBreach, plantCharge, presence, steer, useDoor } from '@orrery/breach';
-import type { LockstepClient } from '@orrery/lockstep';
+import { LockstepClient, MemoryNetwork, Room } from '@orrery/lockstep';
 import { Random } from '@orrery/maths';
 import { defineGame, type Game, type Stack } from '@orrery/runtime';
 import { millisecondsOf } from '../../measure.js';
@@ -62,4 +62,16 @@ export function act(client: LockstepClient, random: Random, seconds: number): vo
   if (client.status !== 'playing') return;
   if (Random.chance(random, 3 * seconds)) client.setInput(steer, controlsOf(random));
   if (Random.chance(random, seconds / 2)) client.send(Random.chance(random, 0.9) ? useDoor : plantCharge);
+}
+
+/** Plays a match of four as fast as it can, which has the compiler optimise all that a room does. */
+export function playInMemory(game: Game, seconds: number): void {
+  const [room, network, random] = [new Room({ game }), new MemoryNetwork(), Random.create(5)];
+  const clients = PLAYERS.map(() => new LockstepClient({ game, mode: 'wait', transport: network.createTransport(room) }));
+  for (const client of clients) client.onRefused(() => {});
+  for (let frame = 0; frame < 60 * seconds; frame++) {
+    for (const client of clients) act(client, random, 1 / 60);
+    for (const each of [network, room, ...clients]) each.update(1 / 60);
+  }
+  for (const each of [room, ...clients]) each.dispose();
 }
