@@ -24,6 +24,8 @@ const usedUnseen = {
   '.': ['@biomejs/biome', 'knip'],
   'apps/cli': ['@orrery/studio', 'preact', /^@orrery\/(physics|three|view)$/],
   'apps/studio': ['@orrery/toolkit', /preact/, 'three'],
+  // Colyseus's code and declarations need these, and leave them to whoever installs it.
+  'packages/colyseus': ['@colyseus/schema', '@types/debug', '@types/express', 'express'],
   'packages/viewer': [/-tools$/],
   'tooling/integration': [/^@orrery\//, /react/],
   'tooling/release': ['typescript-5'],

@@ -1,1 +1,1 @@
-export { type ColyseusTransportOptions, createColyseusTransport } from './transport.js';
+export { type ColyseusClient, type ColyseusTransportOptions, createColyseusTransport } from './transport.js';

@@ -20,6 +20,11 @@ export interface ColyseusTransportOptions {
   readonly roomId?: string | undefined;
 }
 
+/** A `Client` of `@colyseus/sdk`, whose own declarations not every compiler setting accepts. */
+export interface ColyseusClient {
+  joinById(roomId: string, options?: unknown): Promise<unknown>;
+}
+
 interface Visit {
   readonly room: ColyseusRoom;
   readonly place: Place;
@@ -133,7 +138,7 @@ function requireAddress(url: unknown): string {
  * Colyseus's SDK. With an address, the lockstep client's `token` is also Colyseus's.
  */
 export function createColyseusTransport(
-  server: string | readonly string[] | Client,
+  server: string | readonly string[] | ColyseusClient,
   options: ColyseusTransportOptions = {},
 ): Transport {
   requireOptions(operation, options, ['name', 'method', 'options', 'matchId', 'roomId']);

@@ -1,5 +1,7 @@
+import { Client } from '@colyseus/sdk';
 import { createColyseusTransport } from '@orrery/colyseus';
 import { startServer } from '@orrery/colyseus/node';
+import { joinRoom } from '@orrery/lockstep';
 import { expectError } from '@orrery/vitest';
 import { expect, it } from 'vitest';
 import { boardOf, game, join, serve, until, write } from './game.js';
@@ -70,6 +72,15 @@ it("Colyseus's hook and options decide who plays, as whom, and on which map", as
     },
     { map: 'mars', joins: [[0, 'bob']] },
   ]);
+});
+
+it("joinRoom gets a match's options first, also through a Client of Colyseus's own", async () => {
+  const { url, rooms } = await serve({ gameOptions: { map: 'moon' } });
+  const client = await joinRoom({ game, transport: createColyseusTransport(new Client(url)) });
+  expect([client.status, boardOf(client).map]).toEqual(['connecting', 'moon']);
+  await until(() => client.status === 'playing');
+  expect([...rooms.keys()]).toEqual([client.matchId]);
+  client.dispose();
 });
 
 it('it reports its health and figures, and refuses requests beyond its limits', async () => {

@@ -1,7 +1,8 @@
 export type { Command, Data, Difference, Recording, Simulation, StackAccess } from '@orrery/runtime';
-export { type ClientStatus, LockstepClient, type Refusal, type Rewind } from './client/client.js';
+export { type ClientStatus, LockstepClient, type Rewind } from './client/client.js';
 export { joinRoom } from './client/join-room.js';
 export type { LockstepClientOptions } from './client/options.js';
+export type { Refusal } from './client/refusals.js';
 export {
   defineAction,
   defineInput,

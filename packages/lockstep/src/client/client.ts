@@ -1,13 +1,12 @@
 import { formatHash } from '@orrery/maths';
-import type { OrreryError as ClosingError, Data, Difference, Recording, Simulation } from '@orrery/runtime';
+import type { OrreryError as ClosingError, Difference, Recording, Simulation } from '@orrery/runtime';
 import { Listeners, OrreryError, requireInteger, requireNumber } from '@orrery/runtime/engine';
 import type { PlayerCommand, PlayerInfo, ServerStateKey, Stamped } from '../definitions.js';
 import { announce } from '../events.js';
 import { encodeDelta } from '../match/deltas.js';
 import { announceDesync, type Desync, toWire } from '../match/desync.js';
-import type { Failure } from '../match/frame-runner.js';
 import { type Entry, presenceOf } from '../match/frames.js';
-import { ErrorReporter, type GameError, reasonOf } from '../match/mistakes.js';
+import { type GameError, reasonOf } from '../match/mistakes.js';
 import { DEFAULT_RECORDING_BYTES } from '../match/recordings.js';
 import { createKey } from '../protocol/keys.js';
 import {
@@ -31,19 +30,13 @@ import { greetingOf } from './greeting.js';
 import { credentialsOf, type LockstepClientOptions, requireClientOptions } from './options.js';
 import { Outbox } from './outbox.js';
 import { Pacer } from './pacer.js';
+import { type Refusal, Refusals } from './refusals.js';
 import { ServerStates } from './server-states.js';
 
 /** A longer frame is a pause of the page, and says nothing about the network. */
 const MAX_FRAME_SECONDS = 0.25;
 
 export type ClientStatus = 'connecting' | 'loading' | 'playing' | 'reconnecting' | 'closed';
-
-/** An input or action of this player that has changed nothing. */
-export interface Refusal {
-  readonly key: string;
-  readonly args: Data | undefined;
-  readonly reason: string;
-}
 
 /** The server has lost its last ticks, as in a crash, and the match goes on from an earlier one. */
 export interface Rewind {
@@ -63,7 +56,7 @@ export class LockstepClient<World extends Simulation = Simulation> {
   /** What it says on its first connection. */
   readonly #hello: Hello;
   readonly #freshWorlds: FreshWorlds;
-  readonly #errors = new ErrorReporter();
+  readonly #refusals: Refusals;
   readonly #onRewind = new Listeners<(rewind: Rewind) => void>();
   readonly #maxPredictionTicks: number;
   readonly #channel: Channel;
@@ -74,7 +67,6 @@ export class LockstepClient<World extends Simulation = Simulation> {
   readonly #onStatus = new Listeners<(status: ClientStatus) => void>();
   readonly #onTick = new Listeners<(tickCount: number) => void>();
   readonly #onHash = new Listeners<(check: { readonly tickCount: number; readonly hash: bigint }) => void>();
-  readonly #onRefused = new Listeners<(refusal: Refusal) => void>();
   readonly #onDesync = new Listeners<(desync: Desync) => void>();
   #status: ClientStatus = 'connecting';
   #error: ClosingError | undefined;
@@ -89,7 +81,6 @@ export class LockstepClient<World extends Simulation = Simulation> {
   #finalRecordings: Recording[] | undefined;
   #framesSinceUpdate = 0;
   #reportedTick = -1;
-  #refusedSequence = 0;
 
   constructor(options: LockstepClientOptions<World>) {
     const operation = 'LockstepClient';
@@ -119,13 +110,14 @@ export class LockstepClient<World extends Simulation = Simulation> {
     };
     this.#freshWorlds = new FreshWorlds(options.game, this.#game);
     this.#maxPredictionTicks = options.mode === 'wait' || options.spectator ? 0 : maxPredictionTicks;
+    this.#refusals = new Refusals(rules);
     this.#pacer = new Pacer(rules.tickRate);
     this.#outbox = new Outbox(rules, (message) => this.#channel.send(message));
     this.#follower = new Follower(this.#game, maxRecordingBytes, {
       targetTick: () => this.#targetTick(),
       guess: (tick, isFirst) => this.#outbox.entriesFor(tick, isFirst),
       ticked: (tickCount) => announce(this.#onTick, tickCount),
-      failed: (tick, failure) => this.#noteFailure(tick, failure),
+      failed: (tick, failure) => this.#refusals.noteFailure(failure, this.#isOwn(tick, failure.entry)),
       freshWorlds: () => this.#freshWorlds.candidates(this.#welcome!.setup),
       checked: (tickCount, hash) => announce(this.#onHash, { tickCount, hash }),
       loaded: (header, differences) => this.#finishLoad(header, differences),
@@ -289,7 +281,7 @@ export class LockstepClient<World extends Simulation = Simulation> {
 
   /** Called once for each command of this player's that the room or a confirmed tick has refused. */
   onRefused(listener: (refusal: Refusal) => void): () => void {
-    return this.#onRefused.subscribe('onRefused', listener);
+    return this.#refusals.listeners.subscribe('onRefused', listener);
   }
 
   /** Called when this client's world was wrong, and has been put right. */
@@ -304,7 +296,7 @@ export class LockstepClient<World extends Simulation = Simulation> {
 
   /** Called with what a handler has thrown in a confirmed tick, unless it is a refusal that someone else hears of. */
   onError(listener: (error: GameError) => void): () => void {
-    return this.#errors.listeners.subscribe('onError', listener);
+    return this.#refusals.errors.listeners.subscribe('onError', listener);
   }
 
   /** Gives up the seat, and disposes the simulation. `toRecordings` still works. */
@@ -386,7 +378,8 @@ export class LockstepClient<World extends Simulation = Simulation> {
     else if (message[0] === 'keep') this.#follower.forgetChecksBefore(message[1]);
     else if (message[0] === 'welcome') this.#takeSeat(message[1]);
     else if (message[0] === 'supply') this.#supply(message[1], message[2], message[3]);
-    else if (message[0] === 'refused') this.#refuse(this.#outbox.withdraw(message[1]), new Error(message[2]));
+    else if (message[0] === 'refused')
+      this.#refusals.refuse(this.#outbox.withdraw(message[1]), new Error(message[2]));
     else if (message[0] === 'publish') this.#serverStates.set(message[1], message[2], message[3]);
   }
 
@@ -474,21 +467,6 @@ export class LockstepClient<World extends Simulation = Simulation> {
 
   #isOwn(tick: number, [player, , command]: Entry): boolean {
     return player === this.player && command >= 0 && tick > this.#welcome!.seatedTick;
-  }
-
-  #noteFailure(tick: number, { entry, key, error, isRefusal }: Failure): void {
-    if (!isRefusal) this.#errors.report({ key, player: entry[0] < 0 ? undefined : entry[0], error }, entry);
-    // A held input is refused in every tick, and ticks run again after a desync.
-    if (!this.#isOwn(tick, entry) || entry[1] <= this.#refusedSequence) return;
-    this.#refusedSequence = entry[1];
-    this.#refuse(entry, error);
-  }
-
-  #refuse(entry: Entry | undefined, error: unknown): void {
-    if (!entry) return;
-    const [key] = this.#game.rules.commands[entry[2]]!;
-    if (this.#onRefused.isEmpty) this.#errors.report({ key, player: entry[0], error }, entry);
-    else announce(this.#onRefused, { key, args: entry[3], reason: reasonOf(error) });
   }
 
   #lose({ code, message, isFinal }: Rejection): void {

@@ -8,8 +8,9 @@ import {
   type Simulation,
 } from '@orrery/runtime';
 import { decodeDelta } from '../match/deltas.js';
-import { type Failure, FrameRunner, type Outcome } from '../match/frame-runner.js';
+import { FrameRunner, type Outcome } from '../match/frame-runner.js';
 import type { Entry, Frame } from '../match/frames.js';
+import type { Failure } from '../match/mistakes.js';
 import { Recordings } from '../match/recordings.js';
 import type { StateHeader } from '../protocol/messages.js';
 import type { Started } from '../protocol/rules.js';

@@ -2,16 +2,7 @@ import type { Command } from '@orrery/runtime';
 import type { PlayerCommand } from '../definitions.js';
 import type { Started } from '../protocol/rules.js';
 import { type Entry, holdAfter, isInput, PRESENCE, presenceOf, SERVER } from './frames.js';
-import { isBug } from './mistakes.js';
-
-/** A command that threw, and so changed nothing. */
-export interface Failure {
-  readonly entry: Entry;
-  readonly key: string;
-  readonly error: unknown;
-  /** The game has turned a player's input or action down on purpose. Only that player need hear of it. */
-  readonly isRefusal: boolean;
-}
+import { type Failure, isBug } from './mistakes.js';
 
 export interface Outcome {
   readonly held: readonly Entry[];

@@ -1,9 +1,19 @@
 import { isOrreryError } from '@orrery/runtime';
 import { Listeners, show } from '@orrery/runtime/engine';
 import { announce } from '../events.js';
+import type { Entry } from './frames.js';
 
 /** A player can cause errors at will, so the console gets no more different ones than this from one match. */
 const MAX_LOGGED = 100;
+
+/** A command that threw, and so changed nothing. */
+export interface Failure {
+  readonly entry: Entry;
+  readonly key: string;
+  readonly error: unknown;
+  /** The game has turned a player's input or action down on purpose. Only that player need hear of it. */
+  readonly isRefusal: boolean;
+}
 
 /** An exception from the game's own code. The match has gone on without what threw. */
 export interface GameError {
@@ -31,6 +41,10 @@ export class ErrorReporter {
   readonly listeners: Listeners<(error: GameError) => void> = new Listeners();
   readonly #logged = new Set<string>();
   readonly #reported = new WeakSet<object>();
+
+  reportIfBug({ entry, key, error, isRefusal }: Failure): void {
+    if (!isRefusal) this.report({ key, player: entry[0] < 0 ? undefined : entry[0], error }, entry);
+  }
 
   /** A held input fails again in each tick, so whatever has the same `source` is reported once. */
   report(report: GameError, source: object = report): void {

@@ -54,7 +54,10 @@ export function driveRoom(room: Room, { mayTick, onError }: Driving): () => void
     updatedAt = now;
     // Timers count whole milliseconds, and may be up to one early.
     const sleep = Math.max(0, Math.ceil((1000 * (step + 1 - stepAt(performance.now()))) / rate) + 1);
-    timer &&= setTimeout(update, room.isTickOverdue && !isHeld ? Math.min(sleep, WAITING_MILLISECONDS) : sleep);
+    timer &&= setTimeout(
+      update,
+      room.isTickOverdue && !isHeld ? Math.min(sleep, WAITING_MILLISECONDS) : sleep,
+    );
   }
 
   return stop;

@@ -68,8 +68,7 @@ export class Authority<World extends Simulation = Simulation> {
     this.#held = held;
     this.recordings.addTick(applied);
     this.#awaitReady();
-    for (const { entry, key, error, isRefusal } of failures)
-      if (!isRefusal) this.#errors.report({ key, player: entry[0] < 0 ? undefined : entry[0], error }, entry);
+    for (const failure of failures) this.#errors.reportIfBug(failure);
     for (const confirm of confirmations) confirm();
   }
 

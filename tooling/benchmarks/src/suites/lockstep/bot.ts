@@ -67,7 +67,8 @@ export class Bot {
     this.#tick = tick;
     if (!this.#isPlaying) return;
     const [random, seconds, ahead] = [this.#random, 1 / this.#tickRate, tick + LEAD_TICKS];
-    if (Random.chance(random, 3 * seconds)) this.#send('do', ++this.#sequence, ahead, STEER, controlsOf(random));
+    if (Random.chance(random, 3 * seconds))
+      this.#send('do', ++this.#sequence, ahead, STEER, controlsOf(random));
     if (Random.chance(random, seconds / 2))
       this.#send('do', ++this.#sequence, ahead, Random.chance(random, 0.9) ? USE_DOOR : PLANT_CHARGE);
     this.#send('to', ahead);

@@ -76,7 +76,9 @@ export async function measureRooms(): Promise<Omit<Row, 'name'>> {
     baselineName: 'its ticks alone',
     target: 2,
     details: {
-      'its ticks alone again, once the compiler has finished, ms a second': median([0, 1, 2, 3, 4].map(() => costOfTicks(game))),
+      'its ticks alone again, once the compiler has finished, ms a second': median(
+        [0, 1, 2, 3, 4].map(() => costOfTicks(game)),
+      ),
       'those ticks in real time, ms of CPU a second': await costOfPacedTicks(game),
       'a room that only orders, ms of CPU a second': ordering,
     },

@@ -67,7 +67,9 @@ export function act(client: LockstepClient, random: Random, seconds: number): vo
 /** Plays a match of four as fast as it can, which has the compiler optimise all that a room does. */
 export function playInMemory(game: Game, seconds: number): void {
   const [room, network, random] = [new Room({ game }), new MemoryNetwork(), Random.create(5)];
-  const clients = PLAYERS.map(() => new LockstepClient({ game, mode: 'wait', transport: network.createTransport(room) }));
+  const clients = PLAYERS.map(
+    () => new LockstepClient({ game, mode: 'wait', transport: network.createTransport(room) }),
+  );
   for (const client of clients) client.onRefused(() => {});
   for (let frame = 0; frame < 60 * seconds; frame++) {
     for (const client of clients) act(client, random, 1 / 60);
