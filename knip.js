@@ -28,6 +28,7 @@ const usedUnseen = {
   'packages/colyseus': ['@colyseus/schema', '@types/debug', '@types/express', 'express'],
   'packages/viewer': [/-tools$/],
   'tooling/integration': [/^@orrery\//, /react/],
+  'tooling/cluster': ['@orrery/cli'],
   'tooling/release': ['typescript-5'],
 };
 

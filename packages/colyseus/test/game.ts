@@ -6,7 +6,7 @@ import { onTestFinished, vi } from 'vitest';
 
 export const until = (condition) => vi.waitUntil(condition, { timeout: 90_000, interval: 10 });
 
-export const board = defineSystem({
+const board = defineSystem({
   key: 'board',
   version: 1,
   state: { map: '', notes: [], joins: [] },

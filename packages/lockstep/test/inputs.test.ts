@@ -116,15 +116,15 @@ it('a recording holds what parse has kept, and a held input once', () => {
 });
 
 it('a recording counts what its arguments take in memory, not their text', () => {
-  const table = createTable({ game, maxRecordingBytes: 2 ** 20 });
+  const keep = defineAction({ key: 'keep', parse: (value) => value, apply() {} });
+  const bare = defineGame({ id: 'bare', version: 1, commands: [keep], create: game.create });
+  const table = createTable({ game: bare, maxRecordingBytes: 2 ** 20 });
   const [a] = table.seat(1, { maxRecordingBytes: 0, mode: 'wait' });
-  const lists = (count) => Array.from({ length: count }, () => []);
-  table.run(10, (frame) => frame % 30 === 0 && a.setInput(hold, lists(3000 + frame)));
-  const kept = new Set(
-    table.room.toRecordings().flatMap(({ commands }) => commands.map(({ command }) => command)),
-  );
-  // Twenty have 200 KB of text, and an empty list takes at least 32 bytes.
-  expect(kept.size * 3000 * 32).toBeLessThan(2 ** 20);
+  const lists = Array.from({ length: 3000 }, () => []);
+  table.run(10, (frame) => frame % 30 === 0 && a.send(keep, lists));
+  const { length } = table.room.toRecordings().flatMap(({ commands }) => commands);
+  // All twenty have 180 KB of text, but an empty list takes at least 32 bytes.
+  expect([length > 0, length * 3000 * 32 < 2 ** 20]).toEqual([true, true]);
 });
 
 it("a player's actions beyond the limit are refused, and the player stays", () => {
