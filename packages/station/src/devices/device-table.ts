@@ -40,6 +40,8 @@ export class DeviceRecord {
   data: DeviceData;
   isAlive: boolean = true;
   isAwake: boolean = false;
+  /** A writable copy of the state, kept from tick to tick because copying is slow. */
+  draft: State | undefined;
 
   constructor(name: string, kind: AnyDeviceKind, data: DeviceData, cache: BlockCache) {
     this.name = name;
@@ -84,6 +86,7 @@ export class DeviceTable {
     if (record && record.data.kind !== data.kind) this.remove(record);
     if (!record?.isAlive) record = new DeviceRecord(name, this.kinds.get(data.kind)!, data, this.#cache);
     record.data = data;
+    record.draft = undefined;
     record.slot.markChanged();
     this.records.set(name, record);
     this.#changed(record);

@@ -21,6 +21,7 @@ export const WALLS = 'walls';
 interface Socket {
   readonly key: InputKey | undefined;
   readonly place: CellRef | ContainerId | undefined;
+  lastPort: GasPort | undefined;
 }
 
 interface Wiring extends Pick<DeviceData, 'position' | 'ports'> {
@@ -57,7 +58,14 @@ export class Inputs {
       wiring = { position, ports, pipeRevision, sockets, opened: {} };
       this.#wirings.set(record, wiring);
     }
-    for (let i = 0; i < names.length; i++) wiring.opened[names[i]!] = this.#open(wiring.sockets[i]!);
+    const { sockets, opened } = wiring;
+    for (let i = 0; i < sockets.length; i++) {
+      const socket = sockets[i]!;
+      const port = this.#open(socket);
+      // A batch reuses its ports, so most ticks give the same one, and a store by name is slow.
+      if (port !== socket.lastPort) opened[names[i]!] = port;
+      socket.lastPort = port;
+    }
     return wiring.opened;
   }
 
@@ -95,12 +103,12 @@ export class Inputs {
   #socketFor(connection: SavedConnection | undefined, own: Int3): Socket {
     const pipe = (layer: string, at: Int3): Socket => {
       const key = pieceKeyOf(layer, at);
-      return { key, place: this.#station.pipes.pieces.get(key)?.network.container };
+      return { key, place: this.#station.pipes.pieces.get(key)?.network.container, lastPort: undefined };
     };
     if (connection === undefined) return this.#voxelAt(own);
     if (typeof connection === 'string') return pipe(connection, own);
     if (connection === null || typeof connection === 'number')
-      return { key: undefined, place: connection ?? undefined };
+      return { key: undefined, place: connection ?? undefined, lastPort: undefined };
     return connection.layer === undefined ? this.#voxelAt(connection) : pipe(connection.layer, connection);
   }
 
@@ -109,6 +117,7 @@ export class Inputs {
     return {
       key: deck && showPosition(Int3.floorDiv({ x, y, z }, deck.chunkSize)),
       place: deck && { simulation: deck.id, x, y, z },
+      lastPort: undefined,
     };
   }
 }

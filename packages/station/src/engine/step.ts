@@ -1,7 +1,7 @@
 // One tick. Every awake device and network reads the state before the tick and asks for flows; the gas moves; and only
 // then do states, barriers and pipes change, in order of name. So the order in which actors run cannot show.
 import { type AtmosConfig, GasWatcher } from '@orrery/api';
-import { compareText, isSameData, restating } from '@orrery/runtime/engine';
+import { compareText, restating } from '@orrery/runtime/engine';
 import type { DeviceTick } from '../devices/definition.js';
 import type { DeviceRecord } from '../devices/device-table.js';
 import { requireState, type State } from '../devices/settings.js';
@@ -15,6 +15,16 @@ import type { StationEvent, StationState } from './station-state.js';
 type Context = { -readonly [Key in keyof DeviceTick]: DeviceTick[Key] };
 
 const NO_STATE: State = /* @__PURE__ */ Object.freeze({});
+
+function isUnchanged(before: Readonly<State>, after: State): boolean {
+  let count = 0;
+  for (const key in after) {
+    if (after[key] !== before[key]) return false;
+    count++;
+  }
+  for (const _ in before) count--;
+  return count === 0;
+}
 
 export class Stepper {
   readonly #station: StationState;
@@ -98,12 +108,15 @@ export class Stepper {
     const context = this.#context;
     context.position = data.position;
     context.settings = data.settings;
-    context.state = kind.start ? { ...data.state } : NO_STATE;
+    context.state = kind.start ? (record.draft ?? { ...data.state }) : NO_STATE;
     context.ports = this.#inputs.portsOf(record);
     this.#running = record;
+    // The draft is kept only if the tick ends and has left it as it was.
+    record.draft = undefined;
     kind.tick(context);
-    if (!kind.start || isSameData(data.state, context.state)) return;
-    this.#newStates.push([record, requireState(`device ${record.name}`, context.state)]);
+    if (!kind.start) return;
+    if (isUnchanged(data.state, context.state)) record.draft = context.state;
+    else this.#newStates.push([record, requireState(`device ${record.name}`, context.state)]);
   }
 
   #runNetwork(network: Network): void {
