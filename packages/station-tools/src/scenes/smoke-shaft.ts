@@ -26,8 +26,7 @@ const source = /* @__PURE__ */ defineDevice({
 
 export const smokeShaft: Scene = {
   name: 'smoke-shaft',
-  description:
-    'Hot smoke spreads under a ceiling and climbs a shaft, while carbon dioxide pools on the floor.',
+  description: 'Hot smoke rises and carbon dioxide pools. Colour by temperature or by gas.',
   ticks: 700,
   options: ['workers', 'sleep', 'chunkSize'],
   createMembers(options) {
