@@ -28,7 +28,7 @@ export function allZ(a: v128): v128 {
 }
 
 // @inline
-export function allW(a: v128): v128 {
+function allW(a: v128): v128 {
   return f32x4.shuffle(a, a, 3, 3, 3, 3);
 }
 

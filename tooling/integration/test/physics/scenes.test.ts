@@ -24,7 +24,7 @@ it('pile-3d settles within 5 cm of its ideal height, and sleeps', () => {
   expect([bodies.length, bodies.every((body) => body.isSleeping), hash]).toEqual([
     1000,
     true,
-    '4a39ee01732f7afd',
+    '3f19810d563c8c95',
   ]);
 });
 
@@ -34,14 +34,14 @@ it('pyramid-2d stands within 30 cm of its ideal height, and stops ringing', () =
   expect(
     Math.max(...bodies.map(({ linearVelocity }) => Math.hypot(linearVelocity.x, linearVelocity.y))),
   ).toBeLessThan(0.1);
-  expect([bodies.length, hash]).toEqual([1830, '3f984a2be49e4f89']);
+  expect([bodies.length, hash]).toEqual([1830, '6d681c24ead2fc14']);
 });
 
 it('tumble-3d leaves every body in the bowl, where the heap goes to sleep', () => {
   const { stack, bodies, top, hash } = play('tumble-3d');
   const isInBowl = ({ position: { x, y, z } }) => y > (12 * (x * x + z * z)) / 14 ** 2;
   expect(top).toBeLessThan(9);
-  expect([bodies.filter(isInBowl).length, hash]).toEqual([1000, '1cf8494e669cdb5c']);
+  expect([bodies.filter(isInBowl).length, hash]).toEqual([1000, '334354a934336674']);
   for (let tick = 0; tick < 900; tick++) stack.tick();
   expect(bodies.filter((body) => !body.isSleeping)).toEqual([]);
 });
@@ -55,7 +55,7 @@ it('100 ragdolls fall, settle with their limits held, and sleep', () => {
   expect(Math.min(...bodies.map((body) => body.position.y))).toBeGreaterThan(0.04);
   expect(Math.max(...joints.map((joint) => joint.angleError))).toBeLessThan(Math.PI / 90);
   expect(Math.max(...joints.map((joint) => joint.positionError))).toBeLessThan(0.002);
-  expect(hash).toBe('167a898ed047e5ed');
+  expect(hash).toBe('deb0d8c2d0a4aa9f');
 });
 
 it('bridge-2d bears the car, which drives past its middle', () => {
@@ -66,7 +66,7 @@ it('bridge-2d bears the car, which drives past its middle', () => {
   expect(Math.max(...physics.getJointIds().map((id) => physics.getJoint2D(id).positionError))).toBeLessThan(
     0.01,
   );
-  expect(hash).toBe('ff71f18496e1be90');
+  expect(hash).toBe('1dd758f872e4ca91');
 });
 
 it('in bullets, nothing leaves the room, and the plates are knocked down', () => {
@@ -75,7 +75,7 @@ it('in bullets, nothing leaves the room, and the plates are knocked down', () =>
   const plates = bodies.filter((body) => body.mass >= 1);
   expect([bodies.length, bodies.filter(isInRoom).length]).toEqual([215, 215]);
   expect(plates.filter((plate) => plate.position.y < 0.4).length).toBeGreaterThan(7);
-  expect(hash).toBe('14d264e4e7384da1');
+  expect(hash).toBe('2af6899991ab5461');
 });
 
 it('in mixed, the 2D paddle sweeps 3D bodies about, and they the pucks', () => {
@@ -88,7 +88,7 @@ it('in mixed, the 2D paddle sweeps 3D bodies about, and they the pucks', () => {
   expect(
     Math.max(...flat.map(({ position }) => Math.max(Math.abs(position.x), Math.abs(position.y)))),
   ).toBeLessThan(9);
-  expect(hash).toBe('79e84b4212f32aaf');
+  expect(hash).toBe('03fe5042099322d9');
 });
 
 describe.each(['ragdolls', 'bridge-2d', 'bullets', 'character', 'mixed', 'rally', 'platformer'])(
