@@ -46,6 +46,15 @@ it('tumble-3d leaves every body in the bowl, where the heap goes to sleep', () =
   expect(bodies.filter((body) => !body.isSleeping)).toEqual([]);
 });
 
+it.runIf(process.env.ORRERY_SEEDS).each([1, 2, 3, 4, 5, 6, 7, 8, 9, 10])(
+  'tumble-3d sleeps within half a minute with seed %i',
+  (seed) => {
+    const { stack, bodies } = play('tumble-3d', { seed });
+    for (let tick = 0; tick < 1500; tick++) stack.tick();
+    expect(bodies.filter((body) => !body.isSleeping)).toEqual([]);
+  },
+);
+
 it('100 ragdolls fall, settle with their limits held, and sleep', () => {
   const { stack, physics, bodies, top, hash } = play('ragdolls');
   for (let tick = 0; tick < 600; tick++) stack.tick();
