@@ -14,7 +14,7 @@ const MAX_ROUNDS = 8;
 /** With expansion work, what stays cools as the rest leaves, and one step follows that only up to this share. */
 const MAX_ENERGY_SHARE = 0.5;
 
-export class GasFlow {
+class GasFlow {
   /** Undefined for gas that is made. */
   from: Port | undefined;
   /** Undefined for gas that is used up. */
