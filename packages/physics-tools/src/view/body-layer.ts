@@ -59,7 +59,7 @@ export class BodyLayer implements Drawing {
     solid: new MeshLambertMaterial(),
     scenery: new MeshLambertMaterial(GIVES_WAY),
     surface: new MeshLambertMaterial({ ...GIVES_WAY, side: DoubleSide }),
-    tinted: new MeshLambertMaterial({ ...GIVES_WAY, transparent: true, opacity: 0.6, depthWrite: false }),
+    tinted: new MeshLambertMaterial({ ...GIVES_WAY, transparent: true, opacity: 0.75, depthWrite: false }),
     glass: new MeshLambertMaterial({ ...GIVES_WAY, transparent: true, opacity: 0.16, depthWrite: false }),
   };
   readonly #session: ViewSession;
@@ -229,7 +229,8 @@ export class BodyLayer implements Drawing {
     this.#solids.add(object);
     // A grid has an edge at nearly every cell, and a mesh may have too many to search.
     const isPlain = frame.isStatic && !frame.grid && frame.shape.type !== 'triangle-mesh';
-    return { object, creases: isPlain ? addCreases(object, this.#creaseMaterial) : undefined };
+    const hasColor = frame.look !== undefined || frame.shape.type === 'circle';
+    return { object, creases: isPlain && !hasColor ? addCreases(object, this.#creaseMaterial) : undefined };
   }
 
   #drop(key: number): void {
