@@ -49,6 +49,15 @@ describe('a solid', () => {
     expect(stack.stateOf(pixels)).toEqual(state);
   });
 
+  it.each([1.4, 1.6, 2.5, 4])('falls when its floor goes, after resting on it for %f s', (seconds) => {
+    const { sand, run } = createQuarry();
+    const id = sand.pieces.create({ x: 0, y: -3, blueprint: spriteOf('wood', 6, 6) });
+    run(seconds);
+    sand.fillRect({ ...bounds, y: 0, height: 8, material: 'empty' });
+    run(0.8);
+    expect(sand.pieces.get(id).y).toBe(5);
+  });
+
   it('hangs if its material does, stands on sand, and stays if it is too large', () => {
     const { sand, run } = createQuarry({ maxCells: 50 });
     sand.fillRect({ x: -60, y: -60, width: 5, height: 5, material: 'stone' });
@@ -172,7 +181,9 @@ describe('a pixel body', () => {
   it('comes to rest afloat even if it is a crumb', () => {
     const { sand, run, bodyOf } = createQuarry();
     flood(sand, 10);
-    const ids = [1, 2, 3].map((side) => sand.pieces.create({ x: 20 * side - 40, y: -16, blueprint: spriteOf('wood', side, side), spin: 3 }));
+    const ids = [1, 2, 3].map((side) =>
+      sand.pieces.create({ x: 20 * side - 40, y: -16, blueprint: spriteOf('wood', side, side), spin: 3 }),
+    );
     run(6);
     expect(ids.map((id) => bodyOf(id).isSleeping && bodyOf(id).position.y > 0.7)).toEqual([true, true, true]);
   });

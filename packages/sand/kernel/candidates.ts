@@ -16,13 +16,19 @@ const ENDS = ((<u64>1) << 63) | 1;
 
 // @inline
 function weightsToGrains(materials: v128): v128 {
-  return v128.or(lookUp(rules, RULES_WEIGHTS, materials), bytesHaving(lookUp(rules, RULES_KINDS, materials), KIND_POWDER));
+  return v128.or(
+    lookUp(rules, RULES_WEIGHTS, materials),
+    bytesHaving(lookUp(rules, RULES_KINDS, materials), KIND_POWDER),
+  );
 }
 
 /** Whether its own liquid is falling there, or may know of a drop. */
 // @inline
 function isStirring(at: usize, materials: v128): v128 {
-  return v128.and(i8x16.eq(v128.load(at, MATERIALS), materials), bytesHaving(v128.load(at, MOTIONS), HAS_COUNT | (FALLING >> 20)));
+  return v128.and(
+    i8x16.eq(v128.load(at, MATERIALS), materials),
+    bytesHaving(v128.load(at, MOTIONS), HAS_COUNT | (FALLING >> 20)),
+  );
 }
 
 export function findCandidates(scratch: usize): void {
@@ -50,10 +56,22 @@ export function findCandidates(scratch: usize): void {
     const weights = v128.load(at, WEIGHTS);
     const kinds = v128.load(at, KINDS);
     const materials = v128.load(at, MATERIALS);
-    const cannotSlide = i8x16.ge_u(i8x16.min_u(v128.load(at - 1, SLOPES), v128.load(at + 1, SLOPES)), weights);
-    const cannotRun = i8x16.ge_u(i8x16.min_u(v128.load(at - 1, WEIGHTS), v128.load(at + 1, WEIGHTS)), weights);
-    const isCalm = v128.andnot(cannotRun, v128.or(isStirring(at - 1, materials), isStirring(at + 1, materials)));
-    const isStuck = v128.or(v128.and(bytesHaving(kinds, KIND_POWDER), cannotSlide), v128.and(bytesHaving(kinds, KIND_LIQUID), isCalm));
+    const cannotSlide = i8x16.ge_u(
+      i8x16.min_u(v128.load(at - 1, SLOPES), v128.load(at + 1, SLOPES)),
+      weights,
+    );
+    const cannotRun = i8x16.ge_u(
+      i8x16.min_u(v128.load(at - 1, WEIGHTS), v128.load(at + 1, WEIGHTS)),
+      weights,
+    );
+    const isCalm = v128.andnot(
+      cannotRun,
+      v128.or(isStirring(at - 1, materials), isStirring(at + 1, materials)),
+    );
+    const isStuck = v128.or(
+      v128.and(bytesHaving(kinds, KIND_POWDER), cannotSlide),
+      v128.and(bytesHaving(kinds, KIND_LIQUID), isCalm),
+    );
     idle |= (<u64>i8x16.bitmask(v128.and(isStuck, i8x16.eq(v128.load(at, MOTIONS), i8x16.splat(0))))) << x;
   }
   setCandidates(waiting & (~idle | ENDS), waiting);

@@ -24,7 +24,8 @@ import { addressOf, beginRow, cellAt, endRow, isBlown, put, randomAt, rules, tas
 /** Looks up a summary of each cell's material. */
 function survey(summaries: usize): void {
   const row = addressOf(0, y);
-  for (let x = 0; x < CHUNK_SIZE; x += 16) v128.store(summaries + x, lookUp(rules, RULES_SUMMARIES, materialsAt(row + (x << 2))));
+  for (let x = 0; x < CHUNK_SIZE; x += 16)
+    v128.store(summaries + x, lookUp(rules, RULES_SUMMARIES, materialsAt(row + (x << 2))));
 }
 
 // @inline

@@ -31,7 +31,16 @@ function depthsAt(rules: usize, column: usize, below: usize, first: i32): v128 {
 }
 
 /** Covers the rows from `top` and the columns from `left` of one chunk, in a byte for each of its cells. Returns false only if none is ground. */
-export function findGround(rules: usize, chunk: usize, below: usize, left: i32, top: i32, width: i32, height: i32, out: usize): bool {
+export function findGround(
+  rules: usize,
+  chunk: usize,
+  below: usize,
+  left: i32,
+  top: i32,
+  width: i32,
+  height: i32,
+  out: usize,
+): bool {
   const full = i8x16.splat(<i8>GROUND_DEPTH);
   let found = i8x16.splat(0);
   for (let first = left; first < left + width; first += 16) {
@@ -41,7 +50,10 @@ export function findGround(rules: usize, chunk: usize, below: usize, left: i32, 
       const at = chunk + row * ROW_BYTES + (x << 2);
       const kinds = lookUp(rules, RULES_KINDS, materialsAt(at));
       const motions = motionsAt(at);
-      const deeper = v128.and(isResting(kinds, motions), i8x16.min_u(full, i8x16.add(depths, i8x16.splat(1))));
+      const deeper = v128.and(
+        isResting(kinds, motions),
+        i8x16.min_u(full, i8x16.add(depths, i8x16.splat(1))),
+      );
       depths = v128.or(deeper, v128.and(isFixed(kinds, motions), full));
       const isGround = v128.and(i8x16.eq(depths, full), bytesHaving(kinds, KIND_BLOCKING));
       found = v128.or(found, isGround);

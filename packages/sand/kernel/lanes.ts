@@ -74,7 +74,10 @@ export const HAS_COUNT = 16;
 
 // @inline
 function eightMotions(address: usize): v128 {
-  const tops = i16x8.narrow_i32x4_u(i32x4.shr_u(v128.load(address), 20), i32x4.shr_u(v128.load(address, 16), 20));
+  const tops = i16x8.narrow_i32x4_u(
+    i32x4.shr_u(v128.load(address), 20),
+    i32x4.shr_u(v128.load(address, 16), 20),
+  );
   const hasCount = v128.and(i16x8.min_s(tops, i16x8.splat(<i16>HAS_COUNT)), i16x8.splat(<i16>HAS_COUNT));
   return v128.or(v128.and(tops, i16x8.splat(15)), hasCount);
 }

@@ -82,7 +82,12 @@ function run(x: i32, cell: u32, traits: u32, heading: i32, ticks: u32): void {
     toX += heading;
     drops = isOpen(traits, cellNear(toX, 1));
   }
-  const hasLeft = swap(x, toX, y + <i32>drops, running(cell, heading, select<u32>(RUN_TICKS, ticks - 1, drops)));
+  const hasLeft = swap(
+    x,
+    toX,
+    y + <i32>drops,
+    running(cell, heading, select<u32>(RUN_TICKS, ticks - 1, drops)),
+  );
   if (hasLeft && follows(x - heading, cell, traits, heading)) {
     put(x - heading, y, running(cellNear(x - heading, 0), heading, RUN_TICKS));
   }

@@ -8,7 +8,8 @@ import { both, cellNear, either, isOpen, put, randomAt, recordOf, swap, y } from
 // @inline
 function canSlide(x: i32, traits: u32, steepness: i32): bool {
   let isClear = both(isOpen(traits, cellNear(x, 0)), isOpen(traits, cellNear(x, 1)));
-  for (let depth = 2; depth <= steepness; depth++) isClear = both(isClear, isOpen(traits, cellNear(x, depth)));
+  for (let depth = 2; depth <= steepness; depth++)
+    isClear = both(isClear, isOpen(traits, cellNear(x, depth)));
   return isClear;
 }
 
@@ -23,7 +24,11 @@ export function movePowder(x: i32, cell: u32, traits: u32): void {
   const keepsHeading = both(isMoving, !isOpen(traits, cellNear(x, 1)));
   const heading = select<i32>(headingOf(cell), sideOf(random), keepsHeading);
   const mostRolls = ((random >> 16) * (load<u32>(record, MATERIAL_SPREAD) + 1)) >> 16;
-  const rolls = select<u32>(mostRolls, cell >> COUNT_SHIFT, both((cell & FALLING) !== 0, mostRolls < cell >> COUNT_SHIFT));
+  const rolls = select<u32>(
+    mostRolls,
+    cell >> COUNT_SHIFT,
+    both((cell & FALLING) !== 0, mostRolls < cell >> COUNT_SHIFT),
+  );
   const slidesOn = canSlide(x + heading, traits, steepness);
   const slides = either(slidesOn, canSlide(x - heading, traits, steepness));
   if (either(slides, both(rolls !== 0, isOpen(traits, cellNear(x + heading, 0))))) {

@@ -1,13 +1,34 @@
 // The sideways phase. Each row is swept across a whole run of chunks in one direction, so seams play no part in it.
 // Masks only skip cells that would do nothing: the result is that of visiting every cell.
 import { CHUNK_SIZE, MOVED } from '../src/cells/bits';
-import { SELF, TASK_ROWS, TASK_SPENT_ROWS, TASK_WAKE, TASK_Y, TRAIT_GAS, TRAIT_LIQUID, TRAIT_POWDER } from '../src/stepping/records';
+import {
+  SELF,
+  TASK_ROWS,
+  TASK_SPENT_ROWS,
+  TASK_WAKE,
+  TASK_Y,
+  TRAIT_GAS,
+  TRAIT_LIQUID,
+  TRAIT_POWDER,
+} from '../src/stepping/records';
 import { findBlownIn, findCandidates } from './candidates';
 import { moveGas } from './gas';
 import { moveLiquid } from './liquid';
 import { movePowder } from './powder';
 import { seedOfRow } from './random';
-import { beginRow, beginTask, candidates, cellNear, endRow, listNearRows, seed, task, traitsOf, wind, y } from './row';
+import {
+  beginRow,
+  beginTask,
+  candidates,
+  cellNear,
+  endRow,
+  listNearRows,
+  seed,
+  task,
+  traitsOf,
+  wind,
+  y,
+} from './row';
 
 /** In the scratch space, after what `findCandidates` uses. */
 const NEAR_ROWS = 512;

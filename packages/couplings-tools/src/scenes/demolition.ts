@@ -62,7 +62,7 @@ function buildLake(sand: SandWorld): void {
   sand.schedule({ tick: 60, key: 'fillRect', args: { ...sluice, material: 'empty' } });
 }
 
-/** A timber truss, alight in three places. */
+/** A timber truss, set alight in the middle and then at each end. */
 function buildBridge(sand: SandWorld): void {
   const [left, bay, top] = [128, 30, DECK - 20];
   sand.fillRect({ x: left - 4, y: DECK, width: 6 * bay + 8, height: 4, material: 'wood' });
@@ -76,17 +76,10 @@ function buildBridge(sand: SandWorld): void {
         material: 'wood',
       });
   }
-  for (const [tick, x, y] of [
-    [0, 143, DECK + 2],
-    [0, 158, top],
-    [20, 293, DECK + 2],
-    [20, 278, top],
-    [0, 158, DECK],
-    [20, 278, DECK],
-    [110, 218, top],
-    [110, 218, DECK + 1],
-  ] as const)
-    sand.schedule({ tick, key: 'fillCircle', args: { x, y, radius: 2, material: 'ember', replace: 'wood' } });
+  for (const [tick, x] of [[0, 218], [90, 158], [180, 278]] as const) {
+    for (const y of [top, DECK + 1])
+      sand.schedule({ tick, key: 'fillCircle', args: { x, y, radius: 2, material: 'ember', replace: 'wood' } });
+  }
 }
 
 /** A cave in which icicles hang over lava, and do not touch it. */

@@ -6,7 +6,7 @@ import { float } from './buoyancy.js';
 import { updateObstacle } from './obstacles.js';
 import { type PixelBodyProperties, updatePixelBodies } from './pixel-bodies.js';
 import { type PloughSettings, plough } from './plough.js';
-import { SLEEP_SECONDS, sleepIfResting, timeRest } from './rest.js';
+import { isStill, SLEEP_SECONDS, sleepIfResting, timeRest } from './rest.js';
 import type { SandTerrainState } from './state.js';
 import type { Surroundings, Visitor } from './surroundings.js';
 import { findVisitors } from './visitors.js';
@@ -90,17 +90,18 @@ export function exchange(
   const pull = Vec3.dot(space.lift(space.dimension === '2d' ? gravity2D : gravity), space.lift(frame.down));
   const restLimit = Math.max(SLEEP_SECONDS, pixels?.rejoinAfter ?? 0) + 1;
   for (const visitor of visitors) {
-    const { link, piece, isDynamic } = visitor;
+    const { body, link, piece, isDynamic } = visitor;
     const before = link.restSeconds;
     timeRest(visitor, seconds, restLimit);
     if (!piece || !isDynamic) continue;
-    const wasSleeping = visitor.body.isSleeping;
     float(surroundings, visitor, pull, seconds);
-    if (!visitor.body.isSleeping && (wasSleeping || before === restLimit)) link.restSeconds = 0;
-    if (link.isPixelBody || link.lift !== 0) sleepIfResting(visitor, visitors);
+    // Whatever has woken it must have time to move it. One that cannot sleep tries again to rejoin.
+    if (!body.isSleeping && (link.isSleeping || before === restLimit)) link.restSeconds = 0;
+    if (link.isPixelBody || link.lift !== 0) sleepIfResting(surroundings, visitor, visitors);
+    link.isSleeping = body.isSleeping;
     const rejoinAfter = pixels?.rejoinAfter ?? Infinity;
-    if (before < rejoinAfter && link.restSeconds >= rejoinAfter && tryToRejoin(surroundings, visitor))
-      visitor.piece = undefined;
+    const isDue = before < rejoinAfter && link.restSeconds >= rejoinAfter;
+    if (isDue && isStill(surroundings, visitor) && tryToRejoin(surroundings, visitor)) visitor.piece = undefined;
   }
   visitors = visitors.filter(({ body, link, piece }) => {
     if (link.isPixelBody && !piece) body.destroy();

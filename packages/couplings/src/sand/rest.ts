@@ -1,11 +1,13 @@
 // Forces keep a body awake, and ripples of one cell never let a floating one quite stop. So the coupling judges rest
 // itself: by a body staying in one place for a while.
-import type { Quat } from '@orrery/maths';
-import { boxOf, clip, grow, type Visitor } from './surroundings.js';
+import { type Quat, Vec3 } from '@orrery/maths';
+import { boxOf, clip, grow, type Surroundings, type Visitor } from './surroundings.js';
 
 /** Cells, for its origin and for its farthest point's turn about that. */
 const REST_RANGE = 1;
 export const SLEEP_SECONDS = 1.5;
+/** m/s². */
+const EARTH_GRAVITY = 9.81;
 
 /** A number that changes by about the radians that a body turns, and has no seam where its angle wraps round. */
 function turnOf({ body }: Visitor): number {
@@ -28,12 +30,19 @@ export function timeRest(visitor: Visitor, seconds: number, limit: number): void
   else Object.assign(link, { restX: pose.x, restY: pose.y, restTurn: turn, restSeconds: 0 });
 }
 
+/** Whether no part of it is as fast as a fall would be after a quarter of a tick. */
+export function isStill({ physics, space, transform }: Surroundings, { body, link }: Visitor): boolean {
+  const spin = body.angularVelocity;
+  const turning = typeof spin === 'number' ? Math.abs(spin) : Vec3.length(spin);
+  const speed = Math.max(Vec3.length(space.lift(body.linearVelocity)), 0.5 * turning * link.reach * transform.cellSize.x);
+  return speed < (0.25 * EARTH_GRAVITY) / physics.info.tickRate;
+}
+
 /** Sleep stops a body's whole island, so it waits while a neighbour moves. */
-export function sleepIfResting(visitor: Visitor, visitors: readonly Visitor[]): void {
+export function sleepIfResting(surroundings: Surroundings, visitor: Visitor, visitors: readonly Visitor[]): void {
   const { body, link } = visitor;
-  if (link.restSeconds < SLEEP_SECONDS || body.isSleeping) return;
+  if (link.restSeconds < SLEEP_SECONDS || body.isSleeping || !isStill(surroundings, visitor)) return;
   const box = grow(boxOf(visitor), 2);
-  const isBusy = (other: Visitor): boolean =>
-    other.link.restSeconds < SLEEP_SECONDS / 2 && clip(boxOf(other), box).width > 0;
+  const isBusy = (other: Visitor): boolean => other.link.restSeconds < SLEEP_SECONDS / 2 && clip(boxOf(other), box).width > 0;
   if (!visitors.some(isBusy)) body.sleep();
 }

@@ -26,6 +26,8 @@ export interface SandLink {
   restY: number;
   restTurn: number;
   restSeconds: number;
+  /** As the coupling last left it. */
+  isSleeping: boolean;
   /** The kilograms that liquid lifted when it was last awake. */
   lift: number;
 }
@@ -90,6 +92,7 @@ export function createLink(
     restY: 0,
     restTurn: 0,
     restSeconds: 0,
+    isSleeping: false,
     lift: 0,
   };
 }

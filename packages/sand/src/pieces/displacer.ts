@@ -14,7 +14,8 @@ export class Displaced {
 
   clear(capacity: number): void {
     this.count = 0;
-    if (this.cells.length < capacity) [this.cells, this.indexes] = [new Int32Array(capacity), new Int32Array(capacity)];
+    if (this.cells.length < capacity)
+      [this.cells, this.indexes] = [new Int32Array(capacity), new Int32Array(capacity)];
   }
 }
 
@@ -48,7 +49,8 @@ export class Displacer {
   place(piece: Piece, displaced: Displaced, wake: Wake, rate: number): void {
     if (displaced.count === 0) return;
     const box = piece.boxWith(MARGIN);
-    if ([1, 2, 3].every((quarter) => this.#isLiquid(box.x + ((quarter * box.width) >> 2), box.y))) this.#fillWake(piece, displaced, wake);
+    if ([1, 2, 3].every((quarter) => this.#isLiquid(box.x + ((quarter * box.width) >> 2), box.y)))
+      this.#fillWake(piece, displaced, wake);
     const { raster } = piece;
     const { x, y } = piece.header.pose;
     const crowded: (SandPoint & { cell: number; speed: number })[] = [];
@@ -166,7 +168,8 @@ export class Displacer {
 
   /** Throws up about a third of the cells. */
   #splash({ x, y }: SandPoint, side: number, speed: number, cell: number): boolean {
-    if (!this.#isLiquid(x, y + 1) || !this.#isLiquid(x, y + 2) || !this.#isLiquid(x + side, y + 2)) return false;
+    if (!this.#isLiquid(x, y + 1) || !this.#isLiquid(x, y + 2) || !this.#isLiquid(x + side, y + 2))
+      return false;
     const seed = this.#grid.config.seedAt(this.#grid.tickCount);
     const [share, slant] = [0, 1].map((draw) => Random.floatAt(seed + draw, x, y + this.#particles.count));
     if (share! < 0.67) return false;

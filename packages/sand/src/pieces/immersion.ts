@@ -35,7 +35,14 @@ function densityBeside(grid: Grid, window: Window, x: number, y: number, side: n
 }
 
 const ORIGIN = { x: 0, y: 0 };
-const DRY: SandImmersion = { displaced: 0, lift: 0, moment: 0, waterline: 0, center: ORIGIN, ownCenter: ORIGIN };
+const DRY: SandImmersion = {
+  displaced: 0,
+  lift: 0,
+  moment: 0,
+  waterline: 0,
+  center: ORIGIN,
+  ownCenter: ORIGIN,
+};
 
 function meanOf({ x, y }: Pick<PieceCells, 'x' | 'y'>, origin: SandPoint): SandPoint {
   let [across, down] = [0, 0];
@@ -58,7 +65,12 @@ function isNearPool({ config }: Grid, window: Window, { x, y, width, height }: S
   };
   for (let half = 0; half <= 2; half++) {
     const row = y + ((half * (height - 1)) >> 1);
-    if (isPool(x - 1, row, -1, 0) || isPool(x + width, row, 1, 0) || isPool(x + ((half * (width - 1)) >> 1), y + height, 0, 1)) return true;
+    if (
+      isPool(x - 1, row, -1, 0) ||
+      isPool(x + width, row, 1, 0) ||
+      isPool(x + ((half * (width - 1)) >> 1), y + height, 0, 1)
+    )
+      return true;
   }
   return false;
 }

@@ -94,14 +94,20 @@ export class Stamper {
   reveal(piece: Piece): void {
     if (!piece.own.isHidden.includes(1)) return;
     this.#stamp(piece);
-    this.#displacer.place(piece, this.#displaced, { origin: piece.header.pose, x: piece.raster.x, y: piece.raster.y }, 0);
+    this.#displacer.place(
+      piece,
+      this.#displaced,
+      { origin: piece.header.pose, x: piece.raster.x, y: piece.raster.y },
+      0,
+    );
   }
 
   /** Loads the cells of a rectangle that holds the piece, and brings its `places` up to date. */
   #open(piece: Piece, rect: SandRect): Int32Array {
     const { raster, header } = piece;
     this.#window.open(rect);
-    if (piece.placesAt !== this.#grid.releases) this.#window.locateAll(header.pose.x, header.pose.y, raster.x, raster.y, piece.places);
+    if (piece.placesAt !== this.#grid.releases)
+      this.#window.locateAll(header.pose.x, header.pose.y, raster.x, raster.y, piece.places);
     piece.placesAt = this.#grid.releases;
     return this.#window.words;
   }
@@ -113,7 +119,12 @@ export class Stamper {
     const { isSolid, isPowder } = grid.config.catalog;
     const box = piece.boxWith(0);
     // With the rows that `isGround` reads, so that it loads nothing.
-    const words = this.#open(piece, { x: box.x, y: box.y, width: box.width, height: box.height + GROUND_DEPTH });
+    const words = this.#open(piece, {
+      x: box.x,
+      y: box.y,
+      width: box.width,
+      height: box.height + GROUND_DEPTH,
+    });
     const displaced = this.#displaced;
     displaced.clear(cells.length);
     // Whatever finds no room becomes a particle.
@@ -127,7 +138,8 @@ export class Stamper {
       if (cell !== 0) {
         if (isSolid[cell & MATERIAL_MASK] || displaced.count === room) continue;
         const isResting = !(cell & MODE_MASK) && isPowder[cell & MATERIAL_MASK];
-        if (isResting && isGround(grid, header.pose.x + raster.x[index]!, header.pose.y + raster.y[index]!)) continue;
+        if (isResting && isGround(grid, header.pose.x + raster.x[index]!, header.pose.y + raster.y[index]!))
+          continue;
         displaced.indexes[displaced.count] = index;
         displaced.cells[displaced.count++] = cell;
       }

@@ -42,7 +42,11 @@ export class SupportSearch {
       const at = first + index;
       if (falls[words[at]! & 255] === 0 || !this.#isFree(words[at]!)) continue;
       // Every group has a cell with no other to its left or above it.
-      if ((index & 63 && this.#isFree(words[at - 1]!)) || (index >= CHUNK_SIZE && this.#isFree(words[at - CHUNK_SIZE]!))) continue;
+      if (
+        (index & 63 && this.#isFree(words[at - 1]!)) ||
+        (index >= CHUNK_SIZE && this.#isFree(words[at - CHUNK_SIZE]!))
+      )
+        continue;
       starts.push({ x: left + (index & 63), y: top + (index >> 6) });
     }
     this.work += SCAN_WORK;

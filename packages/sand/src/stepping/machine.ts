@@ -7,7 +7,16 @@ import type { RulesTable } from './rules-table.js';
 interface SandKernel {
   runJob(phase: number, batch: number, job: number, thread: number): void;
   createCell(rules: number, material: number, x: number, y: number, seed: number): number;
-  findGround(rules: number, chunk: number, below: number, left: number, top: number, width: number, height: number, out: number): number;
+  findGround(
+    rules: number,
+    chunk: number,
+    below: number,
+    left: number,
+    top: number,
+    width: number,
+    height: number,
+    out: number,
+  ): number;
 }
 
 const sandKernel = /* @__PURE__ */ defineKernel<SandKernel>(kernelBase64);
@@ -41,7 +50,16 @@ export class Machine {
   /** For a part of the chunk at one address, over the chunk at another. Returns the address of a byte for each cell of it, or 0 if none is ground. */
   findGround(chunk: number, below: number, { x, y, width, height }: SandRect): number {
     this.#ground ||= this.heap.allocate(CHUNK_CELLS, 'readGround');
-    const hasAny = this.#instance.exports.findGround(this.rules, chunk, below, x & 63, y & 63, width, height, this.#ground);
+    const hasAny = this.#instance.exports.findGround(
+      this.rules,
+      chunk,
+      below,
+      x & 63,
+      y & 63,
+      width,
+      height,
+      this.#ground,
+    );
     return hasAny ? this.#ground : 0;
   }
 

@@ -7,7 +7,13 @@ import * as at from './records.js';
 
 const HOTTEST = 32_767;
 
-const kindBits = { empty: 0, solid: at.KIND_SOLID, powder: at.KIND_POWDER, liquid: at.KIND_LIQUID, gas: at.KIND_GAS };
+const kindBits = {
+  empty: 0,
+  solid: at.KIND_SOLID,
+  powder: at.KIND_POWDER,
+  liquid: at.KIND_LIQUID,
+  gas: at.KIND_GAS,
+};
 
 const kindTraits = {
   empty: 0,
@@ -61,7 +67,8 @@ export class RulesTable {
       const record = table + at.RULES_MATERIALS + material.id * at.MATERIAL_BYTES;
       u8[table + at.RULES_SUMMARIES + material.id] =
         summaryOf(material) | (thermal >> 16 ? at.SUMMARY_SOURCE : 0);
-      u8[table + at.RULES_KINDS + material.id] = kindBits[material.kind] | (material.collision === 'solid' ? at.KIND_BLOCKING : 0);
+      u8[table + at.RULES_KINDS + material.id] =
+        kindBits[material.kind] | (material.collision === 'solid' ? at.KIND_BLOCKING : 0);
       u8[table + at.RULES_WEIGHTS + material.id] = traitsOf(material, ranks) & at.TRAIT_WEIGHT;
       i32[((table + at.RULES_THERMAL) >> 2) + material.id] = thermal;
       i32[(record + at.MATERIAL_REACTS_ABOVE) >> 2] = HOTTEST + 1;

@@ -43,7 +43,8 @@ export class Window {
     for (let i = 0; i < xs.length; i++) {
       const column = (left + xs[i]!) | 0;
       const row = (top + ys[i]!) | 0;
-      out[i] = starts[(Math.imul(row >> 6, across) + (column >> 6)) | 0]! + (((row & 63) << 6) | (column & 63));
+      out[i] =
+        starts[(Math.imul(row >> 6, across) + (column >> 6)) | 0]! + (((row & 63) << 6) | (column & 63));
     }
   }
 

@@ -21,8 +21,8 @@ it('in the demolition, the bridge falls in pieces, the boat floats, the lake dra
     while (stack.tickCount < tick) stack.tick();
   };
   runTo(50);
-  expect(span()).toBe(before.span);
-  runTo(300);
+  expect(span()).toBeGreaterThan(0.9 * before.span);
+  runTo(420);
   const [boat, ...pieces] = world.pieces.list();
   const { x, y, width, height } = boat.box;
   expect(count(x + 12, y + height, width - 24, 4).water).toBeGreaterThan(3 * (width - 24));

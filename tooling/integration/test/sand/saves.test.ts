@@ -64,6 +64,18 @@ describe('a save from before a patch', () => {
     expect(patched.bodies[0].y).toBe(252);
   });
 
+  it('keeps heat and pieces, without the cells of a dropped material', () => {
+    const world = new SandWorld({ bounds });
+    const blueprint = { width: 3, height: 1, materials: ['empty', 'wood', 'ice'], cells: [1, 1, 2] };
+    const id = world.pieces.create({ x: 20, y: 20, blueprint, angle: 1 });
+    world.setTemperature({ x: 90, y: 90, radius: 1, temperature: 70 });
+    const patched = new SandWorld({ materials });
+    restoreSave(patched, saveOf(world), { rename: { wood: 'timber', ice: null } });
+    patched.pieces.move([{ id, x: 50, y: 50, angle: 0 }]);
+    expect(patched.countMaterials(bounds).timber).toBe(2);
+    expect([patched.materialAt(49, 50).name, patched.temperatureAt(90, 90)]).toEqual(['timber', 70]);
+  });
+
   it('repairs a protected region that a new pass no longer makes', () => {
     const wall = { x: 0, y: 0, width: 4, height: 4 };
     const passOf = (version: number, material: string) =>
