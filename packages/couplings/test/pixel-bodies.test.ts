@@ -39,7 +39,7 @@ describe('a solid', () => {
   it('stays a body with rejoinAfter null, and then nothing changes', () => {
     const { stack, sand, run, cut, bodyOf, pixels } = createShelf({ rejoinAfter: null });
     cut();
-    run(5);
+    run(7);
     const [{ id }] = sand.pieces.list();
     expect([bodyOf(id).isSleeping, pixels.pieceOf(stack, bodyOf(id).id)]).toEqual([true, id]);
     expect(bodyOf(id).mass).toBeCloseTo(152 * 0.01 * 700);

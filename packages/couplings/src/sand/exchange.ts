@@ -96,10 +96,11 @@ export function exchange(
     if (!piece || !isDynamic) continue;
     float(surroundings, visitor, pull, seconds);
     // Whatever has woken it must have time to move it. One that cannot sleep tries again to rejoin.
-    if (!body.isSleeping && (link.isSleeping || before === restLimit)) link.restSeconds = 0;
-    if (link.isPixelBody || link.lift !== 0) sleepIfResting(surroundings, visitor, visitors);
+    if (!body.isSleeping && link.isSleeping) link.restSeconds = 0;
+    if (!body.isSleeping && before === restLimit && !link.isWet) link.restSeconds = 0;
+    if (link.isPixelBody || link.isWet) sleepIfResting(surroundings, visitor, visitors);
     link.isSleeping = body.isSleeping;
-    const rejoinAfter = pixels?.rejoinAfter ?? Infinity;
+    const rejoinAfter = Math.max(pixels?.rejoinAfter ?? Infinity, link.isWet ? SLEEP_SECONDS : 0);
     const isDue = before < rejoinAfter && link.restSeconds >= rejoinAfter;
     if (isDue && isStill(surroundings, visitor) && tryToRejoin(surroundings, visitor)) visitor.piece = undefined;
   }

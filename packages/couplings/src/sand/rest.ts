@@ -4,10 +4,14 @@ import { type Quat, Vec3 } from '@orrery/maths';
 import { boxOf, clip, grow, type Surroundings, type Visitor } from './surroundings.js';
 
 /** Cells, for its origin and for its farthest point's turn about that. */
-const REST_RANGE = 1;
-export const SLEEP_SECONDS = 1.5;
+const DRY = { range: 1, seconds: 1.5 };
+/** Among flotsam a body may bob by some cells for ever. A lone one has stopped bobbing in this time. */
+const AFLOAT = { range: 5, seconds: 3.5 };
+export const SLEEP_SECONDS: number = AFLOAT.seconds;
 /** m/s². */
 const EARTH_GRAVITY = 9.81;
+
+const restOf = ({ link }: Visitor): typeof DRY => (link.isWet ? AFLOAT : DRY);
 
 /** A number that changes by about the radians that a body turns, and has no seam where its angle wraps round. */
 function turnOf({ body }: Visitor): number {
@@ -26,8 +30,9 @@ export function timeRest(visitor: Visitor, seconds: number, limit: number): void
     Math.abs(pose.y - link.restY),
     0.5 * link.reach * Math.abs(turn - link.restTurn),
   );
-  if (moved <= REST_RANGE) link.restSeconds = Math.min(limit, link.restSeconds + seconds);
-  else Object.assign(link, { restX: pose.x, restY: pose.y, restTurn: turn, restSeconds: 0 });
+  if (moved <= restOf(visitor).range) link.restSeconds = Math.min(limit, link.restSeconds + seconds);
+  else Object.assign(link, { restX: pose.x, restY: pose.y, restTurn: turn, restSeconds: 0, isWet: false });
+  link.isWet ||= link.lift !== 0;
 }
 
 /** Whether no part of it is as fast as a fall would be after a quarter of a tick. */
@@ -41,8 +46,8 @@ export function isStill({ physics, space, transform }: Surroundings, { body, lin
 /** Sleep stops a body's whole island, so it waits while a neighbour moves. */
 export function sleepIfResting(surroundings: Surroundings, visitor: Visitor, visitors: readonly Visitor[]): void {
   const { body, link } = visitor;
-  if (link.restSeconds < SLEEP_SECONDS || body.isSleeping || !isStill(surroundings, visitor)) return;
+  if (link.restSeconds < restOf(visitor).seconds || body.isSleeping || !isStill(surroundings, visitor)) return;
   const box = grow(boxOf(visitor), 2);
-  const isBusy = (other: Visitor): boolean => other.link.restSeconds < SLEEP_SECONDS / 2 && clip(boxOf(other), box).width > 0;
+  const isBusy = (other: Visitor): boolean => other.link.restSeconds < DRY.seconds / 2 && clip(boxOf(other), box).width > 0;
   if (!visitors.some(isBusy)) body.sleep();
 }

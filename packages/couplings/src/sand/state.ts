@@ -26,6 +26,8 @@ export interface SandLink {
   restY: number;
   restTurn: number;
   restSeconds: number;
+  /** Whether a liquid has lifted it in that time. */
+  isWet: boolean;
   /** As the coupling last left it. */
   isSleeping: boolean;
   /** The kilograms that liquid lifted when it was last awake. */
@@ -92,6 +94,7 @@ export function createLink(
     restY: 0,
     restTurn: 0,
     restSeconds: 0,
+    isWet: false,
     isSleeping: false,
     lift: 0,
   };

@@ -7,31 +7,29 @@ import type { Window } from '../storage/window.js';
 import type { Piece, PieceCells, SandImmersion } from './piece.js';
 
 /** How far beside a row the liquid is looked for. */
-export const IMMERSION_MARGIN = 8;
-/** The first cell out may be a bubble of the piece's own wake. */
-const NEAREST_SAMPLE = 2;
-/** Fewer cells of liquid side by side are spray, unless they fill a gap. */
+export const IMMERSION_MARGIN = 12;
+/** Fewer cells of liquid side by side are spray. */
 const POOL_WIDTH = 3;
 
-/** The density beside one end of a row, or -1 where something firm hides it. */
+/**
+ * The density beside one end of a row, or -1 where something firm hides it. It looks past bubbles and flotsam, since a
+ * lift that failed at each of those would keep a body bobbing.
+ */
 function densityBeside(grid: Grid, window: Window, x: number, y: number, side: number): number {
-  const { materials, isLiquid, isSolid, isPowder } = grid.config.catalog;
-  const { words } = window;
-  let density = 0;
-  for (let distance = 1, depth = 0; distance <= IMMERSION_MARGIN; distance++) {
-    const cell = words[window.indexOf(x + side * distance, y)]!;
+  const { materials, isLiquid, isSolid } = grid.config.catalog;
+  let [total, wet, open] = [0, 0, 0];
+  for (let distance = 1; distance <= IMMERSION_MARGIN; distance++) {
+    const cell = window.words[window.indexOf(x + side * distance, y)]!;
     const id = cell & MATERIAL_MASK;
-    if (cell & FALLING) return 0;
-    if (isLiquid[id]) {
-      density = materials[id]!.density;
-      if (++depth === POOL_WIDTH) break;
-    } else if (isPowder[id] || isSolid[id]) {
-      if (depth > 0 || isPowder[id] || !(cell & HELD)) break;
-    } else if (distance >= NEAREST_SAMPLE) {
-      return 0;
-    }
+    if (isSolid[id] && !(cell & HELD)) break;
+    if (isSolid[id]) continue;
+    open++;
+    if (!isLiquid[id]) continue;
+    wet++;
+    total += materials[id]!.density;
   }
-  return density || -1;
+  if (open === 0) return -1;
+  return 2 * wet >= open ? total / wet : 0;
 }
 
 const ORIGIN = { x: 0, y: 0 };
@@ -67,6 +65,8 @@ function isNearPool({ config }: Grid, window: Window, { x, y, width, height }: S
     const row = y + ((half * (height - 1)) >> 1);
     if (
       isPool(x - 1, row, -1, 0) ||
+ isPool(x - 1 - POOL_WIDTH, row, -1, 0) ||
+ isPool(x + width + POOL_WIDTH, row, 1, 0) ||
       isPool(x + width, row, 1, 0) ||
       isPool(x + ((half * (width - 1)) >> 1), y + height, 0, 1)
     )
