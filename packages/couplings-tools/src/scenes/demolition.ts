@@ -76,9 +76,17 @@ function buildBridge(sand: SandWorld): void {
         material: 'wood',
       });
   }
-  for (const [tick, x] of [[0, 218], [90, 158], [180, 278]] as const) {
+  for (const [tick, x] of [
+    [0, 218],
+    [90, 158],
+    [180, 278],
+  ] as const) {
     for (const y of [top, DECK + 1])
-      sand.schedule({ tick, key: 'fillCircle', args: { x, y, radius: 2, material: 'ember', replace: 'wood' } });
+      sand.schedule({
+        tick,
+        key: 'fillCircle',
+        args: { x, y, radius: 2, material: 'ember', replace: 'wood' },
+      });
   }
 }
 

@@ -102,7 +102,8 @@ export function exchange(
     link.isSleeping = body.isSleeping;
     const rejoinAfter = Math.max(pixels?.rejoinAfter ?? Infinity, link.isWet ? SLEEP_SECONDS : 0);
     const isDue = before < rejoinAfter && link.restSeconds >= rejoinAfter;
-    if (isDue && isStill(surroundings, visitor) && tryToRejoin(surroundings, visitor)) visitor.piece = undefined;
+    if (isDue && isStill(surroundings, visitor) && tryToRejoin(surroundings, visitor))
+      visitor.piece = undefined;
   }
   visitors = visitors.filter(({ body, link, piece }) => {
     if (link.isPixelBody && !piece) body.destroy();

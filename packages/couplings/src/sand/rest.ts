@@ -39,15 +39,24 @@ export function timeRest(visitor: Visitor, seconds: number, limit: number): void
 export function isStill({ physics, space, transform }: Surroundings, { body, link }: Visitor): boolean {
   const spin = body.angularVelocity;
   const turning = typeof spin === 'number' ? Math.abs(spin) : Vec3.length(spin);
-  const speed = Math.max(Vec3.length(space.lift(body.linearVelocity)), 0.5 * turning * link.reach * transform.cellSize.x);
+  const speed = Math.max(
+    Vec3.length(space.lift(body.linearVelocity)),
+    0.5 * turning * link.reach * transform.cellSize.x,
+  );
   return speed < (0.25 * EARTH_GRAVITY) / physics.info.tickRate;
 }
 
 /** Sleep stops a body's whole island, so it waits while a neighbour moves. */
-export function sleepIfResting(surroundings: Surroundings, visitor: Visitor, visitors: readonly Visitor[]): void {
+export function sleepIfResting(
+  surroundings: Surroundings,
+  visitor: Visitor,
+  visitors: readonly Visitor[],
+): void {
   const { body, link } = visitor;
-  if (link.restSeconds < restOf(visitor).seconds || body.isSleeping || !isStill(surroundings, visitor)) return;
+  if (link.restSeconds < restOf(visitor).seconds || body.isSleeping || !isStill(surroundings, visitor))
+    return;
   const box = grow(boxOf(visitor), 2);
-  const isBusy = (other: Visitor): boolean => other.link.restSeconds < DRY.seconds / 2 && clip(boxOf(other), box).width > 0;
+  const isBusy = (other: Visitor): boolean =>
+    other.link.restSeconds < DRY.seconds / 2 && clip(boxOf(other), box).width > 0;
   if (!visitors.some(isBusy)) body.sleep();
 }

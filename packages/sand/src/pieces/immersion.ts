@@ -65,8 +65,8 @@ function isNearPool({ config }: Grid, window: Window, { x, y, width, height }: S
     const row = y + ((half * (height - 1)) >> 1);
     if (
       isPool(x - 1, row, -1, 0) ||
- isPool(x - 1 - POOL_WIDTH, row, -1, 0) ||
- isPool(x + width + POOL_WIDTH, row, 1, 0) ||
+      isPool(x - 1 - POOL_WIDTH, row, -1, 0) ||
+      isPool(x + width + POOL_WIDTH, row, 1, 0) ||
       isPool(x + width, row, 1, 0) ||
       isPool(x + ((half * (width - 1)) >> 1), y + height, 0, 1)
     )
