@@ -16,7 +16,8 @@ const started = {
   'tooling/examples': ['src/heat-plate/view.ts'],
   'tooling/integration': ['test/lockstep/{node-player,player}.js'],
   'tooling/launcher': ['total-tests.js'],
-  'tooling/release': ['src/{set-up,update-sizes,verdaccio}.js'],
+  'tooling/release': ['src/{set-up,update-sizes,verdaccio,version}.js'],
+  'tooling/site': ['src/build.js', '.vitepress/config.js', '.vitepress/theme/index.js'],
 };
 
 /** Dependencies that are reached by path, by generated code or only by the manual's samples. */

@@ -14,7 +14,7 @@ jobs:
     runs-on: ${{ matrix.runner }}
     # As root on Debian, the tests install Chromium, SpiderMonkey and Redis themselves.
     container: node:${{ matrix.node }}-bookworm
-    timeout-minutes: 40
+    timeout-minutes: 75
     strategy:
       fail-fast: false
       matrix:
@@ -31,3 +31,23 @@ jobs:
           persist-credentials: false
       - run: git config --global --add safe.directory "$GITHUB_WORKSPACE"
       - run: ${{ matrix.command }}
+
+  desktop:
+    name: npm test (Node 24, ${{ matrix.runner }})
+    runs-on: ${{ matrix.runner }}
+    timeout-minutes: 60
+    strategy:
+      fail-fast: false
+      matrix:
+        runner: [windows-2025, macos-15]
+    steps:
+      - uses: actions/checkout@v5
+        with:
+          fetch-depth: 0
+          persist-credentials: false
+      - uses: actions/setup-node@v5
+        with:
+          node-version: 24
+          # The npm scripts fetch their own pnpm.
+          package-manager-cache: false
+      - run: npm test

@@ -20,12 +20,15 @@ jobs:
     permissions:
       contents: write
       pull-requests: write
+      # npm trusts this workflow's identity in place of a token, and signs each package's provenance with it.
+      id-token: write
     steps:
       - uses: actions/checkout@v5
         with:
           fetch-depth: 0
       - uses: actions/setup-node@v5
         with:
+          # Its npm is new enough for trusted publishing, which needs 11.5.1.
           node-version: 24
           # The npm scripts fetch their own pnpm.
           package-manager-cache: false
@@ -40,4 +43,4 @@ jobs:
           title: Version packages
         env:
           GITHUB_TOKEN: ${{ secrets.GITHUB_TOKEN }}
-          NPM_TOKEN: ${{ secrets.NPM_TOKEN }}
+          NPM_CONFIG_PROVENANCE: true

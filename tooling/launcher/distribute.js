@@ -1,4 +1,4 @@
-import { cpSync, existsSync, mkdirSync, readdirSync, realpathSync, rmSync } from 'node:fs';
+import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { basename, join, relative, resolve, sep } from 'node:path';
 import { buildQuietly, changeset, fail, run, typedIn } from './run.js';
@@ -39,7 +39,32 @@ export function release(args) {
   buildQuietly();
   const tag = pre.mode === 'pre' ? pre.tag : 'latest';
   const flags = ['--recursive', `--tag=${tag}`, '--access=public', '--no-git-checks', ...args];
-  if (run(fetchPnpm(), ['publish', ...flags]) && !args.includes('--dry-run')) run(changeset, ['tag']);
+  const isPublished = withRepository(() => run(fetchPnpm(), ['publish', ...flags]));
+  if (isPublished && !args.includes('--dry-run')) run(changeset, ['tag']);
+}
+
+/**
+ * npm checks provenance against each manifest's `repository`. Only a workflow knows which that is, so the field is
+ * there only while `publish` runs.
+ * @param {() => boolean} publish
+ * @returns {boolean}
+ */
+function withRepository(publish) {
+  const { GITHUB_SERVER_URL: server, GITHUB_REPOSITORY: name } = process.env;
+  if (!server || !name) return publish();
+  const originals = publishedPackages().map(({ folder, manifest }) => {
+    const path = join(folder, 'package.json');
+    const text = readFileSync(path, 'utf8');
+    const directory = relative(root, folder).replaceAll(sep, '/');
+    const repository = { type: 'git', url: `git+${server}/${name}.git`, directory };
+    writeFileSync(path, `${JSON.stringify({ ...manifest, repository }, null, 2)}\n`);
+    return { path, text };
+  });
+  try {
+    return publish();
+  } finally {
+    for (const { path, text } of originals) writeFileSync(path, text);
+  }
 }
 
 /**

@@ -8,6 +8,7 @@ import { packageFolders, root, testReportOf } from './workspace.js';
 const biome = 'node_modules/@biomejs/biome/bin/biome';
 const knip = 'node_modules/knip/bin/knip.js';
 const vitest = 'tooling/vitest/src/run-tests.js';
+const vitepress = 'tooling/site/node_modules/vitepress/bin/vitepress.js';
 const cli = 'apps/cli/dist/bin.js';
 
 /** @param {string[]} args */
@@ -75,12 +76,17 @@ const tasks = {
     buildQuietly();
     run('tooling/api/src/main.js', ['reference']);
   },
+  docs([flag, ...args]) {
+    if (flag === '--serve') return void run(vitepress, ['preview', 'tooling/site', ...args]);
+    buildQuietly();
+    if (run('tooling/api/src/main.js', ['reference'])) run('tooling/site/src/build.js', []);
+  },
   format: (args) => run(biome, ['check', '--write', ...args]),
   bench(args) {
     buildQuietly('@orrery/benchmarks');
     run('tooling/benchmarks/dist/main.js', args);
   },
-  changeset: (args) => run(changeset, args),
+  changeset: (args) => (args.join() === 'version' ? run('tooling/release/src/version.js', []) : run(changeset, args)),
   pack,
   release,
   prepare: prepareCommand,

@@ -31,12 +31,14 @@ async function start(): Promise<void> {
       bytes: new Uint8Array(await (await download(url)).arrayBuffer()),
     })),
   );
+  // Inside another page, it shows the scene that it was asked for, and leaves the keyboard to that page.
+  const isEmbedded = window.parent !== window;
   globalThis.viewer = mountViewer(document.body, {
     ...(scene === undefined ? { files } : { scene }),
     game,
     plugins: plugins && [...(await import('@orrery/viewer/standard')).standardPlugins, ...plugins],
-    storageKey: game?.id ?? '',
-    takesFocus: true,
+    storageKey: isEmbedded ? undefined : (game?.id ?? ''),
+    takesFocus: !isEmbedded,
   });
 }
 

@@ -120,6 +120,14 @@ export class Context<R extends Registry = Registry> extends Engine {
   /**
    * A number that tells an entity from every other, also from one that has its id on another branch. It is saved,
    * the same on every peer, and the same when a rollback repeats the creation. Undefined if the entity is dead.
+   *
+   * Two creations are the same if they have the same slot, tick, saved components, values and relation targets. A
+   * name, which is a primary key that holds a string, counts in place of all the components. Refs and transient
+   * values go by identity, so a ref whose id has passed to another entity throws `stale-handle`. `restoreSave` hands
+   * those of an entity made before the first tick to the saved entity of its id, unless the two have different names.
+   *
+   * A slot is retired after about 130,000 entities, so that no id comes back. Only a context that has reached
+   * `maxEntities` uses a retired slot again.
    */
   identityOf(entity: Entity | null | undefined): number | undefined {
     const { entities } = this.#world;
@@ -198,7 +206,8 @@ export class Context<R extends Registry = Registry> extends Engine {
 
   /**
    * A plain field's columns, to keep for the life of a context that has `maxEntities`. Held in constants they
-   * make the fastest loops. While recording, a write to them outside ticks and commands becomes a `set` command.
+   * make the fastest loops. While recording, a write to them outside ticks and commands becomes a `set` command
+   * before the next tick or game command. If `set` would refuse the value, the write is taken back and that call throws.
    */
   getFixedColumns<Token extends Field<unknown, 'plain'>>(field: Token): ColumnsOf<Token> {
     const schema = this.#world.fieldOf('getFixedColumns', field, 'plain');
@@ -282,7 +291,7 @@ export class Context<R extends Registry = Registry> extends Engine {
     return true;
   }
 
-  /** Whether the source has this target, or without one, any target. */
+  /** Whether the source has this target, or without one, any target. It takes time by the pairs at the less connected end. */
   hasRelation(source: Entity, relation: Relation, ...target: [] | [target: Entity]): boolean {
     const { entities } = this.#world;
     const { pairs, presence } = this.#world.relationOf('hasRelation', relation);

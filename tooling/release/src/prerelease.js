@@ -45,7 +45,8 @@ export async function publishChange(copy, url, { id, names }) {
   writeFileSync(join(copy.cwd, `.changeset/${id}.md`), `---\n${bumps}---\n\nThe change called ${id}.\n`);
   await sh(copy, 'npm run changeset -- version && git add . && git commit --quiet --message=Version');
   await requireOnlyRegistry(copy, url);
-  await sh(copy, 'npm run release');
+  const workflow = { GITHUB_SERVER_URL: 'https://example.com', GITHUB_REPOSITORY: 'example/orrery' };
+  await sh({ ...copy, env: { ...copy.env, ...workflow } }, 'npm run release');
 }
 
 /**

@@ -25,7 +25,10 @@ type ColumnReader<Fields extends readonly unknown[]> = (
 /**
  * The entities that match a filter, in order of slot. A loop may change anything. Values change at once, while
  * `size`, `has` and events wait for the outermost loop to end. A loop never visits an entity that joined after
- * that one began, or one that no longer matches.
+ * that one began, or one that no longer matches. An entity that leaves and comes back meanwhile causes no event.
+ *
+ * While recording, a loop outside ticks and commands runs over a copy of the group, and membership and events
+ * follow each change at once, as they will in the replay.
  */
 export interface Group extends Iterable<Entity> {
   readonly size: number;
@@ -38,6 +41,10 @@ export interface Group extends Iterable<Entity> {
   /**
    * The fast path: calls `visit` once, with the members and the typed arrays of each field. Nothing checks what
    * it writes until the next hash or checkpoint. While recording, it belongs inside a system or a command.
+   *
+   * The callback counts as a loop. During it the columns never move, `slots` stays as it was, and no freed slot is
+   * reused. A write to an array that the context has since outgrown makes the next hash or checkpoint, or a tick
+   * soon after, throw `stale-handle`. The raw writes of a game command that fails are undone.
    */
   writeColumns<const Fields extends readonly Field<unknown, 'plain'>[]>(
     fields: Fields,

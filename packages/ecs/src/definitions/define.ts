@@ -94,7 +94,14 @@ export function indexField<const Type extends ValueType>(
   return defineTyped('indexField', 'index', type, options);
 }
 
-/** A saved field of immutable values: plain data, or anything else through a codec. */
+/**
+ * A saved field of immutable values: plain data, or anything else through a codec.
+ *
+ * What a change in place does depends on what the codec's `decode` returns. For new plain objects, arrays, maps and
+ * sets it throws. For an object that exists already, the state holds only what `encode` gives. Anything else is
+ * saved, recorded and undone like a `set`: each entity then has its own value, until the field is set or removed or
+ * the context is restored, and each value that has been read is encoded at every hash, checkpoint and recorded tick.
+ */
 export function refField<Value, Encoded = Data>(
   options: RefFieldOptions<Value, Encoded>,
 ): Definition<Field<Immutable<Value>, 'ref'>> {

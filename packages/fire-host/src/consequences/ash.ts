@@ -144,7 +144,20 @@ function fade(session: Session<AshState>, period: number, isTainted: boolean): v
   }
 }
 
-/** Reads the simulation's ash, and queues its collection, spreading, fading and washing away. It keeps none itself. */
+/**
+ * Reads the simulation's ash, and queues its collection, spreading, fading and washing away. It keeps none
+ * itself.
+ *
+ * - Clean ash is `fertile`, with a bonus of level / 7. `tainted` ash gives none and cannot be collected, nor can
+ *   `spent` ash, which lies in a material of that ash quality.
+ * - `collect` never hands a level out twice, although its removal waits for the next tick.
+ * - Ash that is still falling is not collected, faded or washed.
+ * - A level fades every 10 minutes, or 20 if it is tainted. `cleanFadeTicks` and `taintedFadeTicks` set other
+ *   periods.
+ * - Ash in a wet cell, or touching a lake, washes away by a level a tick, in at most `maxWashesPerTick` (256)
+ *   cells. Each tainted level raises that water's contamination by one, up to `maxWaterTaint` (2), and calls
+ *   `onWaterTainted`.
+ */
 export function defineAsh(options: AshOptions = {}): Ash {
   const settings = requireServiceOptions('defineAsh', options, {
     cleanFadeTicks: z.optional(wholeNumber(1)),

@@ -235,7 +235,14 @@ function unregister(
   removeFromIndex(index, leaving);
 }
 
-/** Rolls burning cells up into bounded damage for each building, tree or crop. */
+/**
+ * Rolls burning cells up into bounded damage for each building, tree or crop.
+ *
+ * - The capacity of a descriptor's `yields` and `construction` is the damage that destroys its targets.
+ * - `register` takes the cells of a footprint that no other target owns, and `unregister` frees those that are
+ *   still its own. The mapper writes a source's `targetId`, or 0, to every cell that it rewrites.
+ * - A target takes one hit a tick, however many of its cells burn. Fuel that the game removes does no damage.
+ */
 export function defineBurnDamage(options: BurnDamageOptions): BurnDamage {
   const descriptor = z.strictObject({
     material: keyShape(),

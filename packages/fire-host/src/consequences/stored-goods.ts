@@ -70,7 +70,17 @@ function release(
   fire.registerChanges(cells.map((cell) => ({ cell, addHeat })));
 }
 
-/** Burns what is inside a store, apart from any damage to the store itself. */
+/**
+ * Burns what is inside a store, apart from any damage to the store itself.
+ *
+ * - A store is the cells with one target id that touch each other. When it loses b units of fuel and has r left,
+ *   a good of flammability f loses (1 + f)·b / (r + (1 + f)·b) of its amount, rounded by a roll. So the last
+ *   unit takes all that is left.
+ * - A `volatile` good adds 6 heat within one cell each time that some burns. An `explosive` adds 15 within
+ *   `blastRadius` (2). Neither grows with the amount or stops at walls.
+ * - At most `maxHazardsPerTick` (4) go off in a tick. The others wait for their store's next hit, or for the
+ *   next tick if it has burnt out.
+ */
 export function defineStoredGoods(options: StoredGoodsOptions): StoredGoods {
   const { catalog, inventory, maxHazardsPerTick, blastRadius, ...common } = requireServiceOptions(
     'defineStoredGoods',

@@ -105,7 +105,14 @@ function parseOptions(options: ExposureOptions) {
   });
 }
 
-/** Turns the fields around creatures into doses, conditions, interrupted work and path costs. It changes no cell. */
+/**
+ * Turns the fields around creatures into doses, conditions, interrupted work and path costs. It changes no cell.
+ *
+ * - Doses come from the 3×3 cells at a creature's height, and go by seconds, whatever the fire's tick rate.
+ * - For a creature with a `workplace`, `onWorkInterrupted` is called once when either is in smoke or heat, or it
+ *   can work no more.
+ * - `pathCostAt` is 1 + 4 × respiratory + 16 × burn + 2 × contamination, and infinite in flames.
+ */
 export function defineExposure(options: ExposureOptions): Exposure {
   const settings = parseOptions(options);
   const point = z.object({ x: z.number(), y: z.number(), z: z.number() });

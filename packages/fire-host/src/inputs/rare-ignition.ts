@@ -55,7 +55,11 @@ const KINDS = ['fire-using-building', 'building', 'dead-vegetation', 'vegetation
 const FIRST_STREAM = 16;
 const IRRIGATED_FACTOR = 0.1;
 
-/** Starts the odd fire, by queueing heat. Whether that catches is for the rules to say. */
+/**
+ * Starts the odd fire, by queueing heat. Whether that catches is for the rules to say.
+ *
+ * A candidate's roll depends on its cell, the tick, the seed, its kind and the drought. A hit queues heat 15.
+ */
 export function defineRareIgnition(options: RareIgnitionOptions): RareIgnition {
   const chanceShape = z.number().check(z.gte(0), z.lte(1));
   const settings = requireServiceOptions('defineRareIgnition', options, {

@@ -29,7 +29,13 @@ export interface Appraisal {
   readonly unknown: readonly string[];
 }
 
-/** How a game's resources burn. The mapper, burn damage and stored goods share one, and each counts its gaps. */
+/**
+ * How a game's resources burn. The mapper, burn damage and stored goods share one, and each counts its gaps.
+ *
+ * A mixture's capacity is the sum of amount × fuel value. Its fuel is the mean fuel value, and its flammability
+ * the mean by capacity. An unknown resource adds nothing, and each service that meets one counts it by name in
+ * `unknownResources`.
+ */
 export class ResourceCatalog {
   /** A frozen copy of what it was given. */
   readonly resources: Readonly<Record<string, ResourceFuel>>;

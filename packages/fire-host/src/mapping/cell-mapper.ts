@@ -137,7 +137,13 @@ function byKey(operation: string, sources: readonly CellSource[]): Map<string, C
   return keyed;
 }
 
-/** Keeps the fire's cells in step with a world in which things are built, flooded and taken away. */
+/**
+ * Keeps the fire's cells in step with a world in which things are built, flooded and taken away.
+ *
+ * It maps sources as {@link mapCells} does. `place` and `remove` rewrite only the cells whose winning source
+ * changes, so a flood does not refuel a half-burnt tree. A source that is covered and uncovered comes back with
+ * the fuel that it had left, and what lies hidden burns as far as its cover does.
+ */
 export function defineCellMapper(options: CellMapperOptions): CellMapper {
   const settings = requireServiceOptions('defineCellMapper', options, mappingShapes('defineCellMapper'));
   const { size, sources, materials, catalog } = settings;

@@ -80,7 +80,20 @@ export function mappingShapes(operation: string): {
   };
 }
 
-/** Turns what a game has seen into cells. It holds no rule of fire, and the order of the sources does not matter. */
+/**
+ * Turns what a game has seen into cells. It holds no rule of fire, and the order of the sources does not matter.
+ *
+ * - In a shared cell a `building` beats a `resource`, which beats `terrain`. Between equals, more fuel wins,
+ *   then more flammability, then the lower target id.
+ * - `water`, and any source's own `water`, only wets the winner, and `badwater` contaminates it too. Water by
+ *   itself is a lake, which never boils away.
+ * - The default `material` is the kind. For a `resource` it is `storage` if that lists `resources`, and
+ *   otherwise `vegetation`.
+ * - Fuel and flammability come from the `material`; or from `resources`, if that material uses the catalogue; or
+ *   from the source itself. `burnable: false` leaves a solid without fuel.
+ * - Levels are clamped to their fields, and footprints to the grid. An unknown material maps to the class
+ *   `unknown`, without fuel or target id. The result's counters count all of these.
+ */
 export function mapCells(options: MappingOptions): Mapping {
   const shape = z.strictObject(mappingShapes('mapCells'));
   const { size, sources, ...vocabulary } = requireSchema('mapCells', 'options', options, shape);

@@ -45,6 +45,9 @@ const massOf = ({ shape }: Cluster): number => shape.cellCount * shape.intensity
 /**
  * Clusters fire, smoke, steam and ash into a bounded pool of regions, following the deltas. It is a view: it changes
  * nothing, is in no hash, and rebuilds itself from the fields after a restore.
+ *
+ * It gathers cells into cubes of `tileSize` (4), joins those that touch, and keeps the largest of each kind first.
+ * A region keeps its `slot` as it grows and moves. What the presenter throws is counted and stops nothing.
  */
 export class VisualRegions {
   readonly #options: VisualRegionsOptions;

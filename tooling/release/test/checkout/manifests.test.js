@@ -18,6 +18,7 @@ describe.each(publishedPackages())('$name', ({ name, shortName, folder, manifest
     expect(manifest).toMatchObject({
       name: `@orrery/${shortName}`,
       description: expect.stringMatching(/\w/),
+      keywords: expect.arrayContaining(['deterministic']),
       license: 'MIT',
       type: 'module',
       engines: readJson(join(root, 'package.json')).engines,

@@ -34,10 +34,12 @@ it('every package is published under next, with ranges that npm can read, and is
   const tags = (await sh(copy, 'git tag')).split('\n');
   for (const { name, manifest } of packages) {
     expect(next[name].version, name).toBe(manifest.version);
-    expect(manifest.version, name).toMatch(/^\d+\.\d+\.\d+-next\.\d+$/);
+    expect(manifest.version, name).toMatch(/^0\.\d+\.\d+-next\.\d+$/);
+    expect(next[name].repository?.url, name).toBe('git+https://example.com/example/orrery.git');
     expect(JSON.stringify(next[name]), name).not.toMatch(/"(workspace|catalog):/);
     expect(tags).toContain(`${name}@${manifest.version}`);
   }
+  expect(await sh(copy, 'git status --porcelain')).toBe('');
 });
 
 it('nothing is published while a changeset waits to be versioned', async () => {
@@ -69,6 +71,7 @@ it('a change to maths reaches its dependants, and through them their users', asy
   );
   const next = await fetchNext(url);
   for (const name of moved) {
+    expect(next[name].version, name).toMatch(/^0\./);
     for (const [need, range] of Object.entries(needsOf(next[name]))) {
       if (need in next) expect(range, `${name} needs ${need}`).toContain(next[need].version);
     }

@@ -1,12 +1,13 @@
 import { ensureChromium } from '@orrery/chromium';
 import { root } from '@orrery/launcher/workspace';
-import { afterAll, beforeAll, describe, expect, it } from 'vitest';
+import { afterAll, beforeAll, describe, expect, inject, it } from 'vitest';
 import { quote } from '../../src/shell.js';
 import { expectBreachToRun, expectFireToRun, expectViewerToOpen } from '../command.js';
+import { npmVersions } from '../npm-versions.js';
 import { createProject } from '../project.js';
 
-describe('from the packed @orrery/cli, installed globally', () => {
-  const project = createProject(afterAll);
+describe.each(npmVersions)('from the packed @orrery/cli, installed globally with $npm', ({ adapt }) => {
+  const project = createProject(afterAll, adapt(inject('release').copy.env));
   const orrery = 'global/bin/orrery';
 
   beforeAll(async () => {
@@ -19,8 +20,8 @@ describe('from the packed @orrery/cli, installed globally', () => {
   it('orrery view opens', () => expectViewerToOpen(project, orrery));
 });
 
-describe('from the tarballs of "npm run pack", without optional packages', () => {
-  const project = createProject(afterAll);
+describe.each(npmVersions)('from the tarballs of "npm run pack", with $npm and no optional packages', ({ adapt }) => {
+  const project = createProject(afterAll, adapt(inject('release').copy.env));
   const orrery = 'npx --no orrery';
 
   beforeAll(() =>

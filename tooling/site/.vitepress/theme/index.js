@@ -1,0 +1,3 @@
+import './scene.css';
+
+export { default } from 'vitepress/theme-without-fonts';
