@@ -96,7 +96,12 @@ export abstract class Engine implements Simulation {
     return this.#core.captureCheckpoint();
   }
 
-  /** Returns to a checkpoint, from this or another instance. A restore that throws has changed nothing. */
+  /**
+   * Returns to a checkpoint, from this or another instance. A restore that throws has changed nothing.
+   *
+   * A checkpoint that this simulation captured costs only what has changed. One from a file, a peer, a copy or
+   * another simulation is checked and loaded whole.
+   */
   restoreCheckpoint(checkpoint: Checkpoint): void {
     this.#core.restoreCheckpoint(checkpoint);
   }
@@ -109,7 +114,11 @@ export abstract class Engine implements Simulation {
     return this.#core.onRestored(listener);
   }
 
-  /** Ends the simulation; later use throws. Calling it again does nothing. */
+  /**
+   * Ends the simulation; later use throws. Calling it again does nothing.
+   *
+   * It frees memory and threads even while you still hold the simulation or its handles.
+   */
   dispose(): void {
     this.#core.dispose();
   }

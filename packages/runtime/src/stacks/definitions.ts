@@ -130,7 +130,12 @@ export function defineMember<T extends Simulation>(name: string): MemberKey<T> {
   });
 }
 
-/** Game logic whose state is hashed, saved and rewound with the world. */
+/**
+ * Game logic whose state is hashed, saved and rewound with the world.
+ *
+ * Its state is plain data: finite numbers, strings, booleans, null, bigints, arrays, typed arrays and plain
+ * objects.
+ */
 export function defineSystem<State extends object>(system: SystemDefinition<State>): SystemDefinition<State> {
   const operation = 'defineSystem';
   requireOptions(operation, system, [
@@ -163,7 +168,11 @@ export function defineSystem<State extends object>(system: SystemDefinition<Stat
   return Object.freeze({ ...system, ...options, state: Object.freeze(state) as State });
 }
 
-/** A change of the game's own, which is recorded, replayed and sent like an engine's. */
+/**
+ * A change of the game's own, which is recorded, replayed and sent like an engine's.
+ *
+ * Undoing one that throws does not revive gas handles: those to what it destroyed stay stale.
+ */
 export function defineCommand<Args = void>(
   command: Omit<CommandDefinition<Args>, 'create'>,
 ): CommandDefinition<Args> {

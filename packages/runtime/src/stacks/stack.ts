@@ -27,9 +27,17 @@ export interface StackOptions {
   readonly commands?: readonly CommandDefinition[] | undefined;
   /** Ticks a second. Default: the lowest rate that every member's divides, or 60 if none has one. */
   readonly tickRate?: number | undefined;
-  /** How far back a restore may go without effects being reported again. Default: ten seconds' worth. */
+  /**
+   * How far back a restore may go without effects being reported again. Default: ten seconds' worth.
+   *
+   * A restore to before that counts as loading a game.
+   */
   readonly effectMemoryTicks?: number | undefined;
-  /** How far a rollback may move an effect for it still to be the same one. Default: 0.2 seconds' worth, or 2. */
+  /**
+   * How far a rollback may move an effect for it still to be the same one. Default: 0.2 seconds' worth, or 2.
+   *
+   * It must have the same payload. A cancellation waits this long, in case the effect turns up again.
+   */
   readonly effectToleranceTicks?: number | undefined;
   /** Stamped into checkpoints, so that another game's are refused. `Game.start` sets it. */
   readonly game?: { readonly id: string; readonly version: number } | undefined;
@@ -95,7 +103,15 @@ function createRules(options: StackOptions): StackRules {
   return rules;
 }
 
-/** Engines and a game's own systems, run in order as one simulation. */
+/**
+ * Engines and a game's own systems, run in order as one simulation.
+ *
+ * A member with a slower tick rate ticks at the end of each of its intervals.
+ *
+ * Your own implementation of `Simulation` can be a member. The stack saves the members nested in it, and calls its
+ * `dispose` if it has one. Change it only through `stack.apply({ member, type, args })`, systems and commands,
+ * since the stack cannot see other changes.
+ */
 export class Stack extends Engine implements StackAccess {
   /** Exists if a member has it. Await it before each tick. */
   declare readonly whenReady?: () => Promise<void>;

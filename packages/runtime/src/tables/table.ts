@@ -19,6 +19,9 @@ let givenRows: Rows | undefined;
  * It works like a `Map`, with three differences. Keys are numbers or strings. Records are plain data without typed
  * arrays, which the table copies and freezes. And loops go in order of key, numbers first, so that they do not
  * depend on history; they skip what is deleted and do not reach what is added meanwhile.
+ *
+ * A table is a direct property of the starting `state`, and is never replaced. To add one in a patch, raise the
+ * system's `version` and return it from `migrate`: `new Table(saved.trees.entries())` converts an array.
  */
 export class Table<Value, Key extends number | string = number> implements Iterable<[Key, Frozen<Value>]> {
   readonly #rows: Rows;
