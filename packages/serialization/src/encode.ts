@@ -65,7 +65,12 @@ export function encodeAs(
   return packSections(sections, formatVersion, needed > DEFAULT_MAX_BYTES ? needed / MAX_GROWTH : 0);
 }
 
-/** The bytes of a checkpoint file or a replay file. */
+/**
+ * The bytes of a checkpoint file or a replay file.
+ *
+ * Packing runs on the calling thread. Checkpoints are structured-cloneable, so a large world can hand that to a
+ * worker.
+ */
 export function encodeSave(contents: Checkpoint | Recording, options: EncodeOptions = {}): Uint8Array {
   return encodeAs('encodeSave', contents, options);
 }

@@ -19,6 +19,10 @@ const writes = /* @__PURE__ */ new Map<string, Promise<void>>();
 /**
  * Writes a checkpoint or a replay atomically and durably. Writes to one path land in the order of their calls.
  * Failures of the file system are Node's own errors.
+ *
+ * It writes beside the target, syncs, renames and syncs the folder. If another program holds the file, as virus
+ * scanners do on Windows, it keeps trying for five seconds. A process that is killed meanwhile leaves a
+ * `.orrery-saving-…` folder, which is safe to delete.
  */
 export async function writeSave(
   path: string | URL,

@@ -12,6 +12,18 @@ export interface RestoreOptions {
 /**
  * Restores a save into a game that may have been patched since. Members, systems, gases, solvers and components
  * go by name, and then the game's `migrate` runs. If it throws, nothing has changed.
+ *
+ * - Members take today's order. A new system has its default state, and a new engine keeps the state that it has.
+ * - A system of an earlier `version` goes through its `migrate`, which gets its tables as tables. Its `options`
+ *   are today's.
+ * - Components, fields, relations and collectors go by name. New ones are empty or take defaults.
+ * - The gas registry and the reactions are today's, and everything wakes if they differ. Other gas settings are
+ *   the save's. Gas that is held cannot be dropped, but `rename` can turn it into another gas, keeping its moles
+ *   and energy.
+ * - Solvers are today's pipeline, each enabled as it was.
+ * - Fire's material classes and sand's materials go by name.
+ * - Sand's materials, reactions and passes are today's; its seed, bounds and gravity are the save's. Changed
+ *   chunks wake if anything differs.
  */
 export function restoreSave(
   simulation: Simulation,

@@ -97,6 +97,9 @@ function compareLengths({ endTickCount: left }: Recording, { endTickCount: right
 /**
  * The first moment at which the states of two recordings differ. Where their commands differ, it runs both in
  * `simulation`, and puts that back afterwards. A function is called only if a simulation is needed.
+ *
+ * Where the same commands gave other states, as on two machines, it has only their waypoints: `tickCount` is the
+ * first hash that differs, and the fields are those of `comparedTickCount`, the next checkpoint that both kept.
  */
 export async function diffRecordings(
   left: Recording,

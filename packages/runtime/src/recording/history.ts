@@ -9,11 +9,24 @@ import { CheckpointBudget, type Holder } from './checkpoint-budget.js';
 import { comparePositions, endOf, type Recording, type ReplayPosition, type Waypoint } from './recording.js';
 
 export interface HistoryOptions {
-  /** Ticks between state hashes, which show where a replay leaves the recorded run. Default: none. */
+  /**
+   * Ticks between state hashes, which show where a replay leaves the recorded run. Default: none.
+   *
+   * The final hash is always kept.
+   */
   readonly hashInterval?: number | undefined;
-  /** Ticks between checkpoints, from which a replay can start. Default: none, or 2.5 seconds' worth in a timeline. */
+  /**
+   * Ticks between checkpoints, from which a replay can start. Default: none, or 2.5 seconds' worth in a timeline.
+   *
+   * Each has its hash. With this option, the final state is kept too.
+   */
   readonly checkpointInterval?: number | undefined;
-  /** The most that those checkpoints may hold. Beyond it they are thinned out evenly. Default 256 MiB. */
+  /**
+   * The most that those checkpoints may hold. Beyond it they are thinned out evenly. Default 256 MiB.
+   *
+   * A shared block counts once. The first and final states, commands and hashes are outside the cap, and a
+   * checkpoint that is dropped leaves its hash. In a timeline the cap covers all branches.
+   */
   readonly maxCheckpointBytes?: number | undefined;
   /**
    * Compares the state before each tick and command with the state after the last, and throws if something

@@ -34,7 +34,12 @@ function requireAtEndOf(operation: string, core: EngineCore, recording: Recordin
   throw new OrreryError('replay-diverged', operation, problem);
 }
 
-/** Records every successful command that reaches a simulation, or any member of it, from outside. */
+/**
+ * Records every successful command that reaches a simulation, or any member of it, from outside.
+ *
+ * While recording, the simulation refuses restores, raw writes from outside, and registering code such as solvers
+ * and services. Services are not recorded, so one whose answers reach the state must give the same answers again.
+ */
 export function startRecording(simulation: Simulation, options: RecorderOptions = {}): Recorder {
   const operation = 'startRecording';
   const core = requireFreeEngine(operation, simulation);

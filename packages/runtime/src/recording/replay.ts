@@ -37,7 +37,12 @@ function plan(
   });
 }
 
-/** Runs a recording and checks its hashes. If that fails, the simulation is put back. */
+/**
+ * Runs a recording and checks its hashes. If that fails, the simulation is put back.
+ *
+ * Meanwhile it refuses what a recording does, and also ticks and commands from outside. `onRestored` is called
+ * before the first replayed tick, and once more if the replay fails.
+ */
 export function replay(simulation: Simulation, recording: Recording, options: ReplayOptions = {}): void {
   if (simulation?.whenReady) {
     const problem = 'this simulation must be awaited before each tick. Use replayAsync.';

@@ -123,7 +123,12 @@ export class Timeline {
     return this.#writer.budget.bytes;
   }
 
-  /** Takes the simulation to a moment of the present branch. If that fails, it stays where it was. */
+  /**
+   * Takes the simulation to a moment of the present branch. If that fails, it stays where it was.
+   *
+   * It runs from the nearest checkpoint, or from the present if that is nearer, and also recovers from a fault. A
+   * seek beyond a stack's effect memory reports effects again, with `isReplaying` set.
+   */
   async seek(position: ReplayTarget): Promise<void> {
     await runWhenReady(this.#simulation, this.#travel('seek', this.#line, position));
   }
