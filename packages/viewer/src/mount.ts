@@ -23,7 +23,12 @@ export interface ViewerOptions {
   readonly scene?: string | undefined;
   /** A level, scene, save or replay to start on, followed by any files that it refers to. */
   readonly files?: readonly NamedFile[] | undefined;
-  /** A host's own world to show, in place of scenes and files. It stays the host's to dispose. */
+  /**
+   * A host's own world to show, in place of scenes and files. It stays the host's to dispose.
+   *
+   * Unless `controlsTime` is set, the host ticks it and the viewer follows, using at most a quarter of the
+   * thread's time to read it.
+   */
   readonly simulation?: Simulation | undefined;
   /** Lets the viewer play, rewind and branch `simulation`, which the host must then not tick. Default false. */
   readonly controlsTime?: boolean | undefined;
@@ -31,15 +36,37 @@ export interface ViewerOptions {
   readonly game?: Game | undefined;
   /** The GPU, for engines that need one. Default: one of the viewer's own. */
   readonly requestDevice?: WorkbenchOptions['requestDevice'];
-  /** Keeps the project in the browser's storage under this name, and opens it again after a reload. Default: no storage. */
+  /**
+   * Keeps the project in the browser's storage under this name, and opens it again after a reload. Default: no storage.
+   *
+   * Each open tab keeps its own project, and a new tab takes over that of a closed one. The undo history and the
+   * probes' past readings are not kept.
+   */
   readonly storageKey?: string | undefined;
   /** Takes the keyboard at once, as a page that is only the viewer should. Default false. */
   readonly takesFocus?: boolean | undefined;
 }
 
+/**
+ * A viewer on a page. Its styles stay in a shadow root, and it takes keys only while it was the last thing used.
+ *
+ * How it draws:
+ *
+ * - Seen from above, a grid's y runs down the screen, as a deck plan's rows do. Its z is the y of physics. The
+ *   simulations of one gas world stand in a row, and a world of 2D bodies alone stands upright.
+ * - A volume of gas opens cut to half its height. Static bodies are grey, and open as glass if they would hide the
+ *   world. Fit ignores bodies that have fallen off the scenery or flown far from the rest.
+ * - Voxels are outlined in a focused chunk, or in a scene of at most 20,000. A slice outlines cells from 8 pixels,
+ *   and the bodies that reach into it, and leaves cells without a chunk empty.
+ * - Scales grow steadily lighter (viridis, inferno, cividis and plasma), and rooms, sleep and bodies take Okabe
+ *   and Ito's colours, so colour-blind people can read them. Upward faces have exactly the legend's colour.
+ * - An automatic scale ignores a spike of pressure in under a tenth of the voxels.
+ * - Meshing gets 6 ms of a frame, or on a slow renderer 30% of the time between frames, up to 60 ms.
+ */
 export interface Viewer {
   /** Runs a workbench operation, after the first project has opened, and shows its outcome. */
   readonly run: Workbench['run'];
+  /** The last frame's time, draw calls and triangles, and the frames, uploads and bytes up to now. */
   readonly stats: Readonly<ViewerStats>;
   /** Resolves when nothing is playing, running or waiting to be drawn. It rejects if the viewer could not start. */
   whenIdle(): Promise<void>;

@@ -68,6 +68,7 @@ export interface Shortcut {
 export interface ViewParts {
   /** By the `kind` in an engine's `info`. */
   readonly engines?: Readonly<Record<string, EngineView>>;
+  /** What to draw over another plug-in's grids. */
   readonly gridAdditions?: readonly GridAddition[];
   readonly views?: readonly View[];
   readonly tools?: readonly Tool[];
