@@ -11,7 +11,11 @@ export interface WorkbenchOptions {
   readonly plugins: readonly Plugin[];
   /** Without it, files go in and out as bytes only. */
   readonly files?: WorkbenchFiles | undefined;
-  /** Called when a project first needs a GPU, and after each loss. Default: the browser's, or Node's. */
+  /**
+   * Called when a project first needs a GPU, and after each loss. Default: the browser's, or Node's.
+   *
+   * Each device must pass the driver probe.
+   */
   readonly requestDevice?: (() => Promise<GPUDevice>) | undefined;
   /** Its members run after each scene's, and its saves can be opened. */
   readonly game?: Game | undefined;

@@ -44,7 +44,23 @@ function describeArguments(args: unknown): string {
   return text.length > MAX_LOGGED_LENGTH ? `${text.slice(0, MAX_LOGGED_LENGTH)}…` : text;
 }
 
-/** One project, and every operation on it. Requests and results are structured-cloneable data. */
+/**
+ * One project, and every operation on it. Requests and results are structured-cloneable data.
+ *
+ * A request that fails changes nothing, except that a run keeps the ticks that it has completed. Opening replaces
+ * the project only once the new one is whole.
+ *
+ * - An edit's `label` rewinds, branches and is saved with the world. Undo keeps up to 1,000 steps.
+ * - Every save holds the probes, and carries its scene file and levels. A project file is a replay of the present
+ *   branch, with the other branches in its metadata; `openFile` with `branch` opens one of them alone.
+ * - A save is opened by building its scene again. One that has no scene gets the engines that it lists, and a
+ *   game's own members from the game.
+ * - For gas, `renderSlice` defaults to the plane with the most open voxels.
+ * - In a CSV file each heading ends with its unit, and one that starts like a formula gets a leading apostrophe,
+ *   so that spreadsheets keep it as text. The file has a byte-order mark only if a heading is not ASCII.
+ * - Solvers are code, so no operation adds or removes one. None puts a chunk to sleep or sets a wind either: both
+ *   follow from the gas.
+ */
 export class Workbench {
   readonly #session: Session;
   readonly #catalogue: Readonly<Record<string, Entry>>;
