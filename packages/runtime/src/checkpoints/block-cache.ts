@@ -145,7 +145,12 @@ export class BlockCache {
     return updateList(this.#registry);
   }
 
-  /** For `planRestore`: what restoring this checkpoint would change. Every change so far must have been marked. */
+  /**
+   * For `planRestore`: what restoring this checkpoint would change. Every change so far must have been marked.
+   *
+   * Check the blocks that its `takeChanges(prefix)` gives, and end with `requireAllTaken()`. In `commit`, load
+   * them and call `adopt(block)` on their slots.
+   */
   compare(checkpoint: Checkpoint): SavedBlocks {
     const [present, saved] = [updateList(this.#registry), blockListOf(checkpoint)];
     const isOwn = saved.source === present.source;

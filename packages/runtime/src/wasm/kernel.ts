@@ -89,7 +89,11 @@ function refuseCall(): never {
   throw new OrreryError('disposed', 'call kernel', 'this world has been disposed. Create a new one.');
 }
 
-/** Wraps the text that `orrery-build` makes of `kernel/index.ts`. It compiles on first use, synchronously. */
+/**
+ * Wraps the text that `orrery-build` makes of `kernel/index.ts`. It compiles on first use, synchronously.
+ *
+ * Any WebAssembly module in base64 that imports `env.memory` will do.
+ */
 export function defineKernel<Exports>(base64: string): Kernel<Exports> {
   const modules = new Map<boolean, WasmModule>();
   let forWorkers: WasmModule | undefined;

@@ -68,9 +68,14 @@ export interface EngineKind<Engine extends Simulation = Simulation> {
   watch?(engine: Engine): () => void;
   /** Its totals and ranges, as plain data. `flag` reports whatever looks wrong. */
   observe?(engine: Engine, flag: (anomaly: string) => void): object;
+  /** The quantities that a probe can watch. Where two kinds share a name, the probe's `member` decides. */
   readonly probes?: { readonly input?: Input; readonly quantities: Readonly<Record<string, Meter<Engine>>> };
   readonly grid?: GridKind<Engine>;
-  /** What it adds to each of the lists of a frame. Their arrays must be copies. */
+  /**
+   * What it adds to each of the lists of a frame. Their arrays must be copies.
+   *
+   * `revisions.of(thing, ...signs)` dates a change, so send only what is later than the request's `since`.
+   */
   readonly frames?: {
     readonly input?: Input;
     readonly lists: Readonly<Record<string, FrameReader<Engine>>>;

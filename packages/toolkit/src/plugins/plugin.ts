@@ -56,8 +56,13 @@ export interface Plugin {
   readonly readings?: Table<AnyOperation<Workspace>>;
   /** Operations that change the project, but not its world. */
   readonly controls?: Table<AnyOperation<Workspace>>;
+  /** Demo scenes. */
   readonly scenes?: readonly Scene[];
-  /** The options that its scenes take. Saves keep their values. */
+  /**
+   * The options that its scenes take. Saves keep their values.
+   *
+   * Each becomes a flag of `orrery run` and an argument of `openScene`.
+   */
   readonly sceneOptions?: OptionTable;
   /** Scene options that come from the machine, such as a GPU. Each tool makes one supplier, and asks it for each world. */
   readonly resources?: Table<(host: Host) => () => Promise<unknown>>;
