@@ -43,7 +43,12 @@ function requireDivisor(operation: string, divisor: bigint): bigint {
   throw refusal('division-by-zero', operation, 'the divisor is zero.');
 }
 
-/** Arithmetic saturates and rounds to nearest, with ties to even. Conversions throw rather than saturate. */
+/**
+ * Arithmetic saturates and rounds to nearest, with ties to even. Conversions throw rather than saturate.
+ *
+ * `add`, `sub`, `neg` and `abs` are exact, and `mul`, `div`, `sqrt` and `lerp` round once. `floor`, `ceil`,
+ * `round` and `trunc` give `MAX` if the whole number would not fit.
+ */
 export const Fixed64 = {
   ZERO: 0n as Fixed64,
   /** 2^-32, the step between neighbours. */
@@ -52,7 +57,11 @@ export const Fixed64 = {
   ONE: ONE as Fixed64,
   MIN: MIN as Fixed64,
   MAX: MAX as Fixed64,
-  /** Rounded down, so that `HALF_PI` and `TWO_PI` are exactly half and twice it. */
+  /**
+   * Rounded down, so that `HALF_PI` and `TWO_PI` are exactly half and twice it.
+   *
+   * Its raw value is 13493037704.
+   */
   PI: PI as Fixed64,
   HALF_PI: 6746518852n as Fixed64,
   TWO_PI: 26986075408n as Fixed64,
@@ -89,7 +98,11 @@ export const Fixed64 = {
     const raw = divideRounded(requireWhole(operation, numerator) * ONE, divisor);
     return requireInRange(operation, `${numerator}/${denominator}`, raw);
   },
-  /** Reads a decimal such as `-12.5` or `3e-4`, rounding once. */
+  /**
+   * Reads a decimal such as `-12.5` or `3e-4`, rounding once.
+   *
+   * The text may have up to 4,096 characters.
+   */
   parse(text: string): Fixed64 {
     return parse(text);
   },
