@@ -41,7 +41,15 @@ const SMOOTHING_MEMORY_SECONDS = 4;
 /** How long the picture waits for a client that has fallen behind it, before it jumps back. */
 const MOST_WAIT_SECONDS = 0.5;
 
-/** Tells a renderer what to show of a world in each frame. It never changes the world. */
+/**
+ * Tells a renderer what to show of a world in each frame. It never changes the world.
+ *
+ * - Every `onAppear` gets one `onDisappear`, at the latest when the track or the view is disposed. An object that
+ *   a rollback removes and makes again stays.
+ * - Poses are interpolated between the last two ticks. After a timeline's seek, or a `tick()` of your own, they
+ *   are the latest.
+ * - Teleports stay instant: a body's `setPosition`, `setPose` or `activate`, and a sand body's `set`.
+ */
 export class WorldView<World extends Simulation = Simulation> {
   readonly simulation: World;
   readonly #core: EngineCore;
