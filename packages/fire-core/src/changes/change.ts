@@ -6,7 +6,11 @@ import type { CellAddress } from '../grid.js';
  */
 export interface FireChange {
   readonly cell: CellAddress;
-  /** A material's name. The cell takes its profile and a clean burn history, and keeps its heat and contamination. */
+  /**
+   * A material's name. The cell takes its profile and a clean burn history, and keeps its heat and contamination.
+   *
+   * It also keeps its target id.
+   */
   readonly material?: string | undefined;
   /** A whole `PackedCell`. */
   readonly packedCell?: number | undefined;

@@ -120,6 +120,16 @@ export function unknownMaterial(operation: string, name: unknown, known: Iterabl
   return new OrreryError('unknown-material', operation, problem);
 }
 
+/**
+ * One profile for each of the eleven classes. `burnCapacity` equals the fuel.
+ *
+ * - `vegetation`, `crop`, `tree`, `building`, `storage` and `infrastructure` leave fertile ash, which is tainted
+ *   if its source is contaminated. All but `vegetation` may take their fuel and flammability from the resource
+ *   catalog.
+ * - Damage to `vegetation` counts as to a tree, and to a `building` as to a structure.
+ * - `water` suppresses fire without cleaning, and `badwater` is a source of contamination.
+ * - `unknown` fails closed: no schema may give it fuel, a target or a clean aftermath.
+ */
 export const defaultMaterials: MaterialSchema = /* @__PURE__ */ frozenCopy(
   'fire-core',
   'schema',
@@ -127,7 +137,11 @@ export const defaultMaterials: MaterialSchema = /* @__PURE__ */ frozenCopy(
 );
 
 export const MaterialSchema = {
-  /** Checks a whole schema, given as JSON text, a file's bytes or parsed data. */
+  /**
+   * Checks a whole schema, given as JSON text, a file's bytes or parsed data.
+   *
+   * Bytes are UTF-8 or UTF-16. An error names the path of what is wrong.
+   */
   parse(source: unknown): MaterialSchema {
     return check('MaterialSchema.parse', readJson('MaterialSchema.parse', source, MAX_TEXT_LENGTH));
   },
