@@ -40,7 +40,7 @@ export interface GameOptions {
    * Patches a save of an earlier `version` once `restoreSave` has loaded it, and may change any member, as a command
    * may. If it throws, the stack is put back as it was before the load.
    *
-   * That includes its entities' transient values. Gas is the exception: as after any restore, its unsaved fields
+   * Entities get their transient values back too. Gas is the exception: as after any restore, its unsaved fields
    * are reset, and handles to what the save lacked stay stale. Nested stacks migrate from the inside out.
    */
   migrate?(stack: StackAccess, savedVersion: number): void;
