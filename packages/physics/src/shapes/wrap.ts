@@ -38,7 +38,7 @@ export function outlineOf(points: readonly Vec3[], normal: Vec3, tolerance: numb
   const chain = (from: Vec3, to: Vec3, candidates: readonly Vec3[]): Vec3[] => {
     const outward = Vec3.normalize(Vec3.cross(Vec3.sub(to, from), normal));
     const heightOf = (point: Vec3): number => Vec3.dot(Vec3.sub(point, from), outward);
-    const outside = candidates.filter((point) => heightOf(point) > tolerance);
+    const outside = candidates.filter((point) => point !== to && heightOf(point) > tolerance);
     if (outside.length === 0) return [from];
     const apex = bestOf(outside, heightOf);
     return [...chain(from, apex, outside), ...chain(apex, to, outside)];
