@@ -86,7 +86,8 @@ const tasks = {
     buildQuietly('@orrery/benchmarks');
     run('tooling/benchmarks/dist/main.js', args);
   },
-  changeset: (args) => (args.join() === 'version' ? run('tooling/release/src/version.js', []) : run(changeset, args)),
+  changeset: (args) =>
+    args.join() === 'version' ? run('tooling/release/src/version.js', []) : run(changeset, args),
   pack,
   release,
   prepare: prepareCommand,

@@ -14,11 +14,14 @@ const plan = await getReleasePlan(root, undefined, config);
 // Changesets gives a major version to any package whose peer leaves its range. Before 1.0, a minor one says as much.
 for (const release of plan.releases) {
   const { name, type, oldVersion, newVersion } = release;
-  const isAsked = plan.changesets.some(({ releases }) => releases.some((it) => it.name === name && it.type === 'major'));
+  const isAsked = plan.changesets.some(({ releases }) =>
+    releases.some((it) => it.name === name && it.type === 'major'),
+  );
   if (type !== 'major' || isAsked || semver.major(oldVersion) > 0) continue;
   const suffix = newVersion.replace(/^[\d.]+/, '');
   Object.assign(release, { type: 'minor', newVersion: `${semver.inc(oldVersion, 'minor')}${suffix}` });
 }
 
 await applyReleasePlan(plan, packages, config, undefined, import.meta.dirname);
-for (const { name, type, newVersion } of plan.releases) if (type !== 'none') console.log(`${name}@${newVersion}`);
+for (const { name, type, newVersion } of plan.releases)
+  if (type !== 'none') console.log(`${name}@${newVersion}`);

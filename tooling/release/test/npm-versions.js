@@ -6,6 +6,9 @@ export const npmVersions = [
   { npm: 'the installed npm', adapt: (env) => env },
   {
     npm: 'npm 12',
-    adapt: (env) => ({ ...env, PATH: `${dirname(fetchTool('npm@12.2.3', '.bin/npm'))}${delimiter}${env.PATH}` }),
+    adapt: (env) => ({
+      ...env,
+      PATH: `${dirname(fetchTool('npm@12.2.3', '.bin/npm'))}${delimiter}${env.PATH}`,
+    }),
   },
 ];

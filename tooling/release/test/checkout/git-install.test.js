@@ -22,7 +22,9 @@ describe.each(npmVersions)('from git, with $npm', ({ adapt }) => {
   beforeAll(async () => {
     const repository = join(project.cwd, 'repository');
     await copyRepository(repository);
-    await project.run(`npm install --allow-git=root ${quote(`git+${pathToFileURL(repository)}`)} && rm -r repository`);
+    await project.run(
+      `npm install --allow-git=root ${quote(`git+${pathToFileURL(repository)}`)} && rm -r repository`,
+    );
     await ensureChromium();
   });
 

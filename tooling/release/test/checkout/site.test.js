@@ -28,7 +28,9 @@ it('every link, picture and anchor leads somewhere', () => {
       const path = decodeURI(pathname);
       if (!existsSync(join(site, path))) return `${page}: ${address}`;
       const file = statSync(join(site, path)).isDirectory() ? join(path, 'index.html') : path;
-      return hash.length > 1 && !read(file).includes(` id="${decodeURI(hash.slice(1))}"`) ? `${page}: ${address}` : [];
+      return hash.length > 1 && !read(file).includes(` id="${decodeURI(hash.slice(1))}"`)
+        ? `${page}: ${address}`
+        : [];
     }),
   );
   expect(broken).toEqual([]);
@@ -52,7 +54,13 @@ it("finds a page by the field's own words", async () => {
   };
   await visit(server.url, 'h1', async (page) => {
     await page.getByRole('button', { name: 'Search' }).click();
-    const topResults = () => page.locator('a.result').evaluateAll((all) => all.slice(0, 3).map(({ href }) => href).join());
+    const topResults = () =>
+      page.locator('a.result').evaluateAll((all) =>
+        all
+          .slice(0, 3)
+          .map(({ href }) => href)
+          .join(),
+      );
     for (const [words, wanted] of Object.entries(expected)) {
       await page.getByRole('searchbox').fill(words);
       await expect.poll(topResults, { timeout: 60_000, message: words }).toContain(wanted);

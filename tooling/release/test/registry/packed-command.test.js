@@ -20,17 +20,20 @@ describe.each(npmVersions)('from the packed @orrery/cli, installed globally with
   it('orrery view opens', () => expectViewerToOpen(project, orrery));
 });
 
-describe.each(npmVersions)('from the tarballs of "npm run pack", with $npm and no optional packages', ({ adapt }) => {
-  const project = createProject(afterAll, adapt(inject('release').copy.env));
-  const orrery = 'npx --no orrery';
+describe.each(npmVersions)(
+  'from the tarballs of "npm run pack", with $npm and no optional packages',
+  ({ adapt }) => {
+    const project = createProject(afterAll, adapt(inject('release').copy.env));
+    const orrery = 'npx --no orrery';
 
-  beforeAll(() =>
-    project.run(
-      `npm --prefix=${quote(root)} run pack -- packed && npm install --omit=optional ./packed/*.tgz`,
-    ),
-  );
+    beforeAll(() =>
+      project.run(
+        `npm --prefix=${quote(root)} run pack -- packed && npm install --omit=optional ./packed/*.tgz`,
+      ),
+    );
 
-  it('orrery runs station-breach', () => expectBreachToRun(project, orrery));
-  it('fire says what to install', () =>
-    expect(expectFireToRun(project, orrery)).rejects.toThrow(/ended with 1 .*npm install webgpu/s));
-});
+    it('orrery runs station-breach', () => expectBreachToRun(project, orrery));
+    it('fire says what to install', () =>
+      expect(expectFireToRun(project, orrery)).rejects.toThrow(/ended with 1 .*npm install webgpu/s));
+  },
+);
