@@ -6,6 +6,10 @@ import { levelReader } from './text.js';
 /** The values in `DeckPlan.tiles`. */
 export const deckTiles = { void: 0, floor: 1, wall: 2, door: 3 } as const;
 
+/**
+ * Editors add and strip trailing blanks, so those never count: the margin of void on the right and below is as wide as
+ * the one on the left and above.
+ */
 export interface DeckPlan {
   readonly format: 'deck-plan';
   /** Columns, rows and 1. */

@@ -32,7 +32,10 @@ interface ObjectLayerDescription {
   }[];
 }
 
-/** Plain JSON. Whatever is named in the plural and is not a list is a count. */
+/**
+ * Plain JSON. Whatever is named in the plural and is not a list is a count. A deck plan's rooms are regions of floor
+ * joined side to side, and its `hullWalls` are the places to breach the largest room that borders on space.
+ */
 export type LevelDescription = { readonly size: Triple } & (
   | ({
       readonly format: 'deck-plan';

@@ -7,15 +7,18 @@ import { numberIn, pack } from './state/layout.js';
 export type CombinePolicy = 'average' | 'minimum' | 'geometric-mean' | 'multiply' | 'maximum';
 
 export interface Material {
-  /** Holds a surface that is at rest. */
+  /** Holds a surface that slides at less than 5 cm/s. */
   readonly staticFriction: number;
-  /** Slows one that slides. Never above `staticFriction`. */
+  /** Slows one that slides faster. Never above `staticFriction`. */
   readonly dynamicFriction: number;
   /** The share of the speed of approach that a bounce returns, from 0 to 1. */
   readonly restitution: number;
   readonly frictionCombine: CombinePolicy;
   readonly restitutionCombine: CombinePolicy;
-  /** The steepest slope, as rise over run, on which a ball stays still. Of two materials, the greater counts. */
+  /**
+   * The steepest slope, as rise over run, on which a ball stays still. Of two materials, the greater counts. Between
+   * two dynamic bodies, both resistances are at least 0.01, so that heaps come to rest.
+   */
   readonly rollingResistance: number;
   /** The same against spinning on the spot: the torque that resists is this times the load and the radius. */
   readonly spinningResistance: number;
@@ -23,7 +26,10 @@ export interface Material {
 
 /** The defaults are a friction of 0.5 by geometric mean, a restitution of 0 by average, and no resistance. */
 export interface MaterialOptions extends Partial<Material> {
-  /** Sets both frictions. */
+  /**
+   * Sets both frictions. In a new material, so does either one alone. In `configure`, naming one moves the other only
+   * as far as it must to keep `dynamicFriction` from exceeding `staticFriction`.
+   */
   readonly friction?: number;
 }
 
@@ -32,6 +38,7 @@ const POLICIES: readonly CombinePolicy[] = ['average', 'minimum', 'geometric-mea
 const MAX_FRICTION = 1000;
 const MAX_RESISTANCE = 1;
 
+/** `frictionless` has no friction against any ordinary surface, and `bouncy` has a restitution of 0.875 on any. */
 export const materials: {
   readonly default: Material;
   readonly frictionless: Material;

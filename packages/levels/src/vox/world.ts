@@ -21,7 +21,15 @@ export interface VoxInstance {
   readonly axes: readonly [Int3, Int3, Int3];
 }
 
-/** A MagicaVoxel file at one frame. z is up. */
+/**
+ * A MagicaVoxel file at one frame. z is up.
+ *
+ * - A model turns about the cell corner at half its size, rounded down. With no scene graph, it starts at 0, 0, 0.
+ * - Between keyframes, a move is spread evenly and rounded towards zero. Turns and models change at the keyframe. An
+ *   object that loops repeats the frames from its first keyframe to its last. With a `PACK` chunk, each model is a
+ *   frame.
+ * - Bytes in a name that are not UTF-8 become U+FFFD.
+ */
 export interface VoxWorld {
   readonly format: 'vox';
   /** Of the smallest box round the visible instances. */
@@ -30,7 +38,7 @@ export interface VoxWorld {
   readonly origin: Int3;
   readonly models: readonly VoxModel[];
   readonly instances: readonly VoxInstance[];
-  /** Red, green, blue and alpha for each of the 256 colour indices. */
+  /** Red, green, blue and alpha for each of the 256 colour indices. A file with no palette gets the default one. */
   readonly palette: Uint8Array;
   /** For each colour index, the kind of its material: `diffuse`, `metal`, `glass`, `emit` and so on. */
   readonly materials: readonly string[];

@@ -132,12 +132,18 @@ export class Body<D extends Dimension = '3d'> extends Collider<D> {
     super.configure(properties);
   }
 
-  /** Only between ticks. Ids and contacts go on. Velocity is cleared, except from kinematic to dynamic. */
+  /**
+   * Throws during a tick, while it is deactivated, and for a ragdoll's link. It keeps its id and contacts. Its sleep,
+   * pending forces and velocity are cleared, except that a kinematic body keeps its velocity when it becomes dynamic.
+   */
   setMotionType(motionType: MotionType): void {
     this.#ref.run('setMotionType', { motionType });
   }
 
-  /** Has a kinematic body travel to a pose, pushing and carrying what it touches. It takes as long as a force acts. */
+  /**
+   * Has a kinematic body travel to a pose at a steady speed, pushing and carrying what it touches. It takes as long as
+   * a force acts: see `applyForce`. A new pose, velocity or motion type ends the move, as does `deactivate`.
+   */
   moveTo(pose: Pose<D>): void {
     this.#ref.run('moveTo', requireOptions('moveTo', pose, ['position', 'rotation']));
   }
@@ -151,8 +157,11 @@ export class Body<D extends Dimension = '3d'> extends Collider<D> {
   }
 
   /**
-   * Newtons: at a world point, or at the centre of mass. Applied by a system of the same stack, it acts for that
-   * system's interval. Otherwise it acts for the next tick.
+   * Newtons: at a world point, or at the centre of mass. It acts for the next tick.
+   *
+   * In a stack, a system's force acts for that system's interval: a faster system's forces are averaged over the tick,
+   * and a slower one's lasts through several ticks. A call between ticks acts for one tick of the stack. What is left
+   * of a force is saved. `sleep`, `deactivate` and `setMotionType` end it.
    */
   applyForce(force: Vector<D>, point?: Vector<D>): void {
     this.#ref.run('applyForce', { linear: force, point });

@@ -9,7 +9,10 @@ import { type Dimension, present, type Vector } from '../space.js';
 import { Collider } from './collider.js';
 import type { ColliderReference } from './collider-reference.js';
 
-/** An upright capsule or box that walks, climbs steps and slopes, rides platforms, and pushes and is pushed by bodies. */
+/**
+ * A character controller: an upright capsule or box that walks, climbs steps and slopes, and pushes and is pushed by
+ * bodies. It moves after the solver, so it rides a platform of any speed. A teleport or `deactivate` ends its fall.
+ */
 export class Character<D extends Dimension = '3d'> extends Collider<D> {
   readonly #ref: ColliderReference<D>;
 

@@ -157,7 +157,7 @@ export class Collider<D extends Dimension = '3d'> extends Handle<ColliderId> {
     return this.#ref.layers.agents.agentAt(this.#ref.slot('agent'));
   }
 
-  /** A point of the shape, in the world. Undefined if that lies outside the domain. */
+  /** A point of the shape, in the world, with its scale applied. Undefined if that lies beyond ±2^20 m. */
   getWorldPoint(localPoint: Vector<D>): Vector<D> | undefined {
     return this.#convert('getWorldPoint', localPoint, toWorld);
   }
@@ -167,7 +167,10 @@ export class Collider<D extends Dimension = '3d'> extends Handle<ColliderId> {
     return this.#convert('getLocalPoint', worldPoint, toLocal);
   }
 
-  /** Moves it at once, past whatever lies between. Queries see the new pose straight away. */
+  /**
+   * Teleports it. Queries see the new pose straight away. It replaces any pose that has been written to its agent's
+   * transform since the last tick.
+   */
   setPose(pose: Pose<D>): void {
     this.#ref.place('setPose', pose);
   }
@@ -219,7 +222,10 @@ export class Collider<D extends Dimension = '3d'> extends Handle<ColliderId> {
     return new Collider(new ColliderReference<D>(layers, world.colliders.find(id)!));
   }
 
-  /** Members of one family pass through each other. Poses are not affected. */
+  /**
+   * Members of one family pass through each other. It joins the family of the parent's topmost ancestor, or of the
+   * first on the way that has `isTopParent`. The parent may be in either dimension. Poses are not affected.
+   */
   setParent(parent: Collider<'2d'> | Collider<'3d'>): void {
     this.#ref.run('setParent', { parent: Collider.idIn('setParent', this.#ref.world, parent) });
   }

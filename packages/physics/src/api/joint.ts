@@ -31,7 +31,10 @@ import type { Field } from '../state/layout.js';
 import { Handle, type Reference } from '../state/reference.js';
 import type { World } from '../world/world.js';
 
-/** Holds two bodies together, or one to the world. It is destroyed with either of them. */
+/**
+ * Holds two bodies together, or one to the world. It is destroyed with either of them. They sleep and wake together,
+ * and a motor that is getting anywhere keeps them awake.
+ */
 export class Joint<D extends Dimension = '3d'> extends Handle<JointId> {
   readonly #world: World;
   readonly #ref: Reference<JointId>;

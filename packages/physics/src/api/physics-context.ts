@@ -92,12 +92,19 @@ export interface PhysicsContextOptions {
   readonly workers?: number | undefined;
 }
 
-/** One world of rigid bodies. Members that end in `2D` are for the 2D plane, and their twins are for 3D. */
+/**
+ * One world of rigid bodies. Members that end in `2D` are for the 2D plane, where angles run from `x` towards `y`, and
+ * their twins are for 3D. Its hash covers its settings, clock, bodies, shapes, joints, filters, grids and contacts,
+ * and never agents, listeners or interpolation.
+ */
 export class PhysicsContext extends Engine {
   readonly gridWorld: GridWorld;
   readonly query3D: Queries;
   readonly query2D: Queries<'2d'>;
-  /** In mixed mode: 3D queries that also meet 2D colliders, as prisms. */
+  /**
+   * In mixed mode: 3D queries that also meet 2D colliders, as prisms. In a hit's `part`, the round ends of a 2D
+   * capsule count as two more parts after the shape's own.
+   */
   readonly queryMixed: Queries;
   readonly diagnostics: Diagnostics;
   readonly #world: World;
@@ -205,7 +212,7 @@ export class PhysicsContext extends Engine {
     this.#world.core.run('applyEnvironment', changes);
   }
 
-  /** Only between ticks, and not in a stack. */
+  /** From 1 to 10,000. Only between ticks, and not in a stack. */
   setTickRate(tickRate: number): void {
     this.#world.core.run('setTickRate', { tickRate });
   }
@@ -404,7 +411,10 @@ export class PhysicsContext extends Engine {
     this.#layers.coroutines.register(coroutine, this);
   }
 
-  /** It first runs in the next frame, on a copy of `state`. */
+  /**
+   * It first runs in the next frame, on a copy of `state`. Coroutines run in `simulate`, before the hooks, in the
+   * order in which they were started. One that throws faults the world.
+   */
   startCoroutine<State extends object>(
     coroutine: Script<State, PhysicsContext>,
     state: NoInfer<State>,
@@ -507,7 +517,11 @@ export class PhysicsContext extends Engine {
     return this.#layers.phases.addHook('lateVisualize', hook);
   }
 
-  /** For two colliders of one dimension, whichever that is. */
+  /**
+   * For two colliders of one dimension, whichever that is. Listeners run after the bodies have moved, in order of id.
+   * A collider that is destroyed, deactivated or filtered out gets its exits in the next tick. A change of motion type
+   * does not end a contact, and a restore or a reset reports nothing.
+   */
   onContact(phase: ContactPhase, listener: (event: ContactEvent) => void): () => void {
     return this.#alive('onContact').events.onContact(phase, listener);
   }

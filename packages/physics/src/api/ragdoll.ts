@@ -7,7 +7,7 @@ import { DYNAMIC } from '../state/codes.js';
 import { Handle, type Reference } from '../state/reference.js';
 import type { World } from '../world/world.js';
 
-/** Bodies and their joints, which change role together. */
+/** Bodies and their joints, which change motion type together. It outlives its links, until `destroy`. */
 export class Ragdoll<D extends Dimension = '3d'> extends Handle<RagdollId> {
   readonly dimension: D;
   readonly #world: World;

@@ -20,7 +20,11 @@ export interface Pose<D extends Dimension = '3d'> {
   readonly rotation?: Rotation<D> | undefined;
 }
 
-/** `'auto'` sweeps in any tick in which it travels farther than its inner radius. */
+/**
+ * Continuous collision detection (CCD). `'auto'` sweeps in any tick in which the body travels farther than the radius
+ * of the largest ball that fits inside it, or inside its thinnest part. A kinematic body that sweeps is stopped by the
+ * first collider that is not dynamic and that it would sink 5 mm into; its agent gets that pose in the same tick.
+ */
 export type ContinuousCollision = 'discrete' | 'continuous' | 'auto';
 
 export interface ColliderProperties<D extends Dimension = Dimension> {
@@ -34,7 +38,9 @@ export interface ColliderProperties<D extends Dimension = Dimension> {
   readonly isTopParent?: boolean | undefined;
   /** For 2D only: the world Y of its middle, or Z if `plane2D` is 'xy'. Default 0. With an agent, it is the transform's. */
   readonly elevation?: number | undefined;
-  /** Likewise: how far it reaches above and below that, or null for the context's, which is the default. */
+  /**
+   * For 2D only: metres that it reaches above and below `elevation`, whatever its scale. Default null: the context's.
+   */
   readonly halfThickness?: number | null | undefined;
   /** Makes it a one-way platform, which stops only what comes from the side that its own `y` points to. Default false. */
   readonly isOneWay?: boolean | undefined;
@@ -49,13 +55,18 @@ export interface BodyProperties<D extends Dimension = '3d'> extends ColliderProp
   readonly mass?: number | undefined;
   /** Instead of `mass`: kilograms a cubic metre, or a square metre in 2D and for a shell. The mass then follows the size. */
   readonly density?: number | undefined;
-  /** Moves the centre of mass from the shape's, in metres along the body's axes. */
+  /**
+   * Moves the centre of mass from the shape's, in metres along the body's axes. The inertia about it stays the same.
+   */
   readonly centerOfMassOffset?: Vector<D> | undefined;
   /** Per second. Default 0. */
   readonly linearDamping?: number | undefined;
   /** Per second. Default 0. */
   readonly angularDamping?: number | undefined;
-  /** Square metres: its drag coefficient times the area that meets the air. Default 0. */
+  /**
+   * Square metres: its drag coefficient times the area that meets the air. The force is half of this times
+   * `airDensity` and the speed squared. Default 0.
+   */
   readonly dragArea?: number | undefined;
   /** Default `'inherit'`: its nearest ancestor's, or else the context's. */
   readonly continuousCollision?: ContinuousCollision | 'inherit' | undefined;
@@ -63,6 +74,7 @@ export interface BodyProperties<D extends Dimension = '3d'> extends ColliderProp
   readonly gravity?: Vector<D> | null | undefined;
   /** Multiplies its gravity. Default 1. */
   readonly gravityScale?: number | undefined;
+  /** Default: none. A dynamic body stays dynamic even with every axis frozen. */
   readonly frozenAxes?: readonly FrozenAxis<D>[] | undefined;
   /** False keeps its whole island awake. Default true. */
   readonly canSleep?: boolean | undefined;
@@ -70,7 +82,14 @@ export interface BodyProperties<D extends Dimension = '3d'> extends ColliderProp
 
 interface Placement<D extends Dimension> extends Pose<D> {
   readonly shape: Shape<D>;
-  /** A unique name, which is saved. A restore hands its handles and agent to whichever collider has it there. */
+  /**
+   * A unique name, which is saved. A restore hands its handles and agent to whichever collider has the key there, and
+   * the handles take on that one's `id` and `identity`. They become stale if there is none, or if it has another
+   * dimension or differs in having a body.
+   *
+   * Saves of state version 1 have no identities. With those, a handle that was made before the first tick goes by its
+   * id, unless its collider or the saved one has a key.
+   */
   readonly key?: string | undefined;
   /** Above 0 on every axis. With an agent, the scale is its transform's. */
   readonly scale?: Vector<D> | undefined;

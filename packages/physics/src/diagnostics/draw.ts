@@ -32,8 +32,9 @@ export interface DrawOptions {
   readonly shapes?: boolean | undefined;
   readonly contacts?: boolean | undefined;
   readonly joints?: boolean | undefined;
-  /** The rest default to false. */
+  /** The rest default to false. This is each collider's AABB for the next tick. */
   readonly bounds?: boolean | undefined;
+  /** As a tenth of a second's travel. */
   readonly velocities?: boolean | undefined;
   /** Centres of mass. */
   readonly centers?: boolean | undefined;

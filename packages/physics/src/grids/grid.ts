@@ -6,7 +6,8 @@ import type { GridState, GridStore } from './store.js';
 
 /**
  * Voxels in 3D, or tiles in 2D. A cell holds a number from 0 to 255, of which 0 is empty and the rest are solid.
- * Arrays of cells are indexed `x + y·width + z·width·height`. An edit wakes whatever rested there.
+ * Arrays of cells are indexed `x + y·width + z·width·height`. An edit wakes whatever rested there, and a
+ * checkpoint copies only the runs of 8,192 cells that have changed.
  */
 export class Grid<D extends Dimension = '3d'> extends Handle<GridId> {
   readonly #store: GridStore;

@@ -19,7 +19,22 @@ import {
   writeTransform,
 } from './transforms.js';
 
-/** Any host object with a transform. The context never owns it, and it is not part of the state. */
+/**
+ * Any host object with a transform. The context never owns it, and it is not part of the state.
+ *
+ * - A dynamic body reads its scale before each tick, and `visualize` writes the interpolated pose to it.
+ * - A kinematic body reads its scale and the pose to travel to before each tick. A bodyless collider reads both then,
+ *   or on `refresh`. A static body reads the scale on `setPose`. Each of these writes its pose if something else moves
+ *   it.
+ * - Agents are read when `tick` or `lateSimulate` is called, so before `onSimulate` hooks and a stack's systems. That
+ *   is a recorded command, so a replay needs no agents. It cannot see what a tick's own hooks and listeners read from
+ *   a transform: there, give `activate` and `createBody` a pose.
+ * - A pose that was only drawn never enters the state. A restore writes its poses to agents, deactivated ones too.
+ * - A 2D collider leaves the transform's distance from the 2D plane as it is.
+ * - Every scale in the transform's ancestry must be above 0 (in 2D, within the plane), the hierarchy must not shear
+ *   it, and a 2D transform must stay in the plane. Otherwise the call or tick throws `invalid-scale` and changes
+ *   nothing.
+ */
 export interface Agent {
   readonly transform: FixedTransform;
   /** If it names one, no other context accepts it. */

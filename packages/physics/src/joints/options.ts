@@ -32,7 +32,10 @@ export interface JointMotor<D extends Dimension = '3d'> {
   readonly speed?: number | Angular<D> | undefined;
   /** The fastest that it goes to `target`, unless it has a `stiffness`. Default: no limit. */
   readonly maxSpeed?: number | undefined;
-  /** Newtons, or newton metres for a joint that turns. Default: no limit. */
+  /**
+   * Newtons, or newton metres for a joint that turns. A tick's impulse is capped at this times `deltaSeconds`.
+   * Default: no limit.
+   */
   readonly maxForce?: number | undefined;
   /** Makes it yield: its force for each metre or radian short of `target`. */
   readonly stiffness?: number | undefined;
@@ -77,13 +80,13 @@ export interface JointProperties<D extends Dimension = '3d'> {
   readonly axes?: { readonly [Axis in JointAxis<D>]?: AxisSetting | undefined } | undefined;
   /** For a 3D wheel joint: radians about its suspension, from -π/2 to π/2, and to the left above 0. Default 0. */
   readonly steering?: number | undefined;
-  /** Newtons. */
+  /** Newtons. It breaks in the first substep that asks more of it, so whatever broke it carries on. */
   readonly breakForce?: number | null | undefined;
   /** Newton metres. */
   readonly breakTorque?: number | null | undefined;
   /** Whether its two bodies collide. Default `'suppress'`. */
   readonly collision?: 'suppress' | 'allow' | undefined;
-  /** Default true. True also mends a broken joint. */
+  /** Default true. While it is false, its two bodies collide. True also mends a broken joint. */
   readonly isEnabled?: boolean | undefined;
 }
 
@@ -112,7 +115,10 @@ export interface JointDescription<D extends Dimension = '3d'> extends JointPrope
    * axle, by default A's own X, and its suspension runs along A's own Y. In 2D, its suspension.
    */
   readonly axis?: Vector<D> | undefined;
-  /** If only one is given, the other is put where that one is now. */
+  /**
+   * In metres along each body's own axes, whatever its scale. If only one is given, the other is put where that one is
+   * now.
+   */
   readonly frameA?: Pose<D> | undefined;
   readonly frameB?: Pose<D> | undefined;
 }

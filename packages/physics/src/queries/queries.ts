@@ -159,7 +159,10 @@ export class Queries<D extends Dimension = '3d'> {
     return this.#nearest('raycast', RAY_QUERY, ray, out);
   }
 
-  /** Replaces the contents of `hits`, and returns it. */
+  /**
+   * Replaces the contents of `hits`, and returns it. Ties are in order of id. A refused request leaves the list as it
+   * was.
+   */
   raycastAll(ray: Ray<D>, hits?: HitList<D>): HitList<D> {
     return this.#batch('raycastAll', RAY_QUERY, [ray], hits, ALL);
   }

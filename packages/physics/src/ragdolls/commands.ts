@@ -20,7 +20,9 @@ import { type RagdollId, SELF_COLLISIONS, type SelfCollision } from './store.js'
 export interface RagdollDescription {
   /** A name that no other ragdoll has. It is saved, and ties its handles to it as a collider's does. */
   readonly key?: string | undefined;
-  /** Default `'suppress-adjacent'`. */
+  /**
+   * Which links pass through each other: `'suppress-adjacent'`, the default, `'suppress-all'`, or with `'allow'` none.
+   */
   readonly selfCollision?: SelfCollision | undefined;
   /**
    * Joints that turn, and name no `motor`, get one that resists with this share of the lighter link's weight

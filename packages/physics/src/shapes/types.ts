@@ -16,12 +16,14 @@ type Primitive3D =
   | { readonly type: 'cylinder'; readonly radius: number; readonly height: number }
   /** Its tip points up. */
   | { readonly type: 'cone'; readonly radius: number; readonly height: number }
+  /** Making its nearly flat faces flat moves its surface by half a percent of its width at most. */
   | { readonly type: 'convex-hull'; readonly points: Points<'3d'> };
 
 type Primitive2D =
   | { readonly type: 'circle'; readonly radius: number }
   | { readonly type: 'capsule'; readonly radius: number; readonly height: number }
   | { readonly type: 'box'; readonly size: Readonly<Vector<'2d'>> }
+  /** A concave outline is refused: use `polygon` for that. */
   | { readonly type: 'convex-polygon'; readonly points: Points<'2d'> };
 
 interface Surfaced {
@@ -40,6 +42,7 @@ export interface CompoundPart<D extends Dimension = '3d'> {
   readonly material?: MaterialOptions | undefined;
 }
 
+/** Repeated points are welded, and triangles without area are skipped. Two meshes rest 4 mm apart. */
 interface TriangleMesh {
   readonly type: 'triangle-mesh';
   readonly points: Points<'3d'>;
@@ -56,7 +59,10 @@ type Outline =
   /** A line that stops things on both sides, and cannot be dynamic. `isLoop` joins its ends. */
   | { readonly type: 'chain'; readonly points: Points<'2d'>; readonly isLoop?: boolean | undefined };
 
-/** Plain data. A grid's origin is the outer corner of its first cell. */
+/**
+ * Plain data, which is checked and copied when a collider is created. Equal shapes are stored once. A grid's origin is
+ * the outer corner of its first cell.
+ */
 export type Shape<D extends Dimension = '3d'> =
   | ConvexShape<D>
   | (Surfaced &

@@ -77,7 +77,10 @@ export abstract class Handle<Id extends number> {
     return this.#ref.entry.id;
   }
 
-  /** Tells it from whatever has its id on another branch of history. It is saved, and the same on every peer. */
+  /**
+   * Tells it from whatever has its id on another branch of history. It follows from the id, the tick and what the
+   * object was created as. It is saved, and the same on every peer.
+   */
   get identity(): number {
     return this.#ref.entry.identity;
   }

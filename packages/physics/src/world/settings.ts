@@ -16,7 +16,10 @@ import type { Kernel } from '../state/kernel.js';
 import { writeRecord } from '../state/layout.js';
 
 export interface Settings {
-  /** Which bodies are simulated. With `'both'`, the default, 2D and 3D share one clock and never touch; with `'mixed'`, they do. */
+  /**
+   * Which bodies are simulated. With `'both'`, the default, 2D and 3D share one clock and never touch; with `'mixed'`,
+   * they do. `'2d'` and `'3d'` pause the other dimension, and refuse new colliders there.
+   */
   readonly mode: '3d' | '2d' | 'both' | 'mixed';
   /** Where 2D lies among the three axes of agents, debug drawing and renderers. Mixed mode needs `'xz'`, the default. */
   readonly plane2D: 'xz' | 'xy';
@@ -25,8 +28,8 @@ export interface Settings {
   /** For bodies that inherit it. With `'scenery'`, the default, fast dynamic bodies sweep against what is not dynamic. */
   readonly continuousCollision: ContinuousCollision | 'scenery';
   /**
-   * Solver steps in a tick, from 1 to 64. More make contacts stiffer, at a cost in proportion. Default 4. An island of
-   * bodies under about 70 cm takes up to eight times as many, unless it has joints.
+   * Solver steps in a tick, from 1 to 64. Their cost grows in proportion, and the stiffness of contacts with their
+   * square. Default 4. An island of bodies under about 70 cm takes up to eight times as many, unless it has joints.
    */
   readonly substeps: number;
   /** Whether islands that are at rest go to sleep. Default true. */
