@@ -10,8 +10,12 @@ export interface DangerousAccess {
 }
 
 /**
- * Lends live views of gas storage to `use`, and returns its result. Pass a solver's context inside a tick, or the
- * world between ticks. The views never move while `use` runs, and are empty after it.
+ * Lends live views of gas storage to `use`, and returns its result. Pass a solver's context inside a tick, or the world
+ * between ticks. The views never move while `use` runs, and are empty after it. In a world with `workers` they cannot
+ * be emptied: one that you keep may then show any chunk, and writes through it are not found.
+ *
+ * To hold the views still, address space is reserved for every gas in every chunk. For the same reason `use` cannot
+ * tick, restore, hash or checkpoint the world, change its configuration between ticks, or create or remove chunks.
  */
 export function withDangerousAccess<T>(
   owner: AtmosWorld | SolverContext,

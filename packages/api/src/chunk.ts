@@ -162,7 +162,13 @@ export class AtmosChunk {
     return parcel.amounts[requireGas('getMoles', this.#state.config.gases, gas).id]! / quantaPerMole;
   }
 
-  /** A field's live array. Only solvers can fetch it. It stays the same array for as long as the chunk lives. */
+  /**
+   * A field's live array. Only solvers can fetch it. They may keep it for as long as the chunk lives, because a restore
+   * writes into the same array.
+   *
+   * To find writes, each hash and checkpoint compares every array that this has ever returned with a copy, and so does
+   * each tick while recording. A write between ticks is recorded as `setField`.
+   */
   field<Type extends FieldType>(field: ChunkField<Type>): FieldArray<Type> {
     this.#state.requireWritable('field');
     return this.#state.fields.lend(this.#live('field'), field) as FieldArray<Type>;

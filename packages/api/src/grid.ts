@@ -112,7 +112,10 @@ export abstract class AtmosGrid {
     return listRevision === revision ? undefined : { revision: listRevision, chunks: this.chunks };
   }
 
-  /** A reference to a voxel, for links and commands. */
+  /**
+   * A reference to a voxel, for links and commands. It is plain data, so you can keep it in state, but it has meaning
+   * only in this world and its copies.
+   */
   getCell(position: VoxelPosition): CellRef {
     return cellOf(this.#voxel('getCell', position));
   }
@@ -136,7 +139,10 @@ export abstract class AtmosGrid {
     this.editBox({ min: this.#voxel('setClassification', position).position, classification });
   }
 
-  /** Changes a box in one operation. It skips voxels that no chunk holds, and counts the others. */
+  /**
+   * Changes a box in one operation. It skips voxels that no chunk holds, and counts the others. Gas and heat go only
+   * into open voxels.
+   */
   editBox(edit: BoxEdit): { readonly voxelCount: number } {
     const operation = 'editBox';
     const simulation = this.live(operation).id;

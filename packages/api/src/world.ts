@@ -40,7 +40,11 @@ export interface AtmosWorldOptions {
   readonly config?: AtmosConfig | AtmosConfigOptions | undefined;
   /** Ticks a second. Default 20. */
   readonly tickRate?: number | undefined;
-  /** Threads, counting the caller's, up to 64. Results never depend on it. Dispose a world that has more than 1. */
+  /**
+   * Threads, counting the caller's, up to 64. Results never depend on it. Dispose a world that has more than 1. They
+   * share flow and conduction. Chemistry, links and custom solvers stay on the calling thread. Workers do not keep Node
+   * alive.
+   */
   readonly workers?: number | undefined;
 }
 
@@ -60,7 +64,21 @@ const simulations = /* @__PURE__ */ new WeakMap<Grid, AtmosSimulation>();
 /** Set only while a world constructs the handle of a grid that exists already. */
 let adopted: Binding | undefined;
 
-/** Gas simulations that share a configuration, a clock, a solver pipeline and a ledger, and may be linked. */
+/**
+ * Gas simulations that share a configuration, a clock, a solver pipeline and a ledger, and may be linked.
+ *
+ * Its checkpoint holds the time, the configuration, the pipeline, every simulation, the links, the containers and the
+ * ledger.
+ *
+ * - A restore keeps the simulations, chunks, containers and link sets that the checkpoint has, so their handles stay
+ *   valid. It recreates the missing ones, and the handles of all others become stale.
+ * - A handle never comes to name another object. The checkpoint's object must have the same id or position, and have
+ *   been created at the same tick. A container must also have been created with the same volume, and a link set with
+ *   the same links.
+ * - A checkpoint from another world must agree on the chunk size of each simulation that is kept.
+ * - A restore brings back the built-in stages, the order of all stages, and which are enabled. Custom solvers are code,
+ *   so the world must have exactly those that the checkpoint names.
+ */
 export class AtmosWorld extends Engine {
   readonly solvers: SolverPipeline;
   readonly services: Services;
@@ -135,7 +153,12 @@ export class AtmosWorld extends Engine {
     return this.#state.gas.store.pool.threadCount;
   }
 
-  /** The bytes of gas storage and kernel scratch in use. Checkpoints and chunk fields are apart from it. */
+  /**
+   * The bytes of gas storage and kernel scratch in use. Checkpoints and chunk fields are apart from it. Every chunk has
+   * room for each gas that has entered any chunk, and for what reactions could make from those. A gas that is only
+   * registered takes none. A chunk, gas, configuration or checkpoint that would pass 2 GiB is refused with
+   * `limit-exceeded`.
+   */
   get memoryBytes(): number {
     return this.isDisposed ? 0 : this.#state.gas.store.heap.usedBytes;
   }
@@ -145,7 +168,13 @@ export class AtmosWorld extends Engine {
     return this.#state.gas.store.pool.started;
   }
 
-  /** Replaces the configuration. Inside a tick, it takes effect at the next. Stored gas follows its name. */
+  /**
+   * Replaces every option of the configuration: use `config.with` to keep some. Inside a tick, it takes effect at the
+   * next, although a gas that the new configuration lacks can no longer be added or made.
+   *
+   * Stored gas follows its name when the gases are reordered, and a gas that the world holds cannot be dropped.
+   * Changing a heat capacity keeps the energy, so the temperature changes.
+   */
   setConfig(change: ConfigChange): void {
     const config = typeof change === 'function' ? change(this.#state.nextConfig ?? this.config) : change;
     this.#state.core.run('setConfig', optionsOf(config));
@@ -175,7 +204,13 @@ export class AtmosWorld extends Engine {
     );
   }
 
-  /** Links any cells, each pair with its own flags if wanted, from the start of the next tick. */
+  /**
+   * Links any cells, each pair with its own flags if wanted, from the start of the next tick. That tick wakes the
+   * chunks at both ends. The order in which links are made never changes a result.
+   *
+   * It refuses a pair that is already linked, ordinary neighbours, a cell with itself and empty flags, and then makes
+   * none of the links. Removing a chunk or a simulation at once removes each set that has an end in it.
+   */
   createLinks(links: readonly LinkRequest[], options?: LinkOptions): LinkSet {
     return new LinkSet(this.#state, this.#state.core.run('createLinks', { ...options, links }));
   }

@@ -24,7 +24,12 @@ export type PresenceEvent = (typeof presenceEvents)[number];
 
 export type Role = 'input' | 'action' | 'presence';
 
-/** A command that acts for one player. The room supplies `player`, so nobody can name another. */
+/**
+ * A command that acts for one player. The room supplies `player`, so nobody can name another.
+ *
+ * A tick applies the room's commands, then held inputs, then actions, with a different player first each time. To play
+ * without a room, use `stack.apply(command.create({ player: 0, args }))`.
+ */
 export interface PlayerCommand<Args = unknown, Kind extends Role = Role>
   extends CommandDefinition<{
     readonly player: number;
@@ -59,7 +64,11 @@ export interface PresenceOptions<PlayerData> {
   apply(event: PresenceEvent, stack: StackAccess, player: number, data: PlayerData): void;
 }
 
-/** What all the peers of a match run. The result of `defineGame` is one. */
+/**
+ * What all the peers of a match run. The result of `defineGame` is one. You can also write one around any `Simulation`,
+ * with commands of the form `{ key, role, create({ player, args }) }`. A simulation with `whenReady`, such as GPU fire,
+ * is awaited in the background.
+ */
 export interface SharedGame<World extends Simulation = Simulation> {
   readonly id: string;
   readonly version: number;
@@ -137,7 +146,10 @@ function requireHandlers(
     if (handler !== undefined) requireFunction(operation, name, handler);
 }
 
-/** Held input, such as a stick. It is applied before every tick, predicted or not, until the player changes it. */
+/**
+ * Held input, such as a stick. It is applied before every tick, predicted or not, until the player changes it, sets it
+ * to undefined or disconnects.
+ */
 export function defineInput<Args>(input: InputOptions<Args>): PlayerCommand<Args, 'input'> {
   requireHandlers('defineInput', input, ['parse', 'apply', 'release']);
   const { key, parse, apply, release } = input;
@@ -150,7 +162,10 @@ export function defineInput<Args>(input: InputOptions<Args>): PlayerCommand<Args
   return release ? Object.freeze({ ...command, createRelease }) : command;
 }
 
-/** A one-shot command, such as a shot. It is applied once. Without `parse` it takes no arguments. */
+/**
+ * A one-shot command, such as a shot. It is applied once, and in the next tick if it arrives late. Without `parse` it
+ * takes no arguments.
+ */
 export function defineAction<Args = void>(action: PlayerCommandOptions<Args>): PlayerCommand<Args, 'action'> {
   requireHandlers('defineAction', action, ['parse', 'apply']);
   const parseNothing = (args: unknown): Args => {

@@ -7,7 +7,10 @@ export interface GasOptions {
   readonly molarHeatCapacity?: number | undefined;
   /** kg/mol. Only gravity uses it. Default: that of the configuration's `neutralAir`. */
   readonly molarMass?: number | undefined;
-  /** How fast it mixes, from 0 to 1, in units of 80 m²/s. The default of 0.02 stands for a stirred room. */
+  /**
+   * How fast it mixes, from 0 to 1, in units of 80 m²/s. The default of 0.02 stands for a stirred room. Gases diffuse
+   * by trading places, so a gas with 0 mixes with a single other gas only by flow.
+   */
   readonly diffusion?: number | undefined;
   /** Set for a vapour: its boiling point at one atmosphere in K, and its latent heat in J/mol. */
   readonly condensation?: { readonly boilingPoint: number; readonly latentHeat: number } | undefined;

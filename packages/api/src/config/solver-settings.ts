@@ -18,7 +18,8 @@ export interface SolverSettings<Value, Applied = Value> {
 
 /**
  * Defines a solver's tunables. They live in the configuration, so they are hashed, recorded and rewound with it.
- * Settings that are plain data need no codec.
+ * Settings that are plain data need no codec. Changing settings in place makes the next tick, hash or checkpoint throw
+ * `read-only`.
  */
 export function defineSolverSettings<Value, Applied = Value, Encoded = Value>(options: {
   readonly key: string;

@@ -44,7 +44,11 @@ export interface ChunkField<Type extends FieldType = FieldType> {
   readonly clearOnVacuum: boolean;
 }
 
-/** Defines an array that solvers keep on each chunk. It starts as zeros. */
+/**
+ * Defines an array that solvers keep on each chunk. It starts as zeros. It is saved, hashed and rewound with its chunk.
+ * Two definitions with one key must have the same options, and a chunk whose saved field has other options refuses the
+ * new definition with `duplicate`.
+ */
 export function defineChunkField<Type extends FieldType>(options: ChunkFieldOptions<Type>): ChunkField<Type> {
   const operation = 'defineChunkField';
   requireOptions(operation, options, ['key', 'type', 'length', 'rollback', 'clearOnSleep', 'clearOnVacuum']);

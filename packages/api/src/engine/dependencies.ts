@@ -33,7 +33,14 @@ export function optional<T>(key: ServiceKey<T>): OptionalDependency<T> {
   return { optional: key };
 }
 
-/** Makes a solver's `dependencies`. The world fills them in before a tick; until the first, they are undefined. */
+/**
+ * Makes a solver's `dependencies`. The world fills them in before a tick, and again after solvers or services change.
+ * Until the first tick they are undefined.
+ *
+ * A dependency is a token or a class. It resolves to the service registered under it, or else to the one other solver
+ * that is an instance of the class or lists the token in `provides`. Disabled solvers count, and one instance under two
+ * names counts once. A missing or ambiguous dependency makes `tick` throw before anything has changed.
+ */
 export function declareDependencies<Declarations extends Record<string, Declaration>>(
   declarations: Declarations,
 ): { readonly [Name in keyof Declarations]: Resolved<Declarations[Name]> } {

@@ -50,7 +50,10 @@ function toSolver(operation: string, solver: AtmosSolver | ((context: SolverCont
 
 type StageFactory = (name: string, solver: AtmosSolver, options: SolverOptions) => CustomStage;
 
-/** The stages that a world runs each tick. Solvers are code, so they cannot be added or removed while recording. */
+/**
+ * The stages that a world runs each tick. Solvers are code, so `register`, `unregister` and `resetToDefaults` are
+ * refused during a tick, a recording or a replay.
+ */
 export class SolverPipeline {
   readonly #state: WorldState;
   readonly #createStage: StageFactory;
@@ -70,7 +73,11 @@ export class SolverPipeline {
     }));
   }
 
-  /** Checkpoints know a solver by `name` alone, so it may switch between function and class. */
+  /**
+   * Checkpoints know a solver by `name` alone, so it may switch between function and class. Its edits are not recorded,
+   * since a replay runs it again. Its changes to links, the configuration and which stages are enabled take effect at
+   * the next tick.
+   */
   register(
     name: string,
     solver: AtmosSolver | ((context: SolverContext) => void),
@@ -117,7 +124,10 @@ export class SolverPipeline {
     this.#state.stages.replace(defaultStages());
   }
 
-  /** Inside a tick, it takes effect at the next. */
+  /**
+   * Turns a stage on or off. It is an ordinary command, which recordings keep. Inside a tick, it takes effect at the
+   * next.
+   */
   setEnabled(name: string, isEnabled: boolean): void {
     this.#state.core.run('setSolverEnabled', { name, isEnabled });
   }
@@ -128,7 +138,10 @@ export class SolverPipeline {
     this.#state.stages.resolveDependencies();
   }
 
-  /** Returns the function that unsubscribes. */
+  /**
+   * Lets a profiler time the stages. The listener may only read, and what it throws goes to the console. Returns the
+   * function that unsubscribes.
+   */
   onStage(listener: StageListener): () => void {
     requireFunction('solvers.onStage', 'start or end', listener?.start ?? listener?.end);
     return this.#state.stages.listeners.add(listener);

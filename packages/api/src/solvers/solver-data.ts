@@ -8,8 +8,10 @@ export interface SolverDataKey<T> {
 }
 
 /**
- * Defines a value that each simulation builds on first use, for solvers to share. It is outside checkpoints and
- * hashes, and a restore or a change of configuration drops it. `create` may read the simulation but not change it.
+ * Defines a value that each simulation builds on first use, for solvers to share. It is outside checkpoints and hashes,
+ * and a restore or a change of configuration drops it. `create` may read the simulation but not change it. It may read
+ * other keys too, but a cycle throws. If it throws or returns null, nothing is cached. Values survive ticks and changes
+ * to the pipeline.
  */
 export function defineSolverData<T extends {}>(
   name: string,

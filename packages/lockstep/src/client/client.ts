@@ -46,7 +46,14 @@ export interface Rewind {
   readonly toTickCount: number;
 }
 
-/** One player's side of a match. Call `update` every frame, draw `simulation`, and change it only by commands. */
+/**
+ * One player's side of a match. Call `update` every frame, draw `simulation`, and change it only by commands. Ticking,
+ * restoring or editing the simulation yourself throws `locked`.
+ *
+ * A client that catches up plays the effects that it has missed, unless it loads a checkpoint, so skip those whose
+ * `tick` is old. An exception in one of your handlers goes to the console, unless you listen with `onRefused` and
+ * `onError`.
+ */
 export class LockstepClient<World extends Simulation = Simulation> {
   /** The same object for the client's whole life. It holds the match's world once `status` is `playing`. */
   readonly simulation: World;
@@ -258,6 +265,7 @@ export class LockstepClient<World extends Simulation = Simulation> {
     return this.#finalRecordings ?? this.#follower.toRecordings();
   }
 
+  /** Called with each value that the room publishes under this key. */
   onServerState<Value>(
     state: ServerStateKey<Value>,
     listener: (stamped: Stamped<Value>) => void,

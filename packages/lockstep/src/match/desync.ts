@@ -6,7 +6,7 @@ import { announce } from '../events.js';
 export interface Desync extends Divergence {
   /** -1 for a spectator. */
   readonly player: number;
-  /** The last tick at which its hash was right. */
+  /** The last tick at which its hash was right. The fault lies between this and `tickCount`. */
   readonly agreedTickCount: number;
 }
 

@@ -33,14 +33,19 @@ export interface RoomLimits {
   readonly maxActionsPerSecond?: number | undefined;
   /** Commands that wait for their tick. Default 256. */
   readonly maxQueuedCommands?: number | undefined;
-  /** Bytes that the client has not taken yet. Default 4 MiB. */
+  /**
+   * Bytes that the client has not taken yet. One that reads too slowly keeps its seat, and may return. Default 4 MiB.
+   */
   readonly maxBacklogBytes?: number | undefined;
   /** A compressed checkpoint that a peer supplies. Default 32 MiB. */
   readonly maxCheckpointBytes?: number | undefined;
 }
 
 export interface RoomOptions<World extends Simulation = Simulation, Context = unknown> {
-  /** With it the room simulates, and is the authority. Without it the room only orders commands. */
+  /**
+   * With it the room simulates, is the authority, and runs each command's `parse` before ordering it. Without it the
+   * room only orders commands, and its first client's rules become its own.
+   */
   readonly game?: SharedGame<World> | undefined;
   /** For the game's `create`. Default: a random one for each room. */
   readonly seed?: number | undefined;
@@ -59,7 +64,7 @@ export interface RoomOptions<World extends Simulation = Simulation, Context = un
   readonly hashInterval?: number | undefined;
   /** How long a late player may hold the others up. Default 0.25. */
   readonly stallSeconds?: number | undefined;
-  /** How long the seat of a disconnected player is kept. Default 60. */
+  /** How long the seat of a disconnected player is kept. After that, the client joins as a new player. Default 60. */
   readonly reconnectSeconds?: number | undefined;
   /** The cap on what `toRecordings` keeps. Default 64 MiB; 0 keeps nothing. */
   readonly maxRecordingBytes?: number | undefined;

@@ -49,7 +49,11 @@ export interface PresenceChange {
   readonly reason: string | undefined;
 }
 
-/** The server's side of a match. It knows no transport and no clock: give it connections, and call `update`. */
+/**
+ * The server's side of a match. It knows no transport and no clock: give it connections, and call `update`. If it
+ * cannot keep up, the match slows down. To store a match yourself, keep `saveMatch()` and the lines of `onLog`, and
+ * give them to `Room.resume`.
+ */
 export class Room<World extends Simulation = Simulation, Context = unknown> {
   /** While it is true, no tick is ordered. Clients stay connected, and may come and go. */
   isPaused: boolean = false;
@@ -270,6 +274,7 @@ export class Room<World extends Simulation = Simulation, Context = unknown> {
     return this.#errors.listeners.subscribe('onError', listener);
   }
 
+  /** Called when a player joins, disconnects, reconnects or leaves. */
   onPresence(listener: (change: PresenceChange) => void): () => void {
     return this.#onPresence.subscribe('onPresence', listener);
   }

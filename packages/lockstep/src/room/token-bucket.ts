@@ -1,4 +1,4 @@
-/** How much of a client's allowance may come at once. */
+/** The seconds' worth of a client's rate limit that may come at once. */
 export const BURST_SECONDS = 4;
 
 /** A rate limit: a budget that refills at a steady rate, up to what it began with. */
