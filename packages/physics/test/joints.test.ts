@@ -448,7 +448,7 @@ it('refuses a bad joint by name, and changes nothing', () => {
     [{ bodyA: bodyB }, /both collider/],
     [{ bodyA: flat }, /no joint crosses dimensions/],
     [{ bodyA: foreign }, /another context/, 'foreign-handle'],
-    [{ bodyA: bodyB.id }, /bodyA must be a collider/],
+    [{ bodyA: 'door' }, /bodyA must be a collider/],
     [{ bodyB: wall }, /must be a body/],
     [{ axis: v() }, /axis must not be zero/],
     [{ anchor: v(), frameA: {} }, /not both/],

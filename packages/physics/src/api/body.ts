@@ -182,7 +182,7 @@ export class Body<D extends Dimension = '3d'> extends Collider<D> {
     this.#ref.run('applyImpulse', { angular: impulse ?? null });
   }
 
-  /** Lets it fall through the one-way platforms that it rests on. */
+  /** Lets it fall through the one-way platforms that it rests on. A vehicle's wheels do not let go of them. */
   dropThrough(): void {
     this.#ref.run('dropThrough');
   }

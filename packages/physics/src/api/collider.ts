@@ -39,12 +39,13 @@ export class Collider<D extends Dimension = '3d'> extends Handle<ColliderId> {
   }
 
   /**
-   * The id of a live handle of this world.
+   * The id of a live collider of this world, given by its handle or its id.
    * @internal
    */
   static idIn(operation: string, world: World, handle: unknown, name: string = 'parent'): ColliderId {
+    if (typeof handle === 'number') return world.colliders.roster.require(operation, handle).id;
     if (typeof handle !== 'object' || handle === null || !(#ref in handle)) {
-      throw wrongValue(operation, name, 'a collider or a body', handle);
+      throw wrongValue(operation, name, 'a collider or a body, or its id', handle);
     }
     const reference = handle.#ref;
     if (reference.world !== world) {
@@ -226,7 +227,7 @@ export class Collider<D extends Dimension = '3d'> extends Handle<ColliderId> {
    * Members of one family pass through each other. It joins the family of the parent's topmost ancestor, or of the
    * first on the way that has `isTopParent`. The parent may be in either dimension. Poses are not affected.
    */
-  setParent(parent: Collider<'2d'> | Collider<'3d'>): void {
+  setParent(parent: Collider<'2d'> | Collider<'3d'> | ColliderId): void {
     this.#ref.run('setParent', { parent: Collider.idIn('setParent', this.#ref.world, parent) });
   }
 

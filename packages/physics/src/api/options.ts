@@ -2,6 +2,7 @@
 
 import { requireArray, requireObject, requireOptions } from '@orrery/runtime/engine';
 import type { BodyDescription, ColliderDescription } from '../bodies/options.js';
+import type { ColliderId } from '../bodies/store.js';
 import type { Agent } from '../hosting/agents.js';
 import { JOINT_OPTIONS } from '../joints/commands.js';
 import type { JointDescription } from '../joints/options.js';
@@ -15,7 +16,7 @@ interface Attachments {
   /** Binds it to a host's transform, which also gives the pose unless one is given here. */
   readonly agent?: Agent | undefined;
   /** Members of one family pass through each other. Default: the first collider that has the same agent. */
-  readonly parent?: Collider<'2d'> | Collider<'3d'> | undefined;
+  readonly parent?: Collider<'2d'> | Collider<'3d'> | ColliderId | undefined;
 }
 
 export interface ColliderOptions<D extends Dimension = '3d'> extends ColliderDescription<D>, Attachments {}
@@ -25,19 +26,26 @@ export interface BodyOptions<D extends Dimension = '3d'> extends BodyDescription
 /** Place it in the world with anchors and `axis`, or on each body with frames. */
 export interface JointOptions<D extends Dimension = '3d'> extends JointDescription<D> {
   /** Either may be left out, for the world itself. Positions and speeds are B's, as seen from A. */
-  readonly bodyA?: Collider<D> | undefined;
-  readonly bodyB?: Collider<D> | undefined;
+  readonly bodyA?: Collider<D> | ColliderId | undefined;
+  readonly bodyB?: Collider<D> | ColliderId | undefined;
 }
 
 export interface RagdollOptions<D extends Dimension = '3d'> extends RagdollDescription {
   /** All dynamic or all kinematic, and in no other ragdoll. */
-  readonly links: readonly Body<D>[];
+  readonly links: readonly (Body<D> | ColliderId)[];
   /** Each between two links. A joint's own `collision` overrides the policy, unless that is `'suppress-all'`. */
   readonly joints: readonly JointOptions<D>[];
 }
 
 export function plainArgsOf(operation: string, _: World, options: object): object {
   return requireObject(operation, 'the options', options, 'an object');
+}
+
+export function blastArgsOf(operation: string, world: World, blast: object): object {
+  const { exclude, ...rest } = plainArgsOf(operation, world, blast) as { exclude?: unknown };
+  // As in a query, what is excluded need not be alive: a grenade is often destroyed before its blast.
+  const idOf = (each: unknown): unknown => (each instanceof Collider ? each.id : each);
+  return exclude === undefined ? rest : { ...rest, exclude: [exclude].flat().map(idOf) };
 }
 
 export function jointArgsOf(

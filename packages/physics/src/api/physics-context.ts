@@ -69,6 +69,7 @@ import { Joint } from './joint.js';
 import { addLayers, type Layers } from './layers.js';
 import {
   type BodyOptions,
+  blastArgsOf,
   type ColliderOptions,
   type JointOptions,
   jointArgsOf,
@@ -399,11 +400,11 @@ export class PhysicsContext extends Engine {
 
   /** Pushes dynamic bodies and characters away from a point, unless they are behind cover. Returns them, nearest first. */
   applyRadialImpulse(blast: RadialImpulse): RadialHit[] {
-    return this.#add('applyRadialImpulse', '3d', plainArgsOf, blast);
+    return this.#add('applyRadialImpulse', '3d', blastArgsOf, blast);
   }
 
   applyRadialImpulse2D(blast: RadialImpulse<'2d'>): RadialHit[] {
-    return this.#add('applyRadialImpulse', '2d', plainArgsOf, blast);
+    return this.#add('applyRadialImpulse', '2d', blastArgsOf, blast);
   }
 
   /** Coroutines are code, so they cannot be registered while recording. */

@@ -5,7 +5,7 @@ import { mobilityOf, unit } from '../bodies/dynamics.js';
 import { worldCenterOf } from '../bodies/frames.js';
 import type { ColliderId } from '../bodies/store.js';
 import { BODY } from '../kernel-records.js';
-import { Queries } from '../queries/queries.js';
+import { Queries, type Ray } from '../queries/queries.js';
 import type { Shape } from '../shapes/types.js';
 import { type Dimension, parseScalar, parseSpace, present, type Vector } from '../space.js';
 import { DOMAIN, DYNAMIC, MAX_LOAD } from '../state/codes.js';
@@ -24,7 +24,7 @@ export interface RadialImpulse<D extends Dimension = '3d'> {
   /** Bit `1 << layer` lets that layer be pushed, and be cover. Default: all. */
   readonly layerMask?: number | undefined;
   /** Is neither pushed nor cover, as the grenade itself. */
-  readonly exclude?: ColliderId | readonly ColliderId[] | undefined;
+  readonly exclude?: Ray['exclude'];
 }
 
 /** A body or a character that a blast has reached. */
