@@ -17,7 +17,7 @@ import { greatest, least, staticVec, Vec } from './algebra/vec';
 import { areSolidGrids, passesFilters } from './broad-phase/filter';
 import { removePair, reportPair } from './broad-phase/pairs';
 import { applyContactRules, hasContactRules } from './contact-rules';
-import { Pair, Pose } from './generated/records';
+import { Event, Pair, Pose } from './generated/records';
 import { wake } from './islands';
 import { collide, collidersOverlap } from './narrow-phase/collide';
 import { loadPoseAhead, POSE_BYTES, rockingLead } from './narrow-phase/lead';
@@ -193,19 +193,20 @@ export function speculateContact(slot: i32, seconds: f64, outPoint: Vec, outNorm
   aheadA.rotate(outNormal, normal);
 }
 
-/** Begins a contact that a sweep has found. It lasts until the next tick, even if the bodies have already parted. */
-export function beginSweptContact(slot: i32, at: Vec | null, along: Vec | null): void {
+/** Begins a contact that a sweep has found. It lasts until the next tick, even if the bodies have already parted. Returns its event, if it is new. */
+export function beginSweptContact(slot: i32, at: Vec | null, along: Vec | null): Event | null {
   const pair = pairAt(slot);
-  if ((pair.flags & TOUCHING) !== 0) return;
+  if ((pair.flags & TOUCHING) !== 0) return null;
   pair.flags |= TOUCHING;
   pair.enteredAt = clock.step;
   pairs.markChanged(slot);
   const event = reportPair(ENTER, pair);
-  if (!at || !along) return;
+  if (!at || !along) return event;
   event.point.copy(at);
   event.normal.setScaled(along, event.idA === bodyAt(pair.a).id ? 1 : -1);
   event.impulse = pair.impulse;
   event.approachSpeed = pair.approachSpeed;
+  return event;
 }
 
 export function dropManifolds(slot: i32): void {

@@ -37,7 +37,7 @@ export { indexPieces } from './shapes/pieces';
 export { copyColumns } from './state/columns';
 export { forgetJointLoads, linkJoint, relinkJoints, unlinkJoint } from './state/joint';
 export { step } from './step';
-export { enterTrigger, fastestSpeed, impulseBetween, listTouching, reportEvent } from './touches';
+export { enterTrigger, fastestSpeed, impulseBetween, listTouching, noteImpact, reportEvent } from './touches';
 
 export function tableAddress(kind: i32): Table {
   if (kind === JOINT_TABLE) return joints;

@@ -25,6 +25,7 @@ import { Body, bodies, bodyAt } from './state/body';
 import { clock } from './state/clock';
 import { staticList } from './state/list';
 import { settings } from './state/settings';
+import { reportHostImpacts } from './touches';
 
 const searchers = staticList(4);
 const change = staticQuat();
@@ -127,8 +128,9 @@ export function step(): void {
     }
     lendSolverIndices();
     solveMovers();
-    clampMotion(maySweep);
   }
+  reportHostImpacts();
+  if (movers.count > 1) clampMotion(maySweep);
   searchers.count = 0;
   moveAttachments(searchers);
   inParallel(1, movers.count, 512, sweepAabbs);

@@ -4,6 +4,7 @@ import { ACTIVE, AWAKE, DYNAMIC, TOUCHING } from '../src/state/codes';
 import { greatest } from './algebra/vec';
 import { addPair, findPair } from './broad-phase/pairs';
 import { beginSweptContact } from './contacts';
+import { Event } from './generated/records';
 import { bodies, bodyAt } from './state/body';
 import { report } from './state/events';
 import { staticList } from './state/list';
@@ -28,6 +29,47 @@ export function impulseBetween(slot: i32, other: i32): f64 {
 export function enterTrigger(slot: i32, trigger: i32): void {
   const pair = findPair(bodyAt(slot), trigger);
   beginSweptContact(pair >= 0 ? pair : addPair(slot, trigger), null, null);
+}
+
+/** Dealt by the host before this step. Their ids are slots. */
+const hostImpacts = staticList(offsetof<Event>());
+
+/** The normal points from `slot` to `other`. */
+export function noteImpact(
+  slot: i32,
+  other: i32,
+  impulse: f64,
+  approachSpeed: f64,
+  x: f64,
+  y: f64,
+  z: f64,
+  normalX: f64,
+  normalY: f64,
+  normalZ: f64,
+): void {
+  const impact = changetype<Event>(hostImpacts.push());
+  impact.idA = slot;
+  impact.idB = other;
+  impact.impulse = impulse;
+  impact.approachSpeed = approachSpeed;
+  impact.point.set(x, y, z);
+  impact.normal.set(normalX, normalY, normalZ);
+}
+
+/** Begins the contacts of the host's impacts, of which the solver has seen nothing. */
+export function reportHostImpacts(): void {
+  for (let i = 0; i < hostImpacts.count; i++) {
+    const impact = changetype<Event>(hostImpacts.at(i));
+    const slot = i32(impact.idA);
+    const found = findPair(bodyAt(slot), i32(impact.idB));
+    const pair = found >= 0 ? found : addPair(slot, i32(impact.idB));
+    if (pairAt(pair).a !== slot) impact.normal.scale(-1);
+    const event = beginSweptContact(pair, impact.point, impact.normal);
+    if (!event) continue;
+    event.impulse = impact.impulse;
+    event.approachSpeed = impact.approachSpeed;
+  }
+  hostImpacts.count = 0;
 }
 
 export function reportEvent(kind: i32, idA: f64, idB: f64): void {

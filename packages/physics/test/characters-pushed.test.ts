@@ -37,6 +37,65 @@ describe.each(dimensions.flatMap((space) => ['capsule', 'box'].map((shape) => ({
       expect(hero.isCrushed).toBe(false);
     });
 
+    function shoot(physics, mass, speed, x) {
+      const shot = space.body(physics, {
+        shape: space.ball(0.1),
+        position: at(x, 1),
+        linearVelocity: at(speed, 0),
+        mass,
+        gravityScale: 0,
+        continuousCollision: 'continuous',
+      });
+      const events = [];
+      space.onContact(
+        physics,
+        'enter',
+        (event) => [event.colliderA, event.colliderB].includes(shot.id) && events.push(event),
+      );
+      return { shot, events };
+    }
+
+    it.each([
+      [1, 20],
+      [0.05, 300],
+      [500, 40],
+    ])('is reached by %f kg at %i m/s, and the event says where and how hard', (mass, speed) => {
+      for (let x = -6; x > -6.4; x -= 0.07) {
+        const { physics, hero } = standing();
+        hero.configure({ traction: 0 });
+        const { shot, events } = shoot(physics, mass, speed, x);
+        for (let tick = 0; tick < 30 && events.length === 0; tick++) physics.tick();
+        expectNear(hero.position.x - shot.position.x, 0.5, 0.005);
+        // The two go on together from the moment of the impact.
+        const late = physics.tickCount / 60 - 2 / 60 - (-0.5 - x) / speed;
+        expectNear(hero.position.x, (late * speed * mass) / (mass + 80), 0.005);
+        run(physics, 5);
+        expect(events).toMatchObject([{ colliderA: hero.id, colliderB: shot.id }]);
+        const impulse = (speed * mass * 80) / (mass + 80);
+        expectNear(events[0], { point: at(-0.4, 1), normal: at(-1, 0), approachSpeed: speed, impulse }, 0.01);
+      }
+    });
+
+    it.each([5, -5])('reports a rocket that meets it while it walks at %i m/s', (walk) => {
+      for (let x = -6; x > -6.4; x -= 0.03) {
+        const { physics, hero } = standing();
+        hero.setWalkVelocity(at(walk, 0));
+        const { events } = shoot(physics, 1, 20, x);
+        run(physics, 30);
+        expect(events[0]?.approachSpeed).toBeGreaterThan(10);
+      }
+    });
+
+    it.each(['collider', 'body'])('is not hit through a thin %s that it stands behind', (kind) => {
+      const { physics, hero } = standing();
+      const weight = kind === 'body' ? { mass: 5000 } : {};
+      const wall = space[kind](physics, { shape: block(0.1, 2), position: at(-1, 1), ...weight });
+      const { shot, events } = shoot(physics, 0.05, 300, -8);
+      run(physics, 5, () => expect(hero.contacts.map(({ collider }) => collider)).not.toContain(shot.id));
+      expect(events).toMatchObject([{ colliderA: wall.id }]);
+      expectNear(shot.position.x, -1.15, 0.01);
+    });
+
     it('stands firm against a light crate', () => {
       const { physics, hero } = standing();
       truck(physics, 1, 5);

@@ -1,14 +1,17 @@
 // What bodies do to a character. To the solver it is immovable. So beforehand, each body that is about to hit it shares
 // its momentum with it, inelastically, and the character backs away while the solver runs. Whatever the solver must still
 // do to stop a heavy body then shows that the character had no way out.
+//
+// An impact comes some time t into the tick, but the new velocities hold for all of it. So the body starts Δv·t ahead,
+// and the character falls short by its own Δv·t, which brings both to where they would have ended.
 
 import { Fixed64 } from '@orrery/fixed-point';
 import { Vec3 } from '@orrery/maths';
 import { along, mobilityOf, unit, velocityAt, without } from '../bodies/dynamics.js';
-import { ORIGIN } from '../bodies/poses.js';
-import type { Touch } from '../grounding/surroundings.js';
+import { ORIGIN, writePose } from '../bodies/poses.js';
+import { Surroundings, type Touch } from '../grounding/surroundings.js';
 import { BODY } from '../kernel-records.js';
-import { clampVector } from '../space.js';
+import { clampVector, snapVector } from '../space.js';
 import { DOMAIN, DYNAMIC, KINEMATIC, MAX_LOAD } from '../state/codes.js';
 import type { World } from '../world/world.js';
 import type { CharacterState } from './state.js';
@@ -22,6 +25,8 @@ const BITE = 0.001;
 const MAX_ROUNDS = 16;
 /** The part of a normal above which a body is under or over a character that stands, and cannot push it along. */
 const UPRIGHT = 0.7;
+/** The part of a normal above which a surface stands in a body's way, unlike the floor that it slides along. */
+const FACING = 0.5;
 /** Metres by which scenery may close in on it before that is crushing. */
 const CRUSH_DEPTH = 0.05;
 
@@ -42,6 +47,10 @@ interface Hitter {
   readonly slot: number;
   /** The direction in which the character gives way, shortened by what its ground takes up. */
   readonly way: Vec3;
+  /** Of its centre of mass, before the impact. */
+  readonly velocity: Vec3;
+  /** Metres a second at which the two close along the normal, before the impact. */
+  readonly approachSpeed: number;
   impulse: number;
 }
 
@@ -50,6 +59,29 @@ export interface Impacts {
   readonly state: CharacterState;
   /** Metres that its knockback does not take it in this tick, as the impacts come some way into that. */
   readonly lag: Vec3;
+}
+
+/** Whether a body that has `distance` to go along `direction` meets scenery first, or has another body in front of its `point`. */
+function isShielded(
+  world: World,
+  { slot, point, normal }: Touch,
+  direction: Vec3,
+  distance: number,
+): boolean {
+  const { colliders } = world;
+  const around = new Surroundings(world, slot);
+  const carrier = colliders.attachments.carrierOf(slot);
+  const blocks = (hit: Touch): boolean =>
+    Vec3.dot(hit.normal, normal) < -FACING &&
+    !world.walks(hit.collider) &&
+    colliders.attachments.carrierOf(hit.slot) !== carrier;
+  const isScenery = (hit: Touch): boolean =>
+    !colliders.is(colliders.attachments.carrierOf(hit.slot), DYNAMIC);
+  const position = colliders.table.getVec(slot, BODY.position);
+  return (
+    around.sweep(position, direction, distance).some((hit) => blocks(hit) && isScenery(hit)) ||
+    around.raycast(point, direction, distance).some(blocks)
+  );
 }
 
 /** The bodies that it will meet within the tick, if it goes on at `own`, and that it has room to give way to. */
@@ -76,12 +108,16 @@ function findHitters(
       // Between two flat faces, a sweep's point is any corner.
       const { point } = Vec3.dot(hit.normal, near.normal) > 0.99 ? near : hit;
       touch = { ...hit, point, distance: -hit.distance * Vec3.dot(direction, hit.normal) };
+      if (isShielded(world, touch, Vec3.scale(direction, -1), hit.distance)) return [];
     }
     const upward = Vec3.dot(touch.normal, up);
     if (upward > UPRIGHT || (ground && upward < -UPRIGHT)) return [];
     const way = ground ? without(touch.normal, up) : touch.normal;
     const room = Vec3.sub(walker.retreat(position, Vec3.scale(way, TOUCHING), false).position, position);
-    return Vec3.dot(room, way) < 0.1 * TOUCHING ? [] : { touch, slot, way, impulse: 0 };
+    if (Vec3.dot(room, way) < 0.1 * TOUCHING) return [];
+    const approachSpeed = Vec3.dot(Vec3.sub(velocityAt(world, slot, touch.point), own), touch.normal);
+    const velocity = colliders.table.getVec(slot, BODY.linearVelocity);
+    return { touch, slot, way, velocity, approachSpeed, impulse: 0 };
   });
 }
 
@@ -102,6 +138,35 @@ function exchange(world: World, hitter: Hitter, own: Vec3, mass: number, grip: n
   world.kernel.calls.applyImpulse(slot, x, y, z, turn.x, turn.y, turn.z);
   hitter.impulse += impulse;
   return speed;
+}
+
+/** Moves a body that has been slowed on towards the character, and has their contact reported. Returns the gap that is left. */
+function land(world: World, character: number, hitter: Hitter): number {
+  const { colliders, kernel } = world;
+  const { slot, touch, approachSpeed } = hitter;
+  const { point, normal, distance } = touch;
+  if (approachSpeed <= 0) return distance;
+  const loss = Vec3.sub(hitter.velocity, colliders.table.getVec(slot, BODY.linearVelocity));
+  const seconds = Math.max(0, distance) / Math.max(approachSpeed, Vec3.dot(loss, normal));
+  if (seconds > 0) {
+    const position = along(colliders.table.getVec(slot, BODY.position), loss, seconds);
+    writePose(colliders, slot, snapVector(clampVector(position, DOMAIN)));
+    colliders.place(slot);
+  }
+  const at = along(point, hitter.velocity, seconds);
+  kernel.calls.noteImpact(
+    touch.slot,
+    character,
+    hitter.impulse,
+    approachSpeed,
+    at.x,
+    at.y,
+    at.z,
+    normal.x,
+    normal.y,
+    normal.z,
+  );
+  return distance - Vec3.dot(loss, normal) * seconds;
 }
 
 /** Before the solver. `fastest` is the top speed of any body, and `isHeld` whether it moves as if it had no weight. */
@@ -152,8 +217,9 @@ export function takeImpacts(
     normal,
     impulse: Fixed64.snap(Math.min(impulse, MAX_LOAD)),
   }));
-  const pusher = hits.find(({ way }) => Vec3.dot(way, move) > 0);
-  const gap = pusher ? Math.max(0, pusher.touch.distance + BITE) / Vec3.length(move) : 0;
+  const gaps = hits.map((hitter) => land(world, slot, hitter));
+  const pusher = hits.findIndex(({ way }) => Vec3.dot(way, move) > 0);
+  const gap = pusher < 0 ? 0 : Math.max(0, gaps[pusher]! + BITE) / Vec3.length(move);
   return { state: { ...state, contacts }, lag: Vec3.scale(move, Math.min(1, gap)) };
 }
 

@@ -43,6 +43,18 @@ interface KernelCalls {
   listTouching(slot: number): void;
   impulseBetween(slot: number, other: number): number;
   enterTrigger(slot: number, trigger: number): void;
+  noteImpact(
+    slot: number,
+    other: number,
+    impulse: number,
+    approachSpeed: number,
+    x: number,
+    y: number,
+    z: number,
+    normalX: number,
+    normalY: number,
+    normalZ: number,
+  ): void;
   reportEvent(kind: number, idA: number, idB: number): void;
   fastestSpeed(): number;
   dropThrough(slot: number): void;
