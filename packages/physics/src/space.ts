@@ -29,7 +29,9 @@ export function parseScalar(
 ): number {
   if (typeof value === 'number' && value >= min && value <= max) return Fixed64.snap(value);
   const hint = typeof value === 'bigint' ? ' (convert a Fixed64 with toNumber)' : '';
-  throw wrongValue(operation, name, `a number from ${Number(min.toPrecision(5))} to ${max}${hint}`, value);
+  // A limit on the grid would print as 0.00009999988358467818.
+  const least = Number.isInteger(min) ? min : Number(min.toPrecision(5));
+  throw wrongValue(operation, name, `a number from ${least} to ${max}${hint}`, value);
 }
 
 function parseComponent(

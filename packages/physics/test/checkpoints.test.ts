@@ -163,9 +163,10 @@ it('grid edits rewind, for queries too', () => {
 it('a diff names the field that differs', () => {
   const physics = collapsingPile();
   const before = physics.captureCheckpoint();
-  physics.getBody(physics.getColliderIds()[2]).setLinearVelocity(v(0, 4));
+  const id = physics.getColliderIds()[2];
+  physics.getBody(id).setLinearVelocity(v(0, 4));
   expect(diffCheckpoints(before, physics.captureCheckpoint())).toEqual([
-    { member: '', field: 'bodies/0.linearVelocity[7]', left: 0, right: 4 },
+    { member: '', field: `collider ${id}.linearVelocity.y`, left: 0, right: 4 },
   ]);
 });
 

@@ -317,6 +317,17 @@ describe('mass properties', () => {
     }
   });
 
+  it('of a tetrahedron are the same however it is turned', () => {
+    const random = Random.create(3);
+    const any = () => v(...[0, 0, 0].map(() => Random.float(random, -1, 1)));
+    for (let round = 0; round < 200; round++) {
+      const turn = about(any(), round);
+      const points = [v(), v(1), v(0, 2), v(0, 0, 3)].map((point) => Quat.rotate(turn, point));
+      const centerOfMass = Quat.rotate(turn, v(0.25, 0.5, 0.75));
+      expectNear(of({ type: 'convex-hull', points }), { mass: 1, centerOfMass });
+    }
+  });
+
   it('form a length from both scales in one rounding', () => {
     const parts = [{ shape: sphere(2 ** 19), scale: v(2 ** 19, 1, 1) }];
     expectNear(

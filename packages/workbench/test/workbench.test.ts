@@ -72,11 +72,13 @@ it("works on a host's own world, and leaves it running", async () => {
   expect(deck.world.tickCount).toBe(3);
 });
 
-it('has every operation in the manual', async () => {
-  const manual = ['workbench', 'scene-files', 'sand/tools']
-    .map((page) => readFileSync(join(workspaceRoot, `docs/${page}.md`), 'utf8'))
-    .join();
+it('describes every operation, and has each that the manual lists', async () => {
+  const manual = readFileSync(join(workspaceRoot, 'docs/workbench.md'), 'utf8');
+  const table = /^\| To .*?\n\n/ms.exec(manual)[0];
+  const listed = [...table.matchAll(/`(\w+)`/g)].map(([, op]) => op);
   const { operations } = await createBench().run('listOperations');
-  expect(operations.map(({ op }) => op).filter((op) => !manual.includes(`\`${op}\``))).toEqual([]);
+  expect(listed).toContain('openScene');
+  expect(operations.map(({ op }) => op)).toEqual(expect.arrayContaining(listed));
+  expect(operations.filter(({ description }) => !description)).toEqual([]);
   expect(operations.find(({ op }) => op === 'seekTick').schema).toMatchObject({ required: ['tick'] });
 });

@@ -58,7 +58,9 @@ function createSpark(seed: number): SystemDefinition {
     version: 1,
     state: { x: Random.int(random, 3, 8), y: Random.int(random, 3, 12) },
     tick({ x, y }, { tickCount, get }) {
-      if (tickCount === SPARK_TICK) get(atmosMember).simulations[0]?.ignite({ x, y });
+      const [deck] = get(atmosMember).simulations;
+      // The viewer may have removed the deck, or that chunk.
+      if (tickCount === SPARK_TICK && deck?.sample({ x, y })) deck.ignite({ x, y });
     },
   });
 }

@@ -86,8 +86,7 @@ export function heightCommands(store: GridStore): GridCommands {
       const given = parseHeights('setHeights', args.heights, width * (last.z - first.z + 1));
       const samples = samplesOf(grid.cells);
       let rise = 0;
-      store.owner?.rangeChanging(grid, widenRange(grid.heightRange!, given));
-      grid.heightRange = widenRange(grid.heightRange!, given);
+      store.setHeightRange(grid, widenRange(grid.heightRange!, given));
       store.edit(grid, first, last, (index) => {
         const [column, row] = [index % grid.size.x, Math.floor(index / grid.size.x)];
         const sample = given[column - first.x + (row - first.z) * width]!;

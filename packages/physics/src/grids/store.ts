@@ -141,7 +141,7 @@ export class GridStore {
   readonly cache: BlockCache = new BlockCache();
   readonly roster: Roster<GridId> = new Roster(this.cache, 'grid');
   #lastRevision = 0;
-  /** As last captured, until a grid comes or goes. */
+  /** As last captured, until a grid comes, goes or changes its range of heights. */
   #header: Data | undefined;
 
   readonly commands: Record<string, (args: never) => unknown> = {
@@ -227,6 +227,13 @@ export class GridStore {
   run(type: string, args: object): unknown {
     this.requireAlive(type);
     return this.owner ? this.owner.run(type, args) : this.commands[type]!(args as never);
+  }
+
+  setHeightRange(grid: GridState, range: HeightRange): void {
+    if (range.every((end, i) => end === grid.heightRange![i])) return;
+    this.owner?.rangeChanging(grid, range);
+    grid.heightRange = range;
+    this.#header = undefined;
   }
 
   /** When its context is disposed. */

@@ -80,7 +80,6 @@ export function gridOwnerOf(world: World): GridOwner {
       for (const slot of usersOf(grid.id)) kernel.calls.disturbCells(slot, x, y, z, half.x, half.y, half.z);
     },
     rangeChanging(grid, heightRange) {
-      if (heightRange.every((end, i) => end === grid.heightRange![i])) return;
       const users = usersOf(grid.id);
       const geometries = users.map((slot) => {
         const { definition, scale } = colliders.geometryAt(slot);
