@@ -47,14 +47,20 @@ function airBeyond({ position, settings, airAt }: Tick, side: AirlockSide): GasP
   return airAt(stepThrough(position, settings.face, side === 'inner' ? -1 : settings.length));
 }
 
+/** A port that was left out is the chamber's own air, which can neither take nor give the chamber's gas. */
+function pipeOf({ ports }: Tick, chamber: readonly GasPort[]): GasPort | undefined {
+  return chamber.includes(ports.pipe) ? undefined : ports.pipe;
+}
+
 /** Pumps the chamber's air back where it came from, and returns whether it is empty. */
 function drain(device: Tick): boolean {
-  const { settings, state, ports, deltaSeconds, move } = device;
+  const { settings, state, deltaSeconds, move } = device;
   const chamber = chamberOf(device);
   if (chamber.every(({ pressure }) => pressure <= settings.tolerance)) return true;
+  const pipe = state.holds === 'inner' && pipeOf(device, chamber);
   for (const from of chamber) {
     const moles = from.totalMoles * shareIn(from, (settings.flowRate * deltaSeconds) / chamber.length);
-    if (state.holds === 'inner' && move({ from, to: ports.pipe, moles, maxPressure: PIPE_LIMIT })) continue;
+    if (pipe && move({ from, to: pipe, moles, maxPressure: PIPE_LIMIT })) continue;
     move({ from, to: airBeyond(device, state.holds), moles });
   }
   return false;
@@ -62,11 +68,12 @@ function drain(device: Tick): boolean {
 
 /** Brings the chamber up to the pressure beyond the door that is to open, and returns whether it is there. */
 function fill(device: Tick): boolean {
-  const { settings, ports, deltaSeconds, move } = device;
+  const { settings, deltaSeconds, move } = device;
   const chamber = chamberOf(device);
   const beyond = airBeyond(device, settings.side);
   if (chamber.every(({ pressure }) => pressure >= beyond.pressure - settings.tolerance)) return true;
-  const from = settings.side === 'inner' && ports.pipe.pressure > settings.tolerance ? ports.pipe : beyond;
+  const pipe = settings.side === 'inner' && pipeOf(device, chamber);
+  const from = pipe && pipe.pressure > settings.tolerance ? pipe : beyond;
   const moles = (settings.flowRate * deltaSeconds * beyond.pressure) / (gasConstant * from.temperature);
   for (const to of chamber) move({ from, to, moles: moles / chamber.length, maxPressure: beyond.pressure });
   return false;
@@ -91,7 +98,7 @@ function cycle(device: Tick): AirlockState['phase'] {
  * A chamber with a door at each end, of which at most one is ever open. It starts at the device's voxel and runs
  * `length` voxels towards `face`, which points outwards. Set `side` to cycle it: it shuts the other door, empties the
  * chamber, fills it from the new side, opens, and emits `'cycled'`. Inner air goes to and from the pipe, or the room
- * behind the inner door if the pipe is full or empty.
+ * behind the inner door if the pipe is full, empty or left out.
  */
 export const airlock: DeviceKind<'pipe', AirlockSettings, AirlockState> = /* @__PURE__ */ defineDevice({
   name: 'airlock',
