@@ -22,6 +22,57 @@ it.each([10, 60])(
   },
 );
 
+it.each([
+  [at(3), '+x'],
+  [at(4), '-x'],
+])('a door and a firelock on one face pass gas only while both are open, from %j', (position, face) => {
+  const { station, deck, stack, run } = createRig();
+  const open = () => deck.getBarrier(at(3), '+x')?.open;
+  const hatch = station.addDevice(door, { position: at(3) });
+  const lock = station.addDevice(firelock, { position, settings: { face } });
+  expect(open()).toBe(0);
+  const shut = stack.captureCheckpoint();
+
+  lock.set({ minPressure: 120_000 });
+  run(1);
+  hatch.set({ isOpen: true });
+  run(1);
+  expect([hatch.state.open, open()]).toEqual([1, 0]);
+  lock.remove();
+  expect(open()).toBe(1);
+  hatch.remove();
+  expect(open()).toBeUndefined();
+
+  stack.restoreCheckpoint(shut);
+  lock.remove();
+  expect(open()).toBe(0);
+});
+
+it('a door gets its barrier when its chunk comes or comes back, whatever the history', () => {
+  const { station, deck, stack } = createRig();
+  station.addDevice(door, { position: at(0), settings: { face: '-x' } });
+  stack.tick();
+  const changes = [
+    () => deck.createChunk(at(-1)),
+    () => deck.removeBarrier(at(0), '-x'),
+    () => {
+      deck.getChunk(at(-1)).destroy();
+      deck.createChunk(at(-1));
+    },
+  ];
+  for (const change of changes) {
+    change();
+    const before = stack.captureCheckpoint();
+    const hashes = [stack, stack, createRig().stack].map((each, index) => {
+      if (index > 0) each.restoreCheckpoint(before);
+      for (let tick = 0; tick < 20; tick++) each.tick();
+      return each.computeStateHash();
+    });
+    expect(new Set(hashes).size).toBe(1);
+    expect([deck.getBarrier(at(0), '-x')?.open, deck.sample(at(-1)).pressure]).toEqual([0, 0]);
+  }
+});
+
 it('a breach drops the firelock, the vent waits, and after the patch the room refills and the firelock lifts', () => {
   const { station, deck, world, tank, run, timeUntil, events } = createRig({ width: 24, height: 4 });
   deck.editBox({ min: at(8, 1), max: at(8, 3), classification: 'solid', clearGas: true });
@@ -61,11 +112,11 @@ it('a firelock obeys its alarms, unless it is forced', () => {
   expect(lock.state.open).toBe(1);
 });
 
-function withAirlock(outside) {
+function withAirlock(outside, hasPipe = true) {
   const rig = createRig();
   const { station, deck, stack } = rig;
-  const pipe = rig.tank(1, { oxygen: 42, nitrogen: 158 });
-  const lock = station.addDevice(airlock, { position: at(4), ports: { pipe }, settings: { length: 2 } });
+  const ports = hasPipe ? { pipe: rig.tank(1, { oxygen: 42, nitrogen: 158 }) } : {};
+  const lock = station.addDevice(airlock, { position: at(4), ports, settings: { length: 2 } });
   outside(deck, { min: at(6), max: at(7) });
   const cycle = (side) => {
     lock.set({ side });
@@ -82,9 +133,10 @@ function withAirlock(outside) {
   return { ...rig, cycle };
 }
 
-it('an airlock loses no more than its tolerance to space', () => {
-  const { deck, world, cycle, events } = withAirlock((deck, box) =>
-    deck.editBox({ ...box, classification: 'void', clearGas: true }),
+it.each([true, false])('an airlock loses no more than its tolerance to space, with a pipe: %s', (hasPipe) => {
+  const { deck, world, cycle, events } = withAirlock(
+    (deck, box) => deck.editBox({ ...box, classification: 'void', clearGas: true }),
+    hasPipe,
   );
   expect(cycle('outer')).toEqual(['closing', 'draining', 'opening', 'open']);
   expect(cycle('inner')).toEqual(['closing', 'filling', 'opening', 'open']);

@@ -52,7 +52,11 @@ export interface DeviceKind<Port extends string = string, S = Settings, T = Stat
   readonly accepts?: { readonly [Key in keyof S]?: Accepted } | undefined;
   /** A new device's state: numbers, booleans and strings. */
   start?(settings: Readonly<S>): T;
-  /** The barriers that it keeps, such as a door's. They follow every change, and go when it is removed. */
+  /**
+   * The barriers that it keeps, such as a door's. They follow every change, and go when it is removed. Where several
+   * devices share a face, the least open barrier counts. One that is missing, as in a new chunk, is put back by the
+   * station's next tick.
+   */
   barriers?(
     device: Pick<DeviceTick<Port, S, Readonly<T>>, 'position' | 'settings' | 'state'>,
   ): DeviceBarrier[];

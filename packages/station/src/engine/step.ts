@@ -90,12 +90,13 @@ export class Stepper {
   }
 
   #wake(): void {
-    const { scheduler, world, deck, devices, pipes } = this.#station;
-    const { chunks, containers, walls } = this.#watcher.take();
-    for (const { simulation, position } of chunks)
+    const { scheduler, world, deck, devices, pipes, barriers } = this.#station;
+    const changes = this.#watcher.take();
+    const hasRepaired = deck && barriers.repair(deck, changes);
+    for (const { simulation, position } of changes.chunks)
       if (simulation === deck?.id) scheduler.changed(showPosition(position));
-    for (const id of containers) scheduler.changed(id);
-    if (walls) scheduler.changed(WALLS);
+    for (const id of changes.containers) scheduler.changed(id);
+    if (changes.walls || hasRepaired) scheduler.changed(WALLS);
     if (this.#config === world.config && this.#inputs.deck === deck) return;
     this.#inputs = new Inputs(this.#station);
     this.#config = world.config;
