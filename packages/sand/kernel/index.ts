@@ -1,6 +1,6 @@
 // A cellular automaton, updated in place from the bottom up. A step has three phases over its chunks' dirty rows: clear
 // the moved bits, drop, and sweep sideways. A fourth conducts heat.
-// docs/sand/rules.md gives the rules and their reasons.
+// docs/sand/rules.md explains the rules.
 import {
   BATCH_NO_HEAT,
   BATCH_RUNS,

@@ -11,11 +11,17 @@ import { RulesTable } from './stepping/rules-table.js';
 export interface SandConfig {
   /** Default `standardMaterials`. */
   readonly materials?: readonly SandMaterialOptions[] | undefined;
-  /** Earlier ones are tried first. Default: with any standard material, the standard reactions that fit the list. */
+  /**
+   * Earlier ones are tried first. Default: with any standard material, the standard reactions that fit the list. A
+   * standard material is known by its name together with its palette or its tags.
+   */
   readonly reactions?: readonly SandReaction[] | undefined;
   /** Default 0. */
   readonly seed?: number | undefined;
-  /** Outside them is solid `boundary`. By default the world is endless. */
+  /**
+   * Outside them is solid `boundary`. By default the world is endless. Coordinates end at ±2^29, beyond which lies
+   * `boundary` too.
+   */
   readonly bounds?: SandRect | undefined;
   /** Cells/s², for particles and bodies. Default 500. */
   readonly gravity?: number | undefined;

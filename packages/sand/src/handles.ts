@@ -61,7 +61,15 @@ class Link<Item extends Identified> {
   }
 }
 
-/** What the handles of bodies and regions share. Get them from the world. */
+/**
+ * What the handles of bodies and regions share. Get them from the world.
+ *
+ * A handle works whenever its own object is in the world. Rewinding to before the object was destroyed brings it
+ * back, and so does making the same object in the same tick again.
+ *
+ * When a save is loaded, a handle with a `key` goes to the saved object with that key. Any other handle that was
+ * made before the first tick goes to the saved object with the same id and size.
+ */
 export abstract class SandHandle<Item extends Identified> {
   protected readonly link: Link<Item>;
 

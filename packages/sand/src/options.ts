@@ -25,7 +25,11 @@ export interface SandWorldOptions extends SandConfig {
   readonly edits?: readonly SandEdit<unknown>[] | undefined;
   /** False keeps every chunk loaded while memory lasts. Results never depend on it. */
   readonly unloading?: SandUnloading | false | undefined;
-  /** Threads, counting the caller's. Default 1. Results never depend on it. */
+  /**
+   * Threads, counting the caller's. Default 1. Results never depend on it. If a worker dies, one tick throws
+   * `worker-died`, and the world goes on with one thread. If it died in the middle of a tick, restore a checkpoint
+   * first.
+   */
   readonly workers?: number | undefined;
 }
 

@@ -59,7 +59,13 @@ export interface SandStats {
   readonly memoryBytes: number;
 }
 
-/** An endless falling-sand world. x grows to the right and y downwards, in cells. */
+/**
+ * An endless falling-sand world. x grows to the right and y downwards, in cells.
+ *
+ * `restoreSave` keeps today's materials, reactions and passes, and wakes every changed chunk, body and protected
+ * region if any of them differs from the save's. Its `rename` also reaches passes, the keys of scheduled edits, and
+ * the materials and tags that built-in scheduled edits name. The arguments of your own edits stay as they are.
+ */
 export class SandWorld extends Engine implements SandReader, SandPainter {
   /** Groups of solid cells that move as one. */
   readonly pieces: SandPieces;
@@ -287,7 +293,13 @@ export class SandWorld extends Engine implements SandReader, SandPainter {
     this.#core.run('edit', { key: edit?.key, args });
   }
 
-  /** Runs an edit at the start of a later tick. Edits of one tick run in the order in which they were scheduled. */
+  /**
+   * Runs an edit at the start of a later tick. Edits of one tick run in the order in which they were scheduled.
+   *
+   * The edit is tried out and undone now, so that bad arguments are refused at once. One of your own that throws
+   * only when its tick comes faults the world, as a system would. If the world then has its limit of particles, a
+   * scheduled edit leaves in place the cells that it cannot throw, and `addParticle` adds none.
+   */
   schedule(edit: ScheduledEdit): void {
     this.#core.run('schedule', edit);
   }
@@ -305,7 +317,11 @@ export class SandWorld extends Engine implements SandReader, SandPainter {
     return this.#parts.schedule.maxChunksPerTick;
   }
 
-  /** Requested chunks go first, and then those that have waited longest. Null is as many as fit, and 0 pauses the cells. */
+  /**
+   * Requested chunks go first, and then those that have waited longest. Null is as many as fit, and 0 pauses the
+   * cells. The budget counts chunks and never time, so that every machine makes the same choice. Chunks also take
+   * turns when more than 32,768 are awake, or when those and their neighbours are more than 49,152.
+   */
   setMaxChunksPerTick(chunks: number | null): void {
     this.#core.run('setMaxChunksPerTick', { chunks });
   }
@@ -314,7 +330,10 @@ export class SandWorld extends Engine implements SandReader, SandPainter {
     return this.#parts.schedule.requests.map((request) => ({ ...request }));
   }
 
-  /** Gives the chunks under a rectangle of cells first claim on the budget, and wakes those that it newly covers. */
+  /**
+   * Gives the chunks under a rectangle of cells first claim on the budget, and wakes those that it newly covers. It
+   * throws `limit-exceeded` if that would leave more than 32,768 chunks awake.
+   */
   requestChunks(request: SandRequest): void {
     this.#core.run('requestChunks', request);
   }
@@ -353,6 +372,10 @@ export class SandWorld extends Engine implements SandReader, SandPainter {
     return [...this.#parts.bodies.values()].map(({ id }) => this.getBody(id)!);
   }
 
+  /**
+   * Makes a region grow back towards a blueprint, from the bottom up. Repairs compare only materials, and make new
+   * cells. A region checks up to 4,096 cells a tick after a change to its chunks, and none while it is intact.
+   */
   protect(options: SandRegionOptions): SandRegion {
     return this.getRegion(this.#core.run('protect', options))!;
   }
@@ -380,7 +403,10 @@ export class SandWorld extends Engine implements SandReader, SandPainter {
     return this.#parts.reactionListeners.add(listener);
   }
 
-  /** For waves and sounds: a cell or particle has fallen into a liquid, or a body has entered or left one. */
+  /**
+   * For waves and sounds: a cell or particle has fallen into a liquid, or a body has entered or left one. A chunk
+   * reports up to 11 cells in a step. The listener must not edit the world, since a replay runs without it.
+   */
   onSplash(listener: (splash: SandSplash) => void): () => void {
     requireFunction('onSplash', 'listener', listener);
     return this.#parts.splashListeners.add(listener);

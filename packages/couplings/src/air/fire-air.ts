@@ -139,7 +139,12 @@ function findKindling(
   return [...cells].sort((a, b) => a - b);
 }
 
-/** Makes flames use oxygen and heat the air, and puts them out in foul or thin air. Put it after the fire. */
+/**
+ * Makes flames use oxygen and heat the air, and puts them out in foul or thin air. Put it after the fire.
+ *
+ * It acts once for each tick of the fire. A cell breathes from the voxel at its centre or, if that is solid, from
+ * the best one beside it. Without enough oxygen, fuel loses all its heat, and its flame is out two ticks later.
+ */
 export function defineFireAir(options: FireAirOptions): SystemDefinition<FireAirState> {
   const { member, members } = parseCoupling(
     OPERATION,

@@ -20,7 +20,11 @@ export function simulationOf(
   return id === undefined ? world.simulations[0] : world.getSimulation(id);
 }
 
-/** Where a gas grid lies: a transform, or the options of one. Its cell size follows from the world's `voxelVolume`. */
+/**
+ * Where a gas grid lies: a transform, or the options of one. Its cell size follows from the world's `voxelVolume`.
+ * A transform with cells of another size is refused when the stack is built, since your own use of it would be
+ * wrong too.
+ */
 export type GasTransform = GridTransform | GridTransformOptions;
 
 /** A gas grid's place, before its world is known. */

@@ -80,8 +80,13 @@ function copyChangedChunks(deck: AtmosSimulation, box: CellBox, { cells, seen }:
 }
 
 /**
- * Makes whatever stops gas stop bodies: solid voxels, missing chunks, and barriers that are less than half open. Any
- * edit of the gas grid reaches the physics when this next runs, so put it before the physics.
+ * Makes whatever stops gas stop bodies: solid voxels, missing chunks, and barriers that are less than half open.
+ * Any edit of the gas grid reaches the physics when this next runs, so put it before the physics. Chunks that have
+ * not changed cost nothing.
+ *
+ * A barrier's collider is a tenth of a voxel thick. The state holds the ids of the `collider` and its `grid`. Any
+ * other edit of that grid is undone when the coupling next runs. If a patch has changed the options, loading a save
+ * makes both again.
  */
 export function defineWalls(options: WallsOptions): Walls {
   const operation = 'defineWalls';

@@ -49,7 +49,13 @@ function gradientAt(deck: AtmosSimulation, cell: Int3, here: GasSample, cellSize
   });
 }
 
-/** Lets the wind drag dynamic bodies of both dimensions, still air slow them, and a breach pull them out. */
+/**
+ * Lets the wind drag dynamic bodies of both dimensions, still air slow them, and a breach pull them out.
+ *
+ * Drag is ½ · density · `dragCoefficient` · area · relative speed², and suction is the pressure gradient · volume.
+ * Area and volume are those of the solid box with the body's inertia, and a 2D body counts as a cube. Neither force
+ * takes a body past the speed of the air, so a feather is stable at any tick rate.
+ */
 export function defineWindDrag(options: WindDragOptions): SystemDefinition {
   const operation = 'defineWindDrag';
   const { member, members } = parseCoupling(

@@ -38,6 +38,10 @@ function isSame(held: unknown, value: number | object): boolean {
 /**
  * Ties bodies to entities: a body is destroyed at the moment that its entity dies, loses the field or gets another.
  * It listens to the context, so it takes the engines themselves. Put the system that it returns after the physics.
+ *
+ * A save from before the game had an ECS replaces the bodies and leaves the entities. Each entity then follows its
+ * body as a handle does. If the save lacks that body, the field holds a negative number and the body counts as
+ * destroyed, unless the game's `migrate` gives the entity another.
  */
 export function createBodyOwnership(options: BodyOwnershipOptions): SystemDefinition {
   const operation = 'createBodyOwnership';

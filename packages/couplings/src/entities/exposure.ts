@@ -46,7 +46,10 @@ export interface EntityExposureOptions
   readonly position: Field<Vec3> | Field<Vec2>;
 }
 
-/** The exposure service, for the entities that have both parts. A creature's id is its entity. */
+/**
+ * The exposure service, for the entities that have both parts. A creature's id is its entity. It forgets the doses
+ * of entities that are gone.
+ */
 export function defineEntityExposure(options: EntityExposureOptions): Exposure {
   const operation = 'defineEntityExposure';
   const { member, members } = parseCoupling(

@@ -31,7 +31,10 @@ export type FireTargetComponent = Component<{
   /** Its footprint in the fire's cells, which is read once. The size defaults to one cell. */
   readonly origin: Field<Int3, 'plain'>;
   readonly size: Field<Int3, 'plain'>;
-  /** The coupling sets these: the number that its cells carry, and how much of it has burnt, from 0 to 1. */
+  /**
+   * The coupling sets these: the number that its cells carry, from 2^31 up, and how much of it has burnt, from 0 to
+   * 1.
+   */
   readonly targetId: Field<number, 'plain'>;
   readonly damage: Field<number, 'reactive'>;
 }>;

@@ -24,7 +24,7 @@ export interface SandTerrainOptions extends CouplingOptions<'physics' | 'sand'> 
   readonly dimension?: Dimension | undefined;
   /** The terrain's material, layer and filter. */
   readonly collider?: ColliderProperties | undefined;
-  /** m/s. A slower body throws nothing up. Default 3. */
+  /** m/s. Only a body's energy above this speed throws cells. Default 3. */
   readonly minImpactSpeed?: number | undefined;
   /** Pa: the energy that it costs a body to clear a cubic metre of powder. Liquid costs a tenth. Default 10,000. */
   readonly resistance?: number | undefined;

@@ -20,7 +20,10 @@ export interface SandBodyChanges {
   readonly velocity?: SandPoint | undefined;
   /** The sideways speed that it strives for, in cells/s. Default 0. */
   readonly walkSpeed?: number | undefined;
-  /** How fast it reaches that speed, in cells/s². Default 1,200; less on slippery ground and in the air. */
+  /**
+   * How fast it reaches that speed, in cells/s². Default 1,200. It is multiplied by the floor's `friction`, or by
+   * 0.4 in the air.
+   */
   readonly acceleration?: number | undefined;
   /** The highest step that it climbs or follows down, in cells. Default 4. */
   readonly stepHeight?: number | undefined;

@@ -3,7 +3,14 @@ import type { SandPoint } from '../cells/rect.js';
 import { SandHandle } from '../handles.js';
 import { type BodyState, CHANGE_KEYS, type SandBodyChanges } from './body-state.js';
 
-/** An upright box that walks on cells. It is part of the state, and displaces nothing. */
+/**
+ * An upright box that walks on cells. It is part of the state, and displaces nothing.
+ *
+ * It is swept cell by cell, sideways and then vertically. Cells whose `collision` is `solid` block it unless they
+ * are falling. Gravity stops speeding it up at 480 cells/s. With its middle in a liquid it has a quarter of its
+ * weight, 60% of its pace, and drag. If sand settles inside it, it climbs out by a cell a tick while there is room
+ * overhead.
+ */
 export class SandBody extends SandHandle<BodyState> {
   /** Of its top left corner, in cells. */
   get x(): number {
@@ -56,7 +63,10 @@ export class SandBody extends SandHandle<BodyState> {
     return this.link.require('isInLiquid').isInLiquid;
   }
 
-  /** It wakes when it is changed, or a chunk that it touches is. */
+  /**
+   * It sleeps when it stands still with a `walkSpeed` of 0. It wakes when it is changed, or a chunk that it touches
+   * is.
+   */
   get isSleeping(): boolean {
     return this.link.require('isSleeping').isSleeping;
   }

@@ -10,7 +10,10 @@ export interface SandBrush {
   readonly material?: string | undefined;
   /** An index into the palette. Without `material`, it recolours the cells whose palette is that long. */
   readonly color?: number | undefined;
-  /** Default `foreground`. */
+  /**
+   * Default `foreground`. The background holds only material and shade, and takes no memory in a chunk where it is
+   * empty.
+   */
   readonly layer?: SandLayer | undefined;
   /** Only cells of these materials or `#tags` change. Default: all. */
   readonly replace?: string | readonly string[] | undefined;

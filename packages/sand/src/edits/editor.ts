@@ -79,6 +79,7 @@ export interface SandPainter {
   setCell(options: SandPoint & SandBrush): number;
   fillRect(options: SandRect & SandBrush): number;
   fillCircle(options: SandCircle & SandBrush): number;
+  /** Even the thinnest line holds water. */
   drawLine(options: SandLine & SandBrush): number;
   /** Fills the cells of one material that are joined by their sides. */
   floodFill(options: SandFloodFill): number;
@@ -87,7 +88,11 @@ export interface SandPainter {
   /** Heats or cools a circle, which then fades back to the ambient temperature. */
   setTemperature(options: SandHeating): number;
   paste(options: SandPaste): number;
-  /** A new cell in free flight. It rejoins the grid where it lands. */
+  /**
+   * A new cell in free flight. On its way up it passes through liquids and powders, so that a splash gets out. It
+   * rejoins the grid in the nearest empty cell when it comes down on anything but gas. With no room nearby it works
+   * its way up, and from a sealed, full room it goes to the nearest empty cell outside.
+   */
   addParticle(options: SandNewParticle): number;
   /** Lifts cells out of the grid as particles. None is created or lost. */
   throwCells(options: SandThrow): number;

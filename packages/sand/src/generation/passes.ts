@@ -34,9 +34,15 @@ export interface SandStructureOptions {
   readonly chance?: number;
   /** How far from its site the structure may draw, in cells, along either axis. */
   readonly reach: number;
-  /** Moves a site within its square, such as onto the ground, or rejects it with undefined. */
+  /**
+   * Moves a site within its square, or rejects it with undefined. A site that leaves its square is dropped. To
+   * stand things on the ground, return the ground's height: only the square that holds it keeps its site.
+   */
   place?(site: SandSite): SandPoint | undefined;
-  /** Draws the whole structure. The canvas keeps its own chunk's share. */
+  /**
+   * Draws the whole structure. The canvas keeps its own chunk's share. `canvas.get` sees earlier passes in that
+   * chunk only, so it must not decide the shape.
+   */
   build(canvas: SandCanvas, site: SandSite): void;
 }
 

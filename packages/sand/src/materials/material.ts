@@ -16,11 +16,15 @@ export type SandCollision = 'none' | 'solid' | 'platform' | 'liquid';
 
 /** A material as you write it. Everything but `name`, `kind` and `palette` has a default. */
 export interface SandMaterialOptions {
+  /** Saves and blueprints find the material by this name. */
   readonly name: string;
   readonly kind: Exclude<SandMaterialKind, 'empty'>;
   /** Up to 64 colours, each `#rrggbb` or `#rrggbbaa`. A new cell takes one at random. */
   readonly palette: readonly string[];
-  /** kg/m³. Denser cells sink, and a gas below the 1.2 of air rises. Gases are below 50, others above. */
+  /**
+   * kg/m³. Denser cells sink, and a gas below the 1.2 of air rises. Gases are below 50, and the rest 50 or more.
+   * Default 2,500 for a solid, 2,000 for a powder, 1,000 for a liquid and 0.6 for a gas.
+   */
   readonly density?: number;
   /** Reactions and brushes name these as `#tag`. A material's kind is a tag too. */
   readonly tags?: readonly string[];

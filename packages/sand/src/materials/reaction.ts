@@ -1,7 +1,10 @@
 import { requireBoolean, requireName, requireNumber, requireOptions } from '@orrery/runtime/engine';
 import { invalidConfig, requireTemperature } from './material.js';
 
-/** What a cell does, alone or when it touches another. */
+/**
+ * What a cell does, alone or when it touches another. A cell starts at most one reaction in a step, and a new cell
+ * none until the next step.
+ */
 export interface SandReaction {
   /** A material or `#tag`. Its cells look for partners, so put the rarer of the two here. */
   readonly material: string;
@@ -16,7 +19,10 @@ export interface SandReaction {
   readonly partnerBecomes?: string;
   /** The probability in each step, of which a second has 60, for each partner. Default 1. */
   readonly chance?: number;
-  /** False lets a chunk sleep while this reaction is still possible. Default true. */
+  /**
+   * False lets a chunk sleep while this reaction is still possible. Default true. With false, it happens only while
+   * something else keeps the cell's row awake.
+   */
   readonly keepsAwake?: boolean;
   /** Reports it to `onReaction` under this name. */
   readonly event?: string;

@@ -12,11 +12,18 @@ import type { SandLight } from './point-lights.js';
 
 /** The parts of the look. Each is on by default. */
 export interface SandLook {
-  /** Off, every cell shows its own colour. */
+  /**
+   * Off, every cell shows its own colour. Each place looks 80 cells towards the biome's light, and light soaks
+   * about ten cells into what it falls on. The biome is asked for every 32 cells in each frame, and blended. The
+   * sky pales towards the bottom of the bounds, or of the view.
+   */
   readonly light?: boolean | undefined;
   /** Bevels, shadows on the background, foam, and the merging of drops and of gas. */
   readonly edges?: boolean | undefined;
-  /** Waves, shimmer and distortion. */
+  /**
+   * Waves, shimmer and distortion. A splash sends ripples both ways for two seconds, up to three cells high. They
+   * follow the world's tick, so they pause with it.
+   */
   readonly waves?: boolean | undefined;
   /** Off, the sky is transparent, for a backdrop of your own. */
   readonly sky?: boolean | undefined;
@@ -29,9 +36,15 @@ export interface SandLook {
 
 /** The cells to draw, at one pixel each, and how. */
 export interface SandView extends SandRect, SandLook {
-  /** Besides those that glowing cells make. At most 4,096. */
+  /**
+   * At most 4,096. Besides these, the exposed glowing cells of each 16×16 square make one light. Of more than 384
+   * such squares, the brightest do.
+   */
   readonly lights?: readonly SandLight[] | undefined;
-  /** The most ray samples that all point lights share. Default 100,000. */
+  /**
+   * The most ray samples that all point lights share. Default 100,000. When they need more, each casts fewer rays,
+   * down to 8. Past that, the last lights cast no shadows, and yours come first.
+   */
   readonly sampleBudget?: number | undefined;
   /** Takes the pixels, such as the `data` of an `ImageData`. Default: a new array. */
   readonly out?: Uint8ClampedArray | undefined;

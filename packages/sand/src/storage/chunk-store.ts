@@ -4,6 +4,12 @@ import { chunkOfKey } from './chunk-keys.js';
 /**
  * Holds the changed chunks that one world has unloaded. A `Map` is one. It is scratch space: saves embed the
  * chunks, and the world deletes what it has put here. A chunk that it did not put here is an error.
+ *
+ * The world never overwrites or deletes an entry that it did not write, and throws `store-in-use` when it meets
+ * one. If `set` throws, the tick is refused and nothing is lost. Missing or altered bytes give `damaged-store`.
+ *
+ * Each stored chunk keeps a small record in memory. A checkpoint reads stored chunks on demand, so when one leaves
+ * the store, its compressed bytes stay in memory for as long as a checkpoint needs them.
  */
 export interface SandChunkStore {
   set(key: string, bytes: Uint8Array): unknown;

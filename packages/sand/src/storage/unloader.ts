@@ -9,7 +9,10 @@ import { StoredChunk } from './stored-chunk.js';
 export interface SandUnloading {
   /** Default: a `Map`, which keeps the chunks in memory, compressed. */
   readonly store?: SandChunkStore | undefined;
-  /** A chunk is unloaded once nothing has stepped, edited or read it for this long. Default 300. */
+  /**
+   * A chunk is unloaded once nothing has stepped, edited or read it for this long. Default 300. A chunk of open air
+   * that something has only passed through counts as unchanged, and is not stored.
+   */
   readonly afterTicks?: number | undefined;
 }
 
