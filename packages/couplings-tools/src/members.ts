@@ -62,7 +62,7 @@ export const couplingKinds: Plugin['memberKinds'] = {
   'pixel-bodies': placedKind(
     'Makes 2D bodies of loose pieces of sand, with the options of definePixelBodies.',
     definePixelBodies,
-    transformOf,
+    (field, options) => transformOf(field, { axes: ['+x', '-z', '+y'], ...options }),
   ),
   'fire-air': couplingKind<{ transforms?: { atmos?: TransformOptions; fire?: TransformOptions } }>(
     'Lets fire breathe and heat the air, with the options of defineFireAir.',

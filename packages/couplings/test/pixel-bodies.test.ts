@@ -283,3 +283,8 @@ it('names a bad option', () => {
   expectError(() => createQuarry({ body: { mass: 1 } }), 'invalid-argument', 'mass');
   expectError(() => createQuarry({ maxCells: 1e6 }), 'invalid-argument', 'maxCells');
 });
+
+it('refuses axes along which pieces would fall upwards', () => {
+  const upsideDown = defineGridTransform({ cellSize: 0.1 });
+  expect(() => createQuarry({ transform: upsideDown })).toThrow(/fall upwards.*"-z"/);
+});

@@ -177,3 +177,17 @@ it('names a bad option', () => {
   expectError(() => createBeach('3d', { area: {} }), 'invalid-argument', 'area.x');
   expectError(() => createBeach('3d', { resistance: -1 }), 'invalid-argument', 'resistance');
 });
+
+it('asks for the dimension when it is given the axes for 2D', () => {
+  const build = (options, environment = {}) =>
+    new Stack({
+      members: [
+        { name: 'sand', simulation: new SandWorld() },
+        defineSandTerrain({ transform: transforms['2d'], ...options }),
+        { name: 'physics', simulation: new PhysicsContext({ environment }) },
+      ],
+    });
+  expect(() => build({})).toThrow(/Pass the dimension "2d"/);
+  expect(() => build({ dimension: '3d' })).not.toThrow();
+  expect(() => build({}, { gravity: { x: 0, y: 0, z: -9.8 } })).not.toThrow();
+});

@@ -252,6 +252,21 @@ it('couples gas to bodies, and takes joints and characters', () => {
   );
 });
 
+it('lets pixel bodies fall downwards when the transform names no axes', () => {
+  const stack = startScene(
+    read({
+      members: [
+        { kind: 'sand', bounds: { x: 0, y: 0, width: 40, height: 40 } },
+        { kind: 'pixel-bodies', transform: { cellSize: 0.1 } },
+        { kind: 'physics' },
+      ],
+      setup: [{ op: 'fillSandRect', x: 10, y: 10, width: 8, height: 4, material: 'wood' }],
+    }),
+  );
+  const sand = run(stack, 90).engines[0].simulation;
+  expect(sand.countMaterials({ x: 0, y: 36, width: 40, height: 4 }).wood).toBe(32);
+});
+
 it("gives gas couplings the cell size of the world's voxels", () => {
   const atmos = { kind: 'atmos', level: { file: 'levels/Kajüte.TXT' }, config: { voxelVolume: 8 } };
   const start = (transform?: object) =>

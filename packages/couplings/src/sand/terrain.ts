@@ -87,6 +87,24 @@ function parseArea(operation: string, area: SandRect): SandRect {
   };
 }
 
+/** With the default axes, pieces would fall upwards through the sand. */
+function requireSameDown(operation: string, physics: PhysicsContext, { down }: SandFrame): void {
+  const { x, y } = physics.environment.gravity2D;
+  // After the first tick, the game may have turned gravity on purpose.
+  if (physics.tickCount > 0 || x * down.x + y * down.y >= 0) return;
+  const problem =
+    'pieces would fall upwards through the sand, whose y grows downwards. With the default gravity, give the transform the axes ["+x", "-z", "+y"].';
+  throw invalidArgument(operation, problem);
+}
+
+/** Given the axes for 2D and no dimension, it would make ground for 3D bodies, and 2D ones would fall through. */
+function requireDimension(operation: string, physics: PhysicsContext, { axes }: GridTransform): void {
+  if (physics.tickCount > 0 || axes[1] !== '-z' || physics.environment.gravity.z < 0) return;
+  const problem =
+    'these axes are for 2D bodies, but the default dimension is "3d". Pass the dimension "2d", or for 3D bodies give the transform the axes ["+x", "-y", "+z"].';
+  throw invalidArgument(operation, problem);
+}
+
 function defineCoupling(
   operation: string,
   options: SandTerrainOptions & { key: string },
@@ -158,7 +176,9 @@ function defineCoupling(
     migrate: (saved) => ({ ...INITIAL_STATE, tiles: [], links: [], ...saved }),
     check(state, { get }) {
       checkState(operation, state);
-      get(physicsMember);
+      const physics = get(physicsMember);
+      if (pixels) requireSameDown(operation, physics, frame);
+      if (options.dimension === undefined) requireDimension(operation, physics, transform);
       get(sandMember);
     },
     tick(state, { get, deltaSeconds: seconds }) {
