@@ -40,6 +40,17 @@ describe.each(dimensions)('in $name', (space) => {
     expectNear(crate.linearVelocity.x, 0, 1e-3);
   });
 
+  it('a slow conveyor keeps its load awake, until that jams', () => {
+    const { physics } = withFloor(space, { surfaceVelocity: at(0.03, 0) });
+    space.collider(physics, { shape: block(), position: at(1.4, 0.5) });
+    const crate = space.body(physics, { shape: block(), position: at(0, 0.5) });
+    run(physics, 600);
+    expectNear(crate.position.x, 0.3, 0.005);
+    run(physics, 400);
+    expectNear(crate.position.x, 0.4, 0.005);
+    expect(crate.isSleeping).toBe(true);
+  });
+
   it('a hook filters and changes contacts, and may change nothing else', () => {
     const { physics } = withFloor(space, { preSolve: true });
     const [ghost, slider] = [-5, 5].map((x) =>

@@ -26,6 +26,7 @@ import {
   strikeChains,
   warmStartContacts,
 } from './passes';
+import { isConveyed } from './rest';
 import { aimSpinners, listSpinners, settleSpinners, steerSpinners, turnSpinners } from './spinners';
 import { assignTiers, substepsOf } from './tiers';
 import { NEAR, tune, tuning } from './tuning';
@@ -67,6 +68,10 @@ function solveTier(tier: i32, isOnly: bool): void {
 function sleepRestingIslands(): void {
   for (let index = 1; index < movers.count; index++)
     if (moverAt(index).isRestless) moverAt(moverAt(index).island).isRestless = true;
+  for (let index = 1; index < movers.count; index++) {
+    const island = moverAt(moverAt(index).island);
+    if (!island.isRestless) island.isRestless = isConveyed(bodyAt(moverAt(index).slot));
+  }
   for (let index = 1; index < movers.count; index++)
     if (!moverAt(moverAt(index).island).isRestless) fallAsleep(bodyAt(moverAt(index).slot));
 }
