@@ -29,7 +29,7 @@ class Tuning {
   /** The length of a substep, and its inverse. */
   seconds: f32;
   rate: f32;
-  /** The middle of the present substep, from the start of the tick. */
+  /** The middle of the present substep, from the start of the tick. Impacts before the first substep see 0. */
   time: f32;
   /** The length of a substep as a share of the usual one. Manifolds keep their impulses as if for that. */
   share: f32;
@@ -43,6 +43,8 @@ export const tuning = changetype<Tuning>(memory.data(offsetof<Tuning>(), 16));
 export function tune(substeps: i32): void {
   const seconds = settings.deltaSeconds / substeps;
   tuning.substeps = substeps;
+  tuning.time = 0;
+  tuning.farthest = Infinity;
   tuning.seconds = f32(seconds);
   tuning.rate = f32(1 / seconds);
   tuning.share = f32(settings.substeps / substeps);
