@@ -12,11 +12,15 @@ import type { Shape } from './schema.js';
 
 const MAX_STRUCT_DEPTH = 16;
 
+// A literal `{ x, y, z }` of strings would make V8 box the numbers of every vector in the process.
+const struct = (axes: string, type: string): object =>
+  Object.fromEntries([...axes].map((axis) => [axis, type]));
+
 const vectorTypes: Readonly<Record<string, object>> = {
-  vec2: { x: 'f64', y: 'f64' },
-  vec3: { x: 'f64', y: 'f64', z: 'f64' },
-  quat: { x: 'f64', y: 'f64', z: 'f64', w: 'f64' },
-  int3: { x: 'i32', y: 'i32', z: 'i32' },
+  vec2: /* @__PURE__ */ struct('xy', 'f64'),
+  vec3: /* @__PURE__ */ struct('xyz', 'f64'),
+  quat: /* @__PURE__ */ struct('xyzw', 'f64'),
+  int3: /* @__PURE__ */ struct('xyz', 'i32'),
 };
 
 export function badDefinition(problem: string): OrreryError {

@@ -16,11 +16,13 @@ export type EulerOrder = 'XYZ' | 'XZY' | 'YXZ' | 'YZX' | 'ZXY' | 'ZYX';
 
 type Axis = keyof Vec3;
 
-const UNIT: Readonly<Record<Axis, Vec3>> = {
-  x: { x: 1, y: 0, z: 0 },
-  y: { x: 0, y: 1, z: 0 },
-  z: { x: 0, y: 0, z: 1 },
-};
+// Not a table: a literal `{ x, y, z }` of anything but numbers makes V8 box the numbers of every vector.
+const along = (axis: Axis): Vec3 => ({
+  x: Number(axis === 'x'),
+  y: Number(axis === 'y'),
+  z: Number(axis === 'z'),
+});
+
 /** The sine or cosine below which two directions count as parallel, and rounding would decide an angle. */
 const PARALLEL = 1e-8;
 
@@ -32,7 +34,7 @@ function axesOf(operation: string, order: EulerOrder): [Axis, Axis, Axis] {
 
 /** Some direction at right angles to `v`. */
 function across(v: Readonly<Vec3>): Vec3 {
-  return Vec3.cross(v, Math.abs(v.x) > Math.abs(v.z) ? UNIT.z : UNIT.x);
+  return Vec3.cross(v, Math.abs(v.x) > Math.abs(v.z) ? along('z') : along('x'));
 }
 
 function write(out: Quat | undefined, x: number, y: number, z: number, w: number): Quat {
@@ -63,7 +65,7 @@ export const Quat = {
   /** From radians about each axis. With y up, `'YXZ'` takes yaw as y, pitch as x and roll as z. */
   fromEuler(angles: Readonly<Vec3>, order: EulerOrder = 'XYZ', out?: Quat): Quat {
     const [a, b, c] = axesOf('Quat.fromEuler', order).map((axis) =>
-      Quat.fromAxisAngle(UNIT[axis], angles[axis]),
+      Quat.fromAxisAngle(along(axis), angles[axis]),
     );
     return Quat.mul(Quat.mul(a!, b!), c!, out);
   },
@@ -72,7 +74,7 @@ export const Quat = {
     const [i, j, k] = axesOf('Quat.toEuler', order);
     const sign = 'xyzxy'.includes(i + j + k) ? 1 : -1;
     // The columns of its matrix.
-    const [u, v, w] = [Quat.rotate(a, UNIT[i]), Quat.rotate(a, UNIT[j]), Quat.rotate(a, UNIT[k])];
+    const [u, v, w] = [Quat.rotate(a, along(i)), Quat.rotate(a, along(j)), Quat.rotate(a, along(k))];
     const cosine = Math.sqrt(u[i] * u[i] + v[i] * v[i]);
     const isLocked = cosine < PARALLEL;
     out[i] = 0 + (isLocked ? atan2(sign * v[k], v[j]) : atan2(-sign * w[j], w[k]));
@@ -91,12 +93,12 @@ export const Quat = {
    * Points +z from `eye` at `target`, with +y as near to `up` as can be, as three.js does for an object. A camera
    * looks along -z, so for one, swap the two points.
    */
-  lookAt(eye: Readonly<Vec3>, target: Readonly<Vec3>, up: Readonly<Vec3> = UNIT.y, out?: Quat): Quat {
+  lookAt(eye: Readonly<Vec3>, target: Readonly<Vec3>, up: Readonly<Vec3> = along('y'), out?: Quat): Quat {
     const forward = Vec3.normalize(Vec3.sub(target, eye));
-    const aim = Quat.fromTo(UNIT.z, forward);
+    const aim = Quat.fromTo(along('z'), forward);
     const { x, y } = Quat.rotate(Quat.conjugate(aim), Vec3.normalize(up));
     const roll = Math.abs(x) + Math.abs(y) < PARALLEL ? 0 : atan2(-x, y);
-    return Quat.mul(aim, Quat.fromAxisAngle(UNIT.z, roll), out);
+    return Quat.mul(aim, Quat.fromAxisAngle(along('z'), roll), out);
   },
   /** The rotation `b` followed by `a`. */
   mul(a: Readonly<Quat>, b: Readonly<Quat>, out?: Quat): Quat {

@@ -42,8 +42,8 @@ export function stepThrough(position: Int3, face: Face, steps: number = 1): Int3
 export function voxelsOf(position: Int3, { face, width, height }: Readonly<Doorway>): Int3[] {
   return Array.from({ length: width * height }, (_, index) => {
     const [a, b] = [index % width, Math.floor(index / width)];
-    const offsets = { x: { x: 0, y: a, z: b }, y: { x: a, y: 0, z: b }, z: { x: a, y: b, z: 0 } };
-    return Int3.add(position, offsets[face[1] as keyof Int3]);
+    if (face[1] === 'x') return Int3.add(position, { x: 0, y: a, z: b });
+    return Int3.add(position, face[1] === 'y' ? { x: a, y: 0, z: b } : { x: a, y: b, z: 0 });
   });
 }
 
