@@ -59,6 +59,15 @@ function transform(random) {
   });
 }
 
+/** @type {Generator} */
+const node = (random) => Random.int(random, 0, 16);
+
+/** @type {Generator} */
+function graph(random) {
+  const edges = Array.from({ length: 12 }, () => [node(random), node(random)]);
+  return (/** @type {number} */ from) => edges.flatMap(([a, b]) => (a === from ? b : b === from ? a : []));
+}
+
 /**
  * The kinds of argument that a signature may name.
  * @type {Record<string, Generator>}
@@ -80,6 +89,9 @@ export const generators = {
   vec2: vector('xy', real),
   vec3: vector('xyz', real),
   quat: (random) => Quat.normalize(vector('xyzw', real)(random)),
+  order: (random) => Random.shuffle(random, [...'XYZ']).join(''),
+  nodes: (random) => Array.from({ length: 4 }, () => node(random)),
+  graph,
   raw,
   fixed,
   anyFixed: oneOf(fixed, (random) => Fixed64.fromRaw(raw(random))),

@@ -6,7 +6,15 @@
 
 /** @type {Signatures} */
 export const mathsSignatures = {
-  '': { double: 'acos asin atan cos exp log sin tan', 'double double': 'atan2 pow', raw: 'formatHash' },
+  '': {
+    double: 'acos asin atan cos exp log sin tan wrapAngle',
+    'double double': 'atan2 pow',
+    'double double double': 'hypot clamp',
+    'real real share': 'lerp lerpAngle moveTowards',
+    'real real share share': 'damp',
+    'nodes graph': 'splitOff',
+    raw: 'formatHash',
+  },
   Hasher: {
     hasher: 'reset digest',
     'hasher real': 'number',
@@ -24,7 +32,10 @@ export const mathsSignatures = {
     'real real real real': 'create',
     quat: 'copy conjugate normalize',
     'quat quat': 'mul dot angleBetween equals',
-    'quat quat share': 'slerp',
+    'quat quat share': 'slerp rotateTowards',
+    'quat order': 'toEuler',
+    'vec3 order': 'fromEuler',
+    'vec3 vec3': 'fromTo lookAt',
     'quat vec3': 'rotate',
     'vec3 real': 'fromAxisAngle',
   },
@@ -46,9 +57,9 @@ export const mathsSignatures = {
   Vec3: {
     'real real real': 'create',
     vec3: 'copy length normalize',
-    'vec3 vec3': 'add sub dot cross distance equals',
+    'vec3 vec3': 'add sub dot cross distance equals reflect',
     'vec3 real': 'scale',
-    'vec3 vec3 share': 'lerp',
+    'vec3 vec3 share': 'lerp moveTowards',
   },
 };
 

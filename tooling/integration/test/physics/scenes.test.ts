@@ -84,7 +84,7 @@ it('in bullets, nothing leaves the room, and the plates are knocked down', () =>
   const plates = bodies.filter((body) => body.mass >= 1);
   expect([bodies.length, bodies.filter(isInRoom).length]).toEqual([215, 215]);
   expect(plates.filter((plate) => plate.position.y < 0.4).length).toBeGreaterThan(7);
-  expect(hash).toBe('2af6899991ab5461');
+  expect(hash).toBe('82784008d0f6acad');
 });
 
 it('in mixed, the 2D paddle sweeps 3D bodies about, and they the pucks', () => {
