@@ -4,7 +4,7 @@ import { SandWorld } from '@orrery/sand';
 import { defineGridTransform } from '../src/index.js';
 import { definePixelBodies } from '../src/physics-sand.js';
 
-export const transform = defineGridTransform({ cellSize: 0.1, axes: ['+x', '-z', '+y'] });
+const transform = defineGridTransform({ cellSize: 0.1, axes: ['+x', '-z', '+y'] });
 export const bounds = { x: -70, y: -90, width: 140, height: 100 };
 
 /** A box with a stone floor at height 0, in cells of 10 cm. */

@@ -111,12 +111,3 @@ export function dropThrough(slot: i32): void {
     pairs.markChanged(pairSlotOf(link));
   }
 }
-
-/** How fast B's surface slides over A's while both stand still, in world axes. */
-export function loadSurfaceVelocity(out: Vec, a: Body, b: Body): void {
-  frame.setRotation(b.rotation);
-  frame.rotate(out, b.surfaceVelocity);
-  frame.setRotation(a.rotation);
-  frame.rotate(local, a.surfaceVelocity);
-  out.add(local, -1);
-}

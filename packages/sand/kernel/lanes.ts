@@ -15,7 +15,7 @@ export function isZero(words: v128): v128 {
 
 /** Sixteen lanes as sixteen bytes. Each keeps its sign, and is clamped. */
 // @inline
-export function narrow(a: v128, b: v128, c: v128, d: v128): v128 {
+function narrow(a: v128, b: v128, c: v128, d: v128): v128 {
   return i8x16.narrow_i16x8_s(i16x8.narrow_i32x4_s(a, b), i16x8.narrow_i32x4_s(c, d));
 }
 

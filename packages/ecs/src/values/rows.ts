@@ -110,7 +110,7 @@ export function readComponent(
 }
 
 /** An object in the shape of the value, with `leafOf`'s result in the place of each leaf. */
-export function mapShape(shape: Shape, leafOf: (leaf: NonNullable<Shape['leaf']>) => unknown): unknown {
+function mapShape(shape: Shape, leafOf: (leaf: NonNullable<Shape['leaf']>) => unknown): unknown {
   if (shape.leaf) return leafOf(shape.leaf);
   const struct: Struct = {};
   shape.keys.forEach((key, i) => {

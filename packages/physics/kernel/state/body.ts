@@ -26,9 +26,8 @@ export class Body extends BodyRecord {
   /** Whether its centre of mass is its origin. */
   // @inline
   get isCentred(): bool {
-    return !v128.any_true(
-      f32x4.ne(f32x4.add(this.geometry.center.toLanes(), this.centerOfMassOffset.toLanes()), f32x4.splat(0)),
-    );
+    const center = f32x4.add(this.geometry.center.toLanes(), this.centerOfMassOffset.toLanes());
+    return i32x4.bitmask(f32x4.ne(center, f32x4.splat(0))) === 0;
   }
 
   // @inline

@@ -24,7 +24,7 @@ export const requireWind = (operation: string, wind: unknown): number =>
 const beatOf = (seed: number, tick: number): number => (seed + Math.imul(tick, 0x9e3779b9)) >>> 31;
 
 /** Cells move at this rate whatever the tick rate, so a tick may have no step, or several. */
-export const STEPS_PER_SECOND = 60;
+const STEPS_PER_SECOND = 60;
 
 /** The steps that cells have taken when this many ticks are done. */
 export const stepsBy = (tickCount: number, tickRate: number): number =>
