@@ -117,6 +117,9 @@ importers:
       '@orrery/station':
         specifier: workspace:^
         version: link:../../packages/station
+      '@orrery/view':
+        specifier: workspace:^
+        version: link:../../packages/view
       commander:
         specifier: 'catalog:'
         version: 14.0.3

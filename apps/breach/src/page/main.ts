@@ -22,7 +22,7 @@ const transport = createWebSocketTransport(address);
 const client = new LockstepClient({ game, transport, reconnectSeconds: 600, ...seat.options });
 const stack = client.simulation;
 const canvas = document.querySelector('canvas')!;
-const view = new View(canvas, document.querySelector('main')!);
+const view = new View(client, canvas, document.querySelector('main')!);
 const sound = new Sound();
 
 function sendControls(): Controls {
@@ -82,7 +82,7 @@ requestAnimationFrame(function frame(time) {
   const state = stack.stateOf(shift);
   const orders = readOrders(world, state);
   const away = new Set(client.players.flatMap(({ player, isConnected }) => (isConnected ? [] : [player])));
-  view.draw(stack, {
+  view.draw({
     alpha: client.alpha,
     seconds,
     player: client.player,

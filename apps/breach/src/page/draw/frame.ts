@@ -1,5 +1,7 @@
 import type { Entity } from '@orrery/ecs';
 import type { Vec2 } from '@orrery/maths';
+import type { ColliderId } from '@orrery/physics';
+import type { Track } from '@orrery/view';
 import { registry } from '../../rules/registry.js';
 import type { World } from '../../rules/world.js';
 import type { Particles } from './particles.js';
@@ -9,6 +11,8 @@ import type { Pen } from './pen.js';
 export interface Frame {
   readonly pen: Pen;
   readonly world: World;
+  /** Where to draw the crew and the cargo, between ticks and through rollbacks. */
+  readonly bodies: Track<ColliderId>;
   readonly particles: Particles;
   /** Seconds since the page opened, and since the last frame. */
   readonly time: number;
@@ -17,9 +21,7 @@ export interface Frame {
   readonly alpha: number;
 }
 
-const pose = new Float64Array(3);
-
-export function poseOf({ world, alpha }: Frame, entity: Entity): Vec2 & { angle: number } {
-  world.physics.readPoses2D([world.ecs.get(entity, registry.body)], pose, alpha);
-  return { x: pose[0]!, y: pose[1]!, angle: pose[2]! };
+export function poseOf({ world, bodies }: Frame, entity: Entity): Vec2 & { angle: number } {
+  const { position, angle } = bodies.get(world.ecs.get(entity, registry.body))!;
+  return { x: position.x, y: position.y, angle };
 }

@@ -1,10 +1,12 @@
 import { Vec2 } from '@orrery/maths';
-import type { StackAccess } from '@orrery/runtime';
+import type { ColliderId } from '@orrery/physics';
+import type { Stack } from '@orrery/runtime';
+import { type Track, type ViewedClient, WorldView } from '@orrery/view';
 import { ROOM_PASCALS } from '../../rules/air.js';
 import { crew, idle } from '../../rules/crew.js';
 import { cellsOf, rooms, symbolAt } from '../../rules/plan.js';
 import { registry } from '../../rules/registry.js';
-import { type Cue, entitiesWith, type World, worldOf } from '../../rules/world.js';
+import { type Cue, entitiesWith, layers, type World, worldOf } from '../../rules/world.js';
 import { drawBackdrop } from './backdrop.js';
 import { drawBadge, drawCrewMember, drawJob } from './crew.js';
 import { type Frame, poseOf } from './frame.js';
@@ -61,6 +63,8 @@ function drawBarometers({ pen, world }: Frame): void {
 
 /** Draws the world. It only reads the simulation, so the frame rate changes nothing. */
 export class View {
+  readonly #view: WorldView<Stack>;
+  readonly #bodies: Track<ColliderId>;
   readonly #pen: Pen;
   readonly #stage: HTMLElement;
   readonly #gas = new GasPicture();
@@ -76,7 +80,10 @@ export class View {
   #shake = 0;
 
   /** The sky fills the canvas, and the station the part of it behind `stage`. */
-  constructor(canvas: HTMLCanvasElement, stage: HTMLElement) {
+  constructor(client: ViewedClient<Stack>, canvas: HTMLCanvasElement, stage: HTMLElement) {
+    const { physics } = worldOf(client.simulation);
+    this.#view = new WorldView(client);
+    this.#bodies = this.#view.track(physics.poseSource({ dimension: '2d', layerMask: 1 << layers.things }));
     this.#stage = stage;
     this.#pen = canvas.getContext('2d', { alpha: false })!;
   }
@@ -98,12 +105,14 @@ export class View {
     };
   }
 
-  draw(stack: StackAccess, { alpha, player, troubledRooms, away, ...moment }: Moment): void {
+  draw({ alpha, player, troubledRooms, away, ...moment }: Moment): void {
     const seconds = Math.min(0.1, moment.seconds);
-    const [pen, world] = [this.#pen, worldOf(stack)];
+    const stack = this.#view.simulation;
+    const [pen, world, bodies] = [this.#pen, worldOf(stack), this.#bodies];
+    this.#view.update(seconds);
     this.#time += seconds;
     this.#shake = Math.max(0, this.#shake - 3 * seconds);
-    const frame: Frame = { pen, world, particles: this.#particles, time: this.#time, seconds, alpha };
+    const frame: Frame = { pen, world, bodies, particles: this.#particles, time: this.#time, seconds, alpha };
     this.#gas.update(world, this.#time);
     this.#particles.update(world, seconds);
     const { controls } = stack.stateOf(crew);
