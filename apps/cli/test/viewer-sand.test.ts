@@ -78,3 +78,11 @@ it('selects, cuts and pastes, places and removes a light, heats, and removes a w
   await user.tap(near(-200, -30));
   expect(await walkers()).toBe(0);
 });
+
+it('stops following a body when another scene opens', { timeout: 300_000 }, async () => {
+  const user = await openViewer(['caves']);
+  await user.click('Follow the first body', 'checkbox');
+  expect(await user.field('Follow the first body').isChecked()).toBe(true);
+  await user.open(await user.download('Download save'));
+  expect(await user.field('Follow the first body').isChecked()).toBe(false);
+});
