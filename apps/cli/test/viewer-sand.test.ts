@@ -86,3 +86,8 @@ it('stops following a body when another scene opens', { timeout: 300_000 }, asyn
   await user.open(await user.download('Download save'));
   expect(await user.field('Follow the first body').isChecked()).toBe(false);
 });
+
+it('opens a world of sand and rigid bodies on its sand', { timeout: 300_000 }, async () => {
+  const user = await openViewer(['demolition']);
+  expect(await user.field('Sand view').isVisible()).toBe(true);
+});

@@ -22,6 +22,7 @@ export function createSandView(session: ViewSession, state: SandState): View {
     icon: Hourglass,
     hint: 'Right-drag or middle-drag pans, the wheel zooms.',
     isAvailable: () => session.membersOf('sand').length > 0,
+    isPreferred: true,
     Canvas,
     Controls: () => <SandControls state={state} />,
     Settings: () => <SandSettings state={state} />,

@@ -14,6 +14,8 @@ export interface View {
   readonly label: string;
   readonly icon: LucideIcon;
   isAvailable(): boolean;
+  /** A project opens in this view, unless it has a grid for the 3D view to show. */
+  readonly isPreferred?: boolean;
   /** Fills the stage. It stays mounted, but hidden, while another view is chosen. */
   readonly Canvas: ComponentType;
   /** Beside the choice of view. */

@@ -140,9 +140,12 @@ export class Session implements ViewSession {
   readonly connected: Promise<Connection>;
   isInWorker = false;
 
-  readonly #view = computed(
-    () => this.views.value.find(({ id }) => id === this.viewId.value) ?? this.views.value[0],
-  );
+  readonly #view = computed(() => {
+    const views = this.views.value;
+    const hasGrid = this.engines.value.some(({ grid }) => grid);
+    const first = views.find(({ isPreferred }) => isPreferred && !hasGrid) ?? views[0];
+    return views.find(({ id }) => id === this.viewId.value) ?? first;
+  });
   readonly #tool = computed(
     () => this.tools.value.find(({ id }) => id === this.toolId.value) ?? this.tools.value[0],
   );
