@@ -15,9 +15,15 @@ it('refuses any_true in a source, with its line', () => {
 it.each([
   ['mask != i32x4.splat(0)', 1],
   ['i32x4.bitmask(mask) != 0', 0],
-])('finds any_true in what %s compiles to, %i times', { timeout: 120_000 }, async (test, count) => {
-  const { binary } = await asc.compileString(kernelOf(test), { enable: ['simd'], runtime: 'stub' });
-  expect(findBannedInstructions('kernel.ts', `'${Buffer.from(binary).toString('base64')}'`)).toHaveLength(
-    count,
-  );
-});
+  ['i32x4.bitmask(v128.bitselect(mask, v128.load(at, 16), i32x4(-1, 0, -1, 0))) != 0', 1],
+  ['i32x4.bitmask(v128.bitselect(i32x4(-1, 0, -1, 0), v128.load(at, 16), mask)) != 0', 0],
+])(
+  'finds banned instructions in what %s compiles to, %i times',
+  { timeout: 120_000 },
+  async (test, count) => {
+    const { binary } = await asc.compileString(kernelOf(test), { enable: ['simd'], runtime: 'stub' });
+    expect(findBannedInstructions('kernel.ts', `'${Buffer.from(binary).toString('base64')}'`)).toHaveLength(
+      count,
+    );
+  },
+);

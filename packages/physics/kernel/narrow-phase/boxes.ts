@@ -116,12 +116,17 @@ function following(corners: v128): v128 {
   return f32x4.shuffle(corners, corners, 1, 2, 3, 0);
 }
 
+/** Rules out the lanes that are no axis: the fourth, and in 2D the second. */
+// @inline
+function alongAxes(gaps: v128, isPlanar: bool): v128 {
+  return isPlanar ? f32x4.shuffle(gaps, all(-FAR), 0, 5, 2, 7) : f32x4.shuffle(gaps, all(-FAR), 0, 1, 2, 7);
+}
+
 /** Finds the normal, in A's frame, and the gap. Later axes must win clearly, so that the choice does not flicker. */
 // @inline
 function separate(out: Touch, b: View, a: View, margin: f32, isPlanar: bool): void {
-  const axes = i32x4(-1, isPlanar ? 0 : -1, -1, 0);
-  const gapsA = v128.bitselect(b.faceGaps(a.half), all(-FAR), axes);
-  const gapsB = v128.bitselect(a.faceGaps(b.half), all(-FAR), axes);
+  const gapsA = alongAxes(b.faceGaps(a.half), isPlanar);
+  const gapsB = alongAxes(a.faceGaps(b.half), isPlanar);
   const gapA = f32x4.extract_lane(greatestLane(gapsA), 0);
   const gapB = f32x4.extract_lane(greatestLane(gapsB), 0);
   const isFaceOfB = gapB > gapA + 1e-5;
