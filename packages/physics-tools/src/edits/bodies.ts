@@ -102,7 +102,7 @@ export function colliderOf(world: World, target: BodyTarget): Collider {
 export function bodyOf(world: World, target: BodyTarget): Body {
   return (
     findBody(physicsOf(world, target), colliderOf(world, target).id) ??
-    refuse(`${show(target.body)} is a collider without a body`)
+    refuse('that is a collider without a body, such as scenery or a sensor')
   );
 }
 
