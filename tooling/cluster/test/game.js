@@ -42,6 +42,9 @@ export function onRoomOpen(room, matchId, host) {
   room.onTick(() => appendFileSync(process.env.TICK_LOG, `${matchId} ${host.roomId}\n`));
 }
 
+// This stops a server between ticks. A signal from outside might stop it within one, which it would finish on waking.
+if (process.env.TICK_LOG) process.on('SIGUSR2', () => process.kill(process.pid, 'SIGSTOP'));
+
 export default defineGame({
   id: 'ring',
   version: 1,
