@@ -86,7 +86,9 @@ export async function startCluster(processCount, playerCount) {
   onTestFinished(() => clearInterval(timer));
   // A few at a time, each knowing the processes in another order, as behind a load balancer.
   while (players.length < playerCount) {
-    for (let count = 0; count < 4; count++) {
+    // Those who come at once may open a room each, so the last come singly and fill those.
+    const together = playerCount - players.length > 16 ? 4 : 1;
+    for (let count = 0; count < together; count++) {
       const first = players.length % urls.length;
       players.push(createPlayer([...urls.slice(first), ...urls.slice(0, first)]));
     }
