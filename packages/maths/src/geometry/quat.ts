@@ -16,12 +16,12 @@ export type EulerOrder = 'XYZ' | 'XZY' | 'YXZ' | 'YZX' | 'ZXY' | 'ZYX';
 
 type Axis = keyof Vec3;
 
+const X: Readonly<Vec3> = { x: 1, y: 0, z: 0 };
+const Y: Readonly<Vec3> = { x: 0, y: 1, z: 0 };
+const Z: Readonly<Vec3> = { x: 0, y: 0, z: 1 };
+
 // Not a table: a literal `{ x, y, z }` of anything but numbers makes V8 box the numbers of every vector.
-const along = (axis: Axis): Vec3 => ({
-  x: Number(axis === 'x'),
-  y: Number(axis === 'y'),
-  z: Number(axis === 'z'),
-});
+const along = (axis: Axis): Readonly<Vec3> => (axis === 'x' ? X : axis === 'y' ? Y : Z);
 
 /** The sine or cosine below which two directions count as parallel, and rounding would decide an angle. */
 const PARALLEL = 1e-8;
@@ -34,7 +34,7 @@ function axesOf(operation: string, order: EulerOrder): [Axis, Axis, Axis] {
 
 /** Some direction at right angles to `v`. */
 function across(v: Readonly<Vec3>): Vec3 {
-  return Vec3.cross(v, Math.abs(v.x) > Math.abs(v.z) ? along('z') : along('x'));
+  return Vec3.cross(v, Math.abs(v.x) > Math.abs(v.z) ? Z : X);
 }
 
 function write(out: Quat | undefined, x: number, y: number, z: number, w: number): Quat {
@@ -93,12 +93,12 @@ export const Quat = {
    * Points +z from `eye` at `target`, with +y as near to `up` as can be, as three.js does for an object. A camera
    * looks along -z, so for one, swap the two points.
    */
-  lookAt(eye: Readonly<Vec3>, target: Readonly<Vec3>, up: Readonly<Vec3> = along('y'), out?: Quat): Quat {
+  lookAt(eye: Readonly<Vec3>, target: Readonly<Vec3>, up: Readonly<Vec3> = Y, out?: Quat): Quat {
     const forward = Vec3.normalize(Vec3.sub(target, eye));
-    const aim = Quat.fromTo(along('z'), forward);
+    const aim = Quat.fromTo(Z, forward);
     const { x, y } = Quat.rotate(Quat.conjugate(aim), Vec3.normalize(up));
     const roll = Math.abs(x) + Math.abs(y) < PARALLEL ? 0 : atan2(-x, y);
-    return Quat.mul(aim, Quat.fromAxisAngle(along('z'), roll), out);
+    return Quat.mul(aim, Quat.fromAxisAngle(Z, roll), out);
   },
   /** The rotation `b` followed by `a`. */
   mul(a: Readonly<Quat>, b: Readonly<Quat>, out?: Quat): Quat {
