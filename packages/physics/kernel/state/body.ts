@@ -1,5 +1,6 @@
 import { AWAKE, DYNAMIC, INPUTS_CHANGED, KINEMATIC, PLANAR } from '../../src/state/codes';
 import { Frame } from '../algebra/frame';
+import { add, isAny, zeros } from '../algebra/lanes';
 import { wrapAngle } from '../algebra/quat';
 import { Vec } from '../algebra/vec';
 import { Body as BodyRecord, Pose } from '../generated/records';
@@ -26,8 +27,8 @@ export class Body extends BodyRecord {
   /** Whether its centre of mass is its origin. */
   // @inline
   get isCentred(): bool {
-    const center = f32x4.add(this.geometry.center.toLanes(), this.centerOfMassOffset.toLanes());
-    return i32x4.bitmask(f32x4.ne(center, f32x4.splat(0))) === 0;
+    const center = add(this.geometry.center.toLanes(), this.centerOfMassOffset.toLanes());
+    return !isAny(f32x4.ne(center, zeros()));
   }
 
   // @inline

@@ -11,7 +11,7 @@ import { along, mobilityOf, unit, velocityAt, without } from '../bodies/dynamics
 import { ORIGIN, writePose } from '../bodies/poses.js';
 import { Surroundings, type Touch } from '../grounding/surroundings.js';
 import { BODY } from '../kernel-records.js';
-import { clampVector, snapVector } from '../space.js';
+import { clampVector } from '../space.js';
 import { DOMAIN, DYNAMIC, KINEMATIC, MAX_LOAD } from '../state/codes.js';
 import type { World } from '../world/world.js';
 import type { CharacterState } from './state.js';
@@ -150,7 +150,7 @@ function land(world: World, character: number, hitter: Hitter): number {
   const seconds = Math.max(0, distance) / Math.max(approachSpeed, Vec3.dot(loss, normal));
   if (seconds > 0) {
     const position = along(colliders.table.getVec(slot, BODY.position), loss, seconds);
-    writePose(colliders, slot, snapVector(clampVector(position, DOMAIN)));
+    writePose(colliders, slot, clampVector(position, DOMAIN));
     colliders.place(slot);
   }
   const at = along(point, hitter.velocity, seconds);
